@@ -1,0 +1,3 @@
+//! The `tapwright` program.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! Phone-agent models in burn.

@@ -1,0 +1,1 @@
+//! Simulated Android screens: widgets, uiautomator XML and screenshots.

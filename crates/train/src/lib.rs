@@ -1,0 +1,1 @@
+//! Trains phone-agent policies.

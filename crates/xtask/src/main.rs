@@ -1,0 +1,3 @@
+//! Set-up, bundles, serving and the test command.
+
+fn main() {}
