@@ -1,3 +1,63 @@
-//! Set-up, bundles, serving and the test command.
+//! Set-up, bundles, serving and the test command. See `docs/building.md`.
 
-fn main() {}
+mod bundle;
+mod checks;
+mod serve;
+mod setup;
+mod shell;
+mod site;
+mod workspace;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::Parser;
+
+use crate::workspace::Workspace;
+
+/// Builds, serves and tests Tapwright. Each command first installs what it lacks.
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Build the page and serve it on loopback
+    Serve {
+        /// The port to listen on; 0 takes any free one
+        #[arg(long, default_value_t = 8080)]
+        port: u16,
+    },
+    /// Build the page as a static folder, target/dist
+    Dist {
+        /// Build the page and this one bundle of wasm-pack.toml, and leave the other bundles as they are
+        #[arg(long, value_name = "BUNDLE")]
+        only: Option<String>,
+    },
+    /// Lint, type-check and run the tests
+    Test {
+        /// Also run the tests that need large downloads or much time
+        #[arg(long)]
+        full: bool,
+    },
+}
+
+fn main() -> ExitCode {
+    match run(Task::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(task: Task) -> Result<()> {
+    let workspace = Workspace::open()?;
+    match task {
+        Task::Serve { port } => serve::serve(&workspace, port),
+        Task::Dist { only } => {
+            site::build(&workspace, only.as_deref())?;
+            println!("{}", workspace.dist().display());
+            Ok(())
+        }
+        Task::Test { full } => checks::run_all(&workspace, full),
+    }
+}

@@ -1,0 +1,85 @@
+//! The static site in `target/dist`: the page, the bundles and the model.
+
+use std::fs;
+
+use anyhow::{Context, Result};
+
+use crate::bundle::Bundle;
+use crate::setup::{Npm, WasmTools};
+use crate::shell::{heading, run};
+use crate::workspace::Workspace;
+
+const MODEL_FILES: [&str; 2] = ["embedding.safetensors", "weights.safetensors"];
+
+/// Builds the whole site afresh, or the page and the one bundle named.
+pub fn build(workspace: &Workspace, only: Option<&str>) -> Result<()> {
+    let bundles = match only {
+        Some(name) => vec![Bundle::named(workspace, name)?],
+        None => Bundle::all(workspace)?,
+    };
+    let site = Site::set_up(workspace)?;
+    if only.is_none() {
+        site.clear()?;
+    }
+    bundles.iter().try_for_each(|bundle| site.add_bundle(bundle))?;
+    site.add_page()
+}
+
+/// Builds the site's parts, in any order.
+pub struct Site<'a> {
+    workspace: &'a Workspace,
+    /// For the page.
+    pub npm: Npm,
+    /// For the bundles.
+    pub wasm: WasmTools<'a>,
+}
+
+impl<'a> Site<'a> {
+    /// Finds or installs the tools.
+    pub fn set_up(workspace: &'a Workspace) -> Result<Self> {
+        let npm = Npm::set_up(workspace)?;
+        let wasm = WasmTools::set_up(workspace, &npm)?;
+        Ok(Self { workspace, npm, wasm })
+    }
+
+    /// Removes what earlier builds left.
+    pub fn clear(&self) -> Result<()> {
+        let dist = self.workspace.dist();
+        if dist.exists() {
+            fs::remove_dir_all(&dist).with_context(|| format!("cannot empty {}", dist.display()))?;
+        }
+        Ok(())
+    }
+
+    /// Builds `www`.
+    pub fn add_page(&self) -> Result<()> {
+        heading("Building the page");
+        let (www, dist) = (self.workspace.root.join("www"), self.workspace.dist());
+        fs::create_dir_all(&dist)?;
+        self.npm.install(&www)?;
+        run(self.npm.command(&www).args(["run", "build"]).env("DIST", dist))
+    }
+
+    /// Builds a bundle, and copies the model if the bundle runs it.
+    pub fn add_bundle(&self, bundle: &Bundle) -> Result<()> {
+        if bundle.needs_model {
+            self.add_model()?;
+        }
+        bundle.build(self.workspace, &self.wasm)
+    }
+
+    /// Copies the shipped model.
+    pub fn add_model(&self) -> Result<()> {
+        let folder = self.workspace.dist().join("model");
+        fs::create_dir_all(&folder)?;
+        for name in MODEL_FILES {
+            let source = self.workspace.root.join("crates/policy/assets").join(name);
+            let bytes = fs::read(&source).with_context(|| format!("cannot read {}", source.display()))?;
+            // A page may be downloading the copy that an earlier bundle brought.
+            if fs::read(folder.join(name)).ok().as_ref() != Some(&bytes) {
+                fs::write(folder.join(name), bytes)?;
+            }
+        }
+        Ok(())
+    }
+}
