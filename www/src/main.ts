@@ -1,0 +1,27 @@
+// The page. Each panel reads and writes `state.ts` and knows no other panel.
+
+import { mountDetails } from "./panels/details";
+import { mountFigures } from "./panels/figures";
+import { mountInput } from "./panels/input";
+import { mountOptions } from "./panels/options";
+import { mountOutput } from "./panels/output";
+import { mountPolicy } from "./panels/policy";
+import { mountScreen } from "./panels/screen";
+import { mountSearch } from "./panels/search";
+import { mountTree } from "./panels/tree";
+import { startPruning } from "./pruner/client";
+import { mountIcons } from "./ui/icons";
+import { mountTheme } from "./ui/theme";
+
+mountTheme();
+mountIcons();
+mountInput();
+mountOptions();
+mountScreen();
+mountOutput();
+mountFigures();
+mountTree();
+mountSearch();
+mountDetails();
+mountPolicy();
+startPruning();

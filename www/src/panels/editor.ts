@@ -1,0 +1,66 @@
+// The "XML dump" box.
+
+import { effect } from "@preact/signals-core";
+import { editDump, openedSample, replaceDump } from "../input";
+import { textOf } from "../pruner/client";
+import { source, type Source } from "../state";
+import { byId } from "../ui/dom";
+import { bytes } from "../ui/text";
+
+/** A text box lays out all of its text at once, which takes seconds for megabytes. Longer dumps are held outside it. */
+const longestEditable = 300_000;
+
+export function mountEditor(): void {
+  const box = byId("dump", HTMLTextAreaElement);
+  const invitation = box.placeholder;
+  let replacing = false;
+
+  const show = (dump: Source) => {
+    const size = typeof dump === "string" ? dump.length : dump.size;
+    const held = size > longestEditable;
+    box.classList.toggle("holding", held);
+    box.placeholder = held
+      ? `A dump of ${bytes(size)} is open. It is too long to edit here: paste or type to replace it.`
+      : invitation;
+
+    const text = held || typeof dump !== "string" ? "" : dump;
+    if (box.value !== text) {
+      box.value = text;
+      box.scrollTop = 0;
+    }
+    if (held || typeof dump === "string") return;
+    textOf(dump).then(
+      (decoded) => {
+        if (source.peek() === dump) box.value = decoded;
+      },
+      // Pruning fails for the same cause, and reports it.
+      () => undefined,
+    );
+  };
+
+  box.addEventListener("paste", (event) => {
+    // Nobody means to paste one dump into the middle of another.
+    const text = event.clipboardData?.getData("text/plain") ?? "";
+    if (text.includes("<hierarchy") || (openedSample.value && text.includes("<"))) box.select();
+    if (text.length > longestEditable) {
+      event.preventDefault();
+      replaceDump(text);
+    }
+  });
+  box.addEventListener("beforeinput", (event) => {
+    replacing = box.selectionEnd - box.selectionStart === box.value.length;
+    if (event.data !== null && event.data.length > longestEditable) {
+      event.preventDefault();
+      replaceDump(event.data);
+    }
+  });
+  box.addEventListener("input", (event) => {
+    // An event that is no `InputEvent` comes from a script that has set the whole value.
+    if (replacing || !(event instanceof InputEvent)) replaceDump(box.value);
+    else editDump(box.value);
+  });
+
+  // The user may have been quicker than the script.
+  if (box.value !== "") replaceDump(box.value);
+  effect(() => show(source.value));
+}

@@ -1,0 +1,114 @@
+// The policy panel: the task, the back end, and how the run is going.
+
+import { effect } from "@preact/signals-core";
+import { Runner, type Preference, type Stage, type Step } from "../policy/runner";
+import { pruned, textOf } from "../pruner/client";
+import { picture, report, source, suggestedTask } from "../state";
+import { byId } from "../ui/dom";
+import { showNotices, type Notice } from "../ui/notice";
+import { bytes, messageOf } from "../ui/text";
+import { clearDecision, showDecision } from "./decision";
+
+const backendNames = { cpu: "wasm SIMD", webgpu: "WebGPU" };
+
+export function mountPolicy(): void {
+  const task = byId("task", HTMLInputElement);
+  const backend = byId("backend", HTMLSelectElement);
+  const button = byId("run", HTMLButtonElement);
+  const newRunner = () => new Runner(backend.value as Preference, showStage);
+  let runner = newRunner();
+  let running: Runner | undefined;
+
+  // Not `disabled`, which would take the keyboard's focus away from the button.
+  const setRunning = (next: Runner | undefined) => {
+    running = next;
+    button.ariaDisabled = String(next !== undefined);
+  };
+
+  async function run(): Promise<void> {
+    const mine = runner;
+    setRunning(mine);
+    notify(null);
+    try {
+      const step = await decide(mine, task.value.trim() || suggestedTask.value);
+      if (mine === runner) showStep(step);
+    } catch (error) {
+      if (mine !== runner) return;
+      showStatus("");
+      notify({ kind: "error", text: messageOf(error) });
+    } finally {
+      if (mine === running) setRunning(undefined);
+    }
+  }
+
+  byId("ask", HTMLFormElement).addEventListener("submit", (event) => {
+    event.preventDefault();
+    if (!running) void run();
+  });
+  backend.addEventListener("change", () => {
+    runner.stop();
+    runner = newRunner();
+    setRunning(undefined);
+    clearDecision();
+    notify(null);
+    showStatus("The model is loaded on the next run.");
+  });
+  effect(() => {
+    task.placeholder = suggestedTask.value || "What should it do?";
+  });
+  // An answer holds only for the screen that it was given.
+  for (const input of [source, picture]) {
+    input.subscribe(() => {
+      clearDecision();
+      notify(null);
+    });
+  }
+}
+
+async function decide(runner: Runner, task: string): Promise<Step> {
+  clearDecision();
+  if (!task) throw new Error("Type a task first, such as “open the Wi-Fi settings”.");
+  await pruned();
+  if (!report.value) throw new Error("The policy needs a dump that can be read. Paste one, or pick a sample.");
+
+  const [dump, shown] = [source.value, picture.value];
+  showStatus("Loading the model…", null);
+  const step = await runner.act({ dump: await textOf(dump), screenshot: shown?.file, task });
+  if (dump !== source.value || shown !== picture.value) return decide(runner, task);
+  await showDecision(step.decision);
+  return step;
+}
+
+function showStage(now: Stage): void {
+  if (now.stage === "building") {
+    showStatus("The model's code is still being built, which takes some minutes. It will run by itself.", null);
+  } else if (now.stage === "thinking") {
+    showStatus("Thinking…");
+  } else if (now.received === now.total) {
+    showStatus("Starting the model…", 1);
+  } else {
+    const amount = bytes(now.received) + (now.total ? ` of ${bytes(now.total)}` : "");
+    showStatus(`Downloading the model: ${amount}`, now.total ? now.received / now.total : null);
+  }
+}
+
+function showStep({ milliseconds, placement: { backend, note, failure } }: Step): void {
+  showStatus(`Ran on ${backendNames[backend]} in ${Math.round(milliseconds)} ms${note ? ` (${note})` : ""}.`);
+  if (failure) notify({ kind: "warning", text: `WebGPU could not be used, so wasm SIMD took over. ${failure}` });
+}
+
+/** `share` is how much is done: null if unknown, and left out for no bar at all. */
+function showStatus(text: string, share?: number | null): void {
+  const status = byId("policy-status", HTMLElement);
+  status.textContent = text;
+  // A screen reader would otherwise announce every downloaded chunk.
+  status.ariaBusy = String(typeof share === "number");
+  const bar = byId("policy-progress", HTMLProgressElement);
+  bar.hidden = share === undefined;
+  if (typeof share === "number") bar.value = share;
+  else bar.removeAttribute("value");
+}
+
+function notify(notice: Notice | null): void {
+  showNotices(byId("policy-notices", HTMLElement), notice ? [notice] : []);
+}

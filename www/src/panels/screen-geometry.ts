@@ -1,0 +1,34 @@
+// Boxes and pictures on the screen view, in the dump's pixels.
+
+import type { Box, Size } from "../pruner/types";
+
+export interface Fit extends Size {
+  /** False where the picture can hardly be of this screen. */
+  plausible: boolean;
+}
+
+/** How much of the dump's pixel space a screenshot covers. */
+export function fitPicture(screen: Size, picture: Size): Fit {
+  const heightAtSameWidth = (picture.height * screen.width) / picture.width;
+  const excess = heightAtSameWidth / screen.height - 1;
+  // The same screen at any scale. It may be a little taller: many dumps leave out the navigation bar.
+  const sameShape = excess > -0.02 && excess < 0.2;
+  // The dump of a dialog spans only part of the screen.
+  const holdsScreen = picture.width >= screen.width && picture.height >= screen.height;
+  if (holdsScreen && (!sameShape || picture.width < screen.width * 1.2)) return { ...picture, plausible: true };
+  return { width: screen.width, height: heightAtSameWidth, plausible: sameShape };
+}
+
+export function area([left, top, right, bottom]: Box): number {
+  return Math.max(0, right - left) * Math.max(0, bottom - top);
+}
+
+export function holds([left, top, right, bottom]: Box, x: number, y: number): boolean {
+  return left <= x && x < right && top <= y && y < bottom;
+}
+
+/** The part of a box that is on the screen, if any. */
+export function visiblePart([left, top, right, bottom]: Box, { width, height }: Size): Box | null {
+  const part: Box = [Math.max(0, left), Math.max(0, top), Math.min(width, right), Math.min(height, bottom)];
+  return area(part) > 0 ? part : null;
+}

@@ -1,0 +1,153 @@
+// The boxes over the screenshot, or a wireframe without one.
+
+import { computed, effect, signal } from "@preact/signals-core";
+import type { Box, Fate, Size, TreeNode } from "../pruner/types";
+import { chosen, hovered, matches, picture, report, selected } from "../state";
+import { byId, element } from "../ui/dom";
+import { area, fitPicture, holds, visiblePart } from "./screen-geometry";
+
+/** More boxes or labels than these cannot be told apart on one screen, and only slow the page down. */
+const mostBoxes = 3000;
+const mostLabels = 400;
+
+interface Shape {
+  index: number;
+  node: TreeNode;
+  box: Box;
+  outcome: Fate["outcome"] | undefined;
+}
+
+const showRemoved = signal(false);
+
+/** The extent of the view, in the dump's pixels. */
+const frame = computed((): Size => {
+  const screen = report.value?.screen;
+  if (screen && picture.value) return fitPicture(screen, picture.value);
+  return screen ?? picture.value ?? { width: 1, height: 1 };
+});
+
+/** The nodes that are on the screen. */
+const shapes = computed(() =>
+  (report.value?.nodes ?? []).flatMap((node, index): Shape[] => {
+    const box = node.bounds && visiblePart(node.bounds, frame.value);
+    return box ? [{ index, node, box, outcome: report.value?.fates[node.fate]?.outcome }] : [];
+  }),
+);
+
+export function mountScreen(): void {
+  const toggle = byId("all-boxes", HTMLInputElement);
+  toggle.addEventListener("change", () => (showRemoved.value = toggle.checked));
+  showRemoved.value = toggle.checked;
+
+  effect(drawFrame);
+  effect(drawPicture);
+  effect(drawBoxes);
+  effect(drawWireframeLabels);
+  effect(() => drawMark("hovered-mark", boundsOf(hovered.value)));
+  effect(() => drawMark("selected-mark", boundsOf(selected.value)));
+  effect(() => drawMark("chosen-mark", chosen.value?.box ?? null));
+  listenToPointer();
+}
+
+function drawFrame(): void {
+  const { width, height } = frame.value;
+  const device = byId("device", HTMLElement);
+  device.hidden = !report.value && !picture.value;
+  device.classList.toggle("wireframe", !picture.value);
+  device.style.setProperty("--aspect", String(width / height));
+  byId("boxes", SVGSVGElement).setAttribute("viewBox", `0 0 ${width} ${height}`);
+}
+
+function drawPicture(): () => void {
+  const image = byId("picture", HTMLImageElement);
+  image.hidden = !picture.value;
+  if (picture.value) image.src = URL.createObjectURL(picture.value.file);
+  else image.removeAttribute("src");
+  return () => URL.revokeObjectURL(image.src);
+}
+
+function drawBoxes(): void {
+  const draw = (id: string, belongs: (shape: Shape) => boolean) => {
+    const outlines = shapes.value
+      .filter(belongs)
+      .slice(0, mostBoxes)
+      .map(({ box: [left, top, right, bottom] }) => `M${left} ${top}H${right}V${bottom}H${left}Z`);
+    byId(id, SVGPathElement).setAttribute("d", outlines.join(""));
+  };
+  draw("removed-boxes", ({ outcome }) => showRemoved.value && outcome !== "kept");
+  draw("plain-boxes", ({ outcome, node }) => outcome === "kept" && !node.interactive);
+  draw("control-boxes", ({ outcome, node }) => outcome === "kept" && node.interactive);
+  draw("match-boxes", ({ index }) => matches.value.has(index));
+}
+
+function drawWireframeLabels(): void {
+  const nodes = report.value?.nodes ?? [];
+  // A container's description would be written over its children's text.
+  const labelOf = ({ node, index }: Shape) => node.text || (nodes[index + 1]?.parent === index ? "" : node.description);
+  const labels = (picture.value ? [] : shapes.value)
+    .filter((shape) => shape.outcome !== "removed" && labelOf(shape))
+    .slice(0, mostLabels)
+    .map((shape) => {
+      const label = element("div", shape.node.text ? "" : "described", element("bdi", "", labelOf(shape)));
+      label.classList.toggle("centred", shape.node.interactive);
+      place(label, shape.box);
+      return label;
+    });
+  byId("wireframe-labels", HTMLElement).replaceChildren(...labels);
+}
+
+function boundsOf(node: number | null): Box | null {
+  const bounds = report.value?.nodes[node ?? -1]?.bounds;
+  return bounds ? visiblePart(bounds, frame.value) : null;
+}
+
+function drawMark(id: string, box: Box | null): void {
+  const mark = byId(id, HTMLElement);
+  mark.hidden = box === null;
+  if (box) place(mark, box);
+}
+
+function place({ style }: HTMLElement, [left, top, right, bottom]: Box): void {
+  const { width, height } = frame.value;
+  style.left = `${(100 * left) / width}%`;
+  style.top = `${(100 * top) / height}%`;
+  style.width = `${(100 * (right - left)) / width}%`;
+  style.height = `${(100 * (bottom - top)) / height}%`;
+}
+
+function listenToPointer(): void {
+  const device = byId("device", HTMLElement);
+  const readout = byId("pointer", HTMLElement);
+  const pixelAt = ({ clientX, clientY }: MouseEvent): [number, number] => {
+    const { left, top, width, height } = device.getBoundingClientRect();
+    const x = ((clientX - left) / width) * frame.value.width;
+    const y = ((clientY - top) / height) * frame.value.height;
+    return [Math.floor(x), Math.floor(y)];
+  };
+
+  device.addEventListener("pointermove", (event) => {
+    const [x, y] = pixelAt(event);
+    readout.textContent = `${x}, ${y}`;
+    hovered.value = nodesAt(x, y)[0] ?? null;
+  });
+  device.addEventListener("pointerleave", () => {
+    readout.textContent = "";
+    hovered.value = null;
+  });
+  let lastClicked: number | undefined;
+  device.addEventListener("click", (event) => {
+    // Another click on the same box reaches the node behind it.
+    const stack = nodesAt(...pixelAt(event));
+    const depth = stack[0] === lastClicked ? (stack.indexOf(selected.value ?? -1) + 1) % stack.length : 0;
+    lastClicked = stack[0];
+    selected.value = stack[depth] ?? null;
+  });
+}
+
+/** The drawn nodes under a pixel: the smallest first, and of two alike the inner one. */
+function nodesAt(x: number, y: number): number[] {
+  return shapes.value
+    .filter(({ box, outcome }) => holds(box, x, y) && (showRemoved.value || outcome === "kept"))
+    .sort((one, other) => area(one.box) - area(other.box) || other.index - one.index)
+    .map(({ index }) => index);
+}

@@ -1,0 +1,40 @@
+// What the `nano` bundles export: see `web/src/nano.rs`.
+
+import type { Box } from "../pruner/types";
+
+export type Backend = "cpu" | "webgpu";
+
+export interface Action {
+  name: string;
+  /** In pixels. */
+  element?: Box | null;
+  text?: string;
+  direction?: string;
+  app?: string;
+  message?: string;
+}
+
+export interface Choice {
+  /** As in the reply, such as `do(action="Back")`. */
+  call: string;
+  action: Action;
+  label: string | null;
+  probability: number;
+}
+
+export interface Decision {
+  reply: string;
+  action: Action;
+  label: string | null;
+  log_probability: number;
+  /** Best first, the chosen one included. */
+  choices: Choice[];
+}
+
+export interface Nano {
+  act(dump: string, screenshot: Uint8Array | undefined, task: string): Promise<Decision>;
+}
+
+export interface NanoBundle {
+  Nano: { load(embedding: Uint8Array, weights: Uint8Array): Promise<Nano> };
+}

@@ -1,0 +1,72 @@
+// What the `pruner` bundle exports: see `web/src/pruner/`, where each field is explained.
+
+/** Left, top, right and bottom, in pixels. */
+export type Box = [number, number, number, number];
+
+export interface Size {
+  width: number;
+  height: number;
+}
+
+export interface Options {
+  format: string;
+  remainNodes: boolean;
+  /** As the user typed it; empty to take the size from the dump. */
+  screen: string;
+}
+
+export interface Report {
+  screen: Size;
+  warnings: string[];
+  /** In document order, so that a node's descendants follow it. */
+  nodes: TreeNode[];
+  fates: Fate[];
+  output: string;
+  /** For each line of `output`, the node that it stands for. */
+  lineNodes: (number | null)[];
+  inputBytes: number;
+  outputBytes: number;
+}
+
+export interface TreeNode {
+  parent: number | null;
+  depth: number;
+  class: string;
+  id: string;
+  text: string;
+  description: string;
+  bounds: Box | null;
+  interactive: boolean;
+  /** An index into `Report.fates`. */
+  fate: number;
+  line: number | null;
+}
+
+export interface Fate {
+  outcome: "kept" | "merged" | "removed";
+  label: string;
+  explanation: string;
+  count: number;
+}
+
+export interface Details {
+  attributes: [name: string, value: string][];
+  locators: { strategy: string; value: string; matches: number }[];
+}
+
+export interface Inspection {
+  report(): Report;
+  details(node: number): Details | null;
+  search(query: string): Uint32Array;
+  nodeAt(box: Box): number | undefined;
+  free(): void;
+}
+
+export interface PrunerBundle {
+  Inspection: {
+    fromText(text: string, options: Options): Inspection;
+    fromBytes(bytes: Uint8Array, options: Options): Inspection;
+  };
+  decode(bytes: Uint8Array): string;
+  maxBytes(): number;
+}

@@ -1,0 +1,32 @@
+// Everything that the panels share. A node is named by its index in `report.nodes`.
+
+import { signal } from "@preact/signals-core";
+import type { Box, Options, Report, Size } from "./pruner/types";
+
+/** A dump as it was given. A file stays bytes, because only the pruner knows how to decode them. */
+export type Source = string | Blob;
+
+export interface Picture extends Size {
+  name: string;
+  file: Blob;
+}
+
+/** What is being inspected. */
+export const source = signal<Source>("");
+export const picture = signal<Picture | null>(null);
+export const options = signal<Options>({ format: "paper", remainNodes: false, screen: "" });
+/** The task that the open sample proposes. */
+export const suggestedTask = signal("");
+
+/** The pruner's latest answer: a report, or why there is none. Both are null for an empty input. */
+export const report = signal<Report | null>(null);
+export const refusal = signal<string | null>(null);
+/** What the pruner is doing while its answer is out of date. */
+export const activity = signal<string | null>(null);
+
+/** The marks that all views show. */
+export const hovered = signal<number | null>(null);
+export const selected = signal<number | null>(null);
+export const matches = signal<ReadonlySet<number>>(new Set());
+/** Where the policy would touch, and the node that is there. */
+export const chosen = signal<{ box: Box; node: number | null } | null>(null);

@@ -1,0 +1,29 @@
+// Getting text out of the page.
+
+import { byId, element } from "./dom";
+
+let toastTimer: number | undefined;
+
+export async function copyText(text: string, what: string): Promise<void> {
+  try {
+    await navigator.clipboard.writeText(text);
+    toast(`Copied ${what}`);
+  } catch {
+    toast("The browser refused the clipboard. Select the text and copy it instead.");
+  }
+}
+
+export function downloadText(text: string, fileName: string): void {
+  const link = element("a", "");
+  link.href = URL.createObjectURL(new Blob([text], { type: "text/plain;charset=utf-8" }));
+  link.download = fileName;
+  link.click();
+  URL.revokeObjectURL(link.href);
+}
+
+function toast(message: string): void {
+  const box = byId("toast", HTMLElement);
+  box.textContent = message;
+  clearTimeout(toastTimer);
+  toastTimer = setTimeout(() => box.replaceChildren(), 2500);
+}

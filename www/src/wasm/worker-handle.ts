@@ -1,0 +1,36 @@
+import { wrap, type Remote } from "comlink";
+
+/** The page's end of a worker. Unlike a bare Comlink proxy, it fails its calls when the worker dies. */
+export class WorkerHandle<Api> {
+  /** False once the worker has crashed or been stopped. */
+  alive = true;
+  private readonly worker: Worker;
+  private readonly remote: Remote<Api>;
+  private readonly waiting = new Set<(error: Error) => void>();
+
+  constructor(private readonly script: string) {
+    this.worker = new Worker(new URL(script, import.meta.url), { type: "module" });
+    this.remote = wrap<Api>(this.worker);
+    this.worker.addEventListener("error", (event) => {
+      event.preventDefault();
+      this.stop(event.message ? `${script} crashed: ${event.message}` : `${script} could not be downloaded.`);
+    });
+  }
+
+  call<T>(use: (api: Remote<Api>) => Promise<T>): Promise<T> {
+    if (!this.alive) return Promise.reject(new Error(`${this.script} has stopped. Try again.`));
+    return new Promise((resolve, reject) => {
+      this.waiting.add(reject);
+      void use(this.remote)
+        .then(resolve, reject)
+        .finally(() => this.waiting.delete(reject));
+    });
+  }
+
+  stop(reason = "Stopped."): void {
+    this.alive = false;
+    this.worker.terminate();
+    for (const reject of this.waiting) reject(new Error(reason));
+    this.waiting.clear();
+  }
+}
