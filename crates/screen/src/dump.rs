@@ -1,0 +1,98 @@
+//! One screen, read once and printed in any format.
+
+use roxmltree::Document;
+
+use crate::tree::{self, Tree, bit};
+use crate::{Element, Error, Format, MAX_BYTES, Options, Position, Size, Warning, extent, input, select};
+
+/// The unpruned nodes of one screen.
+#[derive(Clone, Debug)]
+pub struct Dump {
+    pub(crate) tree: Tree,
+    pub(crate) input_bytes: usize,
+    xml: String,
+    screen: Size,
+    warnings: Vec<Warning>,
+}
+
+impl Dump {
+    /// Reads a uiautomator, Appium, uiautomator2 or accessibility-service dump, from among whatever text surrounds it.
+    pub fn parse(text: &str) -> Result<Self, Error> {
+        if text.len() > MAX_BYTES {
+            return Err(Error::TooLarge);
+        }
+        let mut dump = input::read(text)?;
+        dump.input_bytes = text.len();
+        Ok(dump)
+    }
+
+    /// Like [`Dump::parse`], from UTF-8, or from UTF-16 with a byte order mark. Invalid bytes give a warning.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
+        if bytes.len() > MAX_BYTES {
+            return Err(Error::TooLarge);
+        }
+        let (text, _, had_errors) = encoding_rs::UTF_8.decode(bytes);
+        let mut dump = Self::parse(&text)?;
+        if had_errors {
+            dump.warn(Warning::Encoding);
+        }
+        Ok(dump)
+    }
+
+    /// Uses this screen size instead of the one measured from the dump.
+    #[must_use]
+    pub fn with_screen(mut self, screen: Size) -> Self {
+        self.screen = screen;
+        self.warnings.retain(|warning| !matches!(warning, Warning::ScreenGuessed(_)));
+        self
+    }
+
+    /// The size of the screen in pixels, the way it was held.
+    pub fn screen(&self) -> Size {
+        self.screen
+    }
+
+    /// What the user should be told about this input.
+    pub fn warnings(&self) -> &[Warning] {
+        &self.warnings
+    }
+
+    /// The dump alone, as well-formed XML. Parsing it gives the same nodes again.
+    pub fn xml(&self) -> &str {
+        &self.xml
+    }
+
+    /// Everything that a person could see and use: the elements of [`Format::Compact`].
+    pub fn elements(&self) -> Vec<Element> {
+        select::select(&self.tree, self.screen, false).elements
+    }
+
+    /// The pruned screen as text. Every line ends with a line feed.
+    pub fn render(&self, format: Format, options: &Options) -> String {
+        format.print(self, options).text
+    }
+
+    pub(crate) fn from_document(document: &Document<'_>) -> Result<Self, Error> {
+        let xml = document.input_text();
+        let tree = Tree::new(document).map_err(|tree::TooDeep(offset)| Error::TooDeep(Position::new(xml, offset)))?;
+        if tree.nodes.is_empty() {
+            return Err(Error::NoNodes);
+        }
+        let extent = extent::measure(document, &tree).ok_or(Error::NoBounds)?;
+
+        let displays = tree::displays(document).count();
+        let matters = |node: &&tree::Node| node.has_text() || node.is(bit::PAPER & !bit::FOCUSABLE);
+        let unplaced = tree.nodes.iter().filter(|node| node.bounds.is_none()).filter(matters).count();
+        let warnings = [
+            (displays > 1).then_some(Warning::SeveralDisplays(displays)),
+            (unplaced > 0).then_some(Warning::UnplacedNodes(unplaced)),
+            extent.is_guess.then_some(Warning::ScreenGuessed(extent.size)),
+        ];
+        let warnings = warnings.into_iter().flatten().collect();
+        Ok(Self { tree, input_bytes: xml.len(), xml: xml.to_owned(), screen: extent.size, warnings })
+    }
+
+    pub(crate) fn warn(&mut self, warning: Warning) {
+        self.warnings.push(warning);
+    }
+}

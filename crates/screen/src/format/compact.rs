@@ -1,0 +1,58 @@
+//! One line for each element: `[833,141,962,191] Switch click checked: Wi-Fi`.
+//!
+//! The label comes last and holds no line break, so it needs no escaping and cannot pose as a field or an element.
+
+use super::output::{MAX_INDENT, Output};
+use crate::select::select;
+use crate::tree::Tree;
+use crate::{Element, Flag, Options, Size};
+
+/// Widgets whose use the flags do not tell. An app's own subclass goes by the name here.
+const TELLING_CLASSES: [&str; 9] =
+    ["Switch", "CheckBox", "RadioButton", "SeekBar", "RatingBar", "Slider", "Spinner", "NumberPicker", "WebView"];
+
+pub(super) fn print(tree: &Tree, screen: Size, options: &Options) -> Output {
+    let selection = select(tree, screen, options.remain_nodes);
+    let mut output = Output::new(selection.fates);
+    let mut levels: Vec<usize> = Vec::with_capacity(selection.elements.len());
+    for (element, node) in selection.elements.iter().zip(selection.nodes) {
+        let level = element.parent.map_or(0, |parent| levels[parent] + 1);
+        levels.push(level);
+        output.indent(level.min(MAX_INDENT));
+        if options.no_bounds {
+            output.number(element.id);
+        } else {
+            output.edges(element.bounds.to_relative(screen).0);
+        }
+        for word in class(element).into_iter().chain(element.flags.iter().filter_map(word)) {
+            output.push(" ");
+            output.push(word);
+        }
+        for (mark, text) in [(" #", &element.name), (": ", &element.text)] {
+            if !text.is_empty() {
+                output.push(mark);
+                output.push(text);
+            }
+        }
+        output.end_line(Some(node));
+    }
+    output
+}
+
+fn class(element: &Element) -> Option<&'static str> {
+    let class = element.class.trim_end_matches("Compat");
+    let is_icon = element.text.is_empty() && (class.ends_with("ImageView") || class.ends_with("ImageButton"));
+    if is_icon { Some("Image") } else { TELLING_CLASSES.into_iter().find(|name| class.ends_with(name)) }
+}
+
+fn word(flag: Flag) -> Option<&'static str> {
+    match flag {
+        Flag::Clickable => Some("click"),
+        Flag::LongClickable => Some("long"),
+        Flag::Scrollable => Some("scroll"),
+        Flag::Editable => Some("edit"),
+        // `checked` or `unchecked` says it.
+        Flag::Checkable => None,
+        _ => Some(flag.name()),
+    }
+}

@@ -1,0 +1,26 @@
+//! The elements of `compact` as one JSON object, with a line for each so that it reads and diffs well.
+
+use serde::Serialize;
+
+use super::Output;
+use crate::select::select;
+use crate::{Dump, Options};
+
+pub(super) fn print(dump: &Dump, options: &Options) -> Output {
+    let selection = select(&dump.tree, dump.screen(), options.remain_nodes);
+    let mut output = Output::new(selection.fates);
+    output.push(&format!(r#"{{"screen":{},"elements":["#, json(&dump.screen())));
+    output.end_line(None);
+    for (element, node) in selection.elements.iter().zip(selection.nodes) {
+        output.push(&json(element));
+        output.push(if element.id + 1 < selection.elements.len() { "," } else { "" });
+        output.end_line(Some(node));
+    }
+    output.push(&format!(r#"],"warnings":{}}}"#, json(&dump.warnings())));
+    output.end_line(None);
+    output
+}
+
+fn json(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect("strings, numbers and lists always serialise")
+}
