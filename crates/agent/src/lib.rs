@@ -2,8 +2,10 @@
 
 mod action;
 mod rationale;
+mod reply;
 mod screenshot;
 
 pub use action::{Action, Direction, Distance};
 pub use rationale::{Cue, Rationale};
+pub use reply::{Reply, ReplyError};
 pub use screenshot::{Screenshot, ScreenshotError};

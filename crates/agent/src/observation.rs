@@ -1,0 +1,54 @@
+//! What a policy is shown, and what it is taught.
+
+use tapwright_screen::Dump;
+
+use crate::{Action, Rationale, Screenshot};
+
+/// One look at a phone. The tree is unpruned: each policy chooses its own format.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Observation {
+    /// The screen's elements.
+    pub dump: Dump,
+    /// The screen's pixels, where they could be had.
+    pub screenshot: Option<Screenshot>,
+}
+
+impl Observation {
+    /// An observation of one screen.
+    pub fn new(dump: Dump, screenshot: Option<Screenshot>) -> Self {
+        Self { dump, screenshot }
+    }
+}
+
+/// Everything that a policy may use to choose one action.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Turn {
+    /// The task, in the user's words.
+    pub instruction: String,
+    /// The screen now.
+    pub observation: Observation,
+    /// The earlier actions of this episode, oldest first.
+    pub history: Vec<Action>,
+    /// The names of the apps that `Launch` can open.
+    pub apps: Vec<String>,
+}
+
+impl Turn {
+    /// The first turn of a task, on a phone whose apps are unknown.
+    pub fn new(instruction: impl Into<String>, observation: Observation) -> Self {
+        Self { instruction: instruction.into(), observation, history: Vec::new(), apps: Vec::new() }
+    }
+}
+
+/// A turn with its right answer.
+#[derive(Clone, Debug)]
+pub struct Example {
+    /// What the policy is shown.
+    pub turn: Turn,
+    /// Why the action is right.
+    pub rationale: Rationale,
+    /// The right action.
+    pub action: Action,
+}

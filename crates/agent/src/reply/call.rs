@@ -1,0 +1,179 @@
+//! The Python syntax of one call: a name, and arguments that are plain values.
+
+use std::collections::BTreeMap;
+
+use super::ReplyError;
+use super::quoting::unquote;
+
+/// A call as it was written.
+pub struct Call<'a> {
+    pub function: Function,
+    pub arguments: BTreeMap<&'a str, Value>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Function {
+    Do,
+    Finish,
+}
+
+pub enum Value {
+    Text(String),
+    /// A list, a tuple or a lone number.
+    Numbers(Vec<f64>),
+    None,
+}
+
+/// Says whether some text may follow the call.
+type Ending = fn(&str) -> bool;
+
+impl<'a> Call<'a> {
+    /// Whether `text` begins like a call.
+    pub fn starts(text: &str) -> bool {
+        Parser { rest: text, ending: |_| true, bare_quotes: false }.function().is_ok()
+    }
+
+    /// Reads a call whose strings end at their first unescaped quote.
+    pub fn parse_strictly(text: &'a str, ending: Ending) -> Result<Self, ReplyError> {
+        Parser { rest: text, ending, bare_quotes: false }.call()
+    }
+
+    /// Reads a call strictly, or failing that with a `text` or `message` that runs to the call's last quote.
+    pub fn parse(text: &'a str, ending: Ending) -> Result<Self, ReplyError> {
+        Self::parse_strictly(text, ending)
+            .or_else(|error| Parser { rest: text, ending, bare_quotes: true }.call().map_err(|_| error))
+    }
+}
+
+struct Parser<'a> {
+    rest: &'a str,
+    ending: Ending,
+    bare_quotes: bool,
+}
+
+impl<'a> Parser<'a> {
+    fn call(mut self) -> Result<Call<'a>, ReplyError> {
+        let function = self.function()?;
+        let mut arguments = BTreeMap::new();
+        while !self.eat(")") {
+            let name = match self.keyword() {
+                Some(name) => name,
+                None if !arguments.is_empty() => return Err(self.expected("an argument's name and `=`")),
+                None if function == Function::Do => "action",
+                None => "message",
+            };
+            if arguments.insert(name, self.value(name)?).is_some() {
+                return Err(ReplyError::RepeatedArgument(name.to_owned()));
+            }
+            self.comma_or(")", "`,` or `)`")?;
+        }
+        if !(self.ending)(self.rest) {
+            return Err(self.expected("nothing after the call"));
+        }
+        Ok(Call { function, arguments })
+    }
+
+    /// `do(` or `finish(`.
+    fn function(&mut self) -> Result<Function, ReplyError> {
+        let start = self.rest;
+        match (self.take_while(is_name), self.eat("(")) {
+            ("do", true) => Ok(Function::Do),
+            ("finish", true) => Ok(Function::Finish),
+            _ => {
+                self.rest = start;
+                Err(self.expected("a call, do(...) or finish(...)"))
+            }
+        }
+    }
+
+    /// `name=`, if that comes next.
+    fn keyword(&mut self) -> Option<&'a str> {
+        let start = self.rest;
+        let name = self.take_while(is_name);
+        if !name.is_empty() && self.eat("=") {
+            return Some(name);
+        }
+        self.rest = start;
+        None
+    }
+
+    fn value(&mut self, name: &str) -> Result<Value, ReplyError> {
+        if let Some(quote) = ["\"\"\"", "'''", "\"", "'"].into_iter().find(|quote| self.eat(quote)) {
+            let is_free_text = matches!(name, "text" | "message");
+            let end = if self.bare_quotes && is_free_text { self.last_quote(quote) } else { self.first_quote(quote) };
+            let (text, rest) = self.rest.split_at(end.ok_or_else(|| self.expected("a text with its closing quote"))?);
+            self.rest = &rest[quote.len()..];
+            Ok(Value::Text(unquote(text)))
+        } else if self.eat("[") {
+            self.numbers("]")
+        } else if self.eat("(") {
+            self.numbers(")")
+        } else if self.eat("None") {
+            Ok(Value::None)
+        } else {
+            Ok(Value::Numbers(vec![self.number("a text in quotes or a list of numbers")?]))
+        }
+    }
+
+    fn first_quote(&self, quote: &str) -> Option<usize> {
+        let mut characters = self.rest.char_indices();
+        loop {
+            match characters.next()? {
+                (_, '\\') => _ = characters.next(),
+                (at, _) if self.rest[at..].starts_with(quote) => return Some(at),
+                _ => {}
+            }
+        }
+    }
+
+    /// The last quote that the call's end follows.
+    fn last_quote(&self, quote: &str) -> Option<usize> {
+        let closes_call =
+            |at: &usize| self.rest[at + quote.len()..].trim_start().strip_prefix(')').is_some_and(self.ending);
+        self.rest.rmatch_indices(quote).map(|(at, _)| at).find(closes_call)
+    }
+
+    fn numbers(&mut self, close: &str) -> Result<Value, ReplyError> {
+        let mut numbers = Vec::new();
+        while !self.eat(close) {
+            numbers.push(self.number("a number")?);
+            self.comma_or(close, "`,` or the end of the list")?;
+        }
+        Ok(Value::Numbers(numbers))
+    }
+
+    fn number(&mut self, expected: &'static str) -> Result<f64, ReplyError> {
+        let start = self.rest;
+        self.take_while(|c| c.is_ascii_digit() || matches!(c, '.' | '-')).parse().map_err(|_| {
+            self.rest = start;
+            self.expected(expected)
+        })
+    }
+
+    /// Takes a comma, or makes sure that `close` comes next.
+    fn comma_or(&mut self, close: &str, expected: &'static str) -> Result<(), ReplyError> {
+        if self.eat(",") || self.rest.starts_with(close) { Ok(()) } else { Err(self.expected(expected)) }
+    }
+
+    /// Skips white space, then takes `token` if it comes next.
+    fn eat(&mut self, token: &str) -> bool {
+        self.rest = self.rest.trim_start();
+        self.rest.strip_prefix(token).map(|rest| self.rest = rest).is_some()
+    }
+
+    fn take_while(&mut self, wanted: fn(char) -> bool) -> &'a str {
+        let text = self.rest.trim_start();
+        self.rest = text.trim_start_matches(wanted);
+        &text[..text.len() - self.rest.len()]
+    }
+
+    fn expected(&self, expected: &'static str) -> ReplyError {
+        let start: String = self.rest.trim().chars().take(30).collect();
+        let found = if start.is_empty() { "the end of the reply".to_owned() } else { format!("{start:?}") };
+        ReplyError::Syntax { expected, found }
+    }
+}
+
+fn is_name(c: char) -> bool {
+    c.is_ascii_alphanumeric() || c == '_'
+}

@@ -1,0 +1,68 @@
+//! Replies and calls as MobileRL's models write them.
+
+use std::fmt::{self, Display, Formatter};
+
+use tapwright_screen::RelativeRect;
+
+use super::Reply;
+use super::quoting::{escape_thought, quote};
+use crate::{Action, Direction, Distance};
+
+impl Display for Reply {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, "<think>\n{}\n</think>\n<answer>\n{}\n</answer>", escape_thought(&self.thought), self.action)
+    }
+}
+
+/// The call, always on one line: `do(action="Tap", element=[10,20,300,80])`.
+impl Display for Action<RelativeRect> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Tap { element } => write!(f, r#"do(action="Tap", element={})"#, edges(element)),
+            Self::LongPress { element } => write!(f, r#"do(action="Long Press", element={})"#, edges(element)),
+            Self::DoubleTap { element } => write!(f, r#"do(action="Double Tap", element={})"#, edges(element)),
+            Self::Type { text } => write!(f, r#"do(action="Type", text={})"#, quote(text)),
+            Self::Swipe { direction, distance, element } => {
+                let (direction, distance) = (direction_word(*direction), distance_word(*distance));
+                let element = element.map(|element| format!(", element={}", edges(&element))).unwrap_or_default();
+                write!(f, r#"do(action="Swipe", direction="{direction}", dist="{distance}"{element})"#)
+            }
+            Self::SwipeBetween { start, end } => {
+                write!(f, r#"do(action="Swipe", start={}, end={})"#, point_or_edges(start), point_or_edges(end))
+            }
+            Self::Launch { app } => write!(f, r#"do(action="Launch", app={})"#, quote(app)),
+            Self::Back => f.write_str(r#"do(action="Back")"#),
+            Self::Home => f.write_str(r#"do(action="Home")"#),
+            Self::Enter => f.write_str(r#"do(action="Enter")"#),
+            Self::Wait => f.write_str(r#"do(action="Wait")"#),
+            Self::Finish { message: Some(message) } => write!(f, "finish(message={})", quote(message)),
+            Self::Finish { message: None } => f.write_str("finish()"),
+        }
+    }
+}
+
+fn edges(RelativeRect([left, top, right, bottom]): &RelativeRect) -> String {
+    format!("[{left},{top},{right},{bottom}]")
+}
+
+fn point_or_edges(area: &RelativeRect) -> String {
+    let [left, top, right, bottom] = area.0;
+    if (left, top) == (right, bottom) { format!("[{left},{top}]") } else { edges(area) }
+}
+
+fn direction_word(direction: Direction) -> &'static str {
+    match direction {
+        Direction::Up => "up",
+        Direction::Down => "down",
+        Direction::Left => "left",
+        Direction::Right => "right",
+    }
+}
+
+fn distance_word(distance: Distance) -> &'static str {
+    match distance {
+        Distance::Short => "short",
+        Distance::Medium => "medium",
+        Distance::Long => "long",
+    }
+}
