@@ -1,1 +1,4 @@
 //! The WebAssembly surface of Tapwright.
+
+#[cfg(feature = "pruner")]
+mod pruner;

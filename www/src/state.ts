@@ -14,7 +14,7 @@ export interface Picture extends Size {
 /** What is being inspected. */
 export const source = signal<Source>("");
 export const picture = signal<Picture | null>(null);
-export const options = signal<Options>({ format: "paper", remainNodes: false, screen: "" });
+export const options = signal<Options>({ format: "paper", remainNodes: false, noBounds: false, screen: "" });
 /** The task that the open sample proposes. */
 export const suggestedTask = signal("");
 

@@ -2,7 +2,6 @@
 
 import { effect } from "@preact/signals-core";
 import { editDump, openedSample, replaceDump } from "../input";
-import { textOf } from "../pruner/client";
 import { source, type Source } from "../state";
 import { byId } from "../ui/dom";
 import { bytes } from "../ui/text";
@@ -29,7 +28,7 @@ export function mountEditor(): void {
       box.scrollTop = 0;
     }
     if (held || typeof dump === "string") return;
-    textOf(dump).then(
+    preview(dump).then(
       (decoded) => {
         if (source.peek() === dump) box.value = decoded;
       },
@@ -63,4 +62,11 @@ export function mountEditor(): void {
   // The user may have been quicker than the script.
   if (box.value !== "") replaceDump(box.value);
   effect(() => show(source.value));
+}
+
+/** A file's text, to look at and edit. Until it is edited, the pruner reads the bytes themselves. */
+async function preview(file: Blob): Promise<string> {
+  const content = new Uint8Array(await file.arrayBuffer());
+  const encoding = content[0] === 0xff ? "utf-16le" : content[0] === 0xfe ? "utf-16be" : "utf-8";
+  return new TextDecoder(encoding).decode(content);
 }

@@ -1,7 +1,7 @@
 // Before and after, and what each step took away.
 
 import { effect } from "@preact/signals-core";
-import type { Report } from "../pruner/types";
+import type { Stats } from "../pruner/types";
 import { report } from "../state";
 import { byId, element } from "../ui/dom";
 import { bytes, count, percent } from "../ui/text";
@@ -10,27 +10,23 @@ export function mountFigures(): void {
   const figures = byId("figures", HTMLElement);
   effect(() => {
     figures.hidden = report.value === null;
-    figures.replaceChildren(...(report.value ? draw(report.value) : []));
+    figures.replaceChildren(...(report.value ? draw(report.value.stats) : []));
   });
 }
 
-function draw({ nodes, fates, inputBytes, outputBytes }: Report): HTMLElement[] {
-  const kept = fates.filter(({ outcome }) => outcome === "kept").reduce((sum, fate) => sum + fate.count, 0);
-  const steps = fates
-    .filter(({ outcome }) => outcome !== "kept")
-    .map((fate) => {
-      const step = figure(fate.label, count(fate.count));
-      step.classList.add("step");
-      step.title = fate.explanation;
-      return step;
-    });
+function draw(stats: Stats): HTMLElement[] {
+  const steps = stats.steps.map(({ step, removed }, index) => {
+    const drawn = figure(`Step ${index + 1}: ${step}`, removed > 0 ? `−${count(removed)}` : "0");
+    drawn.classList.add("step");
+    return drawn;
+  });
   return [
-    figure("Nodes", `${count(nodes.length)} → `, element("strong", "", count(kept))),
+    figure("Nodes", `${count(stats.nodes_in)} → `, element("strong", "", count(stats.nodes_out))),
     figure(
-      "Size",
-      `${bytes(inputBytes)} → `,
-      element("strong", "", bytes(outputBytes)),
-      element("span", "dim", ` ${percent(outputBytes / inputBytes)}`),
+      "Bytes",
+      `${bytes(stats.bytes_in)} → `,
+      element("strong", "", bytes(stats.bytes_out)),
+      element("span", "dim", ` (${percent(stats.bytes_out / stats.bytes_in)})`),
     ),
     ...steps,
   ];

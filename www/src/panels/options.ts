@@ -1,4 +1,4 @@
-// The pruner's options: the format, `remain_nodes` and the screen's size.
+// The pruner's options: the format with its switches, and the screen's size.
 
 import { effect } from "@preact/signals-core";
 import { options, report } from "../state";
@@ -7,12 +7,19 @@ import { byId } from "../ui/dom";
 export function mountOptions(): void {
   const format = byId("format", HTMLSelectElement);
   const remainNodes = byId("remain-nodes", HTMLInputElement);
+  const noBounds = byId("no-bounds", HTMLInputElement);
   const screen = byId("screen-size", HTMLInputElement);
 
   const read = () => {
-    options.value = { format: format.value, remainNodes: remainNodes.checked, screen: screen.value.trim() };
+    options.value = {
+      format: format.value,
+      remainNodes: remainNodes.checked,
+      noBounds: noBounds.checked,
+      screen: screen.value.trim(),
+    };
+    byId("no-bounds-label", HTMLElement).hidden = format.value !== "compact";
   };
-  for (const control of [format, remainNodes, screen]) control.addEventListener("change", read);
+  for (const control of [format, remainNodes, noBounds, screen]) control.addEventListener("change", read);
   read();
 
   effect(() => {

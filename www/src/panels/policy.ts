@@ -2,7 +2,7 @@
 
 import { effect } from "@preact/signals-core";
 import { Runner, type Preference, type Stage, type Step } from "../policy/runner";
-import { pruned, textOf } from "../pruner/client";
+import { askPruner, pruned } from "../pruner/client";
 import { picture, report, source, suggestedTask } from "../state";
 import { byId } from "../ui/dom";
 import { showNotices, type Notice } from "../ui/notice";
@@ -73,7 +73,7 @@ async function decide(runner: Runner, task: string): Promise<Step> {
 
   const [dump, shown] = [source.value, picture.value];
   showStatus("Loading the model…", null);
-  const step = await runner.act({ dump: await textOf(dump), screenshot: shown?.file, task });
+  const step = await runner.act({ dump: await askPruner((api) => api.xml()), screenshot: shown?.file, task });
   if (dump !== source.value || shown !== picture.value) return decide(runner, task);
   await showDecision(step.decision);
   return step;

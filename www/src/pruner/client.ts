@@ -26,10 +26,6 @@ export async function askPruner<T>(use: (api: Remote<PrunerWorker>) => Promise<T
   return worker.call(use);
 }
 
-export async function textOf(dump: Source): Promise<string> {
-  return typeof dump === "string" ? dump : askPruner((api) => api.decode(dump));
-}
-
 /** The newest input. Changes made while the worker is busy replace one another. */
 let waiting: [Source, Options] | undefined;
 let working: Promise<void> | undefined;

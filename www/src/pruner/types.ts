@@ -11,6 +11,7 @@ export interface Size {
 export interface Options {
   format: string;
   remainNodes: boolean;
+  noBounds: boolean;
   /** As the user typed it; empty to take the size from the dump. */
   screen: string;
 }
@@ -24,8 +25,15 @@ export interface Report {
   output: string;
   /** For each line of `output`, the node that it stands for. */
   lineNodes: (number | null)[];
-  inputBytes: number;
-  outputBytes: number;
+  stats: Stats;
+}
+
+export interface Stats {
+  nodes_in: number;
+  nodes_out: number;
+  bytes_in: number;
+  bytes_out: number;
+  steps: { step: string; removed: number }[];
 }
 
 export interface TreeNode {
@@ -46,7 +54,6 @@ export interface Fate {
   outcome: "kept" | "merged" | "removed";
   label: string;
   explanation: string;
-  count: number;
 }
 
 export interface Details {
@@ -58,7 +65,8 @@ export interface Inspection {
   report(): Report;
   details(node: number): Details | null;
   search(query: string): Uint32Array;
-  nodeAt(box: Box): number | undefined;
+  nodeAt(...box: Box): number | undefined;
+  xml(): string;
   free(): void;
 }
 
@@ -67,6 +75,5 @@ export interface PrunerBundle {
     fromText(text: string, options: Options): Inspection;
     fromBytes(bytes: Uint8Array, options: Options): Inspection;
   };
-  decode(bytes: Uint8Array): string;
   maxBytes(): number;
 }

@@ -35,10 +35,10 @@ const api = {
     return inspection.report();
   },
 
-  decode: async (file: Blob) => pruner().decode(await read(file)),
+  xml: () => inspection?.xml() ?? "",
   details: (node: number) => inspection?.details(node) ?? null,
   search: (query: string) => inspection?.search(query) ?? new Uint32Array(),
-  nodeAt: (box: Box) => inspection?.nodeAt(box) ?? null,
+  nodeAt: (box: Box) => inspection?.nodeAt(...box) ?? null,
 };
 
 export type PrunerWorker = typeof api;

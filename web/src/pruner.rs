@@ -1,0 +1,131 @@
+//! The `pruner` bundle: one dump, pruned, and the questions that the page asks about it.
+//!
+//! `www/src/pruner/types.ts` declares the same shapes for TypeScript.
+
+mod attributes;
+mod locators;
+mod report;
+
+use std::cell::OnceCell;
+
+use serde::{Deserialize, Serialize};
+use serde_wasm_bindgen::Serializer;
+use tapwright_screen::{Dump, Element, Flag, Format, MAX_BYTES, Options, Rect, Trace};
+use wasm_bindgen::prelude::*;
+
+use locators::Locator;
+use report::Report;
+
+/// The page's controls.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Settings {
+    format: String,
+    remain_nodes: bool,
+    no_bounds: bool,
+    /// `WIDTHxHEIGHT`, or empty for the dump's own size.
+    screen: String,
+}
+
+#[derive(Serialize)]
+struct Details<'a> {
+    attributes: &'a [(String, String)],
+    locators: Vec<Locator>,
+}
+
+/// A dump and what one format made of it. A node is named by its index in document order.
+#[wasm_bindgen]
+pub struct Inspection {
+    dump: Dump,
+    trace: Trace,
+    /// What a policy chooses from, each with its node.
+    elements: OnceCell<Vec<(Element, usize)>>,
+}
+
+#[wasm_bindgen]
+impl Inspection {
+    /// Prunes pasted text.
+    #[wasm_bindgen(js_name = fromText)]
+    pub fn from_text(text: &str, settings: JsValue) -> Result<Self, JsError> {
+        Self::new(Dump::parse(text)?, settings)
+    }
+
+    /// Prunes a file, in any encoding that the command line reads.
+    #[wasm_bindgen(js_name = fromBytes)]
+    pub fn from_bytes(bytes: &[u8], settings: JsValue) -> Result<Self, JsError> {
+        Self::new(Dump::from_bytes(bytes)?, settings)
+    }
+
+    /// Everything that the three views draw.
+    pub fn report(&self) -> Result<JsValue, JsError> {
+        to_js(&Report::new(&self.dump, &self.trace))
+    }
+
+    /// The dump alone, as well-formed XML.
+    pub fn xml(&self) -> String {
+        self.dump.xml().to_owned()
+    }
+
+    /// A node's attributes and locators, or `null` if there is no such node.
+    pub fn details(&self, node: usize) -> Result<JsValue, JsError> {
+        let nodes = &self.trace.nodes;
+        to_js(
+            &nodes
+                .get(node)
+                .map(|found| Details { attributes: &found.attributes, locators: locators::of(nodes, node) }),
+        )
+    }
+
+    /// The nodes that hold `query`, in any letter case.
+    pub fn search(&self, query: &str) -> Vec<usize> {
+        let query = query.to_lowercase();
+        let nodes = self.trace.nodes.iter().enumerate();
+        nodes.filter(|(_, node)| attributes::mention(node, &query)).map(|(index, _)| index).collect()
+    }
+
+    /// The node of the element that an action names by this box.
+    #[wasm_bindgen(js_name = nodeAt)]
+    pub fn node_at(&self, left: i32, top: i32, right: i32, bottom: i32) -> Option<usize> {
+        let distance = |to: Rect| {
+            let edges = [(to.left, left), (to.top, top), (to.right, right), (to.bottom, bottom)];
+            edges.into_iter().map(|(one, other)| one.abs_diff(other)).fold(0, u32::max)
+        };
+        // A box that has been through 0-999 comes back a pixel or two off.
+        let screen = self.dump.screen();
+        let slack = screen.width.max(screen.height).div_ceil(999);
+        // Of elements with the same box, a touch reaches the innermost that takes it.
+        let inner_first = self.elements().iter().rev().filter(|(element, _)| distance(element.bounds) <= slack);
+        let best =
+            inner_first.min_by_key(|(element, _)| (distance(element.bounds), !element.flags.has(Flag::Clickable)));
+        best.map(|&(_, node)| node)
+    }
+}
+
+impl Inspection {
+    fn new(mut dump: Dump, settings: JsValue) -> Result<Self, JsError> {
+        let Settings { format, remain_nodes, no_bounds, screen } = serde_wasm_bindgen::from_value(settings)?;
+        if !screen.is_empty() {
+            dump = dump.with_screen(screen.parse()?);
+        }
+        let trace = dump.trace(format.parse()?, &Options { remain_nodes, no_bounds });
+        Ok(Self { dump, trace, elements: OnceCell::new() })
+    }
+
+    fn elements(&self) -> &[(Element, usize)] {
+        self.elements.get_or_init(|| {
+            // `compact` prints one line for each element, in their order.
+            let lines = self.dump.trace(Format::Compact, &Options::default()).lines;
+            self.dump.elements().into_iter().zip(lines.into_iter().flatten()).collect()
+        })
+    }
+}
+
+/// The size past which an input is refused, so that the page need not read more of a file.
+#[wasm_bindgen(js_name = maxBytes)]
+pub fn max_bytes() -> usize {
+    MAX_BYTES
+}
+
+fn to_js(value: &impl Serialize) -> Result<JsValue, JsError> {
+    Ok(value.serialize(&Serializer::json_compatible())?)
+}
