@@ -1,3 +1,48 @@
-//! The `tapwright` program.
+//! The `tapwright` program: flags in, parts wired together, output.
 
-fn main() {}
+mod bench;
+mod heap;
+mod input;
+mod prune;
+mod tokens;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// Shows what a phone agent sees, runs the agent and trains it.
+#[derive(Parser)]
+#[command(name = "tapwright", version)]
+enum Command {
+    Prune(prune::Args),
+    #[command(subcommand)]
+    Bench(bench::Command),
+}
+
+fn main() -> ExitCode {
+    let result = match Command::parse() {
+        Command::Prune(args) => prune::run(&args),
+        Command::Bench(command) => bench::run(&command),
+    };
+    match result {
+        Ok(()) => ExitCode::SUCCESS,
+        // The reader has all that it wants, as in `tapwright prune … | head`.
+        Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) => {
+            note(format_args!("error: {error:#}"));
+            ExitCode::FAILURE
+        }
+    }
+}
+
+/// Writes a line to standard error. Unlike `eprintln!`, it does not panic when that is a closed pipe.
+fn note(line: impl std::fmt::Display) {
+    let _ = writeln!(io::stderr(), "{line}");
+}
+
+/// Only a bare write error counts: one with a context comes from a download or a file.
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    let outermost = error.chain().next().and_then(|cause| cause.downcast_ref::<io::Error>());
+    outermost.is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+}

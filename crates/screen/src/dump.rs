@@ -33,6 +33,7 @@ impl Dump {
         }
         let (text, _, had_errors) = encoding_rs::UTF_8.decode(bytes);
         let mut dump = Self::parse(&text)?;
+        dump.input_bytes = bytes.len();
         if had_errors {
             dump.warn(Warning::Encoding);
         }

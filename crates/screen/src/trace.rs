@@ -130,7 +130,7 @@ pub struct Stats {
     pub nodes_in: usize,
     /// Nodes in the output.
     pub nodes_out: usize,
-    /// Bytes of the input as UTF-8, with any text around the dump.
+    /// Bytes of the input, with any text around the dump.
     pub bytes_in: usize,
     /// Bytes of the output.
     pub bytes_out: usize,

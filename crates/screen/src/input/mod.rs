@@ -1,9 +1,85 @@
 //! Finds the dump in what was pasted or saved.
+//!
+//! A clean dump goes straight to roxmltree. Anything else is peeled in the order it was wrapped: what a terminal or a
+//! log added (`lines`), string escapes (`escape`), the text around the dump (`locate`), and the faults of the XML
+//! itself (`mend`). Where there is no dump, `diagnose` says what there is instead.
 
-use crate::{Dump, Error, Position};
+mod diagnose;
+mod escape;
+mod lines;
+mod locate;
+mod mend;
+mod reference;
+
+use std::ops::Range;
+
+use roxmltree::Document;
+
+use crate::{Dump, Error, Position, Warning};
 
 pub(crate) fn read(text: &str) -> Result<Dump, Error> {
-    let document = roxmltree::Document::parse(text)
-        .map_err(|error| Error::Malformed { cause: error.to_string(), at: Position::new(text, 0) })?;
+    let trimmed = text.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
+    if trimmed.is_empty() {
+        return Err(Error::Empty);
+    }
+    let is_dump = |document: &Document<'_>| locate::ROOTS.contains(&document.root_element().tag_name().name());
+    if let Some(document) = Some(trimmed).filter(|xml| xml.ends_with('>')).and_then(parse_clean).filter(is_dump) {
+        return Dump::from_document(&document);
+    }
+
+    let text = lines::without_colours(text);
+    let mut dump = peel(&text).or_else(|error| match error {
+        // A wrapped line can break anywhere, so wrapping shows only as a failure that joining cures.
+        Error::Malformed { .. } | Error::Truncated { .. } | Error::NotADump { .. } if text.trim().contains('\n') => {
+            peel(&lines::unwrapped(&text)).or(Err(error))
+        }
+        _ => Err(error),
+    })?;
+    if let Some(message) = diagnose::failure_beside_dump(&text) {
+        dump.warn(Warning::Stale(message));
+    }
+    Ok(dump)
+}
+
+fn peel(text: &str) -> Result<Dump, Error> {
+    let text = lines::without_prefixes(text);
+    let text = escape::unescaped(&text);
+    let Some(found) = locate::last_dump(&text)? else { return fragment(&text) };
+    let mut dump = parse(&text, found.range)?;
+    if found.count > 1 {
+        dump.warn(Warning::SeveralDumps(found.count));
+    }
+    Ok(dump)
+}
+
+/// Without a root tag, only one whole node with its children is accepted.
+fn fragment(text: &str) -> Result<Dump, Error> {
+    let Some(first_bounds) = text.find("bounds=\"[") else { return Err(diagnose::no_dump(text)) };
+    let mut dump = parse(text, 0..text.len()).map_err(|error| match error {
+        Error::TooDeep(_) => error,
+        _ => Error::Truncated { cause: "its start, <hierarchy>, is missing", at: Position::new(text, first_bounds) },
+    })?;
+    dump.warn(Warning::Fragment);
+    Ok(dump)
+}
+
+fn parse(text: &str, range: Range<usize>) -> Result<Dump, Error> {
+    if let Some(document) = parse_clean(&text[range.clone()]) {
+        return Dump::from_document(&document);
+    }
+    let start = range.start;
+    let xml = mend::mended(text, range)?;
+    let document = Document::parse(&xml)
+        .map_err(|error| Error::Malformed { cause: error.to_string(), at: Position::new(text, start) })?;
     Dump::from_document(&document)
+}
+
+/// Parses XML that needs no mending. Two faults are well formed: split emoji, and notes such as `...` between tags.
+fn parse_clean(xml: &str) -> Option<Document<'_>> {
+    if reference::has_surrogates(xml) {
+        return None;
+    }
+    let is_note =
+        |node: roxmltree::Node<'_, '_>| node.is_text() && node.text().is_some_and(|text| !text.trim_ascii().is_empty());
+    Document::parse(xml).ok().filter(|document| !document.descendants().any(is_note))
 }

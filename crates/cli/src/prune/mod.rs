@@ -1,0 +1,178 @@
+//! `tapwright prune`: dumps in, pruned screens out.
+
+mod destination;
+mod figures;
+
+use std::io::{self, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::error::ErrorKind;
+use indicatif::{ProgressBar, ProgressStyle};
+use rayon::prelude::*;
+use tapwright_screen::{Error, Format, Options, Size, Warning};
+
+use crate::input::{self, Source};
+use crate::note;
+use crate::tokens::TokenCounter;
+use figures::Figures;
+
+/// Files pruned side by side before their results are printed in order. It bounds the memory for a large folder.
+const BATCH: usize = 256;
+
+/// Prune Android UI dumps to what an agent needs
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  adb exec-out uiautomator dump /dev/tty | tapwright prune --format compact")]
+pub struct Args {
+    /// Dumps, or folders of them; `-` or nothing reads standard input
+    #[arg(value_name = "FILE|DIR|-")]
+    inputs: Vec<PathBuf>,
+    /// `paper` is the published method, `compact` is short and loses nothing usable, `json` is `compact` for programs,
+    /// `mobilerl` and `androidlab` are what those projects' checkpoints read
+    #[arg(long, short, default_value = "paper", ignore_case = true, value_parser = format_parser())]
+    format: Format,
+    /// Keep nodes that are off the screen or outside their parent (paper, compact, json)
+    #[arg(long)]
+    remain_nodes: bool,
+    /// Number the elements instead of giving their boxes (compact)
+    #[arg(long)]
+    no_bounds: bool,
+    /// The screen's size in pixels [default: measured from the dump]
+    #[arg(long, value_name = "WxH")]
+    screen: Option<Size>,
+    /// Report nodes, bytes and what each step removed, on standard error
+    #[arg(long)]
+    stats: bool,
+    /// Count exact tokens too, with a tokenizer.json or that of a Hugging Face model; implies --stats
+    #[arg(long, value_name = "FILE|hf:NAME")]
+    tokenizer: Option<String>,
+    /// Write one file for each dump into this folder, instead of printing
+    #[arg(long, short, value_name = "DIR")]
+    out: Option<PathBuf>,
+}
+
+fn format_parser() -> impl TypedValueParser<Value = Format> {
+    PossibleValuesParser::new(Format::ALL.iter().map(|format| format.name())).try_map(|name| name.parse::<Format>())
+}
+
+struct Pruned {
+    /// Empty once it is written to a file.
+    text: String,
+    warnings: Vec<Warning>,
+    figures: Option<Figures>,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let inputs = checked_inputs(args);
+    let sources = input::sources(&inputs)?;
+    let tokens = args.tokenizer.as_deref().map(TokenCounter::load).transpose()?;
+    let targets = args.out.as_deref().map(|folder| destination::plan(folder, &sources, args.format)).transpose()?;
+    let prune =
+        |index: usize| prune(&sources[index], targets.as_ref().map(|targets| &*targets[index]), args, tokens.as_ref());
+
+    if inputs.len() == 1 && (input::is_stdin(&inputs[0]) || !inputs[0].is_dir()) {
+        let pruned = prune(0)?;
+        warn(&sources[0], &pruned.warnings);
+        io::stdout().write_all(pruned.text.as_bytes())?;
+        pruned.figures.inspect(|figures| note(figures));
+        return Ok(());
+    }
+    prune_many(&sources, args, prune)
+}
+
+/// Ends the program on bad usage that clap cannot see.
+fn checked_inputs(args: &Args) -> Vec<PathBuf> {
+    let refuse = |message: &str| clap::Error::raw(ErrorKind::ArgumentConflict, format!("{message}\n")).exit();
+    if args.no_bounds && args.format != Format::Compact {
+        refuse("--no-bounds is an option of --format compact");
+    }
+    if args.inputs.iter().filter(|path| input::is_stdin(path)).count() > 1 {
+        refuse("standard input (`-`) can be read only once");
+    }
+    if args.inputs.is_empty() && io::stdin().is_terminal() {
+        refuse("name a dump or a folder, or pipe a dump in; see `tapwright prune --help`");
+    }
+    if args.remain_nodes && matches!(args.format, Format::MobileRl | Format::AndroidLab) {
+        note(format_args!("warning: --remain-nodes does not change {}, which matches the released code", args.format));
+    }
+    if args.inputs.is_empty() { vec!["-".into()] } else { args.inputs.clone() }
+}
+
+fn prune(source: &Source, target: Option<&Path>, args: &Args, tokens: Option<&TokenCounter>) -> Result<Pruned> {
+    let dump = input::read_dump(&source.path, args.screen)?;
+    let options = Options { remain_nodes: args.remain_nodes, no_bounds: args.no_bounds };
+    let mut text = dump.render(args.format, &options);
+    let figures = if args.stats || tokens.is_some() {
+        let tokens = tokens.map(|tokens| anyhow::Ok((tokens.count(dump.xml())?, tokens.count(&text)?))).transpose()?;
+        Some(Figures::new(&dump.stats(args.format, &options), tokens))
+    } else {
+        None
+    };
+    if let Some(target) = target {
+        destination::write(target, &std::mem::take(&mut text))?;
+    }
+    Ok(Pruned { text, warnings: dump.warnings().to_vec(), figures })
+}
+
+fn prune_many(sources: &[Source], args: &Args, prune: impl Fn(usize) -> Result<Pruned> + Sync) -> Result<()> {
+    let style = ProgressStyle::with_template("{bar:40} {pos}/{len} files, {eta} left")?;
+    let progress = ProgressBar::new(sources.len() as u64).with_style(style);
+    let (mut done, mut failed, mut skipped) = (0, 0, 0);
+    let mut total: Option<Figures> = None;
+    for (number, batch) in sources.chunks(BATCH).enumerate() {
+        let indices = (0..batch.len()).into_par_iter().map(|index| number * BATCH + index);
+        let results: Vec<_> = indices.map(&prune).inspect(|_| progress.inc(1)).collect();
+        progress.suspend(|| {
+            for (source, result) in batch.iter().zip(results) {
+                match result {
+                    Ok(pruned) => {
+                        warn(source, &pruned.warnings);
+                        if args.out.is_none() {
+                            io::stdout().write_all(titled(source, &pruned.text, args.format).as_bytes())?;
+                        }
+                        total = total.take().into_iter().chain(pruned.figures).reduce(Figures::plus);
+                        done += 1;
+                    }
+                    Err(error)
+                        if source.is_optional && matches!(error.downcast_ref(), Some(Error::NotADump { .. })) =>
+                    {
+                        skipped += 1
+                    }
+                    Err(error) => {
+                        note(format_args!("error: {error:#}"));
+                        failed += 1;
+                    }
+                }
+            }
+            io::Result::Ok(())
+        })?;
+    }
+    progress.finish_and_clear();
+
+    let place = args.out.as_ref().map(|folder| format!(" into {}", folder.display())).unwrap_or_default();
+    let others = if skipped > 0 { format!("; skipped {skipped} other file(s) with no dump") } else { String::new() };
+    note(format_args!("pruned {done} dump(s){place}{others}"));
+    total.inspect(|total| note(total));
+    match (done, failed) {
+        (0, 0) => bail!("none of the files holds a dump; prune one by name to see why"),
+        (_, 0) => Ok(()),
+        _ => bail!("{failed} of {} files could not be pruned", done + failed),
+    }
+}
+
+fn warn(source: &Source, warnings: &[Warning]) {
+    for warning in warnings {
+        let flag = if matches!(warning, Warning::ScreenGuessed(_)) { " (--screen WxH)" } else { "" };
+        note(format_args!("warning: {}: {warning}{flag}", input::display_name(&source.path)));
+    }
+}
+
+/// One of several results on standard output: under a title as in `head`, or as one line of JSON with a `file`.
+fn titled(source: &Source, text: &str, format: Format) -> String {
+    let name = input::display_name(&source.path);
+    match text.strip_prefix('{').filter(|_| format == Format::Json) {
+        Some(members) => format!("{{\"file\":{},{}\n", serde_json::Value::from(name), members.replace('\n', "")),
+        None => format!("==> {name} <==\n{text}\n"),
+    }
+}

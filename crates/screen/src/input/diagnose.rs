@@ -1,0 +1,107 @@
+//! Names what the input holds instead of a dump, or beside one.
+
+use super::locate;
+use crate::label::one_line;
+use crate::{Error, Position};
+
+const GET_A_DUMP: &str = "get one with `adb exec-out uiautomator dump /dev/tty`, or from Appium's page source";
+const OTHER_CLIENT: &str =
+    "another automation client holds the phone; stop Appium or uiautomator2, or take the dump from it";
+const CONNECT: &str = "check that `adb devices` lists the phone as `device`, and choose among several with `-s SERIAL`";
+
+/// Words that uiautomator, adb or the shell print when dumping fails, and what to do then.
+const FAILURES: [(&str, &str); 11] = [
+    ("could not get idle state", "the screen never settled; stop animations, videos and timers, then dump again"),
+    ("null root node", "no window was readable; wake and unlock the phone, wait a moment, then dump again"),
+    ("already registered", OTHER_CLIENT),
+    ("Killed", OTHER_CLIENT),
+    ("no devices/emulators found", CONNECT),
+    ("more than one device", CONNECT),
+    ("device offline", CONNECT),
+    ("device unauthorized", CONNECT),
+    ("error: device", CONNECT),
+    ("adb: device", CONNECT),
+    (".xml: No such file", "run `adb shell uiautomator dump` first, and read the path that it prints"),
+];
+
+/// Marks of files that people take for dumps: what each is, and what to do.
+const LOOKALIKES: [(&str, &str, &str); 7] = [
+    ("XCUIElementType", "an iOS page source", "only Android is supported"),
+    ("<AppiumAUT", "an iOS page source", "only Android is supported"),
+    ("<manifest", "an app's manifest", GET_A_DUMP),
+    (
+        "android:layout_",
+        "a layout resource from an app's source",
+        "run the app, then dump its screen with `adb exec-out uiautomator dump /dev/tty`",
+    ),
+    ("schemas.android.com/apk", "a layout or other resource from an app's source", GET_A_DUMP),
+    ("<html", "a web page", "in Appium, switch to the NATIVE_APP context before reading the page source"),
+    ("View Hierarchy:", "the output of dumpsys, which has no texts", GET_A_DUMP),
+];
+
+pub(super) fn no_dump(text: &str) -> Error {
+    let not_a_dump = |found: &str, advice| Error::NotADump { found: found.to_owned(), advice };
+    let head = &text[..text.floor_char_boundary(512)];
+    if head.contains('\0') {
+        return if text.contains("h\0i\0e\0r\0") {
+            not_a_dump("UTF-16 without a byte order mark", "save the file as UTF-8")
+        } else if ["PNG", "JFIF", "Exif", "WEBP"].iter().any(|mark| head.contains(mark)) {
+            not_a_dump("a picture", GET_A_DUMP)
+        } else {
+            not_a_dump("binary data", "if it is an archive, unpack it and pass the XML inside")
+        };
+    }
+    if let Some((_, found, advice)) = LOOKALIKES.iter().find(|(mark, ..)| text.contains(mark)) {
+        return not_a_dump(found, advice);
+    }
+    if let Some((message, advice)) = failure(text) {
+        return Error::DumpFailed { message, advice: advice.to_owned() };
+    }
+    if let Some(line) = text.lines().rfind(|line| line.contains("dumped to:")) {
+        let advice = match line.rsplit("dumped to:").next().and_then(|rest| rest.split_whitespace().next()) {
+            Some(path) if !path.starts_with("/dev/") => {
+                format!("read the file with `adb exec-out cat {}`", excerpt(path))
+            }
+            _ => "use `adb exec-out` instead of `adb shell`, or dump to a file and read that".to_owned(),
+        };
+        return Error::DumpFailed { message: excerpt(line), advice };
+    }
+    if let Some(at) = text.find("/hierarchy>") {
+        return Error::Truncated { cause: "its start, <hierarchy>, is missing", at: Position::new(text, at) };
+    }
+    let body = text.trim();
+    let after_declaration =
+        body.strip_prefix("<?").map(|rest| rest.split_once("?>").map_or("", |(_, rest)| rest.trim()));
+    if locate::ROOTS.iter().any(|root| format!("<{root}").starts_with(after_declaration.unwrap_or(body))) {
+        return Error::Truncated { cause: "the text ends before the first node", at: Position::new(text, text.len()) };
+    }
+    let kind = if body.starts_with(['{', '[']) { "JSON" } else { "text" };
+    not_a_dump(&format!("{kind} with no <hierarchy> in it (it starts `{}`)", excerpt(body)), GET_A_DUMP)
+}
+
+/// A failure reported just before or after the last dump. `cat` then prints the file of an earlier screen.
+pub(super) fn failure_beside_dump(text: &str) -> Option<String> {
+    // The screen itself may show such a message, so only the text outside the dumps counts.
+    let after_dumps = |text: &'_ str| text.rfind("/hierarchy").unwrap_or_default();
+    let before = &text[..locate::openings(text).last()?.at];
+    let before = &before[after_dumps(before)..];
+    let after = text.rsplit_once("/hierarchy")?.1;
+    // A later success makes up for a failure.
+    let since_success = before.rsplit("dumped to:").next().unwrap_or(before);
+    let (message, _) = failure(after.trim_start_matches('>')).or_else(|| failure(since_success))?;
+    Some(message)
+}
+
+fn failure(text: &str) -> Option<(String, &'static str)> {
+    FAILURES.iter().find_map(|&(words, advice)| {
+        let at = text.rfind(words)?;
+        // Keep the words in the excerpt, however long the line before them is.
+        let line_start = text[..at].rfind('\n').map_or(0, |newline| newline + 1);
+        let line = text[line_start.max(text.floor_char_boundary(at.saturating_sub(40)))..].lines().next()?;
+        Some((excerpt(line.split('<').next().filter(|start| start.contains(words)).unwrap_or(line)), advice))
+    })
+}
+
+fn excerpt(text: &str) -> String {
+    one_line(&text[..text.floor_char_boundary(100)]).into_owned()
+}

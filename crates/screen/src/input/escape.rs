@@ -1,0 +1,131 @@
+//! Takes a dump out of a string: JSON, a Python, Java or JavaScript literal, HTML, or a CSV cell.
+
+use std::borrow::Cow;
+
+use super::locate::{self, Opening};
+use super::reference;
+
+/// A WebDriver reply, in a JSON log, printed by Python, is three.
+const MAX_LAYERS: usize = 4;
+const QUOTES: [char; 3] = ['"', '\'', '`'];
+
+enum Layer {
+    Backslashes,
+    Html,
+    DoubledQuotes,
+}
+
+/// The text from its first dump on, without its layers of escapes. Text that holds a plain dump is left alone.
+pub(super) fn unescaped(text: &str) -> Cow<'_, str> {
+    let mut text = Cow::Borrowed(text);
+    for _ in 0..MAX_LAYERS {
+        let openings = locate::openings(&text);
+        let layers = openings.iter().map(|&opening| Some((opening.at, layer(&text, opening)?)));
+        let Some((start, layer)) = layers.collect::<Option<Vec<_>>>().and_then(|all| all.into_iter().next()) else {
+            break;
+        };
+        let escaped = &text[start..];
+        text = Cow::Owned(match layer {
+            Layer::Backslashes => replace(escaped, &['\\', '"', '\'', '`'], literal_escape),
+            Layer::Html => replace(escaped, &['&'], |text, plain| push(reference::decode(text), plain)),
+            Layer::DoubledQuotes => escaped.replace("\"\"", "\""),
+        });
+    }
+    text
+}
+
+/// Judges by the markup around the root tag only, since the screen's own text may hold any escape.
+fn layer(text: &str, opening: Opening) -> Option<Layer> {
+    let head = &text[opening.at..text.floor_char_boundary(opening.at + 200)];
+    let before = &text[text.floor_char_boundary(opening.at.saturating_sub(100))..opening.at];
+    let (before, declaration) = before.rsplit_once("<?xml").unwrap_or((before, ""));
+    let first_value = head.split_once('=').map_or("", |(_, value)| value);
+    let after_tag = head.split_once('>').map_or("", |(_, rest)| rest);
+
+    if opening.bracket.starts_with('\\') || first_value.starts_with('\\') {
+        Some(Layer::Backslashes)
+    } else if opening.bracket.starts_with('&') || first_value.starts_with('&') {
+        Some(Layer::Html)
+    } else if after_tag.starts_with('\\') || declaration.contains('\\') || before.ends_with('\'') {
+        // Python's single quotes leave the double quotes of XML as they are.
+        Some(Layer::Backslashes)
+    } else {
+        let rest = first_value.strip_prefix("\"\"")?;
+        rest.starts_with(|c: char| c.is_alphanumeric() || c == '"').then_some(Layer::DoubledQuotes)
+    }
+}
+
+/// Copies `text`. At each of `marks`, `decode` may write something else and give the text to go on with.
+fn replace(mut text: &str, marks: &[char], decode: for<'a> fn(&'a str, &mut String) -> Option<&'a str>) -> String {
+    let mut plain = String::with_capacity(text.len());
+    while let Some(at) = text.find(marks) {
+        plain.push_str(&text[..at]);
+        text = decode(&text[at..], &mut plain).unwrap_or_else(|| {
+            plain.push_str(&text[at..=at]);
+            &text[at + 1..]
+        });
+    }
+    plain + text
+}
+
+fn push<'a>(decoded: Option<(char, &'a str)>, plain: &mut String) -> Option<&'a str> {
+    let (character, rest) = decoded?;
+    plain.push(character);
+    Some(rest)
+}
+
+fn literal_escape<'a>(text: &'a str, plain: &mut String) -> Option<&'a str> {
+    let Some(escape) = text.strip_prefix('\\') else { return next_literal(text) };
+    let character = match escape.chars().next()? {
+        'u' | 'U' => return push(reference::character(text, code_point), plain),
+        'x' | '0'..='3' => return byte_run(text, plain),
+        'n' => '\n',
+        'r' => '\r',
+        't' => '\t',
+        'b' => '\x08',
+        'f' => '\x0c',
+        same @ ('\\' | '/' | '"' | '\'' | '`') => same,
+        _ => return None,
+    };
+    push(Some((character, &escape[1..])), plain)
+}
+
+/// Skips the seam in a string that is printed as one literal a line, as by Node's console and Python's `pprint`.
+fn next_literal(text: &str) -> Option<&str> {
+    let rest = text.strip_prefix(QUOTES)?.trim_start_matches([' ', '+', '\r']).strip_prefix('\n')?;
+    let rest = rest.trim_start_matches([' ', '\t', '+']);
+    rest.strip_prefix('b').unwrap_or(rest).strip_prefix(QUOTES)
+}
+
+/// `\u00e9`, `\U0001f600` or `\u{e9}`.
+fn code_point(text: &str) -> Option<(u32, &str)> {
+    let (digits, rest) = if let Some(braced) = text.strip_prefix("\\u{") {
+        let (digits, rest) = braced.split_at(braced.find(|c: char| !c.is_ascii_hexdigit())?);
+        (digits, rest.strip_prefix('}')?)
+    } else if let Some(short) = text.strip_prefix("\\u") {
+        short.split_at_checked(4)?
+    } else {
+        text.strip_prefix("\\U")?.split_at_checked(8)?
+    };
+    Some((u32::from_str_radix(digits, 16).ok()?, rest))
+}
+
+/// A run of `\xe7` or `\347`: UTF-8 in a string of bytes, and one character each in a string of text.
+fn byte_run<'a>(mut text: &'a str, plain: &mut String) -> Option<&'a str> {
+    let mut bytes = Vec::new();
+    while let Some((byte, rest)) = byte(text) {
+        bytes.push(byte);
+        text = rest;
+    }
+    match str::from_utf8(&bytes) {
+        Ok(decoded) => plain.push_str(decoded),
+        Err(_) => plain.extend(bytes.iter().copied().map(char::from)),
+    }
+    (!bytes.is_empty()).then_some(text)
+}
+
+fn byte(text: &str) -> Option<(u8, &str)> {
+    let (digits, rest) = text.strip_prefix('\\')?.split_at_checked(3)?;
+    let (digits, radix) = digits.strip_prefix('x').map_or((digits, 8), |hex| (hex, 16));
+    Some((u8::from_str_radix(digits, radix).ok()?, rest))
+}

@@ -1,0 +1,111 @@
+//! Undoes what terminals and logs do to lines: colours, a prefix on each, and wrapping.
+
+use std::borrow::Cow;
+
+use super::locate;
+
+/// Longer text before a dump is not a log's prefix.
+const MAX_PREFIX: usize = 256;
+/// This many tokens in common with the prefix, a timestamp's worth, mark a line of the same log.
+const TIMESTAMP_TOKENS: usize = 5;
+
+/// Removes ANSI control sequences, such as the colours of `bat` or `logcat -v color`.
+pub(super) fn without_colours(text: &str) -> Cow<'_, str> {
+    if memchr::memchr(0x1b, text.as_bytes()).is_none() {
+        return Cow::Borrowed(text);
+    }
+    let mut pieces = text.split("\x1b[");
+    let mut plain = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        let command = piece.trim_start_matches(|c: char| c.is_ascii_digit() || matches!(c, ';' | '?'));
+        plain.push_str(command.strip_prefix(|c: char| c.is_ascii_alphabetic()).unwrap_or(piece));
+    }
+    Cow::Owned(plain)
+}
+
+/// Joins lines that were wrapped at a fixed width, and puts back a space that was trimmed from the end of one.
+pub(super) fn unwrapped(text: &str) -> String {
+    let lines = || text.lines().map(|line| line.trim_end_matches('\r'));
+    let width = lines().filter(|line| line.is_ascii() && line.contains('=')).map(str::len).max().unwrap_or_default();
+    lines().flat_map(|line| [line, if line.is_ascii() && line.len() + 1 == width { " " } else { "" }]).collect()
+}
+
+/// Removes a prefix that the dump's lines repeat: that of logcat, a CI log, a quoted mail or `cat -n`.
+///
+/// No log format is known by name. The prefix is whatever the text before the dump shares with later lines, with any
+/// number matching any other. Logcat also cuts long messages, so the pieces are joined.
+pub(super) fn without_prefixes(text: &str) -> Cow<'_, str> {
+    let Some(opening) = locate::openings(text).first().copied() else { return Cow::Borrowed(text) };
+    let first_line = text[..opening.at].rfind('\n').map_or(0, |newline| newline + 1);
+    let before = &text[first_line..opening.at];
+    let before = before.split("<?xml").next().unwrap_or(before);
+    let before = &before[..before.floor_char_boundary(MAX_PREFIX)];
+    if before.trim().is_empty() {
+        return Cow::Borrowed(text);
+    }
+    let lines = || text[first_line..].lines().map(|line| line.trim_end_matches('\r'));
+    let shared = lines().skip(1).map(|line| compare(before, line).prefix).max().unwrap_or_default();
+    let prefix = &before[..shared];
+    if prefix.trim().is_empty() {
+        return Cow::Borrowed(text);
+    }
+
+    let mut plain = text[..first_line].to_owned();
+    for line in lines() {
+        let found = compare(prefix, line);
+        if found.prefix == prefix.len() {
+            plain.push_str(if plain.ends_with('>') { "\n" } else { "" });
+            plain.push_str(&line[found.line..]);
+        } else if !is_foreign(line, found.tokens) {
+            plain.extend(["\n", line]);
+        }
+    }
+    Cow::Owned(plain)
+}
+
+/// Whether the line is another message that was logged in the middle of the dump.
+fn is_foreign(line: &str, shared_tokens: usize) -> bool {
+    let is_brief_logcat = matches!(line.as_bytes(), [b'V' | b'D' | b'I' | b'W' | b'E', b'/', ..]);
+    (shared_tokens >= TIMESTAMP_TOKENS || is_brief_logcat) && !line.contains("bounds=") && !line.contains("hierarchy")
+}
+
+/// How far a line follows a prefix.
+#[derive(Default)]
+struct Shared {
+    /// Bytes of the prefix, up to the end of its last whole word that matched.
+    prefix: usize,
+    /// The same place in the line.
+    line: usize,
+    /// Numbers and other characters that matched, in whole words or not.
+    tokens: usize,
+}
+
+fn compare(prefix: &str, line: &str) -> Shared {
+    let is_blank = |c: char| c == ' ' || c == '\t';
+    let is_digit = |c: char| c.is_ascii_digit();
+    let mut shared = Shared::default();
+    let (mut wanted, mut rest) = (prefix, line);
+    while let Some(first) = wanted.chars().next() {
+        if is_blank(first) {
+            let blanks = wanted.len() - wanted.trim_start_matches(is_blank).len();
+            let found = rest.len() - rest.trim_start_matches(is_blank).len();
+            wanted = &wanted[blanks..];
+            // Padding varies inside a prefix, but blanks beyond its end belong to the dump.
+            (shared.prefix, shared.line) = (prefix.len() - wanted.len(), line.len() - rest.len() + found.min(blanks));
+            rest = &rest[found..];
+            continue;
+        }
+        (wanted, rest) = match rest.strip_prefix(first) {
+            _ if is_digit(first) && rest.starts_with(is_digit) => {
+                (wanted.trim_start_matches(is_digit), rest.trim_start_matches(is_digit))
+            }
+            Some(rest) => (&wanted[first.len_utf8()..], rest),
+            None => break,
+        };
+        shared.tokens += 1;
+        if wanted.is_empty() {
+            (shared.prefix, shared.line) = (prefix.len(), line.len() - rest.len());
+        }
+    }
+    shared
+}
