@@ -75,7 +75,8 @@ fn rustc(toolchain: &Path) -> Result<PathBuf> {
     obtain(
         "Rust's library for WebAssembly",
         "install rustup (https://rustup.rs) and run `rustup target add wasm32-unknown-unknown`",
-        || find("rustc", &[], |_| true).into_iter().chain([toolchain.join("bin/rustc")]).find(has_library),
+        // The cache's compiler comes first once it is there: changing compilers would rebuild every bundle.
+        || [toolchain.join("bin/rustc")].into_iter().chain(find("rustc", &[], |_| true)).find(has_library),
         &[&|| run(command("rustup").args(["target", "add", WasmTools::TARGET])), &|| {
             micromamba(toolchain, &CONDA_TOOLCHAIN)
         }],
