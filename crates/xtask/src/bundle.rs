@@ -50,7 +50,7 @@ impl Bundle {
         bundle.with_context(|| format!("wasm-pack.toml has no bundle `{name}`; it has {names}"))
     }
 
-    /// Builds the bundle and, if it keeps to its budget, puts it into the site.
+    /// Builds the bundle and puts it into the site.
     pub fn build(&self, workspace: &Workspace, tools: &WasmTools) -> Result<()> {
         heading(&format!("Building the {} bundle", self.name));
         let staging = workspace.target.join("bundles").join(&self.name);
@@ -74,14 +74,19 @@ impl Bundle {
 
         let script = fs::read(staging.join(SCRIPT))?;
         let module = fs::read(self.optimise(&staging, tools)?)?;
-        let kb = self.check_budget(&[&script, &module])?;
-        eprintln!("{}: {kb} KB gzipped, of a budget of {} KB", self.name, self.budget_kb);
-
         let folder = workspace.dist().join(&self.out_dir);
         fs::create_dir_all(&folder)
             .and_then(|()| fs::write(folder.join(SCRIPT), script))
             .and_then(|()| fs::write(folder.join(MODULE), module))
             .with_context(|| format!("cannot write into {}", folder.display()))
+    }
+
+    /// Fails if the bundle in the site is over its size budget.
+    pub fn check_budget(&self, workspace: &Workspace) -> Result<()> {
+        let folder = workspace.dist().join(&self.out_dir);
+        let kb = self.size_within_budget(&[&fs::read(folder.join(SCRIPT))?, &fs::read(folder.join(MODULE))?])?;
+        eprintln!("{}: {kb} KB gzipped, of a budget of {} KB", self.name, self.budget_kb);
+        Ok(())
     }
 
     /// The module to ship. wasm-opt is run here rather than by wasm-pack, which has one set of flags for all
@@ -103,7 +108,7 @@ impl Bundle {
     }
 
     /// The files' gzipped size in KB, unless that is over the budget.
-    fn check_budget(&self, files: &[&[u8]]) -> Result<usize> {
+    fn size_within_budget(&self, files: &[&[u8]]) -> Result<usize> {
         let mut bytes = 0;
         for file in files {
             let mut gzip = GzEncoder::new(Vec::new(), Compression::default());
@@ -129,9 +134,9 @@ mod tests {
                 .map(|n| (n >> 24) as u8)
                 .take(2000)
                 .collect();
-        assert_eq!(bundle.check_budget(&[&[0; 100_000]]).unwrap(), 1);
-        assert_eq!(bundle.check_budget(&[&noise]).unwrap(), 3);
-        let error = bundle.check_budget(&[&noise, &noise]).unwrap_err();
+        assert_eq!(bundle.size_within_budget(&[&[0; 100_000]]).unwrap(), 1);
+        assert_eq!(bundle.size_within_budget(&[&noise]).unwrap(), 3);
+        let error = bundle.size_within_budget(&[&noise, &noise]).unwrap_err();
         assert!(error.to_string().contains("5 KB gzipped, over its budget of 3 KB"), "{error}");
     }
 

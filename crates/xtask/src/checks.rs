@@ -48,8 +48,7 @@ pub fn run_all(workspace: &Workspace, full: bool) -> Result<()> {
     test_rust(workspace, full)?;
 
     site.clear()?;
-    Bundle::all(workspace)?.iter().try_for_each(|bundle| site.add_bundle(bundle))?;
-    site.add_page()?;
+    site.assemble(&Bundle::all(workspace)?)?;
     check_wasm(workspace, &site.wasm)?;
 
     heading("Testing the page in Chromium");

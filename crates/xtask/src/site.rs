@@ -21,8 +21,7 @@ pub fn build(workspace: &Workspace, only: Option<&str>) -> Result<()> {
     if only.is_none() {
         site.clear()?;
     }
-    bundles.iter().try_for_each(|bundle| site.add_bundle(bundle))?;
-    site.add_page()
+    site.assemble(&bundles)
 }
 
 /// Builds the site's parts, in any order.
@@ -49,6 +48,13 @@ impl<'a> Site<'a> {
             fs::remove_dir_all(&dist).with_context(|| format!("cannot empty {}", dist.display()))?;
         }
         Ok(())
+    }
+
+    /// Builds these bundles and the page, and holds the bundles to their size budgets.
+    pub fn assemble(&self, bundles: &[Bundle]) -> Result<()> {
+        bundles.iter().try_for_each(|bundle| self.add_bundle(bundle))?;
+        self.add_page()?;
+        bundles.iter().try_for_each(|bundle| bundle.check_budget(self.workspace))
     }
 
     /// Builds `www`.
