@@ -1,1 +1,6 @@
-//! Simulated Android screens: widgets, uiautomator XML and screenshots.
+//! Simulated Android screens: a widget kit that writes uiautomator XML and draws screenshots,
+//! and the single-step training examples made with it.
+
+mod dice;
+pub mod drills;
+mod kit;

@@ -1,0 +1,107 @@
+//! Single-step training examples: a generated screen, an instruction, and the one right action.
+//!
+//! The `lexicon` says what controls mean and the `phrases` how people word things. A `scene` is a screen built from
+//! both, with a list of what is on it; `tasks` reads that list and poses a question.
+
+mod language;
+mod lexicon;
+mod phrases;
+mod scene;
+mod target;
+mod tasks;
+
+use tapwright_agent::{Example, Observation, Screenshot, Turn};
+
+use self::language::Language;
+use self::lexicon::Lexicon;
+use self::phrases::Phrases;
+use self::scene::Scene;
+use self::tasks::{Kind, Task};
+use crate::dice::Dice;
+
+/// The generator of examples.
+pub struct Drills {
+    lexicon: Lexicon,
+    phrases: Phrases,
+}
+
+/// One control of the lexicon, in all its languages together.
+#[derive(Clone, Debug)]
+pub struct Meaning {
+    /// Controls with the same number appear together, and mean different things.
+    pub screen: usize,
+    /// What apps print on it.
+    pub labels: Vec<String>,
+    /// What people say when they want it: other names, whole instructions and goals.
+    pub requests: Vec<String>,
+}
+
+impl Default for Drills {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Drills {
+    /// Reads the embedded lexicon and phrases. Make one and share it.
+    pub fn new() -> Self {
+        Self { lexicon: Lexicon::embedded(), phrases: Phrases::embedded() }
+    }
+
+    /// The example of this seed. Its screenshot, if it has one, is `picture_side` pixels on its longer side.
+    pub fn example(&self, seed: u64, picture_side: u32) -> Example {
+        let dice = Dice::new(seed);
+        let (scene, task) = self.pose(&dice);
+        let screenshot = (task.needs_picture || dice.chance(0.67)).then(|| picture(&scene, picture_side, &dice));
+        Example {
+            turn: Turn::new(task.instruction, Observation::new(scene.dump, screenshot)),
+            rationale: task.rationale,
+            action: task.action,
+        }
+    }
+
+    /// Builds screens until one allows the kind of task that was drawn, so that the mix of kinds holds.
+    fn pose(&self, dice: &Dice) -> (Scene<'_>, Task) {
+        loop {
+            let kind = Kind::random(dice);
+            let (shown, spoken) = Language::random_pair(dice);
+            // Some languages lack the phrases for some kinds.
+            for _ in 0..12 {
+                let scene = Scene::random(self, dice, shown, kind.setting(dice));
+                if let Some(task) = kind.pose(&scene, &self.phrases, dice, spoken) {
+                    return (scene, task);
+                }
+            }
+        }
+    }
+
+    /// Every control of the lexicon.
+    pub fn meanings(&self) -> Vec<Meaning> {
+        let controls = self.lexicon.screens.iter().flat_map(|screen| &screen.controls);
+        controls
+            .map(|control| Meaning {
+                screen: control.screen,
+                labels: control.wordings.values().flat_map(|wording| wording.labels.iter()).cloned().collect(),
+                requests: control.wordings.values().flat_map(|wording| wording.requests()).cloned().collect(),
+            })
+            .collect()
+    }
+
+    /// The ways to ask for a tap, in all languages, with `{}` for what is tapped.
+    pub fn frames(&self) -> Vec<String> {
+        self.phrases.spelled_out(|key| key == "tap")
+    }
+
+    /// All other text that examples can hold: phrasings, titles, details and filler.
+    pub fn words(&self) -> Vec<String> {
+        let phrases = self.phrases.spelled_out(|key| key != "tap");
+        phrases.iter().map(|phrase| phrases::without_slots(phrase)).chain(self.lexicon.other_words().cloned()).collect()
+    }
+}
+
+/// Real screenshots are reduced from full size, which blurs them differently from drawing small.
+fn picture(scene: &Scene, side: u32, dice: &Dice) -> Screenshot {
+    let enlargement = if dice.chance(0.17) { dice.between(1.5, 2.5) } else { 1.0 };
+    let picture = scene.window.picture((side as f32 * enlargement) as u32);
+    picture.shrunk(side).unwrap_or(picture)
+}

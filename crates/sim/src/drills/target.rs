@@ -1,0 +1,95 @@
+//! What a scene knows about each thing on it, so that tasks can refer to it.
+
+use serde::Deserialize;
+use tapwright_screen::Rect;
+
+use super::lexicon::Control;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Widget {
+    Row,
+    Switch,
+    Checkbox,
+    Radio,
+    Button,
+    Icon,
+    Fab,
+    Tab,
+    Chip,
+    Field,
+    Slider,
+    Link,
+    /// A cell of a grid.
+    Tile,
+    /// A key of a keypad or a day of a calendar.
+    Key,
+    /// A spot on a canvas, with no node.
+    Marker,
+    /// Plain text, which serves as a landmark.
+    #[default]
+    Text,
+}
+
+impl Widget {
+    /// Its name in phrase keys.
+    pub fn key(self) -> String {
+        format!("{self:?}").to_lowercase()
+    }
+
+    pub fn is_toggle(self) -> bool {
+        matches!(self, Self::Switch | Self::Checkbox | Self::Radio)
+    }
+}
+
+#[derive(Clone, Default)]
+pub struct Target<'a> {
+    pub widget: Widget,
+    /// Its own words in the dump, without counts or other additions; empty if it has none.
+    pub label: String,
+    /// Its second line.
+    pub detail: String,
+    /// What it means, where the lexicon knows.
+    pub control: Option<&'a Control>,
+    /// The well-known icon that it shows.
+    pub icon: Option<&'a Control>,
+    /// Whether its resource id says what it does.
+    pub telling_id: bool,
+    /// The phrase key of other words for it, such as `key.plus`.
+    pub alias: Option<&'static str>,
+    /// The phrase key of its colour, such as `colour.red`.
+    pub colour: Option<&'static str>,
+    /// The list or strip that it can be counted in, as a key under `noun`.
+    pub series: Option<&'static str>,
+    /// The row or caption that it belongs to.
+    pub owner: Option<usize>,
+    /// The switch, field or slider that this row or caption names.
+    pub operates: Option<usize>,
+    /// Checked or selected, for what can be.
+    pub on: Option<bool>,
+
+    // The rest is read from the views after layout.
+    pub bounds: Rect,
+    /// Whether most of it is on screen.
+    pub visible: bool,
+    /// Whether it is visible, takes touches and is an element of the dump.
+    pub tappable: bool,
+    pub focused: bool,
+}
+
+impl Target<'_> {
+    /// What it looks like, where `widget` is what it does: a row that holds a switch is a row.
+    pub fn shape(&self) -> Widget {
+        if self.operates.is_some() { Widget::Row } else { self.widget }
+    }
+
+    /// Whether it has this id in the lexicon, or that control's icon.
+    pub fn is(&self, id: &str) -> bool {
+        [self.control, self.icon].iter().flatten().any(|control| control.id == id)
+    }
+
+    /// Whether only its picture says what it does.
+    pub fn is_mute(&self) -> bool {
+        self.label.is_empty() && !self.telling_id
+    }
+}

@@ -1,0 +1,110 @@
+//! Tasks that find an element by a neighbour, or by its state.
+
+use tapwright_agent::Cue;
+use tapwright_screen::Rect;
+
+use super::placed::is_alike;
+use super::{Poser, Reference, only};
+use crate::drills::target::{Target, Widget};
+
+impl<'a> Poser<'a> {
+    /// "The switch next to X", "the delete button of X", "the field under X".
+    pub(super) fn of_row(&self) -> Option<Reference<'a>> {
+        let part = self.any(self.tappable().filter(|target| target.owner.is_some()))?;
+        let owner = Some(&self.scene.targets[part.owner?]).filter(|owner| owner.visible)?;
+        let alone = only(self.present().filter(|other| other.owner == part.owner && is_alike(part, other))).is_some();
+        let words = self.own_words(owner)?;
+        let anchor = self.quoted(&words, 0.2);
+
+        let mut cue = Cue::Beside;
+        let thing = if matches!(part.widget, Widget::Icon | Widget::Button) && (!alone || self.dice.chance(0.8)) {
+            if part.is_mute() {
+                cue = Cue::Seen;
+            }
+            self.what_it_does(part)?
+        } else {
+            self.say("the", &[("", &self.noun(part)?)])?
+        };
+        let is_under = part.bounds.top >= owner.bounds.bottom;
+        let key = if is_under && self.dice.chance(0.6) { "beside.below" } else { "beside.of" };
+        let phrase = self.say(key, &[("", &thing), ("anchor", &anchor)])?;
+        Some(Reference { target: part, phrase, subject: words, cue })
+    }
+
+    /// "The delete button", "the bin icon".
+    fn what_it_does(&self, part: &Target) -> Option<String> {
+        let known = part.icon.or(part.control).and_then(|control| control.wording(self.language));
+        let words = match known {
+            Some(known) if part.icon.is_some() && self.dice.chance(0.25) => self.dice.choose(&known.looks),
+            Some(known) if part.label.is_empty() || self.dice.chance(0.3) => self.dice.choose(&known.labels),
+            _ => Some(&part.label).filter(|label| !label.is_empty()),
+        };
+        let words = self.retyped(words?);
+        if self.dice.chance(0.25) { Some(words) } else { self.with_noun(part, &words) }
+    }
+
+    /// "The icon left of X", "the row below X".
+    pub(super) fn neighbour(&self) -> Option<Reference<'a>> {
+        let anchor =
+            self.any(self.present().filter(|one| one.visible && !one.label.is_empty() && one.owner.is_none()))?;
+        let side = self.dice.pick(&["left", "right", "right", "above", "below", "below"]);
+        let distance = |other: &Target| {
+            gap(anchor.bounds, other.bounds, side).filter(|_| other.owner.is_none() || other.widget == Widget::Field)
+        };
+        let nearest = self.rivals(anchor).filter_map(distance).min()?;
+        let reach =
+            (self.scene.window.display.density * if matches!(side, "left" | "right") { 300.0 } else { 90.0 }) as i32;
+        let target = only(self.rivals(anchor).filter(|other| distance(other).is_some_and(|gap| gap < nearest + 20)));
+        let target = target.filter(|target| target.tappable && nearest < reach)?;
+
+        let words = self.own_words(anchor)?;
+        let twin = self.rivals(anchor).any(|other| other.label.eq_ignore_ascii_case(&anchor.label));
+        let in_order =
+            anchor.series.is_some() && anchor.series == target.series && !self.scene.window.display.right_to_left;
+        let opposite = if side == "left" { "right" } else { "left" };
+        let flanked = self
+            .rivals(anchor)
+            .any(|other| is_alike(target, other) && gap(anchor.bounds, other.bounds, opposite).is_some());
+        let columns = target.widget == Widget::Tile || target.widget == Widget::Key;
+        let relation = match side {
+            "left" | "right" if !flanked && self.dice.chance(0.5) => "next",
+            "above" | "below" if columns => side,
+            "right" | "below" if in_order && self.dice.chance(0.3) => "after",
+            "left" | "above" if in_order && self.dice.chance(0.3) => "before",
+            _ => side,
+        };
+        let thing = self.say("the", &[("", &self.noun(target)?)])?;
+        let phrase = self.say(&format!("beside.{relation}"), &[("", &thing), ("anchor", &self.quoted(&words, 0.2))])?;
+        (!twin).then_some(Reference { target, phrase, subject: words, cue: Cue::Beside })
+    }
+
+    /// "The selected tab", "the switch that is off".
+    pub(super) fn by_state(&self) -> Option<Reference<'a>> {
+        let sample = self.any(self.tappable().filter(|target| target.on.is_some() && target.operates.is_none()))?;
+        let peers = || self.present().filter(|other| other.shape() == sample.shape());
+        let target = only(peers().filter(|other| other.on == sample.on)).filter(|_| peers().count() > 1)?;
+        let state = match (target.widget, target.on?) {
+            (Widget::Switch, true) => "state.on",
+            (Widget::Switch, false) => "state.off",
+            (Widget::Checkbox, true) => "state.checked",
+            (Widget::Checkbox, false) => "state.unchecked",
+            (_, true) => "state.selected",
+            (_, false) => "state.unselected",
+        };
+        Some(Reference::new(target, self.say(state, &[("noun", &self.noun(target)?)])?, Cue::Beside))
+    }
+}
+
+/// The space between two boxes, if `other` lies squarely on that side of `anchor`.
+fn gap(anchor: Rect, other: Rect, side: &str) -> Option<i32> {
+    let level = |one: Rect, two: Rect| (two.top..two.bottom).contains(&one.centre().1);
+    let plumb = |one: Rect, two: Rect| (two.left..two.right).contains(&one.centre().0);
+    let (level, plumb) = (level(anchor, other) || level(other, anchor), plumb(anchor, other) || plumb(other, anchor));
+    let (gap, aligned) = match side {
+        "left" => (anchor.left - other.right, level),
+        "right" => (other.left - anchor.right, level),
+        "above" => (anchor.top - other.bottom, plumb),
+        _ => (other.top - anchor.bottom, plumb),
+    };
+    (aligned && gap >= -1).then_some(gap)
+}

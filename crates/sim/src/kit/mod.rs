@@ -1,0 +1,20 @@
+//! The widget kit: a tree of views, laid out in dp, that becomes both uiautomator XML and a picture.
+
+mod canvas;
+mod draw;
+mod fonts;
+mod layout;
+mod system;
+mod theme;
+mod toolkit;
+mod view;
+mod widgets;
+mod window;
+mod xml;
+
+pub use fonts::icon_glyph;
+pub use theme::{Colour, Theme};
+pub use toolkit::Toolkit;
+pub use view::{Length, View};
+pub use widgets::{Emphasis, Toggle};
+pub use window::{Display, Window};

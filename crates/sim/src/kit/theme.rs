@@ -1,0 +1,86 @@
+//! Colours and proportions: everything that makes one app look unlike the next.
+
+use crate::dice::Dice;
+
+/// Red, green and blue.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Colour(pub [u8; 3]);
+
+impl Colour {
+    pub const WHITE: Self = Self([255; 3]);
+    pub const BLACK: Self = Self([0; 3]);
+
+    /// From a hue in degrees, and saturation and value from 0 to 1.
+    pub fn hsv(hue: f32, saturation: f32, value: f32) -> Self {
+        Self([5.0, 3.0, 1.0].map(|phase| {
+            let sector = (phase + hue / 60.0).rem_euclid(6.0);
+            (255.0 * value * (1.0 - saturation * sector.min(4.0 - sector).clamp(0.0, 1.0))) as u8
+        }))
+    }
+
+    /// The colour that lies `share` of the way to `other`.
+    pub fn towards(self, other: Self, share: f32) -> Self {
+        Self([0, 1, 2].map(|at| (f32::from(self.0[at]) * (1.0 - share) + f32::from(other.0[at]) * share + 0.5) as u8))
+    }
+
+    /// The ink that can be read on this colour.
+    pub fn ink(self) -> Self {
+        let [red, green, blue] = self.0.map(u32::from);
+        if 3 * red + 6 * green + blue > 1550 { Self([28; 3]) } else { Self([250; 3]) }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Theme {
+    pub background: Colour,
+    /// Cards, dialogs and filled fields.
+    pub surface: Colour,
+    /// The app bar and the status bar.
+    pub bar: Colour,
+    pub accent: Colour,
+    pub ink: Colour,
+    pub faint_ink: Colour,
+    pub line: Colour,
+    /// Of buttons, in dp.
+    pub radius: f32,
+    pub text_size: f32,
+    pub icon_size: f32,
+    /// The side of an icon button.
+    pub touch_size: f32,
+    pub margin: f32,
+    pub row_padding: f32,
+    pub outlined_fields: bool,
+    pub thin_switches: bool,
+}
+
+impl Theme {
+    pub fn random(dice: &Dice) -> Self {
+        let dark = dice.chance(0.3);
+        let hue = if dice.chance(0.35) { dice.between(195.0, 235.0) } else { dice.between(0.0, 360.0) };
+        let accent = match dark {
+            true => Colour::hsv(hue, dice.between(0.3, 0.8), dice.between(0.8, 1.0)),
+            false => Colour::hsv(hue, dice.between(0.55, 1.0), dice.between(0.5, 0.95)),
+        };
+        let grey = if dark { dice.count(0..=48) } else { dice.pick(&[255, 255, 250, 245, 240]) };
+        let background = Colour([grey as u8; 3]).towards(accent, dice.pick(&[0.0, 0.0, 0.04, 0.08]));
+        let ink = background.ink();
+        let surface = if !dark && grey < 250 { Colour::WHITE } else { background.towards(ink, 0.08) };
+        Self {
+            background,
+            surface,
+            bar: dice.mix(&[(6.0, background), (1.5, surface), (if dark { 0.5 } else { 3.0 }, accent)]),
+            accent,
+            ink,
+            faint_ink: ink.towards(background, dice.between(0.25, 0.5)),
+            line: ink.towards(background, 0.82),
+            radius: dice.pick(&[2.0, 4.0, 8.0, 12.0, 24.0, 24.0]),
+            text_size: dice.between(14.0, 19.0),
+            icon_size: dice.pick(&[20.0, 22.0, 24.0, 24.0, 24.0, 24.0, 28.0]),
+            touch_size: dice.pick(&[30.0, 36.0, 40.0, 44.0, 48.0, 48.0, 48.0, 56.0]),
+            margin: dice.pick(&[12.0, 16.0, 16.0, 20.0, 24.0]),
+            row_padding: dice.between(8.0, 20.0),
+            outlined_fields: dice.chance(0.5),
+            thin_switches: dice.chance(0.4),
+        }
+    }
+}

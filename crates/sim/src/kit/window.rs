@@ -1,0 +1,126 @@
+//! A whole screen: an app's views between the system's bars.
+
+use tapwright_agent::Screenshot;
+use tapwright_screen::Size;
+
+use super::canvas::Canvas;
+use super::draw::Painter;
+use super::{Theme, View, layout, xml};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Display {
+    pub size: Size,
+    /// Pixels per dp.
+    pub density: f32,
+    pub right_to_left: bool,
+}
+
+impl Display {
+    /// In dp.
+    pub fn width(self) -> f32 {
+        self.size.width as f32 / self.density
+    }
+
+    /// In dp.
+    pub fn height(self) -> f32 {
+        self.size.height as f32 / self.density
+    }
+}
+
+pub struct Window {
+    pub display: Display,
+    pub theme: Theme,
+    pub package: String,
+    pub clock: String,
+    pub navigation_keys: bool,
+    pub keyboard: bool,
+    /// The app's views. They alone are dumped.
+    pub root: View,
+    /// The page behind a dialog or a menu, which is drawn dimmed.
+    pub behind: Option<View>,
+}
+
+impl Window {
+    /// Puts the system's bars around the app's views and lays everything out.
+    pub fn laid_out(mut self) -> Self {
+        let root = std::mem::take(&mut self.root);
+        let behind = self.behind.take();
+        self.root = self.decorate(root, behind.is_none());
+        self.behind = behind.map(|page| self.decorate(page, true));
+        self
+    }
+
+    fn decorate(&self, content: View, with_bars: bool) -> View {
+        let mut status = self.theme.status_bar(&self.clock);
+        let mut navigation = self.theme.navigation_bar(self.navigation_keys);
+        if !with_bars {
+            [&mut status, &mut navigation].into_iter().for_each(|bar| *bar = View::shape(bar.width, bar.height));
+        }
+        let keyboard = self.keyboard.then(|| self.theme.keyboard((self.display.height() * 0.33).min(280.0)));
+        let content = View::stack([content]).id("content").wide().tall();
+        let decor = View::column([status, content].into_iter().chain(keyboard).chain([navigation]));
+        let mut root = View::stack([decor.wide().tall()]).wide().tall();
+        layout::lay_out(&mut root, self.display);
+        root
+    }
+
+    pub fn xml(&self) -> String {
+        xml::write(&self.root, &self.package, self.display.size.width > self.display.size.height)
+    }
+
+    /// The screen, drawn directly at a size whose longer side is `longest_side`.
+    pub fn picture(&self, longest_side: u32) -> Screenshot {
+        let Size { width, height } = self.display.size;
+        let longest = width.max(height);
+        let side = |pixels: u32| (u64::from(pixels) * u64::from(longest_side) / u64::from(longest)).max(1) as u32;
+        let canvas = Canvas::new(Size { width: side(width), height: side(height) }, self.theme.background);
+        let scale = self.display.density * longest_side as f32 / longest as f32;
+        let mut painter = Painter { canvas, display: self.display, scale };
+        if let Some(page) = &self.behind {
+            painter.view(page);
+            painter.canvas.dim();
+        }
+        painter.view(&self.root);
+        painter.canvas.into_screenshot()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use tapwright_screen::Dump;
+
+    use super::*;
+    use crate::dice::Dice;
+    use crate::kit::{Colour, Emphasis};
+
+    #[test]
+    fn the_picture_shows_a_button_where_the_xml_says() {
+        let (label, magenta) = ("Fish & \"chips\" <2>", Colour([255, 0, 255]));
+        for seed in 0..20 {
+            let dice = Dice::new(seed);
+            let theme = Theme::random(&dice);
+            let button = theme.button(label, None, Emphasis::Filled(magenta));
+            let window = Window {
+                display: Display { size: Size { width: 1080, height: 2400 }, density: 2.625, right_to_left: seed < 5 },
+                theme,
+                package: "org.example".into(),
+                clock: "9:41".into(),
+                navigation_keys: true,
+                keyboard: seed % 2 == 0,
+                root: button.anchor(dice.between(0.0, 1.0), dice.between(0.0, 1.0)),
+                behind: None,
+            }
+            .laid_out();
+
+            let dump = Dump::parse(&window.xml()).unwrap();
+            let dumped = dump.elements().into_iter().find(|element| element.text == label).unwrap().bounds;
+            let picture = window.picture(600);
+            let pixels = (0..).zip(picture.rgb().chunks(3)).filter(|(_, pixel)| *pixel == magenta.0);
+            let (xs, ys): (Vec<i32>, Vec<i32>) = pixels.map(|(at, _)| (at % 270 * 4, at / 270 * 4)).unzip();
+            let drawn = [xs.iter().min(), ys.iter().min(), xs.iter().max(), ys.iter().max()].map(|edge| *edge.unwrap());
+            for (drawn, dumped) in drawn.into_iter().zip([dumped.left, dumped.top, dumped.right, dumped.bottom]) {
+                assert!((drawn - dumped).abs() <= 12, "seed {seed}: drawn at {drawn}, dumped at {dumped}");
+            }
+        }
+    }
+}

@@ -1,0 +1,83 @@
+//! The drills as a trainer sees them.
+
+use std::sync::LazyLock;
+
+use tapwright_agent::{Action, Cue, Example};
+use tapwright_screen::Flag;
+use tapwright_sim::drills::Drills;
+
+static DRILLS: LazyLock<Drills> = LazyLock::new(Drills::new);
+static EXAMPLES: LazyLock<Vec<Example>> = LazyLock::new(|| (0..1500).map(|seed| DRILLS.example(seed, 96)).collect());
+
+fn share(holds: impl Fn(&Example) -> bool) -> f64 {
+    EXAMPLES.iter().filter(|example| holds(example)).count() as f64 / EXAMPLES.len() as f64
+}
+
+#[test]
+fn a_seed_gives_the_same_example_again() {
+    let other = Drills::new();
+    for (seed, example) in (0..).zip(&EXAMPLES[..60]) {
+        let again = other.example(seed, 96);
+        assert_eq!(example.turn.instruction, again.turn.instruction);
+        assert_eq!((&example.action, &example.rationale), (&again.action, &again.rationale));
+        assert_eq!(example.turn.observation.dump.elements(), again.turn.observation.dump.elements());
+        assert_eq!(example.turn.observation.screenshot, again.turn.observation.screenshot);
+    }
+}
+
+#[test]
+fn every_answer_can_be_given() {
+    for (seed, Example { turn, rationale, action }) in EXAMPLES.iter().enumerate() {
+        let context = format!("seed {seed}: {:?}, {rationale:?}, {action:?}", turn.instruction);
+        assert!(!rationale.subject.is_empty() && turn.instruction.contains(&rationale.subject), "{context}");
+        let elements = turn.observation.dump.elements();
+        let is_at = |area, flag| elements.iter().any(|element| element.bounds == area && element.flags.has(flag));
+        match action {
+            Action::Tap { element } | Action::LongPress { element } => {
+                let is_marker = rationale.cue == Cue::Seen && turn.observation.screenshot.is_some();
+                assert!(is_at(*element, Flag::Clickable) || is_marker, "{context}");
+            }
+            Action::Type { text } => {
+                assert_eq!(*text, rationale.subject, "{context}");
+                assert!(elements.iter().any(|element| element.flags.has(Flag::Focused)), "{context}");
+            }
+            Action::Swipe { element: Some(element), .. } => assert!(is_at(*element, Flag::Scrollable), "{context}"),
+            Action::Swipe { .. } => {
+                assert!(!elements.iter().any(|element| element.flags.has(Flag::Scrollable)), "{context}");
+            }
+            Action::Back => {}
+            _ => panic!("{context}"),
+        }
+    }
+}
+
+#[test]
+fn pictures_have_the_side_asked_for() {
+    for screenshot in EXAMPLES.iter().filter_map(|example| example.turn.observation.screenshot.as_ref()) {
+        assert_eq!(screenshot.size().width.max(screenshot.size().height), 96);
+    }
+    assert!((0.25..0.36).contains(&share(|example| example.turn.observation.screenshot.is_none())));
+}
+
+#[test]
+fn the_mix_of_tasks_holds() {
+    for (cue, expected) in [
+        (Cue::Named, 0.26),
+        (Cue::Meant, 0.32),
+        (Cue::Placed, 0.11),
+        (Cue::Beside, 0.09),
+        (Cue::Seen, 0.08),
+        (Cue::FieldReady, 0.06),
+        (Cue::Gesture, 0.07),
+    ] {
+        let found = share(|example| example.rationale.cue == cue);
+        assert!((found / expected - 1.0).abs() < 0.3, "{cue:?} is {found}");
+    }
+}
+
+#[test]
+fn the_vocabulary_is_plain_text() {
+    assert!(DRILLS.frames().iter().all(|frame| frame.matches("{}").count() == 1 && !frame.contains(['[', '<'])));
+    assert!(DRILLS.meanings().iter().all(|meaning| !meaning.labels.is_empty() && !meaning.requests.is_empty()));
+    assert!(DRILLS.words().iter().any(|words| words == "magnifying glass"));
+}
