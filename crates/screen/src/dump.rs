@@ -2,6 +2,7 @@
 
 use roxmltree::Document;
 
+use crate::decode::decode;
 use crate::tree::{self, Tree, bit};
 use crate::{Element, Error, Format, MAX_BYTES, Options, Position, Size, Warning, extent, input, select};
 
@@ -31,7 +32,7 @@ impl Dump {
         if bytes.len() > MAX_BYTES {
             return Err(Error::TooLarge);
         }
-        let (text, _, had_errors) = encoding_rs::UTF_8.decode(bytes);
+        let (text, had_errors) = decode(bytes);
         let mut dump = Self::parse(&text)?;
         dump.input_bytes = bytes.len();
         if had_errors {
@@ -82,11 +83,13 @@ impl Dump {
         let extent = extent::measure(document, &tree).ok_or(Error::NoBounds)?;
 
         let displays = tree::displays(document).count();
-        let matters = |node: &&tree::Node| node.has_text() || node.is(bit::PAPER & !bit::FOCUSABLE);
+        let matters =
+            |node: &&tree::Node| node.has_text() || !node.hint.is_empty() || node.is(bit::PAPER & !bit::FOCUSABLE);
         let unplaced = tree.nodes.iter().filter(|node| node.bounds.is_none()).filter(matters).count();
         let warnings = [
             (displays > 1).then_some(Warning::SeveralDisplays(displays)),
             (unplaced > 0).then_some(Warning::UnplacedNodes(unplaced)),
+            (!tree.nodes.iter().any(|node| matters(&node))).then_some(Warning::NothingDescribed),
             extent.is_guess.then_some(Warning::ScreenGuessed(extent.size)),
         ];
         let warnings = warnings.into_iter().flatten().collect();

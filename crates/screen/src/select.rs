@@ -39,14 +39,19 @@ pub(crate) fn select(tree: &Tree, screen: Size, remain_nodes: bool) -> Selection
     let seen = survey(tree, screen.to_rect(), remain_nodes);
 
     // Each control's candidate labels, side by side in one list.
-    let mut claims: Vec<(usize, usize)> = Vec::new();
+    let mut claims: Vec<(usize, usize)> = Vec::with_capacity(seen.len());
     for (index, node) in seen.iter().enumerate().filter(|(_, node)| node.role == Role::Label) {
         claims.extend(node.control.filter(|&control| may_claim(&seen[control], node)).map(|control| (control, index)));
     }
     claims.sort_unstable();
     let mut claims = claims.chunk_by(|a, b| a.0 == b.0).peekable();
 
-    let mut selection = Selection { elements: Vec::new(), nodes: Vec::new(), fates: Vec::with_capacity(seen.len()) };
+    let most = seen.iter().filter(|node| !matches!(node.role, Role::Removed(_))).count();
+    let mut selection = Selection {
+        elements: Vec::with_capacity(most),
+        nodes: Vec::with_capacity(most),
+        fates: Vec::with_capacity(seen.len()),
+    };
     let mut owners: Vec<Option<usize>> = vec![None; seen.len()];
     // For each node, the element that it is or lies in.
     let mut enclosing: Vec<Option<usize>> = Vec::with_capacity(seen.len());
@@ -71,7 +76,7 @@ pub(crate) fn select(tree: &Tree, screen: Size, remain_nodes: bool) -> Selection
         if owns(tree, &seen, index, labels, screen.to_rect()) {
             for &(_, label) in labels {
                 // A labelled button beside other labels may take its own touches without saying so.
-                if labels.len() == 1 || !tree.str(tree.nodes[label].class).ends_with("Button") {
+                if labels.len() == 1 || !is_button(tree.str(tree.nodes[label].class)) {
                     owners[label] = Some(index);
                     merged.push(&tree.nodes[label]);
                     flags.add_if(seen[label].flags.has(Flag::Selected), Flag::Selected);
@@ -108,7 +113,10 @@ fn survey(tree: &Tree, screen: Rect, remain_nodes: bool) -> Vec<Seen> {
             // The open tab of a tab bar stops being clickable.
             _ if starts_selection && node.is(bit::FOCUSABLE) && class != "TextView" => Role::Control,
             _ if label::is_labelled(tree, node) => Role::Label,
-            _ if starts_selection || (node.is(bit::DISABLED) && class.ends_with("Button") && control.is_none()) => {
+            _ if starts_selection => Role::Control,
+            // A disabled button may lose its flags, and converted dumps lose them all. Inside a control, such a node
+            // only tells that control's kind.
+            _ if is_button(class) && control.is_none_or(|control| seen[control].flags.has(Flag::Scrollable)) => {
                 Role::Control
             }
             _ => Role::Removed(Reason::NothingToUse),
@@ -156,6 +164,10 @@ fn is_usable(flags: Flags, class: &str) -> bool {
         || ["SeekBar", "RatingBar", "Slider"].iter().any(|slider| class.ends_with(slider))
 }
 
+fn is_button(class: &str) -> bool {
+    ["Button", "Switch", "CheckBox"].iter().any(|kind| class.ends_with(kind))
+}
+
 /// A touch on the label must land on the control, or merging would move the label.
 fn may_claim(control: &Seen, label: &Seen) -> bool {
     !control.flags.has(Flag::Scrollable)
@@ -176,7 +188,7 @@ fn owns(tree: &Tree, seen: &[Seen], control: usize, labels: &[(usize, usize)], s
         .iter()
         .any(|list| class.ends_with(list));
     // A wrapper of a page or a sheet is clickable only to keep touches from what lies behind it.
-    let is_backdrop = this.bounds.area() > screen.area() / 4;
+    let is_backdrop = this.bounds.area() > screen.area() / if labels.len() == 1 { 2 } else { 4 };
     // Three or more labels side by side are the tabs or keys of a bar that handles touches itself.
     let is_bar = labels.len() >= 3
         && labels.windows(2).all(|pair| {

@@ -68,7 +68,7 @@ impl Node {
     }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub(crate) struct Tree {
     pub nodes: Vec<Node>,
     strings: String,
@@ -79,7 +79,8 @@ pub(crate) struct TooDeep(pub usize);
 
 impl Tree {
     pub fn new(document: &Document<'_>) -> Result<Self, TooDeep> {
-        let mut tree = Self::default();
+        let nodes = Vec::with_capacity(views(document).count());
+        let mut tree = Self { nodes, strings: String::with_capacity(document.input_text().len() / 8) };
         // The open ancestors of the current element, with their indices.
         let mut path: Vec<(roxmltree::NodeId, usize)> = Vec::new();
         for element in views(document) {

@@ -28,6 +28,9 @@ pub enum Warning {
     /// This many nodes have a label or a use, and a `bounds` attribute that is missing or unreadable.
     #[error("{0} node(s) with text or an action have no readable bounds, so their place on the screen is unknown")]
     UnplacedNodes(usize),
+    /// No node has a label or a use.
+    #[error("no node has text or an action; the app is still loading, or draws everything itself as a game does")]
+    NothingDescribed,
     /// The dump holds only a dialog or a menu, so this size is a lower bound.
     #[error("no window covers the screen, so its size is taken as {0}; give the true size for exact 0-999 boxes")]
     ScreenGuessed(Size),

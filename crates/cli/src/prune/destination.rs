@@ -1,13 +1,16 @@
 //! The files that `--out` writes.
 
 use std::collections::HashSet;
-use std::fs;
+use std::fs::{self, File};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use tapwright_screen::Format;
 
 use crate::input::Source;
+
+const JSON_START: &[u8; 19] = br#"{"screen":{"width":"#;
 
 /// A path in `folder` for each source: `a/b.xml` becomes `a/b.compact.txt`, or `a/b.json`.
 ///
@@ -27,6 +30,14 @@ pub fn plan(folder: &Path, sources: &[Source], format: Format) -> Result<Vec<Pat
         path
     };
     Ok(sources.iter().map(free_path).collect())
+}
+
+/// Whether an earlier run wrote this file into a folder that is now being read.
+pub fn is_result(path: &Path) -> bool {
+    let name = path.to_string_lossy();
+    let mut start = [0; JSON_START.len()];
+    Format::ALL.iter().any(|format| name.ends_with(&format!(".{format}.txt")))
+        || (File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok() && start == *JSON_START)
 }
 
 pub fn write(path: &Path, text: &str) -> Result<()> {

@@ -65,7 +65,8 @@ struct Pruned {
 
 pub fn run(args: &Args) -> Result<()> {
     let inputs = checked_inputs(args);
-    let sources = input::sources(&inputs)?;
+    let mut sources = input::sources(&inputs)?;
+    sources.retain(|source| !(source.is_optional && destination::is_result(&source.path)));
     let tokens = args.tokenizer.as_deref().map(TokenCounter::load).transpose()?;
     let targets = args.out.as_deref().map(|folder| destination::plan(folder, &sources, args.format)).transpose()?;
     let prune =

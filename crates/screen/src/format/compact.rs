@@ -42,7 +42,9 @@ pub(super) fn print(tree: &Tree, screen: Size, options: &Options) -> Output {
 fn class(element: &Element) -> Option<&'static str> {
     let class = element.class.trim_end_matches("Compat");
     let is_icon = element.text.is_empty() && (class.ends_with("ImageView") || class.ends_with("ImageButton"));
-    if is_icon { Some("Image") } else { TELLING_CLASSES.into_iter().find(|name| class.ends_with(name)) }
+    let is_unflagged_button = class.ends_with("Button") && !element.flags.has(Flag::Clickable);
+    let telling = TELLING_CLASSES.into_iter().find(|name| class.ends_with(name));
+    telling.or(is_unflagged_button.then_some("Button")).or(is_icon.then_some("Image"))
 }
 
 fn word(flag: Flag) -> Option<&'static str> {

@@ -15,7 +15,12 @@ pub(crate) struct Output {
 impl Output {
     /// Starts with the fates of the nodes left out; [`Output::end_line`] fills in the rest.
     pub(super) fn new(fates: Vec<Fate>) -> Self {
-        Self { text: String::with_capacity(fates.len() * 16), lines: Vec::new(), fates, line_start: 0 }
+        Self {
+            text: String::with_capacity(fates.len() * 16),
+            lines: Vec::with_capacity(fates.len()),
+            fates,
+            line_start: 0,
+        }
     }
 
     pub(super) fn push(&mut self, text: &str) {

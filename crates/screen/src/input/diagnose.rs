@@ -51,8 +51,8 @@ pub(super) fn no_dump(text: &str) -> Error {
             not_a_dump("binary data", "if it is an archive, unpack it and pass the XML inside")
         };
     }
-    if let Some((_, found, advice)) = LOOKALIKES.iter().find(|(mark, ..)| text.contains(mark)) {
-        return not_a_dump(found, advice);
+    if let Some(error) = lookalike(text) {
+        return error;
     }
     if let Some((message, advice)) = failure(text) {
         return Error::DumpFailed { message, advice: advice.to_owned() };
@@ -79,17 +79,34 @@ pub(super) fn no_dump(text: &str) -> Error {
     not_a_dump(&format!("{kind} with no <hierarchy> in it (it starts `{}`)", excerpt(body)), GET_A_DUMP)
 }
 
+pub(super) fn lookalike(text: &str) -> Option<Error> {
+    let &(_, found, advice) = LOOKALIKES.iter().find(|(mark, ..)| text.contains(mark))?;
+    Some(Error::NotADump { found: found.to_owned(), advice })
+}
+
 /// A failure reported just before or after the last dump. `cat` then prints the file of an earlier screen.
 pub(super) fn failure_beside_dump(text: &str) -> Option<String> {
     // The screen itself may show such a message, so only the text outside the dumps counts.
-    let after_dumps = |text: &'_ str| text.rfind("/hierarchy").unwrap_or_default();
-    let before = &text[..locate::openings(text).last()?.at];
-    let before = &before[after_dumps(before)..];
-    let after = text.rsplit_once("/hierarchy")?.1;
+    let before = &text[..last_start(text)?];
+    let before = &before[last_end(before).unwrap_or_default()..];
+    let after = &text[last_end(text)?..];
     // A later success makes up for a failure.
     let since_success = before.rsplit("dumped to:").next().unwrap_or(before);
-    let (message, _) = failure(after.trim_start_matches('>')).or_else(|| failure(since_success))?;
+    let (message, _) = failure(after).or_else(|| failure(since_success))?;
     Some(message)
+}
+
+fn last_start(text: &str) -> Option<usize> {
+    let openings = locate::openings(text);
+    // An opening that is written another way than the first is text on a screen.
+    let bracket = openings.first()?.bracket;
+    let alike = || openings.iter().rev().filter(|opening| opening.bracket == bracket);
+    alike().find(|opening| opening.root == "displays").or(alike().next()).map(|opening| opening.at)
+}
+
+fn last_end(text: &str) -> Option<usize> {
+    let closers = ["/hierarchy>", "/hierarchy&", "/hierarchy\\"];
+    closers.iter().filter_map(|closer| Some(text.rfind(closer)? + closer.len())).max()
 }
 
 fn failure(text: &str) -> Option<(String, &'static str)> {

@@ -15,15 +15,18 @@ enum Layer {
     DoubledQuotes,
 }
 
-/// The text from its first dump on, without its layers of escapes. Text that holds a plain dump is left alone.
-pub(super) fn unescaped(text: &str) -> Cow<'_, str> {
-    let mut text = Cow::Borrowed(text);
+/// Removes the layers of escapes from the dumps at the end of `text`, and counts the plain dumps dropped before them.
+pub(super) fn unescaped(text: &str) -> (Cow<'_, str>, usize) {
+    let (mut text, mut dropped) = (Cow::Borrowed(text), 0);
     for _ in 0..MAX_LAYERS {
         let openings = locate::openings(&text);
-        let layers = openings.iter().map(|&opening| Some((opening.at, layer(&text, opening)?)));
-        let Some((start, layer)) = layers.collect::<Option<Vec<_>>>().and_then(|all| all.into_iter().next()) else {
-            break;
-        };
+        let plain: Vec<_> = openings.iter().filter(|&&opening| layer(&text, opening).is_none()).collect();
+        // What looks like an escaped dump inside a plain one is text on its screen.
+        let end = |last: &&Opening| text[last.at..].find("</hierarchy").map_or(text.len(), |end| last.at + end);
+        let plain_end = plain.last().map_or(0, end);
+        let mut later = openings.iter().filter(|opening| opening.at >= plain_end);
+        let Some((start, layer)) = later.find_map(|&opening| Some((opening.at, layer(&text, opening)?))) else { break };
+        dropped += plain.len();
         let escaped = &text[start..];
         text = Cow::Owned(match layer {
             Layer::Backslashes => replace(escaped, &['\\', '"', '\'', '`'], literal_escape),
@@ -31,7 +34,7 @@ pub(super) fn unescaped(text: &str) -> Cow<'_, str> {
             Layer::DoubledQuotes => escaped.replace("\"\"", "\""),
         });
     }
-    text
+    (text, dropped)
 }
 
 /// Judges by the markup around the root tag only, since the screen's own text may hold any escape.
@@ -41,13 +44,13 @@ fn layer(text: &str, opening: Opening) -> Option<Layer> {
     let (before, declaration) = before.rsplit_once("<?xml").unwrap_or((before, ""));
     let first_value = head.split_once('=').map_or("", |(_, value)| value);
     let after_tag = head.split_once('>').map_or("", |(_, rest)| rest);
+    let has_backslash = |text: &str| text.starts_with('\\');
+    // Python's single quotes leave the double quotes of XML as they are.
+    let is_in_single_quotes = has_backslash(after_tag) || declaration.contains('\\') || before.ends_with('\'');
 
-    if opening.bracket.starts_with('\\') || first_value.starts_with('\\') {
-        Some(Layer::Backslashes)
-    } else if opening.bracket.starts_with('&') || first_value.starts_with('&') {
+    if opening.bracket.starts_with('&') || (opening.bracket == "<" && first_value.starts_with('&')) {
         Some(Layer::Html)
-    } else if after_tag.starts_with('\\') || declaration.contains('\\') || before.ends_with('\'') {
-        // Python's single quotes leave the double quotes of XML as they are.
+    } else if has_backslash(opening.bracket) || has_backslash(first_value) || is_in_single_quotes {
         Some(Layer::Backslashes)
     } else {
         let rest = first_value.strip_prefix("\"\"")?;

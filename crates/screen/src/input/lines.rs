@@ -46,7 +46,8 @@ pub(super) fn without_prefixes(text: &str) -> Cow<'_, str> {
     let lines = || text[first_line..].lines().map(|line| line.trim_end_matches('\r'));
     let shared = lines().skip(1).map(|line| compare(before, line).prefix).max().unwrap_or_default();
     let prefix = &before[..shared];
-    if prefix.trim().is_empty() {
+    // A quote opens one of several string literals, which `escape` joins.
+    if prefix.trim().is_empty() || prefix.ends_with(['"', '\'']) {
         return Cow::Borrowed(text);
     }
 

@@ -19,7 +19,7 @@ pub(super) struct Opening {
     pub at: usize,
     /// How its `<` is written.
     pub bracket: &'static str,
-    root: &'static str,
+    pub root: &'static str,
 }
 
 pub(super) fn openings(text: &str) -> Vec<Opening> {

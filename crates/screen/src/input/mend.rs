@@ -6,6 +6,7 @@
 use std::ops::Range;
 
 use super::reference;
+use crate::label::one_line;
 use crate::{Error, MAX_DEPTH, Position};
 
 const QUOTES: [char; 6] = ['"', '\'', '“', '”', '‘', '’'];
@@ -45,10 +46,7 @@ impl<'a> Mender<'a> {
     fn gap(&mut self) -> Result<(), Error> {
         let (gap, rest) = self.rest.split_at(self.rest.find('<').unwrap_or(self.rest.len()));
         if !gap.trim().is_empty() {
-            let words = gap.to_ascii_lowercase();
-            if ["...", "…", "truncated", "omitted", "elided", "snip"].iter().any(|mark| words.contains(mark)) {
-                return Err(self.truncated("a note stands in place of some nodes"));
-            }
+            self.refuse_elision(gap)?;
             if gap.contains("=\"") || gap.contains("/>") {
                 return Err(self.truncated("the start of a tag is missing"));
             }
@@ -58,10 +56,23 @@ impl<'a> Mender<'a> {
         Ok(())
     }
 
+    fn refuse_elision(&self, note: &str) -> Result<(), Error> {
+        let words = note.to_ascii_lowercase();
+        let is_ellipsis = |word: &str| word.trim_start_matches(['[', '(']).starts_with("...") || word.contains('…');
+        if words.split_whitespace().any(is_ellipsis)
+            || ["truncated", "omitted", "elided"].iter().any(|mark| words.contains(mark))
+        {
+            return Err(self.truncated("a note stands in place of some nodes"));
+        }
+        Ok(())
+    }
+
     fn tag(&mut self) -> Result<(), Error> {
         for (start, end) in [("<!--", "-->"), ("<?", "?>"), ("<!", ">")] {
             if self.rest.starts_with(start) {
-                self.rest = self.rest.split_once(end).ok_or_else(|| self.truncated("a comment never ends"))?.1;
+                let (note, rest) = self.rest.split_once(end).ok_or_else(|| self.truncated("a comment never ends"))?;
+                self.refuse_elision(note.strip_prefix(start).unwrap_or_default())?;
+                self.rest = rest;
                 return Ok(());
             }
         }
@@ -126,9 +137,11 @@ impl<'a> Mender<'a> {
             '“' | '”' => &['”', '“', '″', '"'],
             _ => &['’', '‘', '′', '\''],
         };
+        let is_free_text =
+            ["text", "desc", "hint", "title", "error", "resource"].iter().any(|kind| name.contains(kind));
         for (at, closer) in rest.match_indices(closers) {
             let (value, after) = (&rest[..at], rest[at + closer.len()..].trim_start());
-            if ends_value(after) {
+            if ends_value(after) || (!is_free_text && !value.ends_with('=')) {
                 self.xml.push(' ');
                 self.push_name(name);
                 self.push_value(value);
@@ -185,7 +198,7 @@ impl<'a> Mender<'a> {
     }
 
     fn malformed(&self, cause: &str) -> Error {
-        Error::Malformed { cause: cause.to_owned(), at: self.position() }
+        Error::Malformed { cause: one_line(cause).into_owned(), at: self.position() }
     }
 }
 
@@ -205,7 +218,7 @@ fn attribute_start(text: &str) -> Option<(&str, char, &str)> {
 /// A quote closes its value only if markup follows, because some services do not escape the quotes in a text.
 fn ends_value(after: &str) -> bool {
     match after.strip_prefix("/>").or(after.strip_prefix('>')) {
-        Some(rest) => rest.matches(['<', '"']).next() != Some("\""),
+        Some(rest) => rest.bytes().take(200).find(|byte| matches!(byte, b'<' | b'"')) != Some(b'"'),
         None => attribute_start(after).is_some(),
     }
 }

@@ -15,9 +15,18 @@ use std::ops::Range;
 
 use roxmltree::Document;
 
+use crate::label::one_line;
 use crate::{Dump, Error, Position, Warning};
 
 pub(crate) fn read(text: &str) -> Result<Dump, Error> {
+    find(text).map_err(|error| match error {
+        // Some tools put a `hierarchy` around the nodes of another platform.
+        Error::NoBounds => diagnose::lookalike(text).unwrap_or(error),
+        _ => error,
+    })
+}
+
+fn find(text: &str) -> Result<Dump, Error> {
     let trimmed = text.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
     if trimmed.is_empty() {
         return Err(Error::Empty);
@@ -43,11 +52,11 @@ pub(crate) fn read(text: &str) -> Result<Dump, Error> {
 
 fn peel(text: &str) -> Result<Dump, Error> {
     let text = lines::without_prefixes(text);
-    let text = escape::unescaped(&text);
+    let (text, earlier) = escape::unescaped(&text);
     let Some(found) = locate::last_dump(&text)? else { return fragment(&text) };
     let mut dump = parse(&text, found.range)?;
-    if found.count > 1 {
-        dump.warn(Warning::SeveralDumps(found.count));
+    if earlier + found.count > 1 {
+        dump.warn(Warning::SeveralDumps(earlier + found.count));
     }
     Ok(dump)
 }
@@ -69,17 +78,17 @@ fn parse(text: &str, range: Range<usize>) -> Result<Dump, Error> {
     }
     let start = range.start;
     let xml = mend::mended(text, range)?;
-    let document = Document::parse(&xml)
-        .map_err(|error| Error::Malformed { cause: error.to_string(), at: Position::new(text, start) })?;
+    let document = Document::parse(&xml).map_err(|error| Error::Malformed {
+        cause: one_line(&error.to_string()).into_owned(),
+        at: Position::new(text, start),
+    })?;
     Dump::from_document(&document)
 }
 
-/// Parses XML that needs no mending. Two faults are well formed: split emoji, and notes such as `...` between tags.
+/// Parses XML that needs no mending. Text between tags is well formed, but may be a `...` in place of nodes.
 fn parse_clean(xml: &str) -> Option<Document<'_>> {
-    if reference::has_surrogates(xml) {
-        return None;
-    }
-    let is_note =
-        |node: roxmltree::Node<'_, '_>| node.is_text() && node.text().is_some_and(|text| !text.trim_ascii().is_empty());
+    let is_note = |node: roxmltree::Node<'_, '_>| {
+        !node.is_element() && node.text().is_some_and(|text| !text.trim_ascii().is_empty())
+    };
     Document::parse(xml).ok().filter(|document| !document.descendants().any(is_note))
 }

@@ -1,12 +1,5 @@
 //! Character references such as `&amp;` and `&#10;`, as Android writes them rather than as XML allows.
 
-use memchr::memmem;
-
-/// Whether any character is written as UTF-16 halves, which roxmltree would turn into U+FFFD.
-pub(super) fn has_surrogates(xml: &str) -> bool {
-    memmem::find_iter(xml.as_bytes(), "&#").any(|at| matches!(number(&xml[at..]), Some((0xd800..=0xdfff, _))))
-}
-
 /// Decodes the reference at the start of `text`, and gives the text after it.
 pub(super) fn decode(text: &str) -> Option<(char, &str)> {
     const NAMED: [(&str, char); 6] =

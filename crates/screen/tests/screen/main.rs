@@ -1,0 +1,14 @@
+//! The pruner through its public interface.
+
+mod compact;
+mod corpus;
+mod extent;
+mod limits;
+mod paper;
+mod pastes;
+mod properties;
+mod quirks;
+mod refusals;
+mod support;
+mod trace;
+mod upstream;

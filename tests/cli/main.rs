@@ -1,0 +1,6 @@
+//! The real `tapwright` program, run as a user runs it.
+
+mod bench;
+mod prune;
+mod support;
+mod tokens;

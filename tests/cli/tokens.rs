@@ -1,0 +1,53 @@
+//! Exact token counts, and the token budgets of `compact`.
+
+use std::fs;
+use std::io::Write;
+
+use serde_json::json;
+
+use crate::support::{Run, repository, tapwright, tapwright_in};
+
+fn tokens_out(run: Run) -> usize {
+    let run = run.expect(0, &["tokens: "]);
+    let line = run.stderr.lines().find(|line| line.starts_with("tokens: ")).unwrap();
+    line.split(' ').nth(3).unwrap().parse().unwrap()
+}
+
+#[test]
+fn a_tokenizer_file_gives_exact_counts_whatever_its_length_limit() {
+    let one_token_a_word = json!({
+        "truncation": {"max_length": 3, "strategy": "LongestFirst", "stride": 0, "direction": "Right"},
+        "pre_tokenizer": {"type": "WhitespaceSplit"},
+        "model": {"type": "WordLevel", "vocab": {"?": 0}, "unk_token": "?"},
+    });
+    let file = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&file, one_token_a_word.to_string()).unwrap();
+    let run = tapwright(&["prune", "clean.xml", "--tokenizer", file.path().to_str().unwrap()]);
+    assert_eq!(run.stdout.split_whitespace().count(), tokens_out(run));
+}
+
+#[test]
+fn a_bad_tokenizer_is_named() {
+    tapwright(&["prune", "clean.xml", "--tokenizer", "clean.xml"]).expect(1, &["cannot read the tokenizer clean.xml"]);
+}
+
+#[test]
+#[ignore = "downloads a tokenizer"]
+fn compact_stays_within_its_share_of_mobilerl_tokens() {
+    let shared = repository().join("../shared");
+    let Ok(index) = fs::read_to_string(shared.join("expected/INDEX.tsv")) else {
+        // The harness hides `eprintln!` for a test that passes.
+        return writeln!(std::io::stderr(), "skipped: the real dumps of ../shared are absent").unwrap();
+    };
+    let rows =
+        index.lines().filter_map(|row| Some((row.split('\t').next()?, row.split('\t').nth(3)?.parse::<usize>().ok()?)));
+    let (files, counts): (Vec<_>, Vec<_>) = rows.unzip();
+    let mobilerl: usize = counts.iter().sum();
+
+    let args = ["prune", "--format", "compact", "--tokenizer", "hf:HuggingFaceTB/SmolVLM-256M-Instruct"];
+    for (flags, percent) in [(&[][..], 85), (&["--no-bounds"], 45)] {
+        let compact = tokens_out(tapwright_in(&shared.join("dumps"), &[&args, flags, &files].concat(), b""));
+        println!("{flags:?}: {compact} tokens against {mobilerl}");
+        assert!(compact * 100 <= mobilerl * percent);
+    }
+}
