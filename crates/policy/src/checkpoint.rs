@@ -1,0 +1,172 @@
+//! Model files: safetensors with a versioned header.
+
+use std::fmt::Display;
+
+use burn::module::{Module, ModuleMapper, Param};
+use burn::tensor::{Device, Tensor};
+use half::f16;
+use safetensors::tensor::TensorView;
+use safetensors::{Dtype, SafeTensors};
+use serde::{Deserialize, Serialize};
+
+use crate::Error;
+use crate::tensors::upload;
+
+const VERSION: u32 = 1;
+
+/// The header is JSON under one metadata key, because safetensors writes several keys in a random order.
+const HEADER_KEY: &str = "tapwright";
+
+#[derive(Deserialize, Serialize)]
+struct Header {
+    version: u32,
+    kind: String,
+    /// The fingerprint of the embedding that the weights were trained with.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    embedding: Option<String>,
+}
+
+/// An opened model file whose kind and version have been checked.
+pub struct ModelFile<'bytes> {
+    kind: &'static str,
+    header: Header,
+    tensors: SafeTensors<'bytes>,
+}
+
+impl<'bytes> ModelFile<'bytes> {
+    pub fn open(kind: &'static str, bytes: &'bytes [u8]) -> Result<Self, Error> {
+        let damaged = |cause: &dyn Display| Error::Damaged { file: kind, cause: cause.to_string() };
+        let (_, metadata) = SafeTensors::read_metadata(bytes).map_err(|cause| damaged(&cause))?;
+        let header = metadata.metadata().as_ref().and_then(|entries| entries.get(HEADER_KEY));
+        let header = header.ok_or_else(|| damaged(&"it has no Tapwright header"))?;
+        let header: Header = serde_json::from_str(header).map_err(|cause| damaged(&cause))?;
+        if header.version > VERSION {
+            return Err(Error::TooNew { file: kind, version: header.version });
+        }
+        if header.kind != kind {
+            return Err(damaged(&format_args!("it holds the {}", header.kind)));
+        }
+        Ok(Self { kind, header, tensors: SafeTensors::deserialize(bytes).map_err(|cause| damaged(&cause))? })
+    }
+
+    pub fn embedding_fingerprint(&self) -> Option<&str> {
+        self.header.embedding.as_deref()
+    }
+
+    pub fn damaged(&self, cause: impl Display) -> Error {
+        Error::Damaged { file: self.kind, cause: cause.to_string() }
+    }
+
+    pub fn tensor(&self, name: &str) -> Result<TensorView<'bytes>, Error> {
+        self.tensors.tensor(name).map_err(|cause| self.damaged(cause))
+    }
+
+    /// The finite numbers of the tensor `name`, which must have this shape.
+    pub fn floats(&self, name: &str, shape: &[usize]) -> Result<Vec<f32>, Error> {
+        let tensor = self.tensor(name)?;
+        if tensor.shape() != shape {
+            return Err(self.damaged(format_args!("{name} has the shape {:?}, not {shape:?}", tensor.shape())));
+        }
+        floats(&tensor)
+            .filter(|values| values.iter().all(|value| value.is_finite()))
+            .ok_or_else(|| self.damaged(format_args!("{name} does not hold finite numbers")))
+    }
+
+    /// Gives each parameter of `module` the value stored under its path.
+    pub fn fill<M: Module>(&self, module: M, device: &Device) -> Result<M, Error> {
+        let mut filler = Filler { file: self, device, path: Vec::new(), outcome: Ok(()) };
+        let module = module.map(&mut filler);
+        filler.outcome.map(|()| module)
+    }
+}
+
+/// A tensor's numbers; `None` unless they are 16- or 32-bit floats.
+pub fn floats(tensor: &TensorView) -> Option<Vec<f32>> {
+    let bytes = tensor.data();
+    match tensor.dtype() {
+        Dtype::F16 => Some(bytes.as_chunks().0.iter().map(|&bytes| f16::from_le_bytes(bytes).to_f32()).collect()),
+        Dtype::F32 => Some(bytes.as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes)).collect()),
+        _ => None,
+    }
+}
+
+struct Filler<'a> {
+    file: &'a ModelFile<'a>,
+    device: &'a Device,
+    path: Vec<String>,
+    outcome: Result<(), Error>,
+}
+
+impl ModuleMapper for Filler<'_> {
+    fn enter_module(&mut self, name: &str, _container: &str) {
+        self.path.push(name.to_owned());
+    }
+
+    fn exit_module(&mut self, _name: &str, _container: &str) {
+        self.path.pop();
+    }
+
+    fn map_float<const D: usize>(&mut self, param: Param<Tensor<D>>) -> Param<Tensor<D>> {
+        let shape = param.lazy_shape().dims::<D>();
+        match self.file.floats(&self.path.join("."), &shape) {
+            Ok(values) => Param::from_tensor(upload(values, shape, self.device)),
+            Err(error) => {
+                self.outcome = Err(error);
+                param
+            }
+        }
+    }
+}
+
+#[cfg(feature = "native")]
+pub use writing::ModelWriter;
+
+#[cfg(feature = "native")]
+mod writing {
+    use burn::module::ModuleVisitor;
+
+    use super::*;
+    use crate::tensors::values;
+
+    /// Collects tensors for a model file. Visiting a module adds each parameter under its path.
+    #[derive(Default)]
+    pub struct ModelWriter {
+        tensors: Vec<(String, Dtype, Vec<usize>, Vec<u8>)>,
+        path: Vec<String>,
+    }
+
+    impl ModelWriter {
+        pub fn add_bytes(&mut self, name: &str, shape: &[usize], bytes: Vec<u8>) {
+            self.tensors.push((name.to_owned(), Dtype::U8, shape.to_vec(), bytes));
+        }
+
+        /// Stores `values` at half precision, which halves the page's download.
+        pub fn add_floats(&mut self, name: &str, shape: &[usize], values: &[f32]) {
+            let bytes = values.iter().flat_map(|&value| f16::from_f32(value).to_le_bytes()).collect();
+            self.tensors.push((name.to_owned(), Dtype::F16, shape.to_vec(), bytes));
+        }
+
+        pub fn finish(self, kind: &str, embedding: Option<&str>) -> Vec<u8> {
+            let header = Header { version: VERSION, kind: kind.to_owned(), embedding: embedding.map(str::to_owned) };
+            let header = serde_json::to_string(&header).expect("the header is plain data");
+            let views = self.tensors.iter().map(|(name, dtype, shape, bytes)| {
+                (name, TensorView::new(*dtype, shape.clone(), bytes).expect("the bytes fill the shape"))
+            });
+            safetensors::serialize(views, Some([(HEADER_KEY.to_owned(), header)].into())).expect("the views are valid")
+        }
+    }
+
+    impl ModuleVisitor for ModelWriter {
+        fn enter_module(&mut self, name: &str, _container: &str) {
+            self.path.push(name.to_owned());
+        }
+
+        fn exit_module(&mut self, _name: &str, _container: &str) {
+            self.path.pop();
+        }
+
+        fn visit_float<const D: usize>(&mut self, param: &Param<Tensor<D>>) {
+            self.add_floats(&self.path.join("."), &param.dims(), &values(param.val()));
+        }
+    }
+}

@@ -1,0 +1,64 @@
+//! The small policy that ships in the page.
+//!
+//! `input` turns a turn into numbers, `network` scores picks, `grammar` says which picks make an answer,
+//! and `search` finds the likeliest answers.
+
+mod grammar;
+mod input;
+mod network;
+mod search;
+#[cfg(feature = "native")]
+mod teaching;
+
+use input::Input;
+use network::Network;
+use tapwright_agent::{Action, Reply, Turn};
+
+use crate::checkpoint::ModelFile;
+use crate::embedding::Embedding;
+use crate::{Choice, Decision, Device, Error};
+
+const FILE_KIND: &str = "weights";
+const CHOICES_SHOWN: usize = 5;
+
+/// A vision-language policy small enough to train on two CPU cores and to run in a browser.
+pub struct Nano {
+    embedding: Embedding,
+    network: Network,
+}
+
+impl Nano {
+    /// The longest side of the picture that it reads; a larger screenshot is averaged down to this.
+    pub const PICTURE_SIDE: u32 = input::PICTURE_SIDE;
+
+    /// Loads the bytes of a checkpoint's `embedding.safetensors` and `weights.safetensors`.
+    pub fn load(embedding: &[u8], weights: &[u8], device: &Device) -> Result<Self, Error> {
+        let embedding = Embedding::load(embedding)?;
+        let weights = ModelFile::open(FILE_KIND, weights)?;
+        if weights.embedding_fingerprint() != Some(embedding.fingerprint()) {
+            return Err(Error::WrongEmbedding);
+        }
+        Ok(Self { embedding, network: weights.fill(Network::new(device), device)? })
+    }
+
+    /// Chooses the likeliest action. The same turn always gives the same decision.
+    pub async fn decide(&self, turn: &Turn) -> Result<Decision, Error> {
+        let input = Input::new(turn, &self.embedding)?;
+        let candidates = search::likeliest_actions(&self.network, &input).await?;
+        let as_written = |action: &Action| action.clone().map_areas(|area| area.to_relative(input.screen));
+        let choices = candidates.iter().take(CHOICES_SHOWN).map(|candidate| Choice {
+            call: as_written(&candidate.action).to_string(),
+            action: candidate.action.clone(),
+            label: candidate.label.clone(),
+            probability: candidate.probability,
+        });
+        let best = &candidates[0];
+        Ok(Decision {
+            reply: Reply { thought: best.rationale.to_string(), action: as_written(&best.action) }.to_string(),
+            action: best.action.clone(),
+            label: best.label.clone(),
+            log_probability: best.probability.ln(),
+            choices: choices.collect(),
+        })
+    }
+}
