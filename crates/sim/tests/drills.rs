@@ -31,11 +31,12 @@ fn every_answer_can_be_given() {
         let context = format!("seed {seed}: {:?}, {rationale:?}, {action:?}", turn.instruction);
         assert!(!rationale.subject.is_empty() && turn.instruction.contains(&rationale.subject), "{context}");
         let elements = turn.observation.dump.elements();
+        assert!((4..=70).contains(&elements.len()), "{context}");
         let is_at = |area, flag| elements.iter().any(|element| element.bounds == area && element.flags.has(flag));
         match action {
             Action::Tap { element } | Action::LongPress { element } => {
                 let is_marker = rationale.cue == Cue::Seen && turn.observation.screenshot.is_some();
-                assert!(is_at(*element, Flag::Clickable) || is_marker, "{context}");
+                assert!(elements.iter().any(|other| other.bounds == *element) || is_marker, "{context}");
             }
             Action::Type { text } => {
                 assert_eq!(*text, rationale.subject, "{context}");
@@ -49,6 +50,22 @@ fn every_answer_can_be_given() {
             _ => panic!("{context}"),
         }
     }
+}
+
+#[test]
+fn a_named_element_holds_the_words_that_name_it() {
+    let letters = |text: &str| text.to_uppercase().replace(" AND ", "").replace(|c: char| !c.is_alphanumeric(), "");
+    let named = || EXAMPLES.iter().filter(|example| example.rationale.cue == Cue::Named);
+    let holding = named().filter(|Example { turn, rationale, action }| {
+        let answer = action.area().unwrap();
+        // A switch or a field is named by the row around it or the caption just above.
+        turn.observation.dump.elements().iter().any(|element| {
+            let near = element.bounds.top < answer.bottom && element.bounds.bottom + 40 > answer.top;
+            near && letters(&element.text).contains(&letters(&rationale.subject))
+        })
+    });
+    // The rest have typos.
+    assert!(holding.count() * 100 >= named().count() * 96);
 }
 
 #[test]

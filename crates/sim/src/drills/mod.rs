@@ -68,6 +68,9 @@ impl Drills {
             // Some languages lack the phrases for some kinds.
             for _ in 0..12 {
                 let scene = Scene::random(self, dice, shown, kind.setting(dice));
+                if !(4..=70).contains(&scene.elements) {
+                    continue;
+                }
                 if let Some(task) = kind.pose(&scene, &self.phrases, dice, spoken) {
                     return (scene, task);
                 }

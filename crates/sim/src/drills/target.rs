@@ -68,6 +68,9 @@ pub struct Target<'a> {
     /// Checked or selected, for what can be.
     pub on: Option<bool>,
 
+    /// Whether it takes taps although its node does not say so.
+    pub unflagged: bool,
+
     // The rest is read from the views after layout.
     pub bounds: Rect,
     /// Whether most of it is on screen.

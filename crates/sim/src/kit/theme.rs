@@ -74,11 +74,11 @@ impl Theme {
             faint_ink: ink.towards(background, dice.between(0.25, 0.5)),
             line: ink.towards(background, 0.82),
             radius: dice.pick(&[2.0, 4.0, 8.0, 12.0, 24.0, 24.0]),
-            text_size: dice.between(14.0, 19.0),
+            text_size: dice.between(13.5, 18.5),
             icon_size: dice.pick(&[20.0, 22.0, 24.0, 24.0, 24.0, 24.0, 28.0]),
             touch_size: dice.pick(&[30.0, 36.0, 40.0, 44.0, 48.0, 48.0, 48.0, 56.0]),
             margin: dice.pick(&[12.0, 16.0, 16.0, 20.0, 24.0]),
-            row_padding: dice.between(8.0, 20.0),
+            row_padding: dice.between(6.0, 19.0),
             outlined_fields: dice.chance(0.5),
             thin_switches: dice.chance(0.4),
         }

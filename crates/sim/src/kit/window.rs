@@ -33,6 +33,8 @@ pub struct Window {
     pub package: String,
     pub clock: String,
     pub navigation_keys: bool,
+    /// Whether the app's window stops above the navigation bar, so that the dump is shorter than the picture.
+    pub above_navigation: bool,
     pub keyboard: bool,
     /// The app's views. They alone are dumped.
     pub root: View,
@@ -58,8 +60,9 @@ impl Window {
         }
         let keyboard = self.keyboard.then(|| self.theme.keyboard((self.display.height() * 0.33).min(280.0)));
         let content = View::stack([content]).id("content").wide().tall();
-        let decor = View::column([status, content].into_iter().chain(keyboard).chain([navigation]));
-        let mut root = View::stack([decor.wide().tall()]).wide().tall();
+        let app = View::column([status, content].into_iter().chain(keyboard)).wide().tall();
+        let mut root = View::column([app, navigation]).class(View::FRAME).wide().tall();
+        root.silent = self.above_navigation;
         layout::lay_out(&mut root, self.display);
         root
     }
@@ -106,6 +109,7 @@ mod tests {
                 package: "org.example".into(),
                 clock: "9:41".into(),
                 navigation_keys: true,
+                above_navigation: seed % 3 == 0,
                 keyboard: seed % 2 == 0,
                 root: button.anchor(dice.between(0.0, 1.0), dice.between(0.0, 1.0)),
                 behind: None,

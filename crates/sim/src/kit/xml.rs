@@ -39,7 +39,7 @@ fn node(xml: &mut String, view: &View, package: &str, index: &mut u32) {
         ("checked", flags.checked == Some(true)),
         ("clickable", flags.clickable),
         ("enabled", true),
-        ("focusable", flags.clickable || flags.scrollable),
+        ("focusable", flags.clickable || flags.scrollable || flags.selected),
         ("focused", flags.focused),
         ("scrollable", flags.scrollable),
         ("long-clickable", flags.long_clickable),

@@ -33,7 +33,7 @@ impl<'a> Builder<'a, '_> {
     pub(super) fn page(&self, mut chrome: Chrome<'a>, body: View) -> View {
         let dice = self.dice;
         let roomy = self.display.height() > 500.0;
-        let busy = if roomy { dice.pick(&[0.3, 1.0, 1.0, 1.8]) } else { 0.2 };
+        let busy = if roomy { dice.pick(&[0.3, 1.0, 1.5, 3.0]) } else { 0.2 };
         let mut above = Vec::new();
         let mut below = Vec::new();
 

@@ -56,7 +56,8 @@ impl<'a> Builder<'a, '_> {
                 self.gallery()
             }
             6 => return self.conversation(),
-            _ => self.content_rows(topic, dice.count(3..=14)),
+            7 => self.article(),
+            _ => self.content_rows(topic, dice.count(4..=16)),
         };
         self.page(chrome, self.scroller(body))
     }
@@ -92,12 +93,16 @@ impl<'a> Builder<'a, '_> {
         };
         let (actions, seed) = (self.row_actions(dice.pick(&[0, 0, 1, 1, 2])), dice.seed());
         let (picture, dated) = (dice.count(0..=3), actions.is_empty() && dice.chance(0.4));
+        let avatars = widget == Widget::Row && !self.habits.passive_rows && dice.chance(0.2);
         let row = |entry: Item<'a>| {
             let leading = match picture {
                 0 => None,
                 1 => Some(self.theme.plate("person", 40.0, self.any_colour()).round()),
                 _ => Some(View::photo(dice.seed()).square(picture as f32 * 20.0)),
             };
+            let avatar = Target { widget: Widget::Tile, ..Target::default() };
+            let leading =
+                leading.map(|view| if avatars { self.mark(view.id("avatar").clickable(), avatar) } else { view });
             let mut trailing = self.action_views(&actions, seed);
             trailing.extend(dated.then(|| self.theme.note(&self.text("when"))));
             self.row(&Item { widget, ..entry }, leading, trailing)

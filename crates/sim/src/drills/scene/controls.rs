@@ -113,8 +113,10 @@ impl<'a> Builder<'a, '_> {
         let icon = (!item.icon.is_empty() && self.habits.row_icons && self.habits.plates).then_some(item.icon);
         let class = self.dice.mix(&[(7.0, View::BUTTON), (2.0, View::TEXT), (1.0, View::FRAME)]);
         let mut view = self.theme.button(&self.shown(item), icon, emphasis).class(class).id(self.resource_id(item));
-        if self.dice.chance(0.06) {
+        if self.dice.chance(0.08) {
             view.description = item.label.clone();
+        } else if self.dice.chance(0.05) {
+            view.description = item.detail.clone();
         }
         self.mark(view, target)
     }
@@ -150,8 +152,14 @@ impl<'a> Builder<'a, '_> {
             } else if described {
                 view.description = item.label.clone();
             }
+            // Material's open tab stops being clickable.
+            let unflagged = at == selected && self.toolkit == Toolkit::Views && self.habits.id_style < 50;
+            view.flags.clickable = !unflagged;
             let icon = icon.and_then(|name| self.lexicon.known_icon(name));
-            self.mark(view, Target { widget: Widget::Tab, on: Some(at == selected), icon, ..self.target(item) })
+            self.mark(
+                view,
+                Target { widget: Widget::Tab, on: Some(at == selected), icon, unflagged, ..self.target(item) },
+            )
         };
         items.iter().enumerate().map(tab).collect()
     }
@@ -169,7 +177,12 @@ impl<'a> Builder<'a, '_> {
 
     /// A field that carries its own hint.
     pub(super) fn bare_field(&self, item: &Item<'a>) -> View {
-        let view = self.theme.field(&self.shown(item), "").id(self.resource_id(item));
+        let filled = !item.detail.is_empty() && self.dice.chance(0.15);
+        let mut view =
+            self.theme.field(&self.shown(item), if filled { &item.detail } else { "" }).id(self.resource_id(item));
+        if filled {
+            view.description = item.label.clone();
+        }
         self.mark(view, Target { widget: Widget::Field, icon: self.lexicon.known_icon(item.icon), ..self.target(item) })
     }
 
@@ -198,6 +211,10 @@ impl<'a> Builder<'a, '_> {
             texts.push(self.theme.note(&item.detail).id("summary"));
             target.detail = item.detail.clone();
         }
+        if self.habits.passive_rows && item.widget == Widget::Row && trailing.iter().all(|view| view.tag.is_none()) {
+            texts[0] = self.mark(texts[0].clone(), Target { unflagged: true, detail: String::new(), ..target });
+            return self.theme.list_row(leading, texts, trailing);
+        }
         let mut row_taps = true;
         if item.widget.is_toggle() {
             let toggle;
@@ -214,7 +231,10 @@ impl<'a> Builder<'a, '_> {
         row.flags.long_clickable = row_taps && self.habits.id_style.is_multiple_of(4);
         let row = self.mark(row, target);
         self.adopt(&row);
-        row
+        match self.habits.cluttered_rows {
+            true => View::column([row, View::stack([]).wide().height(1.0).clickable()]).wide().clickable(),
+            false => row,
+        }
     }
 
     /// Records the controls inside `row` as belonging to it.

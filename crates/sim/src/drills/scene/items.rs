@@ -73,6 +73,13 @@ impl<'a> Builder<'a, '_> {
         self.sample(&Vec::from_iter(pool.into_iter().filter(fits)), count)
     }
 
+    /// Up to `count` controls of the screens written next to `screen`, which are about similar things.
+    pub(super) fn neighbours(&self, screen: &Screen, count: usize) -> Vec<Item<'a>> {
+        let at = screen.controls.first().map_or(0, |control| control.screen);
+        let near = self.lexicon.screens.iter().skip(at.saturating_sub(2)).take(5).flat_map(|screen| &screen.controls);
+        self.sample(&Vec::from_iter(near.filter(|control| control.screen != at)), count)
+    }
+
     /// Up to `count` places that a bottom bar could lead to.
     pub(super) fn destinations(&self, count: usize) -> Vec<Item<'a>> {
         let controls = self.lexicon.screens.iter().flat_map(|screen| &screen.controls);

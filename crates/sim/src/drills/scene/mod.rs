@@ -8,6 +8,7 @@ mod keypads;
 mod map;
 mod overlays;
 mod pages;
+mod prose;
 
 use std::cell::RefCell;
 
@@ -50,6 +51,8 @@ pub struct Scene<'a> {
     pub window: Window,
     pub dump: Dump,
     pub targets: Vec<Target<'a>>,
+    /// How many elements the dump has.
+    pub elements: usize,
     /// The largest scrollable element.
     pub scroller: Option<Rect>,
 }
@@ -89,6 +92,10 @@ struct Habits {
     captions: bool,
     /// Whether the row around a toggle, and the toggle itself, take taps.
     toggle_taps: (bool, bool),
+    /// Whether rows leave their taps to the list, as in a `ListView`, and so are dumped as plain text.
+    passive_rows: bool,
+    /// Whether rows have a nameless clickable wrapper or strip, as in many large apps.
+    cluttered_rows: bool,
     row_class: &'static str,
 }
 
@@ -106,6 +113,8 @@ impl Habits {
             dividers: dice.chance(0.35),
             captions: dice.chance(0.35),
             toggle_taps: dice.mix(&[(3.0, (true, false)), (3.0, (true, true)), (4.0, (false, true))]),
+            passive_rows: dice.chance(0.05),
+            cluttered_rows: dice.chance(0.08),
             row_class: dice.pick(&[View::LINEAR, View::LINEAR, View::GROUP, "android.widget.RelativeLayout"]),
         }
     }
@@ -149,13 +158,14 @@ impl<'a> Scene<'a> {
         };
         let window = builder.window();
         let dump = Dump::parse(&window.xml()).expect("the kit writes valid dumps");
-        let mut scene = Self { window, dump, targets: builder.targets.into_inner(), scroller: None };
+        let mut scene = Self { window, dump, targets: builder.targets.into_inner(), elements: 0, scroller: None };
         scene.locate_targets();
         scene
     }
 
     fn locate_targets(&mut self) {
         let elements: Vec<Rect> = self.dump.elements().iter().map(|element| element.bounds).collect();
+        self.elements = elements.len();
         let density = self.window.display.density;
         let area = |bounds: Rect| (bounds.width() * bounds.height()) as f32;
         self.window.root.visit(&mut |view| {
@@ -170,7 +180,8 @@ impl<'a> Scene<'a> {
             target.bounds = view.bounds;
             target.visible =
                 whole_label && area(view.bounds) > 0.55 * view.frame.width * view.frame.height * density * density;
-            target.tappable = target.visible && is_element && view.flags.clickable;
+            let takes_taps = view.flags.clickable || view.flags.checked.is_some() || target.unflagged;
+            target.tappable = target.visible && is_element && takes_taps;
             target.focused = view.flags.focused;
         });
     }
@@ -193,6 +204,7 @@ impl<'a> Builder<'a, '_> {
             package: format!("com.{}.app", self.text("stem").to_lowercase()),
             clock: format!("{}:{:02}", self.dice.count(1..=12), self.dice.count(0..=59)),
             navigation_keys: self.dice.chance(0.4),
+            above_navigation: self.dice.chance(0.3),
             keyboard: focused && self.dice.chance(0.6),
             root,
             behind,
@@ -230,7 +242,10 @@ impl<'a> Builder<'a, '_> {
     /// Records `views` as a list that can be counted along.
     fn series(&self, noun: &'static str, views: impl IntoIterator<Item = View>) -> Vec<View> {
         let views: Vec<View> = views.into_iter().collect();
-        views.iter().for_each(|view| self.amend(view, |target| target.series = Some(noun)));
+        for view in &views {
+            // A row may be recorded on a view inside it; its own controls have an owner.
+            view.visit(&mut |part| self.amend(part, |target| target.series = target.owner.is_none().then_some(noun)));
+        }
         views
     }
 

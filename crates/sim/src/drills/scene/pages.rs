@@ -13,7 +13,7 @@ impl<'a> Builder<'a, '_> {
         let mut items = match self.setting.genre {
             Genre::Invented => {
                 let widgets = screen.controls.iter().map(|control| control.widget).chain([Widget::Row]);
-                self.invented(&Vec::from_iter(widgets), dice.count(2..=14))
+                self.invented(&Vec::from_iter(widgets), dice.count(3..=20))
             }
             _ => self.items_of(screen),
         };
@@ -27,8 +27,12 @@ impl<'a> Builder<'a, '_> {
             Layout::List | Layout::Menu | Layout::Grid if dice.chance(0.2) => {
                 dice.pick(&[Layout::List, Layout::Menu, Layout::Grid])
             }
+            Layout::List | Layout::Feed if dice.chance(0.1) => Layout::Grid,
             layout => layout,
         };
+        if layout != Layout::Dialog && self.setting.genre != Genre::Invented {
+            items.extend(self.neighbours(screen, dice.pick(&[0, 0, 2, 4, 7])));
+        }
         if matches!(layout, Layout::List | Layout::Grid | Layout::Menu) {
             let mut extras = self.strays(Widget::Row, dice.pick(&[0, 0, 1, 2, 3, 6]));
             extras.extend(self.invented(&[Widget::Row, Widget::Row, Widget::Switch], dice.pick(&[0, 0, 0, 1, 3])));
@@ -60,6 +64,9 @@ impl<'a> Builder<'a, '_> {
         if self.dice.chance(0.25) {
             body.push(self.theme.inset(self.paragraph(&items)));
         }
+        if self.dice.chance(0.15) {
+            body.extend(self.facts());
+        }
         let (sections, cards) = (self.dice.chance(0.3), self.dice.chance(0.2));
         for section in items.chunks(if sections { self.dice.count(2..=4) } else { usize::MAX }) {
             if sections {
@@ -69,16 +76,10 @@ impl<'a> Builder<'a, '_> {
             let views = self.stacked(section);
             if cards { body.push(self.theme.card(views)) } else { body.extend(views) }
         }
+        if self.dice.chance(0.3) {
+            body.extend(if self.dice.chance(0.5) { self.facts() } else { self.article() });
+        }
         body
-    }
-
-    /// Running text, which may mention one of `items` without being it.
-    pub(super) fn paragraph(&self, items: &[Item]) -> View {
-        let text = match self.dice.choose(items).filter(|_| self.dice.chance(0.5)) {
-            Some(item) => self.text_about("mention", &item.label),
-            None => self.text("sentence"),
-        };
-        self.theme.note(&text).max_lines(4)
     }
 
     /// Items one below the other, each as its widget; small ones share a line.
@@ -131,15 +132,17 @@ impl<'a> Builder<'a, '_> {
     }
 
     fn grid_body(&self, mut items: Vec<Item<'a>>) -> Vec<View> {
-        let tiled: Vec<_> =
+        let mut tiled: Vec<_> =
             items.extract_if(.., |item| matches!(item.widget, Widget::Row | Widget::Icon | Widget::Button)).collect();
-        let size = self.dice.between(36.0, 58.0);
+        tiled.extend(self.strays(Widget::Row, self.dice.pick(&[0, 0, 3, 8])));
+        self.dice.shuffle(&mut tiled);
+        let size = self.dice.between(32.0, 58.0);
         let tiles = tiled.iter().map(|item| self.tile(item, self.theme.plate(item.icon, size, self.any_colour())));
         let mut body = Vec::from_iter(self.dice.chance(0.3).then(|| self.banner(self.dice.between(60.0, 160.0))));
         body.extend(self.grid(self.series("tile", tiles), self.dice.count(2..=5)));
         body.extend(self.stacked(&items));
-        if self.dice.chance(0.3) {
-            body.extend(self.content_rows(self.random_topic(), self.dice.count(2..=5)));
+        if self.dice.chance(0.5) {
+            body.extend(self.content_rows(self.random_topic(), self.dice.count(2..=6)));
         }
         body
     }

@@ -4,8 +4,11 @@ use tapwright_agent::Cue;
 use tapwright_screen::Rect;
 
 use super::placed::is_alike;
-use super::{Poser, Reference, only};
+use super::{Poser, Reference, Task, only};
 use crate::drills::target::{Target, Widget};
+
+/// The icons whose labels are verbs that take a row as their object.
+const VERBS: [&str; 9] = ["delete", "add", "edit", "favourite", "share", "download", "call", "play", "close"];
 
 impl<'a> Poser<'a> {
     /// "The switch next to X", "the delete button of X", "the field under X".
@@ -13,8 +16,7 @@ impl<'a> Poser<'a> {
         let part = self.any(self.tappable().filter(|target| target.owner.is_some()))?;
         let owner = Some(&self.scene.targets[part.owner?]).filter(|owner| owner.visible)?;
         let alone = only(self.present().filter(|other| other.owner == part.owner && is_alike(part, other))).is_some();
-        let words = self.own_words(owner)?;
-        let anchor = self.quoted(&words, 0.2);
+        let (anchor, words) = self.row_name(owner)?;
 
         let mut cue = Cue::Beside;
         let thing = if matches!(part.widget, Widget::Icon | Widget::Button) && (!alone || self.dice.chance(0.8)) {
@@ -31,8 +33,33 @@ impl<'a> Poser<'a> {
         Some(Reference { target: part, phrase, subject: words, cue })
     }
 
+    /// "Delete X", "follow X": the label of a row's button as the verb.
+    pub(super) fn acting_on_row(&self) -> Option<Task> {
+        let is_verb = |part: &Target| {
+            part.widget == Widget::Button && !part.is("more") && !part.is("info") || VERBS.iter().any(|id| part.is(id))
+        };
+        let part = self.any(self.tappable().filter(|part| part.owner.is_some() && !part.is_mute() && is_verb(part)))?;
+        let (anchor, words) = self.row_name(Some(&self.scene.targets[part.owner?]).filter(|owner| owner.visible)?)?;
+        let verb = match part.icon {
+            Some(icon) => self.dice.choose(&icon.wording(self.language)?.labels)?,
+            None => &part.label,
+        };
+        let instruction = self.say("act_on", &[("", &verb.to_lowercase()), ("anchor", &anchor)])?;
+        Some(Task::tap(instruction, words, Cue::Beside, part))
+    }
+
+    /// A row by its words or by its number: the phrase, and the part of it that matters.
+    fn row_name(&self, row: &'a Target<'a>) -> Option<(String, String)> {
+        if row.series.is_some() && self.dice.chance(0.15) {
+            let reference = (0..12).filter_map(|_| self.ordinal()).find(|found| std::ptr::eq(found.target, row))?;
+            return Some((reference.phrase, reference.subject));
+        }
+        let words = self.own_words(row)?;
+        Some((self.quoted(&words, 0.2), words))
+    }
+
     /// "The delete button", "the bin icon".
-    fn what_it_does(&self, part: &Target) -> Option<String> {
+    pub(super) fn what_it_does(&self, part: &Target) -> Option<String> {
         let known = part.icon.or(part.control).and_then(|control| control.wording(self.language));
         let words = match known {
             Some(known) if part.icon.is_some() && self.dice.chance(0.25) => self.dice.choose(&known.looks),

@@ -21,7 +21,7 @@ impl<'a> Poser<'a> {
         let request = self.dice.choose(if is_goal { &wording.goals } else { &wording.asks })?;
         let framed = self.dice.chance(0.22).then(|| self.say(if is_goal { "goal" } else { "ask" }, &[("", request)]));
         let instruction = framed.flatten().unwrap_or_else(|| request.clone());
-        let answer = self.operated(target).or(self.handle(target))?;
+        let answer = self.changer(target)?;
         self.is_clear(target, request).then(|| Task::tap(instruction, request.clone(), Cue::Meant, answer))
     }
 

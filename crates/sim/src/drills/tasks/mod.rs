@@ -89,6 +89,7 @@ impl Kind {
             Self::Meant => poser.meant(),
             Self::Ordinal => poser.tap(poser.ordinal()?),
             Self::Region => poser.tap(poser.region()?),
+            Self::OfRow if dice.chance(0.2) => poser.acting_on_row(),
             Self::OfRow => poser.tap(poser.of_row()?),
             Self::Neighbour => poser.tap(poser.neighbour()?),
             Self::State => poser.tap(poser.by_state()?),
@@ -159,7 +160,7 @@ impl<'a> Poser<'a> {
         self.dice.choose(&Vec::from_iter(targets)).copied()
     }
 
-    /// The switch or field that a row or caption names, if it takes taps itself.
+    /// The switch or field that a row or caption names, if it is an element of its own.
     fn operated(&self, target: &Target) -> Option<&'a Target<'a>> {
         Some(&self.scene.targets[target.operates?]).filter(|part| part.tappable && target.visible)
     }
@@ -171,7 +172,11 @@ impl<'a> Poser<'a> {
 
     fn tap(&self, reference: Reference<'a>) -> Option<Task> {
         let slots = [("", &*reference.phrase)];
-        let specific = format!("tap_on.{}", reference.target.shape().key());
+        // "Play X" means the row of a song, unless the row has buttons that might.
+        let plain = !self.present().any(|other| other.owner.is_some());
+        let topic = reference.target.series.filter(|_| plain && self.dice.chance(0.6));
+        let specific = topic.map(|topic| format!("tap_on.{topic}")).filter(|key| self.say(key, &[]).is_some());
+        let specific = specific.unwrap_or_else(|| format!("tap_on.{}", reference.target.shape().key()));
         let specific = self.dice.chance(0.35).then(|| self.say(&specific, &slots)).flatten();
         let instruction = specific.or_else(|| self.say("tap", &slots))?;
         Some(Task::tap(instruction, reference.subject, reference.cue, reference.target))

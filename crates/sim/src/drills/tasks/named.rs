@@ -25,7 +25,12 @@ impl<'a> Poser<'a> {
         // People do not always know the state when they ask.
         let change = if target.on? == self.dice.chance(0.85) { "off" } else { "on" };
         let instruction = self.say(&format!("toggle.{}_{change}", target.widget.key()), &[("", phrase)])?;
-        Some(Task::tap(instruction, subject, cue, self.operated(target).or(self.handle(target))?))
+        Some(Task::tap(instruction, subject, cue, self.changer(target)?))
+    }
+
+    /// Where to tap to change what `target` sets. Only a switch or box can do something else than its row.
+    pub(super) fn changer(&self, target: &'a Target<'a>) -> Option<&'a Target<'a>> {
+        self.operated(target).filter(|_| target.widget != Widget::Radio).or(self.handle(target))
     }
 
     fn with_purpose(&self, target: &Target, instruction: &str) -> Option<String> {

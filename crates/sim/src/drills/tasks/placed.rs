@@ -42,7 +42,7 @@ impl<'a> Poser<'a> {
         let counted = if key.contains("last") || at == last { members.get(at..)? } else { members.get(..=at)? };
         let target = self.handle(members[at]).filter(|_| counted.iter().all(|one| one.visible))?;
 
-        let slots = [("nth", &*self.say(&key, &[])?), ("noun", &*self.say(&format!("noun.{noun}"), &[])?)];
+        let slots = [("nth", &*self.say(&key, &[])?), ("noun", &*noun)];
         let frame = match key.ends_with(|letter: char| letter.is_ascii_digit()) && self.dice.chance(0.2) {
             true if across && left == 0 => "nth.from_left",
             true if down => "nth.from_top",
@@ -51,17 +51,23 @@ impl<'a> Poser<'a> {
         Some(Reference::new(target, self.say(frame, &slots)?, Cue::Placed))
     }
 
-    /// Two or more things that one noun covers, in reading order.
+    /// A noun, and the two or more things that it covers, in reading order.
     fn countable(&self) -> Option<(String, Vec<&'a Target<'a>>)> {
         use Widget::*;
         let sample = self.any(self.present().filter(|target| self.handle(target).is_some()))?;
         let (noun, mut members): (String, Vec<_>) = match sample.series {
-            Some(series) if sample.operates.is_none() || sample.tappable => {
+            Some(series) if sample.operates.is_none() || sample.tappable || sample.widget == Radio => {
                 let members = Vec::from_iter(self.present().filter(|other| other.series == Some(series)));
-                (self.series_noun(sample, series)?.to_owned(), members)
+                (self.say(&format!("noun.{}", self.series_noun(sample, series)?), &[])?, members)
+            }
+            // "The second Delete button".
+            _ if sample.owner.is_some() && !sample.label.is_empty() => {
+                let name = self.what_it_does(sample)?;
+                let members = self.present().filter(|other| other.label == sample.label).collect();
+                (name.strip_prefix("the ").unwrap_or(&name).to_owned(), members)
             }
             _ if matches!(sample.shape(), Switch | Checkbox | Radio | Button | Field | Link | Slider) => {
-                (sample.shape().key(), self.present().filter(|other| other.shape() == sample.shape()).collect())
+                (self.noun(sample)?, self.present().filter(|other| other.shape() == sample.shape()).collect())
             }
             _ => return None,
         };

@@ -37,7 +37,8 @@ impl Poser<'_> {
     /// Wraps a finished instruction in what people add, keeping its subject intact.
     pub(super) fn polished(&self, mut task: Task) -> Task {
         let ends_in_typed_text = matches!(&task.action, Action::Type { text } if task.instruction.ends_with(text));
-        if self.dice.chance(0.08) {
+        let is_statement = ["I ", "I'", "my ", "it", "我"].iter().any(|start| task.instruction.starts_with(start));
+        if !is_statement && self.dice.chance(0.08) {
             task.instruction = self.say("polite", &[("", &task.instruction)]).unwrap_or(task.instruction);
         }
         let bare = task.instruction.ends_with(char::is_alphanumeric) && !ends_in_typed_text;
