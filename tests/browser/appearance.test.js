@@ -8,7 +8,11 @@ describe("appearance", () => {
   const isDark = (page) =>
     page.evaluate(() => Number(getComputedStyle(document.body).backgroundColor.match(/\d+/)[0]) < 128);
 
-  for (const [colorScheme, width] of [["light", 1440], ["dark", 1440], ["light", 360]]) {
+  for (const [colorScheme, width] of [
+    ["light", 1440],
+    ["dark", 1440],
+    ["light", 360],
+  ]) {
     it(`passes axe and fits the window: ${colorScheme}, ${width} pixels wide`, async (t) => {
       const inspector = await (await open(t, { colorScheme, viewport: { width, height: 800 } })).ready();
       const { page } = inspector;

@@ -41,6 +41,15 @@ describe("input", () => {
     assert.match(await inspector.outputText(), /Outside the box/);
   });
 
+  it("takes a dump of many lines from a keyboard that pastes by typing", async (t) => {
+    const inspector = await (await open(t)).ready();
+    const xml = readFileSync(sample("basket.xml"), "utf8");
+    await inspector.dump.click();
+    await inspector.page.keyboard.insertText(xml);
+    await inspector.lines.filter({ hasText: "Oat milk" }).waitFor();
+    assert.equal(await inspector.dump.inputValue(), xml);
+  });
+
   it("takes a dropped dump with its screenshot", async (t) => {
     const inspector = await (await open(t)).ready();
     const dataTransfer = await inspector.page.evaluateHandle(async () => {
@@ -134,16 +143,24 @@ describe("input", () => {
   it("asks for its own files alone, and for no model code", async (t) => {
     const inspector = await (await open(t)).ready();
     const loaded = [...inspector.server.requests];
-    assert.deepEqual(loaded.filter((request) => /nano|model|policy/.test(request)), []);
+    assert.deepEqual(
+      loaded.filter((request) => /nano|model|policy/.test(request)),
+      [],
+    );
 
     await inspector.type(screenOf(button("A secret")));
     await inspector.chooseFormat("compact");
-    assert.deepEqual(inspector.server.requests.slice(loaded.length).filter((request) => request !== "GET icon.svg"), []);
+    assert.deepEqual(
+      inspector.server.requests.slice(loaded.length).filter((request) => request !== "GET icon.svg"),
+      [],
+    );
   });
 
   it("waits for a pruner that is still being built", async (t) => {
     let built = false;
-    const inspector = await open(t, { intercept: (name, response) => !built && /^pkg/.test(name) && stillBuilding(response) });
+    const inspector = await open(t, {
+      intercept: (name, response) => !built && /^pkg/.test(name) && stillBuilding(response),
+    });
     await inspector.output.getByText("still being built").waitFor();
     built = true;
     await inspector.ready();

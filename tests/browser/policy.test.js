@@ -15,7 +15,7 @@ describe("policy without a WebGPU adapter", () => {
   it("runs on wasm SIMD, and marks its choice in all views", async (t) => {
     const inspector = await (await open(t)).ready();
     await inspector.runPolicy(task);
-    assert.match(await inspector.status.innerText(), /wasm SIMD in \d+ ms \(no WebGPU adapter\)/);
+    assert.match(await inspector.status.innerText(), /Ran on wasm SIMD \(no WebGPU adapter\) in \d+ ms/);
     assert.ok(!requested(inspector, "nano-webgpu"));
 
     assert.match(await inspector.action.innerText(), /Wi-Fi[^]*<think>[^]*do\(action="Tap"/);
@@ -25,14 +25,19 @@ describe("policy without a WebGPU adapter", () => {
 
     const shares = (await inspector.policy.locator(".probability").allTextContents()).map(Number.parseFloat);
     assert.ok(shares.length > 1);
-    assert.deepEqual(shares, shares.toSorted((one, other) => other - one));
+    assert.deepEqual(
+      shares,
+      shares.toSorted((one, other) => other - one),
+    );
     await assertAccessible(inspector.page);
   });
 
   it("drops its answer with the screen, and works without a screenshot", async (t) => {
     const inspector = await (await open(t)).ready();
     await inspector.runPolicy(task);
-    await inspector.type(screenOf(button("Cancel", "[0,1600][500,1800]"), button("<i>Send</i>", "[500,1600][1000,1800]")));
+    await inspector.type(
+      screenOf(button("Cancel", "[0,1600][500,1800]"), button("<i>Send</i>", "[500,1600][1000,1800]")),
+    );
     assert.doesNotMatch(await inspector.action.innerText(), /Wi-Fi/);
     assert.equal(await inspector.page.locator(".chosen:visible").count(), 0);
 

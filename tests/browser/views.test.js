@@ -125,6 +125,9 @@ describe("linked views", () => {
       [readFileSync(sample("basket.xml"), "utf8"), xpaths],
     );
     assert.ok(xpaths.length > 50);
-    assert.deepEqual(found, xpaths.map((_, node) => [node]));
+    assert.deepEqual(
+      found,
+      xpaths.map((_, node) => [node]),
+    );
   });
 });

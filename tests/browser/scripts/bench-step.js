@@ -28,7 +28,10 @@ try {
   const medians = [];
   for (const dump of dumps) {
     const stem = dump.slice(0, dump.length - path.extname(dump).length);
-    const pictures = [".png", ".jpg", ".webp"].map((ending) => stem + ending).filter(existsSync).slice(0, 1);
+    const pictures = [".png", ".jpg", ".webp"]
+      .map((ending) => stem + ending)
+      .filter(existsSync)
+      .slice(0, 1);
     await inspector.openFiles(dump, ...pictures);
     const times = [];
     while (times.length < runsPerDump) times.push(await step());

@@ -115,7 +115,9 @@ export class Inspector {
   async markedBox(mark, screenWidth) {
     const [frame, box] = [await this.screen.boundingBox(), await this.page.locator(`#${mark}-mark`).boundingBox()];
     const [left, top] = [box.x - frame.x, box.y - frame.y];
-    return [left, top, left + box.width, top + box.height].map((edge) => Math.round((edge * screenWidth) / frame.width));
+    return [left, top, left + box.width, top + box.height].map((edge) =>
+      Math.round((edge * screenWidth) / frame.width),
+    );
   }
 
   async close() {
@@ -141,5 +143,8 @@ export function useBrowser(launchOptions) {
 
 export function assertNear(actual, expected, tolerance) {
   const near = (value, index) => Math.abs(value - expected[index]) <= tolerance;
-  assert.ok(actual.length === expected.length && actual.every(near), `[${actual}] is not within ${tolerance} of [${expected}]`);
+  assert.ok(
+    actual.length === expected.length && actual.every(near),
+    `[${actual}] is not within ${tolerance} of [${expected}]`,
+  );
 }

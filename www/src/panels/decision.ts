@@ -9,7 +9,8 @@ import { clip, percent } from "../ui/text";
 
 export function clearDecision(): void {
   chosen.value = null;
-  byId("decision", HTMLElement).replaceChildren(element("p", "dim", "The model's reply appears here."));
+  const hint = "A small model reads this screen and your task, and marks what it would touch.";
+  byId("decision", HTMLElement).replaceChildren(element("p", "empty", hint));
   byId("alternatives", HTMLElement).hidden = true;
 }
 

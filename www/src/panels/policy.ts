@@ -1,7 +1,7 @@
 // The policy panel: the task, the back end, and how the run is going.
 
 import { effect } from "@preact/signals-core";
-import { Runner, type Preference, type Stage, type Step } from "../policy/runner";
+import { place, Runner, type Placement, type Preference, type Stage, type Step } from "../policy/runner";
 import { askPruner, pruned } from "../pruner/client";
 import { picture, report, source, suggestedTask } from "../state";
 import { byId } from "../ui/dom";
@@ -18,6 +18,7 @@ export function mountPolicy(): void {
   const newRunner = () => new Runner(backend.value as Preference, showStage);
   let runner = newRunner();
   let running: Runner | undefined;
+  let hasRun = false;
 
   // Not `disabled`, which would take the keyboard's focus away from the button.
   const setRunning = (next: Runner | undefined) => {
@@ -27,6 +28,7 @@ export function mountPolicy(): void {
 
   async function run(): Promise<void> {
     const mine = runner;
+    hasRun = true;
     setRunning(mine);
     notify(null);
     try {
@@ -41,6 +43,15 @@ export function mountPolicy(): void {
     }
   }
 
+  async function announce(): Promise<void> {
+    const mine = runner;
+    const text = await place(backend.value as Preference).then(
+      (placement) => `Will run on ${describe(placement)}. The model loads at the first run.`,
+      messageOf,
+    );
+    if (mine === runner && !hasRun) showStatus(text);
+  }
+
   byId("ask", HTMLFormElement).addEventListener("submit", (event) => {
     event.preventDefault();
     if (!running) void run();
@@ -51,8 +62,10 @@ export function mountPolicy(): void {
     setRunning(undefined);
     clearDecision();
     notify(null);
-    showStatus("The model is loaded on the next run.");
+    hasRun = false;
+    void announce();
   });
+  void announce();
   effect(() => {
     task.placeholder = suggestedTask.value || "What should it do?";
   });
@@ -92,8 +105,13 @@ function showStage(now: Stage): void {
   }
 }
 
-function showStep({ milliseconds, placement: { backend, note, failure } }: Step): void {
-  showStatus(`Ran on ${backendNames[backend]} in ${Math.round(milliseconds)} ms${note ? ` (${note})` : ""}.`);
+function describe({ backend, note }: Placement): string {
+  return backendNames[backend] + (note ? ` (${note})` : "");
+}
+
+function showStep({ milliseconds, placement }: Step): void {
+  const { failure } = placement;
+  showStatus(`Ran on ${describe(placement)} in ${Math.round(milliseconds)} ms.`);
   if (failure) notify({ kind: "warning", text: `WebGPU could not be used, so wasm SIMD took over. ${failure}` });
 }
 

@@ -100,7 +100,8 @@ export class Runner {
   }
 }
 
-async function place(preference: Preference): Promise<Placement> {
+/** Where a preference leads in this browser. Nothing is downloaded to find out. */
+export async function place(preference: Preference): Promise<Placement> {
   if (preference === "cpu") return { backend: "cpu", note: null };
   const adapter = await findAdapter();
   if (preference === "webgpu") {
