@@ -68,7 +68,8 @@ impl<'a> Builder<'a, '_> {
             let tabs = self.series("bottom_tab", self.tabs(&bottom_tabs, dice.chance(0.9)));
             below.push(View::row(tabs).id("bottom_navigation").wide().fill(self.theme.surface));
         } else if dice.chance(if self.setting.pictorial { 0.5 } else { 0.06 }) {
-            below.push(self.icon_strip(&self.common(Widget::Icon, dice.count(2..=5))));
+            let strip = self.icon_strip(&self.common(Widget::Icon, dice.count(2..=5)));
+            below.extend(if below.is_empty() { self.series("bottom_icon", [strip]) } else { vec![strip] });
         } else if dice.chance(0.07) {
             below.push(self.composer());
         }
@@ -107,7 +108,8 @@ impl<'a> Builder<'a, '_> {
         actions.extend(self.common(Widget::Icon, usize::saturating_sub(wanted, actions.len())));
         actions.extend(dice.chance(0.15).then(|| self.by_id("search")).flatten());
         actions.extend(dice.chance(0.3).then(|| self.by_id("more")).flatten());
-        let mut views = self.series("bar_icon", actions.iter().map(|item| self.icon(item, ink)));
+        let series = if self.display.right_to_left { "left_bar_icon" } else { "bar_icon" };
+        let mut views = self.series(series, actions.iter().map(|item| self.icon(item, ink)));
         if views.len() < 2 && dice.chance(0.15) {
             views.extend(self.common(Widget::Button, 1).iter().map(|item| self.link(item, ink)));
         }

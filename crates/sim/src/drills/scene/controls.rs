@@ -90,9 +90,14 @@ impl<'a> Builder<'a, '_> {
             false => label.to_owned(),
         };
         let name = if item.icon.is_empty() { self.any_icon() } else { item.icon };
+        let drawn = match name {
+            "arrow_back" if self.display.right_to_left => "arrow_forward",
+            "arrow_back_ios_new" | "chevron_left" if self.display.right_to_left => "chevron_right",
+            name => name,
+        };
         let (widget, view) = match item.widget {
-            Widget::Fab => (Widget::Fab, self.theme.fab(name, &description)),
-            _ => (Widget::Icon, self.theme.icon_button(name, &description, ink)),
+            Widget::Fab => (Widget::Fab, self.theme.fab(drawn, &description)),
+            _ => (Widget::Icon, self.theme.icon_button(drawn, &description, ink)),
         };
         let classes = [View::IMAGE_BUTTON, View::IMAGE, View::IMAGE, View::BUTTON, View::TEXT, View::FRAME];
         let class = classes[(self.habits.id_style + self.dice.count(0..=1)) % classes.len()];

@@ -184,6 +184,11 @@ impl<'a> Scene<'a> {
             target.tappable = target.visible && is_element && takes_taps;
             target.focused = view.flags.focused;
         });
+        // A touch under the floating button would land on that.
+        let fab = self.targets.iter().find(|target| target.widget == Widget::Fab).map(|fab| fab.bounds);
+        for target in self.targets.iter_mut().filter(|target| target.widget != Widget::Fab) {
+            target.tappable &= !fab.is_some_and(|fab| fab.holds(target.bounds.centre()));
+        }
     }
 }
 
