@@ -37,7 +37,7 @@ fn compact_stays_within_its_share_of_mobilerl_tokens() {
     let shared = repository().join("../shared");
     let Ok(index) = fs::read_to_string(shared.join("expected/INDEX.tsv")) else {
         // The harness hides `eprintln!` for a test that passes.
-        return writeln!(std::io::stderr(), "skipped: the real dumps of ../shared are absent").unwrap();
+        return std::io::stderr().write_all(b"skipped: the real dumps of ../shared are absent\n").unwrap();
     };
     let rows =
         index.lines().filter_map(|row| Some((row.split('\t').next()?, row.split('\t').nth(3)?.parse::<usize>().ok()?)));

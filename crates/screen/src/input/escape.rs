@@ -42,15 +42,16 @@ fn layer(text: &str, opening: Opening) -> Option<Layer> {
     let head = &text[opening.at..text.floor_char_boundary(opening.at + 200)];
     let before = &text[text.floor_char_boundary(opening.at.saturating_sub(100))..opening.at];
     let (before, declaration) = before.rsplit_once("<?xml").unwrap_or((before, ""));
-    let first_value = head.split_once('=').map_or("", |(_, value)| value);
+    let (first_name, first_value) = head.split_once('=').unwrap_or((head, ""));
     let after_tag = head.split_once('>').map_or("", |(_, rest)| rest);
     let has_backslash = |text: &str| text.starts_with('\\');
     // Python's single quotes leave the double quotes of XML as they are.
     let is_in_single_quotes = has_backslash(after_tag) || declaration.contains('\\') || before.ends_with('\'');
+    let has_seam = first_name.find(QUOTES).is_some_and(|at| next_literal(&first_name[at..]).is_some());
 
     if opening.bracket.starts_with('&') || (opening.bracket == "<" && first_value.starts_with('&')) {
         Some(Layer::Html)
-    } else if has_backslash(opening.bracket) || has_backslash(first_value) || is_in_single_quotes {
+    } else if has_backslash(opening.bracket) || has_backslash(first_value) || is_in_single_quotes || has_seam {
         Some(Layer::Backslashes)
     } else {
         let rest = first_value.strip_prefix("\"\"")?;

@@ -26,8 +26,11 @@ pub(super) fn without_colours(text: &str) -> Cow<'_, str> {
 /// Joins lines that were wrapped at a fixed width, and puts back a space that was trimmed from the end of one.
 pub(super) fn unwrapped(text: &str) -> String {
     let lines = || text.lines().map(|line| line.trim_end_matches('\r'));
-    let width = lines().filter(|line| line.is_ascii() && line.contains('=')).map(str::len).max().unwrap_or_default();
-    lines().flat_map(|line| [line, if line.is_ascii() && line.len() + 1 == width { " " } else { "" }]).collect()
+    // Terminals give two columns to the characters from here on, and other tools one.
+    let columns = |line: &str| line.chars().all(|c| c < '\u{2e80}').then(|| line.chars().count());
+    let width = lines().filter(|line| line.contains('=')).filter_map(columns).max();
+    let is_one_short = |line: &str| columns(line).is_some_and(|columns| Some(columns + 1) == width);
+    lines().flat_map(|line| [line, if is_one_short(line) { " " } else { "" }]).collect()
 }
 
 /// Removes a prefix that the dump's lines repeat: that of logcat, a CI log, a quoted mail or `cat -n`.

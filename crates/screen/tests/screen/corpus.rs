@@ -16,7 +16,7 @@ fn shared() -> PathBuf {
 fn corpus() -> Option<Vec<(String, Dump, Size)>> {
     let Ok(index) = fs::read_to_string(shared().join("expected/INDEX.tsv")) else {
         // The harness hides `eprintln!` for a test that passes.
-        writeln!(std::io::stderr(), "skipped: the real dumps of ../shared are absent").unwrap();
+        std::io::stderr().write_all(b"skipped: the real dumps of ../shared are absent\n").unwrap();
         return None;
     };
     let read = |row: &str| {

@@ -75,6 +75,9 @@ fn string_literals() {
 fn strings_printed_as_several_literals() {
     check(|xml| xml.split_inclusive('\n').map(python).collect::<Vec<_>>().join(" +\n    "));
     check(|xml| format!("({})", xml.split_inclusive("\" ").map(python).collect::<Vec<_>>().join("\n ")));
+    check(|xml| {
+        xml.split_inclusive("<hierarchy ").zip([json, python]).map(|(piece, quote)| quote(piece) + "\n ").collect()
+    });
     check(|xml| xml.split_inclusive('>').map(json).collect::<Vec<_>>().join("\n    + "));
 }
 
