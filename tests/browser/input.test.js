@@ -168,9 +168,10 @@ describe("input", () => {
 
   it("says why the pruner could not be loaded, and tries again", async (t) => {
     let broken = true;
-    const intercept = (name, response) => broken && name.endsWith(".wasm") && response.writeHead(404).end();
+    const intercept = (name, response) =>
+      broken && name.endsWith(".wasm") && response.writeHead(500, { "Content-Type": "text/plain" }).end("over budget");
     const inspector = await open(t, { intercept });
-    assert.match(await inspector.input.getByRole("alert").innerText(), /tapwright_bg\.wasm.*HTTP 404/);
+    assert.match(await inspector.input.getByRole("alert").innerText(), /tapwright_bg\.wasm.*HTTP 500.*over budget/);
     broken = false;
     await inspector.type(screenOf(button("Again")));
     assert.match(await inspector.outputText(), /Again/);

@@ -50,7 +50,12 @@ async function request(path: string, { waitForBuild, onProgress }: DownloadOptio
     if (response.ok) return response;
 
     const retryAfter = response.status === 503 ? response.headers.get("Retry-After") : null;
-    if (retryAfter === null) throw new Error(`${path} could not be downloaded (HTTP ${response.status}).`);
+    if (retryAfter === null) {
+      // `cargo xtask serve` says in plain text why a bundle failed to build.
+      const explains = response.status === 500 && response.headers.get("Content-Type")?.startsWith("text/plain");
+      const cause = explains ? ` ${await response.text()}` : "";
+      throw new Error(`${path} could not be downloaded (HTTP ${response.status}).${cause}`);
+    }
     if (!waitForBuild) throw new Error(`${path} is still being built.`);
     onProgress({ stage: "building" });
     await new Promise((resolve) => setTimeout(resolve, 1000 * (Number(retryAfter) || 1)));
