@@ -42,12 +42,12 @@ fn layer(text: &str, opening: Opening) -> Option<Layer> {
     let head = &text[opening.at..text.floor_char_boundary(opening.at + 200)];
     let before = &text[text.floor_char_boundary(opening.at.saturating_sub(100))..opening.at];
     let (before, declaration) = before.rsplit_once("<?xml").unwrap_or((before, ""));
-    let (first_name, first_value) = head.split_once('=').unwrap_or((head, ""));
+    let first_value = head.split_once('=').map_or("", |(_, value)| value);
     let after_tag = head.split_once('>').map_or("", |(_, rest)| rest);
     let has_backslash = |text: &str| text.starts_with('\\');
     // Python's single quotes leave the double quotes of XML as they are.
     let is_in_single_quotes = has_backslash(after_tag) || declaration.contains('\\') || before.ends_with('\'');
-    let has_seam = first_name.find(QUOTES).is_some_and(|at| next_literal(&first_name[at..]).is_some());
+    let has_seam = head.match_indices(' ').any(|(at, _)| next_literal(&head[at + 1..]).is_some());
 
     if opening.bracket.starts_with('&') || (opening.bracket == "<" && first_value.starts_with('&')) {
         Some(Layer::Html)
