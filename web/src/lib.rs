@@ -1,4 +1,6 @@
 //! The WebAssembly surface of Tapwright.
 
+#[cfg(feature = "nano")]
+mod nano;
 #[cfg(feature = "pruner")]
 mod pruner;

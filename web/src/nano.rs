@@ -1,0 +1,53 @@
+//! The `nano-cpu` and `nano-webgpu` bundles: the shipped policy, each on one back end.
+//!
+//! `www/src/policy/types.ts` declares the same shapes for TypeScript.
+
+mod promise;
+#[cfg(feature = "webgpu")]
+mod webgpu;
+
+use std::rc::Rc;
+
+use js_sys::Promise;
+use serde::Serialize;
+use serde_wasm_bindgen::Serializer;
+use tapwright_agent::{Observation, Screenshot, Turn};
+use tapwright_screen::Dump;
+use wasm_bindgen::prelude::*;
+
+use promise::promise;
+
+/// The policy, ready to act.
+#[wasm_bindgen]
+pub struct Nano(Rc<tapwright_policy::Nano>);
+
+#[wasm_bindgen]
+impl Nano {
+    /// Puts the model's two safetensors files on this bundle's back end.
+    #[wasm_bindgen(unchecked_return_type = "Promise<Nano>")]
+    pub fn load(embedding: Vec<u8>, weights: Vec<u8>) -> Promise {
+        promise(async move {
+            #[cfg(feature = "webgpu")]
+            let device = webgpu::device().await?;
+            #[cfg(not(feature = "webgpu"))]
+            let device = tapwright_policy::Device::flex();
+            Ok(Self(Rc::new(tapwright_policy::Nano::load(&embedding, &weights, &device)?)).into())
+        })
+    }
+
+    /// The decision for `task` on one screen. `screenshot` is a PNG, JPEG or WebP file.
+    pub fn act(&self, dump: String, screenshot: Option<Vec<u8>>, task: String) -> Promise {
+        let nano = Rc::clone(&self.0);
+        promise(async move {
+            let screenshot = screenshot.as_deref().map(Screenshot::decode).transpose();
+            let screenshot = screenshot.map_err(|error| JsError::new(&format!("the screenshot is {error}")))?;
+            let turn = Turn::new(task, Observation::new(Dump::parse(&dump)?, screenshot));
+            to_js(&nano.decide(&turn).await?)
+        })
+    }
+}
+
+/// Plain objects and `null`, as `JSON.parse` would give.
+fn to_js(value: &impl Serialize) -> Result<JsValue, JsError> {
+    Ok(value.serialize(&Serializer::json_compatible())?)
+}
