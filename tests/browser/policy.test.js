@@ -45,6 +45,13 @@ describe("policy without a WebGPU adapter", () => {
     assert.match(await inspector.action.locator(".headline").innerText(), /<i>Send<\/i>/);
   });
 
+  it("scales its reply to the size that the user gave", async (t) => {
+    const inspector = await (await open(t)).ready();
+    await inspector.page.getByLabel("Size", { exact: true }).fill("2160x4560");
+    await inspector.runPolicy(task);
+    assert.match(await inspector.action.locator(".reply").innerText(), /element=\[0,114,500,157\]/);
+  });
+
   it("says what it lacks before downloading anything", async (t) => {
     const inspector = await (await open(t)).ready();
     await inspector.chooseBackend("WebGPU");

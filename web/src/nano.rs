@@ -35,13 +35,18 @@ impl Nano {
         })
     }
 
-    /// The decision for `task` on one screen. `screenshot` is a PNG, JPEG or WebP file.
-    pub fn act(&self, dump: String, screenshot: Option<Vec<u8>>, task: String) -> Promise {
+    /// The decision for `task` on one screen. `screenshot` is a PNG, JPEG or WebP file, and `size`, such as
+    /// `1080x2400`, replaces the size that the dump shows.
+    pub fn act(&self, dump: String, screenshot: Option<Vec<u8>>, task: String, size: Option<String>) -> Promise {
         let nano = Rc::clone(&self.0);
         promise(async move {
             let screenshot = screenshot.as_deref().map(Screenshot::decode).transpose();
             let screenshot = screenshot.map_err(|error| JsError::new(&format!("the screenshot is {error}")))?;
-            let turn = Turn::new(task, Observation::new(Dump::parse(&dump)?, screenshot));
+            let mut dump = Dump::parse(&dump)?;
+            if let Some(size) = size {
+                dump = dump.with_screen(size.parse()?);
+            }
+            let turn = Turn::new(task, Observation::new(dump, screenshot));
             to_js(&nano.decide(&turn).await?)
         })
     }

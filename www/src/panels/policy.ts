@@ -3,7 +3,7 @@
 import { effect } from "@preact/signals-core";
 import { place, Runner, type Placement, type Preference, type Stage, type Step } from "../policy/runner";
 import { askPruner, pruned } from "../pruner/client";
-import { picture, report, source, suggestedTask } from "../state";
+import { options, picture, report, source, suggestedTask } from "../state";
 import { byId } from "../ui/dom";
 import { showNotices, type Notice } from "../ui/notice";
 import { bytes, messageOf } from "../ui/text";
@@ -86,7 +86,8 @@ async function decide(runner: Runner, task: string): Promise<Step> {
 
   const [dump, shown] = [source.value, picture.value];
   showStatus("Loading the model…", null);
-  const step = await runner.act({ dump: await askPruner((api) => api.xml()), screenshot: shown?.file, task });
+  const size = options.value.screen || undefined;
+  const step = await runner.act({ dump: await askPruner((api) => api.xml()), screenshot: shown?.file, task, size });
   if (dump !== source.value || shown !== picture.value) return decide(runner, task);
   await showDecision(step.decision);
   return step;

@@ -14,6 +14,8 @@ export interface Question {
   dump: string;
   screenshot: Blob | undefined;
   task: string;
+  /** The screen's size, where the user gave one. */
+  size: string | undefined;
 }
 
 /** Where the model runs, and why there. */
@@ -72,10 +74,10 @@ export class Runner {
     return this.preference === "auto" && backend === "webgpu";
   }
 
-  private async actOn(placement: Placement, { dump, screenshot, task }: Question): Promise<Step> {
+  private async actOn(placement: Placement, { dump, screenshot, task, size }: Question): Promise<Step> {
     const worker = this.worker?.alive ? this.worker : await this.load(placement);
     this.onStage({ stage: "thinking" });
-    return { ...(await worker.call((api) => api.act(dump, screenshot, task))), placement };
+    return { ...(await worker.call((api) => api.act(dump, screenshot, task, size))), placement };
   }
 
   private async load(placement: Placement): Promise<WorkerHandle<PolicyWorker>> {

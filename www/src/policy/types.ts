@@ -32,7 +32,7 @@ export interface Decision {
 }
 
 export interface Nano {
-  act(dump: string, screenshot: Uint8Array | undefined, task: string): Promise<Decision>;
+  act(dump: string, screenshot: Uint8Array | undefined, task: string, size: string | undefined): Promise<Decision>;
 }
 
 export interface NanoBundle {

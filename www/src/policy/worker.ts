@@ -18,11 +18,11 @@ const api = {
     nano = await bundle.Nano.load(embedding, weights);
   },
 
-  async act(dump: string, screenshot: Blob | undefined, task: string) {
+  async act(dump: string, screenshot: Blob | undefined, task: string, size: string | undefined) {
     if (!nano) throw new Error("The model is not loaded.");
     const pixels = screenshot && new Uint8Array(await screenshot.arrayBuffer());
     const start = performance.now();
-    const decision = await nano.act(dump, pixels, task);
+    const decision = await nano.act(dump, pixels, task, size);
     return { decision, milliseconds: performance.now() - start };
   },
 };
