@@ -13,6 +13,10 @@ use crate::shell::{heading, run};
 use crate::site::Site;
 use crate::workspace::Workspace;
 
+/// The crates whose tests are too slow without optimisation. Together they turn on just the features that
+/// `cargo build --release` does, so the two share one compiled burn.
+const OPTIMISED: [&str; 4] = ["tapwright", "tapwright-policy", "tapwright-sim", "tapwright-train"];
+
 /// Runs the checks, and stops at the first that fails.
 pub fn run_all(workspace: &Workspace, full: bool) -> Result<()> {
     let start = Instant::now();
@@ -65,25 +69,24 @@ pub fn run_all(workspace: &Workspace, full: bool) -> Result<()> {
 }
 
 fn test_rust(workspace: &Workspace, full: bool) -> Result<()> {
-    heading("Testing the parsers with overflow checks");
-    run(workspace.command("cargo").args([
-        "test",
-        "--lib",
-        "--package",
-        "tapwright-screen",
-        "--package",
-        "tapwright-agent",
-    ]))?;
-
-    heading("Testing the Rust code");
-    // With `--tests` the program gets the same features as the tests below, and shares their dependencies.
-    run(workspace.command("cargo").args(["build", "--workspace", "--release", "--bins", "--tests"]))?;
-    run(workspace.command("cargo").args(["test", "--workspace", "--release", "--no-fail-fast"]))?;
-    if full {
+    let test = |selection: &[&str]| -> Result<()> {
+        let cargo_test = || {
+            let mut cargo = workspace.command("cargo");
+            cargo.args(["test", "--no-fail-fast"]).args(selection);
+            cargo
+        };
+        run(&mut cargo_test())?;
         // `--tests` leaves out doc examples, where `ignore` means "not for compiling".
-        run(workspace.command("cargo").args(["test", "--workspace", "--release", "--tests", "--", "--ignored"]))?;
-    }
-    Ok(())
+        if full { run(cargo_test().args(["--tests", "--", "--ignored"])) } else { Ok(()) }
+    };
+
+    heading("Testing the light crates, with overflow checks");
+    let others = OPTIMISED.iter().flat_map(|&package| ["--exclude", package]);
+    test(&Vec::from_iter(["--workspace", "--features", "tapwright-web/pruner"].into_iter().chain(others)))?;
+
+    heading("Testing the program and the model, optimised");
+    run(workspace.command("cargo").args(["build", "--release"]))?;
+    test(&Vec::from_iter(["--release"].into_iter().chain(OPTIMISED.iter().flat_map(|&package| ["--package", package]))))
 }
 
 /// What the bundles leave unproved. Each step reuses a bundle's compiled burn.
