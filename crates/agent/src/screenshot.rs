@@ -2,7 +2,7 @@
 
 use std::io::Cursor;
 
-use image::{ImageFormat, ImageReader, Limits, RgbImage, imageops};
+use image::{ImageFormat, ImageReader, Limits, RgbImage};
 use tapwright_screen::Size;
 
 /// No phone or tablet comes near this, and it bounds what a small file can unpack to.
@@ -50,7 +50,7 @@ impl Screenshot {
         let Size { width, height } = self.size();
         let longest = width.max(height);
         let scale = |side: u32| (u64::from(side) * u64::from(longest_side) / u64::from(longest)).max(1) as u32;
-        (longest > longest_side).then(|| Self(imageops::thumbnail(&self.0, scale(width), scale(height))))
+        (longest > longest_side).then(|| Self(average_down(&self.0, scale(width), scale(height))))
     }
 
     /// The picture as a PNG file.
@@ -58,5 +58,47 @@ impl Screenshot {
         let mut png = Cursor::new(Vec::new());
         self.0.write_to(&mut png, ImageFormat::Png).expect("a non-empty picture encodes into memory");
         png.into_inner()
+    }
+}
+
+/// Each new pixel is the mean of a box of old ones. Summing whole rows first lets the compiler use SIMD, which
+/// makes this several times faster than `image`'s own `thumbnail`; it runs at every step.
+fn average_down(picture: &RgbImage, width: u32, height: u32) -> RgbImage {
+    let span = |at: u32, old: u32, new: u32| {
+        let edge = |at: u32| (u64::from(at) * u64::from(old) / u64::from(new)) as usize;
+        edge(at)..edge(at + 1)
+    };
+    let columns: Vec<_> = (0..width).map(|x| span(x, picture.width(), width)).collect();
+    let mut sums = vec![0_u32; 3 * picture.width() as usize];
+    let mut small = RgbImage::new(width, height);
+    for (y, row) in (0..).zip(small.chunks_mut(3 * width as usize)) {
+        let rows = span(y, picture.height(), height);
+        sums.fill(0);
+        for old_row in picture.as_raw().chunks(sums.len()).take(rows.end).skip(rows.start) {
+            sums.iter_mut().zip(old_row).for_each(|(sum, &value)| *sum += u32::from(value));
+        }
+        for (pixel, columns) in row.as_chunks_mut().0.iter_mut().zip(&columns) {
+            let add = |total: [u32; 3], sum: &[u32; 3]| [total[0] + sum[0], total[1] + sum[1], total[2] + sum[2]];
+            let total = sums.as_chunks().0[columns.clone()].iter().fold([0; 3], add);
+            let share = 1.0 / (rows.len() * columns.len()) as f32;
+            *pixel = total.map(|channel| (channel as f32 * share + 0.5) as u8);
+        }
+    }
+    small
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn shrinking_averages_boxes_and_keeps_the_shape() {
+        let greys = [0, 10, 200, 200, 20, 30, 200, 204];
+        let picture = Screenshot::from_rgb(Size { width: 4, height: 2 }, greys.map(|grey| [grey, 0, 255]).concat());
+        let picture = picture.unwrap();
+        let small = picture.shrunk(2).unwrap();
+        assert_eq!((small.size(), small.rgb()), (Size { width: 2, height: 1 }, &[15, 0, 255, 201, 0, 255][..]));
+        assert_eq!(picture.shrunk(4), None);
+        assert_eq!(Screenshot::decode(&small.to_png()).unwrap(), small);
     }
 }
