@@ -90,14 +90,21 @@ impl Drills {
             .collect()
     }
 
-    /// The ways to ask for a tap, in all languages, with `{}` for what is tapped.
+    /// A sample of the ways to ask for a tap, in the drills' mix of languages, with `{}` for what is tapped.
     pub fn frames(&self) -> Vec<String> {
-        self.phrases.spelled_out(|key| key == "tap")
+        let dice = Dice::new(0);
+        let frame = || {
+            let (_, language) = Language::random_pair(&dice);
+            let say = |key: &str, words: &str| self.phrases.say(&dice, language, key, &[("", words)]);
+            let noun = dice.pick(&["called.button", "called.row", "called.tab", "called.icon"]);
+            say("tap", &dice.chance(0.4).then(|| say(noun, "{}")).flatten().unwrap_or_else(|| "{}".to_owned()))
+        };
+        std::iter::repeat_with(frame).take(2000).flatten().collect()
     }
 
-    /// All other text that examples can hold: phrasings, titles, details and filler.
+    /// The text that examples can hold besides the meanings: phrasings, titles, details and filler.
     pub fn words(&self) -> Vec<String> {
-        let phrases = self.phrases.spelled_out(|key| key != "tap");
+        let phrases = self.phrases.spelled_out();
         phrases.iter().map(|phrase| phrases::without_slots(phrase)).chain(self.lexicon.other_words().cloned()).collect()
     }
 }

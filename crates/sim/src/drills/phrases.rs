@@ -54,10 +54,10 @@ impl Phrases {
         text.push_str(pattern);
     }
 
-    /// The patterns of the keys that are `wanted`, with every choice spelled out.
-    pub fn spelled_out(&self, wanted: impl Fn(&str) -> bool) -> Vec<String> {
-        let keys = self.0.values().flatten().filter(|(key, _)| wanted(key));
-        keys.flat_map(|(_, patterns)| patterns.iter()).flat_map(|pattern| spell_out(pattern)).collect()
+    /// All patterns, with every choice spelled out.
+    pub fn spelled_out(&self) -> Vec<String> {
+        let patterns = self.0.values().flatten().flat_map(|(_, patterns)| patterns.iter());
+        patterns.flat_map(|pattern| spell_out(pattern)).collect()
     }
 }
 

@@ -87,7 +87,9 @@ impl<'a> Builder<'a, '_> {
         use Widget::*;
         let (buttons_abreast, own_text) = (self.dice.pick(&[1, 1, 2, 3]), self.dice.chance(0.25));
         let mut views = Vec::new();
+        let explained = self.dice.pick(&[0.0, 0.0, 0.15, 0.6]);
         for run in items.chunk_by(|one, next| one.widget == next.widget) {
+            views.extend(self.dice.chance(explained).then(|| self.theme.inset(self.paragraph(run))));
             match run[0].widget {
                 Button => views.extend(run.chunks(buttons_abreast).map(|line| self.button_row(line))),
                 Icon | Fab => views.extend(run.chunks(5).map(|line| self.icon_strip(line))),

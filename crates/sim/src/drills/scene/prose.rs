@@ -8,11 +8,21 @@ use crate::kit::View;
 impl Builder<'_, '_> {
     /// Running text, which may mention one of `items` without being it.
     pub(super) fn paragraph(&self, items: &[Item]) -> View {
-        let text = match self.dice.choose(items).filter(|_| self.dice.chance(0.5)) {
-            Some(item) => self.text_about("mention", &item.label),
+        let text = match self.dice.choose(items).filter(|_| self.dice.chance(0.7)) {
+            Some(item) => self.remark_on(item),
             None => Vec::from_iter((0..self.dice.pick(&[1, 1, 2, 4])).map(|_| self.text("sentence"))).join(" "),
         };
         self.theme.note(&text).max_lines(6)
+    }
+
+    /// Real help texts and questions use the very words in which a user asks for the control.
+    fn remark_on(&self, item: &Item) -> String {
+        let wording = item.control.and_then(|control| control.wording(self.language));
+        let requests = Vec::from_iter(wording.iter().flat_map(|wording| wording.requests()));
+        match self.dice.choose(&requests).filter(|_| self.dice.chance(0.6)) {
+            Some(request) => self.text_about("remark", request),
+            None => self.text_about("mention", &item.label),
+        }
     }
 
     /// A small table of names and values.

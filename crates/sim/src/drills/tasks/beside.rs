@@ -72,8 +72,10 @@ impl<'a> Poser<'a> {
 
     /// "The icon left of X", "the row below X".
     pub(super) fn neighbour(&self) -> Option<Reference<'a>> {
-        let anchor =
-            self.any(self.present().filter(|one| one.visible && !one.label.is_empty() && one.owner.is_none()))?;
+        // The only text field of a screen needs no name.
+        let field = only(self.present().filter(|one| one.shape() == Widget::Field)).filter(|_| self.dice.chance(0.3));
+        let named = || self.any(self.present().filter(|one| !one.label.is_empty() && one.owner.is_none()));
+        let anchor = field.or_else(named).filter(|anchor| anchor.visible)?;
         let side = self.dice.pick(&["left", "right", "right", "above", "below", "below"]);
         let distance = |other: &Target| {
             gap(anchor.bounds, other.bounds, side).filter(|_| other.owner.is_none() || other.widget == Widget::Field)
@@ -84,8 +86,15 @@ impl<'a> Poser<'a> {
         let target = only(self.rivals(anchor).filter(|other| distance(other).is_some_and(|gap| gap < nearest + 20)));
         let target = target.filter(|target| target.tappable && nearest < reach)?;
 
-        let words = self.own_words(anchor)?;
-        let twin = self.rivals(anchor).any(|other| other.label.eq_ignore_ascii_case(&anchor.label));
+        let words = match field {
+            Some(field) => self.noun(field)?,
+            None => self.unique_words(anchor)?,
+        };
+        let landmark = match field {
+            Some(_) => self.say("the", &[("", &words)])?,
+            None if anchor.tappable && self.dice.chance(0.25) => self.with_noun(anchor, &words)?,
+            None => self.quoted(&words, 0.2),
+        };
         let in_order =
             anchor.series.is_some() && anchor.series == target.series && !self.scene.window.display.right_to_left;
         let opposite = if side == "left" { "right" } else { "left" };
@@ -101,8 +110,19 @@ impl<'a> Poser<'a> {
             _ => side,
         };
         let thing = self.say("the", &[("", &self.noun(target)?)])?;
-        let phrase = self.say(&format!("beside.{relation}"), &[("", &thing), ("anchor", &self.quoted(&words, 0.2))])?;
-        (!twin).then_some(Reference { target, phrase, subject: words, cue: Cue::Beside })
+        let between = self.dice.chance(0.15).then(|| {
+            let beyond = self.rivals(target).filter_map(|other| Some((gap(target.bounds, other.bounds, side)?, other)));
+            let (_, far) = beyond.min_by_key(|&(gap, _)| gap).filter(|&(gap, _)| gap < reach)?;
+            self.say("beside.between", &[("", &thing), ("anchor", &landmark), ("other", &self.unique_words(far)?)])
+        });
+        let on_a_side = || self.say(&format!("beside.{relation}"), &[("", &thing), ("anchor", &landmark)]);
+        Some(Reference { target, phrase: between.flatten().or_else(on_a_side)?, subject: words, cue: Cue::Beside })
+    }
+
+    /// Words for a landmark, unless it has no label or shares it.
+    fn unique_words(&self, landmark: &'a Target<'a>) -> Option<String> {
+        let twin = self.rivals(landmark).any(|other| other.label.eq_ignore_ascii_case(&landmark.label));
+        (!twin && !landmark.label.is_empty()).then(|| self.own_words(landmark))?
     }
 
     /// "The selected tab", "the switch that is off".

@@ -46,12 +46,12 @@ pub enum Kind {
 impl Kind {
     pub fn random(dice: &Dice) -> Self {
         dice.mix(&[
-            (23.0, Self::Named),
+            (19.0, Self::Named),
             (30.0, Self::Meant),
-            (6.5, Self::Ordinal),
+            (8.0, Self::Ordinal),
             (4.5, Self::Region),
             (5.0, Self::OfRow),
-            (3.5, Self::Neighbour),
+            (8.0, Self::Neighbour),
             (0.8, Self::State),
             (4.7, Self::Icon),
             (0.8, Self::Colour),
