@@ -78,6 +78,25 @@ describe("input", () => {
     assert.match(await inspector.input.getByRole("status").innerText(), /encoding/);
   });
 
+  it("reads a file as UTF-8 whatever charset its type names, and refuses one over 64 MB", async (t) => {
+    const inspector = await (await open(t)).ready();
+    const drop = async (text, type, copies) => {
+      const dataTransfer = await inspector.page.evaluateHandle(
+        ([text, type, copies]) => {
+          const transfer = new DataTransfer();
+          transfer.items.add(new File(Array(copies).fill(new Blob([text])), "dump.xml", { type }));
+          return transfer;
+        },
+        [text, type, copies],
+      );
+      await inspector.tree.dispatchEvent("drop", { dataTransfer });
+    };
+    await drop(screenOf(button("Café")), "text/xml;charset=gbk", 1);
+    await inspector.lines.filter({ hasText: "Café" }).waitFor();
+    await drop(" ".repeat(2 ** 20), "text/xml", 65);
+    assert.match(await inspector.input.getByRole("alert").innerText(), /64 MB/);
+  });
+
   it("says beside the input why a dump is refused, and shows no stale output", async (t) => {
     const inspector = await (await open(t)).ready();
     await inspector.type(readFileSync(sample("settings.xml"), "utf8").slice(0, 5000));

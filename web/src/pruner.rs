@@ -10,7 +10,7 @@ use std::cell::OnceCell;
 
 use serde::{Deserialize, Serialize};
 use serde_wasm_bindgen::Serializer;
-use tapwright_screen::{Dump, Element, Flag, Format, MAX_BYTES, Options, Rect, Trace};
+use tapwright_screen::{Dump, Element, Error, Flag, Format, MAX_BYTES, Options, Rect, Trace};
 use wasm_bindgen::prelude::*;
 
 use locators::Locator;
@@ -44,16 +44,10 @@ pub struct Inspection {
 
 #[wasm_bindgen]
 impl Inspection {
-    /// Prunes pasted text.
+    /// Prunes text. The browser decodes files, since `Dump::from_bytes` would take the bundle past its budget.
     #[wasm_bindgen(js_name = fromText)]
     pub fn from_text(text: &str, settings: JsValue) -> Result<Self, JsError> {
         Self::new(Dump::parse(text)?, settings)
-    }
-
-    /// Prunes a file, in any encoding that the command line reads.
-    #[wasm_bindgen(js_name = fromBytes)]
-    pub fn from_bytes(bytes: &[u8], settings: JsValue) -> Result<Self, JsError> {
-        Self::new(Dump::from_bytes(bytes)?, settings)
     }
 
     /// Everything that the three views draw.
@@ -120,10 +114,10 @@ impl Inspection {
     }
 }
 
-/// The size past which an input is refused, so that the page need not read more of a file.
-#[wasm_bindgen(js_name = maxBytes)]
-pub fn max_bytes() -> usize {
-    MAX_BYTES
+/// Refuses a file by its size, so that the page need not read it. The size may be past what a `usize` holds.
+#[wasm_bindgen(js_name = checkSize)]
+pub fn check_size(bytes: f64) -> Result<(), JsError> {
+    if bytes > MAX_BYTES as f64 { Err(Error::TooLarge.into()) } else { Ok(()) }
 }
 
 fn to_js(value: &impl Serialize) -> Result<JsValue, JsError> {

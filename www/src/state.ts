@@ -3,7 +3,7 @@
 import { signal } from "@preact/signals-core";
 import type { Box, Options, Report, Size } from "./pruner/types";
 
-/** A dump as it was given. A file stays bytes, because only the pruner knows how to decode them. */
+/** A dump as it was given. A file stays unread, so that a large one is decoded or refused in the pruner's worker. */
 export type Source = string | Blob;
 
 export interface Picture extends Size {

@@ -1,8 +1,8 @@
 //! One screen, read once and printed in any format.
 
+use memchr::memmem;
 use roxmltree::Document;
 
-use crate::decode::decode;
 use crate::tree::{self, Tree, bit};
 use crate::{Element, Error, Format, MAX_BYTES, Options, Position, Size, Warning, extent, input, select};
 
@@ -24,20 +24,23 @@ impl Dump {
         }
         let mut dump = input::read(text)?;
         dump.input_bytes = text.len();
+        // Whichever decoder made the text, this is its mark for bytes that it could not read.
+        if memmem::find(text.as_bytes(), "\u{fffd}".as_bytes()).is_some() {
+            dump.warn(Warning::Encoding);
+        }
         Ok(dump)
     }
 
     /// Like [`Dump::parse`], from UTF-8, or from UTF-16 with a byte order mark. Invalid bytes give a warning.
+    ///
+    /// A call to this links in over 100 KB of encoding tables. In a browser, `FileReader.readAsText` decodes alike.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
         if bytes.len() > MAX_BYTES {
             return Err(Error::TooLarge);
         }
-        let (text, had_errors) = decode(bytes);
+        let (text, ..) = encoding_rs::UTF_8.decode(bytes);
         let mut dump = Self::parse(&text)?;
         dump.input_bytes = bytes.len();
-        if had_errors {
-            dump.warn(Warning::Encoding);
-        }
         Ok(dump)
     }
 

@@ -20,7 +20,6 @@
 //! Text goes through `input` (find the XML and mend it) into a `tree`. `select` picks the elements from the tree,
 //! and each module of `format` prints one format, noting every node's fate for `trace`.
 
-mod decode;
 mod dump;
 mod element;
 mod error;

@@ -8,9 +8,9 @@ use crate::Size;
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Warning {
-    /// Some bytes were not valid text and became U+FFFD.
+    /// The text holds U+FFFD, which a decoder puts for bytes that are not valid in its encoding.
     #[error(
-        "the encoding is not valid UTF-8, so some characters show as \u{fffd}; save the dump as UTF-8, or use `adb pull`"
+        "some characters show as \u{fffd}, the mark of a wrong encoding; save the dump as UTF-8, or use `adb pull`"
     )]
     Encoding,
     /// The input holds this many dumps.

@@ -2,6 +2,7 @@
 
 import { effect } from "@preact/signals-core";
 import { editDump, openedSample, replaceDump } from "../input";
+import { readText } from "../read-text";
 import { source, type Source } from "../state";
 import { byId } from "../ui/dom";
 import { bytes } from "../ui/text";
@@ -32,7 +33,7 @@ function show(box: HTMLTextAreaElement, dump: Source, invitation: string): void 
     box.scrollTop = 0;
   }
   if (held || typeof dump === "string") return;
-  preview(dump).then(
+  readText(dump).then(
     (decoded) => {
       if (source.peek() === dump) box.value = decoded;
     },
@@ -76,11 +77,4 @@ function listen(box: HTMLTextAreaElement): void {
     replacing ||= !(event instanceof InputEvent);
     commit();
   });
-}
-
-/** A file's text, to look at and edit. Until it is edited, the pruner reads the bytes themselves. */
-async function preview(file: Blob): Promise<string> {
-  const content = new Uint8Array(await file.arrayBuffer());
-  const encoding = content[0] === 0xff ? "utf-16le" : content[0] === 0xfe ? "utf-16be" : "utf-8";
-  return new TextDecoder(encoding).decode(content);
 }

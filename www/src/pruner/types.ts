@@ -73,7 +73,7 @@ export interface Inspection {
 export interface PrunerBundle {
   Inspection: {
     fromText(text: string, options: Options): Inspection;
-    fromBytes(bytes: Uint8Array, options: Options): Inspection;
   };
-  maxBytes(): number;
+  /** Throws if a file of this size would be refused. */
+  checkSize(bytes: number): void;
 }

@@ -1,6 +1,7 @@
 // Holds the parsed dump, away from the page's thread.
 
 import { expose } from "comlink";
+import { readText } from "../read-text";
 import type { Source } from "../state";
 import { filesOf, instantiate } from "../wasm/bundle";
 import { download, type Progress } from "../wasm/download";
@@ -14,9 +15,9 @@ function pruner(): PrunerBundle {
   return bundle;
 }
 
-/** One byte past the limit is enough to be refused, however large the file is. */
-async function read(file: Blob): Promise<Uint8Array> {
-  return new Uint8Array(await file.slice(0, pruner().maxBytes() + 1).arrayBuffer());
+function read(file: Blob): Promise<string> {
+  pruner().checkSize(file.size);
+  return readText(file);
 }
 
 const api = {
@@ -28,10 +29,7 @@ const api = {
   async inspect(source: Source, options: Options) {
     inspection?.free();
     inspection = undefined;
-    inspection =
-      typeof source === "string"
-        ? pruner().Inspection.fromText(source, options)
-        : pruner().Inspection.fromBytes(await read(source), options);
+    inspection = pruner().Inspection.fromText(typeof source === "string" ? source : await read(source), options);
     return inspection.report();
   },
 

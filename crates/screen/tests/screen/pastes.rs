@@ -201,6 +201,7 @@ fn a_failure_counts_beside_the_dump_and_not_on_its_screen() {
 fn doubtful_dumps_are_read_with_a_warning() {
     for (xml, warning) in [
         (r#"<node text="Row" bounds="[0,0][9,9]"/>"#.to_owned(), Warning::Fragment),
+        (CLEAN.replace("Seed list", "Caf\u{fffd}"), Warning::Encoding),
         (screen("Button none clickable"), Warning::UnplacedNodes(1)),
         (screen("SurfaceView 0,0,999,999"), Warning::NothingDescribed),
     ] {

@@ -107,7 +107,9 @@ proptest! {
         };
         prop_assert_eq!(fields(awkward.render(Format::Compact, &Options::default())), fields(render(&xml, Format::Compact)));
         prop_assert_eq!(fields(awkward.render(Format::Paper, &Options::default())).len(), fields(render(&xml, Format::Paper)).len());
-        prop_assert_eq!(awkward.warnings().to_vec(), Dump::parse(&xml).unwrap().warnings().to_vec());
+        let mut warnings = Dump::parse(&xml).unwrap().warnings().to_vec();
+        warnings.extend((xml.contains('@') && escaped(&text).contains('\u{fffd}')).then_some(tapwright_screen::Warning::Encoding));
+        prop_assert_eq!(awkward.warnings(), warnings);
     }
 }
 
