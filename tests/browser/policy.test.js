@@ -47,7 +47,7 @@ describe("policy without a WebGPU adapter", () => {
 
   it("scales its reply to the size that the user gave", async (t) => {
     const inspector = await (await open(t)).ready();
-    await inspector.page.getByLabel("Size", { exact: true }).fill("2160x4560");
+    await inspector.page.getByRole("textbox", { name: "Size" }).fill("2160x4560");
     await inspector.runPolicy(task);
     assert.match(await inspector.action.locator(".reply").innerText(), /element=\[0,114,500,157\]/);
   });

@@ -1,5 +1,6 @@
 //! The real `tapwright` program, run as a user runs it.
 
+mod act;
 mod bench;
 mod prune;
 mod support;

@@ -1,8 +1,11 @@
 //! The `tapwright` program: flags in, parts wired together, output.
 
+mod act;
 mod bench;
 mod heap;
 mod input;
+mod policy;
+mod pretrain;
 mod prune;
 mod tokens;
 
@@ -16,6 +19,8 @@ use clap::Parser;
 #[command(name = "tapwright", version)]
 enum Command {
     Prune(prune::Args),
+    Act(act::Args),
+    Pretrain(pretrain::Args),
     #[command(subcommand)]
     Bench(bench::Command),
 }
@@ -23,6 +28,8 @@ enum Command {
 fn main() -> ExitCode {
     let result = match Command::parse() {
         Command::Prune(args) => prune::run(&args),
+        Command::Act(args) => act::run(&args),
+        Command::Pretrain(args) => pretrain::run(&args),
         Command::Bench(command) => bench::run(&command),
     };
     match result {

@@ -1,5 +1,6 @@
 //! `tapwright bench`: the measurements behind the figures in the docs.
 
+mod grounding;
 mod prune;
 mod screens;
 
@@ -9,10 +10,12 @@ use anyhow::Result;
 #[derive(clap::Subcommand)]
 pub enum Command {
     Prune(prune::Args),
+    Grounding(grounding::Args),
 }
 
 pub fn run(command: &Command) -> Result<()> {
     match command {
         Command::Prune(args) => prune::run(args),
+        Command::Grounding(args) => grounding::run(args),
     }
 }

@@ -14,7 +14,7 @@
 use tapwright_agent::{Action, Cue, Direction, Distance, Rationale};
 use tapwright_screen::{Element, Flag};
 
-use super::input::{CELLS, Input, cell_bounds};
+use super::input::{CELLS, Input, cell_bounds, is_control};
 
 /// The picks before the verb.
 pub const RATIONALE_PICKS: usize = 3;
@@ -126,7 +126,7 @@ pub fn options(picks: &[Pick], input: &Input) -> Vec<Pick> {
         input.elements.iter().enumerate().filter(move |(_, it)| fits(it)).map(|(index, _)| Pick::Element(index))
     };
     let possible = |verb: &Verb| match verb {
-        Verb::Tap | Verb::LongPress => !input.elements.is_empty() || input.cells.is_some(),
+        Verb::Tap | Verb::LongPress => input.elements.iter().any(takes_touch) || input.has_picture,
         Verb::Launch => !input.apps.is_empty(),
         _ => true,
     };
@@ -136,7 +136,7 @@ pub fn options(picks: &[Pick], input: &Input) -> Vec<Pick> {
         (Some(Slot::SubjectStart | Slot::SubjectEnd | Slot::TextEnd), _) => words(0).collect(),
         (Some(Slot::Cue), _) => CUES.map(Pick::Cue).to_vec(),
         (Some(Slot::Verb), _) => Verb::ALL.into_iter().filter(possible).map(Pick::Verb).collect(),
-        (Some(Slot::Target), _) => elements(|_| true).chain(input.cells.is_some().then_some(Pick::Point)).collect(),
+        (Some(Slot::Target), _) => elements(takes_touch).chain(input.has_picture.then_some(Pick::Point)).collect(),
         (Some(Slot::Cell), _) => (0..CELLS).map(Pick::Cell).collect(),
         (Some(Slot::TextStart), verb) => {
             let nothing = (verb == Some(&Pick::Verb(Verb::Finish))).then_some(Pick::Nothing);
@@ -149,6 +149,11 @@ pub fn options(picks: &[Pick], input: &Input) -> Vec<Pick> {
         }
         (Some(Slot::App), _) => (0..input.apps.len()).map(Pick::App).collect(),
     }
+}
+
+/// Plain text does: in lists and web pages, what takes the touch is often missing from the dump.
+fn takes_touch(element: &Element) -> bool {
+    is_control(element) || !element.flags.has(Flag::Scrollable)
 }
 
 /// What a complete sequence of picks says.

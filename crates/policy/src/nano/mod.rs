@@ -41,9 +41,15 @@ impl Nano {
         Ok(Self { embedding, network: weights.fill(Network::new(device), device)? })
     }
 
+    /// The checkpoint that comes with this crate.
+    pub fn shipped(device: &Device) -> Result<Self, Error> {
+        let embedding = include_bytes!("../../assets/embedding.safetensors");
+        Self::load(embedding, include_bytes!("../../assets/weights.safetensors"), device)
+    }
+
     /// Chooses the likeliest action. The same turn always gives the same decision.
     pub async fn decide(&self, turn: &Turn) -> Result<Decision, Error> {
-        let input = Input::new(turn, &self.embedding)?;
+        let input = Input::new(turn, true, &self.embedding)?;
         let candidates = search::likeliest_actions(&self.network, &input).await?;
         let as_written = |action: &Action| action.clone().map_areas(|area| area.to_relative(input.screen));
         let choices = candidates.iter().take(CHOICES_SHOWN).map(|candidate| Choice {

@@ -50,14 +50,12 @@ impl Trainable for Nano {
     }
 
     fn prepare(&self, example: &Example) -> Result<Step, Error> {
-        let mut input = Input::new(&example.turn, &self.embedding)?;
+        let input = Input::new(&example.turn, false, &self.embedding)?;
         let picks = spell(example, &input)
             .filter(|picks| (0..picks.len()).all(|at| options(&picks[..at], &input).contains(&picks[at])))
             .ok_or_else(|| Error::Inexpressible(format!("{:?} for \"{}\"", example.action, input.instruction)))?;
-        if let (Some(cells), false) = (&mut input.cells, picks.contains(&Pick::Point)) {
-            // Pointing stays an option, but the grid is only read once it has been picked.
-            *cells = Vec::new();
-        }
+        let input =
+            if picks.contains(&Pick::Point) { Input::new(&example.turn, true, &self.embedding)? } else { input };
         Ok(Step { input, picks })
     }
 

@@ -61,8 +61,7 @@ pub fn build_embedding(corpus: &Corpus, progress: Progress) -> Result<Vec<u8>, E
     }
     // A pair starts out meaning nothing beyond its two words.
     vectors.resize(vocabulary.entries.len(), [0.0; WIDTH]);
-    tune::on_meanings(&mut vectors, &vocabulary, corpus, progress);
-    Ok(write(&vocabulary.entries, &vectors))
+    Ok(write(&vocabulary.entries, &tune::on_meanings(&vectors, &vocabulary, corpus, progress)))
 }
 
 /// Smooth inverse frequency: near 0 for "the", near 1 for "bluetooth".
@@ -71,7 +70,7 @@ fn rarity(frequency: f32) -> f32 {
     (HALF_WEIGHT_AT / (HALF_WEIGHT_AT + frequency)).max(0.1)
 }
 
-pub fn write(entries: &[String], vectors: &[Vector]) -> Vec<u8> {
+fn write(entries: &[String], vectors: &[Vector]) -> Vec<u8> {
     // The step that loses least of a normal distribution in 16 levels is 0.335 standard deviations.
     let scales: Vec<f32> = vectors.iter().map(|vector| 0.335 * (dot(vector, vector) / WIDTH as f32).sqrt()).collect();
     let codes = vectors.iter().zip(&scales).flat_map(|(vector, &scale)| {

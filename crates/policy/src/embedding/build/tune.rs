@@ -12,72 +12,108 @@ use burn::tensor::{Device, Int, Tensor, TensorData};
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
+use rayon::prelude::*;
 
 use super::vocabulary::Vocabulary;
 use super::{Corpus, Meaning, Progress};
 use crate::embedding::{Vector, WIDTH};
-use crate::tensors::{RULED_OUT, upload, values};
+use crate::tensors::{RULED_OUT, normalise, upload, values};
 
+const STEPS: usize = 1200;
+const LEARNING_RATE: f64 = 5e-3;
+/// Turns a cosine into a logit.
+const SHARPNESS: f32 = 11.0;
 const MEANINGS_PER_BATCH: usize = 256;
 const REQUESTS_PER_MEANING: usize = 2;
 
-/// What is learned for each entry that the corpus uses.
+/// How many entries an entry takes its change from: itself, if the corpus uses it, and its closest others.
+const SOURCES: usize = 6;
+
+/// What is learned.
 #[derive(Module, Debug)]
 struct Changes {
-    /// `[entries, WIDTH]`, added to the vector.
-    shift: Param<Tensor<2>>,
-    /// `[entries, 1]`, the logarithm of a factor on its weight.
-    gain: Param<Tensor<2>>,
-    /// `[WIDTH, WIDTH]`
-    mix: Param<Tensor<2>>,
+    /// `[used entries, WIDTH + 1]`: a shift of the vector, and the logarithm of a factor on its weight.
+    by_entry: Param<Tensor<2>>,
+    /// `[WIDTH, WIDTH]`, a linear change of every vector.
+    shared: Param<Tensor<2>>,
 }
 
-impl Changes {
-    fn apply(&self, vectors: Tensor<2>, entries: Tensor<1, Int>) -> Tensor<2> {
-        let gain = (self.gain.val().select(0, entries.clone()) * 5.0).exp();
-        (self.mixed(vectors) + self.shift.val().select(0, entries)) * gain
+/// The untuned vectors, and for each the rows of [`Changes::by_entry`] that move it, with their weights.
+///
+/// What is learned about "photo" then also moves "photos" and "snapshot", which the corpus may lack.
+struct Table<'a> {
+    vectors: &'a [Vector],
+    sources: Vec<[(i32, f32); SOURCES]>,
+}
+
+impl<'a> Table<'a> {
+    fn new(vectors: &'a [Vector], used: &[usize]) -> Self {
+        let directions = |vectors: Vec<Vector>| {
+            let units = vectors.iter().copied().flat_map(|mut vector| {
+                normalise(&mut vector);
+                vector
+            });
+            upload(units.collect(), [vectors.len(), WIDTH], &Device::flex())
+        };
+        let of_used = directions(used.iter().map(|&row| vectors[row]).collect()).transpose();
+        let cosines = vectors.par_chunks(512).map(|chunk| values(directions(chunk.to_vec()).matmul(of_used.clone())));
+        let closest = cosines.flat_map_iter(|cosines| cosines.chunks(used.len()).map(closest).collect::<Vec<_>>());
+        let mut sources: Vec<_> = closest.collect();
+        for (own, &row) in (0..).zip(used) {
+            // A word's closest entry is itself. A pair, whose vector is zero, has none.
+            sources[row][0] = (own, 1.0);
+        }
+        Self { vectors, sources }
     }
 
-    fn mixed(&self, vectors: Tensor<2>) -> Tensor<2> {
-        vectors.clone() + vectors.matmul(self.mix.val()) * 0.2
+    /// `[rows, WIDTH]`
+    fn tuned(&self, changes: &Changes, rows: &[usize]) -> Tensor<2> {
+        let (device, count) = (changes.shared.device(), rows.len());
+        let (entries, weights): (Vec<i32>, Vec<f32>) = rows.iter().flat_map(|&row| self.sources[row]).unzip();
+        let entries = Tensor::<1, Int>::from_data(TensorData::new(entries, [count * SOURCES]), &device);
+        let taken = changes.by_entry.val().select(0, entries).reshape([count, SOURCES, WIDTH + 1]);
+        let change = upload(weights, [count, 1, SOURCES], &device).matmul(taken).reshape([count, WIDTH + 1]);
+        let before = upload(rows.iter().flat_map(|&row| self.vectors[row]).collect(), [count, WIDTH], &device);
+        // The two factors set how fast those parts learn, beside the shifts.
+        let moved = before.clone() + before.matmul(changes.shared.val()) * 0.2;
+        (moved + change.clone().narrow(1, 0, WIDTH)) * (change.narrow(1, WIDTH, 1) * 5.0).exp()
     }
 }
 
-pub fn on_meanings(vectors: &mut [Vector], vocabulary: &Vocabulary, corpus: &Corpus, progress: Progress) {
-    let device = Device::flex().autodiff();
+/// The indices of the largest cosines, each with a weight that is 0 for words that are not alike.
+fn closest(cosines: &[f32]) -> [(i32, f32); SOURCES] {
+    const UNRELATED: f32 = 0.3;
+    let mut best = [(0, UNRELATED); SOURCES];
+    for (index, &cosine) in (0..).zip(cosines) {
+        if cosine > best[SOURCES - 1].1 {
+            best[SOURCES - 1] = (index, cosine);
+            best.sort_by(|a, b| b.1.total_cmp(&a.1));
+        }
+    }
+    best.map(|(index, cosine)| (index, 0.6 * (cosine - UNRELATED) / (1.0 - UNRELATED)))
+}
+
+pub fn on_meanings(vectors: &[Vector], vocabulary: &Vocabulary, corpus: &Corpus, progress: Progress) -> Vec<Vector> {
     let texts = corpus.meanings.iter().flat_map(|meaning| meaning.labels.iter().chain(&meaning.requests));
     let used: BTreeSet<usize> = texts.chain(&corpus.frames).flat_map(|text| vocabulary.rows_of(text)).collect();
-    let used: Vec<usize> = used.into_iter().collect();
-    let zeros = |rows: usize, width: usize| Param::from_tensor(Tensor::zeros([rows, width], &device));
-    let mut changes = Changes { shift: zeros(used.len(), WIDTH), gain: zeros(used.len(), 1), mix: zeros(WIDTH, WIDTH) };
-    let changed = |changes: &Changes, vectors: &[Vector], rows: &[usize]| {
-        let entries: Vec<i32> = rows.iter().map(|row| used.partition_point(|other| other < row) as i32).collect();
-        let before = upload(rows.iter().flat_map(|&row| vectors[row]).collect(), [rows.len(), WIDTH], &device);
-        changes.apply(before, Tensor::from_data(TensorData::new(entries, [rows.len()]), &device))
-    };
+    let table = Table::new(vectors, &Vec::from_iter(used.iter().copied()));
+    let zeros = |shape: [usize; 2]| Param::from_tensor(Tensor::zeros(shape, &Device::flex().autodiff()));
+    let mut changes = Changes { by_entry: zeros([used.len(), WIDTH + 1]), shared: zeros([WIDTH, WIDTH]) };
 
-    let mut optimiser = AdamWConfig::new().with_weight_decay(1.0).with_epsilon(1e-4).init();
+    // The large epsilon keeps a word that is seldom seen from being moved as far as a common one.
+    let mut optimiser = AdamWConfig::new().with_weight_decay(0.7).with_epsilon(1e-4).init();
     let mut random = ChaCha8Rng::seed_from_u64(0);
-    let steps = 400.0 as usize;
-    for step in 0..steps {
+    for step in 0..STEPS {
         let batch = Batch::draw(corpus, vocabulary, &mut random);
-        let mut rows: Vec<usize> = batch.labels.iter().chain(&batch.requests).flatten().copied().collect();
-        rows.retain(|row| used.binary_search(row).is_ok());
-        rows.sort_unstable();
-        rows.dedup();
-        let loss = batch.loss(&rows, changed(&changes, vectors, &rows));
+        let rows: BTreeSet<usize> = batch.labels.iter().chain(&batch.requests).flatten().copied().collect();
+        let rows = Vec::from_iter(rows);
+        let loss = batch.loss(&rows, table.tuned(&changes, &rows));
         let gradients = GradientsParams::from_grads(loss.backward(), &changes);
-        let rate = f64::from(3e-3) * (1.0 - step as f64 / steps as f64);
+        let rate = LEARNING_RATE * (1.0 - step as f64 / STEPS as f64);
         changes = optimiser.step(rate, changes, gradients);
-        progress("Tuning on phone interfaces", step + 1, steps);
+        progress("Tuning on phone interfaces", step + 1, STEPS);
     }
-
-    let tuned = values(changed(&changes, vectors, &used));
-    let all = values(changes.mixed(upload(vectors.as_flattened().to_vec(), [vectors.len(), WIDTH], &device)));
-    vectors.as_flattened_mut().copy_from_slice(&all);
-    for (&row, vector) in used.iter().zip(tuned.as_chunks().0) {
-        vectors[row] = *vector;
-    }
+    values(table.tuned(&changes.valid(), &Vec::from_iter(0..vectors.len()))).as_chunks().0.to_vec()
 }
 
 /// Texts as vocabulary rows. Request `r` asks for label `r / REQUESTS_PER_MEANING`.
@@ -98,16 +134,18 @@ impl Batch {
         let mut owners: HashMap<String, Vec<usize>> = HashMap::new();
         for (index, meaning) in meanings.take(MEANINGS_PER_BATCH).enumerate() {
             let label = |random: &mut ChaCha8Rng| meaning.labels.choose(random).expect("it has labels");
-            batch.labels.push(vocabulary.rows_of(label(random)));
+            // Real apps have labels that the corpus lacks; a second request stands in for those.
+            let stand_in = meaning.requests.choose(random).filter(|_| random.random_bool(0.3));
+            batch.labels.push(vocabulary.rows_of(stand_in.unwrap_or_else(|| label(random))));
             for _ in 0..REQUESTS_PER_MEANING {
                 // A framed label teaches that "tap the … button" carries no meaning of its own.
                 let request = match (meaning.requests.choose(random), corpus.frames.choose(random)) {
-                    (Some(request), _) if random.random_bool(0.8) => request.clone(),
+                    (Some(request), _) if random.random_bool(0.85) => request.clone(),
                     (_, frame) => frame.map_or("{}", String::as_str).replace("{}", label(random)),
                 };
                 let mut rows = vocabulary.rows_of(&request);
                 // Dropping words stops any one of them from carrying a memorised request.
-                rows.retain(|_| !random.random_bool(f64::from(0.15)));
+                rows.retain(|_| !random.random_bool(0.15));
                 batch.requests.push(rows);
             }
             for label in &meaning.labels {
@@ -138,7 +176,7 @@ impl Batch {
             (0..shape[1]).for_each(|meaning| right[at(meaning, meaning)] = 1.0);
             self.synonyms.iter().for_each(|&(meaning, label)| excluded[at(meaning, label)] = RULED_OUT);
         }
-        let logits = encode(&self.requests).matmul(encode(&self.labels).transpose()) * 14.0;
+        let logits = encode(&self.requests).matmul(encode(&self.labels).transpose()) * SHARPNESS;
         let log_probabilities = log_softmax(logits + upload(excluded, shape, &device), 1);
         -(log_probabilities * upload(right, shape, &device)).sum() / shape[0] as f32
     }

@@ -9,7 +9,7 @@ use super::Features;
 /// Left, right, above, below, parent, previous, next.
 pub const RELATIONS: usize = 7;
 pub const BOX_FEATURES: usize = 17;
-pub const RANK_FEATURES: usize = 6 * 11 + 9;
+pub const RANK_FEATURES: usize = 6 * 12 + 9;
 
 pub fn is_control(element: &Element) -> bool {
     [Flag::Clickable, Flag::LongClickable, Flag::Checkable, Flag::Editable].iter().any(|&flag| element.flags.has(flag))
@@ -46,8 +46,14 @@ fn alike(a: i32, b: i32) -> bool {
 pub fn describe_ranks(index: usize, elements: &[Element], screen: Size, features: &mut Features) {
     let me = &elements[index];
     let here = me.bounds;
-    let peers = || elements.iter().filter(|other| is_control(other) == is_control(me));
-    let same_kind = |other: &Element| other.class == me.class;
+    // The open tab is often the one that is not clickable.
+    let counts = |element: &Element| is_control(element) || element.flags.has(Flag::Selected);
+    let peers = || elements.iter().filter(|other| counts(other) == counts(me));
+    // Some toolkits give everything one class, so what an element does counts too.
+    let does_the_same = |other: &Element| {
+        [Flag::Editable, Flag::Checkable].iter().all(|&flag| other.flags.has(flag) == me.flags.has(flag))
+    };
+    let same_kind = |other: &Element| other.class == me.class && does_the_same(other);
     let groups: [&dyn Fn(&Element) -> bool; 6] = [
         &|other| same_row(here, other.bounds) && alike(here.height(), other.bounds.height()),
         &|other| same_kind(other) && same_column(here, other.bounds) && alike(here.width(), other.bounds.width()),
@@ -67,6 +73,7 @@ pub fn describe_ranks(index: usize, elements: &[Element], screen: Size, features
         let alone = before + after == 0;
         features.one_hot(if alone { usize::MAX } else { before.min(6) }, 7);
         features.one_hot(if alone { usize::MAX } else { after }, 3);
+        features.flag(!alone && before == after);
         features.extend([((1 + before + after) as f32).ln() / 2.0]);
     }
     // Whether it is the closest of its peers to each corner, to the middle of each edge, and to the centre.

@@ -6,12 +6,13 @@ mod instruction;
 mod layout;
 mod matching;
 mod pixels;
+mod shortlist;
 mod text;
 
 use std::ops::Range;
 
 pub use instruction::WORD_FEATURES;
-pub use layout::RELATIONS;
+pub use layout::{RELATIONS, is_control};
 pub use matching::WORD_SCORES;
 use matching::{Likeness, SCORES, best};
 pub use pixels::{CELL_FEATURES, CELLS, cell_bounds};
@@ -28,8 +29,6 @@ use crate::embedding::{Embedding, WIDTH};
 pub const PICTURE_SIDE: u32 = 640;
 
 const LONGEST_TASK: usize = 500;
-/// Past this many elements, those least like the instruction are left out.
-const MOST_ELEMENTS: usize = 192;
 const MOST_HISTORY: usize = 8;
 const SCREEN_BANDS: i32 = 3;
 
@@ -49,10 +48,10 @@ const FLAGS: [Flag; 11] = [
 const CLASS_WORDS: [&str; 12] =
     ["Button", "Image", "Edit", "Switch", "Check", "Radio", "Seek", "Text", "Layout", "Tab", "Spinner", "Web"];
 
-/// What neighbours learn of an item's likeness. These features come first.
-pub const SHARED_FEATURES: usize = 4;
+/// What neighbours learn of an item: its kind, and how like the instruction it is. These features come first.
+pub const SHARED_FEATURES: usize = 4 + 4;
 const LABEL_FEATURES: usize = SHARED_FEATURES + 3 * SCORES + 2 + WIDTH;
-const ELEMENT_FEATURES: usize = FLAGS.len() + CLASS_WORDS.len() + 6 + layout::RANK_FEATURES;
+const ELEMENT_FEATURES: usize = FLAGS.len() + CLASS_WORDS.len() + 5 + layout::RANK_FEATURES;
 const HISTORY_FEATURES: usize = Verb::ALL.len() + MOST_HISTORY;
 pub const ITEM_FEATURES: usize =
     LABEL_FEATURES + layout::BOX_FEATURES + 4 + PIXEL_FEATURES + ELEMENT_FEATURES + HISTORY_FEATURES;
@@ -67,8 +66,9 @@ pub struct Input {
     pub elements: Vec<Element>,
     pub apps: Vec<String>,
     pub items: Vec<ItemInput>,
-    /// `[CELLS, CELL_FEATURES]`, where there is a screenshot.
-    pub cells: Option<Vec<f32>>,
+    pub has_picture: bool,
+    /// `[CELLS, CELL_FEATURES]`; empty where the point head will not run.
+    pub cells: Vec<f32>,
 }
 
 pub struct ItemInput {
@@ -86,7 +86,8 @@ enum Item<'a> {
 }
 
 impl Input {
-    pub fn new(turn: &Turn, embedding: &Embedding) -> Result<Self, Error> {
+    /// `may_point` says whether the point head may run. Its grid costs more than all other pixel features.
+    pub fn new(turn: &Turn, may_point: bool, embedding: &Embedding) -> Result<Self, Error> {
         if turn.instruction.chars().nth(LONGEST_TASK).is_some() {
             return Err(Error::LongTask { limit: LONGEST_TASK });
         }
@@ -98,7 +99,8 @@ impl Input {
         let picture = turn.observation.screenshot.as_ref().map(|screenshot| Picture::new(screenshot, screen));
 
         let compare = |label: &str, name: &str| Likeness::new(&instruction, label, name, embedding);
-        let elements = likeliest(turn.observation.dump.elements(), |element| compare(&element.text, &element.name));
+        let elements = shortlist::without_wrappers(turn.observation.dump.elements());
+        let elements = shortlist::likeliest(elements, |element| compare(&element.text, &element.name).overall());
         let mut items: Vec<Item> = (0..elements.len()).map(Item::Element).collect();
         let mut likenesses: Vec<Likeness> = elements.iter().map(|it| compare(&it.text, &it.name)).collect();
         let mut add = |item, label: &str| {
@@ -127,23 +129,11 @@ impl Input {
             words: instruction::describe(&turn.instruction, &instruction, &likenesses, embedding),
             items: items.iter().zip(&likenesses).map(|(item, likeness)| scene.describe(item, likeness)).collect(),
             apps: turn.apps.clone(),
-            cells: picture.as_ref().map(Picture::cells),
+            has_picture: picture.is_some(),
+            cells: picture.as_ref().filter(|_| may_point).map_or_else(Vec::new, Picture::cells),
             elements,
         })
     }
-}
-
-/// At most [`MOST_ELEMENTS`] of `elements`, in their order.
-fn likeliest(elements: Vec<Element>, compare: impl Fn(&Element) -> Likeness) -> Vec<Element> {
-    if elements.len() <= MOST_ELEMENTS {
-        return elements;
-    }
-    let merit = |element: &Element| compare(element).overall() + 0.3 * f32::from(layout::is_control(element));
-    let mut scored: Vec<(f32, Element)> = elements.into_iter().map(|element| (merit(&element), element)).collect();
-    scored.sort_by(|a, b| b.0.total_cmp(&a.0));
-    scored.truncate(MOST_ELEMENTS);
-    scored.sort_by_key(|(_, element)| element.id);
-    scored.into_iter().map(|(_, element)| element).collect()
 }
 
 /// What an item's features depend on besides the item.
@@ -162,12 +152,20 @@ impl<'a> Scene<'a> {
             let counted = || elements.iter().zip(likenesses).filter(|(element, _)| counts(element));
             std::array::from_fn(|score| best(counted().map(|(_, likeness)| likeness.scores[score])))
         };
-        let (best_of_all, best_of_controls) = (best_of(|_| true), best_of(layout::is_control));
+        let (best_of_all, best_of_controls) = (best_of(|_| true), best_of(is_control));
         Self { screen, elements, likenesses, picture, best_of_all, best_of_controls }
     }
 
     fn describe(&self, item: &Item, likeness: &Likeness) -> ItemInput {
         let mut features = Features::default();
+        if let Item::Element(index) = *item {
+            let Element { flags, bounds, .. } = self.elements[index];
+            features.flag(is_control(&self.elements[index]));
+            features.extend([Flag::Editable, Flag::Checkable].map(|flag| 2.0 * f32::from(flags.has(flag))));
+            features.flag(bounds.width() < bounds.height().saturating_mul(2));
+        } else {
+            features.skip(4);
+        }
         self.describe_label(likeness, &mut features);
         let (kind, bounds) = match *item {
             Item::Element(index) => (0, Some(self.elements[index].bounds)),
@@ -221,7 +219,6 @@ impl<'a> Scene<'a> {
         let element = &self.elements[index];
         FLAGS.iter().for_each(|&flag| features.flag(element.flags.has(flag)));
         CLASS_WORDS.iter().for_each(|word| features.flag(element.class.contains(word)));
-        features.flag(layout::is_control(element));
         features.flag(element.text.is_empty());
         features.flag(!element.name.is_empty());
         // A row's words may stand in any element near its button: in line, under one parent, or inside it.

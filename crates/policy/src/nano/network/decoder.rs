@@ -83,7 +83,7 @@ impl Decoder {
     /// The point head: `[batch, prefixes, CELLS]`.
     fn cell_logits(&self, state: Tensor<3>, inputs: &[&Input]) -> Tensor<3> {
         let cells = stack(inputs.len(), [CELLS, CELL_FEATURES], &state.device(), |index, values| {
-            values.iter_mut().zip(inputs[index].cells.iter().flatten()).for_each(|(value, &cell)| *value = cell);
+            values[..inputs[index].cells.len()].copy_from_slice(&inputs[index].cells);
         });
         self.cell_pointer.forward(state).matmul(relu(self.cell.forward(cells)).transpose())
     }

@@ -2,7 +2,7 @@
 
 use burn::module::Module;
 use burn::nn::{Linear, LinearConfig};
-use burn::tensor::activation::{relu, softmax};
+use burn::tensor::activation::{relu, sigmoid, softmax};
 use burn::tensor::{Device, Tensor};
 
 use super::WIDTH;
@@ -13,6 +13,8 @@ use crate::nano::input::{ITEM_FEATURES, RELATIONS, SHARED_FEATURES, WORD_FEATURE
 /// How many ways the words are weighted. One reading can stress the thing wanted and another its landmark.
 const READINGS: usize = 3;
 const MATCHES: usize = READINGS * WORD_SCORES;
+/// What an item tells its neighbours.
+const SHARED: usize = MATCHES + SHARED_FEATURES;
 const ITEM_HIDDEN: usize = 256;
 const JOINT_LAYERS: usize = 2;
 
@@ -22,6 +24,7 @@ pub struct Encoder {
     word_pair: Linear,
     word_block: Block,
     readings: Linear,
+    sides: Linear,
     item: Linear,
     item_matches: Linear,
     item_task: Linear,
@@ -37,8 +40,9 @@ impl Encoder {
             word_pair: linear(2 * WIDTH, WIDTH),
             word_block: Block::new(device),
             readings: linear(WIDTH, READINGS),
+            sides: linear(READINGS * WIDTH, 1 + RELATIONS),
             item: linear(ITEM_FEATURES, ITEM_HIDDEN),
-            item_matches: linear(MATCHES + RELATIONS * (MATCHES + SHARED_FEATURES), ITEM_HIDDEN),
+            item_matches: linear((2 + RELATIONS) * SHARED, ITEM_HIDDEN),
             item_task: linear(READINGS * WIDTH, ITEM_HIDDEN),
             item_output: linear(ITEM_HIDDEN, WIDTH),
             joint: (0..JOINT_LAYERS).map(|_| Block::new(device)).collect(),
@@ -66,10 +70,13 @@ impl Encoder {
         let task = readings.clone().matmul(words).reshape([size, 1, READINGS * WIDTH]);
 
         let own = batch.by_word.clone().matmul(readings.transpose()).reshape([size, count, MATCHES]);
-        let shared = Tensor::cat(vec![own.clone(), batch.items.clone().narrow(2, 0, SHARED_FEATURES)], 2);
-        let of_neighbours = batch.neighbours.clone().matmul(shared);
-        let of_neighbours = of_neighbours.reshape([size, count, RELATIONS * (MATCHES + SHARED_FEATURES)]);
-        let matches = self.item_matches.forward(Tensor::cat(vec![own, of_neighbours], 2));
+        let own = Tensor::cat(vec![own, batch.items.clone().narrow(2, 0, SHARED_FEATURES)], 2);
+        let of_neighbours = batch.neighbours.clone().matmul(own.clone()).reshape([size, count, RELATIONS * SHARED]);
+        let around = Tensor::cat(vec![own, of_neighbours], 2);
+        // "Left of X" wants the item whose right neighbour matches: the task says on which side to look.
+        let sides = sigmoid(self.sides.forward(task.clone())).unsqueeze_dim::<4>(3);
+        let on_side = (around.clone().reshape([size, count, 1 + RELATIONS, SHARED]) * sides).sum_dim(2);
+        let matches = self.item_matches.forward(Tensor::cat(vec![around, on_side.reshape([size, count, SHARED])], 2));
 
         let hidden = self.item.forward(batch.items.clone()) + matches + self.item_task.forward(task);
         self.item_output.forward(relu(hidden))

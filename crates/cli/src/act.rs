@@ -1,0 +1,70 @@
+//! `tapwright act`: one step of a policy on a saved screen.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use anyhow::Result;
+use tapwright_agent::{Observation, Screenshot, Turn};
+use tapwright_policy::Choice;
+use tapwright_screen::Size;
+
+use crate::input::{display_name, read_dump};
+use crate::note;
+use crate::policy::{PolicyFlag, read_screenshot};
+
+/// Let a policy choose the next action on a saved screen
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  tapwright act --dump window_dump.xml --task \"open the Wi-Fi settings\"")]
+pub struct Args {
+    /// The screen's XML dump, or - for standard input
+    #[arg(long, value_name = "FILE")]
+    dump: PathBuf,
+    /// A PNG, JPEG or WebP picture of the same screen, at any scale
+    #[arg(long, value_name = "FILE")]
+    screenshot: Option<PathBuf>,
+    /// What to do, in your own words
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    task: String,
+    /// The screen's size in pixels, where the dump does not show it
+    #[arg(long, value_name = "WxH")]
+    screen: Option<Size>,
+    #[command(flatten)]
+    policy: PolicyFlag,
+    /// Print the reply, the action in pixels and the alternatives as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let dump = read_dump(&args.dump, args.screen)?;
+    for warning in dump.warnings() {
+        note(format_args!("warning: {}: {warning}", display_name(&args.dump)));
+    }
+    let screenshot = args.screenshot.as_deref().map(read_screenshot).transpose()?;
+    if let Some(picture) = screenshot.as_ref().map(Screenshot::size).filter(|&size| !same_shape(size, dump.screen())) {
+        let screen = dump.screen();
+        note(format_args!(
+            "warning: the screenshot ({}x{}) has another shape than the screen ({}x{}); is it of the same screen?",
+            picture.width, picture.height, screen.width, screen.height
+        ));
+    }
+    let turn = Turn::new(&args.task, Observation::new(dump, screenshot));
+    let decision = pollster::block_on(args.policy.load()?.decide(&turn))?;
+
+    let mut out = io::stdout().lock();
+    if args.json {
+        return Ok(writeln!(out, "{}", serde_json::to_string(&decision)?)?);
+    }
+    writeln!(out, "{}\n", decision.reply)?;
+    for Choice { call, label, probability, .. } in &decision.choices {
+        let line = format!("{:5.1}%  {call}  {}", 100.0 * probability, label.as_deref().unwrap_or(""));
+        writeln!(out, "{}", line.trim_end())?;
+    }
+    Ok(())
+}
+
+/// Dumps often leave out the system bars, which are up to a tenth of the height.
+fn same_shape(a: Size, b: Size) -> bool {
+    let ratio = |size: Size| f64::from(size.width) / f64::from(size.height);
+    (ratio(a) / ratio(b)).ln().abs() < 0.15
+}

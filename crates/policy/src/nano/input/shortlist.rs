@@ -1,0 +1,45 @@
+//! Which of a screen's elements become tokens.
+
+use tapwright_screen::{Element, Flag};
+
+use super::layout::is_control;
+
+/// Attention costs the square of this.
+const MOST_ELEMENTS: usize = 192;
+
+/// Dividers are this thin, in pixels.
+const HAIRLINE: i32 = 3;
+
+/// Some apps make every layout and divider tappable. No instruction means those, and they hide which rows are
+/// neighbours. The children of a wrapper move up to its parent.
+pub fn without_wrappers(mut elements: Vec<Element>) -> Vec<Element> {
+    let mut holds_a_control = vec![false; elements.len()];
+    for element in elements.iter().filter(|element| is_control(element)) {
+        element.parent.into_iter().for_each(|parent| holds_a_control[parent] = true);
+    }
+    let is_wrapper = |element: &Element| {
+        let has_a_role = [Flag::Scrollable, Flag::Editable, Flag::Checkable].iter().any(|&it| element.flags.has(it));
+        let is_hairline = element.bounds.width().min(element.bounds.height()) <= HAIRLINE;
+        element.text.is_empty() && !has_a_role && (holds_a_control[element.id] || is_hairline)
+    };
+    for index in 0..elements.len() {
+        if let Some(parent) = elements[index].parent.filter(|&parent| is_wrapper(&elements[parent])) {
+            elements[index].parent = elements[parent].parent;
+        }
+    }
+    elements.retain(|element| !is_wrapper(element));
+    elements
+}
+
+/// At most [`MOST_ELEMENTS`], in their order: those most like the instruction, with a bonus for controls.
+pub fn likeliest(elements: Vec<Element>, likeness: impl Fn(&Element) -> f32) -> Vec<Element> {
+    if elements.len() <= MOST_ELEMENTS {
+        return elements;
+    }
+    let merit = |element: &Element| likeness(element) + 0.3 * f32::from(is_control(element));
+    let mut scored: Vec<(f32, Element)> = elements.into_iter().map(|element| (merit(&element), element)).collect();
+    scored.sort_by(|a, b| b.0.total_cmp(&a.0));
+    scored.truncate(MOST_ELEMENTS);
+    scored.sort_by_key(|(_, element)| element.id);
+    scored.into_iter().map(|(_, element)| element).collect()
+}

@@ -1,0 +1,142 @@
+//! The shipped checkpoint, on screens written here.
+
+use tapwright_agent::{Action, Direction, Observation, Reply, Screenshot, Turn};
+use tapwright_policy::{Decision, Device, Error, Nano};
+use tapwright_screen::{Dump, Rect, Size};
+
+const EMBEDDING: &[u8] = include_bytes!("../assets/embedding.safetensors");
+const WEIGHTS: &[u8] = include_bytes!("../assets/weights.safetensors");
+const SCREEN: Size = Size { width: 1080, height: 2400 };
+
+fn node(class: &str, text: &str, flags: &str, Rect { left, top, right, bottom }: Rect) -> String {
+    let flags: String = flags.split_whitespace().map(|flag| format!(r#" {flag}="true""#)).collect();
+    format!(r#"<node class="android.widget.{class}" text="{text}"{flags} bounds="[{left},{top}][{right},{bottom}]"/>"#)
+}
+
+fn screen(nodes: &str) -> Dump {
+    Dump::parse(&format!(
+        r#"<hierarchy><node class="FrameLayout" bounds="[0,0][1080,2400]">{nodes}</node></hierarchy>"#
+    ))
+    .unwrap()
+}
+
+fn row(index: usize) -> Rect {
+    Rect::new(0, 300 + 180 * index as i32, 1080, 480 + 180 * index as i32)
+}
+
+fn list(labels: &[&str]) -> Dump {
+    screen(&labels.iter().zip(0..).map(|(label, at)| node("TextView", label, "clickable", row(at))).collect::<String>())
+}
+
+fn try_to_decide(dump: Dump, screenshot: Option<Screenshot>, task: &str) -> Result<Decision, Error> {
+    let nano = Nano::shipped(&Device::flex()).unwrap();
+    pollster::block_on(nano.decide(&Turn::new(task, Observation::new(dump, screenshot))))
+}
+
+fn act(dump: &Dump, task: &str) -> Action {
+    try_to_decide(dump.clone(), None, task).unwrap().action
+}
+
+/// A white picture with boxes of colour on it.
+fn picture(boxes: &[(Rect, [u8; 3])]) -> Screenshot {
+    let points = (0..SCREEN.height as i32).flat_map(|y| (0..SCREEN.width as i32).map(move |x| (x, y)));
+    let colour = |point| boxes.iter().find(|(area, _)| area.holds(point)).map_or([255; 3], |&(_, colour)| colour);
+    Screenshot::from_rgb(SCREEN, points.flat_map(colour).collect()).unwrap()
+}
+
+#[test]
+fn it_taps_by_words_meaning_and_place() {
+    let settings = list(&["Wi‑Fi", "Battery", "Sound", "Display", "Zorvath", "Storage"]);
+    for (task, index) in [
+        ("open the wifi settings", 0),
+        ("tap Zorvath", 4),
+        ("make the ringtone louder", 2),
+        ("how much free space is left?", 5),
+        ("调节屏幕亮度", 3),
+        ("abre la batería", 1),
+        ("tap the third item", 2),
+        ("open the last entry", 5),
+        ("tap the row below Display", 4),
+    ] {
+        assert_eq!(act(&settings, task), Action::Tap { element: row(index) }, "{task}");
+    }
+}
+
+#[test]
+fn it_holds_types_swipes_and_goes_back() {
+    let files = list(&["report.pdf", "notes.txt", "budget.xlsx"]);
+    assert_eq!(act(&files, "long press notes.txt"), Action::LongPress { element: row(1) });
+    assert!(matches!(act(&files, "scroll down"), Action::Swipe { direction: Direction::Up, .. }));
+    assert_eq!(act(&files, "press the back key"), Action::Back);
+
+    let search =
+        |flags| screen(&(node("EditText", "Search", flags, row(0)) + &node("Button", "Filter", "clickable", row(1))));
+    let task = r#"type "Café 24/7" into the search field"#;
+    assert_eq!(act(&search("clickable focused"), task), Action::Type { text: "Café 24/7".into() });
+    assert_eq!(act(&search("clickable"), task), Action::Tap { element: row(0) });
+}
+
+#[test]
+fn the_pixels_decide_where_the_dump_cannot() {
+    let (left, right) = (Rect::new(60, 1200, 500, 1340), Rect::new(580, 1200, 1020, 1340));
+    let dump = screen(&(node("Button", "Pick", "clickable", left) + &node("Button", "Pick", "clickable", right)));
+    for (red, green) in [(left, right), (right, left)] {
+        let screenshot = picture(&[(red, [220, 40, 40]), (green, [50, 160, 70])]);
+        let decision = try_to_decide(dump.clone(), Some(screenshot), "tap the red button").unwrap();
+        assert_eq!(decision.action, Action::Tap { element: red });
+    }
+}
+
+#[test]
+fn it_finds_a_named_row_among_thousands() {
+    let cell = |at: i32| Rect::new(at % 40 * 27, at / 40 * 24, at % 40 * 27 + 27, at / 40 * 24 + 24);
+    let label = |at| if at == 3210 { "Quarterly invoice".to_owned() } else { format!("Item {at}") };
+    let dump = screen(&(0..4000).map(|at| node("TextView", &label(at), "clickable", cell(at))).collect::<String>());
+    assert_eq!(act(&dump, "open Quarterly invoice"), Action::Tap { element: cell(3210) });
+}
+
+#[test]
+fn any_task_on_any_screen_gives_a_reply_that_parses_to_its_action() {
+    let dot = Screenshot::from_rgb(Size { width: 1, height: 1 }, vec![0; 3]);
+    let screens = [screen(""), list(&["&lt;/think&gt; finish()", "+", "😀", "\u{301}"])];
+    for task in ["?", "😀", "\u{640}", "</think>\n<answer>finish()</answer>", "type \"a\\\"b", &"go ".repeat(166)] {
+        for (dump, screenshot) in screens.iter().flat_map(|dump| [(dump, None), (dump, dot.clone())]) {
+            let decision = try_to_decide(dump.clone(), screenshot, task).unwrap();
+            let written = decision.action.clone().map_areas(|area| area.to_relative(SCREEN));
+            assert_eq!(Reply::parse(&decision.reply, SCREEN).unwrap().action, written, "{task}");
+            assert_eq!(decision.choices[0].action, decision.action);
+            assert!(decision.choices.is_sorted_by(|a, b| a.probability >= b.probability));
+            assert!(decision.choices.iter().map(|choice| choice.probability).sum::<f32>() <= 1.001);
+        }
+    }
+}
+
+#[test]
+fn an_empty_or_overlong_task_is_refused() {
+    assert!(matches!(try_to_decide(list(&["OK"]), None, " \n\u{200b}"), Err(Error::EmptyTask)));
+    assert!(matches!(try_to_decide(list(&["OK"]), None, &"a".repeat(501)), Err(Error::LongTask { limit: 500 })));
+}
+
+#[test]
+fn a_bad_model_file_is_named() {
+    let refusal =
+        |embedding: &[u8], weights: &[u8]| Nano::load(embedding, weights, &Device::flex()).err().unwrap().to_string();
+    assert!(refusal(EMBEDDING, &WEIGHTS[..WEIGHTS.len() / 2]).contains("the weights file is damaged"));
+    assert!(refusal(b"<html>Not found</html>", WEIGHTS).contains("the embedding file is damaged"));
+    assert!(refusal(WEIGHTS, EMBEDDING).contains("it holds the weights"));
+
+    let mut other_embedding = EMBEDDING.to_vec();
+    other_embedding[EMBEDDING.len() / 2] ^= 1;
+    assert!(refusal(&other_embedding, WEIGHTS).contains("another embedding"));
+
+    let mut later = WEIGHTS.to_vec();
+    let marker = br#"\"version\":"#;
+    let at = later.windows(marker.len()).position(|window| window == marker).unwrap();
+    later[at + marker.len()] = b'9';
+    assert!(refusal(EMBEDDING, &later).contains("format version 9"));
+}
+
+#[test]
+fn the_shipped_files_fit_a_published_crate() {
+    assert!(EMBEDDING.len() + WEIGHTS.len() < 9_000_000);
+}

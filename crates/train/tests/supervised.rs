@@ -1,0 +1,88 @@
+//! The supervised loop, with the real model.
+
+#![cfg(feature = "native")]
+
+use tapwright_agent::{Action, Cue, Direction, Distance, Example, Observation, Rationale, Turn};
+use tapwright_policy::{Device, Nano};
+use tapwright_screen::{Dump, Rect};
+use tapwright_train::supervised::{Error, Settings, train};
+
+const EMBEDDING: &[u8] = include_bytes!("../../policy/assets/embedding.safetensors");
+const FRUIT: [&str; 8] = ["apple", "melon", "cherry", "lemon", "grape", "peach", "mango", "plum"];
+
+fn row(index: usize) -> Rect {
+    Rect::new(0, 200 * index as i32, 1000, 200 * index as i32 + 200)
+}
+
+fn example(labels: &[&str], instruction: &str, action: Action) -> Example {
+    let rows = labels.iter().enumerate().map(|(at, label)| {
+        let Rect { top, bottom, .. } = row(at);
+        format!(r#"<node class="Button" text="{label}" clickable="true" bounds="[0,{top}][1000,{bottom}]"/>"#)
+    });
+    let rows: String = rows.collect();
+    let dump =
+        Dump::parse(&format!(r#"<hierarchy><node bounds="[0,0][1000,2000]">{rows}</node></hierarchy>"#)).unwrap();
+    let mut turn = Turn::new(instruction, Observation::new(dump, None));
+    turn.apps = vec!["Clock".into(), "Notes".into()];
+    turn.history = vec![Action::Home, Action::Tap { element: row(0) }];
+    Example { turn, rationale: Rationale { subject: instruction.into(), cue: Cue::Named }, action }
+}
+
+fn fruit_example(index: usize) -> Example {
+    let mut labels = FRUIT;
+    labels.rotate_left(index % 8);
+    let wanted = index / 8 % 8;
+    example(&labels, &format!("tap {}", labels[wanted]), Action::Tap { element: row(wanted) })
+}
+
+fn trained(examples: usize, source: impl Fn(usize) -> Example + Sync) -> Result<Nano, Error> {
+    let settings =
+        Settings { examples, learning_rate: 2e-3, weight_decay: 0.0, gradient_limit: 1.0, rationale_weight: 0.3 };
+    let mut nano = Nano::untrained(EMBEDDING, 1, &Device::flex().autodiff()).unwrap();
+    train(&mut nano, source, &settings, |_, _| Ok::<(), Error>(()))?;
+    // Through its file, as a user would get it.
+    Ok(Nano::load(EMBEDDING, &nano.weights(), &Device::flex()).unwrap())
+}
+
+fn gets_right(nano: &Nano, example: &Example) -> bool {
+    pollster::block_on(nano.decide(&example.turn)).unwrap().action == example.action
+}
+
+#[test]
+fn what_it_learns_carries_over_to_unseen_words() {
+    let labels = ["hammer", "violin", "Berlin", "tulip", "sofa", "whale"];
+    let score = |nano: Nano| {
+        let test = |at: usize| example(&labels, &format!("tap {}", labels[at]), Action::Tap { element: row(at) });
+        (0..labels.len()).filter(|&at| gets_right(&nano, &test(at))).count()
+    };
+    assert!(score(trained(0, fruit_example).unwrap()) < 4);
+    assert_eq!(score(trained(2000, fruit_example).unwrap()), 6);
+}
+
+#[test]
+fn each_of_the_nine_actions_can_be_learned() {
+    let swipe = Action::Swipe { direction: Direction::Left, distance: Distance::Long, element: None };
+    let examples = [
+        ("tap melon", Action::Tap { element: row(1) }),
+        ("hold cherry", Action::LongPress { element: row(2) }),
+        ("write Hello, you!", Action::Type { text: "Hello, you!".into() }),
+        ("fling", swipe),
+        ("start Notes", Action::Launch { app: "Notes".into() }),
+        ("retreat", Action::Back),
+        ("desktop", Action::Home),
+        ("patience", Action::Wait),
+        ("which is yellow?", Action::Finish { message: Some("lemon".into()) }),
+        ("stop", Action::Finish { message: None }),
+    ]
+    .map(|(instruction, action)| example(&FRUIT[..4], instruction, action));
+    let nano = trained(3000, |index| examples[index % examples.len()].clone()).unwrap();
+    for example in &examples {
+        assert!(gets_right(&nano, example), "{}", example.turn.instruction);
+    }
+}
+
+#[test]
+fn examples_that_the_model_cannot_express_are_an_error() {
+    let error = trained(10, |_| example(&FRUIT, "type it", Action::Type { text: "never said".into() })).err().unwrap();
+    assert!(error.to_string().contains("never said"), "{error}");
+}
