@@ -27,8 +27,9 @@ pub(crate) fn one_word(text: &str) -> Cow<'_, str> {
 
 /// Whether the node shows or says anything.
 pub(crate) fn is_labelled(tree: &Tree, node: &Node) -> bool {
-    [node.text, node.description, node.hint, node.note]
+    [node.text, node.description, node.hint]
         .into_iter()
+        .chain(node.notes)
         .any(|span| !span.is_empty() && tree.str(span).contains(|c: char| !c.is_whitespace() && !c.is_control()))
 }
 
@@ -50,9 +51,8 @@ impl<'a> Labeller<'a> {
         sort_for_reading(merged);
         self.parts.clear();
         for node in std::iter::once(owner).chain(merged.iter().copied()) {
-            for (span, drawn_at) in
-                [(node.text, node.bounds), (node.description, None), (node.hint, None), (node.note, None)]
-            {
+            let spoken = [node.description, node.hint].into_iter().chain(node.notes).map(|span| (span, None));
+            for (span, drawn_at) in std::iter::once((node.text, node.bounds)).chain(spoken) {
                 if !span.is_empty() {
                     self.add(Part { text: one_line(tree.str(span)), drawn_at });
                 }

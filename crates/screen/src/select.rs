@@ -103,7 +103,8 @@ fn survey(tree: &Tree, screen: Rect, remain_nodes: bool) -> Vec<Seen> {
         let in_web_view = parent.is_some_and(|parent| parent.in_web_view) || class.ends_with("WebView");
 
         let visible = visible_part(node, screen);
-        let mut flags = flags(node, class);
+        let around = control.map(|control| seen[control].flags).unwrap_or_default();
+        let mut flags = flags(node, class, around);
         flags.add_if(visible.is_err(), Flag::Offscreen);
         // Android hands `selected` down to every child, so only the outermost says something.
         let starts_selection = node.is(bit::SELECTED) && !node.parent.is_some_and(|p| tree.nodes[p].is(bit::SELECTED));
@@ -112,6 +113,10 @@ fn survey(tree: &Tree, screen: Rect, remain_nodes: bool) -> Vec<Seen> {
             _ if is_usable(flags, class) => Role::Control,
             // The open tab of a tab bar stops being clickable.
             _ if starts_selection && node.is(bit::FOCUSABLE) && class != "TextView" => Role::Control,
+            // Merged into a control that works, a disabled button would lose its state.
+            _ if node.is(bit::DISABLED) && control.is_some() && !around.has(Flag::Disabled) && is_button(class) => {
+                Role::Control
+            }
             _ if label::is_labelled(tree, node) => Role::Label,
             _ if starts_selection => Role::Control,
             // A disabled button may lose its flags, and converted dumps lose them all. Inside a control, such a node
@@ -139,7 +144,14 @@ fn visible_part(node: &Node, screen: Rect) -> Result<Rect, Reason> {
     }
 }
 
-fn flags(node: &Node, class: &str) -> Flags {
+/// `around` holds the flags of the nearest control above the node.
+fn flags(node: &Node, class: &str, around: Flags) -> Flags {
+    // Some dialects give `checked` without `checkable`. Inside a toggle, such a node only tells that toggle's kind.
+    let is_checkable = node.is(bit::CHECKABLE)
+        || (node.is(bit::CHECKED | bit::NOT_CHECKED)
+            && !node.is(bit::NOT_CHECKABLE)
+            && !(around.has(Flag::Checkable) || around.has(Flag::Checked))
+            && is_toggle(class));
     let is_editable = node.is(bit::EDITABLE | bit::PASSWORD)
         || ["EditText", "AutoCompleteTextView", "SearchAutoComplete"].iter().any(|field| class.ends_with(field));
     let mut flags = Flags::default();
@@ -147,9 +159,9 @@ fn flags(node: &Node, class: &str) -> Flags {
     flags.add_if(node.is(bit::LONG_CLICKABLE), Flag::LongClickable);
     flags.add_if(node.is(bit::SCROLLABLE), Flag::Scrollable);
     flags.add_if(is_editable, Flag::Editable);
-    flags.add_if(node.is(bit::CHECKABLE), Flag::Checkable);
+    flags.add_if(is_checkable, Flag::Checkable);
     flags.add_if(node.is(bit::CHECKED), Flag::Checked);
-    flags.add_if(node.is(bit::CHECKABLE) && !node.is(bit::CHECKED), Flag::Unchecked);
+    flags.add_if(is_checkable && !node.is(bit::CHECKED), Flag::Unchecked);
     flags.add_if(node.is(bit::SELECTED), Flag::Selected);
     flags.add_if(node.is(bit::PASSWORD), Flag::Password);
     flags.add_if(node.is(bit::DISABLED), Flag::Disabled);
@@ -166,6 +178,12 @@ fn is_usable(flags: Flags, class: &str) -> bool {
 
 fn is_button(class: &str) -> bool {
     ["Button", "Switch", "CheckBox"].iter().any(|kind| class.ends_with(kind))
+}
+
+fn is_toggle(class: &str) -> bool {
+    let kinds =
+        ["Switch", "SwitchCompat", "SwitchMaterial", "CheckBox", "RadioButton", "ToggleButton", "CheckedTextView"];
+    kinds.iter().any(|kind| class.ends_with(kind))
 }
 
 /// A touch on the label must land on the control, or merging would move the label.

@@ -24,6 +24,10 @@ pub(crate) mod bit {
     /// The dump says outright that the node cannot be seen. Most dialects say neither this nor `SHOWN`.
     pub const HIDDEN: u16 = 1 << 11;
     pub const SHOWN: u16 = 1 << 12;
+    /// The dump says `checked="false"`, rather than nothing.
+    pub const NOT_CHECKED: u16 = 1 << 13;
+    /// The dump says `checkable="false"`, rather than nothing.
+    pub const NOT_CHECKABLE: u16 = 1 << 14;
 }
 
 /// A string in [`Tree::strings`].
@@ -44,8 +48,8 @@ pub(crate) struct Node {
     pub text: Span,
     pub description: Span,
     pub hint: Span,
-    /// An error, a state in words or a tooltip, which only some dialects give.
-    pub note: Span,
+    /// An error, a state in words and a tooltip, which only some dialects give.
+    pub notes: [Span; 3],
     pub resource_id: Span,
     /// As written, so possibly empty or inverted.
     pub bounds: Option<Rect>,
@@ -114,12 +118,13 @@ impl Tree {
                 "text" => node.text = self.store(value),
                 "content-desc" | "contentDescription" | "content-description" => node.description = self.store(value),
                 "hint" | "hint-text" | "hintText" => node.hint = self.store(value),
-                "error" | "error-text" | "state-description" => node.note = self.store(value),
-                "tooltip-text" if node.note.is_empty() => node.note = self.store(value),
+                "error" | "error-text" => node.notes[0] = self.store(value),
+                "state-description" => node.notes[1] = self.store(value),
+                "tooltip-text" => node.notes[2] = self.store(value),
                 "resource-id" | "resourceId" => node.resource_id = self.store(value),
                 "bounds" => node.bounds = parse_bounds(value),
-                "checkable" => node.bits |= when(true, bit::CHECKABLE),
-                "checked" => node.bits |= when(true, bit::CHECKED),
+                "checkable" => node.bits |= when(true, bit::CHECKABLE) | when(false, bit::NOT_CHECKABLE),
+                "checked" => node.bits |= when(true, bit::CHECKED) | when(false, bit::NOT_CHECKED),
                 "clickable" => node.bits |= when(true, bit::CLICKABLE),
                 "focusable" => node.bits |= when(true, bit::FOCUSABLE),
                 "scrollable" => node.bits |= when(true, bit::SCROLLABLE),

@@ -175,3 +175,52 @@ fn screen_text_cannot_pose_as_an_element() {
         &["[0,0,99,99]: Hi [1,2,3,4] click: Pay a b c", "[0,100,99,199] click #x_checked__Pay_y"],
     );
 }
+
+#[test]
+fn a_disabled_button_stays_apart_from_a_row_that_works() {
+    check(
+        r#"
+        View 0,0,999,99 clickable
+          Button 800,0,999,99 text="Buy" enabled="false"
+        View 0,100,999,199 clickable
+          ImageButton 800,100,999,199 enabled="false"
+        View 0,200,999,299 clickable enabled="false"
+          Button 800,200,999,299 text="Sell" enabled="false""#,
+        &[
+            "[0,0,999,99] click",
+            " [800,0,999,99] Button disabled: Buy",
+            "[0,100,999,199] click",
+            " [800,100,999,199] Button disabled",
+            "[0,200,999,299] click disabled: Sell",
+        ],
+    );
+}
+
+#[test]
+fn a_toggle_has_its_state_where_the_dump_leaves_out_checkable() {
+    check(
+        r#"
+        CheckBox 0,0,999,99 clickable text="Agree" checked="false"
+        View 0,100,999,199 clickable text="Wi-Fi" checked="false"
+          Switch 800,100,999,199 checked="false"
+        View 0,200,999,299 clickable checked text="Sync"
+          CheckBox 800,200,999,299 checked="false"
+        View 0,300,999,399 clickable text="Mute"
+          Switch 800,300,999,399 checkable="false" checked="false""#,
+        &[
+            "[0,0,999,99] CheckBox click unchecked: Agree",
+            "[0,100,999,199] click: Wi-Fi",
+            " [800,100,999,199] Switch unchecked",
+            "[0,200,999,299] click checked: Sync",
+            "[0,300,999,399] click: Mute",
+        ],
+    );
+}
+
+#[test]
+fn an_error_a_state_and_a_tooltip_are_all_kept() {
+    check(
+        r#"View 0,0,99,99 clickable tooltip-text="Sound" error="No device" state-description="On""#,
+        &["[0,0,99,99] click: No device | On | Sound"],
+    );
+}
