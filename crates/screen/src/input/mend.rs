@@ -5,15 +5,14 @@
 
 use std::ops::Range;
 
+use super::cost::MAX_OPEN_TAGS;
 use super::reference;
 use crate::label::one_line;
-use crate::{Error, MAX_DEPTH, Position};
+use crate::{Error, Position};
 
 const QUOTES: [char; 6] = ['"', '\'', '“', '”', '‘', '’'];
 /// Several times what any dialect writes. It bounds the search for repeats.
 const MAX_ATTRIBUTES: usize = 200;
-/// `displays`, `display`, `window` and `hierarchy` can stand around the nodes.
-const WRAPPERS: usize = 4;
 
 /// Mends `text[range]`. An error's position counts from the start of `text`.
 pub(super) fn mended(text: &str, range: Range<usize>) -> Result<String, Error> {
@@ -97,7 +96,7 @@ impl<'a> Mender<'a> {
         if name.is_empty() {
             return Err(self.malformed("a `<` is not followed by a tag name"));
         }
-        if self.open.len() > MAX_DEPTH + WRAPPERS {
+        if self.open.len() > MAX_OPEN_TAGS {
             return Err(Error::TooDeep(self.position()));
         }
         self.xml.push('<');

@@ -4,6 +4,7 @@
 //! log added (`lines`), string escapes (`escape`), the text around the dump (`locate`), and the faults of the XML
 //! itself (`mend`). Where there is no dump, `diagnose` says what there is instead.
 
+mod cost;
 mod diagnose;
 mod escape;
 mod lines;
@@ -87,6 +88,9 @@ fn parse(text: &str, range: Range<usize>) -> Result<Dump, Error> {
 
 /// Parses XML that needs no mending. Text between tags is well formed, but may be a `...` in place of nodes.
 fn parse_clean(xml: &str) -> Option<Document<'_>> {
+    if cost::is_costly(xml) {
+        return None;
+    }
     let is_note = |node: roxmltree::Node<'_, '_>| {
         !node.is_element() && node.text().is_some_and(|text| !text.trim_ascii().is_empty())
     };

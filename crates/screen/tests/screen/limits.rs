@@ -46,3 +46,21 @@ fn larger_is_refused() {
     assert_eq!(Dump::parse(&text).unwrap_err(), Error::TooLarge);
     assert_eq!(Dump::from_bytes(text.as_bytes()).unwrap_err(), Error::TooLarge);
 }
+
+#[test]
+fn a_deep_nest_is_refused_before_it_is_parsed() {
+    // A fault at the bottom changes nothing, not even the position, because reading stops at the limit.
+    let tags = |tail| format!("<hierarchy>{}{tail}{}</hierarchy>", "<a>".repeat(200_000), "</a>".repeat(200_000));
+    let error = Dump::parse(&tags("")).unwrap_err();
+    assert!(matches!(error, Error::TooDeep(_)), "{error}");
+    assert_eq!(error, Dump::parse(&tags("<broken")).unwrap_err());
+}
+
+#[test]
+fn namespaces_never_reach_the_parser_in_bulk() {
+    let declared = |count| (0..count).map(|n| format!(r#"xmlns:a{n}="u{n}" "#)).collect::<String>() + r#"text="a""#;
+    let error = Dump::parse(&nest(1, &declared(30_000))).unwrap_err();
+    assert!(error.to_string().contains("more than 200 attributes"), "{error}");
+    let dump = Dump::parse(&nest(3, &declared(100))).unwrap();
+    assert_eq!((dump.elements().len(), dump.xml().contains("xmlns:")), (3, false));
+}
