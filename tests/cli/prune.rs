@@ -101,6 +101,35 @@ fn a_closed_pipe_is_success() {
 }
 
 #[test]
+fn a_closed_pipe_does_not_hide_a_failure() {
+    for [first, second] in [["empty.txt", "clean.xml"], ["clean.xml", "empty.txt"]] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let output = command(&quirks(), &["prune", first, second]).stdout(writer).output().unwrap();
+        assert_eq!(output.status.code(), Some(1));
+        assert!(String::from_utf8_lossy(&output.stderr).contains("empty.txt: the input is empty"));
+    }
+}
+
+#[test]
+fn logs_without_a_dump_are_skipped() {
+    let folder = folder(&[("a.xml", "clean.xml"), ("blank.log", "empty.txt")]);
+    fs::write(folder.path().join("run.log"), "starting\nKilled\n").unwrap();
+    tapwright_in(folder.path(), &["prune", "."], b"").expect(0, &["pruned 1 dump(s); skipped 2 other"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_folder_gives_only_files_and_links_to_them() {
+    let folder = folder(&[("a.xml", "clean.xml")]);
+    assert!(std::process::Command::new("mkfifo").arg(folder.path().join("pipe.xml")).status().unwrap().success());
+    for (target, link) in [("a.xml", "file.xml"), ("pipe.xml", "pipe.log"), (".", "folder.xml")] {
+        std::os::unix::fs::symlink(target, folder.path().join(link)).unwrap();
+    }
+    tapwright_in(folder.path(), &["prune", "."], b"").expect(0, &["pruned 2 dump(s)"]);
+}
+
+#[test]
 fn a_folder_is_mirrored_and_a_bad_file_stops_nothing() {
     let folder = folder(&[
         ("in/a.xml", "truncated-in-attribute.xml"),

@@ -74,7 +74,8 @@ pub fn sources(paths: &[PathBuf]) -> Result<Vec<Source>> {
             |entry: &walkdir::DirEntry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
         for entry in WalkDir::new(path).sort_by_file_name().into_iter().filter_entry(is_visible) {
             let (found, is_optional) = match entry {
-                Ok(entry) if entry.file_type().is_dir() => continue,
+                // Opening a named pipe would wait for ever. A dead link stays, to be reported.
+                Ok(entry) if entry.path().metadata().is_ok_and(|target| !target.is_file()) => continue,
                 Ok(entry) if has_extension(entry.path(), &DUMP_EXTENSIONS) => (entry.into_path(), false),
                 Ok(entry) if has_extension(entry.path(), &OTHER_EXTENSIONS) => (entry.into_path(), true),
                 Ok(_) => continue,

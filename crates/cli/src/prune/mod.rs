@@ -121,6 +121,7 @@ fn prune_many(sources: &[Source], args: &Args, prune: impl Fn(usize) -> Result<P
     let progress = ProgressBar::new(sources.len() as u64).with_style(style);
     let (mut done, mut failed, mut skipped) = (0, 0, 0);
     let mut total: Option<Figures> = None;
+    let mut printed = io::Result::Ok(());
     for (number, batch) in sources.chunks(BATCH).enumerate() {
         let indices = (0..batch.len()).into_par_iter().map(|index| number * BATCH + index);
         let results: Vec<_> = indices.map(&prune).inspect(|_| progress.inc(1)).collect();
@@ -129,27 +130,32 @@ fn prune_many(sources: &[Source], args: &Args, prune: impl Fn(usize) -> Result<P
                 match result {
                     Ok(pruned) => {
                         warn(source, &pruned.warnings);
-                        if args.out.is_none() {
-                            io::stdout().write_all(titled(source, &pruned.text, args.format).as_bytes())?;
+                        if args.out.is_none() && printed.is_ok() {
+                            printed = io::stdout().write_all(titled(source, &pruned.text, args.format).as_bytes());
                         }
                         total = total.take().into_iter().chain(pruned.figures).reduce(Figures::plus);
                         done += 1;
                     }
-                    Err(error)
-                        if source.is_optional && matches!(error.downcast_ref(), Some(Error::NotADump { .. })) =>
-                    {
-                        skipped += 1
-                    }
+                    Err(error) if source.is_optional && holds_no_dump(&error) => skipped += 1,
                     Err(error) => {
                         note(format_args!("error: {error:#}"));
                         failed += 1;
                     }
                 }
             }
-            io::Result::Ok(())
-        })?;
+        });
+        if printed.is_err() {
+            break;
+        }
     }
     progress.finish_and_clear();
+    if let Err(error) = printed {
+        // A closed pipe counts as success, so it must not hide a file that failed.
+        if failed > 0 && error.kind() == io::ErrorKind::BrokenPipe {
+            bail!("{failed} file(s) could not be pruned");
+        }
+        return Err(error.into());
+    }
 
     let place = args.out.as_ref().map(|folder| format!(" into {}", folder.display())).unwrap_or_default();
     let others = if skipped > 0 { format!("; skipped {skipped} other file(s) with no dump") } else { String::new() };
@@ -160,6 +166,11 @@ fn prune_many(sources: &[Source], args: &Args, prune: impl Fn(usize) -> Result<P
         (_, 0) => Ok(()),
         _ => bail!("{failed} of {} files could not be pruned", done + failed),
     }
+}
+
+/// Whether the file is something else, rather than a dump with a fault.
+fn holds_no_dump(error: &anyhow::Error) -> bool {
+    matches!(error.downcast_ref::<Error>(), Some(Error::Empty | Error::NotADump { .. } | Error::DumpFailed { .. }))
 }
 
 fn warn(source: &Source, warnings: &[Warning]) {

@@ -53,3 +53,9 @@ fn nodes_must_lie_inside_the_screen_and_a_valid_parent() {
         &[kept[0], "View;;past parent;[0,0][501,500]", kept[1], "View;;past screen;[-1,700][99,799]", kept[2]],
     );
 }
+
+#[test]
+fn a_node_with_an_empty_or_inverted_box_is_dropped_whatever_it_holds() {
+    let xml = screen("Button 0,0,0,0 clickable text=\"empty\"\nButton 0,500,99,400 clickable text=\"inverted\"");
+    assert_eq!(render(&xml, Format::Paper), "");
+}
