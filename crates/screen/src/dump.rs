@@ -93,6 +93,7 @@ impl Dump {
             (displays > 1).then_some(Warning::SeveralDisplays(displays)),
             (unplaced > 0).then_some(Warning::UnplacedNodes(unplaced)),
             (!tree.nodes.iter().any(|node| matters(&node))).then_some(Warning::NothingDescribed),
+            extent.is_off_screen.then_some(Warning::OffScreen),
             extent.is_guess.then_some(Warning::ScreenGuessed(extent.size)),
         ];
         let warnings = warnings.into_iter().flatten().collect();

@@ -12,6 +12,8 @@ pub(crate) struct Extent {
     pub size: Size,
     /// Only a floating window was dumped, so the screen is larger by an unknown amount.
     pub is_guess: bool,
+    /// All windows lie left of the screen or above it.
+    pub is_off_screen: bool,
 }
 
 /// Measures the screen by its windows, since the nodes inside them may lie far off it.
@@ -36,7 +38,11 @@ pub(crate) fn measure(document: &Document<'_>, tree: &Tree) -> Option<Extent> {
     }
 
     let size = Size { width: screen.right.max(1).unsigned_abs(), height: screen.bottom.max(1).unsigned_abs() };
-    Some(Extent { size, is_guess: screen.left > 0 && screen.top > 0 })
+    Some(Extent {
+        size,
+        is_guess: screen.left > 0 && screen.top > 0,
+        is_off_screen: windows.right <= 0 || windows.bottom <= 0,
+    })
 }
 
 /// The boxes of the nodes that have no ancestor with a box.

@@ -34,6 +34,9 @@ pub enum Warning {
     /// The dump holds only a dialog or a menu, so this size is a lower bound.
     #[error("no window covers the screen, so its size is taken as {0}; give the true size for exact 0-999 boxes")]
     ScreenGuessed(Size),
+    /// Every window lies off the screen, so nothing shows and the windows do not tell the size.
+    #[error("every window lies off the screen, as during an animation; wait a moment, then dump again")]
+    OffScreen,
 }
 
 impl Serialize for Warning {

@@ -8,13 +8,14 @@ const GET_A_DUMP: &str = "get one with `adb exec-out uiautomator dump /dev/tty`,
 const OTHER_CLIENT: &str =
     "another automation client holds the phone; stop Appium or uiautomator2, or take the dump from it";
 const CONNECT: &str = "check that `adb devices` lists the phone as `device`, and choose among several with `-s SERIAL`";
+const KILLED: &str = "Killed";
 
 /// Words that uiautomator, adb or the shell print when dumping fails, and what to do then.
 const FAILURES: [(&str, &str); 11] = [
     ("could not get idle state", "the screen never settled; stop animations, videos and timers, then dump again"),
     ("null root node", "no window was readable; wake and unlock the phone, wait a moment, then dump again"),
     ("already registered", OTHER_CLIENT),
-    ("Killed", OTHER_CLIENT),
+    (KILLED, OTHER_CLIENT),
     ("no devices/emulators found", CONNECT),
     ("more than one device", CONNECT),
     ("device offline", CONNECT),
@@ -43,7 +44,11 @@ pub(super) fn no_dump(text: &str) -> Error {
     let not_a_dump = |found: &str, advice| Error::NotADump { found: found.to_owned(), advice };
     let head = &text[..text.floor_char_boundary(512)];
     if head.contains('\0') {
-        return if text.contains("h\0i\0e\0r\0") {
+        let is_wide = text.contains("h\0i\0e\0r\0");
+        // UTF-32's byte order mark can pass for UTF-16's, which leaves a NUL on both sides of each character.
+        return if text.contains("h\0\0\0i\0\0\0e") || (is_wide && text.starts_with('\0') && text.ends_with('\0')) {
+            not_a_dump("UTF-32", "save the file as UTF-8")
+        } else if is_wide {
             not_a_dump("UTF-16 without a byte order mark", "save the file as UTF-8")
         } else if ["PNG", "JFIF", "Exif", "WEBP"].iter().any(|mark| head.contains(mark)) {
             not_a_dump("a picture", GET_A_DUMP)
@@ -92,8 +97,10 @@ pub(super) fn failure_beside_dump(text: &str) -> Option<String> {
     let after = &text[last_end(text)?..];
     // A later success makes up for a failure.
     let since_success = before.rsplit("dumped to:").next().unwrap_or(before);
-    let (message, _) = failure(after).or_else(|| failure(since_success))?;
-    Some(message)
+    let known = failure(after).or_else(|| failure(since_success));
+    // Every failure of uiautomator's own starts like this.
+    let unknown = || since_success.lines().rfind(|line| line.starts_with("ERROR: ")).map(without_markup).map(excerpt);
+    known.map(|(message, _)| message).or_else(unknown)
 }
 
 fn last_start(text: &str) -> Option<usize> {
@@ -111,12 +118,26 @@ fn last_end(text: &str) -> Option<usize> {
 
 fn failure(text: &str) -> Option<(String, &'static str)> {
     FAILURES.iter().find_map(|&(words, advice)| {
-        let at = text.rfind(words)?;
+        let at = if words == KILLED { last_kill(text) } else { text.rfind(words) }?;
         // Keep the words in the excerpt, however long the line before them is.
         let line_start = text[..at].rfind('\n').map_or(0, |newline| newline + 1);
         let line = text[line_start.max(text.floor_char_boundary(at.saturating_sub(40)))..].lines().next()?;
-        Some((excerpt(line.split('<').next().filter(|start| start.contains(words)).unwrap_or(line)), advice))
+        Some((excerpt(Some(without_markup(line)).filter(|start| start.contains(words)).unwrap_or(line)), advice))
     })
+}
+
+/// The shell ends its line with the word, or names the command. Logs say it of other processes too.
+fn last_kill(text: &str) -> Option<usize> {
+    text.rmatch_indices(KILLED).map(|(at, _)| at).find(|&at| {
+        let rest = &text[at + KILLED.len()..text.floor_char_boundary(at + 100)];
+        let rest = without_markup(rest.lines().next().unwrap_or_default());
+        rest.trim().is_empty() || rest.contains("uiautomator")
+    })
+}
+
+/// A message up to the dump that follows on its line.
+fn without_markup(line: &str) -> &str {
+    line.split('<').next().unwrap_or(line)
 }
 
 fn excerpt(text: &str) -> String {

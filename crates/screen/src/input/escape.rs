@@ -37,6 +37,16 @@ pub(super) fn unescaped(text: &str) -> (Cow<'_, str>, usize) {
     (text, dropped)
 }
 
+/// Joins the literals of Python's `pprint` of bytes. It cuts anywhere, even inside a tag's name or a character.
+pub(super) fn joined_bytes(text: &str) -> Cow<'_, str> {
+    fn seam<'a>(text: &'a str, _: &mut String) -> Option<&'a str> {
+        let indented = text[1..].trim_start_matches('\r').strip_prefix("\n ")?;
+        indented.trim_start_matches(' ').strip_prefix('b')?.strip_prefix(QUOTES)
+    }
+    let has_bytes = [" b'", " b\""].iter().any(|start| text.contains(start));
+    if has_bytes { Cow::Owned(replace(text, &QUOTES, seam)) } else { Cow::Borrowed(text) }
+}
+
 /// Judges by the markup around the root tag only, since the screen's own text may hold any escape.
 fn layer(text: &str, opening: Opening) -> Option<Layer> {
     let head = &text[opening.at..text.floor_char_boundary(opening.at + 200)];
@@ -46,7 +56,8 @@ fn layer(text: &str, opening: Opening) -> Option<Layer> {
     let after_tag = head.split_once('>').map_or("", |(_, rest)| rest);
     let has_backslash = |text: &str| text.starts_with('\\');
     // Python's single quotes leave the double quotes of XML as they are.
-    let is_in_single_quotes = has_backslash(after_tag) || declaration.contains('\\') || before.ends_with('\'');
+    let is_in_single_quotes =
+        has_backslash(after_tag) || declaration.contains('\\') || before.ends_with('\'') || before.ends_with("b\"");
     let has_seam = head.match_indices(' ').any(|(at, _)| next_literal(&head[at + 1..]).is_some());
 
     if opening.bracket.starts_with('&') || (opening.bracket == "<" && first_value.starts_with('&')) {
@@ -95,7 +106,7 @@ fn literal_escape<'a>(text: &'a str, plain: &mut String) -> Option<&'a str> {
 }
 
 /// Skips the seam in a string that is printed as one literal a line, as by Node's console and Python's `pprint`.
-fn next_literal(text: &str) -> Option<&str> {
+pub(super) fn next_literal(text: &str) -> Option<&str> {
     let rest = text.strip_prefix(QUOTES)?.trim_start_matches([' ', '+', '\r']).strip_prefix('\n')?;
     let rest = rest.trim_start_matches([' ', '\t', '+']);
     rest.strip_prefix('b').unwrap_or(rest).strip_prefix(QUOTES)

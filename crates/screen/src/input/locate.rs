@@ -4,10 +4,13 @@ use std::ops::Range;
 
 use memchr::memmem;
 
+use super::escape;
 use crate::{Error, Position};
 
 /// The root tags: `displays` is that of `uiautomator dump --windows`, with a `hierarchy` for each window.
 pub(super) const ROOTS: [&str; 2] = ["hierarchy", "displays"];
+
+pub(super) const LATER_DUMP_CUT: &str = "a later dump is cut off at its start";
 
 /// The ways in which a `<` gets written.
 const BRACKETS: [&str; 11] =
@@ -35,11 +38,22 @@ pub(super) fn openings(text: &str) -> Vec<Opening> {
                 }
                 None => rest.chars().next().is_none_or(|c| c.is_whitespace() || "/\\&".contains(c)),
             };
-            openings.extend(is_tag.then_some(Opening { at: name - bracket.len(), bracket, root }));
+            let at = name - bracket.len();
+            openings.extend((is_tag && !is_mention(&text[..at], rest)).then_some(Opening { at, bracket, root }));
         }
     }
     openings.sort_unstable_by_key(|opening| opening.at);
     openings
+}
+
+/// Whether the text on both sides of `<hierarchy` makes it part of a sentence, or a pattern as in `grep '<hierarchy '`.
+fn is_mention(before: &str, after: &str) -> bool {
+    let Some(after) = after.strip_prefix(' ') else { return false };
+    let rest = after.trim_start_matches(' ').trim_start_matches(|c: char| c.is_ascii_alphabetic());
+    let is_quoted = ['\'', '"', '`'].into_iter().any(|quote| before.ends_with(quote) && rest.starts_with(quote));
+    let is_prose =
+        before.ends_with(' ') && rest.strip_prefix(' ').is_some_and(|rest| rest.starts_with(char::is_alphanumeric));
+    is_prose || (is_quoted && escape::next_literal(rest).is_none())
 }
 
 pub(super) struct Found {
@@ -80,6 +94,17 @@ pub(super) fn last_dump(text: &str) -> Result<Option<Found>, Error> {
     }
 }
 
+/// All from the first root tag to the last closing one, if there are more root tags between them and none after.
+pub(super) fn one_dump(text: &str) -> Option<Found> {
+    let openings = openings(text);
+    let first = openings.iter().find(|opening| opening.bracket == "<")?;
+    let closer = ["</", first.root, ">"].concat();
+    let end = first.at + text[first.at..].rfind(&closer)? + closer.len();
+    let has_more = text[first.at..end].matches("hierarchy").nth(2).is_some();
+    let is_last = openings.last()?.at < end && stray_part(&text[..first.at], &text[end..]).is_none();
+    (has_more && is_last).then_some(Found { range: first.at..end, count: 1 })
+}
+
 /// The length of the root element that `text` starts with, if it ends.
 fn length(text: &str, root: &str) -> Option<usize> {
     let first_tag = text.find('>')?;
@@ -96,8 +121,10 @@ fn length(text: &str, root: &str) -> Option<usize> {
 fn stray_part(before: &str, after: &str) -> Option<&'static str> {
     let after_declaration =
         after.rsplit_once("<?xml").map(|(_, rest)| rest.split_once("?>").map_or("", |(_, rest)| rest.trim()));
-    if after_declaration.is_some_and(|rest| "<hierarchy".starts_with(rest)) {
-        Some("a later dump is cut off at its start")
+    let is_bare_declaration =
+        after_declaration.is_some_and(|rest| !rest.starts_with('<') || "<hierarchy".starts_with(rest));
+    if is_bare_declaration || after.lines().any(ends_in_first_tag) {
+        Some(LATER_DUMP_CUT)
     } else if after.split_once("</hierarchy").is_some_and(|(nodes, _)| nodes.contains("bounds=")) {
         Some("nodes follow the closing tag, so a later dump has lost its start")
     } else if after.contains("</displays>") && !before.contains("<displays") {
@@ -105,4 +132,12 @@ fn stray_part(before: &str, after: &str) -> Option<&'static str> {
     } else {
         None
     }
+}
+
+/// Whether the line stops inside the name of a dump's first tag, as in `<hier`.
+fn ends_in_first_tag(line: &str) -> bool {
+    let line = line.trim().trim_end_matches("^C");
+    let Some(tag) = line.rfind('<').map(|at| &line[at..]) else { return false };
+    (tag.len() > 1 || tag == line || line.ends_with("><"))
+        && ["<?xml", "<hierarchy", "<displays"].iter().any(|start| start.starts_with(tag))
 }

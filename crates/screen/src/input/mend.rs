@@ -13,6 +13,8 @@ use crate::{Error, Position};
 const QUOTES: [char; 6] = ['"', '\'', '“', '”', '‘', '’'];
 /// Several times what any dialect writes. It bounds the search for repeats.
 const MAX_ATTRIBUTES: usize = 200;
+/// A value that runs into one of these has lost its closing quote.
+const NODE_ATTRIBUTES: [&str; 4] = ["bounds", "text", "resource-id", "content-desc"];
 
 /// Mends `text[range]`. An error's position counts from the start of `text`.
 pub(super) fn mended(text: &str, range: Range<usize>) -> Result<String, Error> {
@@ -138,7 +140,9 @@ impl<'a> Mender<'a> {
         };
         let is_free_text =
             ["text", "desc", "hint", "title", "error", "resource"].iter().any(|kind| name.contains(kind));
-        for (at, closer) in rest.match_indices(closers) {
+        let unclosed = || format!("the value of `{name}` has no closing quote, or holds quotes that must be &quot;");
+        let (mut quotes, mut has_pair) = (rest.match_indices(closers), false);
+        while let Some((at, closer)) = quotes.next() {
             let (value, after) = (&rest[..at], rest[at + closer.len()..].trim_start());
             if ends_value(after) || (!is_free_text && !value.ends_with('=')) {
                 self.xml.push(' ');
@@ -147,12 +151,17 @@ impl<'a> Mender<'a> {
                 self.rest = after;
                 return Ok(());
             }
-            // This quote opens the next value. Reading on would swallow attributes.
-            if value.ends_with('=') {
-                return Err(self.malformed(&format!("the value of `{name}` has no closing quote")));
+            if let Some(before) = value.strip_suffix('=') {
+                // This quote opens the next value. Reading on would swallow attributes.
+                if !is_free_text || NODE_ATTRIBUTES.iter().any(|name| before.ends_with(name)) {
+                    return Err(self.malformed(&unclosed()));
+                }
+                // The text holds a pair such as `href="x"`, whose second quote closes nothing else.
+                quotes.next();
+                has_pair = true;
             }
         }
-        Err(self.truncated("a value never ends"))
+        Err(if has_pair { self.malformed(&unclosed()) } else { self.truncated("a value never ends") })
     }
 
     /// Appium makes tag names of class names, which can hold `$` or anything that an obfuscator chose.

@@ -38,10 +38,16 @@ fn find(text: &str) -> Result<Dump, Error> {
     }
 
     let text = lines::without_colours(text);
+    let text = escape::joined_bytes(&text);
     let mut dump = peel(&text).or_else(|error| match error {
+        // Joining lines would only hide the stub in the prompt after it.
+        Error::Truncated { cause: locate::LATER_DUMP_CUT, .. } => Err(error),
         // A wrapped line can break anywhere, so wrapping shows only as a failure that joining cures.
         Error::Malformed { .. } | Error::Truncated { .. } | Error::NotADump { .. } if text.trim().contains('\n') => {
-            peel(&lines::unwrapped(&text)).or(Err(error))
+            let joined = lines::unwrapped(&text);
+            // A prompt joined to a cut-off root tag can hide it too.
+            let is_hidden = locate::openings(&joined).len() < locate::openings(&text).len();
+            if is_hidden { Err(error) } else { peel(&joined).or(Err(error)) }
         }
         _ => Err(error),
     })?;
@@ -54,10 +60,17 @@ fn find(text: &str) -> Result<Dump, Error> {
 fn peel(text: &str) -> Result<Dump, Error> {
     let text = lines::without_prefixes(text);
     let (text, earlier) = escape::unescaped(&text);
-    let Some(found) = locate::last_dump(&text)? else { return fragment(&text) };
-    let mut dump = parse(&text, found.range)?;
-    if earlier + found.count > 1 {
-        dump.warn(Warning::SeveralDumps(earlier + found.count));
+    let Some(found) = locate::last_dump(&text).transpose() else { return fragment(&text) };
+    let read = |found: locate::Found| Ok((parse(&text, found.range)?, found.count));
+    let (mut dump, count) = found.and_then(read).or_else(|error| match error {
+        // Root tags in an unescaped text look like the ends of dumps, until the whole proves to be one tree.
+        Error::Malformed { .. } | Error::Truncated { .. } => {
+            locate::one_dump(&text).and_then(|found| read(found).ok()).ok_or(error)
+        }
+        _ => Err(error),
+    })?;
+    if earlier + count > 1 {
+        dump.warn(Warning::SeveralDumps(earlier + count));
     }
     Ok(dump)
 }

@@ -51,6 +51,9 @@ fn text_around_the_dump() {
         format!("Why is my <hierarchy> so long?\n\n```xml\n{xml}\n```\nThe <hierarchy> ends with </hierarchy>.")
     });
     check(|xml| format!("PS C:\\> adb shell cat /sdcard/d.xml\r\n{xml}\r\nPS C:\\> "));
+    check(|xml| format!("{xml}\n$ grep -c '<hierarchy ' d.xml\n1\n$ cat d.xml | grep \"<hierarchy rotation\"\n"));
+    check(|xml| format!("{xml}\n$ echo the <hierarchy tag is there\n"));
+    check(|xml| format!("I/ActivityManager: Killed 123 org.example\nERROR:root:slow\n{xml}"));
     check(|xml| format!("<logs><entry><![CDATA[{xml}]]></entry></logs>"));
     check(|xml| format!("\u{feff}\u{feff}{xml}\0\0"));
     check(|xml| format!("ERROR: could not get idle state.\nUI hierchary dumped to: /sdcard/d.xml\n{xml}"));
@@ -79,6 +82,17 @@ fn strings_printed_as_several_literals() {
         xml.split_inclusive("<hierarchy ").zip([json, python]).map(|(piece, quote)| quote(piece) + "\n ").collect()
     });
     check(|xml| xml.split_inclusive('>').map(json).collect::<Vec<_>>().join("\n    + "));
+}
+
+#[test]
+fn bytes_printed_as_several_literals() {
+    let literal = |bytes: &[u8]| match bytes.escape_ascii().to_string() {
+        text if text.contains('\'') && !text.contains('"') => format!("b\"{}\"", text.replace("\\'", "'")),
+        text => format!("b'{}'", text.replace("\\\"", "\"")),
+    };
+    for width in (4..=76).step_by(4) {
+        check(|xml| format!("({})", xml.as_bytes().chunks(width).map(literal).collect::<Vec<_>>().join("\n ")));
+    }
 }
 
 #[test]
@@ -153,6 +167,11 @@ fn values_that_are_not_xml() {
     for (written, meant) in [
         ("say \"hi\" > \"bye\"", "say \"hi\" > \"bye\""),
         ("5\" disk", "5\" disk"),
+        ("x=\"1\"", "x=\"1\""),
+        ("<a href=\"x\" class=\"\">y</a>", "<a href=\"x\" class=\"\">y</a>"),
+        ("a </hierarchy> b", "a </hierarchy> b"),
+        ("<hierarchy/>", "<hierarchy/>"),
+        ("<hierarchy rotation=\"0\">", "<hierarchy rotation=\"0\">"),
         ("R&D <b>&copy;</b> &#; &#xZ", "R&D <b>&copy;</b> &#; &#xZ"),
         ("&#xD83D;&#xDE00; &#55357; &#1114112;", "😀 \u{fffd} \u{fffd}"),
         ("a&#0;&#27;b\u{ffff}\x0cc&nbsp;d", "ab c\u{a0}d"),
@@ -193,6 +212,10 @@ fn a_failure_counts_beside_the_dump_and_not_on_its_screen() {
     for text in [format!("{message}\n{CLEAN}"), format!("{CLEAN}\n{message}"), format!("{message}{CLEAN}")] {
         assert_eq!(Dump::parse(&text).unwrap().warnings(), [Warning::Stale(message.to_owned())]);
     }
+    for message in ["ERROR: something else broke", "Killed", "sh: line 1: 77 Killed uiautomator dump"] {
+        let text = format!("{message}\r\n{CLEAN}");
+        assert_eq!(Dump::parse(&text).unwrap().warnings(), [Warning::Stale(message.to_owned())]);
+    }
     let on_screen = format!("$ cat d.xml\n{}", CLEAN.replace("Seed list", message));
     assert_eq!(Dump::parse(&on_screen).unwrap().warnings(), []);
 }
@@ -202,6 +225,7 @@ fn doubtful_dumps_are_read_with_a_warning() {
     for (xml, warning) in [
         (r#"<node text="Row" bounds="[0,0][9,9]"/>"#.to_owned(), Warning::Fragment),
         (CLEAN.replace("Seed list", "Caf\u{fffd}"), Warning::Encoding),
+        (r#"<hierarchy><node text="a" bounds="[-500,0][-5,99]"/></hierarchy>"#.to_owned(), Warning::OffScreen),
         (screen("Button none clickable"), Warning::UnplacedNodes(1)),
         (screen("SurfaceView 0,0,999,999"), Warning::NothingDescribed),
     ] {

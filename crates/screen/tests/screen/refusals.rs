@@ -25,6 +25,25 @@ fn a_dump_cut_anywhere_is_truncated() {
 }
 
 #[test]
+fn a_later_dump_cut_in_its_first_tag_is_truncated() {
+    for start in ["<?xml version='1.0' ?><hierarchy rotation=", "<hierarchy rotation=", "<displays>"] {
+        for end in 1..=start.len() {
+            check(format!("{CLEAN}\n{}", &start[..end]), "truncated");
+            check(format!("{CLEAN}\n{}\nPS C:\\> ", &start[..end]), "truncated");
+        }
+    }
+    check(format!("{CLEAN}<hier^C\n$ "), "truncated");
+    check(format!("{}\n<hier", CLEAN.replace("Seed list", "</hierarchy>")), "truncated");
+}
+
+#[test]
+fn quotes_that_read_two_ways_are_refused() {
+    for text in ["a=\"", "<node text=\"x\">"] {
+        check(CLEAN.replace("Seed list", text), "&quot;");
+    }
+}
+
+#[test]
 fn a_dump_without_its_start_is_truncated() {
     for whole in [CLEAN, CLEAN_APPIUM, include_str!("../quirks/windows-format.xml")] {
         let root = whole.find("<displays").or(whole.find("<hierarchy")).unwrap();
@@ -70,5 +89,8 @@ fn other_things_are_named() {
     check("<!DOCTYPE html><html><body/></html>", "NATIVE_APP");
     check(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "a picture");
     check(CLEAN.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>(), "UTF-16 without a byte order mark");
+    for bytes in [u32::to_le_bytes, u32::to_be_bytes] {
+        check(format!("\u{feff}{CLEAN}").chars().map(u32::from).flat_map(bytes).collect::<Vec<_>>(), "UTF-32");
+    }
     check(r#"{"value": {"error": "invalid session id"}}"#, "invalid session id");
 }
