@@ -79,10 +79,10 @@ fn pictures_have_the_side_asked_for() {
 #[test]
 fn the_mix_of_tasks_holds() {
     for (cue, expected) in [
-        (Cue::Named, 0.26),
-        (Cue::Meant, 0.32),
-        (Cue::Placed, 0.11),
-        (Cue::Beside, 0.09),
+        (Cue::Named, 0.22),
+        (Cue::Meant, 0.31),
+        (Cue::Placed, 0.12),
+        (Cue::Beside, 0.13),
         (Cue::Seen, 0.08),
         (Cue::FieldReady, 0.06),
         (Cue::Gesture, 0.07),

@@ -17,6 +17,9 @@ use crate::tensors::RULED_OUT;
 
 const CELL_WIDTH: usize = 32;
 
+/// Fills the row of one prefix of one input.
+type WriteRow<'a> = &'a dyn Fn(&Input, &[Pick], &mut [f32]);
+
 #[derive(Module, Debug)]
 pub struct Decoder {
     /// `[SYMBOLS, WIDTH]`
@@ -50,7 +53,7 @@ impl Decoder {
         let size = inputs.len();
         let length = prefixes.iter().map(Vec::len).max().unwrap_or(0);
         // One row of `columns` for each prefix.
-        let rows = |columns: usize, write: &dyn Fn(&Input, &[Pick], &mut [f32])| {
+        let rows = |columns: usize, write: WriteRow| {
             stack(size, [length, columns], &device, |index, values| {
                 let rows = values.chunks_mut(columns).zip(&prefixes[index]);
                 rows.for_each(|(row, prefix)| write(inputs[index], prefix, row));
