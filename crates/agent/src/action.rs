@@ -1,14 +1,14 @@
 //! What an agent can do to a phone.
 
-use serde::Serialize;
-use tapwright_screen::Rect;
+use serde::{Deserialize, Serialize};
+use tapwright_screen::{Rect, Size};
 
 /// MobileRL's nine actions, and the three more that released checkpoints emit.
 ///
 /// `Area` is [`Rect`] for an action that a phone carries out, and
 /// [`RelativeRect`](tapwright_screen::RelativeRect) for one as a model writes it.
 /// A touch lands on the centre of its area.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "name")]
 #[non_exhaustive]
 pub enum Action<Area = Rect> {
@@ -46,7 +46,7 @@ pub enum Action<Area = Rect> {
         element: Option<Area>,
     },
     /// A swipe given by its two ends.
-    #[serde(rename = "Swipe")]
+    #[serde(rename = "Swipe Between")]
     SwipeBetween {
         /// Where the finger lands.
         start: Area,
@@ -75,7 +75,7 @@ pub enum Action<Area = Rect> {
 }
 
 /// The way a finger moves.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[expect(missing_docs, reason = "the names say it all")]
 pub enum Direction {
@@ -86,7 +86,7 @@ pub enum Direction {
 }
 
 /// How far a finger moves.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[expect(missing_docs, reason = "the names say it all")]
 pub enum Distance {
@@ -94,6 +94,33 @@ pub enum Distance {
     #[default]
     Medium,
     Long,
+}
+
+impl Action {
+    /// Where the finger of a swipe lands and where it lifts, on a screen of this size; `None` for other actions.
+    ///
+    /// The lengths are MobileRL's, in tenths of the screen's width. The end may lie off the screen.
+    pub fn finger_path(&self, screen: Size) -> Option<[(i32, i32); 2]> {
+        let (direction, distance, element) = match *self {
+            Self::SwipeBetween { start, end } => return Some([start.centre(), end.centre()]),
+            Self::Swipe { direction, distance, element } => (direction, distance, element),
+            _ => return None,
+        };
+        let (x, y) = element.map_or(((screen.width / 2) as i32, (screen.height / 2) as i32), Rect::centre);
+        let unit = (screen.width / 10) as i32
+            * match distance {
+                Distance::Short => 1,
+                Distance::Medium => 2,
+                Distance::Long => 10,
+            };
+        let (across, down) = match direction {
+            Direction::Up => (0, -2 * unit),
+            Direction::Down => (0, 2 * unit),
+            Direction::Left => (-5 * unit / 2, 0),
+            Direction::Right => (5 * unit / 2, 0),
+        };
+        Some([(x, y), (x.saturating_add(across), y.saturating_add(down))])
+    }
 }
 
 impl<Area> Action<Area> {
@@ -125,5 +152,22 @@ impl<Area> Action<Area> {
             Self::Wait => Action::Wait,
             Self::Finish { message } => Action::Finish { message },
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn swipes_have_mobilerl_s_lengths() {
+        let end = |direction, distance| {
+            Action::Swipe { direction, distance, element: None }
+                .finger_path(Size { width: 1080, height: 2400 })
+                .unwrap()[1]
+        };
+        let distances = [Distance::Short, Distance::Medium, Distance::Long];
+        assert_eq!(distances.map(|distance| 1200 - end(Direction::Up, distance).1), [216, 432, 2160]);
+        assert_eq!(distances.map(|distance| end(Direction::Right, distance).0 - 540), [270, 540, 2700]);
     }
 }

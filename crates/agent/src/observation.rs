@@ -2,7 +2,7 @@
 
 use tapwright_screen::Dump;
 
-use crate::{Action, Rationale, Screenshot};
+use crate::{Action, Decision, Rationale, Screenshot};
 
 /// One look at a phone. The tree is unpruned: each policy chooses its own format.
 #[derive(Clone, Debug)]
@@ -12,12 +12,14 @@ pub struct Observation {
     pub dump: Dump,
     /// The screen's pixels, where they could be had.
     pub screenshot: Option<Screenshot>,
+    /// The name of the app in front, where it is known.
+    pub app: Option<String>,
 }
 
 impl Observation {
     /// An observation of one screen.
     pub fn new(dump: Dump, screenshot: Option<Screenshot>) -> Self {
-        Self { dump, screenshot }
+        Self { dump, screenshot, app: None }
     }
 }
 
@@ -29,16 +31,18 @@ pub struct Turn {
     pub instruction: String,
     /// The screen now.
     pub observation: Observation,
-    /// The earlier actions of this episode, oldest first.
-    pub history: Vec<Action>,
+    /// The earlier decisions of this episode, oldest first.
+    pub history: Vec<Decision>,
     /// The names of the apps that `Launch` can open.
     pub apps: Vec<String>,
+    /// Random bits for a policy that samples. They come from the run's seed, so a run can be repeated.
+    pub chance: u64,
 }
 
 impl Turn {
     /// The first turn of a task, on a phone whose apps are unknown.
     pub fn new(instruction: impl Into<String>, observation: Observation) -> Self {
-        Self { instruction: instruction.into(), observation, history: Vec::new(), apps: Vec::new() }
+        Self { instruction: instruction.into(), observation, history: Vec::new(), apps: Vec::new(), chance: 0 }
     }
 }
 

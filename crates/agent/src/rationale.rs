@@ -2,8 +2,10 @@
 
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
+
 /// Why an action was chosen: some words of the instruction, and one reason from a closed list.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Rationale {
     /// The words of the instruction that say what is wanted, copied exactly.
     pub subject: String,
@@ -12,7 +14,8 @@ pub struct Rationale {
 }
 
 /// How an instruction leads to its action.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Cue {
     /// It holds an element's own words.
@@ -29,6 +32,20 @@ pub enum Cue {
     FieldReady,
     /// It asks for a swipe or a key.
     Gesture,
+    /// It is about another app than the one in front.
+    OtherApp,
+    /// What it needs lies further along a list.
+    Hidden,
+    /// The screen has not loaded yet.
+    Loading,
+    /// A pop-up, the keyboard or a wrong page is in the way.
+    InTheWay,
+    /// Nothing is left to do.
+    Done,
+    /// It is a question, and the answer is on the screen.
+    Answer,
+    /// The phone offers no way to do it.
+    Impossible,
 }
 
 impl fmt::Display for Rationale {
@@ -41,6 +58,13 @@ impl fmt::Display for Rationale {
             Cue::Seen => "The screenshot shows where it is.",
             Cue::FieldReady => "The field is ready for the text.",
             Cue::Gesture => "That calls for a gesture or a key.",
+            Cue::OtherApp => "That is done in another app.",
+            Cue::Hidden => "What it needs is out of sight.",
+            Cue::Loading => "The screen is still loading.",
+            Cue::InTheWay => "This screen is in the way.",
+            Cue::Done => "Nothing is left to do.",
+            Cue::Answer => "The screen shows the answer.",
+            Cue::Impossible => "This phone cannot do that.",
         };
         write!(f, "The task says \"{}\". {reason}", self.subject)
     }

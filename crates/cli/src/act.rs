@@ -4,8 +4,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::Result;
-use tapwright_agent::{Observation, Screenshot, Turn};
-use tapwright_policy::Choice;
+use tapwright_agent::{Choice, Observation, Screenshot, Turn};
 use tapwright_screen::Size;
 
 use crate::input::{display_name, read_dump};

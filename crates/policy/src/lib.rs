@@ -4,7 +4,6 @@
 //! feature adds what training needs.
 
 mod checkpoint;
-mod decision;
 mod embedding;
 mod error;
 mod nano;
@@ -13,7 +12,6 @@ mod tensors;
 mod trainable;
 
 pub use burn::tensor::Device;
-pub use decision::{Choice, Decision};
 #[cfg(feature = "native")]
 pub use embedding::build::{Corpus, Meaning, build_embedding};
 pub use error::Error;

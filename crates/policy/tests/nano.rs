@@ -1,7 +1,7 @@
 //! The shipped checkpoint, on screens written here.
 
-use tapwright_agent::{Action, Direction, Observation, Reply, Screenshot, Turn};
-use tapwright_policy::{Decision, Device, Error, Nano};
+use tapwright_agent::{Action, Decision, Direction, Observation, Reply, Screenshot, Turn};
+use tapwright_policy::{Device, Error, Nano};
 use tapwright_screen::{Dump, Rect, Size};
 
 const EMBEDDING: &[u8] = include_bytes!("../assets/embedding.safetensors");

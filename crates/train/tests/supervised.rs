@@ -2,7 +2,7 @@
 
 #![cfg(feature = "native")]
 
-use tapwright_agent::{Action, Cue, Direction, Distance, Example, Observation, Rationale, Turn};
+use tapwright_agent::{Action, Cue, Decision, Direction, Distance, Example, Observation, Rationale, Turn};
 use tapwright_policy::{Device, Nano};
 use tapwright_screen::{Dump, Rect};
 use tapwright_train::supervised::{Error, Settings, train};
@@ -24,7 +24,8 @@ fn example(labels: &[&str], instruction: &str, action: Action) -> Example {
         Dump::parse(&format!(r#"<hierarchy><node bounds="[0,0][1000,2000]">{rows}</node></hierarchy>"#)).unwrap();
     let mut turn = Turn::new(instruction, Observation::new(dump, None));
     turn.apps = vec!["Clock".into(), "Notes".into()];
-    turn.history = vec![Action::Home, Action::Tap { element: row(0) }];
+    let earlier = [Action::Home, Action::Tap { element: row(0) }];
+    turn.history = earlier.map(|action| Decision::new("", action, &turn.observation.dump)).into();
     Example { turn, rationale: Rationale { subject: instruction.into(), cue: Cue::Named }, action }
 }
 

@@ -12,11 +12,11 @@ mod teaching;
 
 use input::Input;
 use network::Network;
-use tapwright_agent::{Action, Reply, Turn};
+use tapwright_agent::{Choice, Decision, Fault, Policy, Turn};
 
 use crate::checkpoint::ModelFile;
 use crate::embedding::Embedding;
-use crate::{Choice, Decision, Device, Error};
+use crate::{Device, Error};
 
 const FILE_KIND: &str = "weights";
 const CHOICES_SHOWN: usize = 5;
@@ -51,20 +51,28 @@ impl Nano {
     pub async fn decide(&self, turn: &Turn) -> Result<Decision, Error> {
         let input = Input::new(turn, true, &self.embedding)?;
         let candidates = search::likeliest_actions(&self.network, &input).await?;
-        let as_written = |action: &Action| action.clone().map_areas(|area| area.to_relative(input.screen));
-        let choices = candidates.iter().take(CHOICES_SHOWN).map(|candidate| Choice {
-            call: as_written(&candidate.action).to_string(),
-            action: candidate.action.clone(),
-            label: candidate.label.clone(),
-            probability: candidate.probability,
-        });
+        let screen = &turn.observation.dump;
+        let choice =
+            |candidate: &search::Candidate| Choice::new(candidate.action.clone(), candidate.probability, screen);
         let best = &candidates[0];
-        Ok(Decision {
-            reply: Reply { thought: best.rationale.to_string(), action: as_written(&best.action) }.to_string(),
-            action: best.action.clone(),
-            label: best.label.clone(),
-            log_probability: best.probability.ln(),
-            choices: choices.collect(),
-        })
+        let mut decision = Decision::new(best.rationale.to_string(), best.action.clone(), screen);
+        decision.rationale = Some(best.rationale.clone());
+        decision.log_probability = best.probability.ln();
+        decision.choices = candidates.iter().take(CHOICES_SHOWN).map(choice).collect();
+        Ok(decision)
+    }
+}
+
+impl Policy for Nano {
+    fn picture_side(&self) -> Option<u32> {
+        Some(Self::PICTURE_SIDE)
+    }
+
+    async fn act(&self, turns: &[&Turn]) -> Result<Vec<Decision>, Fault> {
+        let mut decisions = Vec::with_capacity(turns.len());
+        for turn in turns {
+            decisions.push(self.decide(turn).await.map_err(|error| Fault::Policy(error.to_string()))?);
+        }
+        Ok(decisions)
     }
 }

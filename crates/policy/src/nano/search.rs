@@ -16,7 +16,6 @@ pub struct Candidate {
     pub action: Action,
     /// The likeliest of the rationales that lead to the action.
     pub rationale: Rationale,
-    pub label: Option<String>,
     pub probability: f32,
 }
 
@@ -66,14 +65,7 @@ fn merge(best_first: &[Path], input: &Input) -> Vec<Candidate> {
             same.probability = (same.probability + probability).min(1.0);
             continue;
         }
-        let label = match path.0.last() {
-            Some(&Pick::Element(index)) if action.area().is_some() => {
-                let element = &input.elements[index];
-                [&element.text, &element.name, &element.class].into_iter().find(|text| !text.is_empty()).cloned()
-            }
-            _ => None,
-        };
-        candidates.push(Candidate { action, rationale, label, probability });
+        candidates.push(Candidate { action, rationale, probability });
     }
     candidates.sort_by(|a, b| b.probability.total_cmp(&a.probability));
     candidates

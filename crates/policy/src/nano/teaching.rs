@@ -1,10 +1,10 @@
 //! `nano` as a trainer sees it: right answers as picks, and their log-probabilities.
 
 use burn::module::Module;
-use tapwright_agent::{Action, Example};
+use tapwright_agent::{Action, Cue, Example, Turn};
 use tapwright_screen::{Element, Flag, Rect};
 
-use super::grammar::{Pick, RATIONALE_PICKS, Verb, options};
+use super::grammar::{Pick, RATIONALE_PICKS, Verb, answer, options};
 use super::input::{CELLS, Input, cell_bounds};
 use super::network::Network;
 use super::{FILE_KIND, Nano};
@@ -27,6 +27,14 @@ impl Nano {
         // Parameters are drawn when first used. Visiting them now fixes the order, whatever threads do later.
         network.visit(&mut ModelWriter::default());
         Ok(Self { embedding: Embedding::load(embedding)?, network })
+    }
+
+    /// `action` as the output heads would give it on this turn, or `None` if they cannot. A touch on no element
+    /// becomes one on the nearest cell of the screenshot; anything else comes back as it is.
+    pub fn express(&self, turn: &Turn, action: &Action) -> Option<Action> {
+        let input = Input::new(turn, false, &self.embedding).ok()?;
+        let any_rationale = [Pick::Word(0), Pick::Word(0), Pick::Cue(Cue::Named)];
+        Some(answer(&spell_action(any_rationale, action, &input)?, &input).1)
     }
 
     /// The bytes of a weights file, which [`Nano::load`] reads.
@@ -52,7 +60,6 @@ impl Trainable for Nano {
     fn prepare(&self, example: &Example) -> Result<Step, Error> {
         let input = Input::new(&example.turn, false, &self.embedding)?;
         let picks = spell(example, &input)
-            .filter(|picks| (0..picks.len()).all(|at| options(&picks[..at], &input).contains(&picks[at])))
             .ok_or_else(|| Error::Inexpressible(format!("{:?} for \"{}\"", example.action, input.instruction)))?;
         let input =
             if picks.contains(&Pick::Point) { Input::new(&example.turn, true, &self.embedding)? } else { input };
@@ -82,8 +89,14 @@ impl Trainable for Nano {
     }
 }
 
-/// The picks that give an example's answer; the inverse of [`answer`](super::grammar::answer).
+/// The picks that give an example's answer; the inverse of [`answer`].
 fn spell(example: &Example, input: &Input) -> Option<Vec<Pick>> {
+    let subject = &example.rationale.subject;
+    let [first, last] = exact_span(subject, input).or_else(|| covering_span(subject, input))?;
+    spell_action([first, last, Pick::Cue(example.rationale.cue)], &example.action, input)
+}
+
+fn spell_action(rationale: [Pick; RATIONALE_PICKS], action: &Action, input: &Input) -> Option<Vec<Pick>> {
     // Of nested elements with one box, the innermost takes the touch.
     let element = |area: Rect| input.elements.iter().rposition(|element| element.bounds == area).map(Pick::Element);
     let touch = |area: Rect| {
@@ -94,7 +107,7 @@ fn spell(example: &Example, input: &Input) -> Option<Vec<Pick>> {
         let label = || input.elements.iter().position(|element| element.text == text);
         exact_span(text, input).map(Vec::from).or_else(|| Some(vec![Pick::Element(label()?)]))
     };
-    let arguments = match &example.action {
+    let arguments = match action {
         Action::Tap { element } | Action::LongPress { element } => touch(*element)?,
         Action::Type { text } | Action::Finish { message: Some(text) } => copy(text)?,
         Action::Finish { message: None } => vec![Pick::Nothing],
@@ -105,10 +118,8 @@ fn spell(example: &Example, input: &Input) -> Option<Vec<Pick>> {
         Action::Launch { app } => vec![Pick::App(input.apps.iter().position(|name| name == app)?)],
         _ => Vec::new(),
     };
-    let subject = &example.rationale.subject;
-    let [first, last] = exact_span(subject, input).or_else(|| covering_span(subject, input))?;
-    let start = [first, last, Pick::Cue(example.rationale.cue), Pick::Verb(Verb::of(&example.action)?)];
-    Some(start.into_iter().chain(arguments).collect())
+    let picks: Vec<Pick> = rationale.into_iter().chain([Pick::Verb(Verb::of(action)?)]).chain(arguments).collect();
+    (0..picks.len()).all(|at| options(&picks[..at], input).contains(&picks[at])).then_some(picks)
 }
 
 fn scrollable_at(area: Rect, input: &Input) -> Option<Pick> {

@@ -17,7 +17,7 @@ pub use matching::WORD_SCORES;
 use matching::{Likeness, SCORES, best};
 pub use pixels::{CELL_FEATURES, CELLS, cell_bounds};
 use pixels::{PIXEL_FEATURES, Picture};
-use tapwright_agent::{Action, Turn};
+use tapwright_agent::{Action, Decision, Turn};
 use tapwright_screen::{Element, Flag, Rect, Size};
 use text::Text;
 
@@ -108,7 +108,7 @@ impl Input {
             likenesses.push(compare(label, ""));
         };
         turn.apps.iter().for_each(|app| add(Item::App, app));
-        for (steps_ago, action) in turn.history.iter().rev().take(MOST_HISTORY).enumerate() {
+        for (steps_ago, Decision { action, .. }) in turn.history.iter().rev().take(MOST_HISTORY).enumerate() {
             let (Action::Type { text } | Action::Launch { app: text }) = action else {
                 add(Item::Past { action, steps_ago }, "");
                 continue;

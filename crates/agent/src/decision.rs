@@ -1,0 +1,74 @@
+//! What a policy answers. As JSON, this is the output of `tapwright act --json` and of the page's worker.
+
+use serde::{Deserialize, Serialize};
+use tapwright_screen::{Dump, Element, Flag, Rect};
+
+use crate::{Action, Rationale, Reply};
+
+/// The chosen action, and the ones that came close.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Decision {
+    /// The reasoning and the action in MobileRL's reply format, with boxes in 0-999.
+    pub reply: String,
+    /// The action, with boxes in pixels.
+    pub action: Action,
+    /// The label of the element that the action touches.
+    pub label: Option<String>,
+    /// The reasoning in the closed form that small policies learn, where the policy gives one.
+    pub rationale: Option<Rationale>,
+    /// The natural logarithm of the action's probability; 0 for a policy without probabilities.
+    pub log_probability: f32,
+    /// The likeliest actions, best first; empty for a policy without probabilities.
+    pub choices: Vec<Choice>,
+}
+
+/// One action that the policy considered.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Choice {
+    /// The action as the reply would write it.
+    pub call: String,
+    /// The action, with boxes in pixels.
+    pub action: Action,
+    /// The label of the element that the action touches.
+    pub label: Option<String>,
+    /// From 0 to 1, summed over the rationales that lead to this action.
+    pub probability: f32,
+}
+
+impl Decision {
+    /// The decision to do `action` on `screen`, for the reason `thought`, which may be empty.
+    pub fn new(thought: impl Into<String>, action: Action, screen: &Dump) -> Self {
+        let written = action.clone().map_areas(|area| area.to_relative(screen.screen()));
+        Self {
+            reply: Reply { thought: thought.into(), action: written }.to_string(),
+            label: label(&action, screen),
+            action,
+            rationale: None,
+            log_probability: 0.0,
+            choices: Vec::new(),
+        }
+    }
+}
+
+impl Choice {
+    /// `action` on `screen`, as one of several.
+    pub fn new(action: Action, probability: f32, screen: &Dump) -> Self {
+        let call = action.clone().map_areas(|area| area.to_relative(screen.screen())).to_string();
+        Self { call, label: label(&action, screen), action, probability }
+    }
+}
+
+/// The touched element's text; failing that its resource name, or its class.
+fn label(action: &Action, screen: &Dump) -> Option<String> {
+    let Element { text, name, class, .. } = touched(*action.area()?, screen.elements())?;
+    [text, name, class].into_iter().find(|words| !words.is_empty())
+}
+
+/// The innermost element with just this box, or else the innermost control under its centre.
+fn touched(area: Rect, mut elements: Vec<Element>) -> Option<Element> {
+    let is_under = |element: &Element| element.flags.has(Flag::Clickable) && element.bounds.holds(area.centre());
+    let exact = elements.iter().rposition(|element| element.bounds == area);
+    Some(elements.swap_remove(exact.or_else(|| elements.iter().rposition(is_under))?))
+}

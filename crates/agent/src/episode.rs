@@ -1,0 +1,149 @@
+//! The episode loop, and the record that it leaves.
+
+use crate::{Action, Decision, Environment, Fault, Observation, Phone, Policy, Task, Turn};
+
+/// What an agent saw and did, from a task's start to its end.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Episode {
+    /// The task in words.
+    pub instruction: String,
+    /// The apps that `Launch` could open.
+    pub apps: Vec<String>,
+    /// What an [`Environment`] set up, if one did.
+    pub task: Option<Task>,
+    /// Oldest first.
+    pub steps: Vec<Step>,
+    /// The screen after the last step.
+    pub end: Observation,
+    /// Whether the task was fulfilled; `None` if nothing judged it.
+    pub success: Option<bool>,
+}
+
+/// One screen, and what was done on it.
+#[derive(Clone, Debug)]
+pub struct Step {
+    /// The screen before the action.
+    pub observation: Observation,
+    /// The reply and its action.
+    pub decision: Decision,
+}
+
+impl Episode {
+    /// The paper's horizon: an episode that has not finished after this many steps is judged as it stands.
+    pub const MAX_STEPS: usize = 50;
+
+    /// An episode with no task, no apps and no verdict.
+    pub fn new(instruction: impl Into<String>, steps: Vec<Step>, end: Observation) -> Self {
+        Self { instruction: instruction.into(), apps: Vec::new(), task: None, steps, end, success: None }
+    }
+}
+
+/// How an episode is played.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct RunSettings {
+    /// [`Episode::MAX_STEPS`] by default.
+    pub max_steps: usize,
+    /// The longer side of the screenshots. By default none are taken.
+    pub picture_side: Option<u32>,
+    /// Decides each turn's [`Turn::chance`].
+    pub seed: u64,
+}
+
+impl Default for RunSettings {
+    fn default() -> Self {
+        Self { max_steps: Episode::MAX_STEPS, picture_side: None, seed: 0 }
+    }
+}
+
+impl RunSettings {
+    /// The defaults, with the screenshots that `policy` reads.
+    pub fn for_policy(policy: &impl Policy, seed: u64) -> Self {
+        Self { picture_side: policy.picture_side(), seed, ..Self::default() }
+    }
+}
+
+/// An episode under way. Whoever holds it may step it with any decision: a policy's, a batch's or a user's.
+#[derive(Clone, Debug)]
+pub struct Run {
+    settings: RunSettings,
+    task: Option<Task>,
+    turn: Turn,
+    /// The screen of each decision in the turn's history.
+    earlier: Vec<Observation>,
+}
+
+impl Run {
+    /// Starts on whatever `phone` shows now.
+    pub async fn start(phone: &mut impl Phone, instruction: &str, settings: RunSettings) -> Result<Self, Fault> {
+        let mut turn = Turn::new(instruction, phone.observe(settings.picture_side).await?);
+        turn.apps = phone.apps().await?;
+        turn.chance = scramble(settings.seed);
+        Ok(Self { settings, task: None, turn, earlier: Vec::new() })
+    }
+
+    /// Resets `phone` to `task`, and starts there.
+    pub async fn start_task(phone: &mut impl Environment, task: &Task, settings: RunSettings) -> Result<Self, Fault> {
+        let instruction = phone.reset(task).await?;
+        Ok(Self { task: Some(task.clone()), ..Self::start(phone, &instruction, settings).await? })
+    }
+
+    /// What a policy is shown next.
+    pub fn turn(&self) -> &Turn {
+        &self.turn
+    }
+
+    /// Whether the agent has finished, or has used up its steps.
+    pub fn is_over(&self) -> bool {
+        let history = &self.turn.history;
+        history.len() >= self.settings.max_steps
+            || history.last().is_some_and(|last| matches!(last.action, Action::Finish { .. }))
+    }
+
+    /// Carries out `decision`, and looks at the screen again.
+    pub async fn advance(&mut self, phone: &mut impl Phone, decision: Decision) -> Result<(), Fault> {
+        phone.act(&decision.action).await?;
+        let next = phone.observe(self.settings.picture_side).await?;
+        self.earlier.push(std::mem::replace(&mut self.turn.observation, next));
+        self.turn.history.push(decision);
+        self.turn.chance = scramble(self.turn.chance);
+        Ok(())
+    }
+
+    /// Lets `policy` take one step, and gives its decision.
+    pub async fn step(&mut self, phone: &mut impl Phone, policy: &impl Policy) -> Result<&Decision, Fault> {
+        let decision = policy.act(&[&self.turn]).await?.pop();
+        self.advance(phone, decision.ok_or_else(|| Fault::Policy("it gave no decision".to_owned()))?).await?;
+        Ok(&self.turn.history[self.earlier.len() - 1])
+    }
+
+    /// The steps so far, with the verdict if there is one.
+    pub fn into_episode(self, success: Option<bool>) -> Episode {
+        let Turn { instruction, observation: end, history, apps, .. } = self.turn;
+        let steps = self.earlier.into_iter().zip(history).map(|(observation, decision)| Step { observation, decision });
+        Episode { instruction, apps, task: self.task, steps: steps.collect(), end, success }
+    }
+}
+
+/// Plays `task` from its start to its verdict.
+pub async fn play(
+    phone: &mut impl Environment,
+    policy: &impl Policy,
+    task: &Task,
+    settings: RunSettings,
+) -> Result<Episode, Fault> {
+    let mut run = Run::start_task(phone, task, settings).await?;
+    while !run.is_over() {
+        run.step(phone, policy).await?;
+    }
+    Ok(run.into_episode(Some(phone.score().await?)))
+}
+
+/// SplitMix64, so that neighbouring seeds and steps give unrelated bits.
+fn scramble(state: u64) -> u64 {
+    let bits = state.wrapping_add(0x9e37_79b9_7f4a_7c15);
+    let bits = (bits ^ (bits >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    let bits = (bits ^ (bits >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+    bits ^ (bits >> 31)
+}

@@ -1,0 +1,75 @@
+//! What the episode loop asks of a phone and of a policy.
+//!
+//! The methods are `async` without a `Send` bound, because WebGPU can only be read asynchronously and a browser has
+//! one thread.
+
+#![expect(async_fn_in_trait, reason = "the futures are meant to have no `Send` bound")]
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Action, Decision, Observation, Turn};
+
+/// A failure of the machinery. It is never a score: the agent did nothing wrong.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Fault {
+    /// The phone could not be read or driven.
+    #[error("the phone failed: {0}")]
+    Phone(String),
+    /// The policy gave no decision.
+    #[error("the policy failed: {0}")]
+    Policy(String),
+    /// The environment cannot set this task up.
+    #[error("cannot set the task up: {0}")]
+    Task(String),
+}
+
+/// Something that shows a screen and takes actions.
+pub trait Phone {
+    /// Looks at the screen. A screenshot is only wanted with `picture_side`, and need not be larger than that.
+    async fn observe(&mut self, picture_side: Option<u32>) -> Result<Observation, Fault>;
+
+    /// Carries out `action`. One that hits nothing is no fault.
+    async fn act(&mut self, action: &Action) -> Result<(), Fault>;
+
+    /// The names of the apps that `Launch` can open.
+    async fn apps(&mut self) -> Result<Vec<String>, Fault>;
+}
+
+/// One instance of a task: all that an [`Environment`] needs to set it up again.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Task {
+    /// The kind of task, such as `contacts.add`.
+    pub template: String,
+    /// Decides the phone, the parameters and the wording.
+    pub seed: u64,
+    /// A user's own wording, which then gives the parameters.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub text: Option<String>,
+}
+
+impl Task {
+    /// The instance of `template` that `seed` draws.
+    pub fn new(template: impl Into<String>, seed: u64) -> Self {
+        Self { template: template.into(), seed, text: None }
+    }
+}
+
+/// A phone that sets tasks up and judges them.
+pub trait Environment: Phone {
+    /// Puts the phone into the task's first state, and gives its instruction.
+    async fn reset(&mut self, task: &Task) -> Result<String, Fault>;
+
+    /// Whether the phone's state now fulfils the task.
+    async fn score(&mut self) -> Result<bool, Fault>;
+}
+
+/// Something that chooses actions.
+pub trait Policy {
+    /// The longer side of the largest screenshot that it reads; `None` if it reads none.
+    fn picture_side(&self) -> Option<u32>;
+
+    /// One decision for each turn, in their order.
+    async fn act(&self, turns: &[&Turn]) -> Result<Vec<Decision>, Fault>;
+}
