@@ -8,7 +8,17 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 /// A random generator behind `&self`, so that throws can nest inside one expression.
+#[derive(Clone)]
 pub struct Dice(RefCell<ChaCha8Rng>);
+
+/// A seed of its own for each `name`, so that one thing's throws never shift another's.
+pub fn derive(seed: u64, name: &str) -> u64 {
+    // FNV-1a, stirred after each byte. The standard library's hashers may change between releases.
+    name.bytes().chain([0xff; 3]).fold(seed ^ 0xcbf2_9ce4_8422_2325, |hash, byte| {
+        let hash = (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);
+        hash ^ (hash >> 29)
+    })
+}
 
 impl Dice {
     pub fn new(seed: u64) -> Self {
@@ -65,6 +75,14 @@ impl Dice {
     /// One of a fixed table of weighted options.
     pub fn mix<T: Copy>(&self, table: &[(f32, T)]) -> T {
         self.weighted(table.iter().copied()).expect("a mix has an option with weight")
+    }
+
+    /// Some of `options`, none twice, in a random order: a number in `count`, or all if there are fewer.
+    pub fn sample<T: Clone>(&self, options: &[T], count: RangeInclusive<usize>) -> Vec<T> {
+        let mut options = options.to_vec();
+        self.shuffle(&mut options);
+        options.truncate(self.count(count));
+        options
     }
 
     pub fn shuffle<T>(&self, items: &mut [T]) {

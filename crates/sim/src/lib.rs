@@ -1,6 +1,31 @@
-//! Simulated Android screens: a widget kit that writes uiautomator XML and draws screenshots,
-//! and the single-step training examples made with it.
+//! A simulated Android phone with apps, tasks and experts, which writes uiautomator XML and draws screenshots.
+//!
+//! ```
+//! use tapwright_agent::{RunSettings, Task, play};
+//! use tapwright_sim::{Expert, SimPhone};
+//!
+//! let task = Task::new("contacts.add", 7);
+//! let (mut phone, expert) = (SimPhone::new(0), Expert::new(&task)?);
+//! let episode = pollster::block_on(play(&mut phone, &expert, &task, RunSettings::default()))?;
+//! assert_eq!(episode.success, Some(true));
+//! # Ok::<(), tapwright_agent::Fault>(())
+//! ```
+//!
+//! From the bottom up: `kit` lays views out and draws them, `ui` gives them behaviour, `os` runs the `apps`, `tasks`
+//! says what is wanted of them, and `expert` knows how to get there. The [`drills`] use the kit alone.
 
+mod apps;
+mod baselines;
 mod dice;
 pub mod drills;
+mod expert;
 mod kit;
+mod os;
+mod phone;
+mod tasks;
+mod ui;
+
+pub use baselines::{Noop, Random};
+pub use expert::Expert;
+pub use phone::SimPhone;
+pub use tasks::{Seeds, Split, Template, UnknownSplit, recognise};

@@ -57,7 +57,7 @@ impl Painter {
             let mut x = view.frame.x + view.padding.0 + spare * gravity;
             let baseline = view.frame.y + view.padding.1 + text.size * (index as f32 * LINE_HEIGHT + 1.03);
             for character in text.words[bytes.clone()].chars() {
-                if character != ' ' {
+                if character != ' ' && !character.is_control() {
                     let mask = fonts::mask(face, character, text.size * self.scale);
                     self.canvas.glyph(&mask, (x * self.scale, baseline * self.scale), text.colour, clip);
                 }

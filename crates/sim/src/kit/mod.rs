@@ -13,8 +13,9 @@ mod window;
 mod xml;
 
 pub use fonts::icon_glyph;
+pub use system::SystemKey;
 pub use theme::{Colour, Theme};
 pub use toolkit::Toolkit;
-pub use view::{Length, View};
+pub use view::{Axis, Length, View};
 pub use widgets::{Emphasis, Toggle};
-pub use window::{Display, Window};
+pub use window::{Display, Layer, Window};

@@ -2,6 +2,15 @@
 
 use super::{Colour, Length, Theme, View};
 
+/// A key of the keyboard or of the navigation bar.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SystemKey {
+    Letter(char),
+    Delete,
+    Back,
+    Home,
+}
+
 impl Theme {
     pub(super) fn status_bar(&self, clock: &str) -> View {
         let ink = self.bar.ink();
@@ -13,9 +22,13 @@ impl Theme {
     /// Three keys, or the handle of gesture navigation.
     pub(super) fn navigation_bar(&self, keys: bool) -> View {
         let bar = if keys {
-            let keys = ["arrow_back_ios", "radio_button_unchecked", "crop_square"];
-            let keys = keys.map(|name| self.icon(name, Colour::WHITE).square(18.0));
-            View::row(keys).gap(80.0).gravity(0.5, 0.5).height(48.0).fill(Colour::BLACK)
+            let keys = [
+                ("arrow_back_ios", Some(SystemKey::Back)),
+                ("radio_button_unchecked", Some(SystemKey::Home)),
+                ("crop_square", None),
+            ];
+            let key = |(name, key)| View { key, ..View::stack([self.icon(name, Colour::WHITE).square(18.0)]) };
+            View::row(keys.map(|it| key(it).width(98.0).tall())).gravity(0.5, 0.5).height(48.0).fill(Colour::BLACK)
         } else {
             View::stack([View::shape(Length::Dp(100.0), Length::Dp(4.0)).fill(self.ink)]).height(20.0)
         };
@@ -24,8 +37,13 @@ impl Theme {
 
     pub(super) fn keyboard(&self, height: f32) -> View {
         let key = |letter: char| {
+            let key = match letter {
+                '↑' => None,
+                '←' => Some(SystemKey::Delete),
+                _ => Some(SystemKey::Letter(letter)),
+            };
             let letter = View::label(letter.encode_utf8(&mut [0; 4]), 20.0, self.ink);
-            View::stack([letter]).wide().tall().fill(self.surface)
+            View { key, ..View::stack([letter]).wide().tall().fill(self.surface) }
         };
         let rows = ["qwertyuiop", "asdfghjkl", "↑zxcvbnm←", "?, ."];
         let rows = rows.map(|letters| View::row(letters.chars().map(key)).wide().tall().gap(5.0));

@@ -54,6 +54,33 @@ pub struct Theme {
 }
 
 impl Theme {
+    /// The theme of an app whose brand has this hue. The dice decide the rest, within what Material apps use.
+    pub fn branded(dice: &Dice, hue: f32, dark: bool) -> Self {
+        let hue = hue + dice.between(-25.0, 25.0);
+        let accent = if dark { Colour::hsv(hue, 0.4, 0.95) } else { Colour::hsv(hue, 0.85, 0.62) };
+        let grey = dice.pick(if dark { &[0, 18, 30] } else { &[255, 250, 245] });
+        let background = Colour([grey; 3]).towards(accent, dice.pick(&[0.0, 0.03, 0.06]));
+        let ink = background.ink();
+        let surface = background.towards(accent, 0.07).towards(ink, if dark { 0.08 } else { 0.02 });
+        Self {
+            background,
+            surface,
+            bar: dice.pick(&[background, background, surface, if dark { surface } else { accent }]),
+            accent,
+            ink,
+            faint_ink: ink.towards(background, 0.35),
+            line: ink.towards(background, 0.84),
+            radius: dice.pick(&[4.0, 8.0, 12.0, 24.0, 24.0]),
+            text_size: dice.pick(&[15.0, 16.0, 16.0, 17.0, 18.0]),
+            icon_size: 24.0,
+            touch_size: 48.0,
+            margin: dice.pick(&[16.0, 16.0, 20.0, 24.0]),
+            row_padding: dice.pick(&[12.0, 14.0, 16.0, 18.0]),
+            outlined_fields: dice.chance(0.6),
+            thin_switches: dice.chance(0.35),
+        }
+    }
+
     pub fn random(dice: &Dice) -> Self {
         let dark = dice.chance(0.3);
         let hue = if dice.chance(0.35) { dice.between(195.0, 235.0) } else { dice.between(0.0, 360.0) };

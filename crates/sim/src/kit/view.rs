@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use tapwright_screen::Rect;
 
-use super::Colour;
+use super::{Colour, SystemKey};
 
 /// How much room a view takes along one axis.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -66,6 +66,7 @@ pub struct Flags {
     pub scrollable: bool,
     pub selected: bool,
     pub focused: bool,
+    pub disabled: bool,
     /// `None` where the view is not checkable.
     pub checked: Option<bool>,
 }
@@ -73,15 +74,17 @@ pub struct Flags {
 #[derive(Clone, Debug, Default)]
 pub struct View {
     pub class: &'static str,
-    /// The resource id, without its package.
+    /// The resource id. The app's package goes before it, unless it starts with `android:id/`.
     pub id: String,
     pub text: String,
     pub description: String,
+    pub hint: String,
     pub flags: Flags,
     /// Drawn, but given no node. Its children decide for themselves.
     pub silent: bool,
     /// Lets whoever built the view find it again after layout.
     pub tag: Option<usize>,
+    pub key: Option<SystemKey>,
 
     pub fill: Option<Colour>,
     pub outline: Option<Colour>,
@@ -106,6 +109,13 @@ pub struct View {
     pub frame: Frame,
     /// The part of the box that shows, in pixels, from layout.
     pub bounds: Rect,
+}
+
+impl Frame {
+    /// Where the box starts along `axis`, and how long it is.
+    pub fn along(self, axis: Axis) -> (f32, f32) {
+        if axis == Axis::Row { (self.x, self.width) } else { (self.y, self.height) }
+    }
 }
 
 impl View {
@@ -177,6 +187,11 @@ impl View {
         self
     }
 
+    /// Removes this view's node, but not those within it.
+    pub fn nodeless(self) -> Self {
+        Self { silent: true, ..self }
+    }
+
     pub fn tag(self, tag: usize) -> Self {
         Self { tag: Some(tag), ..self }
     }
@@ -202,6 +217,13 @@ impl View {
             text.bold = true;
         }
         self
+    }
+
+    /// Recolours this view's own text or icon.
+    pub fn set_ink(&mut self, ink: Colour) {
+        if let Content::Text(Text { colour, .. }) | Content::Icon(_, colour) = &mut self.content {
+            *colour = ink;
+        }
     }
 
     pub fn max_lines(mut self, lines: usize) -> Self {
@@ -254,6 +276,31 @@ impl View {
     /// Whether any of it is on screen, after layout.
     pub fn shows(&self) -> bool {
         self.bounds.width() > 0 && self.bounds.height() > 0
+    }
+
+    /// The texts and descriptions of this view and of all within it.
+    pub fn words(&self) -> String {
+        let mut words: Vec<String> = Vec::new();
+        self.visit(&mut |view| words.extend([&view.text, &view.description].into_iter().cloned()));
+        let mut seen = std::collections::HashSet::new();
+        words.retain(|words| !words.is_empty() && seen.insert(words.clone()));
+        words.join(", ")
+    }
+
+    /// Every view that shows at `point`, the topmost first.
+    pub fn under(&self, point: (i32, i32)) -> Vec<&View> {
+        if !self.bounds.holds(point) {
+            return Vec::new();
+        }
+        self.children.iter().rev().flat_map(|child| child.under(point)).chain([self]).collect()
+    }
+
+    /// The view with this tag, then each one around it.
+    pub fn ancestry(&self, tag: usize) -> Option<Vec<&View>> {
+        let inner = || self.children.iter().find_map(|child| child.ancestry(tag));
+        let mut views = if self.tag == Some(tag) { Vec::new() } else { inner()? };
+        views.push(self);
+        Some(views)
     }
 
     /// Calls `visitor` on this view, then on all within it.

@@ -27,6 +27,19 @@ impl Display {
     }
 }
 
+/// What kind of window the app's views are in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Layer {
+    /// Three layouts as large as the screen, whatever is in them.
+    Plain,
+    /// A page, in the layouts that Android puts around one.
+    Activity,
+    /// Only the dialog is dumped, and the page behind it is dimmed.
+    Dialog,
+    /// Like a dialog, but nothing is dimmed.
+    Menu,
+}
+
 pub struct Window {
     pub display: Display,
     pub theme: Theme,
@@ -36,9 +49,12 @@ pub struct Window {
     /// Whether the app's window stops above the navigation bar, so that the dump is shorter than the picture.
     pub above_navigation: bool,
     pub keyboard: bool,
+    pub layer: Layer,
+    /// Whether the dump has the `hint` attribute of recent versions of Android.
+    pub hints: bool,
     /// The app's views. They alone are dumped.
     pub root: View,
-    /// The page behind a dialog or a menu, which is drawn dimmed.
+    /// The page behind a dialog or a menu.
     pub behind: Option<View>,
 }
 
@@ -59,16 +75,27 @@ impl Window {
             [&mut status, &mut navigation].into_iter().for_each(|bar| *bar = View::shape(bar.width, bar.height));
         }
         let keyboard = self.keyboard.then(|| self.theme.keyboard((self.display.height() * 0.33).min(280.0)));
-        let content = View::stack([content]).id("content").wide().tall();
-        let app = View::column([status, content].into_iter().chain(keyboard)).wide().tall();
+        let around = |view| View::stack([view]).wide().tall();
+        let content = match self.layer {
+            Layer::Plain => around(content).id("content"),
+            Layer::Activity => {
+                navigation = View { silent: false, ..navigation };
+                navigation = navigation.class(View::PLAIN).id("android:id/navigationBarBackground");
+                around(around(around(content).id("android:id/content")).class(View::LINEAR).id("action_bar_root"))
+            }
+            Layer::Dialog | Layer::Menu => around(content).nodeless(),
+        };
+        let floats = content.silent;
+        let mut app = View::column([status, content].into_iter().chain(keyboard)).wide().tall();
+        app.silent = floats;
         let mut root = View::column([app, navigation]).class(View::FRAME).wide().tall();
-        root.silent = self.above_navigation;
+        root.silent = floats || self.above_navigation;
         layout::lay_out(&mut root, self.display);
         root
     }
 
     pub fn xml(&self) -> String {
-        xml::write(&self.root, &self.package, self.display.size.width > self.display.size.height)
+        xml::write(&self.root, &self.package, self.display.size.width > self.display.size.height, self.hints)
     }
 
     /// The screen, drawn directly at a size whose longer side is `longest_side`.
@@ -81,7 +108,9 @@ impl Window {
         let mut painter = Painter { canvas, display: self.display, scale };
         if let Some(page) = &self.behind {
             painter.view(page);
-            painter.canvas.dim();
+            if self.layer != Layer::Menu {
+                painter.canvas.dim();
+            }
         }
         painter.view(&self.root);
         painter.canvas.into_screenshot()
@@ -111,6 +140,8 @@ mod tests {
                 navigation_keys: true,
                 above_navigation: seed % 3 == 0,
                 keyboard: seed % 2 == 0,
+                layer: Layer::Plain,
+                hints: seed % 4 == 0,
                 root: button.anchor(dice.between(0.0, 1.0), dice.between(0.0, 1.0)),
                 behind: None,
             }

@@ -19,7 +19,7 @@ use super::phrases::Phrases;
 use super::target::{Target, Widget};
 use super::{Drills, Language};
 use crate::dice::Dice;
-use crate::kit::{Display, Theme, Toolkit, View, Window};
+use crate::kit::{Display, Layer, Theme, Toolkit, View, Window};
 
 /// The families of screens.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -211,6 +211,8 @@ impl<'a> Builder<'a, '_> {
             navigation_keys: self.dice.chance(0.4),
             above_navigation: self.dice.chance(0.3),
             keyboard: focused && self.dice.chance(0.6),
+            layer: Layer::Plain,
+            hints: false,
             root,
             behind,
         }

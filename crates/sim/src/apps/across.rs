@@ -1,0 +1,5 @@
+//! Tasks that take more than one app.
+
+use super::prelude::*;
+
+pub const ACROSS: &[Template] = &[];

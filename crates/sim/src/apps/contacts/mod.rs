@@ -1,0 +1,147 @@
+//! An address book.
+
+mod pages;
+mod tasks;
+
+use super::prelude::*;
+
+const LABELS: [&str; 4] = ["Mobile", "Home", "Work", "Other"];
+const COMPANIES: [&str; 8] = [
+    "Brightwater Labs",
+    "Copperleaf Studio",
+    "Harrow Freight",
+    "Juniper Dental",
+    "Lanternfish Press",
+    "Northgate Bakery",
+    "Oakhollow School",
+    "Tidemark Design",
+];
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Contacts {
+    pub contacts: Records<Contact>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Contact {
+    pub name: String,
+    pub phone: String,
+    pub label: &'static str,
+    pub email: String,
+    pub company: String,
+    pub is_favourite: bool,
+    pub is_blocked: bool,
+}
+
+impl Default for Contact {
+    fn default() -> Self {
+        let [name, phone, email, company] = Default::default();
+        Self { name, phone, label: LABELS[0], email, company, is_favourite: false, is_blocked: false }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Page {
+    #[default]
+    List,
+    Details(Id),
+    /// `None` for a new contact.
+    Editor(Option<Id>),
+}
+
+#[derive(Clone, Default)]
+pub struct Draft {
+    query: String,
+    contact: Contact,
+}
+
+impl App for Contacts {
+    const INFO: AppInfo = AppInfo {
+        name: "Orrin Contacts",
+        package: "com.orrin.contacts",
+        icon: "person",
+        hue: 215.0,
+        toolkit: Toolkit::Views,
+        held_out: false,
+    };
+    const TEMPLATES: &[Template] = tasks::TEMPLATES;
+
+    type Page = Page;
+    type Draft = Draft;
+
+    fn new(dice: &Dice, around: &Surroundings) -> Self {
+        let contacts = around.people.iter().map(|person| Contact {
+            name: person.name.to_owned(),
+            phone: person.phone.clone(),
+            label: dice.mix(&[(4.0, LABELS[0]), (1.0, LABELS[1]), (1.0, LABELS[2])]),
+            email: if dice.chance(0.7) { person.email.clone() } else { String::new() },
+            company: if dice.chance(0.4) { dice.pick(&COMPANIES).to_owned() } else { String::new() },
+            is_favourite: dice.chance(0.2),
+            is_blocked: dice.chance(0.06),
+        });
+        Self { contacts: contacts.collect() }
+    }
+
+    fn page(&self, page: &Page, ui: &Ui<Self>) -> Option<Scaffold> {
+        Some(match *page {
+            Page::List => pages::list(self, ui),
+            Page::Details(id) => pages::details(id, self.contacts.get(id)?, ui),
+            Page::Editor(id) => pages::editor(id, ui),
+        })
+    }
+
+    fn route(&self, to: &Page, guide: &Guide<Self>) -> Plan {
+        match *to {
+            Page::List => DONE,
+            Page::Details(id) => {
+                guide.go(Page::List)?;
+                if !guide.has(("contact", id)) {
+                    guide.set("search", "")?;
+                }
+                guide.press(("contact", id))
+            }
+            Page::Editor(None) => {
+                guide.go(Page::List)?;
+                guide.press("add")
+            }
+            Page::Editor(Some(id)) => {
+                guide.go(Page::Details(id))?;
+                guide.press("edit")
+            }
+        }
+    }
+
+    fn reconcile(&self, wanted: &Self, guide: &Guide<Self>) -> Plan {
+        match self.contacts.change(&wanted.contacts) {
+            None => DONE,
+            Some(Change::Add(contact)) => fill_in(None, contact, guide),
+            Some(Change::Edit(id, contact)) => {
+                let marked_only = |old: &Contact| {
+                    Contact { is_favourite: contact.is_favourite, is_blocked: contact.is_blocked, ..old.clone() }
+                        == *contact
+                };
+                if !self.contacts.get(id).is_some_and(marked_only) {
+                    return fill_in(Some(id), contact, guide);
+                }
+                guide.go(Page::Details(id))?;
+                guide.set("favourite", contact.is_favourite)?;
+                guide.set("block", contact.is_blocked)
+            }
+            Some(Change::Remove(id)) => {
+                guide.go(Page::Details(id))?;
+                guide.press("delete")
+            }
+        }
+    }
+}
+
+fn fill_in(id: Option<Id>, contact: &Contact, guide: &Guide<Contacts>) -> Plan {
+    guide.go(Page::Editor(id))?;
+    guide.set("name", &contact.name)?;
+    guide.set("phone", &contact.phone)?;
+    guide.set("label", contact.label)?;
+    guide.set("email", &contact.email)?;
+    guide.set("company", &contact.company)?;
+    guide.set("favourite", contact.is_favourite)?;
+    guide.press("save")
+}

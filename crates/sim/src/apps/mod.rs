@@ -1,0 +1,35 @@
+//! The apps. Each has its data and pages, its part of the expert, and its tasks; `docs/simulator.md` says how to
+//! add one.
+
+mod across;
+mod contacts;
+mod launcher;
+
+pub use across::ACROSS;
+
+use crate::os::{App, AppInfo, Process, Surroundings};
+use crate::tasks::Template;
+
+/// The launcher comes first.
+pub const ALL: &[Package] = &[package::<launcher::Launcher>(), package::<contacts::Contacts>()];
+
+/// An app that is not installed yet.
+pub struct Package {
+    pub info: AppInfo,
+    pub templates: &'static [Template],
+    pub install: fn(u64, &Surroundings) -> Process,
+}
+
+const fn package<A: App>() -> Package {
+    Package { info: A::INFO, templates: A::TEMPLATES, install: Process::install::<A> }
+}
+
+/// What every app needs.
+mod prelude {
+    pub use crate::dice::Dice;
+    pub use crate::expert::{DONE, Guide, Plan};
+    pub use crate::kit::{Toolkit, View};
+    pub use crate::os::{App, AppInfo, Change, Id, Records, Surroundings};
+    pub use crate::tasks::{Answer, Draw, Template};
+    pub use crate::ui::{Row, Scaffold, Ui};
+}

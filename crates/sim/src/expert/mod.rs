@@ -1,0 +1,91 @@
+//! A policy that fulfils every task that can be fulfilled, from any state.
+//!
+//! It keeps no plan. At each step it compares the phone with the task's goal (`strategy`), lets the app say which
+//! control comes next (`guide`), works out how that control is used (`navigator`), and brings it into sight (`reach`).
+
+mod guide;
+mod navigator;
+mod reach;
+mod strategy;
+mod subject;
+
+use std::cell::RefCell;
+use std::ops::ControlFlow;
+
+pub use guide::Guide;
+pub use navigator::Navigator;
+use tapwright_agent::{Action, Cue, Decision, Fault, Policy, Rationale, Task, Turn};
+
+use crate::os::Device;
+use crate::tasks::Instance;
+
+/// `Break` is the next move, and `Continue` says that this part is as wanted. So a recipe is a list of steps joined
+/// by `?`, and the first one that is not done yet gives the move.
+pub type Plan = ControlFlow<Move>;
+
+/// Nothing is left to do here.
+pub const DONE: Plan = ControlFlow::Continue(());
+
+pub struct Move {
+    action: Action,
+    cue: Cue,
+    /// The words of what it is aimed at.
+    about: String,
+}
+
+fn make(action: Action, cue: Cue, about: impl Into<String>) -> Plan {
+    ControlFlow::Break(Move { action, cue, about: about.into() })
+}
+
+/// The expert of one task. It acts through the nine actions alone, and gives a rationale for each.
+///
+/// It knows the phone's state by repeating a turn's history on a phone of its own, so no policy needs a way into the
+/// phone that is played on.
+pub struct Expert {
+    instance: Instance,
+    /// Its own phone, and the actions that this has been through.
+    twin: RefCell<(Device, Vec<Action>)>,
+}
+
+impl Expert {
+    /// Fails if the task cannot be set up.
+    pub fn new(task: &Task) -> Result<Self, Fault> {
+        Instance::new(task).map(Self::of)
+    }
+
+    pub(crate) fn of(instance: Instance) -> Self {
+        Self { twin: RefCell::new((Device::new(instance.start.clone()), Vec::new())), instance }
+    }
+
+    fn decide(&self, turn: &Turn) -> Decision {
+        let (device, done) = &mut *self.twin.borrow_mut();
+        let history = turn.history.iter().map(|decision| &decision.action);
+        if !history.clone().take(done.len()).eq(done.iter()) {
+            (*device, *done) = (Device::new(self.instance.start.clone()), Vec::new());
+        }
+        for action in history.skip(done.len()) {
+            device.act(action);
+            done.push(action.clone());
+        }
+
+        let (instruction, dump) = (&self.instance.instruction, &turn.observation.dump);
+        let Move { action, cue, about } =
+            strategy::next_move(&self.instance.goal, &Navigator::new(device, instruction), dump);
+        let named = subject::find(instruction, &about);
+        let cue = if cue == Cue::Named && named.is_none() { Cue::Meant } else { cue };
+        let rationale = Rationale { subject: named.unwrap_or(instruction.trim_end_matches('.')).to_owned(), cue };
+        let mut decision = Decision::new(rationale.to_string(), action, dump);
+        decision.rationale = Some(rationale);
+        decision
+    }
+}
+
+impl Policy for Expert {
+    fn picture_side(&self) -> Option<u32> {
+        None
+    }
+
+    async fn act(&self, turns: &[&Turn]) -> Result<Vec<Decision>, Fault> {
+        Ok(turns.iter().map(|turn| self.decide(turn)).collect())
+    }
+}

@@ -1,0 +1,63 @@
+//! What an app must provide.
+
+use std::fmt::Debug;
+
+use super::Surroundings;
+use crate::dice::Dice;
+use crate::expert::{Guide, Plan};
+use crate::kit::Toolkit;
+use crate::tasks::Template;
+use crate::ui::{Scaffold, Ui};
+
+/// How an app shows up in the launcher and in dumps.
+#[derive(Clone, Copy, Debug)]
+pub struct AppInfo {
+    pub name: &'static str,
+    pub package: &'static str,
+    /// A Material Icons name.
+    pub icon: &'static str,
+    /// Of its brand, in degrees.
+    pub hue: f32,
+    pub toolkit: Toolkit,
+    /// Kept for the `app` split: it is not even installed in other tasks.
+    pub held_out: bool,
+}
+
+/// An app. The type itself is the app's saved data, all of which is judged: a task fails if it differs in any way
+/// from what the task wants. So whatever changes by merely looking around belongs in [`App::Draft`].
+pub trait App: Clone + PartialEq + Debug + Send + 'static {
+    const INFO: AppInfo;
+    const TEMPLATES: &[Template];
+
+    /// Which page is open, and about what. The default is the first page.
+    type Page: Clone + PartialEq + Debug + Default + Send + Sync;
+    /// What is not saved and not judged: half-filled forms, search text, the open tab.
+    type Draft: Clone + Default + Send;
+
+    /// The data that the app starts with.
+    fn new(dice: &Dice, around: &Surroundings) -> Self;
+
+    /// Builds `page`. `None` closes it, as when its subject was deleted.
+    fn page(&self, page: &Self::Page, ui: &Ui<Self>) -> Option<Scaffold>;
+
+    /// The expert's way to a page that is not in the back stack: go to the page before it, and press something.
+    fn route(&self, to: &Self::Page, guide: &Guide<Self>) -> Plan;
+
+    /// The expert's next move towards `wanted`, from any data that differs from it.
+    fn reconcile(&self, wanted: &Self, guide: &Guide<Self>) -> Plan;
+
+    /// Whether `page` will do where `wanted` is asked for.
+    fn fulfils(page: &Self::Page, wanted: &Self::Page) -> bool {
+        page == wanted
+    }
+
+    /// Whether `page` comes over the network, and so always loads for a while.
+    fn is_slow(_page: &Self::Page) -> bool {
+        false
+    }
+
+    /// Whether this app has switched the whole phone to the dark theme.
+    fn darkens_phone(&self) -> bool {
+        false
+    }
+}

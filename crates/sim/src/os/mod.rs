@@ -1,0 +1,23 @@
+//! What every app shares: its saved data, the back stack, input, and the mishaps of a real phone.
+//!
+//! A [`System`] is the whole state. `ui` turns it into a screen, and `input` applies an action to it.
+
+mod app;
+mod context;
+pub mod dates;
+mod input;
+mod mishaps;
+mod people;
+mod records;
+mod surroundings;
+mod system;
+mod world;
+
+pub use app::{App, AppInfo};
+pub use context::Context;
+pub use input::Device;
+pub use people::{Person, phone_number};
+pub use records::{Change, Id, Records};
+pub use surroundings::Surroundings;
+pub use system::{PageState, System};
+pub use world::{AnyPage, Process, World};

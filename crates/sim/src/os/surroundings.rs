@@ -1,0 +1,55 @@
+//! What the seed decides about a phone besides its apps' data.
+
+use jiff::civil::date;
+use tapwright_screen::Size;
+
+use super::dates::{self, Date, Time, time};
+use super::{AppInfo, Person};
+use crate::dice::{Dice, derive};
+use crate::kit::{Display, Theme};
+
+/// The hardware, the day and the owner's circle. None of it changes during an episode.
+#[derive(Clone)]
+pub struct Surroundings {
+    pub today: Date,
+    pub now: Time,
+    pub people: Vec<Person>,
+    pub display: Display,
+    /// Three keys rather than gestures.
+    pub navigation_keys: bool,
+    /// Whether dumps have the `hint` attribute of recent versions of Android.
+    pub hints: bool,
+    /// Decides themes, wording and the order of items.
+    pub style: u64,
+}
+
+/// Pixels across and down, and pixels per dp: from 360 × 640 to 427 × 952 dp.
+const SCREENS: [(u32, u32, f32); 8] = [
+    (1080, 2400, 2.625),
+    (1080, 2400, 2.75),
+    (1080, 2340, 3.0),
+    (1080, 1920, 2.625),
+    (1280, 2856, 3.0),
+    (1440, 3120, 3.5),
+    (720, 1600, 2.0),
+    (720, 1280, 2.0),
+];
+
+impl Surroundings {
+    pub fn new(dice: &Dice) -> Self {
+        let (width, height, density) = dice.pick(&SCREENS);
+        Self {
+            today: dates::after(date(2026, 1, 1), dice.count(0..=729) as i32),
+            now: time(dice.count(8..=20) as i8, dice.count(0..=59) as i8, 0, 0),
+            people: Person::circle(dice),
+            display: Display { size: Size { width, height }, density, right_to_left: false },
+            navigation_keys: dice.chance(0.4),
+            hints: dice.chance(0.5),
+            style: dice.seed(),
+        }
+    }
+
+    pub fn theme(&self, app: &AppInfo, dark: bool) -> Theme {
+        Theme::branded(&Dice::new(derive(self.style, app.package)), app.hue, dark)
+    }
+}

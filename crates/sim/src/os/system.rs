@@ -1,0 +1,160 @@
+//! The state of a phone, and moving between its pages and apps.
+
+use super::context::Request;
+use super::mishaps::Mishaps;
+use super::{AnyPage, App, Context, Process, Surroundings, World};
+use crate::apps;
+use crate::dice::{Dice, derive};
+use crate::ui::{Key, Overlay};
+
+/// A page in a back stack, as the user left it.
+#[derive(Clone)]
+pub struct PageState {
+    pub page: AnyPage,
+    /// How far each list is scrolled, in dp.
+    pub scrolls: Vec<(Key, f32)>,
+    pub focus: Option<Key>,
+    pub keyboard: bool,
+    pub overlay: Option<Overlay>,
+    /// The controls whose values were changed here.
+    pub edited: Vec<Key>,
+    /// Milliseconds until it shows.
+    pub loading: u32,
+    is_slow: bool,
+    /// The app that Back returns to, if another one opened this page.
+    caller: Option<usize>,
+}
+
+impl PageState {
+    pub fn new<A: App>(page: A::Page) -> Self {
+        Self {
+            is_slow: A::is_slow(&page),
+            page: AnyPage::new::<A>(page),
+            scrolls: Vec::new(),
+            focus: None,
+            keyboard: false,
+            overlay: None,
+            edited: Vec::new(),
+            loading: 0,
+            caller: None,
+        }
+    }
+
+    pub fn scroll(&mut self, list: Key, dp: f32) {
+        self.scrolls.retain(|(other, _)| *other != list);
+        self.scrolls.push((list, dp));
+    }
+
+    pub fn focus(&mut self, field: Option<Key>) {
+        (self.focus, self.keyboard) = (field, field.is_some());
+    }
+}
+
+#[derive(Clone)]
+pub struct System {
+    pub around: Surroundings,
+    pub world: World,
+    /// The app in front, as a position in the world.
+    pub front: usize,
+    pub clipboard: String,
+    pub toast: Option<String>,
+    /// Where a finger last came down, as shares of the screen. Menus open there.
+    pub last_touch: (f32, f32),
+    pub(super) mishaps: Mishaps,
+}
+
+impl System {
+    /// A phone at its home screen.
+    pub fn new(seed: u64, with_held_out_apps: bool) -> Self {
+        let around = Surroundings::new(&Dice::new(derive(seed, "surroundings")));
+        let apps = apps::ALL.iter().filter(|app| with_held_out_apps || !app.info.held_out);
+        Self {
+            world: World(apps.map(|app| (app.install)(seed, &around)).collect()),
+            around,
+            front: World::LAUNCHER,
+            clipboard: String::new(),
+            toast: None,
+            last_touch: (0.5, 0.5),
+            mishaps: Mishaps::new(derive(seed, "mishaps")),
+        }
+    }
+
+    pub fn process(&self) -> &Process {
+        &self.world.0[self.front]
+    }
+
+    /// The open page.
+    pub fn top(&self) -> &PageState {
+        self.process().stack.last().expect("a back stack is never empty")
+    }
+
+    pub fn top_mut(&mut self) -> &mut PageState {
+        self.stack().last_mut().expect("a back stack is never empty")
+    }
+
+    fn stack(&mut self) -> &mut Vec<PageState> {
+        &mut self.world.0[self.front].stack
+    }
+
+    /// Runs a handler of the app `A`, then what it asked for.
+    pub fn handle<A: App>(&mut self, handler: impl FnOnce(&mut Context<A>)) {
+        let Surroundings { today, now, .. } = self.around;
+        let loaded = self.world.loaded_mut::<A>();
+        let mut context = Context { app: &mut loaded.app, draft: &mut loaded.draft, today, now, requests: Vec::new() };
+        handler(&mut context);
+        for request in context.requests {
+            match request {
+                Request::Open { package, page } => self.open(self.world.position(package), page),
+                Request::Replace(page) => {
+                    let caller = self.top().caller;
+                    self.stack().pop();
+                    self.push(PageState { caller, ..page });
+                }
+                Request::Close => self.close(),
+                Request::CloseAll => self.stack().truncate(1),
+                Request::Launch(package) => self.launch(self.world.position(package)),
+                Request::Focus(field) => self.top_mut().focus(Some(field)),
+                Request::Toast(message) => self.toast = Some(message),
+            }
+        }
+    }
+
+    fn open(&mut self, app: usize, page: PageState) {
+        self.top_mut().focus(None);
+        let caller = (app != self.front).then_some(self.front);
+        self.front = app;
+        if caller.is_some() {
+            // The app may be open on a page that shares its draft with the new one.
+            self.stack().truncate(1);
+        }
+        self.push(PageState { caller, ..page });
+    }
+
+    fn push(&mut self, page: PageState) {
+        let loading = if self.front == World::LAUNCHER { 0 } else { self.mishaps.loading_time(page.is_slow) };
+        self.stack().push(PageState { loading, ..page });
+    }
+
+    /// Leaves the open page. Leaving an app's first page shows the home screen.
+    pub fn close(&mut self) {
+        if self.stack().len() == 1 {
+            return self.home();
+        }
+        self.front = self.stack().pop().and_then(|page| page.caller).unwrap_or(self.front);
+    }
+
+    pub fn home(&mut self) {
+        self.top_mut().keyboard = false;
+        self.front = World::LAUNCHER;
+        self.stack().truncate(1);
+    }
+
+    /// Brings an app to the front as it was left.
+    pub fn launch(&mut self, app: usize) {
+        if app != self.front {
+            self.home();
+            self.front = app;
+            self.top_mut().loading = self.mishaps.loading_time(false);
+        }
+    }
+}

@@ -1,0 +1,128 @@
+//! The installed apps, with their types erased.
+
+use std::any::Any;
+use std::sync::Arc;
+
+use super::{App, AppInfo, PageState, Surroundings};
+use crate::dice::{Dice, derive};
+use crate::expert::{Guide, Navigator, Plan};
+use crate::ui::{Composer, Scaffold, Ui};
+
+/// A page of any app.
+#[derive(Clone)]
+pub struct AnyPage(Arc<dyn Any + Send + Sync>);
+
+impl AnyPage {
+    pub fn new<A: App>(page: A::Page) -> Self {
+        Self(Arc::new(page))
+    }
+
+    pub fn of<A: App>(&self) -> &A::Page {
+        self.0.downcast_ref().expect("a page stays with its app")
+    }
+}
+
+/// [`App`] for any app.
+pub trait Program: Any + Send {
+    fn duplicate(&self) -> Box<dyn Program>;
+    fn has_data_of(&self, other: &dyn Program) -> bool;
+    fn darkens_phone(&self) -> bool;
+    fn page(&self, page: &AnyPage, composer: &Composer) -> Option<Scaffold>;
+    fn fulfils(&self, page: &AnyPage, wanted: &AnyPage) -> bool;
+    fn go(&self, to: &AnyPage, navigator: &Navigator) -> Plan;
+    fn reconcile(&self, wanted: &dyn Program, navigator: &Navigator) -> Plan;
+}
+
+#[derive(Clone)]
+pub(super) struct Loaded<A: App> {
+    pub app: A,
+    pub draft: A::Draft,
+}
+
+fn loaded<A: App>(program: &dyn Program) -> Option<&Loaded<A>> {
+    (program as &dyn Any).downcast_ref()
+}
+
+impl<A: App> Program for Loaded<A> {
+    fn duplicate(&self) -> Box<dyn Program> {
+        Box::new(self.clone())
+    }
+
+    fn has_data_of(&self, other: &dyn Program) -> bool {
+        loaded::<A>(other).is_some_and(|other| self.app == other.app)
+    }
+
+    fn darkens_phone(&self) -> bool {
+        self.app.darkens_phone()
+    }
+
+    fn page(&self, page: &AnyPage, composer: &Composer) -> Option<Scaffold> {
+        self.app.page(page.of::<A>(), &Ui::new(composer, &self.draft))
+    }
+
+    fn fulfils(&self, page: &AnyPage, wanted: &AnyPage) -> bool {
+        A::fulfils(page.of::<A>(), wanted.of::<A>())
+    }
+
+    fn go(&self, to: &AnyPage, navigator: &Navigator) -> Plan {
+        Guide::new(navigator, &self.app, &self.draft).go(to.of::<A>().clone())
+    }
+
+    fn reconcile(&self, wanted: &dyn Program, navigator: &Navigator) -> Plan {
+        let wanted = loaded::<A>(wanted).expect("an app is compared with its own copy");
+        self.app.reconcile(&wanted.app, &Guide::new(navigator, &self.app, &self.draft))
+    }
+}
+
+/// An installed app.
+pub struct Process {
+    pub info: AppInfo,
+    pub program: Box<dyn Program>,
+    /// The back stack, with the app's first page at the bottom. It is never empty.
+    pub stack: Vec<PageState>,
+}
+
+impl Process {
+    pub fn install<A: App>(seed: u64, around: &Surroundings) -> Self {
+        let app = A::new(&Dice::new(derive(seed, A::INFO.package)), around);
+        let program = Box::new(Loaded { app, draft: A::Draft::default() });
+        Self { info: A::INFO, program, stack: vec![PageState::new::<A>(A::Page::default())] }
+    }
+}
+
+impl Clone for Process {
+    fn clone(&self) -> Self {
+        Self { info: self.info, program: self.program.duplicate(), stack: self.stack.clone() }
+    }
+}
+
+/// Every installed app. The launcher comes first.
+#[derive(Clone)]
+pub struct World(pub Vec<Process>);
+
+impl World {
+    pub const LAUNCHER: usize = 0;
+
+    /// The apps that can be launched.
+    pub fn apps(&self) -> impl Iterator<Item = &AppInfo> {
+        self.0[Self::LAUNCHER + 1..].iter().map(|process| &process.info)
+    }
+
+    pub fn position(&self, package: &str) -> usize {
+        self.0.iter().position(|process| process.info.package == package).expect("only installed apps are named")
+    }
+
+    /// An app's saved data.
+    pub fn app<A: App>(&self) -> &A {
+        &loaded::<A>(&*self.0[self.position(A::INFO.package)].program).expect("packages are unique").app
+    }
+
+    pub fn app_mut<A: App>(&mut self) -> &mut A {
+        &mut self.loaded_mut::<A>().app
+    }
+
+    pub(super) fn loaded_mut<A: App>(&mut self) -> &mut Loaded<A> {
+        let at = self.position(A::INFO.package);
+        (&mut *self.0[at].program as &mut dyn Any).downcast_mut().expect("packages are unique")
+    }
+}

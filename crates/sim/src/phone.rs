@@ -1,0 +1,70 @@
+//! The simulator as a [`Phone`] and an [`Environment`].
+
+use tapwright_agent::{Action, Environment, Fault, Observation, Phone, Task};
+use tapwright_screen::Dump;
+
+use crate::os::{Device, System};
+use crate::tasks::{Goal, Instance};
+
+/// A simulated Android phone. The same seed or task and the same actions always give the same screens.
+pub struct SimPhone {
+    device: Device,
+    goal: Option<Goal>,
+    /// The message of `Finish`.
+    answer: String,
+}
+
+impl SimPhone {
+    /// A phone at its home screen, with every app and no task. The seed decides its size, its look and its data.
+    pub fn new(seed: u64) -> Self {
+        Self { device: Device::new(System::new(seed, true)), goal: None, answer: String::new() }
+    }
+
+    /// What `uiautomator dump` would write now.
+    pub fn xml(&self) -> String {
+        self.device.screen.window.xml()
+    }
+
+    #[cfg(test)]
+    pub(crate) fn system(&self) -> &System {
+        &self.device.system
+    }
+}
+
+impl Phone for SimPhone {
+    async fn observe(&mut self, picture_side: Option<u32>) -> Result<Observation, Fault> {
+        let window = &self.device.screen.window;
+        let size = window.display.size;
+        // A dialog's dump does not tell the size of the screen.
+        let dump = Dump::parse(&self.xml()).map_err(|error| Fault::Phone(error.to_string()))?.with_screen(size);
+        let screenshot = picture_side.map(|side| window.picture(side.clamp(1, size.width.max(size.height))));
+        let mut observation = Observation::new(dump, screenshot);
+        observation.app = Some(self.device.system.process().info.name.to_owned());
+        Ok(observation)
+    }
+
+    async fn act(&mut self, action: &Action) -> Result<(), Fault> {
+        if let Action::Finish { message } = action {
+            self.answer = message.clone().unwrap_or_default();
+        }
+        self.device.act(action);
+        Ok(())
+    }
+
+    async fn apps(&mut self) -> Result<Vec<String>, Fault> {
+        Ok(self.device.system.world.apps().map(|app| app.name.to_owned()).collect())
+    }
+}
+
+impl Environment for SimPhone {
+    async fn reset(&mut self, task: &Task) -> Result<String, Fault> {
+        let Instance { start, instruction, goal, .. } = Instance::new(task)?;
+        *self = Self { device: Device::new(start), goal: Some(goal), answer: String::new() };
+        Ok(instruction)
+    }
+
+    async fn score(&mut self) -> Result<bool, Fault> {
+        let goal = self.goal.as_ref().ok_or_else(|| Fault::Task("the phone was given none".to_owned()))?;
+        Ok(goal.is_met(&self.device.system, &self.answer))
+    }
+}

@@ -1,0 +1,83 @@
+//! What a template says its goal with.
+
+use std::cell::{Cell, RefCell};
+
+use super::phrasing::Filling;
+use super::{Answer, Fact, Goal, Place};
+use crate::os::dates::Date;
+use crate::os::{AnyPage, App, System};
+use crate::ui::Key;
+
+/// One try at setting a task up on one phone. Its parameters come from the methods in `slots`.
+pub struct Draw<'a> {
+    pub today: Date,
+    pub system: &'a System,
+    pub(super) seed: u64,
+    /// The words that a user gave for each slot.
+    pub(super) given: Option<&'a Filling>,
+    /// The slot that gets other dice than its own.
+    pub(super) rerolled: Option<&'a str>,
+    /// The words of each slot drawn so far.
+    pub(super) said: RefCell<Filling>,
+    pub(super) has_free_text: Cell<bool>,
+    pub(super) goal: RefCell<Goal>,
+}
+
+impl<'a> Draw<'a> {
+    pub(super) fn new(system: &'a System, seed: u64, given: Option<&'a Filling>) -> Self {
+        Self {
+            today: system.around.today,
+            system,
+            seed,
+            given,
+            rerolled: None,
+            said: RefCell::default(),
+            has_free_text: Cell::new(false),
+            goal: RefCell::new(Goal::new(system.world.clone())),
+        }
+    }
+
+    /// An app's data at the start.
+    pub fn app<A: App>(&self) -> &'a A {
+        self.system.world.app()
+    }
+
+    /// Wants an app's data changed so. Like the other wishes it gives `Some`, to end a template with.
+    pub fn change<A: App>(&self, change: impl FnOnce(&mut A)) -> Option<()> {
+        let mut goal = self.goal.borrow_mut();
+        change(goal.world.app_mut());
+        goal.changed.push(self.system.world.position(A::INFO.package));
+        Some(())
+    }
+
+    /// Wants `page` open at the end.
+    pub fn show<A: App>(&self, page: A::Page) -> Option<()> {
+        self.goal.borrow_mut().page = Some(self.place::<A>(page));
+        Some(())
+    }
+
+    /// Wants the first page of an app open at the end.
+    pub fn show_app(&self, package: &str) -> Option<()> {
+        let app = self.system.world.position(package);
+        self.goal.borrow_mut().page = Some(Place { app, page: self.system.world.0[app].stack[0].page.clone() });
+        Some(())
+    }
+
+    /// Wants `answer` in `Finish`. It must be the text of the [fact](crate::ui::Composer::fact) `key` on `page`.
+    pub fn ask<A: App>(&self, page: A::Page, key: impl Into<Key>, answer: Answer) -> Option<()> {
+        let fact = Fact { place: self.place::<A>(page), key: key.into(), text: answer.shown.clone() };
+        self.goal.borrow_mut().question = Some((fact, answer));
+        Some(())
+    }
+
+    /// Tells the expert that `text`, which the instruction lacks, is the fact `key` on `page`. It copies it from there.
+    pub fn copy<A: App>(&self, page: A::Page, key: impl Into<Key>, text: &str) -> String {
+        self.goal.borrow_mut().source =
+            Some(Fact { place: self.place::<A>(page), key: key.into(), text: text.to_owned() });
+        text.to_owned()
+    }
+
+    fn place<A: App>(&self, page: A::Page) -> Place {
+        Place { app: self.system.world.position(A::INFO.package), page: AnyPage::new::<A>(page) }
+    }
+}

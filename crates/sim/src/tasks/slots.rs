@@ -1,0 +1,120 @@
+//! A task's parameters. Each method draws one, and notes its words for the `{slot}` of the phrasings. Where a user
+//! gave the instruction, it reads the parameter from their words instead, and gives `None` if they name none.
+
+use std::ops::RangeInclusive;
+
+use super::Draw;
+use super::words::same;
+use crate::dice::{Dice, derive};
+use crate::os::dates::{self, Date, Time, time};
+
+impl Draw<'_> {
+    /// One of `options`, in one of its `wordings`. No two different options may share a wording.
+    pub fn pick<T>(
+        &self,
+        slot: &'static str,
+        options: impl IntoIterator<Item = T>,
+        wordings: impl Fn(&T) -> Vec<String>,
+    ) -> Option<T> {
+        let mut options: Vec<T> = options.into_iter().collect();
+        let (at, words) = if let Some(given) = self.given(slot) {
+            (options.iter().position(|it| wordings(it).iter().any(|words| same(words, given)))?, given.to_owned())
+        } else {
+            let dice = self.dice(slot);
+            let at = dice.count(0..=options.len().checked_sub(1)?);
+            (at, dice.choose(&wordings(&options[at]))?.clone())
+        };
+        self.said.borrow_mut().push((slot, words));
+        Some(options.swap_remove(at))
+    }
+
+    /// One of some fixed words.
+    pub fn one(&self, slot: &'static str, options: &[&'static str]) -> Option<&'static str> {
+        self.pick(slot, options.iter().copied(), |option| vec![(*option).to_owned()])
+    }
+
+    /// One of `things` whose name no other one has.
+    pub fn named<T, S: ToString>(
+        &self,
+        slot: &'static str,
+        things: impl IntoIterator<Item = T>,
+        name: impl Fn(&T) -> S,
+    ) -> Option<T> {
+        let things: Vec<(String, T)> = things.into_iter().map(|thing| (name(&thing).to_string(), thing)).collect();
+        let names: Vec<String> = things.iter().map(|(name, _)| name.clone()).collect();
+        let unique = things.into_iter().filter(|(name, _)| names.iter().filter(|other| *other == name).count() == 1);
+        self.pick(slot, unique, |(name, _)| vec![name.clone()]).map(|(_, thing)| thing)
+    }
+
+    /// Text to type: one of `examples`, or anything that a user wrote.
+    pub fn text(&self, slot: &'static str, examples: &[&str]) -> String {
+        self.text_with(slot, |dice| dice.pick(examples).to_owned())
+    }
+
+    /// Text to type: what `make` gives, or anything that a user wrote.
+    pub fn text_with(&self, slot: &'static str, make: impl FnOnce(&Dice) -> String) -> String {
+        let text = self.given(slot).map_or_else(|| make(&self.dice(slot)), str::to_owned);
+        self.has_free_text.set(true);
+        self.said.borrow_mut().push((slot, text.clone()));
+        text
+    }
+
+    pub fn number(&self, slot: &'static str, numbers: impl IntoIterator<Item = i32>) -> Option<i32> {
+        self.pick(slot, numbers, |number| vec![number.to_string()])
+    }
+
+    /// `on` or `off`.
+    pub fn switch(&self, slot: &'static str) -> Option<bool> {
+        self.one(slot, &["on", "off"]).map(|state| state == "on")
+    }
+
+    /// A date so many days from today, as `September 10` or `10 Sep`.
+    pub fn date(&self, slot: &'static str, days: RangeInclusive<i32>) -> Option<Date> {
+        self.pick(slot, days.map(|days| dates::after(self.today, days)), date_wordings)
+    }
+
+    /// A day of the coming week: `today`, `tomorrow`, `on Friday` or `on September 10`.
+    pub fn day(&self, slot: &'static str) -> Option<Date> {
+        self.pick(slot, [0, 1, 1, 2, 3, 4, 5, 6].map(|days| (days, dates::after(self.today, days))), |(days, date)| {
+            let named = match days {
+                0 => "today".to_owned(),
+                1 => "tomorrow".to_owned(),
+                _ => date.strftime("on %A").to_string(),
+            };
+            let dated = date_wordings(date).into_iter().map(|words| format!("on {words}"));
+            std::iter::repeat_n(named, 12).chain(dated).collect()
+        })
+        .map(|(_, date)| date)
+    }
+
+    /// A time within these hours that the dial can set, most often a round one: `3 pm`, `3:05 PM` or `15:05`.
+    pub fn time(&self, slot: &'static str, hours: RangeInclusive<i8>) -> Option<Time> {
+        let hours = if self.given.is_some() { 0..=23 } else { hours };
+        let minutes = || (0..60).step_by(5).chain([0; 9]).chain([30; 4]).chain([15, 45]);
+        let times = hours.flat_map(|hour| minutes().map(move |minute| time(hour, minute, 0, 0)));
+        self.pick(slot, times, |time| {
+            let round = (time.minute() == 0).then_some(["%-I %P"; 2]).into_iter().flatten();
+            round.chain(["%-I:%M %p", "%-I:%M %P", "%H:%M"]).map(|form| time.strftime(form).to_string()).collect()
+        })
+    }
+
+    fn given(&self, slot: &str) -> Option<&str> {
+        self.given?.iter().find(|(name, _)| *name == slot).map(|(_, words)| words.as_str())
+    }
+
+    /// Each slot has its own, so that one can be drawn again while the others stay.
+    fn dice(&self, slot: &str) -> Dice {
+        Dice::new(derive(self.seed ^ u64::from(self.rerolled == Some(slot)), slot))
+    }
+}
+
+fn date_wordings(date: &Date) -> Vec<String> {
+    let ending = match date.day() {
+        1 | 21 | 31 => "st",
+        2 | 22 => "nd",
+        3 | 23 => "rd",
+        _ => "th",
+    };
+    let forms = ["%B %-d", "%-d %B", "%b %-d", "%-d %b", &format!("%B %-d{ending}")];
+    forms.iter().map(|form| date.strftime(form).to_string()).collect()
+}

@@ -1,0 +1,78 @@
+//! Which tasks are for training, and which for judging a policy.
+
+use std::fmt;
+use std::str::FromStr;
+
+use tapwright_agent::Task;
+
+use super::Template;
+use crate::dice::{Dice, derive};
+
+/// How far an evaluation's tasks are from those of training.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Split {
+    /// New seeds of the training templates.
+    Instance,
+    /// Unseen templates in seen apps.
+    Template,
+    /// Unseen apps.
+    App,
+}
+
+/// Three sets of task seeds, of which no two share one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Seeds {
+    /// For demonstrations and rollouts.
+    Training,
+    /// For choosing settings and checkpoints.
+    Validation,
+    /// For reported results.
+    Test,
+}
+
+/// A name that is no [`Split`]'s.
+#[derive(Debug, thiserror::Error)]
+#[error("there is no split \"{0}\": the splits are instance, template and app")]
+pub struct UnknownSplit(String);
+
+impl Seeds {
+    /// The task of `template` that `number` draws from this set.
+    pub fn task(self, template: &Template, number: u64) -> Task {
+        // Below 2^53, so that JavaScript reads it exactly.
+        const BITS: u32 = 48;
+        Task::new(template.name(), (self as u64) << BITS | derive(number, template.name()) >> (64 - BITS))
+    }
+}
+
+impl Split {
+    /// Its templates, without the dead ends.
+    pub fn templates(self) -> Vec<Template> {
+        Template::all().filter(|template| template.split() == self && !template.is_dead_end()).collect()
+    }
+
+    /// Tasks without end, spread evenly over its templates however many are taken.
+    pub fn tasks(self, seeds: Seeds, seed: u64) -> impl Iterator<Item = Task> {
+        let (dice, mut templates) = (Dice::new(seed), self.templates());
+        dice.shuffle(&mut templates);
+        templates.into_iter().cycle().map(move |template| seeds.task(&template, dice.seed()))
+    }
+}
+
+impl fmt::Display for Split {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Instance => "instance",
+            Self::Template => "template",
+            Self::App => "app",
+        })
+    }
+}
+
+impl FromStr for Split {
+    type Err = UnknownSplit;
+
+    fn from_str(name: &str) -> Result<Self, UnknownSplit> {
+        let mut splits = [Self::Instance, Self::Template, Self::App].into_iter();
+        splits.find(|split| split.to_string() == name).ok_or_else(|| UnknownSplit(name.to_owned()))
+    }
+}

@@ -1,0 +1,75 @@
+//! A kind of task.
+
+use super::{Draw, Split};
+use crate::apps;
+
+/// A kind of task, such as adding a contact. A seed makes a [`Task`](tapwright_agent::Task) of it.
+#[derive(Clone, Copy, Debug)]
+pub struct Template {
+    name: &'static str,
+    pub(super) phrasings: &'static [&'static str],
+    pub(super) draw: fn(&Draw) -> Option<()>,
+    split: Split,
+    needs_pixels: bool,
+    is_dead_end: bool,
+}
+
+impl Template {
+    /// In a phrasing, `{slot}` stands for a parameter and `[a/b]` for either text. `draw` gives `None` on a phone
+    /// that lacks what the task needs, and another phone is tried.
+    pub(crate) const fn new(
+        name: &'static str,
+        phrasings: &'static [&'static str],
+        draw: fn(&Draw) -> Option<()>,
+    ) -> Self {
+        Self { name, phrasings, draw, split: Split::Instance, needs_pixels: false, is_dead_end: false }
+    }
+
+    /// Keeps it for the `template` split.
+    pub(crate) const fn held_out(self) -> Self {
+        Self { split: Split::Template, ..self }
+    }
+
+    /// Marks it as one that the dump alone cannot solve.
+    pub(crate) const fn in_pixels(self) -> Self {
+        Self { needs_pixels: true, ..self }
+    }
+
+    /// Marks it as one whose goal no actions reach.
+    pub(crate) const fn dead_end(self) -> Self {
+        Self { is_dead_end: true, ..self }
+    }
+
+    /// Every template, app by app.
+    pub fn all() -> impl Iterator<Item = Self> {
+        let of_apps = apps::ALL.iter().flat_map(|app| {
+            app.templates.iter().map(|&it| if app.info.held_out { Self { split: Split::App, ..it } } else { it })
+        });
+        of_apps.chain(apps::ACROSS.iter().copied())
+    }
+
+    /// The template called `name`.
+    pub fn named(name: &str) -> Option<Self> {
+        Self::all().find(|template| template.name == name)
+    }
+
+    /// Such as `contacts.add`.
+    pub fn name(&self) -> &'static str {
+        self.name
+    }
+
+    /// Only templates of [`Split::Instance`] may be trained on.
+    pub fn split(&self) -> Split {
+        self.split
+    }
+
+    /// Whether it turns on something that only the screenshot shows.
+    pub fn needs_pixels(&self) -> bool {
+        self.needs_pixels
+    }
+
+    /// Whether it cannot be done. Training must learn to drop it, and evaluation leaves it out.
+    pub fn is_dead_end(&self) -> bool {
+        self.is_dead_end
+    }
+}

@@ -1,0 +1,129 @@
+//! Menus and alert dialogs, with the nodes that Android's own have.
+
+use super::{Composer, Control, Kind, Overlay, Touch, Value};
+use crate::kit::{Emphasis, Toggle, View};
+
+/// What may interrupt an app: a title, a message and two buttons, both of which only close it.
+pub const POP_UPS: [[&str; 4]; 6] = [
+    ["Enjoying the app?", "Take a moment to tell us what you think.", "Not now", "Rate"],
+    ["Update available", "A new version is ready to download.", "Later", "Update"],
+    ["Stay in the loop", "Allow notifications so that you miss nothing.", "No thanks", "Allow"],
+    ["Battery is low", "15% remaining. Connect your charger soon.", "Dismiss", "Got it"],
+    ["What's new", "We have tidied up a few screens and fixed some bugs.", "Close", "Continue"],
+    ["Back up your data", "Keep a copy in case you lose this phone.", "Skip", "Remind me"],
+];
+
+/// A longer list scrolls.
+const MOST_ROWS: usize = 7;
+const ROW_HEIGHT: f32 = 48.0;
+const LIST_CLASS: &str = "android.widget.ListView";
+
+impl Composer<'_> {
+    pub(super) fn item_menu(&self, menu: &Control, controls: &[Control]) -> View {
+        let Kind::Menu { items } = &menu.kind else { return self.popup_menu(Vec::new()) };
+        let items = items.iter().filter_map(|&item| controls.iter().find(|control| control.key == item));
+        self.popup_menu(items.map(|item| (item.title.as_str(), Touch::Use(item.key))).collect())
+    }
+
+    pub(super) fn text_menu(&self, control: &Control) -> View {
+        let (text, clipboard) = (control.value.to_string(), &self.system.clipboard);
+        let is_field = matches!(control.kind, Kind::Field { .. });
+        let items = [
+            (is_field && !text.is_empty(), "Cut", Touch::Cut(control.key, text.clone())),
+            (!text.is_empty(), "Copy", Touch::Copy(text.clone())),
+            (is_field && !clipboard.is_empty(), "Paste", Touch::Set(control.key, clipboard.into())),
+            (true, "Select all", Touch::Show(Overlay::TextMenu(control.key))),
+        ];
+        self.popup_menu(items.into_iter().filter(|item| item.0).map(|(_, label, touch)| (label, touch)).collect())
+    }
+
+    fn popup_menu(&self, items: Vec<(&str, Touch)>) -> View {
+        let item = |(label, touch)| {
+            let title = View::row([self.theme.text(label).id("title").max_lines(1)]).wide();
+            let content = View::row([title.class("android.widget.RelativeLayout")]).id("content").wide();
+            self.tappable(View::row([content]).wide().height(ROW_HEIGHT).padding(16.0, 0.0), touch)
+        };
+        let list = View::stack([self.dialog_list(items.into_iter().map(item).collect())]).wide().padding(0.0, 6.0);
+        let (across, down) = self.system.last_touch;
+        let menu = View::stack([list]).width(210.0).fill(self.theme.surface).outline(self.theme.line).radius(6.0);
+        menu.anchor((across * 1.2 - 0.1).clamp(0.03, 0.97), (down * 1.1 - 0.06).clamp(0.01, 0.98))
+    }
+
+    fn dialog_list(&self, rows: Vec<View>) -> View {
+        let height = ROW_HEIGHT * if rows.len() > MOST_ROWS { MOST_ROWS as f32 - 0.5 } else { rows.len() as f32 };
+        self.scroller(Overlay::LIST, View::column(rows).wide().height(height), 0.0).class(LIST_CLASS)
+    }
+
+    pub(super) fn confirm_dialog(&self, control: &Control) -> View {
+        let Kind::Confirm { question, verb } = &control.kind else { return View::default() };
+        self.dialog("", self.message(question), "Cancel", Some((verb, Touch::Set(control.key, Value::Nothing))))
+    }
+
+    pub(super) fn discard_dialog(&self) -> View {
+        let message = self.message(self.word(["Discard your changes?", "Your changes have not been saved."]));
+        self.dialog("", message, self.word(["Keep editing", "Cancel"]), Some(("Discard", Touch::Discard)))
+    }
+
+    pub(super) fn pop_up(&self, kind: usize) -> View {
+        let [title, message, no, yes] = POP_UPS[kind];
+        self.dialog(title, self.message(message), no, Some((yes, Touch::Dismiss)))
+    }
+
+    pub(super) fn choice_dialog(&self, control: &Control) -> View {
+        let Kind::Choice { options } = &control.kind else { return View::default() };
+        let row = |option: &String| {
+            let is_chosen = control.value == option.into();
+            let parts = [self.theme.toggle(Toggle::Radio, is_chosen), self.theme.text(option).max_lines(1)];
+            let mut row = View::row(parts.map(View::silent)).class("android.widget.CheckedTextView");
+            (row.text, row.flags.checked) = (option.clone(), Some(is_chosen));
+            let row = row.id("android:id/text1").wide().height(ROW_HEIGHT).gap(12.0).padding(18.0, 0.0);
+            self.tappable(row, Touch::Set(control.key, option.into()))
+        };
+        self.dialog(&control.title, self.dialog_list(options.iter().map(row).collect()), "Cancel", None)
+    }
+
+    pub(super) fn prompt_dialog(&self, control: &Control, text: &str) -> View {
+        let (key, theme) = (control.key, &self.theme);
+        let mut field = theme.field(&control.title, text).id("android:id/edit").outline(theme.accent);
+        (field.flags.focused, field.hint) = (true, control.title.clone());
+        let emptied = Touch::Show(Overlay::Prompt { key, text: String::new() });
+        let clear = (!text.is_empty()).then(|| self.tappable(self.dialog_icon("cancel", "Clear text"), emptied));
+        let content = View::row([field].into_iter().chain(clear)).wide().padding(24.0, 6.0);
+        self.dialog(&control.title, content, "Cancel", Some(("OK", Touch::Set(key, text.into()))))
+    }
+
+    pub(super) fn dialog_icon(&self, name: &str, description: &str) -> View {
+        let icon = self.theme.icon(name, self.theme.ink).silent();
+        View::stack([icon]).class(View::IMAGE_BUTTON).described(description).square(44.0)
+    }
+
+    fn message(&self, message: &str) -> View {
+        let message = self.theme.text(message).id("android:id/message").max_lines(5).wide().padding(24.0, 8.0);
+        View::column([View::column([message]).wide()]).class("android.widget.ScrollView").id("scrollView").wide()
+    }
+
+    /// `no` closes the dialog.
+    pub(super) fn dialog(&self, title: &str, content: View, no: &str, yes: Option<(&str, Touch)>) -> View {
+        let theme = &self.theme;
+        let button = |label: &str, id: &str, touch| {
+            let mut button = theme.button(label, None, Emphasis::Flat).id(id).silent();
+            (button.silent, button.text) = (false, label.to_owned());
+            self.tappable(button, touch)
+        };
+        let no = button(no, "android:id/button2", Touch::Dismiss);
+        let buttons = [no].into_iter().chain(yes.map(|(label, touch)| button(label, "android:id/button1", touch)));
+        let buttons = View::row(buttons).wide().gravity(1.0, 0.5).padding(12.0, 0.0);
+        let title = (!title.is_empty()).then(|| {
+            let title = View::row([View::label(title, 21.0, theme.ink).id("alertTitle")]).id("title_template");
+            View::column([title.wide().padding(24.0, 10.0)]).id("topPanel").wide()
+        });
+        let parts = title.into_iter().chain([
+            View::stack([content]).id("contentPanel").wide(),
+            View::column([buttons]).class("android.widget.ScrollView").id("buttonPanel").wide(),
+        ]);
+        let panel = View::column(parts).class("androidx.appcompat.widget.LinearLayoutCompat").id("parentPanel");
+        let content = View::stack([panel.wide().padding(0.0, 12.0)]).id("android:id/content").wide();
+        let frame = View::stack([View::stack([content]).wide()]).width(self.system.around.display.width() - 48.0);
+        frame.fill(theme.surface).radius(theme.radius + 4.0)
+    }
+}
