@@ -12,6 +12,8 @@ pub struct Episode {
     pub apps: Vec<String>,
     /// What an [`Environment`] set up, if one did.
     pub task: Option<Task>,
+    /// The policy's name, or `user` for a demonstration.
+    pub played_by: Option<String>,
     /// Oldest first.
     pub steps: Vec<Step>,
     /// The screen after the last step.
@@ -35,7 +37,15 @@ impl Episode {
 
     /// An episode with no task, no apps and no verdict.
     pub fn new(instruction: impl Into<String>, steps: Vec<Step>, end: Observation) -> Self {
-        Self { instruction: instruction.into(), apps: Vec::new(), task: None, steps, end, success: None }
+        Self {
+            instruction: instruction.into(),
+            apps: Vec::new(),
+            task: None,
+            played_by: None,
+            steps,
+            end,
+            success: None,
+        }
     }
 }
 
@@ -122,7 +132,7 @@ impl Run {
     pub fn into_episode(self, success: Option<bool>) -> Episode {
         let Turn { instruction, observation: end, history, apps, .. } = self.turn;
         let steps = self.earlier.into_iter().zip(history).map(|(observation, decision)| Step { observation, decision });
-        Episode { instruction, apps, task: self.task, steps: steps.collect(), end, success }
+        Episode { apps, task: self.task, success, ..Episode::new(instruction, steps.collect(), end) }
     }
 }
 

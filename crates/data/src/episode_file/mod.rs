@@ -1,0 +1,53 @@
+//! An episode as one ZIP file: `episode.json`, and beside it each screen's dump and screenshot as ordinary files.
+
+mod read;
+mod write;
+
+pub use read::{EpisodeError, read_episode};
+use serde::{Deserialize, Serialize};
+use tapwright_agent::{Decision, Task};
+use tapwright_screen::Size;
+pub use write::write_episode;
+
+const INDEX_FILE: &str = "episode.json";
+const FORMAT: &str = "tapwright-episode";
+const VERSION: u32 = 1;
+
+/// The part of the index that every version has.
+#[derive(Serialize, Deserialize)]
+struct Header {
+    format: String,
+    version: u32,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Index {
+    #[serde(flatten)]
+    header: Header,
+    instruction: String,
+    task: Option<Task>,
+    played_by: Option<String>,
+    /// 1 or 0; null if nothing judged the episode.
+    reward: Option<u8>,
+    apps: Vec<String>,
+    steps: Vec<StoredStep>,
+    end: StoredScreen,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredStep {
+    #[serde(flatten)]
+    before: StoredScreen,
+    #[serde(flatten)]
+    decision: Decision,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredScreen {
+    /// The names of its files.
+    dump: String,
+    screenshot: Option<String>,
+    /// In pixels. A dialog's dump does not show it, and the screenshot may be smaller.
+    screen: Size,
+    app: Option<String>,
+}

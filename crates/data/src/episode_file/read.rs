@@ -1,0 +1,112 @@
+//! Bytes to an episode.
+
+use std::fmt::Display;
+use std::io::{Cursor, Read};
+
+use tapwright_agent::{Episode, Observation, Screenshot, Step};
+use tapwright_screen::{Dump, MAX_BYTES};
+use zip::ZipArchive;
+
+use super::{FORMAT, Header, INDEX_FILE, Index, StoredScreen, VERSION};
+
+/// Twice what 50 full-size screenshots of a large phone take. It bounds what a small file can unpack to.
+const MOST_UNPACKED_BYTES: usize = 1500 << 20;
+
+/// Why bytes are no episode.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum EpisodeError {
+    /// It is something else, or its end is missing.
+    #[error("not an episode, or one that was cut off: an episode is a ZIP file with {INDEX_FILE} in it")]
+    NotAnEpisode,
+    /// A later version of Tapwright wrote it.
+    #[error("the episode has format version {0}, and this Tapwright reads up to version {VERSION}: update Tapwright")]
+    TooNew(u32),
+    /// One of the files in it cannot be used.
+    #[error("{file} in the episode is damaged: {cause}")]
+    Damaged {
+        /// The file's name.
+        file: String,
+        /// What is wrong with it.
+        cause: String,
+    },
+    /// It would take too much memory.
+    #[error("the episode unpacks to more than {} MB, or a file in it to more than {} MB", MOST_UNPACKED_BYTES >> 20, MAX_BYTES >> 20)]
+    TooLarge,
+}
+
+/// Reads what [`write_episode`](crate::write_episode) wrote, also after it was unpacked and zipped again as a folder.
+pub fn read_episode(bytes: &[u8]) -> Result<Episode, EpisodeError> {
+    let mut archive = Archive::open(bytes).ok_or(EpisodeError::NotAnEpisode)?;
+    let index = archive.index()?;
+    let mut steps = Vec::new();
+    for step in index.steps {
+        steps.push(Step { observation: archive.screen(step.before)?, decision: step.decision });
+    }
+    let mut episode = Episode::new(index.instruction, steps, archive.screen(index.end)?);
+    (episode.apps, episode.task, episode.played_by) = (index.apps, index.task, index.played_by);
+    episode.success = index.reward.map(|reward| reward > 0);
+    Ok(episode)
+}
+
+struct Archive<'a> {
+    zip: ZipArchive<Cursor<&'a [u8]>>,
+    /// What stands before the name of each file.
+    folder: String,
+    unpacked_bytes: usize,
+}
+
+impl<'a> Archive<'a> {
+    fn open(bytes: &'a [u8]) -> Option<Self> {
+        let zip = ZipArchive::new(Cursor::new(bytes)).ok()?;
+        let folder_of = |name: &str| {
+            name.strip_suffix(INDEX_FILE).filter(|it| it.is_empty() || it.ends_with(['/', '\\'])).map(str::to_owned)
+        };
+        let folder = zip.file_names().find_map(folder_of)?;
+        Some(Self { zip, folder, unpacked_bytes: 0 })
+    }
+
+    fn index(&mut self) -> Result<Index, EpisodeError> {
+        let json = self.file(INDEX_FILE)?;
+        let json = json.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&json);
+        match serde_json::from_slice(json).map_err(damaged(INDEX_FILE))? {
+            Header { format, .. } if format != FORMAT => Err(EpisodeError::NotAnEpisode),
+            Header { version, .. } if version > VERSION => Err(EpisodeError::TooNew(version)),
+            _ => serde_json::from_slice(json).map_err(damaged(INDEX_FILE)),
+        }
+    }
+
+    fn screen(&mut self, stored: StoredScreen) -> Result<Observation, EpisodeError> {
+        if stored.screen.width == 0 || stored.screen.height == 0 {
+            return Err(damaged(INDEX_FILE)("a screen has no size"));
+        }
+        let dump = Dump::from_bytes(&self.file(&stored.dump)?).map_err(damaged(&stored.dump))?;
+        let screenshot = stored.screenshot.map(|name| self.screenshot(&name)).transpose()?;
+        let mut observation = Observation::new(dump.with_screen(stored.screen), screenshot);
+        observation.app = stored.app;
+        Ok(observation)
+    }
+
+    fn screenshot(&mut self, name: &str) -> Result<Screenshot, EpisodeError> {
+        let screenshot = Screenshot::decode(&self.file(name)?).map_err(damaged(name))?;
+        self.count(screenshot.rgb().len())?;
+        Ok(screenshot)
+    }
+
+    fn file(&mut self, name: &str) -> Result<Vec<u8>, EpisodeError> {
+        let file = self.zip.by_name(&format!("{}{name}", self.folder)).map_err(damaged(name))?;
+        let mut bytes = Vec::new();
+        file.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(damaged(name))?;
+        self.count(bytes.len())?;
+        if bytes.len() > MAX_BYTES { Err(EpisodeError::TooLarge) } else { Ok(bytes) }
+    }
+
+    fn count(&mut self, bytes: usize) -> Result<(), EpisodeError> {
+        self.unpacked_bytes += bytes;
+        if self.unpacked_bytes > MOST_UNPACKED_BYTES { Err(EpisodeError::TooLarge) } else { Ok(()) }
+    }
+}
+
+fn damaged<E: Display>(file: &str) -> impl Fn(E) -> EpisodeError {
+    move |cause| EpisodeError::Damaged { file: file.to_owned(), cause: cause.to_string() }
+}

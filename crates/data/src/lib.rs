@@ -1,0 +1,14 @@
+//! Episodes as files, and what many episodes add up to.
+//!
+//! ```
+//! use tapwright_data::{Evaluation, Outcome};
+//!
+//! let outcome = |success| Outcome { template: "clock.add_alarm".to_owned(), success, steps: 8 };
+//! assert_eq!(Evaluation::of(&[outcome(true), outcome(false)]).overall.success_rate, 0.5);
+//! ```
+
+mod episode_file;
+mod evaluation;
+
+pub use episode_file::{EpisodeError, read_episode, write_episode};
+pub use evaluation::{Evaluation, Outcome, Score};

@@ -1,0 +1,92 @@
+//! Episodes through their file, whole and damaged.
+
+use std::io::{Cursor, Read, Write};
+
+use tapwright_agent::{Action, Cue, Decision, Episode, Observation, Rationale, Screenshot, Step, Task};
+use tapwright_data::{read_episode, write_episode};
+use tapwright_screen::{Dump, MAX_BYTES, Rect, Size};
+use zip::write::SimpleFileOptions;
+use zip::{ZipArchive, ZipWriter};
+
+fn screen(label: &str, has_picture: bool) -> Observation {
+    let xml = format!(
+        r#"<hierarchy><node class="Button" text="{label}" clickable="true" bounds="[10,20][90,60]"/></hierarchy>"#
+    );
+    let picture = Screenshot::from_rgb(Size { width: 2, height: 4 }, (0..24).collect()).filter(|_| has_picture);
+    let mut observation =
+        Observation::new(Dump::parse(&xml).unwrap().with_screen(Size { width: 100, height: 200 }), picture);
+    observation.app = Some("Notes".to_owned());
+    observation
+}
+
+fn episode() -> Episode {
+    let step = |observation: Observation, action| {
+        let mut decision = Decision::new("Because.", action, &observation.dump);
+        decision.rationale = Some(Rationale { subject: "保存".to_owned(), cue: Cue::Named });
+        decision.log_probability = -0.1;
+        Step { observation, decision }
+    };
+    let steps = vec![
+        step(screen("保存 &amp; close", true), Action::Tap { element: Rect::new(10, 20, 90, 60) }),
+        step(screen("Saved", false), Action::Finish { message: Some("\"done\"\n".to_owned()) }),
+    ];
+    let mut episode = Episode::new("保存 the note", steps, screen("End", true));
+    (episode.task, episode.success) = (Some(Task::new("notes.save", 1 << 49)), Some(true));
+    (episode.apps, episode.played_by) = (vec!["Notes".to_owned()], Some("expert".to_owned()));
+    episode
+}
+
+/// The file of [`episode`], with each file in it renamed, changed or left out.
+fn repacked(edit: impl Fn(String, Vec<u8>) -> Option<(String, Vec<u8>)>) -> Vec<u8> {
+    let mut old = ZipArchive::new(Cursor::new(write_episode(&episode()))).unwrap();
+    let mut new = ZipWriter::new(Cursor::new(Vec::new()));
+    for index in 0..old.len() {
+        let (mut file, mut bytes) = (old.by_index(index).unwrap(), Vec::new());
+        file.read_to_end(&mut bytes).unwrap();
+        if let Some((name, bytes)) = edit(file.name().to_owned(), bytes) {
+            new.start_file(name, SimpleFileOptions::DEFAULT).unwrap();
+            new.write_all(&bytes).unwrap();
+        }
+    }
+    new.finish().unwrap().into_inner()
+}
+
+fn with_index(from: &str, to: &str) -> Vec<u8> {
+    let edit = |bytes| String::from_utf8(bytes).unwrap().replace(from, to).into_bytes();
+    repacked(|name, bytes| Some((name.clone(), if name == "episode.json" { edit(bytes) } else { bytes })))
+}
+
+#[track_caller]
+fn check_whole(bytes: &[u8]) {
+    assert_eq!(format!("{:?}", read_episode(bytes).unwrap()), format!("{:?}", episode()));
+}
+
+#[track_caller]
+fn check_refused(bytes: &[u8], cause: &str) {
+    let error = read_episode(bytes).unwrap_err().to_string();
+    assert!(error.contains(cause), "{error}");
+}
+
+#[test]
+fn an_episode_comes_back_whole() {
+    check_whole(&write_episode(&episode()));
+    check_whole(&repacked(|name, bytes| Some((format!("my episode/{name}"), bytes))));
+    check_whole(&with_index("{\n  \"format\"", "\u{feff}{\r\n  \"format\""));
+}
+
+#[test]
+fn what_cannot_be_read_is_refused_with_its_cause() {
+    let whole = write_episode(&episode());
+    check_refused(b"<hierarchy/>", "not an episode");
+    check_refused(&whole[..whole.len() / 2], "cut off");
+    check_refused(&with_index("\"version\": 1", "\"version\": 2"), "format version 2");
+    check_refused(&with_index("\"width\": 100", "\"width\": 0"), "no size");
+    check_refused(&repacked(|name, bytes| (name != "001.xml").then_some((name, bytes))), "001.xml");
+    check_refused(
+        &repacked(|name, bytes| Some((name.clone(), if name == "000.png" { vec![1] } else { bytes }))),
+        "000.png",
+    );
+    let bomb =
+        |name: String, bytes| Some((name.clone(), if name == "000.xml" { vec![b' '; MAX_BYTES + 1] } else { bytes }));
+    check_refused(&repacked(bomb), "more than 64 MB");
+}
