@@ -45,7 +45,7 @@ pub fn run_all(workspace: &Workspace, full: bool) -> Result<()> {
             "--workspace",
             "--all-targets",
             "--features",
-            "tapwright-web/pruner,tapwright-web/nano",
+            "tapwright-web/pruner,tapwright-web/phone,tapwright-web/nano",
         ])
         .args(["--", "--deny", "warnings"]))?;
 
