@@ -7,13 +7,9 @@ use std::path::Path;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use crate::support::{command, repository, tapwright, tapwright_in};
+use crate::support::{command, json_of, repository, tapwright, tapwright_in};
 
 const WATER_NOW: [i32; 4] = [40, 400, 520, 520];
-
-fn json_of(args: &[&str]) -> Value {
-    serde_json::from_str(&tapwright(args).expect(0, &[]).stdout).unwrap()
-}
 
 fn text(path: &Path) -> &str {
     path.to_str().unwrap()

@@ -1,8 +1,8 @@
-//! `tapwright bench prune`. Times depend on the machine and the build, so only the memory figures are judged here.
+//! `tapwright bench prune` and `sim`. Times depend on the machine and the build, so only sizes are judged here.
 
 use serde_json::Value;
 
-use crate::support::tapwright;
+use crate::support::{json_of, tapwright};
 
 #[test]
 fn memory_grows_in_step_with_the_nodes() {
@@ -20,4 +20,13 @@ fn memory_grows_in_step_with_the_nodes() {
 #[test]
 fn inputs_that_cannot_be_compared_are_an_error() {
     tapwright(&["bench", "prune", "empty.txt"]).expect(1, &["nothing to compare"]);
+}
+
+#[test]
+fn a_thousand_phones_take_under_a_megabyte_each_and_write_dumps_of_a_real_size() {
+    let report = json_of(&["bench", "sim", "--json", "--millis", "0"]);
+    assert_eq!(report["phones"], 1000);
+    assert!((10_000..1_000_000).contains(&report["bytes_per_phone"].as_u64().unwrap()), "{report}");
+    assert!(report["median_xml_bytes"].as_u64().unwrap() >= 15 * 1024, "{report}");
+    assert!(["xml", "pixels"].iter().all(|path| report[format!("steps_per_second_{path}")].as_f64().unwrap() > 0.0));
 }

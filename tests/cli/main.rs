@@ -2,6 +2,8 @@
 
 mod act;
 mod bench;
+mod episodes;
+mod expressiveness;
 mod prune;
 mod support;
 mod tokens;

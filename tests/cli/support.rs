@@ -49,3 +49,9 @@ pub fn tapwright_in(folder: &Path, args: &[&str], stdin: &[u8]) -> Run {
     let text = |bytes| String::from_utf8(bytes).unwrap();
     Run { code: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
 }
+
+/// What a successful run prints.
+#[track_caller]
+pub fn json_of(args: &[&str]) -> serde_json::Value {
+    serde_json::from_str(&tapwright(args).expect(0, &[]).stdout).unwrap()
+}

@@ -2,11 +2,17 @@
 
 mod act;
 mod bench;
+mod episodes;
+mod eval;
+mod files;
 mod heap;
 mod input;
+mod player;
 mod policy;
 mod pretrain;
 mod prune;
+mod run;
+mod tasks;
 mod tokens;
 
 use std::io::{self, Write};
@@ -20,6 +26,9 @@ use clap::Parser;
 enum Command {
     Prune(prune::Args),
     Act(act::Args),
+    Run(run::Args),
+    Eval(eval::Args),
+    Tasks(tasks::Args),
     Pretrain(pretrain::Args),
     #[command(subcommand)]
     Bench(bench::Command),
@@ -29,6 +38,9 @@ fn main() -> ExitCode {
     let result = match Command::parse() {
         Command::Prune(args) => prune::run(&args),
         Command::Act(args) => act::run(&args),
+        Command::Run(args) => run::run(&args),
+        Command::Eval(args) => eval::run(&args),
+        Command::Tasks(args) => tasks::run(&args),
         Command::Pretrain(args) => pretrain::run(&args),
         Command::Bench(command) => bench::run(&command),
     };

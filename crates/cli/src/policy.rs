@@ -1,11 +1,12 @@
 //! The `--policy` flag, and the files that a policy reads.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use tapwright_agent::Screenshot;
 use tapwright_policy::{Device, Nano};
+
+use crate::files::read;
 
 pub const EMBEDDING_FILE: &str = "embedding.safetensors";
 pub const WEIGHTS_FILE: &str = "weights.safetensors";
@@ -19,18 +20,18 @@ pub struct PolicyFlag {
 
 impl PolicyFlag {
     pub fn load(&self) -> Result<Nano> {
-        let folder = &self.policy;
-        if folder.as_os_str() == "nano" {
-            return Ok(Nano::shipped(&Device::flex())?);
-        }
-        ensure!(folder.is_dir(), "unknown policy {}: give `nano` or a checkpoint's folder", folder.display());
-        let (embedding, weights) = (read(&folder.join(EMBEDDING_FILE))?, read(&folder.join(WEIGHTS_FILE))?);
-        Nano::load(&embedding, &weights, &Device::flex()).with_context(|| folder.display().to_string())
+        load_model(&self.policy, "`nano`")
     }
 }
 
-pub fn read(path: &Path) -> Result<Vec<u8>> {
-    fs::read(path).with_context(|| format!("cannot read {}", path.display()))
+/// `names` lists what else than a folder the command takes, for the error.
+pub fn load_model(policy: &Path, names: &str) -> Result<Nano> {
+    if policy.as_os_str() == "nano" {
+        return Ok(Nano::shipped(&Device::flex())?);
+    }
+    ensure!(policy.is_dir(), "unknown policy {}: give {names} or a checkpoint's folder", policy.display());
+    let (embedding, weights) = (read(&policy.join(EMBEDDING_FILE))?, read(&policy.join(WEIGHTS_FILE))?);
+    Nano::load(&embedding, &weights, &Device::flex()).with_context(|| policy.display().to_string())
 }
 
 pub fn read_screenshot(path: &Path) -> Result<Screenshot> {

@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
@@ -10,8 +10,9 @@ use tapwright_policy::{Corpus, Device, Meaning, Nano, build_embedding};
 use tapwright_sim::drills::Drills;
 use tapwright_train::supervised::{self, Report, Settings};
 
+use crate::files::{read, save};
 use crate::note;
-use crate::policy::{EMBEDDING_FILE, WEIGHTS_FILE, read};
+use crate::policy::{EMBEDDING_FILE, WEIGHTS_FILE};
 
 /// How often in a run the weights are saved and the losses printed.
 const CHECKPOINTS: usize = 20;
@@ -53,8 +54,8 @@ pub fn run(args: &Args) -> Result<()> {
         None => build_embedding(&corpus(&drills), &|stage, done, total| show(&bar, stage, done, total))?,
     };
     let mut nano = Nano::untrained(&embedding, args.seed.into(), &Device::flex().autodiff())?;
-    save(&args.out, EMBEDDING_FILE, &embedding)?;
-    save(&args.out, WEIGHTS_FILE, &nano.weights())?;
+    save(&args.out.join(EMBEDDING_FILE), &embedding)?;
+    save(&args.out.join(WEIGHTS_FILE), &nano.weights())?;
 
     let settings = Settings {
         examples: args.examples,
@@ -71,7 +72,7 @@ pub fn run(args: &Args) -> Result<()> {
         let due = examples * CHECKPOINTS / args.examples;
         if due > saved {
             saved = due;
-            save(&args.out, WEIGHTS_FILE, &nano.weights())?;
+            save(&args.out.join(WEIGHTS_FILE), &nano.weights())?;
             let losses = format!("action loss {action_loss:.3}, rationale loss {rationale_loss:.3}");
             bar.suspend(|| note(format_args!("{examples} examples ({skipped} skipped): {losses}")));
         }
@@ -98,12 +99,4 @@ fn show(bar: &ProgressBar, stage: &str, done: usize, total: usize) {
     }
     bar.set_length(total as u64);
     bar.set_position(done as u64);
-}
-
-/// Replaces the file in one step, so that a stopped run leaves a whole one.
-fn save(folder: &Path, name: &str, bytes: &[u8]) -> Result<()> {
-    let (partial, path) = (folder.join(format!("{name}.partial")), folder.join(name));
-    fs::write(&partial, bytes)
-        .and_then(|()| fs::rename(&partial, &path))
-        .with_context(|| format!("cannot write {}", path.display()))
 }

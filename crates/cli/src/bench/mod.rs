@@ -3,6 +3,7 @@
 mod grounding;
 mod prune;
 mod screens;
+mod sim;
 
 use anyhow::Result;
 
@@ -11,11 +12,13 @@ use anyhow::Result;
 pub enum Command {
     Prune(prune::Args),
     Grounding(grounding::Args),
+    Sim(sim::Args),
 }
 
 pub fn run(command: &Command) -> Result<()> {
     match command {
         Command::Prune(args) => prune::run(args),
         Command::Grounding(args) => grounding::run(args),
+        Command::Sim(args) => sim::run(args),
     }
 }

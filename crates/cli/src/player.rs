@@ -1,0 +1,81 @@
+//! The `--policy` flag of the commands that play episodes, where the simulator's own policies are choices too.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use tapwright_agent::{Decision, Fault, Policy, Task, Turn};
+use tapwright_policy::Nano;
+use tapwright_sim::{Expert, Noop, Random};
+
+use crate::policy::load_model;
+
+#[derive(clap::Args)]
+pub struct PlayerFlag {
+    /// `nano` (the shipped checkpoint), a checkpoint's folder, `expert`, `random`, or `noop` (finish at once)
+    #[arg(long, value_name = "P", default_value = "nano")]
+    policy: PathBuf,
+}
+
+/// What all episodes and threads share.
+pub enum Player {
+    Model(Box<Nano>),
+    Expert,
+    Random,
+    Noop,
+}
+
+/// A player in one episode. An expert knows a single task.
+pub enum EpisodePolicy<'a> {
+    Model(&'a Nano),
+    Expert(Box<Expert>),
+    Random,
+    Noop,
+}
+
+impl PlayerFlag {
+    pub fn load(&self) -> Result<Player> {
+        Ok(match self.policy.to_str() {
+            Some("expert") => Player::Expert,
+            Some("random") => Player::Random,
+            Some("noop") => Player::Noop,
+            _ => Player::Model(Box::new(load_model(&self.policy, "`nano`, `expert`, `random`, `noop`")?)),
+        })
+    }
+
+    /// Without the rest of a folder's path, since episodes are passed around.
+    pub fn name(&self) -> String {
+        self.policy.file_name().unwrap_or(self.policy.as_os_str()).to_string_lossy().into_owned()
+    }
+}
+
+impl Player {
+    pub fn policy_for(&self, task: Option<&Task>) -> Result<EpisodePolicy<'_>> {
+        Ok(match self {
+            Self::Model(model) => EpisodePolicy::Model(model),
+            Self::Expert => {
+                let task = task.context("the expert knows only the templates; choose another policy for this text")?;
+                EpisodePolicy::Expert(Box::new(Expert::new(task)?))
+            }
+            Self::Random => EpisodePolicy::Random,
+            Self::Noop => EpisodePolicy::Noop,
+        })
+    }
+}
+
+impl Policy for EpisodePolicy<'_> {
+    fn picture_side(&self) -> Option<u32> {
+        match self {
+            Self::Model(model) => model.picture_side(),
+            Self::Expert(_) | Self::Random | Self::Noop => None,
+        }
+    }
+
+    async fn act(&self, turns: &[&Turn]) -> Result<Vec<Decision>, Fault> {
+        match self {
+            Self::Model(model) => model.act(turns).await,
+            Self::Expert(expert) => expert.act(turns).await,
+            Self::Random => Random.act(turns).await,
+            Self::Noop => Noop.act(turns).await,
+        }
+    }
+}

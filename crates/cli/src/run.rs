@@ -1,0 +1,124 @@
+//! `tapwright run`: one episode, shown step by step.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use serde::Serialize;
+use tapwright_agent::{Decision, Environment, Episode, Run, Task};
+use tapwright_screen::Size;
+use tapwright_sim::{SimPhone, Template, recognise};
+
+use crate::episodes::EpisodeFlags;
+use crate::note;
+
+/// Let a policy carry out a task on a phone
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  tapwright run \"Set an alarm for 7:30 am\" --policy expert
+  tapwright run contacts.add --seed 3 --policy expert --out episode.zip")]
+pub struct Args {
+    /// The task in words, or the name of a template from `tapwright tasks`
+    text: String,
+    /// The phone to use
+    #[arg(long, value_enum, default_value_t)]
+    phone: PhoneKind,
+    #[command(flatten)]
+    episode: EpisodeFlags,
+    /// Decides the phone, its luck, and a template's parameters
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// Save the episode as a ZIP file, which the page replays
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// Print the task, every decision and the verdict as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+enum PhoneKind {
+    /// The simulator
+    #[default]
+    Sim,
+}
+
+#[derive(Serialize)]
+struct Report<'a> {
+    instruction: &'a str,
+    task: Option<&'a Task>,
+    success: Option<bool>,
+    steps: Vec<&'a Decision>,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let text = args.text.trim();
+    ensure!(!text.is_empty(), "the task is empty");
+    let task = Template::named(text).map(|it| Task::new(it.name(), args.seed)).or_else(|| recognise(text, args.seed));
+    if task.is_none() {
+        note(
+            "warning: this text matches no template, or names something that the phone lacks, so nothing scores it; \
+             `tapwright tasks` lists the templates",
+        );
+    }
+    if let Some(path) = &args.out {
+        args.episode.prepare(path)?;
+    }
+
+    // A reader that leaves early, such as `head`, must not cost the episode.
+    let mut show = |line: String| {
+        if !args.json {
+            let _ = writeln!(io::stdout(), "{line}");
+        }
+    };
+    let episode = pollster::block_on(play(args, text, task.as_ref(), &mut show))?;
+    show(verdict(&episode));
+
+    let steps = episode.steps.iter().map(|step| &step.decision).collect();
+    let report = Report { instruction: &episode.instruction, task: task.as_ref(), success: episode.success, steps };
+    let json = serde_json::to_string(&report)?;
+    if let Some(path) = &args.out {
+        args.episode.save(episode, path)?;
+    }
+    if args.json {
+        writeln!(io::stdout(), "{json}")?;
+    }
+    Ok(())
+}
+
+async fn play(args: &Args, text: &str, task: Option<&Task>, show: &mut impl FnMut(String)) -> Result<Episode> {
+    let player = args.episode.player.load()?;
+    let policy = player.policy_for(task)?;
+    let settings = args.episode.settings(&policy, args.seed, args.out.is_some());
+    let mut phone = match args.phone {
+        PhoneKind::Sim => SimPhone::new(args.seed),
+    };
+    let mut run = match task {
+        Some(task) => Run::start_task(&mut phone, task, settings).await?,
+        None => Run::start(&mut phone, text, settings).await?,
+    };
+    let origin = task.map(|task| format!("  ({}, seed {})", task.template, task.seed));
+    show(format!("{}{}\n", run.turn().instruction, origin.unwrap_or_default()));
+
+    while !run.is_over() {
+        let (number, screen) = (run.turn().history.len() + 1, run.turn().observation.dump.screen());
+        show(step_line(number, run.step(&mut phone, &policy).await?, screen));
+    }
+    let success = if task.is_some() { Some(phone.score().await?) } else { None };
+    Ok(run.into_episode(success))
+}
+
+fn step_line(number: usize, decision: &Decision, screen: Size) -> String {
+    let call = decision.action.clone().map_areas(|area| area.to_relative(screen));
+    format!("{number:>3}  {call}  {}", decision.label.as_deref().unwrap_or("")).trim_end().to_owned()
+}
+
+fn verdict(episode: &Episode) -> String {
+    let verdict = match episode.success {
+        Some(true) => "Success",
+        Some(false) => "Failure",
+        None => "Unscored",
+    };
+    let steps = episode.steps.len();
+    format!("\n{verdict} after {steps} step{}", if steps == 1 { "" } else { "s" })
+}
