@@ -1,4 +1,4 @@
-//! The apps. Each has its data and pages, its part of the expert, and its tasks; `docs/simulator.md` says how to
+//! The apps. Each has its data and pages, its part of the expert, and its tasks; `docs/apps.md` says how to
 //! add one.
 
 mod across;
