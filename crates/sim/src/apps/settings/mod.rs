@@ -1,0 +1,152 @@
+//! The phone's settings. Most are rows of the table in `menu`; networks, devices and apps have a file each.
+
+mod app_info;
+mod bluetooth;
+mod entry;
+mod menu;
+mod pages;
+pub mod tasks;
+mod wifi;
+
+use std::collections::BTreeMap;
+
+use super::prelude::*;
+use crate::ui::{Key, Value};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Settings {
+    /// By the key of their entry in the menu.
+    values: BTreeMap<&'static str, Value>,
+    wifi: wifi::Wifi,
+    devices: Vec<bluetooth::Device>,
+    apps: Vec<app_info::AppSettings>,
+}
+
+/// A number is a position among the networks, the devices or the apps.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Page {
+    #[default]
+    Main,
+    Internet,
+    Wifi,
+    SavedNetworks,
+    Network(usize),
+    Join(usize),
+    Bluetooth,
+    Pairing,
+    Device(usize),
+    Apps,
+    App(usize),
+    Permissions(usize),
+    Notifications,
+    Battery,
+    Storage,
+    Sound,
+    Display,
+    Timeout,
+    FontSize,
+    Style,
+    Accessibility,
+    Location,
+    About,
+}
+
+#[derive(Clone, Default)]
+pub struct Draft {
+    query: String,
+    password: String,
+}
+
+impl Settings {
+    fn is_on(&self, key: &str) -> bool {
+        self.values[key] == Value::Flag(true)
+    }
+
+    fn set(&mut self, key: &str, value: impl Into<Value>) {
+        *self.values.get_mut(key).expect("only the menu's keys are set") = value.into();
+    }
+}
+
+impl App for Settings {
+    const INFO: AppInfo = AppInfo {
+        name: "Settings",
+        package: "com.android.settings",
+        icon: "settings",
+        hue: 205.0,
+        toolkit: Toolkit::Views,
+        held_out: false,
+    };
+    const TEMPLATES: &[Template] = tasks::TEMPLATES;
+
+    type Page = Page;
+    type Draft = Draft;
+
+    fn new(dice: &Dice, _: &Surroundings) -> Self {
+        Self {
+            values: menu::entries().filter_map(|(_, entry)| Some((entry.key, entry.first_value(dice)?))).collect(),
+            wifi: wifi::Wifi::new(dice),
+            devices: bluetooth::devices(dice),
+            apps: app_info::apps(dice),
+        }
+    }
+
+    fn page(&self, &page: &Page, ui: &Ui<Self>) -> Option<Scaffold> {
+        Some(match page {
+            Page::Main => pages::main(self, ui),
+            Page::Wifi => pages::of_menu(self, page, wifi::in_range(self, ui), ui),
+            Page::SavedNetworks => wifi::saved(&self.wifi, ui),
+            Page::Network(at) => wifi::details(self, at, ui)?,
+            Page::Join(at) => wifi::join(&self.wifi, at, ui),
+            Page::Bluetooth => pages::of_menu(self, page, bluetooth::paired(self, ui), ui),
+            Page::Pairing => bluetooth::pairing(&self.devices, ui),
+            Page::Device(at) => bluetooth::details(&self.devices[at], at, ui)?,
+            Page::Apps => pages::of_menu(self, page, app_info::list(self, ui), ui),
+            Page::App(at) => app_info::details(&self.apps[at], at, ui),
+            Page::Permissions(at) => app_info::permissions(&self.apps[at], at, ui),
+            _ => pages::of_menu(self, page, Vec::new(), ui),
+        })
+    }
+
+    fn route(&self, &to: &Page, guide: &Guide<Self>) -> Plan {
+        let (from, key): (Page, Key) = match to {
+            Page::SavedNetworks => (Page::Wifi, "saved_networks".into()),
+            Page::Network(at) => (Page::SavedNetworks, ("network", at).into()),
+            Page::Join(at) => return wifi::tap_network(at, guide),
+            Page::Pairing => (Page::Bluetooth, "pair_new_device".into()),
+            Page::Device(at) => (Page::Bluetooth, ("device", at).into()),
+            Page::App(at) => (Page::Apps, ("app", at).into()),
+            Page::Permissions(at) => (Page::App(at), "permissions".into()),
+            _ => {
+                let Some((from, link)) = menu::link_to(to) else { return DONE };
+                (from, link.key.into())
+            }
+        };
+        guide.go(from)?;
+        match from {
+            Page::Main => guide.set("search", "")?,
+            Page::Bluetooth => guide.set("bluetooth", true)?,
+            _ => {}
+        }
+        guide.press(key)
+    }
+
+    fn reconcile(&self, wanted: &Self, guide: &Guide<Self>) -> Plan {
+        // These two may switch their radio on, so the switches come after them.
+        wifi::reconcile(self, &wanted.wifi, guide)?;
+        bluetooth::reconcile(&self.devices, &wanted.devices, guide)?;
+        app_info::reconcile(&self.apps, &wanted.apps, guide)?;
+        let mut entries = menu::entries();
+        let differing = entries.find(|(_, entry)| self.values.get(entry.key) != wanted.values.get(entry.key));
+        let Some((page, entry)) = differing else { return DONE };
+        guide.go(page)?;
+        guide.set(entry.key, wanted.values[entry.key].clone())
+    }
+
+    fn is_slow(page: &Page) -> bool {
+        *page == Page::Pairing
+    }
+
+    fn darkens_phone(&self) -> bool {
+        self.is_on("dark_theme")
+    }
+}
