@@ -1,5 +1,85 @@
 //! Tasks that take more than one app.
 
+use super::contacts::{self, Contacts};
+use super::messages::tasks::{TEXTS, copy_last_received, recipient, send};
 use super::prelude::*;
+use super::{messages, notes, settings};
 
-pub const ACROSS: &[Template] = &[];
+pub const ACROSS: &[Template] = &[
+    Template::new(
+        "across.silence_and_text",
+        &[
+            "Turn on Do Not Disturb, [then/and] text {name} \"{text}\".",
+            "Put my phone on Do Not Disturb and send \"{text}\" to {name}.",
+        ],
+        |draw| {
+            settings::tasks::set(draw, "do_not_disturb", true)?;
+            send(draw, &recipient(draw, "name")?, draw.text("text", &TEXTS))
+        },
+    ),
+    Template::new(
+        "across.text_a_number",
+        &[
+            "Copy {name}'s [phone /]number from my contacts and text it to {recipient}.",
+            "Send {recipient} a [text/message] with nothing but {name}'s phone number.",
+        ],
+        |draw| {
+            let (id, contact) = contacts::tasks::someone(draw)?;
+            let to = recipient(draw, "recipient").filter(|to| *to != contact.phone)?;
+            send(draw, &to, draw.copy::<Contacts>(contacts::Page::Details(id), "phone", &contact.phone))
+        },
+    ),
+    Template::new(
+        "across.note_a_message",
+        &[
+            "Copy the [last/latest] text I got from {name} into a new note [titled/called] \"{title}\".",
+            "Save {name}'s [last/latest] text message, word for word, as a note [titled/called] \"{title}\".",
+        ],
+        |draw| notes::tasks::add(draw, copy_last_received(draw)?.1),
+    ),
+    Template::new(
+        "across.add_and_text",
+        &[
+            "Add {name} to my contacts with the number {phone}, [then/and] text them \"{text}\".",
+            "Save {phone} as a contact [named/called] {name} and send them the message \"{text}\".",
+        ],
+        add_and_text,
+    ),
+    Template::new(
+        "across.settle_in",
+        &[
+            "Join the Wi-Fi {network} with the password {password}. Then add {name} to my contacts with the number \
+             {phone} and text them \"{text}\". [Finally/Last], write a note titled \"{title}\" that says \"{memo}\".",
+            "Connect to the network {network} (password {password}), save {phone} as a contact named {name}, send \
+             them \"{text}\", and [create/add] a note called \"{title}\" with the text \"{memo}\".",
+        ],
+        |draw| {
+            const MEMOS: [&str; 4] = [
+                "Checkout is at 11",
+                "The router is behind the couch",
+                "Park on the left side",
+                "Bins go out on Monday",
+            ];
+            settings::tasks::join_wifi(draw)?;
+            add_and_text(draw)?;
+            notes::tasks::add(draw, draw.text("memo", &MEMOS))
+        },
+    ),
+    Template::new(
+        "across.text_a_note",
+        &[
+            "Copy the text of my {note} note and [send/text] it to {name}.",
+            "Send {name} a [text/message] with exactly what the note \"{note}\" says, without its title.",
+        ],
+        |draw| send(draw, &recipient(draw, "name")?, notes::tasks::copy_text(draw)?),
+    )
+    .held_out(),
+];
+
+/// Wants a new contact, and the slot `text` sent to them.
+fn add_and_text(draw: &Draw) -> Option<()> {
+    let contact = contacts::tasks::newcomer(draw);
+    let address = messages::address_of(&contact.phone)?;
+    contacts::tasks::add(draw, contact)?;
+    send(draw, &address, draw.text("text", &TEXTS))
+}

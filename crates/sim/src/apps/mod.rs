@@ -4,6 +4,9 @@
 mod across;
 mod contacts;
 mod launcher;
+mod messages;
+mod notes;
+mod settings;
 
 pub use across::ACROSS;
 
@@ -11,7 +14,13 @@ use crate::os::{App, AppInfo, Process, Surroundings};
 use crate::tasks::Template;
 
 /// The launcher comes first.
-pub const ALL: &[Package] = &[package::<launcher::Launcher>(), package::<contacts::Contacts>()];
+pub const ALL: &[Package] = &[
+    package::<launcher::Launcher>(),
+    package::<contacts::Contacts>(),
+    package::<messages::Messages>(),
+    package::<notes::Notes>(),
+    package::<settings::Settings>(),
+];
 
 /// An app that is not installed yet.
 pub struct Package {

@@ -105,7 +105,7 @@ impl<'a> Navigator<'a> {
     pub(super) fn text_menu(&self, key: Key, item: &Touch) -> Plan {
         let menu = Overlay::TextMenu(key);
         if self.overlay() == Some(&menu) {
-            return self.touch(item);
+            return if self.screen.hotspot(item).is_some() { self.touch(item) } else { self.give_up() };
         }
         self.touch(&Touch::Show(menu))
     }

@@ -15,8 +15,11 @@ pub fn next_move(goal: &Goal, navigator: &Navigator, dump: &Dump) -> Move {
 
 fn plan(goal: &Goal, navigator: &Navigator, dump: &Dump) -> Plan {
     let system = navigator.system;
-    if let Some(app) = goal.apps_to_change(&system.world).next() {
-        if let Some(source) = goal.source.as_ref().filter(|source| system.clipboard != source.text) {
+    // Damage comes first where text is to be copied, since it may have hit that text.
+    let is_damaged = |app: &usize| goal.source.is_some() && !goal.changed.contains(app);
+    let damaged = goal.apps_to_change(&system.world).find(is_damaged);
+    if let Some(app) = damaged.or_else(|| goal.apps_to_change(&system.world).next()) {
+        if let Some(source) = goal.source.as_ref().filter(|it| damaged.is_none() && system.clipboard != it.text) {
             visit(&source.place, navigator)?;
             navigator.text_menu(source.key, &Touch::Copy(source.text.clone()))?;
         }

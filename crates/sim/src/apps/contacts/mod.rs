@@ -1,7 +1,7 @@
 //! An address book.
 
 mod pages;
-mod tasks;
+pub mod tasks;
 
 use super::prelude::*;
 

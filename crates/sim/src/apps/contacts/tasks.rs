@@ -110,7 +110,7 @@ pub fn someone<'a>(draw: &Draw<'a>) -> Option<(Id, &'a Contact)> {
 }
 
 /// Someone who is no contact yet, from the slots `name` and `phone`.
-fn newcomer(draw: &Draw) -> Contact {
+pub fn newcomer(draw: &Draw) -> Contact {
     const FIRST: [&str; 10] = ["Ansel", "Brisa", "Corin", "Dagny", "Elio", "Freya", "Idris", "Marit", "Noor", "Zadie"];
     const LAST: [&str; 10] =
         ["Abara", "Bellamy", "Crowe", "Eriksen", "Fontaine", "Imai", "Lund", "Novak", "Rowe", "Tamura"];
@@ -123,7 +123,7 @@ fn email_of(contact: &Contact, draw: &Draw) -> String {
     draw.text_with("email", |dice| format!("{user}{}@example.com", dice.count(2..=99)))
 }
 
-fn add(draw: &Draw, contact: Contact) -> Option<()> {
+pub fn add(draw: &Draw, contact: Contact) -> Option<()> {
     draw.change(|app: &mut Contacts| _ = app.contacts.add(contact))
 }
 
