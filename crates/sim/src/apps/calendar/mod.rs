@@ -1,0 +1,138 @@
+//! A calendar, with a schedule, a month view and an editor full of pickers.
+
+mod agenda;
+mod editor;
+mod event;
+mod examples;
+mod month;
+mod tasks;
+
+pub use event::Event;
+
+use super::prelude::*;
+use crate::os::dates::Date;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Calendar {
+    pub events: Records<Event>,
+}
+
+impl Calendar {
+    /// The events of a day, the earliest first.
+    pub fn on(&self, date: Date) -> Vec<(Id, &Event)> {
+        let mut events = self.events.sorted_by(|event| event.start);
+        events.retain(|(_, event)| event.falls_on(date));
+        events
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Page {
+    #[default]
+    Schedule,
+    Month,
+    Day(Date),
+    Search,
+    Details(Id),
+    /// `None` for a new event.
+    Editor(Option<Id>),
+}
+
+#[derive(Clone, Default)]
+pub struct Draft {
+    query: String,
+    /// The first day of the month on show.
+    month: Date,
+    event: Event,
+}
+
+impl App for Calendar {
+    const INFO: AppInfo = AppInfo {
+        name: "Daymere Calendar",
+        package: "com.daymere.calendar",
+        icon: "event",
+        hue: 190.0,
+        toolkit: Toolkit::Views,
+        held_out: false,
+    };
+    const TEMPLATES: &[Template] = tasks::TEMPLATES;
+
+    type Page = Page;
+    type Draft = Draft;
+
+    fn new(dice: &Dice, around: &Surroundings) -> Self {
+        Self { events: examples::events(dice, around) }
+    }
+
+    fn page(&self, page: &Page, ui: &Ui<Self>) -> Option<Scaffold> {
+        Some(match *page {
+            Page::Schedule => agenda::schedule(self, ui),
+            Page::Month => month::page(self, ui),
+            Page::Day(date) => agenda::day(self, date, ui),
+            Page::Search => agenda::search(self, ui),
+            Page::Details(id) => editor::details(id, self.events.get(id)?, ui),
+            Page::Editor(id) => editor::form(id, ui),
+        })
+    }
+
+    fn route(&self, to: &Page, guide: &Guide<Self>) -> Plan {
+        let from_schedule = |key| {
+            guide.go(Page::Schedule)?;
+            guide.press(key)
+        };
+        match *to {
+            Page::Schedule => DONE,
+            Page::Month => from_schedule("month"),
+            Page::Search => from_schedule("search"),
+            Page::Editor(None) => from_schedule("add"),
+            Page::Day(date) => {
+                guide.go(Page::Month)?;
+                if date.first_of_month() != guide.draft.month {
+                    return guide.press(if date < guide.draft.month { "previous" } else { "next" });
+                }
+                guide.press(("day", date.day() as usize))
+            }
+            Page::Details(id) => {
+                let Some(event) = self.events.get(id) else { return guide.give_up() };
+                guide.go(Page::Schedule)?;
+                guide.press(agenda::key("event", id, event.date))
+            }
+            Page::Editor(Some(id)) => {
+                guide.go(Page::Details(id))?;
+                guide.press("edit")
+            }
+        }
+    }
+
+    fn reconcile(&self, wanted: &Self, guide: &Guide<Self>) -> Plan {
+        match self.events.change(&wanted.events) {
+            None => DONE,
+            Some(Change::Add(event)) => fill_in(None, event, guide),
+            Some(Change::Edit(id, event)) => fill_in(Some(id), event, guide),
+            Some(Change::Remove(id)) => {
+                guide.go(Page::Details(id))?;
+                guide.press("delete")
+            }
+        }
+    }
+}
+
+fn fill_in(id: Option<Id>, event: &Event, guide: &Guide<Calendar>) -> Plan {
+    guide.go(Page::Editor(id))?;
+    guide.set("title", &event.title)?;
+    guide.set("date", event.date)?;
+    // The end moves with the start, so the start comes first.
+    guide.set("start", event.start)?;
+    guide.set("end", event.end())?;
+    guide.set("repeat", event.repeat.is_some())?;
+    if let Some(frequency) = event.repeat {
+        guide.set("frequency", frequency)?;
+    }
+    guide.set("location", &event.location)?;
+    guide.set("guest", event.guest.unwrap_or(editor::NO_GUEST))?;
+    guide.set("reminder", event.reminder)?;
+    guide.set("calendar", event.calendar)?;
+    guide.set("colour", event.colour)?;
+    guide.set("description", &event.description)?;
+    guide.press("save")
+}
