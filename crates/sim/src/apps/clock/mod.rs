@@ -1,0 +1,109 @@
+//! A clock, with tabs for alarms, the time in other cities, and timers.
+
+mod alarms;
+mod settings;
+mod tabs;
+mod tasks;
+mod timers;
+mod world;
+
+pub use alarms::Alarm;
+use settings::Settings;
+use timers::Timer;
+use world::City;
+
+use super::prelude::*;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Clock {
+    pub alarms: Records<Alarm>,
+    cities: Records<City>,
+    timers: Records<Timer>,
+    settings: Settings,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Page {
+    #[default]
+    Alarms,
+    World,
+    Timers,
+    /// `None` for a new alarm.
+    Editor(Option<Id>),
+    AddCity,
+    Keypad,
+    Settings,
+}
+
+#[derive(Clone, Default)]
+pub struct Draft {
+    alarm: Alarm,
+    query: String,
+    /// What was typed on the keypad, without leading zeros.
+    digits: String,
+    timer_label: String,
+}
+
+impl App for Clock {
+    const INFO: AppInfo = AppInfo {
+        name: "Tickwell Clock",
+        package: "com.tickwell.clock",
+        icon: "alarm",
+        hue: 265.0,
+        toolkit: Toolkit::Compose,
+        held_out: false,
+    };
+    const TEMPLATES: &[Template] = tasks::TEMPLATES;
+
+    type Page = Page;
+    type Draft = Draft;
+
+    fn new(dice: &Dice, _: &Surroundings) -> Self {
+        Self {
+            alarms: alarms::examples(dice),
+            cities: dice.sample(&world::CITIES, 5..=9).into_iter().collect(),
+            timers: timers::examples(dice),
+            settings: Settings::new(dice),
+        }
+    }
+
+    fn page(&self, page: &Page, ui: &Ui<Self>) -> Option<Scaffold> {
+        Some(match *page {
+            Page::Alarms => alarms::list(self, ui),
+            Page::World => world::list(self, ui),
+            Page::Timers => timers::list(self, ui),
+            Page::Editor(id) => alarms::editor(id, ui),
+            Page::AddCity => world::search(self, ui),
+            Page::Keypad => timers::keypad(ui),
+            Page::Settings => self.settings.page(ui),
+        })
+    }
+
+    fn route(&self, to: &Page, guide: &Guide<Self>) -> Plan {
+        let add_from = |tab| {
+            tabs::go(tab, guide)?;
+            guide.press("add")
+        };
+        match *to {
+            Page::Alarms | Page::World | Page::Timers => tabs::go(*to, guide),
+            Page::Editor(None) => add_from(Page::Alarms),
+            Page::AddCity => add_from(Page::World),
+            Page::Keypad => add_from(Page::Timers),
+            Page::Editor(Some(id)) => {
+                tabs::go(Page::Alarms, guide)?;
+                guide.press(("alarm", id))
+            }
+            Page::Settings => {
+                tabs::go_to_any(guide)?;
+                guide.press("settings")
+            }
+        }
+    }
+
+    fn reconcile(&self, wanted: &Self, guide: &Guide<Self>) -> Plan {
+        alarms::reconcile(&self.alarms, &wanted.alarms, guide)?;
+        world::reconcile(&self.cities, &wanted.cities, guide)?;
+        timers::reconcile(&self.timers, &wanted.timers, guide)?;
+        self.settings.reconcile(&wanted.settings, guide)
+    }
+}

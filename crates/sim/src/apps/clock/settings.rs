@@ -1,0 +1,62 @@
+//! The clock's own settings.
+
+use std::ops::RangeInclusive;
+
+use super::{Clock, Page};
+use crate::apps::prelude::*;
+
+pub const SNOOZE_MINUTES: RangeInclusive<i32> = 3..=15;
+const SILENCES: [&str; 5] = ["1 minute", "5 minutes", "10 minutes", "20 minutes", "Never"];
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Settings {
+    pub snooze_minutes: i32,
+    silence_after: &'static str,
+    fades_in: bool,
+    timer_volume: i32,
+    timer_vibrates: bool,
+}
+
+impl Settings {
+    pub fn new(dice: &Dice) -> Self {
+        Self {
+            snooze_minutes: dice.pick(&[5, 8, 9, 10]),
+            silence_after: dice.pick(&SILENCES),
+            fades_in: dice.chance(0.4),
+            timer_volume: dice.count(2..=7) as i32,
+            timer_vibrates: dice.chance(0.5),
+        }
+    }
+
+    pub fn page(&self, ui: &Ui<Clock>) -> Scaffold {
+        let snooze = ui.number("snooze", SNOOZE_MINUTES, self.snooze_minutes, |cx, minutes| {
+            cx.app.settings.snooze_minutes = minutes;
+        });
+        let rows = [
+            ui.section("Alarms"),
+            ui.row(Row::new("Snooze length").summary("In minutes").trailing(snooze.stepper("snooze length"))),
+            ui.choice("silence", &SILENCES, self.silence_after, |cx, after| cx.app.settings.silence_after = after)
+                .value_row(Row::new("Silence after")),
+            ui.toggle("fade", self.fades_in, |cx, on| cx.app.settings.fades_in = on)
+                .switch_row(Row::new(ui.word(["Gradually increase volume", "Fade in"]))),
+            ui.section("Timers"),
+            ui.number("volume", 1..=7, self.timer_volume, |cx, volume| cx.app.settings.timer_volume = volume)
+                .slider(Row::new("Timer volume"), "Timer volume"),
+            ui.toggle("vibrate", self.timer_vibrates, |cx, on| cx.app.settings.timer_vibrates = on)
+                .switch_row(Row::new("Vibrate when a timer ends")),
+        ];
+        Scaffold::new("Settings", ui.form(rows))
+    }
+
+    pub fn reconcile(&self, wanted: &Self, guide: &Guide<Clock>) -> Plan {
+        if self == wanted {
+            return DONE;
+        }
+        guide.go(Page::Settings)?;
+        guide.set("snooze", wanted.snooze_minutes)?;
+        guide.set("silence", wanted.silence_after)?;
+        guide.set("fade", wanted.fades_in)?;
+        guide.set("volume", wanted.timer_volume)?;
+        guide.set("vibrate", wanted.timer_vibrates)
+    }
+}
