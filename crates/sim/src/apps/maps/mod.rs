@@ -1,0 +1,118 @@
+//! A street map with places, and directions to them. The map's markers are in the screenshot alone.
+
+mod drawing;
+mod pages;
+mod places;
+mod tasks;
+
+use drawing::Town;
+use places::Place;
+
+use super::prelude::*;
+
+/// Each way to travel, with its icon and the minutes that a mile takes.
+const MODES: [(&str, &str, usize); 4] = [
+    ("Drive", "directions_car", 3),
+    ("Transit", "directions_transit", 8),
+    ("Walk", "directions_walk", 20),
+    ("Bike", "directions_bike", 6),
+];
+const DRIVE: &str = MODES[0].0;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Maps {
+    town: Town,
+    places: Records<Place>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Page {
+    #[default]
+    Map,
+    Search,
+    Saved,
+    Place(Id),
+    /// To a place, by one of [`MODES`].
+    Directions(Id, &'static str),
+    Navigation(Id, &'static str),
+}
+
+impl App for Maps {
+    const INFO: AppInfo = AppInfo {
+        name: "Wayfen Maps",
+        package: "com.wayfen.maps",
+        icon: "map",
+        hue: 165.0,
+        toolkit: Toolkit::Views,
+        held_out: false,
+    };
+    const TEMPLATES: &[Template] = tasks::TEMPLATES;
+
+    type Page = Page;
+    /// The text in the search box.
+    type Draft = String;
+
+    fn new(dice: &Dice, around: &Surroundings) -> Self {
+        let mut spots = drawing::spots(dice);
+        let town = Town { seed: dice.seed(), you: spots.remove(0) };
+        Self { town, places: places::places(dice, spots, around.today) }
+    }
+
+    fn page(&self, page: &Page, ui: &Ui<Self>) -> Option<Scaffold> {
+        Some(match *page {
+            Page::Map => pages::map(self, ui),
+            Page::Search => pages::search(self, ui),
+            Page::Saved => pages::saved(self, ui),
+            Page::Place(id) => pages::place(id, self.places.get(id)?, ui),
+            Page::Directions(id, mode) => pages::directions(self, id, self.places.get(id)?, mode, ui),
+            Page::Navigation(id, mode) => pages::navigation(self, self.places.get(id)?, mode, ui),
+        })
+    }
+
+    fn route(&self, to: &Page, guide: &Guide<Self>) -> Plan {
+        match *to {
+            Page::Map => DONE,
+            Page::Search => {
+                guide.go(Page::Map)?;
+                guide.press("search_bar")
+            }
+            Page::Saved => {
+                guide.go(Page::Map)?;
+                guide.press("saved")
+            }
+            Page::Place(id) => {
+                let Some(place) = self.places.get(id) else { return guide.give_up() };
+                if place.marker.is_some() {
+                    guide.go(Page::Map)?;
+                } else {
+                    guide.go(Page::Search)?;
+                    guide.set("search", if guide.is_given(&place.name) { place.name.as_str() } else { "" })?;
+                }
+                guide.press(("place", id))
+            }
+            Page::Directions(id, mode) => {
+                if matches!(guide.page(), Page::Directions(shown, _) if *shown == id) {
+                    return guide.set("mode", mode);
+                }
+                guide.go(Page::Place(id))?;
+                guide.press("directions")
+            }
+            Page::Navigation(id, mode) => {
+                guide.go(Page::Directions(id, mode))?;
+                guide.press("start")
+            }
+        }
+    }
+
+    fn reconcile(&self, wanted: &Self, guide: &Guide<Self>) -> Plan {
+        let Some(Change::Edit(id, place)) = self.places.change(&wanted.places) else { return DONE };
+        let is_to_be_dropped = !place.is_saved && self.places.get(id).is_some_and(|old| old.is_saved);
+        if is_to_be_dropped && *guide.page() != Page::Place(id) {
+            guide.go(Page::Saved)?;
+            return guide.set(("save", id), false);
+        }
+        guide.go(Page::Place(id))?;
+        guide.set(("save", id), place.is_saved)?;
+        guide.set("label", &place.label)
+    }
+}
