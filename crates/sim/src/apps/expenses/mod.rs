@@ -1,0 +1,173 @@
+//! Work expenses, in a web page that is wrapped as an app.
+
+mod money;
+mod pages;
+mod tasks;
+
+use super::prelude::*;
+use crate::os::dates::{self, Date};
+
+const CATEGORIES: [&str; 6] = ["Other", "Meals", "Travel", "Lodging", "Supplies", "Software"];
+/// Each with the category that it belongs in.
+const MERCHANTS: [(&str, &str); 20] = [
+    ("Amberjack Bistro", "Meals"),
+    ("Birchline Rail", "Travel"),
+    ("Bytemoor Hosting", "Software"),
+    ("Clipwell Stationery", "Supplies"),
+    ("Crumb Corner", "Meals"),
+    ("Dovetail Couriers", "Other"),
+    ("Eiderdown Motel", "Lodging"),
+    ("Fleetfoot Cabs", "Travel"),
+    ("Gridlet Cloud", "Software"),
+    ("Hearthside Deli", "Meals"),
+    ("Inkhorn Printing", "Supplies"),
+    ("Jetsam Airways", "Travel"),
+    ("Keystile Locksmith", "Other"),
+    ("Lamplit Guesthouse", "Lodging"),
+    ("Miso Harbor", "Meals"),
+    ("Northpin Car Rental", "Travel"),
+    ("Paperkite Office", "Supplies"),
+    ("Quirewood Fonts", "Software"),
+    ("Restwell Rooms", "Lodging"),
+    ("Saffron Table", "Meals"),
+];
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Expenses {
+    expenses: Records<Expense>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+struct Expense {
+    merchant: String,
+    cents: u32,
+    category: &'static str,
+    date: Date,
+    is_billable: bool,
+    is_submitted: bool,
+}
+
+impl Expense {
+    /// What the form for a new one starts with.
+    fn blank(today: Date) -> Self {
+        Self { category: CATEGORIES[0], date: today, ..Self::default() }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Page {
+    #[default]
+    List,
+    Report,
+    Details(Id),
+    /// `None` for a new expense.
+    Editor(Option<Id>),
+}
+
+#[derive(Clone, Default)]
+pub struct Draft {
+    query: String,
+    expense: Expense,
+    /// As it was typed, which may be no number yet.
+    amount: String,
+}
+
+impl App for Expenses {
+    const INFO: AppInfo = AppInfo {
+        name: "Coinwren Expenses",
+        package: "com.coinwren.expenses",
+        icon: "account_balance_wallet",
+        hue: 130.0,
+        toolkit: Toolkit::Web,
+        held_out: true,
+    };
+    const TEMPLATES: &[Template] = tasks::TEMPLATES;
+
+    type Page = Page;
+    type Draft = Draft;
+
+    fn new(dice: &Dice, around: &Surroundings) -> Self {
+        let expense = |(merchant, category): (&str, &'static str)| Expense {
+            merchant: merchant.to_owned(),
+            cents: dice.count(600..=if category == "Meals" { 7000 } else { 32000 }) as u32,
+            category,
+            date: dates::after(around.today, -(dice.count(1..=40) as i32)),
+            is_billable: dice.chance(0.3),
+            is_submitted: dice.chance(0.35),
+        };
+        Self { expenses: dice.sample(&MERCHANTS, 12..=16).into_iter().map(expense).collect() }
+    }
+
+    fn page(&self, page: &Page, ui: &Ui<Self>) -> Option<Scaffold> {
+        Some(match *page {
+            Page::List => pages::list(self, ui),
+            Page::Report => pages::report(self, ui),
+            Page::Details(id) => pages::details(id, self.expenses.get(id)?, ui),
+            Page::Editor(id) => pages::editor(id, ui),
+        })
+    }
+
+    fn route(&self, to: &Page, guide: &Guide<Self>) -> Plan {
+        match *to {
+            Page::List => DONE,
+            Page::Report => {
+                guide.go(Page::List)?;
+                guide.press("report")
+            }
+            Page::Details(id) => {
+                guide.go(Page::List)?;
+                if !guide.has(("expense", id)) {
+                    guide.set("search", "")?;
+                }
+                guide.press(("expense", id))
+            }
+            Page::Editor(None) => {
+                guide.go(Page::List)?;
+                guide.press("add")
+            }
+            Page::Editor(Some(id)) => {
+                guide.go(Page::Details(id))?;
+                guide.press("edit")
+            }
+        }
+    }
+
+    fn reconcile(&self, wanted: &Self, guide: &Guide<Self>) -> Plan {
+        match self.expenses.change(&wanted.expenses) {
+            None => DONE,
+            Some(Change::Add(expense)) => fill_in(None, expense, guide),
+            Some(Change::Edit(id, expense)) => {
+                if self.expenses.get(id).is_some_and(|old| old.is_submitted == expense.is_submitted) {
+                    return fill_in(Some(id), expense, guide);
+                }
+                guide.go(Page::Details(id))?;
+                guide.set("submit", expense.is_submitted)
+            }
+            Some(Change::Remove(id)) => {
+                guide.go(Page::Details(id))?;
+                guide.press("delete")
+            }
+        }
+    }
+}
+
+impl Expenses {
+    /// In cents, of the expenses that count.
+    fn total(&self, counts: impl Fn(&Expense) -> bool) -> u64 {
+        self.expenses.values().filter(|expense| counts(expense)).map(|expense| u64::from(expense.cents)).sum()
+    }
+}
+
+fn fill_in(id: Option<Id>, expense: &Expense, guide: &Guide<Expenses>) -> Plan {
+    guide.go(Page::Editor(id))?;
+    guide.set("merchant", &expense.merchant)?;
+    if money::parse(&guide.draft.amount) != Some(expense.cents) {
+        // The instruction may leave the cents of a round amount out.
+        let amount = money::plain(expense.cents);
+        guide.set("amount", if guide.is_given(&amount) { &amount } else { amount.trim_end_matches(".00") })?;
+    }
+    guide.set("category", expense.category)?;
+    guide.set("date", expense.date)?;
+    guide.set("billable", expense.is_billable)?;
+    guide.press("save")
+}
