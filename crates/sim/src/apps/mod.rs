@@ -3,10 +3,14 @@
 
 mod across;
 mod contacts;
+mod expenses;
+mod hotels;
 mod launcher;
+mod maps;
 mod messages;
 mod notes;
 mod settings;
+mod shop;
 
 pub use across::ACROSS;
 
@@ -20,6 +24,10 @@ pub const ALL: &[Package] = &[
     package::<messages::Messages>(),
     package::<notes::Notes>(),
     package::<settings::Settings>(),
+    package::<shop::Shop>(),
+    package::<hotels::Hotels>(),
+    package::<maps::Maps>(),
+    package::<expenses::Expenses>(),
 ];
 
 /// An app that is not installed yet.
