@@ -9,7 +9,7 @@ use crate::os::dates::{self, Date, time};
 use crate::ui::{Key, colour};
 
 /// The schedule shows this many days in full, and beyond them only those on which an event first falls.
-const DAYS_AHEAD: i32 = 28;
+pub const DAYS_AHEAD: i32 = 28;
 
 /// A repeating event has a row on many days, and each row needs keys of its own.
 pub fn key(name: &'static str, id: Id, date: Date) -> Key {

@@ -50,7 +50,9 @@ fn cell(app: &Calendar, date: Date, ui: &Ui<Calendar>) -> View {
     disc.fill = is_today.then_some(theme.accent);
     let dot = |name| View::shape(Length::Dp(6.0), Length::Dp(6.0)).fill(colour(name)).round();
     let dots = View::row(events.iter().take(4).map(|(_, event)| dot(event.colour))).gap(2.0).silent();
-    let cell = View::column([disc, dots]).height(54.0).gravity(0.5, 0.0).gap(2.0);
+    // Six weeks fit between the bars and the floating button.
+    let height = (ui.system.around.display.height() - 310.0) / 6.0;
+    let cell = View::column([disc, dots]).height(height).gravity(0.5, 0.0).gap(2.0);
     let cell = cell.described(date.strftime("%A, %B %-d").to_string());
     ui.link(("day", date.day() as usize), Page::Day(date)).on(cell)
 }

@@ -40,24 +40,25 @@ pub const TEMPLATES: &[Template] = &[
             "[Add/Create] an event \"{title}\" that repeats {frequency}. The first one is {day} at {time}.",
         ],
         |draw| {
-            let repeat = Some(draw.pick("frequency", FREQUENCIES, |frequency| vec![frequency.to_lowercase()])?);
+            let repeat = Some(frequency(draw)?);
             add(draw, Event { repeat, ..soon(draw, draw.text("title", &NEW_TITLES))? })
         },
     ),
     Template::new(
         "calendar.add_in_full",
         &[
-            "[Add/Create] an event \"{title}\" on {date} from {time} to {end}, with the location \"{location}\". \
-             Invite {guest}, set a reminder {reminder}, put it in the {calendar} calendar and add the description \
-             \"{description}\".",
-            "Schedule \"{title}\" in my {calendar} calendar for {date}, starting at {time} and ending at {end}. The \
-             location is \"{location}\" and the guest is {guest}. Remind me {reminder}, and [write/put] \
-             \"{description}\" in the description.",
+            "[Add/Create] an event \"{title}\" on {date} from {time} to {end}, repeating {frequency}, with the \
+             location \"{location}\". Invite {guest}, set a reminder {reminder}, put it in the {calendar} calendar \
+             and add the description \"{description}\".",
+            "Schedule \"{title}\" in my {calendar} calendar for {date}, starting at {time} and ending at {end}. It \
+             repeats {frequency}, the location is \"{location}\" and the guest is {guest}. Remind me {reminder}, and \
+             [write/put] \"{description}\" in the description.",
         ],
         |draw| {
             let (date, start) = (draw.date("date", 7..=60)?, draw.time("time", 8..=17)?);
             let end = draw.time("end", start.hour() + 2..=start.hour() + 4).filter(|end| *end > start)?;
             let mut event = Event {
+                repeat: Some(frequency(draw)?),
                 location: draw.text("location", &LOCATIONS),
                 guest: Some(draw.named("guest", &draw.system.around.people, |person| person.name)?.name),
                 reminder: draw.one("reminder", &REMINDERS[1..])?,
@@ -123,7 +124,9 @@ pub const TEMPLATES: &[Template] = &[
                 return None;
             }
             let answer = Answer::new(&first.title).rivals(app.events.values().map(|event| &event.title));
-            draw.ask::<Calendar>(Page::Schedule, agenda::key("event_title", id, date), answer)
+            let is_in_schedule = date < dates::after(draw.today, agenda::DAYS_AHEAD);
+            let page = if is_in_schedule { Page::Schedule } else { Page::Day(date) };
+            draw.ask::<Calendar>(page, agenda::key("event_title", id, date), answer)
         },
     ),
     Template::new(
@@ -159,6 +162,10 @@ fn one_off<'a>(draw: &Draw<'a>) -> Option<(Id, &'a Event)> {
 fn soon(draw: &Draw, title: String) -> Option<Event> {
     let (date, start) = (draw.day("day")?, draw.time("time", 7..=21)?);
     ((date, start) > (draw.today, draw.system.around.now)).then(|| Event::new(title, date, start))
+}
+
+fn frequency(draw: &Draw) -> Option<&'static str> {
+    draw.pick("frequency", FREQUENCIES, |frequency| vec![frequency.to_lowercase()])
 }
 
 fn add(draw: &Draw, event: Event) -> Option<()> {
