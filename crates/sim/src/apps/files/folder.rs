@@ -75,7 +75,9 @@ pub fn new_folder<'a>(path: &str, ui: &Ui<'a, Files>) -> Handle<'a> {
 fn file_row(id: Id, file: &File, is_selecting: bool, ui: &Ui<Files>) -> View {
     let is_selected = ui.draft.selected.contains(&id);
     let select = ui.toggle(("select", id), is_selected, move |cx, on| {
-        cx.draft.selected.retain(|other| *other != id);
+        // What was left selected in another folder is out of sight, and must not be moved or deleted along.
+        let folder_of = |id| cx.app.files.get(id).map(|file| &file.folder);
+        cx.draft.selected.retain(|&other| other != id && folder_of(other) == folder_of(id));
         cx.draft.selected.extend(on.then_some(id));
     });
     if !is_selecting {
