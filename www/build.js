@@ -14,6 +14,7 @@ await build({
     { in: "src/main.ts", out: "main" },
     { in: "src/pruner/worker.ts", out: "pruner-worker" },
     { in: "src/policy/worker.ts", out: "policy-worker" },
+    { in: "src/phone/worker.ts", out: "phone-worker" },
     { in: "src/styles/index.css", out: "style" },
   ],
   outdir: dist,

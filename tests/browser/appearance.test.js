@@ -2,6 +2,16 @@ import assert from "node:assert/strict";
 import { describe, it } from "node:test";
 import { assertAccessible } from "./support/axe.js";
 import { useBrowser } from "./support/inspector.js";
+import { hurry, Phone } from "./support/phone.js";
+
+async function assertFits(page) {
+  const overflowing = await page.evaluate(() =>
+    [document.documentElement, ...document.querySelectorAll(".panel")]
+      .filter((box) => box.scrollWidth > box.clientWidth)
+      .map((box) => box.className),
+  );
+  assert.deepEqual(overflowing, []);
+}
 
 describe("appearance", () => {
   const open = useBrowser();
@@ -21,16 +31,27 @@ describe("appearance", () => {
       await page.getByRole("searchbox").fill("android:id/title");
       await inspector.details.getByText("Locators", { exact: true }).waitFor();
       await assertAccessible(page);
-
-      const overflowing = await page.evaluate(() =>
-        [document.documentElement, ...document.querySelectorAll(".panel")]
-          .filter((box) => box.scrollWidth > box.clientWidth)
-          .map((box) => box.className),
-      );
-      assert.deepEqual(overflowing, []);
+      await assertFits(page);
 
       await inspector.type("<hierarchy><node");
       await assertAccessible(page);
+    });
+
+    it(`passes axe and fits the window, on the phone: ${colorScheme}, ${width} pixels wide`, async (t) => {
+      const viewport = { width, height: 800 };
+      const phone = new Phone(await open(t, { colorScheme, viewport, hash: "#phone", init: hurry }));
+      const check = async () => {
+        await assertAccessible(phone.page);
+        await assertFits(phone.page);
+      };
+      await phone.reply.waitFor();
+      await check();
+      await phone.press("Wait");
+      await phone.runToEnd();
+      await check();
+      await phone.open(await phone.save());
+      await phone.open({ name: "empty.zip", buffer: Buffer.from("") });
+      await check();
     });
   }
 

@@ -2,18 +2,12 @@ import assert from "node:assert/strict";
 import { describe, it } from "node:test";
 import { sample, tapwright } from "./support/environment.js";
 import { assertNear, useBrowser } from "./support/inspector.js";
-import { lastStep, recordSteps } from "./support/steps.js";
+import { lastStep, logProbabilities, recordSteps } from "./support/steps.js";
 
 const cases = [
   { dump: "settings.xml", screenshot: "settings.png", task: "open the Wi-Fi settings" },
   { dump: "basket.xml", screenshot: "basket.png", task: "I have a discount voucher" },
   { dump: "trains.txt", task: "時刻表を開く" },
-];
-
-/** The chosen action's log-probability is near 0 whatever the arithmetic does, so the runners-up count too. */
-const logProbabilities = ({ log_probability, choices }) => [
-  log_probability,
-  ...choices.slice(0, 3).map(({ probability }) => Math.log(probability)),
 ];
 
 describe("the same decision as the native program", () => {

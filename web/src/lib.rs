@@ -2,5 +2,13 @@
 
 #[cfg(feature = "nano")]
 mod nano;
+#[cfg(feature = "phone")]
+mod phone;
 #[cfg(feature = "pruner")]
 mod pruner;
+
+/// Plain objects and `null`, as `JSON.parse` would give.
+#[cfg(any(feature = "nano", feature = "phone", feature = "pruner"))]
+fn to_js(value: &impl serde::Serialize) -> Result<wasm_bindgen::JsValue, wasm_bindgen::JsError> {
+    Ok(value.serialize(&serde_wasm_bindgen::Serializer::json_compatible())?)
+}

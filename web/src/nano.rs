@@ -9,13 +9,21 @@ mod webgpu;
 use std::rc::Rc;
 
 use js_sys::Promise;
-use serde::Serialize;
-use serde_wasm_bindgen::Serializer;
-use tapwright_agent::{Observation, Screenshot, Turn};
+use serde::Deserialize;
+use tapwright_agent::{Decision, Observation, Screenshot, Turn};
 use tapwright_screen::Dump;
 use wasm_bindgen::prelude::*;
 
+use crate::to_js;
 use promise::promise;
+
+/// What a turn of an episode has beyond its screen and its task.
+#[derive(Default, Deserialize)]
+struct Context {
+    app: Option<String>,
+    apps: Vec<String>,
+    history: Vec<Decision>,
+}
 
 /// The policy, ready to act.
 #[wasm_bindgen]
@@ -36,8 +44,15 @@ impl Nano {
     }
 
     /// The decision for `task` on one screen. `screenshot` is a PNG, JPEG or WebP file, and `size`, such as
-    /// `1080x2400`, replaces the size that the dump shows.
-    pub fn act(&self, dump: String, screenshot: Option<Vec<u8>>, task: String, size: Option<String>) -> Promise {
+    /// `1080x2400`, replaces the size that the dump shows. `context` is left out for a screen that stands alone.
+    pub fn act(
+        &self,
+        dump: String,
+        screenshot: Option<Vec<u8>>,
+        task: String,
+        size: Option<String>,
+        context: JsValue,
+    ) -> Promise {
         let nano = Rc::clone(&self.0);
         promise(async move {
             let screenshot = screenshot.as_deref().map(Screenshot::decode).transpose();
@@ -46,13 +61,11 @@ impl Nano {
             if let Some(size) = size {
                 dump = dump.with_screen(size.parse()?);
             }
-            let turn = Turn::new(task, Observation::new(dump, screenshot));
+            let Context { app, apps, history } =
+                serde_wasm_bindgen::from_value::<Option<_>>(context)?.unwrap_or_default();
+            let mut turn = Turn::new(task, Observation::new(dump, screenshot));
+            (turn.observation.app, turn.apps, turn.history) = (app, apps, history);
             to_js(&nano.decide(&turn).await?)
         })
     }
-}
-
-/// Plain objects and `null`, as `JSON.parse` would give.
-fn to_js(value: &impl Serialize) -> Result<JsValue, JsError> {
-    Ok(value.serialize(&Serializer::json_compatible())?)
 }

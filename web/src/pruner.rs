@@ -9,10 +9,10 @@ mod report;
 use std::cell::OnceCell;
 
 use serde::{Deserialize, Serialize};
-use serde_wasm_bindgen::Serializer;
 use tapwright_screen::{Dump, Element, Error, Flag, Format, MAX_BYTES, Options, Rect, Trace};
 use wasm_bindgen::prelude::*;
 
+use crate::to_js;
 use locators::Locator;
 use report::Report;
 
@@ -118,8 +118,4 @@ impl Inspection {
 #[wasm_bindgen(js_name = checkSize)]
 pub fn check_size(bytes: f64) -> Result<(), JsError> {
     if bytes > MAX_BYTES as f64 { Err(Error::TooLarge.into()) } else { Ok(()) }
-}
-
-fn to_js(value: &impl Serialize) -> Result<JsValue, JsError> {
-    Ok(value.serialize(&Serializer::json_compatible())?)
 }

@@ -1,5 +1,6 @@
-// The page. Each panel reads and writes `state.ts` and knows no other panel.
+// The page. Each panel reads and writes `state.ts`, or `phone/state.ts`, and knows no other panel.
 
+import { mountFiles } from "./files";
 import { mountDetails } from "./panels/details";
 import { mountFigures } from "./panels/figures";
 import { mountInput } from "./panels/input";
@@ -9,12 +10,15 @@ import { mountPolicy } from "./panels/policy";
 import { mountScreen } from "./panels/screen";
 import { mountSearch } from "./panels/search";
 import { mountTree } from "./panels/tree";
+import { mountPhone } from "./phone/panels";
 import { startPruning } from "./pruner/client";
 import { mountIcons } from "./ui/icons";
 import { mountTheme } from "./ui/theme";
+import { mountViews } from "./views";
 
 mountTheme();
 mountIcons();
+mountFiles();
 mountInput();
 mountOptions();
 mountScreen();
@@ -24,4 +28,6 @@ mountTree();
 mountSearch();
 mountDetails();
 mountPolicy();
+mountPhone();
+mountViews();
 startPruning();

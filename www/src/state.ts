@@ -11,6 +11,9 @@ export interface Picture extends Size {
   file: Blob;
 }
 
+/** Which half of the page is on show. */
+export const view = signal<"inspector" | "phone">("inspector");
+
 /** What is being inspected. */
 export const source = signal<Source>("");
 export const picture = signal<Picture | null>(null);

@@ -12,7 +12,7 @@ pub struct Episode {
     pub apps: Vec<String>,
     /// What an [`Environment`] set up, if one did.
     pub task: Option<Task>,
-    /// The policy's name, or `user` for a demonstration.
+    /// The policy's name, or `user` for a demonstration. Several that took turns are joined by `+`.
     pub played_by: Option<String>,
     /// Oldest first.
     pub steps: Vec<Step>,

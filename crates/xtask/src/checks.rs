@@ -81,8 +81,9 @@ fn test_rust(workspace: &Workspace, full: bool) -> Result<()> {
     };
 
     heading("Testing the light crates, with overflow checks");
+    let features = "tapwright-web/pruner,tapwright-web/phone";
     let others = OPTIMISED.iter().flat_map(|&package| ["--exclude", package]);
-    test(&Vec::from_iter(["--workspace", "--features", "tapwright-web/pruner"].into_iter().chain(others)))?;
+    test(&Vec::from_iter(["--workspace", "--features", features].into_iter().chain(others)))?;
 
     heading("Testing the program and the model, optimised");
     run(workspace.command("cargo").args(["build", "--release"]))?;
@@ -101,8 +102,6 @@ fn check_wasm(workspace: &Workspace, tools: &WasmTools) -> Result<()> {
 
     heading("Compiling the other library crates for WebAssembly");
     run(cargo_as("build", "nano-cpu")?.args(["--package", "tapwright-train"]))?;
-    // Apart from the bundle: the simulator's dependencies would change the features of burn's.
-    run(tools.cargo().args(["check", "--target", WasmTools::TARGET, "--package", "tapwright-sim"]))?;
 
     heading("Linting the WebGPU code");
     // `cargo clippy` shares nothing with a build, and would go through all of burn's GPU code again.

@@ -10,13 +10,13 @@ const patience = 180_000;
 
 export class Inspector {
   /** Serves the page and opens it. `intercept` goes to the server, `init` runs before the page's script. */
-  static async open(browser, { intercept, init, ...contextOptions } = {}) {
+  static async open(browser, { intercept, init, hash = "", ...contextOptions } = {}) {
     const server = await serve(dist(), intercept);
     const context = await browser.newContext({ viewport: { width: 1440, height: 900 }, ...contextOptions });
     context.setDefaultTimeout(patience);
     if (init) await context.addInitScript(init);
     const inspector = new Inspector(await context.newPage(), server);
-    await inspector.page.goto(server.address);
+    await inspector.page.goto(server.address + hash);
     return inspector;
   }
 

@@ -18,3 +18,9 @@ export function recordSteps() {
 export function lastStep(page) {
   return page.evaluate(() => window.steps.pop());
 }
+
+/** The chosen action's log-probability is near 0 whatever the arithmetic does, so the runners-up count too. */
+export const logProbabilities = ({ log_probability, choices }) => [
+  log_probability,
+  ...choices.slice(0, 3).map(({ probability }) => Math.log(probability)),
+];

@@ -1,11 +1,12 @@
 // The policy's answer: the "Action" region, the mark, and the alternatives.
 
 import { batch } from "@preact/signals-core";
+import { describeAction } from "../policy/describe";
 import type { Action, Choice, Decision } from "../policy/types";
 import { askPruner } from "../pruner/client";
 import { chosen, hovered, selected } from "../state";
 import { byId, element } from "../ui/dom";
-import { clip, percent } from "../ui/text";
+import { percent } from "../ui/text";
 
 export function clearDecision(): void {
   chosen.value = null;
@@ -19,7 +20,7 @@ export async function showDecision({ reply, action, label, choices }: Decision):
   const rows = await Promise.all(choices.map(async (choice) => drawChoice(choice, await nodeOf(choice.action))));
 
   byId("decision", HTMLElement).replaceChildren(
-    element("p", "headline", ...describe(action, label)),
+    element("p", "headline", ...describeAction(action, label)),
     element("pre", "reply", reply),
   );
   byId("choices", HTMLElement).replaceChildren(...rows);
@@ -34,13 +35,8 @@ async function nodeOf({ element: box }: Action): Promise<number | null> {
   return box ? askPruner((api) => api.nodeAt(box)) : null;
 }
 
-function describe(action: Action, label: string | null): (Node | string)[] {
-  const object = [action.direction, action.text, action.app, action.message, label].filter(Boolean).join(" · ");
-  return [element("span", "verb", action.name), " ", element("bdi", "object", clip(object))];
-}
-
 function drawChoice({ call, action, label, probability }: Choice, node: number | null): HTMLElement {
-  const parts = [...describe(action, label), " ", element("span", "probability", percent(probability))];
+  const parts = [...describeAction(action, label), " ", element("span", "probability", percent(probability))];
   const choice = element(node === null ? "div" : "button", "choice", ...parts);
   choice.title = call;
   choice.style.setProperty("--share", percent(probability));

@@ -1,10 +1,11 @@
-// The input panel: samples, files, dropping and pasting, and what is wrong with the input.
+// The input panel: samples, files, and what is wrong with the input.
 
 import { effect } from "@preact/signals-core";
-import { clearInput, openedSample, openFiles, openingError, openSample, replaceDump } from "../input";
+import { receiveFiles } from "../files";
+import { clearInput, openedSample, openingError, openSample } from "../input";
 import { samples } from "../samples";
 import { picture, refusal, report } from "../state";
-import { byId, element, isTextField } from "../ui/dom";
+import { byId, connectPicker, element } from "../ui/dom";
 import { showNotices } from "../ui/notice";
 import { sentence } from "../ui/text";
 import { mountEditor } from "./editor";
@@ -14,8 +15,6 @@ export function mountInput(): void {
   mountEditor();
   mountSamples();
   mountPickers();
-  mountDropping();
-  mountPasting();
   effect(showProblems);
 }
 
@@ -35,8 +34,8 @@ function mountSamples(): void {
 function mountPickers(): void {
   const addPicture = byId("add-picture", HTMLButtonElement);
   const removePicture = byId("remove-picture", HTMLButtonElement);
-  connectPicker(byId("open", HTMLButtonElement), byId("files", HTMLInputElement));
-  connectPicker(addPicture, byId("picture-file", HTMLInputElement));
+  connectPicker(byId("open", HTMLButtonElement), byId("files", HTMLInputElement), receiveFiles);
+  connectPicker(addPicture, byId("picture-file", HTMLInputElement), receiveFiles);
 
   byId("clear", HTMLButtonElement).addEventListener("click", () => {
     clearInput();
@@ -51,48 +50,6 @@ function mountPickers(): void {
     byId("picture-name", HTMLElement).textContent = shown ? shown.name : "No screenshot";
     addPicture.hidden = shown !== null;
     removePicture.hidden = shown === null;
-  });
-}
-
-function connectPicker(button: HTMLButtonElement, picker: HTMLInputElement): void {
-  button.addEventListener("click", () => picker.click());
-  picker.addEventListener("change", () => {
-    void openFiles([...(picker.files ?? [])]);
-    // Otherwise the same file, saved anew, could not be picked again.
-    picker.value = "";
-  });
-}
-
-function mountDropping(): void {
-  const hint = byId("drop-hint", HTMLElement);
-  const carriesFiles = (event: DragEvent) => event.dataTransfer?.types.includes("Files") ?? false;
-  document.addEventListener("dragover", (event) => {
-    if (!carriesFiles(event)) return;
-    event.preventDefault();
-    hint.hidden = false;
-  });
-  document.addEventListener("dragleave", (event) => {
-    if (event.relatedTarget === null) hint.hidden = true;
-  });
-  document.addEventListener("drop", (event) => {
-    if (!carriesFiles(event)) return;
-    event.preventDefault();
-    hint.hidden = true;
-    void openFiles([...(event.dataTransfer?.files ?? [])]);
-  });
-}
-
-/** A file or a picture can be pasted anywhere, and a dump anywhere outside a field. */
-function mountPasting(): void {
-  document.addEventListener("paste", (event) => {
-    const files = [...(event.clipboardData?.files ?? [])];
-    if (files.length > 0) {
-      event.preventDefault();
-      void openFiles(files);
-    } else if (!isTextField(event.target)) {
-      const text = event.clipboardData?.getData("text/plain");
-      if (text) replaceDump(text);
-    }
   });
 }
 

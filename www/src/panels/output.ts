@@ -2,9 +2,9 @@
 
 import { computed, effect } from "@preact/signals-core";
 import { activity, options, refusal, report } from "../state";
-import { byId, element } from "../ui/dom";
-import { copyText, downloadText } from "../ui/export";
-import { clip } from "../ui/text";
+import { byId } from "../ui/dom";
+import { copyText, downloadFile } from "../ui/export";
+import { drawLine } from "../ui/pruned-line";
 import { LinkedList } from "./linked-list";
 
 export function mountOutput(): void {
@@ -31,18 +31,6 @@ function whyEmpty(): string {
   return report.value ? "Pruning removed every node. The raw tree says why." : "Paste a dump, or pick a sample.";
 }
 
-function drawLine(text: string, index: number, total: number): HTMLElement {
-  // Boxes are dimmed so that the words stand out.
-  const parts = clip(text)
-    .split(/((?:\[-?\d+(?:, ?-?\d+)+\])+)/)
-    .map((part, place) => (place % 2 ? element("span", "dim", part) : part));
-  const row = element("div", "row line", ...parts);
-  row.role = "option";
-  row.ariaPosInSet = String(index + 1);
-  row.ariaSetSize = String(total);
-  return row;
-}
-
 function mountButtons(): void {
   const copy = byId("copy", HTMLButtonElement);
   const download = byId("download", HTMLButtonElement);
@@ -50,7 +38,8 @@ function mountButtons(): void {
   copy.addEventListener("click", () => void copyText(output(), "the pruned text"));
   download.addEventListener("click", () => {
     const { format } = options.value;
-    downloadText(output(), format === "json" ? "screen.json" : `screen.${format}.txt`);
+    const file = new Blob([output()], { type: "text/plain;charset=utf-8" });
+    downloadFile(file, format === "json" ? "screen.json" : `screen.${format}.txt`);
   });
   effect(() => {
     copy.disabled = download.disabled = output() === "";

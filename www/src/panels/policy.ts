@@ -1,21 +1,21 @@
 // The policy panel: the task, the back end, and how the run is going.
 
 import { effect } from "@preact/signals-core";
-import { place, Runner, type Placement, type Preference, type Stage, type Step } from "../policy/runner";
+import { describePlacement, describeStage } from "../policy/describe";
+import { place, Runner, type Preference, type Step } from "../policy/runner";
 import { askPruner, pruned } from "../pruner/client";
 import { options, picture, report, source, suggestedTask } from "../state";
 import { byId } from "../ui/dom";
 import { showNotices, type Notice } from "../ui/notice";
-import { bytes, messageOf } from "../ui/text";
+import { showProgress } from "../ui/progress";
+import { messageOf } from "../ui/text";
 import { clearDecision, showDecision } from "./decision";
-
-const backendNames = { cpu: "wasm SIMD", webgpu: "WebGPU" };
 
 export function mountPolicy(): void {
   const task = byId("task", HTMLInputElement);
   const backend = byId("backend", HTMLSelectElement);
   const button = byId("run", HTMLButtonElement);
-  const newRunner = () => new Runner(backend.value as Preference, showStage);
+  const newRunner = () => new Runner(backend.value as Preference, (stage) => showProgress("policy", describeStage(stage)));
   let runner = newRunner();
   let running: Runner | undefined;
   let hasRun = false;
@@ -46,7 +46,7 @@ export function mountPolicy(): void {
   async function announce(): Promise<void> {
     const mine = runner;
     const text = await place(backend.value as Preference).then(
-      (placement) => `Will run on ${describe(placement)}. The model loads at the first run.`,
+      (placement) => `Will run on ${describePlacement(placement)}. The model loads at the first run.`,
       messageOf,
     );
     if (mine === runner && !hasRun) showStatus(text);
@@ -93,39 +93,14 @@ async function decide(runner: Runner, task: string): Promise<Step> {
   return step;
 }
 
-function showStage(now: Stage): void {
-  if (now.stage === "building") {
-    showStatus("The model's code is still being built, which takes some minutes. It will run by itself.", null);
-  } else if (now.stage === "thinking") {
-    showStatus("Thinking…");
-  } else if (now.received === now.total) {
-    showStatus("Starting the model…", 1);
-  } else {
-    const amount = bytes(now.received) + (now.total ? ` of ${bytes(now.total)}` : "");
-    showStatus(`Downloading the model: ${amount}`, now.total ? now.received / now.total : null);
-  }
-}
-
-function describe({ backend, note }: Placement): string {
-  return backendNames[backend] + (note ? ` (${note})` : "");
-}
-
 function showStep({ milliseconds, placement }: Step): void {
   const { failure } = placement;
-  showStatus(`Ran on ${describe(placement)} in ${Math.round(milliseconds)} ms.`);
+  showStatus(`Ran on ${describePlacement(placement)} in ${Math.round(milliseconds)} ms.`);
   if (failure) notify({ kind: "warning", text: `WebGPU could not be used, so wasm SIMD took over. ${failure}` });
 }
 
-/** `share` is how much is done: null if unknown, and left out for no bar at all. */
 function showStatus(text: string, share?: number | null): void {
-  const status = byId("policy-status", HTMLElement);
-  status.textContent = text;
-  // A screen reader would otherwise announce every downloaded chunk.
-  status.ariaBusy = String(typeof share === "number");
-  const bar = byId("policy-progress", HTMLProgressElement);
-  bar.hidden = share === undefined;
-  if (typeof share === "number") bar.value = share;
-  else bar.removeAttribute("value");
+  showProgress("policy", { text, share });
 }
 
 function notify(notice: Notice | null): void {

@@ -1,6 +1,6 @@
 // Boxes and pictures on the screen view, in the dump's pixels.
 
-import type { Box, Size } from "../pruner/types";
+import type { Box, Point, Size } from "../pruner/types";
 
 export interface Fit extends Size {
   /** False where the picture can hardly be of this screen. */
@@ -31,4 +31,18 @@ export function holds([left, top, right, bottom]: Box, x: number, y: number): bo
 export function visiblePart([left, top, right, bottom]: Box, { width, height }: Size): Box | null {
   const part: Box = [Math.max(0, left), Math.max(0, top), Math.min(width, right), Math.min(height, bottom)];
   return area(part) > 0 ? part : null;
+}
+
+/** Lays an element over a box of the screen that its parent shows. */
+export function place({ style }: HTMLElement, [left, top, right, bottom]: Box, { width, height }: Size): void {
+  style.left = `${(100 * left) / width}%`;
+  style.top = `${(100 * top) / height}%`;
+  style.width = `${(100 * (right - left)) / width}%`;
+  style.height = `${(100 * (bottom - top)) / height}%`;
+}
+
+/** The pixel under the pointer, of the screen that `view` shows. */
+export function pixelAt({ clientX, clientY }: MouseEvent, view: HTMLElement, screen: Size): Point {
+  const { left, top, width, height } = view.getBoundingClientRect();
+  return [Math.floor(((clientX - left) / width) * screen.width), Math.floor(((clientY - top) / height) * screen.height)];
 }

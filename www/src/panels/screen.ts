@@ -4,7 +4,7 @@ import { computed, effect, signal } from "@preact/signals-core";
 import type { Box, Fate, Size, TreeNode } from "../pruner/types";
 import { chosen, hovered, matches, picture, report, selected } from "../state";
 import { byId, element } from "../ui/dom";
-import { area, fitPicture, holds, visiblePart } from "./screen-geometry";
+import { area, fitPicture, holds, pixelAt, place, visiblePart } from "./screen-geometry";
 
 /** More boxes or labels than these cannot be told apart on one screen, and only slow the page down. */
 const mostBoxes = 3000;
@@ -90,7 +90,7 @@ function drawWireframeLabels(): void {
     .map((shape) => {
       const label = element("div", shape.node.text ? "" : "described", element("bdi", "", labelOf(shape)));
       label.classList.toggle("centred", shape.node.interactive);
-      place(label, shape.box);
+      place(label, shape.box, frame.value);
       return label;
     });
   byId("wireframe-labels", HTMLElement).replaceChildren(...labels);
@@ -104,29 +104,15 @@ function boundsOf(node: number | null): Box | null {
 function drawMark(id: string, box: Box | null): void {
   const mark = byId(id, HTMLElement);
   mark.hidden = box === null;
-  if (box) place(mark, box);
-}
-
-function place({ style }: HTMLElement, [left, top, right, bottom]: Box): void {
-  const { width, height } = frame.value;
-  style.left = `${(100 * left) / width}%`;
-  style.top = `${(100 * top) / height}%`;
-  style.width = `${(100 * (right - left)) / width}%`;
-  style.height = `${(100 * (bottom - top)) / height}%`;
+  if (box) place(mark, box, frame.value);
 }
 
 function listenToPointer(): void {
   const device = byId("device", HTMLElement);
   const readout = byId("pointer", HTMLElement);
-  const pixelAt = ({ clientX, clientY }: MouseEvent): [number, number] => {
-    const { left, top, width, height } = device.getBoundingClientRect();
-    const x = ((clientX - left) / width) * frame.value.width;
-    const y = ((clientY - top) / height) * frame.value.height;
-    return [Math.floor(x), Math.floor(y)];
-  };
 
   device.addEventListener("pointermove", (event) => {
-    const [x, y] = pixelAt(event);
+    const [x, y] = pixelAt(event, device, frame.value);
     readout.textContent = `${x}, ${y}`;
     hovered.value = nodesAt(x, y)[0] ?? null;
   });
@@ -137,7 +123,7 @@ function listenToPointer(): void {
   let lastClicked: number | undefined;
   device.addEventListener("click", (event) => {
     // Another click on the same box reaches the node behind it.
-    const stack = nodesAt(...pixelAt(event));
+    const stack = nodesAt(...pixelAt(event, device, frame.value));
     const depth = stack[0] === lastClicked ? (stack.indexOf(selected.value ?? -1) + 1) % stack.length : 0;
     lastClicked = stack[0];
     selected.value = stack[depth] ?? null;

@@ -2,7 +2,7 @@
 
 import { effect, signal } from "@preact/signals-core";
 import { askPruner } from "../pruner/client";
-import { matches, report, selected } from "../state";
+import { matches, report, selected, view } from "../state";
 import { byId, isTextField } from "../ui/dom";
 import { count } from "../ui/text";
 
@@ -20,7 +20,7 @@ export function mountSearch(): void {
   previous.addEventListener("click", () => step(-1));
   next.addEventListener("click", () => step(1));
   document.addEventListener("keydown", (event) => {
-    if (isTextField(event.target)) return;
+    if (view.value !== "inspector" || isTextField(event.target)) return;
     if (event.key === "Escape") selected.value = null;
     if (event.key === "/") {
       event.preventDefault();

@@ -5,18 +5,10 @@ import { messageOf } from "../ui/text";
 import type { Progress } from "../wasm/download";
 import { WorkerHandle } from "../wasm/worker-handle";
 import { findAdapter } from "./adapter";
-import type { Backend, Decision } from "./types";
+import type { Backend, Decision, Question } from "./types";
 import type { PolicyWorker } from "./worker";
 
 export type Preference = Backend | "auto";
-
-export interface Question {
-  dump: string;
-  screenshot: Blob | undefined;
-  task: string;
-  /** The screen's size, where the user gave one. */
-  size: string | undefined;
-}
 
 /** Where the model runs, and why there. */
 export interface Placement {
@@ -74,10 +66,10 @@ export class Runner {
     return this.preference === "auto" && backend === "webgpu";
   }
 
-  private async actOn(placement: Placement, { dump, screenshot, task, size }: Question): Promise<Step> {
+  private async actOn(placement: Placement, question: Question): Promise<Step> {
     const worker = this.worker?.alive ? this.worker : await this.load(placement);
     this.onStage({ stage: "thinking" });
-    return { ...(await worker.call((api) => api.act(dump, screenshot, task, size))), placement };
+    return { ...(await worker.call((api) => api.act(question))), placement };
   }
 
   private async load(placement: Placement): Promise<WorkerHandle<PolicyWorker>> {

@@ -10,6 +10,7 @@ export interface Action {
   element?: Box | null;
   text?: string;
   direction?: string;
+  dist?: string;
   app?: string;
   message?: string;
 }
@@ -31,8 +32,30 @@ export interface Decision {
   choices: Choice[];
 }
 
+/** What a turn of an episode has beyond its screen and its task. */
+export interface Context {
+  app: string | null;
+  apps: string[];
+  history: Decision[];
+}
+
+export interface Question {
+  dump: string;
+  screenshot: Blob | undefined;
+  task: string;
+  /** The screen's size, where it is known better than from the dump. */
+  size: string | undefined;
+  context?: Context;
+}
+
 export interface Nano {
-  act(dump: string, screenshot: Uint8Array | undefined, task: string, size: string | undefined): Promise<Decision>;
+  act(
+    dump: string,
+    screenshot: Uint8Array | undefined,
+    task: string,
+    size: string | undefined,
+    context: Context | undefined,
+  ): Promise<Decision>;
 }
 
 export interface NanoBundle {

@@ -3,7 +3,7 @@
 import { expose } from "comlink";
 import { filesOf, instantiate } from "../wasm/bundle";
 import { download, type Progress } from "../wasm/download";
-import type { Backend, Nano, NanoBundle } from "./types";
+import type { Backend, Nano, NanoBundle, Question } from "./types";
 
 let nano: Nano | undefined;
 
@@ -18,11 +18,11 @@ const api = {
     nano = await bundle.Nano.load(embedding, weights);
   },
 
-  async act(dump: string, screenshot: Blob | undefined, task: string, size: string | undefined) {
+  async act({ dump, screenshot, task, size, context }: Question) {
     if (!nano) throw new Error("The model is not loaded.");
     const pixels = screenshot && new Uint8Array(await screenshot.arrayBuffer());
     const start = performance.now();
-    const decision = await nano.act(dump, pixels, task, size);
+    const decision = await nano.act(dump, pixels, task, size, context);
     return { decision, milliseconds: performance.now() - start };
   },
 };

@@ -3,6 +3,8 @@
 /** Left, top, right and bottom, in pixels. */
 export type Box = [number, number, number, number];
 
+export type Point = [x: number, y: number];
+
 export interface Size {
   width: number;
   height: number;

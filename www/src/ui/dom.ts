@@ -21,3 +21,13 @@ export function element<Tag extends keyof HTMLElementTagNameMap>(
 export function isTextField(target: EventTarget | null): boolean {
   return target instanceof HTMLTextAreaElement || (target instanceof HTMLInputElement && target.type !== "checkbox");
 }
+
+/** Makes `button` open the hidden file input `picker`. */
+export function connectPicker(button: HTMLElement, picker: HTMLInputElement, use: (files: File[]) => void): void {
+  button.addEventListener("click", () => picker.click());
+  picker.addEventListener("change", () => {
+    use([...(picker.files ?? [])]);
+    // Otherwise the same file, saved anew, could not be picked again.
+    picker.value = "";
+  });
+}

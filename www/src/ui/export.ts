@@ -1,4 +1,4 @@
-// Getting text out of the page.
+// Getting text and files out of the page.
 
 import { byId, element } from "./dom";
 
@@ -13,9 +13,9 @@ export async function copyText(text: string, what: string): Promise<void> {
   }
 }
 
-export function downloadText(text: string, fileName: string): void {
+export function downloadFile(file: Blob, fileName: string): void {
   const link = element("a", "");
-  link.href = URL.createObjectURL(new Blob([text], { type: "text/plain;charset=utf-8" }));
+  link.href = URL.createObjectURL(file);
   link.download = fileName;
   link.click();
   URL.revokeObjectURL(link.href);

@@ -4,6 +4,11 @@ export function count(value: number): string {
   return value.toLocaleString("en");
 }
 
+/** Such as `1 step` or `12 steps`. */
+export function counted(value: number, noun: string): string {
+  return `${count(value)} ${noun}${value === 1 ? "" : "s"}`;
+}
+
 export function bytes(value: number): string {
   if (value < 1000) return `${value} B`;
   return value < 1e6 ? `${(value / 1e3).toFixed(1)} KB` : `${(value / 1e6).toFixed(1)} MB`;

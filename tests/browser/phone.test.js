@@ -1,0 +1,158 @@
+import assert from "node:assert/strict";
+import { describe, it } from "node:test";
+import { playNatively, templates } from "./support/episodes.js";
+import { assertNear, useBrowser } from "./support/inspector.js";
+import { hurry, Phone, usePhone } from "./support/phone.js";
+import { stillBuilding } from "./support/server.js";
+
+const requested = ({ server }, part) => server.requests.some((request) => request.includes(part));
+
+describe("the two views", () => {
+  const open = useBrowser();
+
+  it("load the phone only when it is opened, and each keeps its work", async (t) => {
+    const inspector = await (await open(t)).ready();
+    const [{ page }, phone] = [inspector, new Phone(inspector)];
+    const output = await inspector.outputText();
+    assert.ok(!requested(inspector, "phone"));
+
+    await page.getByRole("link", { name: "Live phone" }).click();
+    await phone.reply.waitFor();
+    await phone.press("Wait");
+    assert.ok(requested(inspector, "pkg/phone") && !requested(inspector, "nano") && !requested(inspector, "model"));
+    await inspector.paste("Not meant for the inspector");
+
+    await page.goBack();
+    await inspector.ready();
+    assert.equal(await inspector.outputText(), output);
+    await page.getByRole("link", { name: "Live phone" }).click();
+    await phone.screen.waitFor();
+    await phone.settled();
+    assert.equal(await phone.stepCount(), 1);
+  });
+});
+
+describe("the live phone", () => {
+  const open = usePhone();
+
+  it("lists every template under its app, with what sets it apart", async (t) => {
+    const phone = await open(t);
+    const listed = await phone.template
+      .locator("optgroup option")
+      .evaluateAll((options) => options.map((option) => [option.value, [option.parentNode.label, option.text]]));
+    const [all, options] = [templates(), new Map(listed)];
+    assert.equal(listed.length, all.length);
+    for (const { name, split, needs_pixels, dead_end } of all) {
+      const marks = [split !== "instance" && `${split} split`, needs_pixels && "needs pixels", dead_end && "dead end"];
+      assert.deepEqual(options.get(name), [name.split(".")[0], [name, ...marks].filter(Boolean).join(" · ")]);
+    }
+
+    const { name, example, split } = all.at(-1);
+    await phone.template.selectOption(name);
+    await phone.settled();
+    assert.equal(await phone.instruction.inputValue(), example);
+    assert.match(await phone.region("Task").locator(".tag").first().innerText(), new RegExp(`^${split} split`));
+  });
+
+  it("keeps its task in the address", async (t) => {
+    const phone = await open(t, { hash: "#phone?task=contacts.add&seed=18446744073709551615" });
+    const { index, files } = playNatively("contacts.add", "18446744073709551615");
+    assert.equal(await phone.instruction.inputValue(), index.instruction);
+    assert.ok(await phone.shows(files["000.png"]));
+
+    await phone.press("Random seed");
+    const [seed, instruction] = [await phone.seed.inputValue(), await phone.instruction.inputValue()];
+    assert.ok(phone.page.url().endsWith(`#phone?task=contacts.add&seed=${seed}`));
+    await phone.page.reload();
+    await phone.settled();
+    assert.equal(await phone.instruction.inputValue(), instruction);
+  });
+
+  it("shows each move before making it, and steps, runs and pauses", async (t) => {
+    const phone = await open(t);
+    const { index } = playNatively("contacts.add", 1);
+    await phone.start("contacts.add", 1);
+    assert.equal(await phone.policy.inputValue(), "expert");
+
+    const firstTap = index.steps.findIndex(({ action }) => action.name === "Tap");
+    for (const [number, { reply }] of index.steps.slice(0, firstTap + 1).entries()) {
+      if (number > 0) await phone.press("Step");
+      await phone.rows.nth(number).waitFor();
+      assert.equal(await phone.reply.textContent(), reply);
+    }
+    const { action, screen, reply } = index.steps[firstTap];
+    assertNear(await phone.markedBox(screen), action.element, 5);
+    assert.ok((await phone.lines.and(phone.page.locator(".chosen")).innerText()).includes(/\[[\d,]+\]/.exec(reply)[0]));
+
+    await phone.press("Run");
+    await phone.rows.nth(firstTap + 1).waitFor();
+    await phone.press("Pause");
+    const paused = await phone.stepCount();
+    await phone.page.waitForTimeout(1500);
+    assert.equal(await phone.stepCount(), paused);
+    assert.equal(await phone.verdict.textContent(), "");
+
+    assert.equal(await phone.runToEnd(), "Success · reward 1");
+    assert.equal(await phone.stepCount(), index.steps.length);
+    assert.ok(await phone.button("Run").isDisabled());
+    await phone.press("Restart");
+    assert.equal(await phone.stepCount(), 0);
+  });
+
+  it("scores typed words that a template knows", async (t) => {
+    const phone = await open(t, { init: hurry });
+    const { example } = templates().find(({ name }) => name === "contacts.add");
+    await phone.template.selectOption({ index: 1 });
+    await phone.settled();
+    await phone.start(example, 5);
+    assert.equal(await phone.template.inputValue(), "contacts.add");
+    assert.equal(await phone.runToEnd(), "Success · reward 1");
+    assert.deepEqual((await phone.save()).index.task, { template: "contacts.add", seed: 5, text: example });
+  });
+
+  it("runs other words unscored, and without the expert", async (t) => {
+    const phone = await open(t, { init: hurry });
+    await phone.start("Compose a <b>sonata</b>");
+    assert.match(await phone.region("Task").innerText(), /matches no template[^]*unscored/);
+    assert.match(await phone.region("Policy").innerText(), /expert needs a template/);
+    assert.ok(await phone.button("Run").isDisabled());
+
+    await phone.policy.selectOption("random");
+    assert.equal(await phone.runToEnd(), "Unscored · no reward");
+    const { instruction, task, reward, played_by } = (await phone.save()).index;
+    assert.deepEqual([instruction, task, reward, played_by], ["Compose a <b>sonata</b>", null, null, "random"]);
+  });
+
+  it("refuses a bad seed, and keeps the episode", async (t) => {
+    const phone = await open(t);
+    await phone.press("Wait");
+    for (const seed of ["-1", "1.5", "many"]) {
+      await phone.start("contacts.add", seed);
+      assert.match(await phone.alert.innerText(), /seed must be a whole number/);
+    }
+    await phone.press("Wait");
+    assert.equal(await phone.stepCount(), 2);
+  });
+
+  it("says why its bundle could not be had, and starts at the next try", async (t) => {
+    let missing = true;
+    const intercept = (name, response) => missing && name.startsWith("pkg/phone") && response.writeHead(404).end();
+    const phone = await open(t, { intercept });
+    assert.match(await phone.alert.innerText(), /pkg\/phone.*could not be downloaded \(HTTP 404\)/);
+    missing = false;
+    await phone.press("Start");
+    await phone.reply.waitFor();
+    assert.equal(await phone.alert.count(), 0);
+  });
+
+  it("lets another policy play while the model's bundle is still being built", async (t) => {
+    const intercept = (name, response) => name.startsWith("pkg/nano") && stillBuilding(response);
+    const phone = await open(t, { intercept });
+    await phone.policy.selectOption("nano");
+    await phone.region("Policy").getByText("still being built").waitFor();
+    await phone.policy.selectOption("expert");
+    await phone.press("Step");
+    await phone.rows.filter({ hasText: "expert" }).waitFor();
+    assert.equal(await phone.alert.count(), 0);
+  });
+});

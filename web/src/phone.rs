@@ -1,0 +1,161 @@
+//! The `phone` bundle: the simulator, its own policies, and episode files. It holds no model.
+//!
+//! `www/src/phone/types.ts` declares the same shapes for TypeScript.
+
+mod gesture;
+mod origin;
+mod views;
+
+use pollster::block_on;
+use serde_wasm_bindgen::from_value;
+use tapwright_agent::{Decision, Environment, Fault, Observation, Phone, Policy, Run};
+use tapwright_data::{read_episode, write_episode};
+use tapwright_sim::{Expert, Random, SimPhone, Template};
+use wasm_bindgen::prelude::*;
+
+use crate::to_js;
+use gesture::Gesture;
+use origin::Origin;
+use views::{EpisodeView, Move, ScreenView, TemplateView, TurnView};
+
+/// The longer side of the screenshots that are shown and saved, as with `tapwright run --out`.
+const PICTURE_SIDE: u32 = 1280;
+/// `Nano::PICTURE_SIDE`, which this bundle cannot import. A larger drawing, averaged down, would have other pixels.
+const NANO_PICTURE_SIDE: u32 = 640;
+
+/// Every template, app by app.
+#[wasm_bindgen]
+pub fn templates() -> Result<JsValue, JsError> {
+    to_js(&Template::all().map(TemplateView::new).collect::<Vec<_>>())
+}
+
+/// An episode's file, with all of its screens.
+#[wasm_bindgen(js_name = openEpisode)]
+pub fn open_episode(bytes: &[u8]) -> Result<JsValue, JsError> {
+    to_js(&EpisodeView::stored(read_episode(bytes)?))
+}
+
+/// An episode under way.
+///
+/// The same actions always give the same screens. So it keeps no screenshots: saving, undoing and trying a touch out
+/// all play the episode again.
+#[wasm_bindgen]
+pub struct Live {
+    origin: Origin,
+    phone: SimPhone,
+    run: Run,
+    expert: Option<Expert>,
+    /// Who took each step.
+    players: Vec<String>,
+}
+
+#[wasm_bindgen]
+impl Live {
+    /// Starts the task that `text` names or words. The seed is a text, since a JavaScript number cannot hold it.
+    pub fn start(text: &str, seed: &str) -> Result<Self, JsError> {
+        let refusal = |_| JsError::new(&format!("the seed must be a whole number from 0 to {}", u64::MAX));
+        let origin = Origin::new(text, seed.parse().map_err(refusal)?);
+        let (phone, run) = origin.replay(&[], None)?;
+        let expert = origin.task().map(Expert::new).transpose()?;
+        Ok(Self { origin, phone, run, expert, players: Vec::new() })
+    }
+
+    /// The episode so far. Of its screens this holds only the newest.
+    pub fn view(&mut self) -> Result<JsValue, JsError> {
+        let (screen, success) = (ScreenView::new(&self.observe(PICTURE_SIDE)?), self.verdict()?);
+        let turn = self.run.turn();
+        let steps = turn.history.iter().zip(&self.players);
+        to_js(&EpisodeView {
+            instruction: turn.instruction.clone(),
+            template: self.origin.task().map(|task| task.template.clone()),
+            seed: Some(self.origin.seed().to_string()),
+            played_by: self.played_by(),
+            apps: turn.apps.clone(),
+            steps: steps.map(|(decision, player)| self.move_of(decision.clone(), player)).collect(),
+            screens: vec![screen],
+            over: self.run.is_over(),
+            success,
+        })
+    }
+
+    /// What the model, which runs in another bundle, is shown next.
+    pub fn turn(&mut self) -> Result<JsValue, JsError> {
+        let observation = self.observe(NANO_PICTURE_SIDE)?;
+        to_js(&TurnView::new(self.run.turn(), &observation))
+    }
+
+    /// The move that `expert` or `random` would make now.
+    pub fn ask(&self, policy: &str) -> Result<JsValue, JsError> {
+        let turns = [self.run.turn()];
+        let mut decisions = match (policy, &self.expert) {
+            ("expert", Some(expert)) => block_on(expert.act(&turns))?,
+            ("expert", None) => return Err(JsError::new("the expert only plays tasks that match a template")),
+            ("random", _) => block_on(Random.act(&turns))?,
+            _ => return Err(JsError::new(&format!("the phone has no policy called {policy}"))),
+        };
+        to_js(&self.move_of(decisions.remove(0), policy))
+    }
+
+    /// Another bundle's decision as a move on this screen.
+    pub fn adopt(&self, decision: JsValue, player: &str) -> Result<JsValue, JsError> {
+        to_js(&self.move_of(from_value(decision)?, player))
+    }
+
+    /// Carries out a policy's decision.
+    pub fn advance(&mut self, decision: JsValue, player: &str) -> Result<(), JsError> {
+        Ok(self.take_step(from_value(decision)?, player)?)
+    }
+
+    /// Carries out what the user did.
+    pub fn perform(&mut self, gesture: JsValue) -> Result<(), JsError> {
+        let turn = self.run.turn();
+        let screen = &turn.observation.dump;
+        let action =
+            from_value::<Gesture>(gesture)?.action(screen, |action| self.origin.preview(&turn.history, action))?;
+        Ok(self.take_step(Decision::new("", action, screen), "user")?)
+    }
+
+    /// Takes the last step back, if there is one.
+    pub fn undo(&mut self) -> Result<(), JsError> {
+        self.players.pop();
+        (self.phone, self.run) = self.origin.replay(&self.run.turn().history[..self.players.len()], None)?;
+        Ok(())
+    }
+
+    /// The episode's file. One that is not over has no reward.
+    pub fn save(&mut self) -> Result<Vec<u8>, JsError> {
+        let (_, run) = self.origin.replay(&self.run.turn().history, Some(PICTURE_SIDE))?;
+        let mut episode = run.into_episode(self.verdict()?);
+        episode.played_by = self.played_by();
+        Ok(write_episode(&episode))
+    }
+}
+
+impl Live {
+    fn observe(&mut self, picture_side: u32) -> Result<Observation, Fault> {
+        block_on(self.phone.observe(Some(picture_side)))
+    }
+
+    fn move_of(&self, decision: Decision, player: &str) -> Move {
+        Move::new(decision, Some(player), self.run.turn().observation.dump.screen())
+    }
+
+    /// A touch that was on its way when the episode ended does nothing.
+    fn take_step(&mut self, decision: Decision, player: &str) -> Result<(), Fault> {
+        if !self.run.is_over() {
+            block_on(self.run.advance(&mut self.phone, decision))?;
+            self.players.push(player.to_owned());
+        }
+        Ok(())
+    }
+
+    fn verdict(&mut self) -> Result<Option<bool>, Fault> {
+        (self.run.is_over() && self.origin.task().is_some()).then(|| block_on(self.phone.score())).transpose()
+    }
+
+    /// Everyone who took a step, in the order they joined: `expert+user`.
+    fn played_by(&self) -> Option<String> {
+        let firsts = self.players.iter().enumerate().filter(|(step, player)| !self.players[..*step].contains(player));
+        firsts.map(|(_, player)| player.clone()).reduce(|all, next| format!("{all}+{next}"))
+    }
+}

@@ -1,0 +1,60 @@
+//! Where a live episode starts, and playing it again from there.
+
+use pollster::block_on;
+use tapwright_agent::{Action, Decision, Fault, Phone, Run, RunSettings, Screenshot, Task};
+use tapwright_sim::{SimPhone, Template, recognise};
+
+/// Large enough to tell a map's markers apart, and quick to draw.
+const PREVIEW_SIDE: u32 = 320;
+
+pub enum Origin {
+    Task(Task),
+    /// Words that match no template, on a phone that has every app.
+    Unscored {
+        instruction: String,
+        seed: u64,
+    },
+}
+
+impl Origin {
+    /// `text` is a template's name or an instruction.
+    pub fn new(text: &str, seed: u64) -> Self {
+        let task = Template::named(text).map(|_| Task::new(text, seed)).or_else(|| recognise(text, seed));
+        task.map_or_else(|| Self::Unscored { instruction: text.to_owned(), seed }, Self::Task)
+    }
+
+    pub fn task(&self) -> Option<&Task> {
+        if let Self::Task(task) = self { Some(task) } else { None }
+    }
+
+    pub fn seed(&self) -> u64 {
+        match self {
+            Self::Task(task) => task.seed,
+            Self::Unscored { seed, .. } => *seed,
+        }
+    }
+
+    /// A fresh phone and its run, after `decisions`.
+    pub fn replay(&self, decisions: &[Decision], picture_side: Option<u32>) -> Result<(SimPhone, Run), Fault> {
+        let mut settings = RunSettings::default();
+        (settings.picture_side, settings.seed) = (picture_side, self.seed());
+        let mut phone = SimPhone::new(self.seed());
+        let mut run = match self {
+            Self::Task(task) => block_on(Run::start_task(&mut phone, task, settings))?,
+            Self::Unscored { instruction, .. } => block_on(Run::start(&mut phone, instruction, settings))?,
+        };
+        for decision in decisions {
+            block_on(run.advance(&mut phone, decision.clone()))?;
+        }
+        Ok((phone, run))
+    }
+
+    /// The dump and the picture that `action` would lead to after `decisions`.
+    pub fn preview(&self, decisions: &[Decision], action: &Action) -> Result<(String, Option<Screenshot>), Fault> {
+        let (mut phone, _) = self.replay(&[], None)?;
+        for action in decisions.iter().map(|decision| &decision.action).chain([action]) {
+            block_on(phone.act(action))?;
+        }
+        Ok((phone.xml(), block_on(phone.observe(Some(PREVIEW_SIDE)))?.screenshot))
+    }
+}

@@ -1,0 +1,145 @@
+//! Templates, screens and episodes as the page draws them.
+
+use js_sys::Uint8Array;
+use serde::Serialize;
+use tapwright_agent::{Action, Decision, Episode, Observation, Screenshot, Step, Turn};
+use tapwright_screen::{Element, Format, Options, Size};
+use tapwright_sim::Template;
+use wasm_bindgen::JsValue;
+
+use super::PICTURE_SIDE;
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct TemplateView {
+    name: &'static str,
+    split: String,
+    needs_pixels: bool,
+    dead_end: bool,
+}
+
+impl TemplateView {
+    pub fn new(template: Template) -> Self {
+        Self {
+            name: template.name(),
+            split: template.split().to_string(),
+            needs_pixels: template.needs_pixels(),
+            dead_end: template.is_dead_end(),
+        }
+    }
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct EpisodeView {
+    pub instruction: String,
+    pub template: Option<String>,
+    pub seed: Option<String>,
+    pub played_by: Option<String>,
+    pub apps: Vec<String>,
+    pub steps: Vec<Move>,
+    /// The screen before each step, then the one after the last.
+    pub screens: Vec<ScreenView>,
+    /// Whether it came to an end, rather than being under way or saved half done.
+    pub over: bool,
+    pub success: Option<bool>,
+}
+
+impl EpisodeView {
+    pub fn stored(episode: Episode) -> Self {
+        let Episode { instruction, apps, task, played_by, steps, end, success, .. } = episode;
+        let finished = steps.last().is_some_and(|last| matches!(last.decision.action, Action::Finish { .. }));
+        Self {
+            instruction,
+            seed: task.as_ref().map(|task| task.seed.to_string()),
+            template: task.map(|task| task.template),
+            played_by,
+            apps,
+            over: finished || success.is_some() || steps.len() >= Episode::MAX_STEPS,
+            success,
+            screens: steps.iter().map(|step| &step.observation).chain([&end]).map(ScreenView::new).collect(),
+            steps: steps
+                .into_iter()
+                .map(|Step { observation, decision }| Move::new(decision, None, observation.dump.screen()))
+                .collect(),
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub struct Move {
+    decision: Decision,
+    /// A file does not say who took which step.
+    player: Option<String>,
+    /// The two ends of a swipe.
+    path: Option<[(i32, i32); 2]>,
+}
+
+impl Move {
+    pub fn new(decision: Decision, player: Option<&str>, screen: Size) -> Self {
+        Self { path: decision.action.finger_path(screen), player: player.map(str::to_owned), decision }
+    }
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct ScreenView {
+    size: Size,
+    app: Option<String>,
+    #[serde(with = "serde_wasm_bindgen::preserve")]
+    picture: JsValue,
+    dump_bytes: usize,
+    /// In the `compact` format, which has one line for each of the `elements`.
+    pruned: String,
+    elements: Vec<Element>,
+}
+
+impl ScreenView {
+    pub fn new(Observation { dump, screenshot, app, .. }: &Observation) -> Self {
+        let smaller = screenshot.as_ref().and_then(|screenshot| screenshot.shrunk(PICTURE_SIDE));
+        Self {
+            size: dump.screen(),
+            app: app.clone(),
+            picture: png(smaller.as_ref().or(screenshot.as_ref())),
+            dump_bytes: dump.xml().len(),
+            pruned: dump.render(Format::Compact, &Options::default()),
+            elements: dump.elements(),
+        }
+    }
+}
+
+/// The arguments of the `nano` bundles' `act`.
+#[derive(Serialize)]
+pub struct TurnView<'a> {
+    dump: &'a str,
+    #[serde(with = "serde_wasm_bindgen::preserve")]
+    screenshot: JsValue,
+    task: &'a str,
+    size: String,
+    context: Context<'a>,
+}
+
+#[derive(Serialize)]
+struct Context<'a> {
+    app: Option<&'a str>,
+    apps: &'a [String],
+    history: &'a [Decision],
+}
+
+impl<'a> TurnView<'a> {
+    /// `turn`, with an observation that has a screenshot.
+    pub fn new(turn: &'a Turn, Observation { dump, screenshot, app, .. }: &'a Observation) -> Self {
+        Self {
+            dump: dump.xml(),
+            screenshot: png(screenshot.as_ref()),
+            task: &turn.instruction,
+            size: dump.screen().to_string(),
+            context: Context { app: app.as_deref(), apps: &turn.apps, history: &turn.history },
+        }
+    }
+}
+
+/// A `Uint8Array`, or `null`.
+fn png(screenshot: Option<&Screenshot>) -> JsValue {
+    screenshot.map_or(JsValue::NULL, |screenshot| Uint8Array::from(&screenshot.to_png()[..]).into())
+}

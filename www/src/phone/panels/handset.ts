@@ -1,0 +1,82 @@
+// The phone's screen, with the marks on it.
+
+import { effect } from "@preact/signals-core";
+import { place } from "../../panels/screen-geometry";
+import { describeAction } from "../../policy/describe";
+import type { Box, Point } from "../../pruner/types";
+import { byId, element } from "../../ui/dom";
+import { showProgress } from "../../ui/progress";
+import { aim, loading, move, playable, screen, touchable } from "../state";
+
+/** More labels than these cannot be told apart on one screen. */
+const mostLabels = 400;
+
+export function mountHandset(): void {
+  effect(() => showProgress("phone", loading.value));
+  effect(drawScreen);
+  effect(drawMove);
+  effect(drawCaption);
+  effect(() => drawMark("aim-mark", aim.value?.box));
+  effect(() => void byId("handset", HTMLElement).classList.toggle("touchable", touchable.value));
+  screen.subscribe(() => (aim.value = null));
+}
+
+/** An arrow along a finger's way, which ends inside the screen. */
+export function drawTrail(id: string, path: [Point, Point] | null): void {
+  const size = screen.value?.size;
+  const trail = byId(id, SVGPathElement);
+  trail.removeAttribute("d");
+  if (!path || !size) return;
+
+  const head = size.width / 24;
+  const within = (value: number, side: number) => Math.max(head, Math.min(value, side - head));
+  const [[fromX, fromY], [x, y]] = [path[0], [within(path[1][0], size.width), within(path[1][1], size.height)]];
+  const barb = (turn: number) => {
+    const angle = Math.atan2(fromY - y, fromX - x) + turn;
+    return `${x + head * Math.cos(angle)} ${y + head * Math.sin(angle)}`;
+  };
+  trail.setAttribute("d", `M${fromX} ${fromY}L${x} ${y}M${barb(0.6)}L${x} ${y}L${barb(-0.6)}`);
+}
+
+function drawScreen(): (() => void) | undefined {
+  const [handset, image] = [byId("handset", HTMLElement), byId("handset-picture", HTMLImageElement)];
+  handset.hidden = !screen.value;
+  if (!screen.value) return undefined;
+
+  const { size, picture, elements } = screen.value;
+  handset.style.setProperty("--aspect", String(size.width / size.height));
+  byId("trails", SVGSVGElement).setAttribute("viewBox", `0 0 ${size.width} ${size.height}`);
+  // A file need not have screenshots.
+  const labels = (picture ? [] : elements.slice(0, mostLabels)).map(({ text, bounds }) => {
+    const label = element("div", "", element("bdi", "", text));
+    place(label, bounds, size);
+    return label;
+  });
+  byId("handset-labels", HTMLElement).replaceChildren(...labels);
+  image.hidden = !picture;
+  if (!picture) return undefined;
+
+  image.src = URL.createObjectURL(new Blob([picture], { type: "image/png" }));
+  return () => URL.revokeObjectURL(image.src);
+}
+
+function drawMove(): void {
+  drawMark("move-mark", move.value?.decision.action.element);
+  drawTrail("move-trail", move.value?.path ?? null);
+}
+
+/** An action without a place is written on the screen instead. */
+function drawCaption(): void {
+  const { decision, path } = move.value ?? {};
+  const words = decision && !decision.action.element && !path ? describeAction(decision.action, null) : [];
+  byId("move-caption", HTMLElement).replaceChildren(...words);
+  byId("handset", HTMLElement).title = playable.value && !touchable.value ? "Click to return to the newest screen" : "";
+}
+
+function drawMark(id: string, box: Box | null | undefined): void {
+  const mark = byId(id, HTMLElement);
+  mark.hidden = !box;
+  if (!box || !screen.value) return;
+  place(mark, box, screen.value.size);
+  mark.classList.toggle("point", box[0] === box[2]);
+}

@@ -1,0 +1,42 @@
+// The phone's view. Nothing here loads the bundle: starting an episode does.
+
+import { effect } from "@preact/signals-core";
+import { byId } from "../../ui/dom";
+import { showNotices } from "../../ui/notice";
+import { failure, pending } from "../state";
+import { mountHandset } from "./handset";
+import { mountKeys } from "./keys";
+import { mountPlayer } from "./player";
+import { mountPointer } from "./pointer";
+import { mountReplay } from "./replay";
+import { mountReply } from "./reply";
+import { mountSeen } from "./seen";
+import { mountSetup } from "./setup";
+import { mountSteps } from "./steps";
+import { mountTakeover } from "./takeover";
+import { mountTimeline } from "./timeline";
+import { mountTyping } from "./typing";
+
+export function mountPhone(): void {
+  mountSetup();
+  mountPlayer();
+  mountReplay();
+  mountHandset();
+  mountPointer();
+  mountKeys();
+  mountTyping();
+  mountTakeover();
+  mountTimeline();
+  mountReply();
+  mountSteps();
+  mountSeen();
+
+  effect(() => {
+    byId("handset", HTMLElement).ariaBusy = String(pending.value > 0);
+  });
+  effect(() => {
+    const notices = byId("phone-notices", HTMLElement);
+    showNotices(notices, [{ kind: "error", text: failure.value }]);
+    if (failure.value) notices.scrollIntoView({ block: "nearest" });
+  });
+}

@@ -1,0 +1,46 @@
+// The policy panel: who plays, and run, pause and step.
+
+import { effect } from "@preact/signals-core";
+import { byId } from "../../ui/dom";
+import { icon } from "../../ui/icons";
+import { showNotices } from "../../ui/notice";
+import { showProgress } from "../../ui/progress";
+import { canPlay, choosePolicy, handOver, pause, policyFailure, policyStatus, running } from "../player";
+import { live, policy, type Policy } from "../state";
+
+const about: Record<Policy, string> = {
+  expert: "A script that knows the task's goal. The model, nano, is trained on single steps only, not on episodes.",
+  nano: "The model. It is trained on single steps only, not on episodes, so expect it to get lost.",
+  random: "Any action on any control: the floor that a policy has to beat.",
+};
+const noTemplate = "The expert needs a template. Choose another policy, or play it yourself.";
+
+export function mountPlayer(): void {
+  const list = byId("player", HTMLSelectElement);
+  const play = byId("play", HTMLButtonElement);
+  const step = byId("step", HTMLButtonElement);
+
+  list.addEventListener("change", () => choosePolicy(list.value as Policy));
+  play.addEventListener("click", () => (running.value ? pause() : handOver(Infinity)));
+  step.addEventListener("click", () => {
+    if (running.value) pause();
+    handOver(1);
+  });
+
+  effect(() => play.replaceChildren(...(running.value ? [icon("pause"), "Pause"] : [icon("play"), "Run"])));
+  effect(() => {
+    // Not `disabled`, which would take the keyboard's focus away from the button.
+    play.ariaDisabled = step.ariaDisabled = String(!canPlay.value);
+  });
+  effect(() => {
+    list.value = policy.value;
+    byId("player-about", HTMLElement).textContent = about[policy.value];
+  });
+  effect(() => showProgress("player", policyStatus.value));
+  effect(() =>
+    showNotices(byId("player-notices", HTMLElement), [
+      { kind: "error", text: policyFailure.value },
+      { kind: "warning", text: policy.value === "expert" && live.value?.template === null ? noTemplate : null },
+    ]),
+  );
+}

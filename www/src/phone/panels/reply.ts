@@ -1,0 +1,29 @@
+// The reply to the screen on show.
+
+import { effect } from "@preact/signals-core";
+import { describeAction } from "../../policy/describe";
+import { byId, element } from "../../ui/dom";
+import { clip, counted } from "../../ui/text";
+import { episode, length, move, playable, position } from "../state";
+import { verdictOf } from "./wording";
+
+export function mountReply(): void {
+  effect(() => {
+    const { decision, player } = move.value ?? {};
+    const when = position.value < length.value ? `Step ${position.value + 1}` : "Next step";
+    byId("move-by", HTMLElement).textContent = decision ? when + (player ? `, by ${player}` : "") : "";
+    const parts = decision && [
+      element("p", "headline", ...describeAction(decision.action, decision.label)),
+      element("pre", "reply", clip(decision.reply)),
+    ];
+    byId("move", HTMLElement).replaceChildren(...(parts ?? [element("p", "empty", whyNone())]));
+  });
+}
+
+function whyNone(): string {
+  if (!episode.value) return "";
+  if (playable.value) return "Act on the phone, or let the policy run.";
+  const stopped = episode.value.over && episode.value.steps.at(-1)?.decision.action.name !== "Finish";
+  const ending = stopped ? "It was stopped at its limit of" : "It took";
+  return `${verdictOf(episode.value)}. ${ending} ${counted(length.value, "step")}. Pick a step to see its reply.`;
+}

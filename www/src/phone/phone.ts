@@ -1,0 +1,54 @@
+// The live phone, and the one way to change it.
+
+import { batch } from "@preact/signals-core";
+import type { Remote } from "comlink";
+import { describeProgress } from "../ui/progress";
+import { messageOf } from "../ui/text";
+import { PhoneClient } from "./client";
+import { failure, live, loading, pending, proposal, typing } from "./state";
+import type { Episode } from "./types";
+import type { PhoneWorker } from "./worker";
+
+export type Change = (api: Remote<PhoneWorker>) => Promise<Episode>;
+
+export const phone = new PhoneClient((progress) => (loading.value = describeProgress("the phone", progress)));
+
+let revisions = 0;
+
+/** Differs after anything has happened that makes a policy's answer out of date. */
+export function revision(): number {
+  return revisions;
+}
+
+export function dropProposal(): void {
+  revisions += 1;
+  proposal.value = null;
+}
+
+/** Does `work`, and shows its error if it fails. Returns whether it succeeded. */
+export async function attempt(work: () => Promise<void>): Promise<boolean> {
+  pending.value += 1;
+  failure.value = null;
+  try {
+    await work();
+    return true;
+  } catch (error) {
+    failure.value = messageOf(error);
+    return false;
+  } finally {
+    pending.value -= 1;
+  }
+}
+
+/** Lets `use` change the phone, and keeps `live` in step. */
+export async function change(use: Change): Promise<void> {
+  typing.value = false;
+  dropProposal();
+  const now = await phone.ask(use);
+  const earlier = live.value?.screens.slice(0, now.steps.length) ?? [];
+  batch(() => {
+    // A policy may have been asked meanwhile.
+    dropProposal();
+    live.value = { ...now, screens: [...earlier, ...now.screens] };
+  });
+}

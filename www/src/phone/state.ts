@@ -1,0 +1,56 @@
+// Everything that the phone's panels share.
+
+import { computed, signal } from "@preact/signals-core";
+import type { Box } from "../pruner/types";
+import type { Status } from "../ui/progress";
+import type { Episode, Move, Template } from "./types";
+
+export interface Setup {
+  /** A template's name or an instruction. */
+  task: string;
+  seed: string;
+}
+
+export type Policy = "expert" | "nano" | "random";
+
+export const templates = signal<Template[]>([]);
+/** How the bundle's download is going, until there is an episode. */
+export const loading = signal<Status>({ text: "" });
+/** How many changes of the phone, or of files, are under way. */
+export const pending = signal(0);
+/** Why the last of them failed. */
+export const failure = signal<string | null>(null);
+
+/** The episode on the phone, and what it was started with. */
+export const live = signal<Episode | null>(null);
+export const setup = signal<Setup | null>(null);
+/** An opened file. The live episode waits behind it. */
+export const replay = signal<{ name: string; episode: Episode } | null>(null);
+
+export const policy = signal<Policy>("expert");
+/** What the policy would do on the newest screen. It is on show before it is done, so the user may overrule it. */
+export const proposal = signal<Move | null>(null);
+/** Whether the last step is the user's Type, which more keys add to. */
+export const typing = signal(false);
+
+/** The earlier step that the user looks at; null for the newest screen. */
+export const lookingAt = signal<number | null>(null);
+/** What the keyboard would touch, or the pruned line under the pointer stands for. */
+export const aim = signal<{ box: Box; element: number | null } | null>(null);
+
+export const episode = computed(() => replay.value?.episode ?? live.value);
+export const length = computed(() => episode.value?.steps.length ?? 0);
+/** An index into the episode's screens. */
+export const position = computed(() => Math.min(lookingAt.value ?? Infinity, length.value));
+export const screen = computed(() => episode.value?.screens[position.value] ?? null);
+/** What was done on that screen, or is about to be. */
+export const move = computed(() => episode.value?.steps[position.value] ?? (replay.value ? null : proposal.value));
+
+/** Whether the live phone takes more steps. */
+export const playable = computed(() => !replay.value && live.value?.over === false);
+/** Whether the screen on show is the one that a touch would land on. */
+export const touchable = computed(() => playable.value && position.value === length.value);
+
+export function lookAt(index: number): void {
+  lookingAt.value = index < length.value ? Math.max(0, index) : null;
+}

@@ -1,0 +1,66 @@
+// Holds the simulated phone, away from the page's thread.
+
+import { expose } from "comlink";
+import type { Decision, Question } from "../policy/types";
+import { filesOf, instantiate } from "../wasm/bundle";
+import { download, type Progress } from "../wasm/download";
+import type { Gesture, Live, PhoneBundle } from "./types";
+
+let bundle: PhoneBundle | undefined;
+let current: Live | undefined;
+
+function phone(): PhoneBundle {
+  if (!bundle) throw new Error("The phone is not loaded.");
+  return bundle;
+}
+
+function live(): Live {
+  if (!current) throw new Error("The phone has no task. Start one first.");
+  return current;
+}
+
+const api = {
+  async load(onProgress: (progress: Progress) => void) {
+    const [module] = await download(filesOf("phone"), { waitForBuild: true, onProgress });
+    bundle = await instantiate<PhoneBundle>("phone", module);
+  },
+
+  templates: () => phone().templates(),
+  open: async (file: Blob) => phone().openEpisode(new Uint8Array(await file.arrayBuffer())),
+
+  start(task: string, seed: string) {
+    const next = phone().Live.start(task, seed);
+    current?.free();
+    current = next;
+    return next.view();
+  },
+
+  advance(decision: Decision, player: string) {
+    live().advance(decision, player);
+    return live().view();
+  },
+
+  perform(gesture: Gesture, replacesLast: boolean) {
+    if (replacesLast) live().undo();
+    live().perform(gesture);
+    return live().view();
+  },
+
+  undo() {
+    live().undo();
+    return live().view();
+  },
+
+  question(): Question {
+    const turn = live().turn();
+    return { ...turn, screenshot: new Blob([turn.screenshot]) };
+  },
+
+  ask: (policy: string) => live().ask(policy),
+  adopt: (decision: Decision, player: string) => live().adopt(decision, player),
+  save: () => new Blob([live().save()], { type: "application/zip" }),
+};
+
+export type PhoneWorker = typeof api;
+
+expose(api);
