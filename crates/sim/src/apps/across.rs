@@ -1,6 +1,9 @@
 //! Tasks that take more than one app.
 
+use super::calendar::{self, Calendar, Event};
+use super::clock::{self, Alarm};
 use super::contacts::{self, Contacts};
+use super::hotels::{self, Hotels};
 use super::messages::tasks::{TEXTS, copy_last_received, recipient, send};
 use super::prelude::*;
 use super::{messages, notes, settings};
@@ -65,6 +68,57 @@ pub const ACROSS: &[Template] = &[
             notes::tasks::add(draw, draw.text("memo", &MEMOS))
         },
     ),
+    Template::new(
+        "across.note_a_booking",
+        &[
+            "Copy the confirmation code of my booking at {hotel} into a new note [titled/called] \"{title}\".",
+            "[Make/Create] a note [titled/called] \"{title}\" with nothing but my confirmation code for {hotel}.",
+        ],
+        |draw| {
+            let (id, booking) = hotels::tasks::booking(draw)?;
+            notes::tasks::add(draw, draw.copy::<Hotels>(hotels::Page::Booking(id), "code", &booking.code))
+        },
+    ),
+    Template::new(
+        "across.event_at_the_hotel",
+        &[
+            "[Add/Create] an event \"{title}\" {day} at {time}, and copy the address from my booking at {hotel} into \
+             its location.",
+            "Copy the address of {hotel} from my hotel booking, and use it as the location of a new event \"{title}\" \
+             {day} at {time}.",
+        ],
+        |draw| {
+            let (id, booking) = hotels::tasks::booking(draw)?;
+            let location = draw.copy::<Hotels>(hotels::Page::Booking(id), "address", &booking.address);
+            let title = draw.text("title", &["Check in", "Meet in the lobby", "Welcome drinks", "Pick up the keys"]);
+            calendar::tasks::add(draw, Event { location, ..calendar::tasks::soon(draw, title)? })
+        },
+    ),
+    Template::new(
+        "across.call_off",
+        &[
+            "[Delete/Remove] the event \"{event}\" and text {name} \"{text}\".",
+            "Take \"{event}\" off my calendar, then send {name} the message \"{text}\".",
+        ],
+        |draw| {
+            let (id, _) = calendar::tasks::one_off(draw)?;
+            draw.change(|app: &mut Calendar| app.events.remove(id))?;
+            let text = draw.text("text", &["Sorry, I have to cancel", "Can we do it next week?", "It's off for now"]);
+            send(draw, &recipient(draw, "name")?, text)
+        },
+    ),
+    Template::new(
+        "across.early_night",
+        &[
+            "Turn on Do Not Disturb and [set/add] an alarm for {time}.",
+            "Put my phone on Do Not Disturb, and wake me [up /]at {time}.",
+        ],
+        |draw| {
+            settings::tasks::set(draw, "do_not_disturb", true)?;
+            clock::tasks::add(draw, Alarm::new(clock::tasks::free_time(draw)?))
+        },
+    )
+    .held_out(),
     Template::new(
         "across.text_a_note",
         &[

@@ -2,8 +2,11 @@
 //! add one.
 
 mod across;
+mod calendar;
+mod clock;
 mod contacts;
 mod expenses;
+mod files;
 mod hotels;
 mod launcher;
 mod maps;
@@ -11,6 +14,7 @@ mod messages;
 mod notes;
 mod settings;
 mod shop;
+mod todo;
 
 pub use across::ACROSS;
 
@@ -24,10 +28,14 @@ pub const ALL: &[Package] = &[
     package::<messages::Messages>(),
     package::<notes::Notes>(),
     package::<settings::Settings>(),
+    package::<calendar::Calendar>(),
+    package::<clock::Clock>(),
+    package::<files::Files>(),
     package::<shop::Shop>(),
     package::<hotels::Hotels>(),
     package::<maps::Maps>(),
     package::<expenses::Expenses>(),
+    package::<todo::Todo>(),
 ];
 
 /// An app that is not installed yet.

@@ -75,14 +75,16 @@ impl Draw<'_> {
 
     /// A day of the coming week: `today`, `tomorrow`, `on Friday` or `on September 10`.
     pub fn day(&self, slot: &'static str) -> Option<Date> {
-        self.pick(slot, [0, 1, 1, 2, 3, 4, 5, 6].map(|days| (days, dates::after(self.today, days))), |(days, date)| {
+        // Too few phones have a given date in their coming week, so a user may name a later one.
+        let days = [0, 1, 1, 2, 3, 4, 5, 6].into_iter().chain((7..=60).filter(|_| self.given.is_some()));
+        self.pick(slot, days.map(|days| (days, dates::after(self.today, days))), |(days, date)| {
             let named = match days {
                 0 => "today".to_owned(),
                 1 => "tomorrow".to_owned(),
                 _ => date.strftime("on %A").to_string(),
             };
             let dated = date_wordings(date).into_iter().map(|words| format!("on {words}"));
-            std::iter::repeat_n(named, 12).chain(dated).collect()
+            std::iter::repeat_n(named, if *days < 7 { 12 } else { 0 }).chain(dated).collect()
         })
         .map(|(_, date)| date)
     }

@@ -42,6 +42,11 @@ impl<'a> Composer<'a> {
         wordings[(derive(self.system.around.style, wordings[0]) % N as u64) as usize]
     }
 
+    /// Whether this phone is among the half that have `variant`.
+    pub fn on_some_phones(&self, variant: &str) -> bool {
+        derive(self.system.around.style, variant).is_multiple_of(2)
+    }
+
     /// `items` in an order that is always the same on one phone.
     pub fn shuffled<T>(&self, mut items: Vec<T>) -> Vec<T> {
         Dice::new(self.system.around.style).shuffle(&mut items);

@@ -56,7 +56,9 @@ impl Composer<'_> {
 
     pub(super) fn confirm_dialog(&self, control: &Control) -> View {
         let Kind::Confirm { question, verb } = &control.kind else { return View::default() };
-        self.dialog("", self.message(question), "Cancel", Some((verb, Touch::Set(control.key, Value::Nothing))))
+        // Beside a button that cancels an order, "Cancel" would mean both answers.
+        let no = if verb.to_lowercase().contains("cancel") { "Keep it" } else { "Cancel" };
+        self.dialog("", self.message(question), no, Some((verb, Touch::Set(control.key, Value::Nothing))))
     }
 
     pub(super) fn discard_dialog(&self) -> View {

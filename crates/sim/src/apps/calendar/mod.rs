@@ -5,7 +5,7 @@ mod editor;
 mod event;
 mod examples;
 mod month;
-mod tasks;
+pub mod tasks;
 
 pub use event::Event;
 

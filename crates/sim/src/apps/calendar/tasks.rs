@@ -153,13 +153,13 @@ pub const TEMPLATES: &[Template] = &[
 ];
 
 /// The event of the slot `event`. It does not repeat, so no one has to ask which of its days is meant.
-fn one_off<'a>(draw: &Draw<'a>) -> Option<(Id, &'a Event)> {
+pub fn one_off<'a>(draw: &Draw<'a>) -> Option<(Id, &'a Event)> {
     let events = draw.app::<Calendar>().events.iter().filter(|(_, event)| event.repeat.is_none());
     draw.named("event", events, |(_, event)| event.title.clone())
 }
 
 /// An event from the slots `day` and `time`, which does not lie in the past.
-fn soon(draw: &Draw, title: String) -> Option<Event> {
+pub fn soon(draw: &Draw, title: String) -> Option<Event> {
     let (date, start) = (draw.day("day")?, draw.time("time", 7..=21)?);
     ((date, start) > (draw.today, draw.system.around.now)).then(|| Event::new(title, date, start))
 }
@@ -168,7 +168,7 @@ fn frequency(draw: &Draw) -> Option<&'static str> {
     draw.pick("frequency", FREQUENCIES, |frequency| vec![frequency.to_lowercase()])
 }
 
-fn add(draw: &Draw, event: Event) -> Option<()> {
+pub fn add(draw: &Draw, event: Event) -> Option<()> {
     draw.change(|app: &mut Calendar| _ = app.events.add(event))
 }
 

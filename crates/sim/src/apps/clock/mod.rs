@@ -3,7 +3,7 @@
 mod alarms;
 mod settings;
 mod tabs;
-mod tasks;
+pub mod tasks;
 mod timers;
 mod world;
 

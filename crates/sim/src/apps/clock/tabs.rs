@@ -26,9 +26,9 @@ pub fn frame(tab: Page, body: View, ui: &Ui<Clock>) -> Scaffold {
             cx.open(page);
         }
     });
-    Scaffold::bare(body)
-        .header(View::row([title, menu]).wide().height(60.0).padding(6.0, 0.0).fill(theme.bar))
-        .footer(tabs.bottom_tabs(&ICONS))
+    let page =
+        Scaffold::bare(body).header(View::row([title, menu]).wide().height(60.0).padding(6.0, 0.0).fill(theme.bar));
+    if ui.on_some_phones("tabs on top") { page.header(tabs.tabs()) } else { page.footer(tabs.bottom_tabs(&ICONS)) }
 }
 
 /// Until `tab` is open.

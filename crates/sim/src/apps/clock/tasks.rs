@@ -125,7 +125,7 @@ fn alarm<'a>(draw: &Draw<'a>) -> Option<(Id, &'a Alarm)> {
 }
 
 /// The slot `time`, unless an alarm has that time already and could be taken for the wanted one.
-fn free_time(draw: &Draw) -> Option<Time> {
+pub fn free_time(draw: &Draw) -> Option<Time> {
     draw.time("time", 4..=22).filter(|time| draw.app::<Clock>().alarms.values().all(|alarm| alarm.time != *time))
 }
 
@@ -143,7 +143,7 @@ fn days(draw: &Draw) -> Option<[bool; 7]> {
     draw.pick("days", usual.chain(pairs), |(_, words)| vec![words.clone()]).map(|(days, _)| days)
 }
 
-fn add(draw: &Draw, alarm: Alarm) -> Option<()> {
+pub fn add(draw: &Draw, alarm: Alarm) -> Option<()> {
     draw.change(|app: &mut Clock| _ = app.alarms.add(alarm))
 }
 
