@@ -113,7 +113,7 @@ describe("the live phone", () => {
   it("runs other words unscored, and without the expert", async (t) => {
     const phone = await open(t, { init: hurry });
     await phone.start("Compose a <b>sonata</b>");
-    assert.match(await phone.region("Task").innerText(), /matches no template[^]*unscored/);
+    assert.match(await phone.region("Task").innerText(), /unscored: it matches no template/);
     assert.match(await phone.region("Policy").innerText(), /expert needs a template/);
     assert.ok(await phone.button("Run").isDisabled());
 

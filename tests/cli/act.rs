@@ -42,7 +42,7 @@ fn bad_input_names_its_cause() {
     act(&["--screenshot", "clean.xml"]).expect(1, &["clean.xml", "PNG"]);
     act(&["--screenshot", "absent.png"]).expect(1, &["absent.png"]);
     act(&["--policy", "giant"]).expect(1, &["unknown policy giant"]);
-    act(&["--policy", "."]).expect(1, &["embedding.safetensors"]);
+    act(&["--policy", "."]).expect(1, &["is no checkpoint", "weights.safetensors"]);
     tapwright(&["act", "--dump", "clean.xml", "--task", " "]).expect(1, &["task is empty"]);
     tapwright(&["act", "--dump", "truncated-in-attribute.xml", "--task", "go"]).expect(1, &["truncated"]);
     tapwright(&["act", "--dump", "error-then-stale-dump.txt", "--task", "go"]).expect(0, &["warning", "idle state"]);

@@ -36,9 +36,15 @@ fn a_failed_task_is_a_result_and_the_step_limit_holds() {
 }
 
 #[test]
+fn a_dead_end_is_called_one() {
+    let run = tapwright(&["run", "settings.hotspot", "--policy", "expert"]).expect(0, &[]);
+    assert!(run.stdout.contains("Failure after") && run.stdout.contains("is a dead end"), "{}", run.stdout);
+}
+
+#[test]
 fn text_that_matches_no_template_runs_unscored() {
     let run = tapwright(&["run", "Admire the wallpaper", "--max-steps", "3"]).expect(0, &["matches no template"]);
-    assert!(run.stdout.ends_with("Unscored after 3 steps\n"), "{}", run.stdout);
+    assert!(run.stdout.ends_with("Unscored after 3 steps, the limit of --max-steps\n"), "{}", run.stdout);
     tapwright(&["run", "Admire the wallpaper", "--policy", "expert"]).expect(1, &["expert knows only the templates"]);
 }
 
@@ -119,6 +125,7 @@ fn an_evaluation_of_nano_saves_each_episode() {
 fn bad_input_names_its_cause() {
     tapwright(&["run", " "]).expect(1, &["task is empty"]);
     tapwright(&["run", "contacts.add", "--policy", "giant"]).expect(1, &["unknown policy giant", "`expert`"]);
+    tapwright(&["run", "contacts.add", "--policy", "."]).expect(1, &["is no checkpoint"]);
     tapwright(&["run", "contacts.add", "--out", "."]).expect(1, &["is a folder"]);
     tapwright(&["run", "contacts.add", "--phone", "pixel"]).expect(2, &["sim"]);
     tapwright(&["run", "contacts.add", "--max-steps", "0"]).expect(2, &["--max-steps"]);

@@ -68,6 +68,7 @@ impl Live {
         to_js(&EpisodeView {
             instruction: turn.instruction.clone(),
             template: self.origin.task().map(|task| task.template.clone()),
+            why_unscored: self.origin.why_unscored(),
             seed: Some(self.origin.seed().to_string()),
             played_by: self.played_by(),
             apps: turn.apps.clone(),

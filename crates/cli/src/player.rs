@@ -53,7 +53,7 @@ impl Player {
         Ok(match self {
             Self::Model(model) => EpisodePolicy::Model(model),
             Self::Expert => {
-                let task = task.context("the expert knows only the templates; choose another policy for this text")?;
+                let task = task.context("the expert knows only the templates; `tapwright tasks` lists them, and other policies take any text")?;
                 EpisodePolicy::Expert(Box::new(Expert::new(task)?))
             }
             Self::Random => EpisodePolicy::Random,

@@ -30,6 +30,7 @@ pub fn load_model(policy: &Path, names: &str) -> Result<Nano> {
         return Ok(Nano::shipped(&Device::flex())?);
     }
     ensure!(policy.is_dir(), "unknown policy {}: give {names} or a checkpoint's folder", policy.display());
+    ensure!(policy.join(WEIGHTS_FILE).exists(), "{} is no checkpoint: it has no {WEIGHTS_FILE}", policy.display());
     let (embedding, weights) = (read(&policy.join(EMBEDDING_FILE))?, read(&policy.join(WEIGHTS_FILE))?);
     Nano::load(&embedding, &weights, &Device::flex()).with_context(|| policy.display().to_string())
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use serde::Serialize;
-use tapwright_agent::{Decision, Environment, Episode, Run, Task};
+use tapwright_agent::{Action, Decision, Environment, Episode, Run, Task};
 use tapwright_screen::Size;
 use tapwright_sim::{SimPhone, Template, recognise};
 
@@ -25,7 +25,7 @@ pub struct Args {
     phone: PhoneKind,
     #[command(flatten)]
     episode: EpisodeFlags,
-    /// Decides the phone, its luck, and a template's parameters
+    /// Decides a template's parameters and, together with the task, the phone and its luck
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
     /// Save the episode as a ZIP file, which the page replays
@@ -54,13 +54,8 @@ struct Report<'a> {
 pub fn run(args: &Args) -> Result<()> {
     let text = args.text.trim();
     ensure!(!text.is_empty(), "the task is empty");
-    let task = Template::named(text).map(|it| Task::new(it.name(), args.seed)).or_else(|| recognise(text, args.seed));
-    if task.is_none() {
-        note(
-            "warning: this text matches no template, or names something that the phone lacks, so nothing scores it; \
-             `tapwright tasks` lists the templates",
-        );
-    }
+    let task =
+        recognise(text, args.seed).inspect_err(|why| note(format!("warning: this task runs unscored: {why}"))).ok();
     if let Some(path) = &args.out {
         args.episode.prepare(path)?;
     }
@@ -120,5 +115,11 @@ fn verdict(episode: &Episode) -> String {
         None => "Unscored",
     };
     let steps = episode.steps.len();
-    format!("\n{verdict} after {steps} step{}", if steps == 1 { "" } else { "s" })
+    let template = episode.task.as_ref().and_then(|task| Template::named(&task.template));
+    let remark = match episode.steps.last().map(|step| &step.decision.action) {
+        _ if template.is_some_and(|template| template.is_dead_end()) => "; this task is a dead end, and cannot be done",
+        Some(Action::Finish { .. }) => "",
+        _ => ", the limit of --max-steps",
+    };
+    format!("\n{verdict} after {steps} step{}{remark}", if steps == 1 { "" } else { "s" })
 }

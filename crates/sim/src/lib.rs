@@ -28,4 +28,4 @@ mod ui;
 pub use baselines::{Noop, Random};
 pub use expert::Expert;
 pub use phone::SimPhone;
-pub use tasks::{Seeds, Split, Template, UnknownSplit, recognise};
+pub use tasks::{Seeds, Split, Template, UnknownSplit, Unrecognised, recognise};

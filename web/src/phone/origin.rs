@@ -2,7 +2,7 @@
 
 use pollster::block_on;
 use tapwright_agent::{Action, Decision, Fault, Phone, Run, RunSettings, Screenshot, Task};
-use tapwright_sim::{SimPhone, Template, recognise};
+use tapwright_sim::{SimPhone, Unrecognised, recognise};
 
 /// Large enough to tell a map's markers apart, and quick to draw.
 const PREVIEW_SIDE: u32 = 320;
@@ -13,14 +13,18 @@ pub enum Origin {
     Unscored {
         instruction: String,
         seed: u64,
+        why: Unrecognised,
     },
 }
 
 impl Origin {
     /// `text` is a template's name or an instruction.
     pub fn new(text: &str, seed: u64) -> Self {
-        let task = Template::named(text).map(|_| Task::new(text, seed)).or_else(|| recognise(text, seed));
-        task.map_or_else(|| Self::Unscored { instruction: text.to_owned(), seed }, Self::Task)
+        recognise(text, seed).map_or_else(|why| Self::Unscored { instruction: text.to_owned(), seed, why }, Self::Task)
+    }
+
+    pub fn why_unscored(&self) -> Option<String> {
+        if let Self::Unscored { why, .. } = self { Some(why.to_string()) } else { None }
     }
 
     pub fn task(&self) -> Option<&Task> {

@@ -34,6 +34,8 @@ impl TemplateView {
 pub struct EpisodeView {
     pub instruction: String,
     pub template: Option<String>,
+    /// Why the words of a live episode are no template's.
+    pub why_unscored: Option<String>,
     pub seed: Option<String>,
     pub played_by: Option<String>,
     pub apps: Vec<String>,
@@ -53,6 +55,7 @@ impl EpisodeView {
             instruction,
             seed: task.as_ref().map(|task| task.seed.to_string()),
             template: task.map(|task| task.template),
+            why_unscored: None,
             played_by,
             apps,
             over: finished || success.is_some() || steps.len() >= Episode::MAX_STEPS,

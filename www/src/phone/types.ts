@@ -32,6 +32,7 @@ export interface Move {
 export interface Episode {
   instruction: string;
   template: string | null;
+  whyUnscored: string | null;
   seed: string | null;
   playedBy: string | null;
   apps: string[];

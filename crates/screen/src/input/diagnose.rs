@@ -50,7 +50,7 @@ pub(super) fn no_dump(text: &str) -> Error {
             not_a_dump("UTF-32", "save the file as UTF-8")
         } else if is_wide {
             not_a_dump("UTF-16 without a byte order mark", "save the file as UTF-8")
-        } else if ["PNG", "JFIF", "Exif", "WEBP"].iter().any(|mark| head.contains(mark)) {
+        } else if !head.starts_with("PK") && ["PNG", "JFIF", "Exif", "WEBP"].iter().any(|mark| head.contains(mark)) {
             not_a_dump("a picture", GET_A_DUMP)
         } else {
             not_a_dump("binary data", "if it is an archive, unpack it and pass the XML inside")

@@ -12,9 +12,9 @@ pub enum SystemKey {
 }
 
 impl Theme {
-    pub(super) fn status_bar(&self, clock: &str) -> View {
+    pub(super) fn status_bar(&self, clock: &str, icons: &[&str]) -> View {
         let ink = self.bar.ink();
-        let icons = ["wifi", "signal_cellular_4_bar", "battery_full"].map(|name| self.icon(name, ink).square(14.0));
+        let icons = icons.iter().map(|name| self.icon(name, ink).square(14.0));
         let bar = View::row([View::label(clock, 13.0, ink).wide()].into_iter().chain(icons));
         bar.wide().height(28.0).padding(16.0, 0.0).gap(3.0).fill(self.bar).silent()
     }

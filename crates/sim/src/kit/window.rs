@@ -45,6 +45,7 @@ pub struct Window {
     pub theme: Theme,
     pub package: String,
     pub clock: String,
+    pub status_icons: Vec<&'static str>,
     pub navigation_keys: bool,
     /// Whether the app's window stops above the navigation bar, so that the dump is shorter than the picture.
     pub above_navigation: bool,
@@ -69,7 +70,7 @@ impl Window {
     }
 
     fn decorate(&self, content: View, with_bars: bool) -> View {
-        let mut status = self.theme.status_bar(&self.clock);
+        let mut status = self.theme.status_bar(&self.clock, &self.status_icons);
         let mut navigation = self.theme.navigation_bar(self.navigation_keys);
         if !with_bars {
             [&mut status, &mut navigation].into_iter().for_each(|bar| *bar = View::shape(bar.width, bar.height));
@@ -137,6 +138,7 @@ mod tests {
                 theme,
                 package: "org.example".into(),
                 clock: "9:41".into(),
+                status_icons: Vec::new(),
                 navigation_keys: true,
                 above_navigation: seed % 3 == 0,
                 keyboard: seed % 2 == 0,

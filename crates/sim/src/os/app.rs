@@ -56,8 +56,8 @@ pub trait App: Clone + PartialEq + Debug + Send + 'static {
         false
     }
 
-    /// Whether this app has switched the whole phone to the dark theme.
-    fn darkens_phone(&self) -> bool {
+    /// Whether this app has switched on a setting that shows in all apps, such as `dark_theme`.
+    fn has_switched_on(&self, _setting: &'static str) -> bool {
         false
     }
 }

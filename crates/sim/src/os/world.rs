@@ -26,7 +26,7 @@ impl AnyPage {
 pub trait Program: Any + Send {
     fn duplicate(&self) -> Box<dyn Program>;
     fn has_data_of(&self, other: &dyn Program) -> bool;
-    fn darkens_phone(&self) -> bool;
+    fn has_switched_on(&self, setting: &'static str) -> bool;
     fn page(&self, page: &AnyPage, composer: &Composer) -> Option<Scaffold>;
     fn fulfils(&self, page: &AnyPage, wanted: &AnyPage) -> bool;
     fn go(&self, to: &AnyPage, navigator: &Navigator) -> Plan;
@@ -52,8 +52,8 @@ impl<A: App> Program for Loaded<A> {
         loaded::<A>(other).is_some_and(|other| self.app == other.app)
     }
 
-    fn darkens_phone(&self) -> bool {
-        self.app.darkens_phone()
+    fn has_switched_on(&self, setting: &'static str) -> bool {
+        self.app.has_switched_on(setting)
     }
 
     fn page(&self, page: &AnyPage, composer: &Composer) -> Option<Scaffold> {
@@ -101,6 +101,11 @@ impl Clone for Process {
 pub struct World(pub Vec<Process>);
 
 impl World {
+    /// Whether a setting of the whole phone is on.
+    pub fn is_on(&self, setting: &'static str) -> bool {
+        self.0.iter().any(|process| process.program.has_switched_on(setting))
+    }
+
     pub const LAUNCHER: usize = 0;
 
     /// The apps that can be launched.

@@ -1,8 +1,9 @@
 //! What a template says its goal with.
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 
 use super::phrasing::Filling;
+use super::slots::Miss;
 use super::{Answer, Fact, Goal, Place};
 use crate::os::dates::Date;
 use crate::os::{AnyPage, App, System};
@@ -19,7 +20,9 @@ pub struct Draw<'a> {
     pub(super) rerolled: Option<&'a str>,
     /// The words of each slot drawn so far.
     pub(super) said: RefCell<Filling>,
-    pub(super) has_free_text: Cell<bool>,
+    /// The words of the slots that take any text.
+    pub(super) free_texts: RefCell<Vec<String>>,
+    pub(super) miss: RefCell<Option<Miss>>,
     pub(super) goal: RefCell<Goal>,
 }
 
@@ -32,7 +35,8 @@ impl<'a> Draw<'a> {
             given,
             rerolled: None,
             said: RefCell::default(),
-            has_free_text: Cell::new(false),
+            free_texts: RefCell::default(),
+            miss: RefCell::default(),
             goal: RefCell::new(Goal::new(system.world.clone())),
         }
     }

@@ -1,6 +1,8 @@
 //! Phrasings, both ways: parameters to an instruction, and an instruction to parameters.
 
-use super::words::{Word, words};
+use std::fmt;
+
+use super::words::{Word, is_article, words};
 
 /// The words of each slot.
 pub type Filling = Vec<(&'static str, String)>;
@@ -50,9 +52,9 @@ impl Sentence {
         self.0.iter().map(text).collect::<Option<String>>().filter(|_| filling.iter().all(|(slot, _)| has(slot)))
     }
 
-    /// How many words it has of its own. Of two sentences that fit an instruction, the longer explains more of it.
+    /// How many words it has of its own, without articles. Of two sentences that fit an instruction, the longer explains more of it.
     pub fn length(&self) -> usize {
-        self.tokens().iter().filter(|token| matches!(token, Token::Word(_))).count()
+        self.tokens().iter().filter(|token| matches!(token, Token::Word(word) if !is_article(word))).count()
     }
 
     /// The ways in which `instruction` is this sentence.
@@ -79,6 +81,15 @@ impl Sentence {
     }
 }
 
+impl fmt::Display for Sentence {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        self.0.iter().try_for_each(|part| match part {
+            Part::Text(text) => formatter.write_str(text),
+            Part::Slot(slot) => write!(formatter, "{{{slot}}}"),
+        })
+    }
+}
+
 struct Reader<'a> {
     instruction: &'a str,
     filling: Filling,
@@ -96,9 +107,12 @@ impl Reader<'_> {
         self.tries_left -= 1;
         match (tokens, said) {
             ([], []) => self.readings.push(self.filling.clone()),
-            ([Token::Word(word), rest @ ..], [first, others @ ..]) if *word == first.text => {
+            ([Token::Word(word), rest @ ..], [first, others @ ..])
+                if *word == first.text || (is_article(word) && is_article(&first.text)) =>
+            {
                 self.read(rest, others, first.range.end);
             }
+            ([Token::Word(word), rest @ ..], _) if is_article(word) => self.read(rest, said, start),
             ([Token::Slot(slot), rest @ ..], _) => {
                 for count in 1..=said.len() {
                     let end = said.get(count).map_or(self.instruction.len(), |next| next.range.start);

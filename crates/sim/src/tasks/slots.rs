@@ -1,12 +1,23 @@
 //! A task's parameters. Each method draws one, and notes its words for the `{slot}` of the phrasings. Where a user
 //! gave the instruction, it reads the parameter from their words instead, and gives `None` if they name none.
 
+use std::cmp::Reverse;
 use std::ops::RangeInclusive;
 
 use super::Draw;
-use super::words::same;
+use super::words::{is_article, same};
 use crate::dice::{Dice, derive};
 use crate::os::dates::{self, Date, Time, time};
+
+/// A user's words that name none of a slot's options.
+pub struct Miss {
+    pub slot: &'static str,
+    pub given: String,
+    /// How many slots were read before this one.
+    pub slots_read: usize,
+    /// A few options that begin most like those words.
+    pub nearest: Vec<String>,
+}
 
 impl Draw<'_> {
     /// One of `options`, in one of its `wordings`. No two different options may share a wording.
@@ -18,7 +29,7 @@ impl Draw<'_> {
     ) -> Option<T> {
         let mut options: Vec<T> = options.into_iter().collect();
         let (at, words) = if let Some(given) = self.given(slot) {
-            (options.iter().position(|it| wordings(it).iter().any(|words| same(words, given)))?, given.to_owned())
+            (self.read(slot, given, &Vec::from_iter(options.iter().map(wordings)))?, given.to_owned())
         } else {
             let dice = self.dice(slot);
             let at = dice.count(0..=options.len().checked_sub(1)?);
@@ -26,6 +37,18 @@ impl Draw<'_> {
         };
         self.said.borrow_mut().push((slot, words));
         Some(options.swap_remove(at))
+    }
+
+    /// Which of the options, each with its wordings, a user's words name.
+    fn read(&self, slot: &'static str, given: &str, options: &[Vec<String>]) -> Option<usize> {
+        let find = |given| options.iter().position(|wordings| wordings.iter().any(|words| same(words, given)));
+        let without_article = || given.split_once(' ').filter(|(first, _)| is_article(&first.to_lowercase()));
+        let found = find(given).or_else(|| find(without_article()?.1));
+        if found.is_none() {
+            let (slots_read, nearest) = (self.said.borrow().len(), nearest(given, options));
+            self.miss.replace(Some(Miss { slot, given: given.to_owned(), slots_read, nearest }));
+        }
+        found
     }
 
     /// One of some fixed words.
@@ -54,7 +77,7 @@ impl Draw<'_> {
     /// Text to type: what `make` gives, or anything that a user wrote.
     pub fn text_with(&self, slot: &'static str, make: impl FnOnce(&Dice) -> String) -> String {
         let text = self.given(slot).map_or_else(|| make(&self.dice(slot)), str::to_owned);
-        self.has_free_text.set(true);
+        self.free_texts.borrow_mut().push(text.clone());
         self.said.borrow_mut().push((slot, text.clone()));
         text
     }
@@ -76,7 +99,7 @@ impl Draw<'_> {
     /// A day of the coming week: `today`, `tomorrow`, `on Friday` or `on September 10`.
     pub fn day(&self, slot: &'static str) -> Option<Date> {
         // Too few phones have a given date in their coming week, so a user may name a later one.
-        let days = [0, 1, 1, 2, 3, 4, 5, 6].into_iter().chain((7..=60).filter(|_| self.given.is_some()));
+        let days = [0, 1, 1, 2, 3, 4, 5, 6].into_iter().chain(self.only_given(7..=60));
         self.pick(slot, days.map(|days| (days, dates::after(self.today, days))), |(days, date)| {
             let named = match days {
                 0 => "today".to_owned(),
@@ -84,7 +107,9 @@ impl Draw<'_> {
                 _ => date.strftime("on %A").to_string(),
             };
             let dated = date_wordings(date).into_iter().map(|words| format!("on {words}"));
-            std::iter::repeat_n(named, if *days < 7 { 12 } else { 0 }).chain(dated).collect()
+            let also = self.only_given(["%A", "this %A"].into_iter().filter(|_| (1..7).contains(days)));
+            let also = also.map(|form| date.strftime(form).to_string());
+            std::iter::repeat_n(named, if *days < 7 { 12 } else { 0 }).chain(dated).chain(also).collect()
         })
         .map(|(_, date)| date)
     }
@@ -96,8 +121,21 @@ impl Draw<'_> {
         let times = hours.flat_map(|hour| minutes().map(move |minute| time(hour, minute, 0, 0)));
         self.pick(slot, times, |time| {
             let round = (time.minute() == 0).then_some(["%-I %P"; 2]).into_iter().flatten();
-            round.chain(["%-I:%M %p", "%-I:%M %P", "%H:%M"]).map(|form| time.strftime(form).to_string()).collect()
+            let named = [(0, "midnight"), (12, "noon")]
+                .into_iter()
+                .filter(|(hour, _)| (*hour, 0) == (time.hour(), time.minute()));
+            let named = self.only_given(named.map(|(_, name)| name));
+            round
+                .chain(["%-I:%M %p", "%-I:%M %P", "%H:%M"])
+                .chain(named)
+                .map(|form| time.strftime(form).to_string())
+                .collect()
         })
+    }
+
+    /// What a user may say, though it is never drawn.
+    fn only_given<T>(&self, items: impl IntoIterator<Item = T>) -> impl Iterator<Item = T> {
+        items.into_iter().filter(|_| self.given.is_some())
     }
 
     fn given(&self, slot: &str) -> Option<&str> {
@@ -108,6 +146,16 @@ impl Draw<'_> {
     fn dice(&self, slot: &str) -> Dice {
         Dice::new(derive(self.seed ^ u64::from(self.rerolled == Some(slot)), slot))
     }
+}
+
+fn nearest(given: &str, options: &[Vec<String>]) -> Vec<String> {
+    let unlikeness = |words: &&String| {
+        Reverse(words.chars().zip(given.chars()).take_while(|(a, b)| a.eq_ignore_ascii_case(b)).count())
+    };
+    let mut best: Vec<&String> = options.iter().filter_map(|wordings| wordings.iter().min_by_key(unlikeness)).collect();
+    best.sort_by_key(unlikeness);
+    best.dedup();
+    best.into_iter().take(2).cloned().collect()
 }
 
 fn date_wordings(date: &Date) -> Vec<String> {

@@ -105,7 +105,7 @@ fn an_expert_with_one_wrong_parameter_fails() {
             let right = Instance::new(&task).unwrap();
             let (seed, said) = &right.drawn;
             for &(slot, _) in said {
-                let Some(wrong) = Instance::on_phone(&template, *seed, None, Some(slot)) else { continue };
+                let Ok(wrong) = Instance::on_phone(&template, *seed, None, Some(slot)) else { continue };
                 slots.extend((wrong.drawn.1 != *said).then_some(slot));
                 // Other words may mean the same, and two hotels may cost the same.
                 if !wants_the_same(&right.goal, &wrong.goal) {
@@ -164,7 +164,7 @@ fn every_instruction_is_recognised_as_people_would_type_it() {
         for task in tasks(template).take(12) {
             let instruction = Instance::new(&task).unwrap().instruction;
             let typed = format!(" {}\n", instruction.trim_end_matches(['.', '?']));
-            let recognised = recognise(&typed, 1).unwrap_or_else(|| panic!("{task:?} is not recognised: {typed}"));
+            let recognised = recognise(&typed, 1).unwrap_or_else(|why| panic!("{task:?}, {typed}: {why}"));
             assert_eq!(recognised.template, task.template, "{typed}");
             let episode = expertly_played(&recognised);
             assert_eq!(episode.success, Some(!template.is_dead_end()), "{}", story(&episode));

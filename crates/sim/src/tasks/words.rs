@@ -22,6 +22,11 @@ pub fn words(text: &str) -> Vec<Word> {
     characters.chunk_by(|a, b| kind(a.1) == kind(b.1)).filter(|run| run[0].1.is_alphanumeric()).map(word).collect()
 }
 
+/// Whether `word`, in lower case, is one that people swap for another or leave out.
+pub fn is_article(word: &str) -> bool {
+    ["a", "an", "the", "my"].contains(&word)
+}
+
 /// Whether the two say the same, as `wifi` and `Wi-Fi` do.
 pub fn same(a: &str, b: &str) -> bool {
     // Numbers stay apart, so that 1:15 is not 11:5.

@@ -22,9 +22,8 @@ pub struct Composer<'a> {
 
 impl<'a> Composer<'a> {
     pub(super) fn new(system: &'a System) -> Self {
-        let is_dark = system.world.0.iter().any(|process| process.program.darkens_phone());
         Self {
-            theme: system.around.theme(&system.process().info, is_dark),
+            theme: system.around.theme(&system.process().info, system.world.is_on("dark_theme")),
             today: system.around.today,
             system,
             controls: RefCell::default(),

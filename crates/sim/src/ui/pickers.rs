@@ -77,7 +77,8 @@ impl Composer<'_> {
                 true => (step * 5, minute == step * 5, show(hour, step * 5, true)),
                 false => (on_face(step), hour % 12 == step, show(hour / 12 * 12 + step, minute, true)),
             };
-            let mark = self.disc(&number.to_string(), is_picked).described(number.to_string()).selected(is_picked);
+            let digits = if shows_minutes { format!("{number:02}") } else { number.to_string() };
+            let mark = self.disc(&digits, is_picked).described(number.to_string()).selected(is_picked);
             let mark = mark.class("android.widget.RadialTimePickerView$RadialPickerTouchHelper");
             self.tappable(mark.anchor(0.5 + SINES[at] * 0.48, 0.5 - SINES[(at + 3) % 12] * 0.48), touch)
         };

@@ -52,6 +52,7 @@ impl Screen {
             theme: composer.theme,
             package: process.info.package.to_owned(),
             clock: system.around.now.strftime("%-I:%M").to_string(),
+            status_icons: status_icons(system),
             navigation_keys: system.around.navigation_keys,
             above_navigation: false,
             keyboard: state.keyboard || matches!(state.overlay, Some(Overlay::Prompt { .. })),
@@ -134,4 +135,12 @@ impl Screen {
 
 fn axis([start, end]: [Point; 2]) -> Axis {
     if start.0.abs_diff(end.0) > start.1.abs_diff(end.1) { Axis::Row } else { Axis::Column }
+}
+
+fn status_icons(system: &System) -> Vec<&'static str> {
+    let is_on = |setting| system.world.is_on(setting);
+    let shown_while_on = [("do_not_disturb", "do_not_disturb_on"), ("wifi", "wifi")];
+    let icons = shown_while_on.into_iter().filter(|(setting, _)| is_on(setting)).map(|(_, icon)| icon);
+    let signal = if is_on("airplane_mode") { "airplanemode_active" } else { "signal_cellular_4_bar" };
+    icons.chain([signal, "battery_full"]).collect()
 }

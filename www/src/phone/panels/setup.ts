@@ -48,6 +48,8 @@ export function mountSetup(): void {
     [instruction.value, seed.value, list.value] = [episode.instruction, now.seed, episode.template ?? ""];
     labelButton();
     showTemplate(templates.peek().find(({ name }) => name === episode.template));
+    const warning = episode.whyUnscored && `This task runs unscored: ${episode.whyUnscored}`;
+    showNotices(byId("task-notices", HTMLElement), [{ kind: "warning", text: warning }]);
   });
 }
 
@@ -73,6 +75,4 @@ function showTemplate(template: Template | undefined): void {
     ...cautions(template).map((caution) => element("span", "tag caution", caution)),
   ];
   byId("task-tags", HTMLElement).replaceChildren(...(tags ?? []));
-  const unscored = "This matches no template, or names something that the phone lacks. It runs unscored.";
-  showNotices(byId("task-notices", HTMLElement), [{ kind: "warning", text: template ? null : unscored }]);
 }

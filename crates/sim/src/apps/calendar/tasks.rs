@@ -17,7 +17,7 @@ pub const TEMPLATES: &[Template] = &[
     Template::new(
         "calendar.add",
         &[
-            "[Add/Create] an event [called/named] \"{title}\" {day} at {time}.",
+            "[Add/Create] an event [called/named] \"{title}\" [{day} at {time}/at {time} {day}].",
             "[Put/Schedule] \"{title}\" [in/on] my calendar {day} at {time}.",
             "New calendar event {day} at {time}: \"{title}\".",
         ],
@@ -27,7 +27,7 @@ pub const TEMPLATES: &[Template] = &[
     Template::new(
         "calendar.add_repeating",
         &[
-            "[Add/Create] a [repeating/recurring] event {day} at {time}.",
+            "[Add/Create] a [repeating/recurring] event [{day} at {time}/at {time} {day}].",
             "[Put/Schedule] a repeating event [in/on] my calendar {day} at {time}.",
         ],
         |draw| add(draw, Event { repeat: Some(WEEKLY), ..soon(draw, String::new())? }),

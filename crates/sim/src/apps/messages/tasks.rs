@@ -33,6 +33,7 @@ pub const TEMPLATES: &[Template] = &[
             "[Text/Message] {name} \"{text}\".",
             "[Send/Text] \"{text}\" to {name}.",
             "Send {name} a [text/message] [saying/that says] \"{text}\".",
+            "Send a [text/message] to {name} saying \"{text}\".",
         ],
         |draw| send(draw, &recipient(draw, "name")?, draw.text("text", &TEXTS)),
     ),

@@ -146,7 +146,7 @@ impl App for Settings {
         *page == Page::Pairing
     }
 
-    fn darkens_phone(&self) -> bool {
-        self.is_on("dark_theme")
+    fn has_switched_on(&self, setting: &'static str) -> bool {
+        self.is_on(setting)
     }
 }

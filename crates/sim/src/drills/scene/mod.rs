@@ -208,6 +208,7 @@ impl<'a> Builder<'a, '_> {
             theme: self.theme,
             package: format!("com.{}.app", self.text("stem").to_lowercase()),
             clock: format!("{}:{:02}", self.dice.count(1..=12), self.dice.count(0..=59)),
+            status_icons: vec!["wifi", "signal_cellular_4_bar", "battery_full"],
             navigation_keys: self.dice.chance(0.4),
             above_navigation: self.dice.chance(0.3),
             keyboard: focused && self.dice.chance(0.6),
