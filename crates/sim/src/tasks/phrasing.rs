@@ -8,7 +8,7 @@ use super::words::{Word, is_article, words};
 pub type Filling = Vec<(&'static str, String)>;
 
 /// More ways than this to share an instruction out among the slots are not tried.
-const MOST_READINGS: usize = 8;
+const MOST_READINGS: usize = 16;
 
 /// A phrasing with its `[a/b]` choices made.
 pub struct Sentence(Vec<Part>);
@@ -114,7 +114,11 @@ impl Reader<'_> {
             }
             ([Token::Word(word), rest @ ..], _) if is_article(word) => self.read(rest, said, start),
             ([Token::Slot(slot), rest @ ..], _) => {
-                for count in 1..=said.len() {
+                // The article that comes next may be left out, but not because the slot took it.
+                let article_follows = matches!(rest, [Token::Word(next), ..] if is_article(next));
+                let is_article_at = |at: usize| said.get(at).is_some_and(|word| is_article(&word.text));
+                let takes_article = |count: usize| article_follows && is_article_at(count - 1) && !is_article_at(count);
+                for count in (1..=said.len()).filter(|&count| !takes_article(count)) {
                     let end = said.get(count).map_or(self.instruction.len(), |next| next.range.start);
                     if let Some(text) = slot_text(&self.instruction[start..end]) {
                         self.filling.push((slot, text.to_owned()));
@@ -155,6 +159,9 @@ mod tests {
         check(send, "please  text “Off to bed!” to Hana", &[&["Off to bed!", "Hana"]]);
         check(send, "Send off to bed to Hana.\n", &[&["off", "bed to Hana"], &["off to bed", "Hana"]]);
         check(send, "Send it", &[]);
+        let rename = "Open the {note}. The name is {name}.";
+        check(rename, "open my list. The name is Al", &[&["list", "Al"]]);
+        check(rename, "open list, name is Al", &[&["list", "Al"]]);
         check("Set {name}'s number to {number}", "set Mei’s number to +1 555 0100", &[&["Mei", "+1 555 0100"]]);
     }
 }
