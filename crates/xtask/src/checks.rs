@@ -3,14 +3,15 @@
 //! Compiling burn is most of a cold run, so it happens four times and no more: for clippy, for the native tests,
 //! and for each of the two model bundles.
 
+use std::process::Command;
 use std::time::Instant;
+use std::{env, thread};
 
-use anyhow::Result;
+use anyhow::{Context, Result, ensure};
 
 use crate::bundle::Bundle;
-use crate::setup::{self, WasmTools};
+use crate::setup::{self, Npm, WasmTools};
 use crate::shell::{heading, run};
-use crate::site::Site;
 use crate::workspace::Workspace;
 
 /// The crates whose tests are too slow without optimisation. Together they turn on just the features that
@@ -22,7 +23,7 @@ pub fn run_all(workspace: &Workspace, full: bool) -> Result<()> {
     let start = Instant::now();
     setup::linters()?;
     let chromium = setup::chromium()?;
-    let site = Site::set_up(workspace)?;
+    let npm = Npm::set_up(workspace)?;
     let browser_tests = workspace.root.join("tests/browser");
 
     heading("Checking formatting");
@@ -30,11 +31,11 @@ pub fn run_all(workspace: &Workspace, full: bool) -> Result<()> {
 
     heading("Linting and type-checking the page and its tests");
     let www = workspace.root.join("www");
-    site.npm.install(&www)?;
-    site.npm.install(&browser_tests)?;
-    run(site.npm.command(&www).args(["run", "lint"]))?;
-    run(site.npm.command(&www).args(["run", "typecheck"]))?;
-    run(site.npm.command(&browser_tests).args(["run", "lint", "--if-present"]))?;
+    npm.install(&www)?;
+    npm.install(&browser_tests)?;
+    run(npm.command(&www).args(["run", "lint"]))?;
+    run(npm.command(&www).args(["run", "typecheck"]))?;
+    run(npm.command(&browser_tests).args(["run", "lint", "--if-present"]))?;
 
     heading("Linting the Rust code");
     run(workspace
@@ -49,15 +50,11 @@ pub fn run_all(workspace: &Workspace, full: bool) -> Result<()> {
         ])
         .args(["--", "--deny", "warnings"]))?;
 
-    test_rust(workspace, full)?;
-
-    site.clear()?;
-    site.assemble(&Bundle::all(workspace)?)?;
-    check_wasm(workspace, &site.wasm)?;
+    while_building_site(|| test_rust(workspace, full))?;
+    check_wasm(workspace, &WasmTools::set_up(workspace, &npm)?)?;
 
     heading("Testing the page in Chromium");
-    run(site
-        .npm
+    run(npm
         .command(&browser_tests)
         .arg("test")
         .env("DIST", workspace.dist())
@@ -65,6 +62,23 @@ pub fn run_all(workspace: &Workspace, full: bool) -> Result<()> {
         .env("CHROMIUM", chromium))?;
 
     heading(&format!("All checks passed in {} s", start.elapsed().as_secs()));
+    Ok(())
+}
+
+/// Runs `cargo xtask dist` beside `work`, since each has long stretches that use a single core. Its output is kept
+/// until both are done.
+fn while_building_site(work: impl FnOnce() -> Result<()>) -> Result<()> {
+    let mut dist = Command::new(env::current_exe()?);
+    let (built, worked) = thread::scope(|scope| {
+        let building = scope.spawn(|| dist.arg("dist").output());
+        let worked = work();
+        heading("Waiting for the bundles and the page");
+        (building.join().expect("running a program does not panic"), worked)
+    });
+    worked?;
+    let built = built.context("cannot start `cargo xtask dist`")?;
+    eprint!("{}", String::from_utf8_lossy(&built.stderr));
+    ensure!(built.status.success(), "`cargo xtask dist` failed ({})", built.status);
     Ok(())
 }
 

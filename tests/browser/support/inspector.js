@@ -56,7 +56,7 @@ export class Inspector {
 
   /** Waits until the views show the current input. */
   async settled() {
-    await this.page.locator("#output[aria-busy=false]").waitFor();
+    await this.page.locator("#output[aria-busy=false]").waitFor({ state: "attached" });
   }
 
   async type(text) {
