@@ -38,6 +38,20 @@ describe("pruned output", () => {
     }
   });
 
+  it("marks a bad size, and forgets a size with its dump", async (t) => {
+    const inspector = await (await open(t)).ready();
+    const size = inspector.page.getByRole("textbox", { name: "Size" });
+    await size.fill("abc");
+    await size.press("Enter");
+    await inspector.page.getByText("The Size field is wrong").waitFor();
+    const marks = [size, inspector.dump].map((field) => field.getAttribute("aria-invalid"));
+    assert.deepEqual(await Promise.all(marks), ["true", "false"]);
+
+    await inspector.openFiles(sample("basket.xml"));
+    assert.equal(await size.inputValue(), "");
+    assert.equal(await inspector.outputText(), tapwright("prune", sample("basket.xml")));
+  });
+
   it("counts the nodes before and after", async (t) => {
     const inspector = await (await open(t)).ready();
     const before = readFileSync(sample("settings.xml"), "utf8").match(/<node /g).length;

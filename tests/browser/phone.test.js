@@ -110,6 +110,14 @@ describe("the live phone", () => {
     assert.deepEqual((await phone.save()).index.task, { template: "contacts.add", seed: 5, text: example });
   });
 
+  it("plays the task and the seed on show, even if they were not started", async (t) => {
+    const phone = await open(t, { init: hurry });
+    await phone.instruction.fill("turn off wifi");
+    await phone.seed.fill("4");
+    assert.equal(await phone.runToEnd(), "Success · reward 1");
+    assert.deepEqual((await phone.save()).index.task, { template: "settings.switch", seed: 4, text: "turn off wifi" });
+  });
+
   it("runs other words unscored, and without the expert", async (t) => {
     const phone = await open(t, { init: hurry });
     await phone.start("Compose a <b>sonata</b>");

@@ -148,12 +148,24 @@ describe("taking over", () => {
     assert.equal((await phone.save()).index.played_by, "expert+user");
   });
 
+  it("keeps the user's unsaved steps when another task starts", async (t) => {
+    const phone = await open(t);
+    await phone.start("contacts.add", 2);
+    await phone.press("Home");
+    await phone.start("contacts.add", 3);
+    await phone.start("contacts.add", 4);
+    const rescued = await phone.save("Save your last episode");
+    assert.deepEqual([rescued.name, kindsOf(rescued)], ["contacts.add-2.zip", ["Home"]]);
+    assert.ok(await phone.button("Save your last episode").isHidden());
+  });
+
   it("undoes a step, even the last one, and never acts on an earlier screen", async (t) => {
     const phone = await open(t, { init: hurry });
     const expert = playNatively("contacts.add", 2);
     await phone.start("contacts.add", 2);
     await phone.press("Finish");
     assert.equal(await phone.ended(), "Failure · reward 0");
+    assert.match(await phone.region("Reply").innerText(), /data of Orrin Contacts is not what the task asks for/);
 
     await phone.press("Undo");
     await phone.press("Wait");

@@ -82,6 +82,10 @@ describe("linked views", () => {
       await search.press("Enter");
       assert.match(await selectedNode(inspector), expected);
     }
+
+    await inspector.type(screenOf(button("Wi\u2011Fi")));
+    await search.fill("wi-fi");
+    await inspector.page.getByText("1 of 1").waitFor();
   });
 
   it("is worked by keyboard alone", async (t) => {

@@ -36,6 +36,18 @@ fn a_failed_task_is_a_result_and_the_step_limit_holds() {
 }
 
 #[test]
+fn a_failure_names_its_cause() {
+    for (template, cause) in [
+        ("contacts.add", "the data of Orrin Contacts is not what"),
+        ("settings.open", "page of Settings is not open"),
+        ("contacts.ask_number", "the answer is \""),
+    ] {
+        let run = tapwright(&["run", template, "--policy", "noop"]).expect(0, &[]);
+        assert!(run.stdout.contains(cause), "{}", run.stdout);
+    }
+}
+
+#[test]
 fn a_dead_end_is_called_one() {
     let run = tapwright(&["run", "settings.hotspot", "--policy", "expert"]).expect(0, &[]);
     assert!(run.stdout.contains("Failure after") && run.stdout.contains("is a dead end"), "{}", run.stdout);

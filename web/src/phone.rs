@@ -76,6 +76,7 @@ impl Live {
             screens: vec![screen],
             over: self.run.is_over(),
             success,
+            shortfall: success.and_then(|_| self.phone.shortfall()),
         })
     }
 

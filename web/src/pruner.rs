@@ -72,7 +72,7 @@ impl Inspection {
 
     /// The nodes that hold `query`, in any letter case.
     pub fn search(&self, query: &str) -> Vec<usize> {
-        let query = query.to_lowercase();
+        let query = attributes::as_typed(query);
         let nodes = self.trace.nodes.iter().enumerate();
         nodes.filter(|(_, node)| attributes::mention(node, &query)).map(|(index, _)| index).collect()
     }
@@ -99,7 +99,8 @@ impl Inspection {
     fn new(mut dump: Dump, settings: JsValue) -> Result<Self, JsError> {
         let Settings { format, remain_nodes, no_bounds, screen } = serde_wasm_bindgen::from_value(settings)?;
         if !screen.is_empty() {
-            dump = dump.with_screen(screen.parse()?);
+            let size = screen.parse().map_err(|error| JsError::new(&format!("the Size field is wrong: {error}")))?;
+            dump = dump.with_screen(size);
         }
         let trace = dump.trace(format.parse()?, &Options { remain_nodes, no_bounds });
         Ok(Self { dump, trace, elements: OnceCell::new() })

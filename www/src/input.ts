@@ -2,7 +2,7 @@
 
 import { batch, signal } from "@preact/signals-core";
 import type { Sample } from "./samples";
-import { picture, source, suggestedTask, type Picture, type Source } from "./state";
+import { dumpsOpened, options, picture, source, suggestedTask, type Picture, type Source } from "./state";
 import { messageOf } from "./ui/text";
 
 /** The sample on show, until it is edited or replaced. */
@@ -27,6 +27,9 @@ export function editDump(next: Source): void {
 export function replaceDump(next: Source, itsPicture: Picture | null = null): void {
   batch(() => {
     editDump(next);
+    dumpsOpened.value += 1;
+    // The size that was typed for the last dump would silently cut this one.
+    options.value = { ...options.value, screen: "" };
     suggestedTask.value = "";
     if (itsPicture || pictureCameWithDump) picture.value = itsPicture;
     pictureCameWithDump = itsPicture !== null;

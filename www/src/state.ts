@@ -1,6 +1,6 @@
 // Everything that the panels share. A node is named by its index in `report.nodes`.
 
-import { signal } from "@preact/signals-core";
+import { computed, signal } from "@preact/signals-core";
 import type { Box, Options, Report, Size } from "./pruner/types";
 
 /** A dump as it was given. A file stays unread, so that a large one is decoded or refused in the pruner's worker. */
@@ -16,6 +16,8 @@ export const view = signal<"inspector" | "phone">("inspector");
 
 /** What is being inspected. */
 export const source = signal<Source>("");
+/** Counts the dumps that replaced the last one, unlike edits of it. */
+export const dumpsOpened = signal(0);
 export const picture = signal<Picture | null>(null);
 export const options = signal<Options>({ format: "paper", remainNodes: false, noBounds: false, screen: "" });
 /** The task that the open sample proposes. */
@@ -24,6 +26,8 @@ export const suggestedTask = signal("");
 /** The pruner's latest answer: a report, or why there is none. Both are null for an empty input. */
 export const report = signal<Report | null>(null);
 export const refusal = signal<string | null>(null);
+/** Whether the refusal is about the size that the user typed, and not about the dump. */
+export const sizeIsRefused = computed(() => refusal.value?.startsWith("The Size field") ?? false);
 /** What the pruner is doing while its answer is out of date. */
 export const activity = signal<string | null>(null);
 

@@ -67,7 +67,6 @@ pub fn run(args: &Args) -> Result<()> {
         }
     };
     let episode = pollster::block_on(play(args, text, task.as_ref(), &mut show))?;
-    show(verdict(&episode));
 
     let steps = episode.steps.iter().map(|step| &step.decision).collect();
     let report = Report { instruction: &episode.instruction, task: task.as_ref(), success: episode.success, steps };
@@ -100,7 +99,10 @@ async fn play(args: &Args, text: &str, task: Option<&Task>, show: &mut impl FnMu
         show(step_line(number, run.step(&mut phone, &policy).await?, screen));
     }
     let success = if task.is_some() { Some(phone.score().await?) } else { None };
-    Ok(run.into_episode(success))
+    let episode = run.into_episode(success);
+    show(verdict(&episode));
+    phone.shortfall().into_iter().for_each(|why| show(format!("Cause: {why}")));
+    Ok(episode)
 }
 
 fn step_line(number: usize, decision: &Decision, screen: Size) -> String {

@@ -25,6 +25,11 @@ impl SimPhone {
         self.device.screen.window.xml()
     }
 
+    /// Why the task would fail now, for people to read. It may give the answer away, so it is not for a policy.
+    pub fn shortfall(&self) -> Option<String> {
+        self.goal.as_ref()?.shortfall(&self.device.system, &self.answer)
+    }
+
     #[cfg(test)]
     pub(crate) fn system(&self) -> &System {
         &self.device.system

@@ -62,5 +62,6 @@ fn a_refusal_names_its_cause_and_what_would_work() {
     check_refusal("Remove the contact John Smith", &["contacts.delete", "\"John Smith\" for its name", "; try \""]);
     check_refusal("Start the timer now", &["clock.start_timer", "{minutes}"]);
     check_refusal("Timer of 5 minutes", &["matches no template", "clock.start_timer"]);
+    check_refusal("contacts.ad", &["no template has that name; try contacts.add"]);
     check_refusal(&"a ".repeat(1001), &["2000 bytes"]);
 }

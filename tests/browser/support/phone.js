@@ -70,8 +70,8 @@ export class Phone {
   }
 
   /** The saved file: its `name` and `buffer`, and what `unpack` finds in it. */
-  async save() {
-    const [download] = await Promise.all([this.page.waitForEvent("download"), this.press("Save episode")]);
+  async save(button = "Save episode") {
+    const [download] = await Promise.all([this.page.waitForEvent("download"), this.press(button)]);
     const buffer = await readFile(await download.path());
     return { name: download.suggestedFilename(), buffer, ...unpack(buffer) };
   }

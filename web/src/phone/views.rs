@@ -45,6 +45,8 @@ pub struct EpisodeView {
     /// Whether it came to an end, rather than being under way or saved half done.
     pub over: bool,
     pub success: Option<bool>,
+    /// Why a live episode failed.
+    pub shortfall: Option<String>,
 }
 
 impl EpisodeView {
@@ -60,6 +62,7 @@ impl EpisodeView {
             apps,
             over: finished || success.is_some() || steps.len() >= Episode::MAX_STEPS,
             success,
+            shortfall: None,
             screens: steps.iter().map(|step| &step.observation).chain([&end]).map(ScreenView::new).collect(),
             steps: steps
                 .into_iter()

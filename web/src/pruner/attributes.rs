@@ -41,11 +41,22 @@ pub fn is_interactive(node: &TracedNode) -> bool {
 
 /// Whether a value holds the lower-case `query`. A flag is found by its whole name, where it is true.
 pub fn mention(node: &TracedNode, query: &str) -> bool {
-    let holds = |value: &str| value.to_lowercase().contains(query);
+    let holds = |value: &str| as_typed(value).contains(query);
     holds(&node.class)
         || node.attributes.iter().any(|(name, value)| match value.as_str() {
             "true" => name.eq_ignore_ascii_case(query),
             "false" => false,
             value => holds(value),
         })
+}
+
+/// In lower case, and with the hyphen, space and apostrophe of a keyboard: Android writes "Wi‑Fi" with U+2011.
+pub fn as_typed(text: &str) -> String {
+    let plain = |character| match character {
+        '\u{2010}' | '\u{2011}' => '-',
+        '\u{a0}' | '\u{202f}' => ' ',
+        '’' => '\'',
+        other => other,
+    };
+    text.to_lowercase().chars().map(plain).collect()
 }

@@ -4,7 +4,7 @@ import { effect } from "@preact/signals-core";
 import { receiveFiles } from "../files";
 import { clearInput, openedSample, openingError, openSample } from "../input";
 import { samples } from "../samples";
-import { picture, refusal, report } from "../state";
+import { picture, refusal, report, sizeIsRefused } from "../state";
 import { byId, connectPicker, element } from "../ui/dom";
 import { showNotices } from "../ui/notice";
 import { sentence } from "../ui/text";
@@ -61,7 +61,7 @@ function showProblems(): void {
       ? `The screenshot is ${shown.width}×${shown.height} but the dump's screen is ${screen.width}×${screen.height}, ` +
         "so the boxes may not line up. Check that they belong together, or set the size under the screen."
       : null;
-  byId("dump", HTMLTextAreaElement).ariaInvalid = String(refusal.value !== null);
+  byId("dump", HTMLTextAreaElement).ariaInvalid = String(refusal.value !== null && !sizeIsRefused.value);
   showNotices(byId("input-notices", HTMLElement), [
     { kind: "error", text: openingError.value },
     { kind: "error", text: refusal.value },

@@ -1,5 +1,5 @@
 import { effect, untracked } from "@preact/signals-core";
-import { chosen, hovered, matches, selected } from "../state";
+import { chosen, dumpsOpened, hovered, matches, selected } from "../state";
 import { VirtualList } from "../ui/virtual-list";
 
 export interface Rows {
@@ -28,6 +28,7 @@ export class LinkedList {
     );
     this.listen();
     this.followMarks();
+    dumpsOpened.subscribe(() => (viewport.scrollTop = 0));
   }
 
   reset(length: number): void {

@@ -1,7 +1,7 @@
 // The pruner's options: the format with its switches, and the screen's size.
 
 import { effect } from "@preact/signals-core";
-import { options, report } from "../state";
+import { dumpsOpened, options, report, sizeIsRefused } from "../state";
 import { byId } from "../ui/dom";
 
 export function mountOptions(): void {
@@ -21,8 +21,10 @@ export function mountOptions(): void {
   };
   for (const control of [format, remainNodes, noBounds, screen]) control.addEventListener("change", read);
   read();
+  dumpsOpened.subscribe(() => (screen.value = options.peek().screen));
 
   effect(() => {
+    screen.ariaInvalid = String(sizeIsRefused.value);
     const size = report.value?.screen;
     screen.placeholder = size ? `${size.width}x${size.height}` : "automatic";
   });

@@ -72,6 +72,7 @@ export function mountPolicy(): void {
   // An answer holds only for the screen that it was given.
   for (const input of [source, picture]) {
     input.subscribe(() => {
+      if (hasRun && !running) showStatus("");
       clearDecision();
       notify(null);
     });

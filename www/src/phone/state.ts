@@ -24,6 +24,10 @@ export const failure = signal<string | null>(null);
 /** The episode on the phone, and what it was started with. */
 export const live = signal<Episode | null>(null);
 export const setup = signal<Setup | null>(null);
+/** What the task panel holds, if that has not been started yet. */
+export const unstarted = signal<Setup | null>(null);
+/** The file name of an earlier episode with unsaved steps of the user's, which the phone's worker still holds. */
+export const setAside = signal<string | null>(null);
 /** An opened file. The live episode waits behind it. */
 export const replay = signal<{ name: string; episode: Episode } | null>(null);
 

@@ -41,6 +41,7 @@ export interface Episode {
   screens: Screen[];
   over: boolean;
   success: boolean | null;
+  shortfall: string | null;
 }
 
 export type Gesture = { action: Action } | { drag: [start: Point, end: Point] };

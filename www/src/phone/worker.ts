@@ -8,6 +8,7 @@ import type { Gesture, Live, PhoneBundle } from "./types";
 
 let bundle: PhoneBundle | undefined;
 let current: Live | undefined;
+let setAside: Live | undefined;
 
 function phone(): PhoneBundle {
   if (!bundle) throw new Error("The phone is not loaded.");
@@ -19,6 +20,8 @@ function live(): Live {
   return current;
 }
 
+const fileOf = (episode: Live) => new Blob([episode.save()], { type: "application/zip" });
+
 const api = {
   async load(onProgress: (progress: Progress) => void) {
     const [module] = await download(filesOf("phone"), { waitForBuild: true, onProgress });
@@ -28,8 +31,9 @@ const api = {
   templates: () => phone().templates(),
   open: async (file: Blob) => phone().openEpisode(new Uint8Array(await file.arrayBuffer())),
 
-  start(task: string, seed: string) {
+  start(task: string, seed: string, keepsCurrent: boolean) {
     const next = phone().Live.start(task, seed);
+    if (keepsCurrent) [setAside, current] = [current, setAside];
     current?.free();
     current = next;
     return next.view();
@@ -58,7 +62,8 @@ const api = {
 
   ask: (policy: string) => live().ask(policy),
   adopt: (decision: Decision, player: string) => live().adopt(decision, player),
-  save: () => new Blob([live().save()], { type: "application/zip" }),
+  save: () => fileOf(live()),
+  saveSetAside: () => setAside && fileOf(setAside),
 };
 
 export type PhoneWorker = typeof api;

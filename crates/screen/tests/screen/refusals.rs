@@ -88,7 +88,7 @@ fn other_things_are_named() {
     check(r#"<hierarchy><XCUIElementTypeButton x="0" y="0" width="9" height="9"/></hierarchy>"#, "iOS");
     check("<!DOCTYPE html><html><body/></html>", "NATIVE_APP");
     check(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "a picture");
-    check(b"PK\x03\x04\0\0000.png\x89PNG", "an archive");
+    check(b"PK\x03\x04\0\0a.png\x89PNG", "an archive");
     check(CLEAN.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>(), "UTF-16 without a byte order mark");
     for bytes in [u32::to_le_bytes, u32::to_be_bytes] {
         check(format!("\u{feff}{CLEAN}").chars().map(u32::from).flat_map(bytes).collect::<Vec<_>>(), "UTF-32");

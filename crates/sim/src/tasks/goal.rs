@@ -46,11 +46,25 @@ impl Goal {
 
     /// `message` is that of `Finish`.
     pub fn is_met(&self, system: &System, message: &str) -> bool {
+        self.shortfall(system, message).is_none()
+    }
+
+    /// The first thing that is not as wanted, in words.
+    pub fn shortfall(&self, system: &System, message: &str) -> Option<String> {
+        let name = |app: usize| system.world.0[app].info.name;
         let is_open = |place: &Place| {
             system.front == place.app && system.process().program.fulfils(&system.top().page, &place.page)
         };
-        self.apps_to_change(&system.world).next().is_none()
-            && self.page.as_ref().is_none_or(is_open)
-            && self.question.as_ref().is_none_or(|(_, answer)| answer.accepts(message))
+        if let Some(app) = self.apps_to_change(&system.world).next() {
+            return Some(match self.changed.contains(&app) {
+                true => format!("the data of {} is not what the task asks for", name(app)),
+                false => format!("the data of {} was changed, which the task does not ask for", name(app)),
+            });
+        }
+        if let Some(place) = self.page.as_ref().filter(|place| !is_open(place)) {
+            return Some(format!("the wanted page of {} is not open", name(place.app)));
+        }
+        let (fact, _) = self.question.as_ref().filter(|(_, answer)| !answer.accepts(message))?;
+        Some(format!("the answer is \"{}\"", fact.text))
     }
 }

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use tapwright_agent::Task;
 
 use super::phrasing::{Filling, sentences};
-use super::slots::Miss;
+use super::slots::{Miss, nearest};
 use super::words::{is_article, words};
 use super::{Instance, Template};
 
@@ -28,6 +28,14 @@ pub struct Unrecognised(String);
 pub fn recognise(text: &str, seed: u64) -> Result<Task, Unrecognised> {
     if let Some(template) = Template::all().find(|template| template.name().eq_ignore_ascii_case(text.trim())) {
         return Ok(Task::new(template.name(), seed));
+    }
+    if let Some((_, rest)) = text.trim().split_once('.')
+        && !rest.is_empty()
+        && !text.trim().contains(' ')
+    {
+        let names = Vec::from_iter(Template::all().map(|template| vec![template.name().to_owned()]));
+        let nearest = nearest(text.trim(), &names).join(" or ");
+        return Err(Unrecognised(format!("no template has that name; try {nearest}")));
     }
     let (template, _) = understand(Template::all(), text, seed)?;
     let mut task = Task::new(template.name(), seed);

@@ -148,7 +148,8 @@ impl Draw<'_> {
     }
 }
 
-fn nearest(given: &str, options: &[Vec<String>]) -> Vec<String> {
+/// Two of the options, each in the wording that begins most like `given`.
+pub fn nearest(given: &str, options: &[Vec<String>]) -> Vec<String> {
     let unlikeness = |words: &&String| {
         Reverse(words.chars().zip(given.chars()).take_while(|(a, b)| a.eq_ignore_ascii_case(b)).count())
     };

@@ -5,8 +5,9 @@ import { byId } from "../../ui/dom";
 import { icon } from "../../ui/icons";
 import { showNotices } from "../../ui/notice";
 import { showProgress } from "../../ui/progress";
+import { start } from "../episodes";
 import { canPlay, choosePolicy, handOver, pause, policyFailure, policyStatus, running } from "../player";
-import { live, policy, type Policy } from "../state";
+import { live, policy, unstarted, type Policy } from "../state";
 
 const about: Record<Policy, string> = {
   expert: "A script that knows the task's goal. The model, nano, is trained on single steps only, not on episodes.",
@@ -21,16 +22,16 @@ export function mountPlayer(): void {
   const step = byId("step", HTMLButtonElement);
 
   list.addEventListener("change", () => choosePolicy(list.value as Policy));
-  play.addEventListener("click", () => (running.value ? pause() : handOver(Infinity)));
+  play.addEventListener("click", () => (running.value ? pause() : void playFor(Infinity)));
   step.addEventListener("click", () => {
     if (running.value) pause();
-    handOver(1);
+    void playFor(1);
   });
 
   effect(() => play.replaceChildren(...(running.value ? [icon("pause"), "Pause"] : [icon("play"), "Run"])));
   effect(() => {
     // Not `disabled`, which would take the keyboard's focus away from the button.
-    play.ariaDisabled = step.ariaDisabled = String(!canPlay.value);
+    play.ariaDisabled = step.ariaDisabled = String(!canPlay.value && !unstarted.value);
   });
   effect(() => {
     list.value = policy.value;
@@ -43,4 +44,10 @@ export function mountPlayer(): void {
       { kind: "warning", text: policy.value === "expert" && live.value?.template === null ? noTemplate : null },
     ]),
   );
+}
+
+/** The policy plays the task that is on show, so one that was typed but not started is started first. */
+async function playFor(steps: number): Promise<void> {
+  if (unstarted.value) await start(unstarted.value);
+  if (!unstarted.value) handOver(steps);
 }

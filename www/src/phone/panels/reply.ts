@@ -3,7 +3,7 @@
 import { effect } from "@preact/signals-core";
 import { describeAction } from "../../policy/describe";
 import { byId, element } from "../../ui/dom";
-import { clip, counted } from "../../ui/text";
+import { clip, counted, sentence } from "../../ui/text";
 import { episode, length, move, playable, position } from "../state";
 import { verdictOf } from "./wording";
 
@@ -25,5 +25,6 @@ function whyNone(): string {
   if (playable.value) return "Act on the phone, or let the policy run.";
   const stopped = episode.value.over && episode.value.steps.at(-1)?.decision.action.name !== "Finish";
   const ending = stopped ? "It was stopped at its limit of" : "It took";
-  return `${verdictOf(episode.value)}. ${ending} ${counted(length.value, "step")}. Pick a step to see its reply.`;
+  const cause = episode.value.shortfall ? `${sentence(episode.value.shortfall)} ` : "";
+  return `${verdictOf(episode.value)}. ${cause}${ending} ${counted(length.value, "step")}. Pick a step to see its reply.`;
 }

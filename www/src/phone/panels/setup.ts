@@ -3,14 +3,16 @@
 import { effect } from "@preact/signals-core";
 import { byId, element } from "../../ui/dom";
 import { showNotices } from "../../ui/notice";
-import { start } from "../episodes";
-import { live, setup, templates } from "../state";
+import { saveSetAside, start } from "../episodes";
+import { live, setAside, setup, templates, unstarted, type Setup } from "../state";
 import type { Template } from "../types";
 
-const splits: Record<string, string> = {
+const meanings: Record<string, string> = {
   instance: "A template that policies may be trained on",
   template: "Kept out of training, in an app that is not",
   app: "Its whole app is kept out of training",
+  "needs pixels": "It turns on something that only the screenshot shows",
+  "dead end": "It cannot be done, not even by the expert",
 };
 
 export function mountSetup(): void {
@@ -19,22 +21,25 @@ export function mountSetup(): void {
   const instruction = byId("instruction", HTMLTextAreaElement);
   const seed = byId("seed", HTMLInputElement);
 
-  const isEdited = () => instruction.value.trim() !== live.peek()?.instruction;
-  const labelButton = () => (byId("start-label", HTMLElement).textContent = isEdited() ? "Start" : "Restart");
-  const begin = (task: string) => void start({ task, seed: seed.value.trim() || "0" });
+  const held = (task: string): Setup => ({ task, seed: seed.value.trim() || "0" });
+  const noteEdits = () => {
+    const [text, now] = [instruction.value.trim(), setup.peek()];
+    // Words that a template drew stand for the template, so that another seed draws others.
+    const wanted = held(now && text === live.peek()?.instruction ? now.task : text || list.value);
+    unstarted.value = wanted.task === now?.task && wanted.seed === now.seed ? null : wanted;
+  };
 
-  // Words that a template drew stand for the template, so that another seed draws others.
   form.addEventListener("submit", (event) => {
     event.preventDefault();
-    begin(isEdited() ? instruction.value.trim() || list.value : (setup.value?.task ?? ""));
+    noteEdits();
+    void start(unstarted.value ?? setup.value ?? held(""));
   });
-  list.addEventListener("change", () => begin(list.value));
+  list.addEventListener("change", () => void start(held(list.value)));
   byId("new-seed", HTMLElement).addEventListener("click", () => {
     seed.value = String(Math.floor(Math.random() * 100_000));
     form.requestSubmit();
   });
-  seed.addEventListener("input", () => (byId("start-label", HTMLElement).textContent = "Start"));
-  instruction.addEventListener("input", labelButton);
+  for (const field of [seed, instruction]) field.addEventListener("input", noteEdits);
   instruction.addEventListener("keydown", (event) => {
     if (event.key !== "Enter" || event.isComposing) return;
     event.preventDefault();
@@ -42,11 +47,19 @@ export function mountSetup(): void {
   });
 
   effect(() => list.replaceChildren(...drawOptions(templates.value)));
+  effect(() => {
+    byId("start-label", HTMLElement).textContent = unstarted.value || !setup.value ? "Start" : "Restart";
+  });
+  const rescue = byId("save-set-aside", HTMLButtonElement);
+  rescue.addEventListener("click", () => void saveSetAside());
+  effect(() => {
+    rescue.hidden = setAside.value === null;
+  });
   setup.subscribe((now) => {
     const episode = live.peek();
     if (!now || !episode) return;
     [instruction.value, seed.value, list.value] = [episode.instruction, now.seed, episode.template ?? ""];
-    labelButton();
+    unstarted.value = null;
     showTemplate(templates.peek().find(({ name }) => name === episode.template));
     const warning = episode.whyUnscored && `This task runs unscored: ${episode.whyUnscored}`;
     showNotices(byId("task-notices", HTMLElement), [{ kind: "warning", text: warning }]);
@@ -71,8 +84,10 @@ function cautions({ needsPixels, deadEnd }: Template): string[] {
 
 function showTemplate(template: Template | undefined): void {
   const tags = template && [
-    Object.assign(element("span", "tag", `${template.split} split`), { title: splits[template.split] ?? "" }),
-    ...cautions(template).map((caution) => element("span", "tag caution", caution)),
+    Object.assign(element("span", "tag", `${template.split} split`), { title: meanings[template.split] ?? "" }),
+    ...cautions(template).map((caution) =>
+      Object.assign(element("span", "tag caution", caution), { title: meanings[caution] ?? "" }),
+    ),
   ];
   byId("task-tags", HTMLElement).replaceChildren(...(tags ?? []));
 }
