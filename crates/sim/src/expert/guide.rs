@@ -4,6 +4,7 @@ use std::ops::Deref;
 
 use super::{DONE, Navigator, Plan};
 use crate::os::App;
+use crate::ui::Key;
 
 /// The expert inside the app `A`, which is in front. It is also a [`Navigator`].
 pub struct Guide<'a, A: App> {
@@ -40,5 +41,11 @@ impl<'a, A: App> Guide<'a, A> {
         }
         self.app.route(&page, self)?;
         self.give_up()
+    }
+
+    /// Goes to `page`, and [presses](Navigator::press) a control there.
+    pub fn press_on(&self, page: A::Page, key: impl Into<Key>) -> Plan {
+        self.go(page)?;
+        self.press(key)
     }
 }

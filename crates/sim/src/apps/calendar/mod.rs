@@ -76,15 +76,11 @@ impl App for Calendar {
     }
 
     fn route(&self, to: &Page, guide: &Guide<Self>) -> Plan {
-        let from_schedule = |key| {
-            guide.go(Page::Schedule)?;
-            guide.press(key)
-        };
         match *to {
             Page::Schedule => DONE,
-            Page::Month => from_schedule("month"),
-            Page::Search => from_schedule("search"),
-            Page::Editor(None) => from_schedule("add"),
+            Page::Month => guide.press_on(Page::Schedule, "month"),
+            Page::Search => guide.press_on(Page::Schedule, "search"),
+            Page::Editor(None) => guide.press_on(Page::Schedule, "add"),
             Page::Day(date) => {
                 guide.go(Page::Month)?;
                 if date.first_of_month() != guide.draft.month {
@@ -94,13 +90,9 @@ impl App for Calendar {
             }
             Page::Details(id) => {
                 let Some(event) = self.events.get(id) else { return guide.give_up() };
-                guide.go(Page::Schedule)?;
-                guide.press(agenda::key("event", id, event.date))
+                guide.press_on(Page::Schedule, agenda::key("event", id, event.date))
             }
-            Page::Editor(Some(id)) => {
-                guide.go(Page::Details(id))?;
-                guide.press("edit")
-            }
+            Page::Editor(Some(id)) => guide.press_on(Page::Details(id), "edit"),
         }
     }
 
@@ -109,10 +101,7 @@ impl App for Calendar {
             None => DONE,
             Some(Change::Add(event)) => fill_in(None, event, guide),
             Some(Change::Edit(id, event)) => fill_in(Some(id), event, guide),
-            Some(Change::Remove(id)) => {
-                guide.go(Page::Details(id))?;
-                guide.press("delete")
-            }
+            Some(Change::Remove(id)) => guide.press_on(Page::Details(id), "delete"),
         }
     }
 }

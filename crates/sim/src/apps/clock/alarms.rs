@@ -135,10 +135,7 @@ pub fn reconcile(alarms: &Records<Alarm>, wanted: &Records<Alarm>, guide: &Guide
             tabs::go(Page::Alarms, guide)?;
             guide.set(("on", id), alarm.is_on)
         }
-        Some(Change::Remove(id)) => {
-            guide.go(Page::Editor(Some(id)))?;
-            guide.press("delete")
-        }
+        Some(Change::Remove(id)) => guide.press_on(Page::Editor(Some(id)), "delete"),
     }
 }
 

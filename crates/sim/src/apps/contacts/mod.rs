@@ -100,14 +100,8 @@ impl App for Contacts {
                 }
                 guide.press(("contact", id))
             }
-            Page::Editor(None) => {
-                guide.go(Page::List)?;
-                guide.press("add")
-            }
-            Page::Editor(Some(id)) => {
-                guide.go(Page::Details(id))?;
-                guide.press("edit")
-            }
+            Page::Editor(None) => guide.press_on(Page::List, "add"),
+            Page::Editor(Some(id)) => guide.press_on(Page::Details(id), "edit"),
         }
     }
 
@@ -127,10 +121,7 @@ impl App for Contacts {
                 guide.set("favourite", contact.is_favourite)?;
                 guide.set("block", contact.is_blocked)
             }
-            Some(Change::Remove(id)) => {
-                guide.go(Page::Details(id))?;
-                guide.press("delete")
-            }
+            Some(Change::Remove(id)) => guide.press_on(Page::Details(id), "delete"),
         }
     }
 }

@@ -110,10 +110,7 @@ impl App for Expenses {
     fn route(&self, to: &Page, guide: &Guide<Self>) -> Plan {
         match *to {
             Page::List => DONE,
-            Page::Report => {
-                guide.go(Page::List)?;
-                guide.press("report")
-            }
+            Page::Report => guide.press_on(Page::List, "report"),
             Page::Details(id) => {
                 guide.go(Page::List)?;
                 if !guide.has(("expense", id)) {
@@ -121,14 +118,8 @@ impl App for Expenses {
                 }
                 guide.press(("expense", id))
             }
-            Page::Editor(None) => {
-                guide.go(Page::List)?;
-                guide.press("add")
-            }
-            Page::Editor(Some(id)) => {
-                guide.go(Page::Details(id))?;
-                guide.press("edit")
-            }
+            Page::Editor(None) => guide.press_on(Page::List, "add"),
+            Page::Editor(Some(id)) => guide.press_on(Page::Details(id), "edit"),
         }
     }
 
@@ -143,10 +134,7 @@ impl App for Expenses {
                 guide.go(Page::Details(id))?;
                 guide.set("submit", expense.is_submitted)
             }
-            Some(Change::Remove(id)) => {
-                guide.go(Page::Details(id))?;
-                guide.press("delete")
-            }
+            Some(Change::Remove(id)) => guide.press_on(Page::Details(id), "delete"),
         }
     }
 }

@@ -47,10 +47,10 @@ pub fn reconcile(app: &Files, wanted: &Files, guide: &Guide<Files>) -> Plan {
         }
     }
     // A folder sorts before those inside it, so the last one is empty.
-    app.folders.difference(&wanted.folders).last().map_or(DONE, |path| {
-        guide.go(Page::folder(path))?;
-        guide.press("delete_folder")
-    })
+    app.folders
+        .difference(&wanted.folders)
+        .last()
+        .map_or(DONE, |path| guide.press_on(Page::folder(path), "delete_folder"))
 }
 
 /// One move towards making a file like `model`, together with its neighbours that need the same.
@@ -63,8 +63,7 @@ fn mend(app: &Files, wanted: &Files, (id, file): (Id, &File), model: &File, guid
             .collect()
     };
     if file.is_trashed {
-        guide.go(Page::Trash)?;
-        guide.press(("restore", id))
+        guide.press_on(Page::Trash, ("restore", id))
     } else if file.name != model.name {
         select(app, &file.folder, &[id], guide)?;
         guide.set("rename", &model.name)

@@ -7,14 +7,8 @@ pub fn route(app: &Hotels, to: &Page, guide: &Guide<Hotels>) -> Plan {
     match *to {
         Page::Search => DONE,
         Page::Results(query) => search(query, guide),
-        Page::Filters(query) => {
-            guide.go(Page::Results(query))?;
-            guide.press("filters")
-        }
-        Page::Hotel(id, Some(query)) => {
-            guide.go(Page::Results(query))?;
-            guide.press(("hotel", id))
-        }
+        Page::Filters(query) => guide.press_on(Page::Results(query), "filters"),
+        Page::Hotel(id, Some(query)) => guide.press_on(Page::Results(query), ("hotel", id)),
         Page::Hotel(id, None) => {
             let Some(hotel) = app.hotels.get(id) else { return guide.give_up() };
             if *guide.page() == Page::Search || !guide.has(("hotel", id)) {
@@ -22,22 +16,10 @@ pub fn route(app: &Hotels, to: &Page, guide: &Guide<Hotels>) -> Plan {
             }
             guide.press(("hotel", id))
         }
-        Page::Reserve(id, stay) => {
-            guide.go(Page::Hotel(id, Some(Query::new(stay))))?;
-            guide.press("reserve")
-        }
-        Page::Saved => {
-            guide.go(Page::Search)?;
-            guide.press("saved")
-        }
-        Page::Bookings => {
-            guide.go(Page::Search)?;
-            guide.press("bookings")
-        }
-        Page::Booking(id) => {
-            guide.go(Page::Bookings)?;
-            guide.press(("booking", id))
-        }
+        Page::Reserve(id, stay) => guide.press_on(Page::Hotel(id, Some(Query::new(stay))), "reserve"),
+        Page::Saved => guide.press_on(Page::Search, "saved"),
+        Page::Bookings => guide.press_on(Page::Search, "bookings"),
+        Page::Booking(id) => guide.press_on(Page::Bookings, ("booking", id)),
     }
 }
 
@@ -73,13 +55,11 @@ pub fn reconcile(app: &Hotels, wanted: &Hotels, guide: &Guide<Hotels>) -> Plan {
         Some(Change::Edit(id, booking))
             if app.bookings.get(id).is_some_and(|old| differs_only_in_status(old, booking)) =>
         {
-            guide.go(Page::Booking(id))?;
-            guide.press(if booking.is_cancelled { "cancel" } else { "restore" })?;
+            guide.press_on(Page::Booking(id), if booking.is_cancelled { "cancel" } else { "restore" })?;
         }
         // A booking cannot be changed, so a wrong one is cancelled, deleted and made again.
         Some(Change::Edit(id, _) | Change::Remove(id)) => {
-            guide.go(Page::Booking(id))?;
-            guide.press(if guide.has("cancel") { "cancel" } else { "delete" })?;
+            guide.press_on(Page::Booking(id), if guide.has("cancel") { "cancel" } else { "delete" })?;
         }
     }
     let Some(Change::Edit(id, hotel)) = app.hotels.change(&wanted.hotels) else { return DONE };

@@ -72,14 +72,8 @@ impl App for Maps {
     fn route(&self, to: &Page, guide: &Guide<Self>) -> Plan {
         match *to {
             Page::Map => DONE,
-            Page::Search => {
-                guide.go(Page::Map)?;
-                guide.press("search_bar")
-            }
-            Page::Saved => {
-                guide.go(Page::Map)?;
-                guide.press("saved")
-            }
+            Page::Search => guide.press_on(Page::Map, "search_bar"),
+            Page::Saved => guide.press_on(Page::Map, "saved"),
             Page::Place(id) => {
                 let Some(place) = self.places.get(id) else { return guide.give_up() };
                 if place.marker.is_some() {
@@ -94,13 +88,9 @@ impl App for Maps {
                 if matches!(guide.page(), Page::Directions(shown, _) if *shown == id) {
                     return guide.set("mode", mode);
                 }
-                guide.go(Page::Place(id))?;
-                guide.press("directions")
+                guide.press_on(Page::Place(id), "directions")
             }
-            Page::Navigation(id, mode) => {
-                guide.go(Page::Directions(id, mode))?;
-                guide.press("start")
-            }
+            Page::Navigation(id, mode) => guide.press_on(Page::Directions(id, mode), "start"),
         }
     }
 

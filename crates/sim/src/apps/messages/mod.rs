@@ -117,14 +117,8 @@ impl App for Messages {
     fn route(&self, to: &Page, guide: &Guide<Self>) -> Plan {
         match to {
             Page::Inbox => DONE,
-            Page::Archive => {
-                guide.go(Page::Inbox)?;
-                guide.press("archived")
-            }
-            Page::NewChat => {
-                guide.go(Page::Inbox)?;
-                guide.press("start_chat")
-            }
+            Page::Archive => guide.press_on(Page::Inbox, "archived"),
+            Page::NewChat => guide.press_on(Page::Inbox, "start_chat"),
             Page::Chat(address) => {
                 self.list_chat(address, guide)?;
                 guide.press(row_key(address))
@@ -153,8 +147,7 @@ impl App for Messages {
                     guide.set("archive", wanted.is_archived)?;
                 }
                 None => {
-                    guide.go(Page::Chat(address.clone()))?;
-                    guide.press("delete")?;
+                    guide.press_on(Page::Chat(address.clone()), "delete")?;
                 }
             }
         }

@@ -95,8 +95,7 @@ impl App for Notes {
         match *to {
             Page::List(Shelf::Main) => DONE,
             Page::List(shelf) => {
-                guide.go(Page::default())?;
-                guide.press(if shelf == Shelf::Archive { "open_archive" } else { "open_trash" })
+                guide.press_on(Page::default(), if shelf == Shelf::Archive { "open_archive" } else { "open_trash" })
             }
             Page::Note(id) => {
                 let Some(note) = self.notes.get(id) else { return guide.give_up() };
@@ -107,14 +106,8 @@ impl App for Notes {
                 }
                 guide.press(("note", id))
             }
-            Page::Editor(None) => {
-                guide.go(Page::default())?;
-                guide.press("add")
-            }
-            Page::Editor(Some(id)) => {
-                guide.go(Page::Note(id))?;
-                guide.press("edit")
-            }
+            Page::Editor(None) => guide.press_on(Page::default(), "add"),
+            Page::Editor(Some(id)) => guide.press_on(Page::Note(id), "edit"),
         }
     }
 
@@ -124,10 +117,7 @@ impl App for Notes {
             Some(Change::Add(note)) => write(None, note, guide),
             Some(Change::Edit(id, note)) => self.notes.get(id).map_or(DONE, |old| alter(id, old, note, guide)),
             // The first press moves it to the trash, and the second deletes it from there.
-            Some(Change::Remove(id)) => {
-                guide.go(Page::Note(id))?;
-                guide.press("delete")
-            }
+            Some(Change::Remove(id)) => guide.press_on(Page::Note(id), "delete"),
         }
     }
 }

@@ -76,10 +76,8 @@ pub fn details(device: &Device, at: usize, ui: &Ui<Settings>) -> Option<Scaffold
 pub fn reconcile(devices: &[Device], wanted: &[Device], guide: &Guide<Settings>) -> Plan {
     let Some(at) = devices.iter().zip(wanted).position(|(device, wanted)| device != wanted) else { return DONE };
     if wanted[at].is_paired {
-        guide.go(Page::Pairing)?;
-        guide.press(("device", at))
+        guide.press_on(Page::Pairing, ("device", at))
     } else {
-        guide.go(Page::Device(at))?;
-        guide.press("forget")
+        guide.press_on(Page::Device(at), "forget")
     }
 }

@@ -179,8 +179,7 @@ pub fn reconcile(app: &Settings, wanted: &Wifi, guide: &Guide<Settings>) -> Plan
                 guide.press("connect")?;
             }
             _ => {
-                guide.go(Page::Network(at))?;
-                guide.press("forget")?;
+                guide.press_on(Page::Network(at), "forget")?;
             }
         }
     }

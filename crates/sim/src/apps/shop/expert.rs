@@ -27,28 +27,16 @@ pub fn route(app: &Shop, to: &Page, guide: &Guide<Shop>) -> Plan {
             }
             guide.press(("product", id))
         }
-        Page::WishList => {
-            guide.go(Page::Home)?;
-            guide.press("wish_list")
-        }
+        Page::WishList => guide.press_on(Page::Home, "wish_list"),
         Page::Cart => {
             if !guide.has("cart") {
                 guide.go(Page::Home)?;
             }
             guide.press("cart")
         }
-        Page::Checkout => {
-            guide.go(Page::Cart)?;
-            guide.press("check_out")
-        }
-        Page::Orders => {
-            guide.go(Page::Home)?;
-            guide.press("orders")
-        }
-        Page::Order(id) => {
-            guide.go(Page::Orders)?;
-            guide.press(("order", id))
-        }
+        Page::Checkout => guide.press_on(Page::Cart, "check_out"),
+        Page::Orders => guide.press_on(Page::Home, "orders"),
+        Page::Order(id) => guide.press_on(Page::Orders, ("order", id)),
     }
 }
 
@@ -57,8 +45,7 @@ pub fn reconcile(app: &Shop, wanted: &Shop, guide: &Guide<Shop>) -> Plan {
         None => fill_cart(app, &wanted.cart(), guide)?,
         Some(Change::Add(order)) => check_out(app, order, guide)?,
         Some(Change::Edit(id, order)) if order.is_cancelled => {
-            guide.go(Page::Order(id))?;
-            guide.press("cancel")?;
+            guide.press_on(Page::Order(id), "cancel")?;
         }
         // An order that was placed or cancelled stays so.
         Some(_) => guide.give_up()?,

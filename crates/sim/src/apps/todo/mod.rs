@@ -127,14 +127,8 @@ impl App for Todo {
                 find(id, guide)?;
                 guide.press(("item", id))
             }
-            Page::Editor(None) => {
-                guide.go(Page::List)?;
-                guide.press("add")
-            }
-            Page::Editor(Some(id)) => {
-                guide.go(Page::Details(id))?;
-                guide.press("edit")
-            }
+            Page::Editor(None) => guide.press_on(Page::List, "add"),
+            Page::Editor(Some(id)) => guide.press_on(Page::Details(id), "edit"),
         }
     }
 
@@ -152,10 +146,7 @@ impl App for Todo {
                 }
                 guide.set(("done", id), item.is_done)
             }
-            Some(Change::Remove(id)) => {
-                guide.go(Page::Details(id))?;
-                guide.press("delete")
-            }
+            Some(Change::Remove(id)) => guide.press_on(Page::Details(id), "delete"),
         }
     }
 }
