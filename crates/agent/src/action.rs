@@ -85,6 +85,18 @@ pub enum Direction {
     Right,
 }
 
+impl Direction {
+    /// The way that a finger mostly moves between two points.
+    pub fn of([start, end]: [(i32, i32); 2]) -> Self {
+        match start.0.abs_diff(end.0) > start.1.abs_diff(end.1) {
+            true if end.0 < start.0 => Self::Left,
+            true => Self::Right,
+            false if end.1 < start.1 => Self::Up,
+            false => Self::Down,
+        }
+    }
+}
+
 /// How far a finger moves.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]

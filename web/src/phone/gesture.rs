@@ -53,12 +53,7 @@ fn swipe(start: Point, end: Point, screen: &Dump) -> Action {
     if screen.elements().iter().any(|element| element.class.ends_with("SeekBar") && element.bounds.holds(start)) {
         return Action::SwipeBetween { start: area(start), end: area(end) };
     }
-    let direction = match start.0.abs_diff(end.0) > start.1.abs_diff(end.1) {
-        true if end.0 < start.0 => Direction::Left,
-        true => Direction::Right,
-        false if end.1 < start.1 => Direction::Up,
-        false => Direction::Down,
-    };
+    let direction = Direction::of([start, end]);
     let size = screen.screen();
     let miss = |swipe: &Action| {
         let [_, (x, y)] = swipe.finger_path(size)?;

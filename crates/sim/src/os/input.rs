@@ -155,7 +155,7 @@ impl Device {
         } else if let Some((list, dp)) = self.screen.scroll(path) {
             self.system.top_mut().scroll(list, dp);
         } else if let Some(area) = self.screen.swipe_area_at(start) {
-            (area.handler)(&mut self.system, Value::Direction(direction(path)));
+            (area.handler)(&mut self.system, Value::Direction(Direction::of(path)));
         }
     }
 
@@ -207,14 +207,5 @@ impl Device {
             page.scroll(list, dp);
             self.screen = Screen::of(&mut self.system);
         }
-    }
-}
-
-fn direction([start, end]: [(i32, i32); 2]) -> Direction {
-    match start.0.abs_diff(end.0) > start.1.abs_diff(end.1) {
-        true if end.0 < start.0 => Direction::Left,
-        true => Direction::Right,
-        false if end.1 < start.1 => Direction::Up,
-        false => Direction::Down,
     }
 }
