@@ -52,7 +52,8 @@ impl Sentence {
         self.0.iter().map(text).collect::<Option<String>>().filter(|_| filling.iter().all(|(slot, _)| has(slot)))
     }
 
-    /// How many words it has of its own, without articles. Of two sentences that fit an instruction, the longer explains more of it.
+    /// How many words it has of its own, without articles. Of two sentences that fit an instruction, the longer
+    /// explains more of it.
     pub fn length(&self) -> usize {
         self.tokens().iter().filter(|token| matches!(token, Token::Word(word) if !is_article(word))).count()
     }

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use std::ops::RangeInclusive;
 
 use super::Draw;
-use super::words::{is_article, same};
+use super::words::{is_article, spelling};
 use crate::dice::{Dice, derive};
 use crate::os::dates::{self, Date, Time, time};
 
@@ -41,7 +41,10 @@ impl Draw<'_> {
 
     /// Which of the options, each with its wordings, a user's words name.
     fn read(&self, slot: &'static str, given: &str, options: &[Vec<String>]) -> Option<usize> {
-        let find = |given| options.iter().position(|wordings| wordings.iter().any(|words| same(words, given)));
+        let find = |given| {
+            let given = spelling(given);
+            options.iter().position(|wordings| wordings.iter().any(|words| spelling(words) == given))
+        };
         let without_article = || given.split_once(' ').filter(|(first, _)| is_article(&first.to_lowercase()));
         let found = find(given).or_else(|| find(without_article()?.1));
         if found.is_none() {

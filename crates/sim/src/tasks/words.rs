@@ -27,14 +27,11 @@ pub fn is_article(word: &str) -> bool {
     ["a", "an", "the", "my"].contains(&word)
 }
 
-/// Whether the two say the same, as `wifi` and `Wi-Fi` do.
-pub fn same(a: &str, b: &str) -> bool {
+/// It is equal for texts that say the same, as `wifi` and `Wi-Fi` do.
+pub fn spelling(text: &str) -> String {
     // Numbers stay apart, so that 1:15 is not 11:5.
-    let spelling = |text| {
-        let spell = |word: Word| if word.text.starts_with(char::is_numeric) { word.text + "#" } else { word.text };
-        words(text).into_iter().map(spell).collect::<String>()
-    };
-    spelling(a) == spelling(b)
+    let spell = |word: Word| if word.text.starts_with(char::is_numeric) { word.text + "#" } else { word.text };
+    words(text).into_iter().map(spell).collect()
 }
 
 #[cfg(test)]
@@ -43,6 +40,7 @@ mod tests {
 
     #[test]
     fn case_spacing_and_leading_zeros_make_no_difference() {
+        let same = |a, b| spelling(a) == spelling(b);
         assert!(same("Wi-Fi", "wifi") && same("09:05 AM", "9.05am") && same("Café", "CAFÉ!"));
         assert!(!same("1:15", "11:05") && !same("10", "1"));
     }
