@@ -23,7 +23,7 @@ export class LinkedList {
   ) {
     this.list = new VirtualList(
       viewport,
-      (index) => Object.assign(rows.draw(index), { id: `${viewport.id}-row-${index}` }),
+      (index) => rows.draw(index),
       () => untracked(() => this.mark()),
     );
     this.listen();
@@ -110,18 +110,14 @@ export class LinkedList {
   }
 
   private mark(): void {
-    const selectedRow = this.rowOf(selected.value);
+    this.list.select(this.rowOf(selected.value));
     const hoveredRow = this.rowOf(hovered.value);
     const chosenRow = this.rowOf(chosen.value?.node ?? null);
     const searching = matches.value.size > 0;
     for (const [index, row] of this.list.drawn) {
-      row.ariaSelected = String(index === selectedRow);
       row.classList.toggle("hovered", index === hoveredRow);
       row.classList.toggle("chosen", index === chosenRow);
       row.classList.toggle("match", searching && this.matchingRows.has(index));
     }
-    const active = selectedRow === null ? undefined : this.list.drawn.get(selectedRow);
-    if (active) this.viewport.setAttribute("aria-activedescendant", active.id);
-    else this.viewport.removeAttribute("aria-activedescendant");
   }
 }

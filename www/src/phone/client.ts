@@ -2,37 +2,30 @@
 
 import { proxy, type Remote } from "comlink";
 import type { Progress } from "../wasm/download";
-import { WorkerHandle } from "../wasm/worker-handle";
+import { LazyWorker } from "../wasm/lazy-worker";
 import type { PhoneWorker } from "./worker";
 
 export class PhoneClient {
-  private connection: { worker: WorkerHandle<PhoneWorker>; loaded: Promise<void> } | undefined;
+  private readonly worker: LazyWorker<PhoneWorker>;
 
-  constructor(private readonly onProgress?: (progress: Progress) => void) {}
+  constructor(onProgress?: (progress: Progress) => void) {
+    const report = (progress: Progress) => onProgress?.(progress);
+    this.worker = new LazyWorker<PhoneWorker>("phone-worker.js", (api) => api.load(proxy(report)));
+  }
 
   /** Calls the worker, starting it first if it is not running. Calls are answered in their order. */
   async ask<T>(use: (api: Remote<PhoneWorker>) => Promise<T>): Promise<T> {
-    const { worker, loaded } = this.connection?.worker.alive ? this.connection : this.connect();
-    await loaded;
     try {
-      return await worker.call(use);
+      return await this.worker.call(use);
     } catch (error) {
       // This is how a Rust panic arrives, and it may leave the module's memory in any state.
       if (!(error instanceof Error && error.name === "RuntimeError")) throw error;
-      worker.stop();
+      this.stop();
       throw new Error(`The phone's code crashed (${error.message}).`, { cause: error });
     }
   }
 
   stop(): void {
-    this.connection?.worker.stop();
-  }
-
-  private connect() {
-    const worker = new WorkerHandle<PhoneWorker>("phone-worker.js");
-    const onProgress = proxy((progress: Progress) => this.onProgress?.(progress));
-    const loaded = worker.call((api) => api.load(onProgress));
-    loaded.catch(() => worker.stop());
-    return (this.connection = { worker, loaded });
+    this.worker.stop();
   }
 }

@@ -5,24 +5,17 @@ import { proxy, type Remote } from "comlink";
 import { activity, hovered, options, refusal, report, selected, source, type Source } from "../state";
 import { messageOf } from "../ui/text";
 import type { Progress } from "../wasm/download";
-import { WorkerHandle } from "../wasm/worker-handle";
+import { LazyWorker } from "../wasm/lazy-worker";
 import type { Options, Report } from "./types";
 import type { PrunerWorker } from "./worker";
 
-let connection: { worker: WorkerHandle<PrunerWorker>; loaded: Promise<void> } | undefined;
+const onProgress = ({ stage }: Progress) => {
+  if (stage === "building") activity.value = "The pruner is still being built. It will start by itself.";
+};
+const worker = new LazyWorker<PrunerWorker>("pruner-worker.js", (api) => api.load(proxy(onProgress)));
 
 /** Calls the pruner, starting it first if it is not running. */
-export async function askPruner<T>(use: (api: Remote<PrunerWorker>) => Promise<T>): Promise<T> {
-  if (!connection?.worker.alive) {
-    const worker = new WorkerHandle<PrunerWorker>("pruner-worker.js");
-    const onProgress = proxy(({ stage }: Progress) => {
-      if (stage === "building") activity.value = "The pruner is still being built. It will start by itself.";
-    });
-    connection = { worker, loaded: worker.call((api) => api.load(onProgress)) };
-    connection.loaded.catch(() => worker.stop());
-  }
-  const { worker, loaded } = connection;
-  await loaded;
+export function askPruner<T>(use: (api: Remote<PrunerWorker>) => Promise<T>): Promise<T> {
   return worker.call(use);
 }
 

@@ -50,6 +50,14 @@ export class VirtualList {
     this.draw();
   }
 
+  /** Marks one of the drawn rows, or none, as the selected one. */
+  select(selected: number | null): void {
+    for (const [index, row] of this.drawn) row.ariaSelected = String(index === selected);
+    const active = this.drawn.get(selected ?? -1);
+    if (active) this.viewport.setAttribute("aria-activedescendant", active.id);
+    else this.viewport.removeAttribute("aria-activedescendant");
+  }
+
   /** The index of the row that an event happened in. */
   rowOf(event: Event): number | undefined {
     const path = event.composedPath();
@@ -71,6 +79,7 @@ export class VirtualList {
     for (let index = end - 1; index >= first; index--) {
       if (this.drawn.has(index)) continue;
       const row = this.drawRow(index);
+      row.id = `${this.viewport.id}-row-${index}`;
       this.canvas.insertBefore(row, this.drawn.get(index + 1) ?? null);
       this.drawn.set(index, row);
     }

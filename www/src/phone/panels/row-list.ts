@@ -13,12 +13,12 @@ export class RowList {
   private length = 0;
 
   constructor(
-    private readonly viewport: HTMLElement,
+    viewport: HTMLElement,
     private readonly rows: Rows,
   ) {
     this.list = new VirtualList(
       viewport,
-      (index) => Object.assign(rows.draw(index), { id: `${viewport.id}-row-${index}` }),
+      (index) => rows.draw(index),
       () => this.mark(),
     );
     viewport.addEventListener("click", (event) => {
@@ -45,10 +45,6 @@ export class RowList {
   }
 
   private mark(): void {
-    const current = this.rows.current.peek();
-    for (const [index, row] of this.list.drawn) row.ariaSelected = String(index === current);
-    const active = this.list.drawn.get(current ?? -1);
-    if (active) this.viewport.setAttribute("aria-activedescendant", active.id);
-    else this.viewport.removeAttribute("aria-activedescendant");
+    this.list.select(this.rows.current.peek());
   }
 }
