@@ -30,3 +30,18 @@ fn a_thousand_phones_take_under_a_megabyte_each_and_write_dumps_of_a_real_size()
     assert!(report["median_xml_bytes"].as_u64().unwrap() >= 15 * 1024, "{report}");
     assert!(["xml", "pixels"].iter().all(|path| report[format!("steps_per_second_{path}")].as_f64().unwrap() > 0.0));
 }
+
+#[test]
+fn training_is_timed_without_pytorch_too() {
+    let run = tapwright(&["bench", "train", "--json", "--rounds", "1", "--python", "no-such-python"]);
+    let report: Value = serde_json::from_str(&run.expect(0, &["PyTorch is left out"]).stdout).unwrap();
+    assert!(report["training"]["tapwright"].as_f64().unwrap() > 0.0 && report["training"]["ratio"].is_null());
+}
+
+/// The command fails if the two disagree on the steps' log-probabilities.
+#[test]
+#[ignore = "needs PYTHON to be a Python with torch and safetensors"]
+fn the_pytorch_twin_is_the_same_model() {
+    let report = json_of(&["bench", "train", "--json", "--rounds", "1", "--python", &std::env::var("PYTHON").unwrap()]);
+    assert!(["training", "inference"].iter().all(|work| report[work]["pytorch"].as_f64().unwrap() > 0.0), "{report}");
+}

@@ -134,6 +134,23 @@ fn an_evaluation_of_nano_saves_each_episode() {
 }
 
 #[test]
+fn nano_solves_tasks_that_need_pixels_only_while_it_sees_them() {
+    let args =
+        ["eval", "--split=instance", "--validation", "--needs-pixels", "--episodes=20", "--max-steps=20", "--json"];
+    let [seeing, blind] = [&[][..], &["--blank-screenshots"]].map(|more| json_of(&[&args, more].concat()));
+    let listed = json_of(&["tasks", "--split", "instance", "--json"]);
+    for entry in listed.as_array().unwrap() {
+        assert_eq!(
+            seeing["templates"].get(entry["name"].as_str().unwrap()).is_some(),
+            entry["needs_pixels"],
+            "{entry}"
+        );
+    }
+    let [seeing, blind] = [seeing, blind].map(|report| report["success_rate"].as_f64().unwrap());
+    assert!(seeing >= blind + 0.3, "{seeing} and {blind}");
+}
+
+#[test]
 fn bad_input_names_its_cause() {
     tapwright(&["run", " "]).expect(1, &["task is empty"]);
     tapwright(&["run", "contacts.add", "--policy", "giant"]).expect(1, &["unknown policy giant", "`expert`"]);

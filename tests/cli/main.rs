@@ -7,3 +7,4 @@ mod expressiveness;
 mod prune;
 mod support;
 mod tokens;
+mod train;

@@ -23,6 +23,8 @@ struct Context {
     app: Option<String>,
     apps: Vec<String>,
     history: Vec<Decision>,
+    /// The dump of the screen before this one.
+    previous: Option<String>,
 }
 
 /// The policy, ready to act.
@@ -61,9 +63,12 @@ impl Nano {
             if let Some(size) = size {
                 dump = dump.with_screen(size.parse()?);
             }
-            let Context { app, apps, history } =
+            let Context { app, apps, history, previous } =
                 serde_wasm_bindgen::from_value::<Option<_>>(context)?.unwrap_or_default();
+            let previous = previous.as_deref().map(Dump::parse).transpose()?;
+            let previous = previous.map(|earlier| Observation::new(earlier.with_screen(dump.screen()), None));
             let mut turn = Turn::new(task, Observation::new(dump, screenshot));
+            turn.previous = previous;
             (turn.observation.app, turn.apps, turn.history) = (app, apps, history);
             to_js(&nano.decide(&turn).await?)
         })

@@ -2,19 +2,24 @@
 
 import { openFiles, replaceDump } from "./input";
 import { openEpisode } from "./phone/episodes";
+import { isModelFile, openCheckpoint } from "./policy/checkpoint";
 import { view } from "./state";
 import { byId, isTextField } from "./ui/dom";
 import { showView } from "./views";
 
-const hints = { inspector: "Drop a dump, its screenshot, or an episode", phone: "Drop an episode to replay it" };
+const hints = {
+  inspector: "Drop a dump, its screenshot, an episode or a checkpoint",
+  phone: "Drop an episode to replay it, or a checkpoint",
+};
 
 export function mountFiles(): void {
   mountDropping();
   mountPasting();
 }
 
-/** A ZIP file is an episode wherever it lands. */
+/** A safetensors file is a checkpoint wherever it lands, and a ZIP file an episode. */
 export function receiveFiles(files: File[]): void {
+  if (files.some(isModelFile)) return void openCheckpoint(files);
   if (files.some((file) => /\.zip$/i.test(file.name))) showView("phone");
   void (view.value === "phone" ? openEpisode(files) : openFiles(files));
 }
@@ -35,8 +40,21 @@ function mountDropping(): void {
     if (!carriesFiles(event)) return;
     event.preventDefault();
     hint.hidden = true;
-    receiveFiles([...(event.dataTransfer?.files ?? [])]);
+    const files = [...(event.dataTransfer?.files ?? [])];
+    const entry = event.dataTransfer?.items[0]?.webkitGetAsEntry();
+    if (entry?.isDirectory) void modelFilesIn(entry as FileSystemDirectoryEntry).then(openCheckpoint);
+    else receiveFiles(files);
   });
+}
+
+/** The only folder that the page takes is a checkpoint's. */
+async function modelFilesIn(folder: FileSystemDirectoryEntry): Promise<File[]> {
+  const read = (name: string) =>
+    new Promise<File[]>((resolve) => {
+      const none = () => resolve([]);
+      folder.getFile(name, {}, (entry) => (entry as FileSystemFileEntry).file((file) => resolve([file]), none), none);
+    });
+  return (await Promise.all(["weights.safetensors", "embedding.safetensors"].map(read))).flat();
 }
 
 /** A file or a picture can be pasted anywhere, and a dump anywhere in the inspector outside a field. */

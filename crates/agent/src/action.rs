@@ -75,7 +75,7 @@ pub enum Action<Area = Rect> {
 }
 
 /// The way a finger moves.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[expect(missing_docs, reason = "the names say it all")]
 pub enum Direction {
@@ -98,7 +98,7 @@ impl Direction {
 }
 
 /// How far a finger moves.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[expect(missing_docs, reason = "the names say it all")]
 pub enum Distance {
@@ -109,6 +109,18 @@ pub enum Distance {
 }
 
 impl Action {
+    /// Whether this does what `shown` does, as far as the two tell: a touch lands inside the shown one's box, and a
+    /// swipe goes the same way. All else must be equal.
+    pub fn matches(&self, shown: &Self) -> bool {
+        match (self, shown) {
+            (Self::Tap { element }, Self::Tap { element: target })
+            | (Self::LongPress { element }, Self::LongPress { element: target })
+            | (Self::DoubleTap { element }, Self::DoubleTap { element: target }) => target.holds(element.centre()),
+            (Self::Swipe { direction, .. }, Self::Swipe { direction: wanted, .. }) => direction == wanted,
+            _ => self == shown,
+        }
+    }
+
     /// Where the finger of a swipe lands and where it lifts, on a screen of this size; `None` for other actions.
     ///
     /// The lengths are MobileRL's, in tenths of the screen's width. The end may lie off the screen.
@@ -170,6 +182,24 @@ impl<Area> Action<Area> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_touch_matches_inside_the_shown_box_and_a_swipe_by_its_direction() {
+        let (row, label) = (Rect::new(0, 100, 1000, 300), Rect::new(40, 150, 300, 250));
+        let swipe = |direction, distance| Action::Swipe { direction, distance, element: None };
+        let typed = |text: &str| Action::Type { text: text.into() };
+        for (action, shown, matches) in [
+            (Action::Tap { element: label }, Action::Tap { element: row }, true),
+            (Action::Tap { element: row }, Action::Tap { element: label }, false),
+            (Action::LongPress { element: row }, Action::Tap { element: row }, false),
+            (swipe(Direction::Up, Distance::Short), swipe(Direction::Up, Distance::Long), true),
+            (swipe(Direction::Up, Distance::Long), swipe(Direction::Down, Distance::Long), false),
+            (typed("Oslo"), typed("Oslo"), true),
+            (typed("oslo"), typed("Oslo"), false),
+        ] {
+            assert_eq!(action.matches(&shown), matches, "{action:?} and {shown:?}");
+        }
+    }
 
     #[test]
     fn swipes_have_mobilerl_s_lengths() {

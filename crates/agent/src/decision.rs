@@ -50,6 +50,12 @@ impl Decision {
             choices: Vec::new(),
         }
     }
+
+    /// The decision to do `action` on `screen`, for a reason in the closed form.
+    pub fn reasoned(rationale: Rationale, action: Action, screen: &Dump) -> Self {
+        let decision = Self::new(rationale.to_string(), action, screen);
+        Self { rationale: Some(rationale), ..decision }
+    }
 }
 
 impl Choice {

@@ -47,6 +47,18 @@ impl Episode {
             success: None,
         }
     }
+
+    /// What a policy is shown at each step, with the decision that was made there.
+    pub fn turns(&self) -> impl Iterator<Item = (Turn, &Decision)> {
+        self.steps.iter().enumerate().map(|(index, step)| {
+            let earlier = &self.steps[..index];
+            let mut turn = Turn::new(&self.instruction, step.observation.clone());
+            turn.previous = earlier.last().map(|step| step.observation.clone());
+            turn.history = earlier.iter().map(|step| step.decision.clone()).collect();
+            turn.apps.clone_from(&self.apps);
+            (turn, &step.decision)
+        })
+    }
 }
 
 /// How an episode is played.
@@ -59,11 +71,14 @@ pub struct RunSettings {
     pub picture_side: Option<u32>,
     /// Decides each turn's [`Turn::chance`].
     pub seed: u64,
+    /// Whether the episode keeps the screenshots that no turn shows any more, which are most of its size. True by
+    /// default.
+    pub keeps_screenshots: bool,
 }
 
 impl Default for RunSettings {
     fn default() -> Self {
-        Self { max_steps: Episode::MAX_STEPS, picture_side: None, seed: 0 }
+        Self { max_steps: Episode::MAX_STEPS, picture_side: None, seed: 0, keeps_screenshots: true }
     }
 }
 
@@ -80,7 +95,7 @@ pub struct Run {
     settings: RunSettings,
     task: Option<Task>,
     turn: Turn,
-    /// The screen of each decision in the turn's history.
+    /// The screen of each decision in the turn's history, but for the last, which the turn holds.
     earlier: Vec<Observation>,
 }
 
@@ -115,7 +130,11 @@ impl Run {
     pub async fn advance(&mut self, phone: &mut impl Phone, decision: Decision) -> Result<(), Fault> {
         phone.act(&decision.action).await?;
         let next = phone.observe(self.settings.picture_side).await?;
-        self.earlier.push(std::mem::replace(&mut self.turn.observation, next));
+        let left = std::mem::replace(&mut self.turn.observation, next);
+        if let Some(mut older) = self.turn.previous.replace(left) {
+            older.screenshot.take_if(|_| !self.settings.keeps_screenshots);
+            self.earlier.push(older);
+        }
         self.turn.history.push(decision);
         self.turn.chance = scramble(self.turn.chance);
         Ok(())
@@ -125,13 +144,14 @@ impl Run {
     pub async fn step(&mut self, phone: &mut impl Phone, policy: &impl Policy) -> Result<&Decision, Fault> {
         let decision = policy.act(&[&self.turn]).await?.pop();
         self.advance(phone, decision.ok_or_else(|| Fault::Policy("it gave no decision".to_owned()))?).await?;
-        Ok(&self.turn.history[self.earlier.len() - 1])
+        Ok(&self.turn.history[self.earlier.len()])
     }
 
     /// The steps so far, with the verdict if there is one.
     pub fn into_episode(self, success: Option<bool>) -> Episode {
-        let Turn { instruction, observation: end, history, apps, .. } = self.turn;
-        let steps = self.earlier.into_iter().zip(history).map(|(observation, decision)| Step { observation, decision });
+        let Turn { instruction, observation: end, previous, history, apps, .. } = self.turn;
+        let screens = self.earlier.into_iter().chain(previous);
+        let steps = screens.zip(history).map(|(observation, decision)| Step { observation, decision });
         Episode { apps, task: self.task, success, ..Episode::new(instruction, steps.collect(), end) }
     }
 }

@@ -31,6 +31,8 @@ pub struct Turn {
     pub instruction: String,
     /// The screen now.
     pub observation: Observation,
+    /// The screen that the last decision was made on, from which a policy can tell what that changed.
+    pub previous: Option<Observation>,
     /// The earlier decisions of this episode, oldest first.
     pub history: Vec<Decision>,
     /// The names of the apps that `Launch` can open.
@@ -42,7 +44,14 @@ pub struct Turn {
 impl Turn {
     /// The first turn of a task, on a phone whose apps are unknown.
     pub fn new(instruction: impl Into<String>, observation: Observation) -> Self {
-        Self { instruction: instruction.into(), observation, history: Vec::new(), apps: Vec::new(), chance: 0 }
+        Self {
+            instruction: instruction.into(),
+            observation,
+            previous: None,
+            history: Vec::new(),
+            apps: Vec::new(),
+            chance: 0,
+        }
     }
 }
 
@@ -55,4 +64,11 @@ pub struct Example {
     pub rationale: Rationale,
     /// The right action.
     pub action: Action,
+}
+
+impl Example {
+    /// The right answer as a policy would give it.
+    pub fn answer(&self) -> Decision {
+        Decision::reasoned(self.rationale.clone(), self.action.clone(), &self.turn.observation.dump)
+    }
 }

@@ -1,6 +1,7 @@
 //! A picture of the screen.
 
 use std::io::Cursor;
+use std::sync::Arc;
 
 use image::{ImageFormat, ImageReader, Limits, RgbImage};
 use tapwright_screen::Size;
@@ -8,9 +9,9 @@ use tapwright_screen::Size;
 /// No phone or tablet comes near this, and it bounds what a small file can unpack to.
 const LONGEST_SIDE: u32 = 8192;
 
-/// The whole screen as 8-bit RGB, at any scale.
+/// The whole screen as 8-bit RGB, at any scale. Clones share the pixels.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Screenshot(RgbImage);
+pub struct Screenshot(Arc<RgbImage>);
 
 /// Why bytes are no screenshot.
 #[derive(Debug, thiserror::Error)]
@@ -26,21 +27,23 @@ impl Screenshot {
         let format = image::guess_format(bytes).map_err(ScreenshotError)?;
         let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
         reader.limits(limits);
-        Ok(Self(reader.decode().map_err(ScreenshotError)?.into_rgb8()))
+        Ok(Self(reader.decode().map_err(ScreenshotError)?.into_rgb8().into()))
     }
 
     /// Wraps rows of RGB bytes; `None` unless they fill a non-empty `size` exactly.
     pub fn from_rgb(size: Size, rgb: Vec<u8>) -> Option<Self> {
         let fills = !rgb.is_empty() && rgb.len() as u64 == 3 * u64::from(size.width) * u64::from(size.height);
-        RgbImage::from_raw(size.width, size.height, rgb).filter(|_| fills).map(Self)
+        RgbImage::from_raw(size.width, size.height, rgb).filter(|_| fills).map(|picture| Self(picture.into()))
     }
 
     /// The picture's own size, which may differ from the screen's.
+    #[inline]
     pub fn size(&self) -> Size {
         Size { width: self.0.width(), height: self.0.height() }
     }
 
     /// Three bytes a pixel, row by row.
+    #[inline]
     pub fn rgb(&self) -> &[u8] {
         self.0.as_raw()
     }
@@ -50,7 +53,7 @@ impl Screenshot {
         let Size { width, height } = self.size();
         let longest = width.max(height);
         let scale = |side: u32| (u64::from(side) * u64::from(longest_side) / u64::from(longest)).max(1) as u32;
-        (longest > longest_side).then(|| Self(average_down(&self.0, scale(width), scale(height))))
+        (longest > longest_side).then(|| Self(average_down(&self.0, scale(width), scale(height)).into()))
     }
 
     /// The picture as a PNG file.
@@ -69,19 +72,25 @@ fn average_down(picture: &RgbImage, width: u32, height: u32) -> RgbImage {
         edge(at)..edge(at + 1)
     };
     let columns: Vec<_> = (0..width).map(|x| span(x, picture.width(), width)).collect();
-    let mut sums = vec![0_u32; 3 * picture.width() as usize];
+    // One more, so that a pixel's three sums can be read as a vector of four.
+    let mut sums = vec![0_i32; 3 * picture.width() as usize + 1];
     let mut small = RgbImage::new(width, height);
     for (y, row) in (0..).zip(small.chunks_mut(3 * width as usize)) {
         let rows = span(y, picture.height(), height);
         sums.fill(0);
-        for old_row in picture.as_raw().chunks(sums.len()).take(rows.end).skip(rows.start) {
-            sums.iter_mut().zip(old_row).for_each(|(sum, &value)| *sum += u32::from(value));
+        for old_row in picture.as_raw().chunks(sums.len() - 1).take(rows.end).skip(rows.start) {
+            sums.iter_mut().zip(old_row).for_each(|(sum, &value)| *sum += i32::from(value));
         }
         for (pixel, columns) in row.as_chunks_mut().0.iter_mut().zip(&columns) {
-            let add = |total: [u32; 3], sum: &[u32; 3]| [total[0] + sum[0], total[1] + sum[1], total[2] + sum[2]];
-            let total = sums.as_chunks().0[columns.clone()].iter().fold([0; 3], add);
+            let mut total = [0.0; 4];
+            for column in columns.clone() {
+                let sum = sums[3 * column..].first_chunk::<4>().expect("the column is in the picture");
+                total = std::array::from_fn(|channel| total[channel] + sum[channel] as f32);
+            }
             let share = 1.0 / (rows.len() * columns.len()) as f32;
-            *pixel = total.map(|channel| (channel as f32 * share + 0.5) as u8);
+            // Adding 2^23 rounds a number into its lowest bits, which a cast does far more slowly.
+            let [red, green, blue, _] = total.map(|channel| (channel * share + 8_388_608.0).to_bits() as u8);
+            *pixel = [red, green, blue];
         }
     }
     small

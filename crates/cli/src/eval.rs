@@ -3,15 +3,16 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
+use pollster::block_on;
 use rayon::prelude::*;
 use tapwright_agent::{Task, play};
 use tapwright_data::{Evaluation, Outcome, Score};
 use tapwright_sim::{Seeds, SimPhone, Split};
 
 use crate::episodes::EpisodeFlags;
-use crate::player::Player;
+use crate::player::{Blindfolded, Player};
 
 const DEFAULT_EPISODES_PER_TEMPLATE: usize = 10;
 const BAR_WIDTH: usize = 20;
@@ -34,6 +35,12 @@ pub struct Args {
     /// Use the validation seeds, which are for choosing settings, and not the test seeds
     #[arg(long)]
     validation: bool,
+    /// Only the templates that need the screenshot
+    #[arg(long)]
+    needs_pixels: bool,
+    /// Show the policy a grey picture in place of each screenshot
+    #[arg(long)]
+    blank_screenshots: bool,
     /// Save every episode in this folder, as TEMPLATE-SEED.zip
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
@@ -45,8 +52,12 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<()> {
     let player = args.episode.player.load()?;
     let seeds = if args.validation { Seeds::Validation } else { Seeds::Test };
-    let count = args.episodes.map_or(DEFAULT_EPISODES_PER_TEMPLATE * args.split.templates().len(), |it| it as usize);
-    let tasks: Vec<Task> = args.split.tasks(seeds, args.seed).take(count).collect();
+    let templates = args.split.templates().into_iter().filter(|it| it.needs_pixels() || !args.needs_pixels);
+    let names: Vec<&str> = templates.map(|template| template.name()).collect();
+    ensure!(!names.is_empty(), "no template of the split `{}` needs pixels", args.split);
+    let count = args.episodes.map_or(DEFAULT_EPISODES_PER_TEMPLATE * names.len(), |it| it as usize);
+    let tasks = args.split.tasks(seeds, args.seed).filter(|task| names.contains(&task.template.as_str()));
+    let tasks: Vec<Task> = tasks.take(count).collect();
     if let Some(folder) = &args.out {
         tasks.iter().try_for_each(|task| args.episode.prepare(&file_of(task, folder)))?;
     }
@@ -71,7 +82,10 @@ fn file_of(task: &Task, folder: &Path) -> PathBuf {
 fn attempt(player: &Player, task: &Task, args: &Args) -> Result<Outcome> {
     let policy = player.policy_for(Some(task))?;
     let settings = args.episode.settings(&policy, task.seed, args.out.is_some());
-    let episode = pollster::block_on(play(&mut SimPhone::new(0), &policy, task, settings))?;
+    let episode = match args.blank_screenshots {
+        true => block_on(play(&mut SimPhone::new(0), &Blindfolded(policy), task, settings)),
+        false => block_on(play(&mut SimPhone::new(0), &policy, task, settings)),
+    }?;
     let outcome =
         Outcome { template: task.template.clone(), success: episode.success == Some(true), steps: episode.steps.len() };
     if let Some(folder) = &args.out {

@@ -2,6 +2,7 @@
 
 mod act;
 mod bench;
+mod device;
 mod episodes;
 mod eval;
 mod files;
@@ -14,6 +15,7 @@ mod prune;
 mod run;
 mod tasks;
 mod tokens;
+mod train;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -29,6 +31,7 @@ enum Command {
     Run(run::Args),
     Eval(eval::Args),
     Tasks(tasks::Args),
+    Train(train::Args),
     Pretrain(pretrain::Args),
     #[command(subcommand)]
     Bench(bench::Command),
@@ -41,6 +44,7 @@ fn main() -> ExitCode {
         Command::Run(args) => run::run(&args),
         Command::Eval(args) => eval::run(&args),
         Command::Tasks(args) => tasks::run(&args),
+        Command::Train(args) => train::run(&args),
         Command::Pretrain(args) => pretrain::run(&args),
         Command::Bench(command) => bench::run(&command),
     };

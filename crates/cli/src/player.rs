@@ -1,17 +1,17 @@
 //! The `--policy` flag of the commands that play episodes, where the simulator's own policies are choices too.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use tapwright_agent::{Decision, Fault, Policy, Task, Turn};
-use tapwright_policy::Nano;
+use tapwright_agent::{Decision, Fault, Policy, Screenshot, Task, Turn};
+use tapwright_policy::{Device, Nano};
 use tapwright_sim::{Expert, Noop, Random};
 
 use crate::policy::load_model;
 
 #[derive(clap::Args)]
 pub struct PlayerFlag {
-    /// `nano` (the shipped checkpoint), a checkpoint's folder, `expert`, `random`, or `noop` (finish at once)
+    /// `nano` (the shipped checkpoint), `single-step`, the folder of a checkpoint or a run, `expert`, `random`, or `noop` (finish at once)
     #[arg(long, value_name = "P", default_value = "nano")]
     policy: PathBuf,
 }
@@ -34,12 +34,7 @@ pub enum EpisodePolicy<'a> {
 
 impl PlayerFlag {
     pub fn load(&self) -> Result<Player> {
-        Ok(match self.policy.to_str() {
-            Some("expert") => Player::Expert,
-            Some("random") => Player::Random,
-            Some("noop") => Player::Noop,
-            _ => Player::Model(Box::new(load_model(&self.policy, "`nano`, `expert`, `random`, `noop`")?)),
-        })
+        Player::load(&self.policy)
     }
 
     /// Without the rest of a folder's path, since episodes are passed around.
@@ -49,6 +44,15 @@ impl PlayerFlag {
 }
 
 impl Player {
+    pub fn load(name: &Path) -> Result<Self> {
+        Ok(match name.to_str() {
+            Some("expert") => Self::Expert,
+            Some("random") => Self::Random,
+            Some("noop") => Self::Noop,
+            _ => Self::Model(Box::new(load_model(name, ", `expert`, `random`, `noop`", &Device::flex())?)),
+        })
+    }
+
     pub fn policy_for(&self, task: Option<&Task>) -> Result<EpisodePolicy<'_>> {
         Ok(match self {
             Self::Model(model) => EpisodePolicy::Model(model),
@@ -77,5 +81,23 @@ impl Policy for EpisodePolicy<'_> {
             Self::Random => Random.act(turns).await,
             Self::Noop => Noop.act(turns).await,
         }
+    }
+}
+
+/// A policy whose screenshots are all grey, which shows what it owes to them.
+pub struct Blindfolded<P>(pub P);
+
+impl<P: Policy> Policy for Blindfolded<P> {
+    fn picture_side(&self) -> Option<u32> {
+        self.0.picture_side()
+    }
+
+    async fn act(&self, turns: &[&Turn]) -> Result<Vec<Decision>, Fault> {
+        let mut turns: Vec<Turn> = turns.iter().map(|&turn| turn.clone()).collect();
+        for seen in turns.iter_mut().flat_map(|turn| turn.previous.iter_mut().chain([&mut turn.observation])) {
+            seen.screenshot =
+                seen.screenshot.take().and_then(|it| Screenshot::from_rgb(it.size(), vec![128; it.rgb().len()]));
+        }
+        self.0.act(&turns.iter().collect::<Vec<_>>()).await
     }
 }

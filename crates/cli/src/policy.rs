@@ -8,31 +8,34 @@ use tapwright_policy::{Device, Nano};
 
 use crate::files::read;
 
-pub const EMBEDDING_FILE: &str = "embedding.safetensors";
-pub const WEIGHTS_FILE: &str = "weights.safetensors";
+/// `nano` as it is before `tapwright train`: trained on single steps alone.
+pub const SINGLE_STEP: &str = "single-step";
+const SINGLE_STEP_WEIGHTS: &[u8] = include_bytes!("../assets/single-step.safetensors");
 
 #[derive(clap::Args)]
 pub struct PolicyFlag {
-    /// `nano`, the shipped checkpoint, or a folder that `tapwright pretrain` wrote
+    /// `nano`, the shipped checkpoint, `single-step`, or the folder of a checkpoint or a run
     #[arg(long, value_name = "P", default_value = "nano")]
     policy: PathBuf,
 }
 
 impl PolicyFlag {
     pub fn load(&self) -> Result<Nano> {
-        load_model(&self.policy, "`nano`")
+        load_model(&self.policy, "", &Device::flex())
     }
 }
 
-/// `names` lists what else than a folder the command takes, for the error.
-pub fn load_model(policy: &Path, names: &str) -> Result<Nano> {
-    if policy.as_os_str() == "nano" {
-        return Ok(Nano::shipped(&Device::flex())?);
+/// `others` lists what else than a model the command takes, for the error.
+pub fn load_model(policy: &Path, others: &str, device: &Device) -> Result<Nano> {
+    match policy.to_str() {
+        Some("nano") => return Ok(Nano::shipped(device)?),
+        Some(SINGLE_STEP) => return Ok(Nano::load(Nano::SHIPPED_EMBEDDING, SINGLE_STEP_WEIGHTS, device)?),
+        _ => {}
     }
-    ensure!(policy.is_dir(), "unknown policy {}: give {names} or a checkpoint's folder", policy.display());
-    ensure!(policy.join(WEIGHTS_FILE).exists(), "{} is no checkpoint: it has no {WEIGHTS_FILE}", policy.display());
-    let (embedding, weights) = (read(&policy.join(EMBEDDING_FILE))?, read(&policy.join(WEIGHTS_FILE))?);
-    Nano::load(&embedding, &weights, &Device::flex()).with_context(|| policy.display().to_string())
+    let (name, weights) = (policy.display(), policy.join(Nano::WEIGHTS_FILE));
+    ensure!(policy.is_dir(), "unknown policy {name}: give `nano`, `{SINGLE_STEP}`{others} or a checkpoint's folder");
+    ensure!(weights.exists(), "{name} is no checkpoint: it has no {}", Nano::WEIGHTS_FILE);
+    Nano::load(&read(&policy.join(Nano::EMBEDDING_FILE))?, &read(&weights)?, device).with_context(|| name.to_string())
 }
 
 pub fn read_screenshot(path: &Path) -> Result<Screenshot> {

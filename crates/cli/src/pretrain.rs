@@ -8,11 +8,10 @@ use anyhow::{Context, Result, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 use tapwright_policy::{Corpus, Device, Meaning, Nano, build_embedding};
 use tapwright_sim::drills::Drills;
-use tapwright_train::supervised::{self, Report, Settings};
+use tapwright_train::pretraining::{self, Report};
 
 use crate::files::{read, save};
 use crate::note;
-use crate::policy::{EMBEDDING_FILE, WEIGHTS_FILE};
 
 /// How often in a run the weights are saved and the losses printed.
 const CHECKPOINTS: usize = 20;
@@ -38,7 +37,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let occupied = [EMBEDDING_FILE, WEIGHTS_FILE].iter().any(|file| args.out.join(file).exists());
+    let occupied = [Nano::EMBEDDING_FILE, Nano::WEIGHTS_FILE].iter().any(|file| args.out.join(file).exists());
     ensure!(
         args.overwrite || !occupied,
         "{} already holds a checkpoint; add --overwrite to replace it",
@@ -53,26 +52,19 @@ pub fn run(args: &Args) -> Result<()> {
         Some(path) => read(path)?,
         None => build_embedding(&corpus(&drills), &|stage, done, total| show(&bar, stage, done, total))?,
     };
-    let mut nano = Nano::untrained(&embedding, args.seed.into(), &Device::flex().autodiff())?;
-    save(&args.out.join(EMBEDDING_FILE), &embedding)?;
-    save(&args.out.join(WEIGHTS_FILE), &nano.weights())?;
+    let mut nano = Nano::untrained(&embedding, args.seed.into(), &Device::flex())?;
+    save(&args.out.join(Nano::EMBEDDING_FILE), &embedding)?;
+    save(&args.out.join(Nano::WEIGHTS_FILE), &nano.weights())?;
 
-    let settings = Settings {
-        examples: args.examples,
-        learning_rate: 2e-3,
-        weight_decay: 0.05,
-        gradient_limit: 1.0,
-        rationale_weight: 0.3,
-    };
     let example = |index: usize| drills.example(u64::from(args.seed) << 32 | index as u64, Nano::PICTURE_SIDE);
     let mut saved = 0;
-    supervised::train(&mut nano, example, &settings, |nano, report| -> Result<()> {
-        let Report { examples, skipped, action_loss, rationale_loss } = *report;
+    pretraining::train(&mut nano, example, args.examples, |nano, report| -> Result<()> {
+        let Report { examples, skipped, action_loss, rationale_loss, .. } = *report;
         show(&bar, "Training", examples, args.examples);
         let due = examples * CHECKPOINTS / args.examples;
         if due > saved {
             saved = due;
-            save(&args.out.join(WEIGHTS_FILE), &nano.weights())?;
+            save(&args.out.join(Nano::WEIGHTS_FILE), &nano.weights())?;
             let losses = format!("action loss {action_loss:.3}, rationale loss {rationale_loss:.3}");
             bar.suspend(|| note(format_args!("{examples} examples ({skipped} skipped): {losses}")));
         }

@@ -30,6 +30,12 @@ pub enum Error {
         /// The most characters that the model reads.
         limit: usize,
     },
+    /// The phone lists more apps than the model reads.
+    #[error("the phone has too many apps; nano reads at most {limit}")]
+    ManyApps {
+        /// The most apps that the model reads.
+        limit: usize,
+    },
     /// An example's answer is none that the model can give.
     #[error("nano cannot express {0}")]
     Inexpressible(String),

@@ -7,6 +7,7 @@ mod checkpoint;
 mod embedding;
 mod error;
 mod nano;
+mod ops;
 mod tensors;
 #[cfg(feature = "native")]
 mod trainable;
@@ -17,4 +18,4 @@ pub use embedding::build::{Corpus, Meaning, build_embedding};
 pub use error::Error;
 pub use nano::Nano;
 #[cfg(feature = "native")]
-pub use trainable::{LogProbabilities, Trainable};
+pub use trainable::{Sample, Shape, Trainable};

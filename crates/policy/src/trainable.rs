@@ -2,16 +2,18 @@
 
 use burn::module::Module;
 use burn::tensor::Tensor;
-use tapwright_agent::Example;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use tapwright_agent::{Decision, Policy, Turn};
 
 use crate::Error;
 
-/// A policy whose log-probabilities for stored steps can be differentiated.
-pub trait Trainable: Sync {
+/// A policy that samples, and whose log-probabilities for stored steps can be differentiated.
+pub trait Trainable: Policy + Sync {
     /// The parameters that training changes.
     type Network: Module + Sync;
-    /// An example in the form that the network reads.
-    type Step: Send + Sync;
+    /// A turn and an answer, in the form that the network reads.
+    type Step: Clone + Send + Sync + Serialize + DeserializeOwned;
 
     /// The network in use.
     fn network(&self) -> &Self::Network;
@@ -19,20 +21,50 @@ pub trait Trainable: Sync {
     /// Replaces the network in use.
     fn set_network(&mut self, network: Self::Network);
 
-    /// Does the work on an example that does not depend on the network.
-    fn prepare(&self, example: &Example) -> Result<Self::Step, Error>;
+    /// The names and contents of the files that make a folder a checkpoint of this model.
+    fn files(&self) -> Vec<(&'static str, Vec<u8>)>;
 
-    /// A step's length in tokens. Steps of like length waste least on padding in one batch.
-    fn length(step: &Self::Step) -> usize;
+    /// Does the work on a turn and its right answer that does not depend on the network.
+    fn prepare(&self, turn: &Turn, answer: &Decision) -> Result<Self::Step, Error>;
 
-    /// How likely `network` is to give each step's answer.
-    fn log_probabilities(network: &Self::Network, steps: &[Self::Step]) -> LogProbabilities;
+    /// Draws an answer for each turn, by its [`Turn::chance`]. At a `temperature` of 0 each token is the likeliest.
+    fn sample(&self, turns: &[&Turn], temperature: f32) -> Result<Vec<Sample<Self::Step>>, Error>;
+
+    /// How long a step is.
+    fn shape(step: &Self::Step) -> Shape;
+
+    /// How likely `network` is to give each token of each step's answer, all in one row: `[tokens]`.
+    fn log_probabilities(network: &Self::Network, steps: &[&Self::Step], temperature: f32) -> Tensor<1>;
 }
 
-/// The two parts of an answer's log-probability, each of shape `[steps]`.
-pub struct LogProbabilities {
-    /// Of the rationale.
-    pub rationale: Tensor<1>,
-    /// Of the action, given the rationale.
-    pub action: Tensor<1>,
+/// An answer that was drawn.
+pub struct Sample<Step> {
+    /// For the phone.
+    pub decision: Decision,
+    /// For the trainer.
+    pub step: Step,
+    /// Of each token, as it was drawn.
+    pub log_probabilities: Vec<f32>,
+    /// The mean over its tokens, in nats.
+    pub entropy: f32,
+}
+
+/// The size of a step. An answer is its reasoning, and then its action.
+#[derive(Clone, Copy, Debug)]
+pub struct Shape {
+    /// The same for steps whose prompts are the same. A model may read those once if they come in one batch.
+    pub prompt: u64,
+    /// What it costs to read the prompt.
+    pub prompt_tokens: usize,
+    /// The answer's tokens before the action.
+    pub reasoning_tokens: usize,
+    /// The rest of the answer's tokens.
+    pub action_tokens: usize,
+}
+
+impl Shape {
+    /// The tokens of the whole answer.
+    pub fn answer_tokens(&self) -> usize {
+        self.reasoning_tokens + self.action_tokens
+    }
 }

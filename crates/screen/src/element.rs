@@ -98,6 +98,7 @@ pub struct Flags(u16);
 
 impl Flags {
     /// Whether `flag` is in the set.
+    #[inline]
     pub const fn has(self, flag: Flag) -> bool {
         self.0 & (1 << flag as u16) != 0
     }

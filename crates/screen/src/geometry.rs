@@ -69,21 +69,25 @@ impl Rect {
     }
 
     /// Pixels across; negative for an inverted box.
+    #[inline]
     pub const fn width(self) -> i32 {
         self.right.saturating_sub(self.left)
     }
 
     /// Pixels down; negative for an inverted box.
+    #[inline]
     pub const fn height(self) -> i32 {
         self.bottom.saturating_sub(self.top)
     }
 
     /// Where a touch on this box lands.
+    #[inline]
     pub const fn centre(self) -> (i32, i32) {
         (self.left.midpoint(self.right), self.top.midpoint(self.bottom))
     }
 
     /// Whether the pixel `(x, y)` is inside the box.
+    #[inline]
     pub const fn holds(self, (x, y): (i32, i32)) -> bool {
         self.left <= x && x < self.right && self.top <= y && y < self.bottom
     }

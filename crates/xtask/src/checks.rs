@@ -11,12 +11,15 @@ use anyhow::{Context, Result, ensure};
 
 use crate::bundle::Bundle;
 use crate::setup::{self, Npm, WasmTools};
-use crate::shell::{heading, run};
+use crate::shell::{command, heading, run};
 use crate::workspace::Workspace;
 
 /// The crates whose tests are too slow without optimisation. Together they turn on just the features that
 /// `cargo build --release` does, so the two share one compiled burn.
 const OPTIMISED: [&str; 4] = ["tapwright", "tapwright-policy", "tapwright-sim", "tapwright-train"];
+
+/// The scripts that compare Tapwright with PyTorch, and the one that runs the ablation.
+const PYTHON_SCRIPTS: [&str; 3] = ["crates/cli/assets/twin.py", "tests/pytorch/objective.py", "docs/ablation.py"];
 
 /// Runs the checks, and stops at the first that fails.
 pub fn run_all(workspace: &Workspace, full: bool) -> Result<()> {
@@ -36,6 +39,9 @@ pub fn run_all(workspace: &Workspace, full: bool) -> Result<()> {
     run(npm.command(&www).args(["run", "lint"]))?;
     run(npm.command(&www).args(["run", "typecheck"]))?;
     run(npm.command(&browser_tests).args(["run", "lint", "--if-present"]))?;
+
+    heading("Linting and type-checking the Python scripts");
+    check_python(workspace)?;
 
     heading("Linting the Rust code");
     run(workspace
@@ -65,6 +71,15 @@ pub fn run_all(workspace: &Workspace, full: bool) -> Result<()> {
     Ok(())
 }
 
+fn check_python(workspace: &Workspace) -> Result<()> {
+    let python = setup::python_linters(workspace)?;
+    let check =
+        |tool: &[&str]| run(command(&python).current_dir(&workspace.root).arg("-m").args(tool).args(PYTHON_SCRIPTS));
+    check(&["ruff", "check", "--no-cache", "--line-length=120", "--extend-select=B,I,UP"])?;
+    check(&["ruff", "format", "--no-cache", "--line-length=120", "--check"])?;
+    check(&["mypy", "--strict", "--ignore-missing-imports", "--cache-dir=/dev/null"])
+}
+
 /// Runs `cargo xtask dist` beside `work`, since each has long stretches that use a single core. Its output is kept
 /// until both are done.
 fn while_building_site(work: impl FnOnce() -> Result<()>) -> Result<()> {
@@ -91,13 +106,21 @@ fn test_rust(workspace: &Workspace, full: bool) -> Result<()> {
         };
         run(&mut cargo_test())?;
         // `--tests` leaves out doc examples, where `ignore` means "not for compiling".
-        if full { run(cargo_test().args(["--tests", "--", "--ignored"])) } else { Ok(()) }
+        let run_ignored =
+            || run(cargo_test().args(["--tests", "--", "--ignored"]).env("PYTHON", setup::pytorch(workspace)?));
+        if full { run_ignored() } else { Ok(()) }
     };
 
     heading("Testing the light crates, with overflow checks");
     let features = "tapwright-web/pruner,tapwright-web/phone";
     let others = OPTIMISED.iter().flat_map(|&package| ["--exclude", package]);
     test(&Vec::from_iter(["--workspace", "--features", features].into_iter().chain(others)))?;
+
+    if full {
+        heading("Training on wgpu");
+        setup::vulkan_driver()?;
+        run(workspace.command("cargo").args(["test", "--release", "--features", "wgpu", "--test", "cli", "wgpu"]))?;
+    }
 
     heading("Testing the program and the model, optimised");
     run(workspace.command("cargo").args(["build", "--release"]))?;

@@ -4,14 +4,18 @@
 
 mod chromium;
 mod node;
+mod python;
+mod vulkan;
 mod wasm;
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 
 pub use self::chromium::chromium;
 pub use self::node::Npm;
+pub use self::python::{python_linters, pytorch};
+pub use self::vulkan::vulkan_driver;
 pub use self::wasm::WasmTools;
 use crate::shell::{self, command, read, run};
 
@@ -76,6 +80,22 @@ fn micromamba(prefix: &Path, packages: &[&str]) -> Result<()> {
         .args(["create", "--yes", "--channel", "conda-forge", "--prefix"])
         .arg(prefix)
         .args(packages))
+}
+
+/// Installs Debian packages.
+fn apt(packages: &[&str]) -> Result<()> {
+    find("apt-get", &[], |_| true).context("this system has no apt-get")?;
+    let is_root = read(command("id").arg("-u")).is_some_and(|user| user == "0");
+    let apt = |arguments: &[&str]| {
+        let mut apt = command(if is_root { "env" } else { "sudo" });
+        if !is_root {
+            // `-n` fails instead of asking for a password.
+            apt.args(["-n", "env"]);
+        }
+        run(apt.args(["DEBIAN_FRONTEND=noninteractive", "apt-get"]).args(arguments))
+    };
+    apt(&["update"])?;
+    apt(&[&["install", "--yes", "--no-install-recommends"], packages].concat())
 }
 
 #[cfg(test)]

@@ -130,6 +130,8 @@ struct Context<'a> {
     app: Option<&'a str>,
     apps: &'a [String],
     history: &'a [Decision],
+    /// The dump of the screen before this one.
+    previous: Option<&'a str>,
 }
 
 impl<'a> TurnView<'a> {
@@ -140,7 +142,12 @@ impl<'a> TurnView<'a> {
             screenshot: png(screenshot.as_ref()),
             task: &turn.instruction,
             size: dump.screen().to_string(),
-            context: Context { app: app.as_deref(), apps: &turn.apps, history: &turn.history },
+            context: Context {
+                app: app.as_deref(),
+                apps: &turn.apps,
+                history: &turn.history,
+                previous: turn.previous.as_ref().map(|it| it.dump.xml()),
+            },
         }
     }
 }

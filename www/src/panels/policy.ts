@@ -1,6 +1,7 @@
 // The policy panel: the task, the back end, and how the run is going.
 
 import { effect } from "@preact/signals-core";
+import { checkpoint } from "../policy/checkpoint";
 import { describePlacement, describeStage } from "../policy/describe";
 import { place, Runner, type Preference, type Step } from "../policy/runner";
 import { askPruner, pruned } from "../pruner/client";
@@ -69,8 +70,8 @@ export function mountPolicy(): void {
   effect(() => {
     task.placeholder = suggestedTask.value || "What should it do?";
   });
-  // An answer holds only for the screen that it was given.
-  for (const input of [source, picture]) {
+  // An answer holds only for the screen that it was given, and the model that gave it.
+  for (const input of [source, picture, checkpoint]) {
     input.subscribe(() => {
       if (hasRun && !running) showStatus("");
       clearDecision();
@@ -85,11 +86,12 @@ async function decide(runner: Runner, task: string): Promise<Step> {
   await pruned();
   if (!report.value) throw new Error("The policy needs a dump that can be read. Paste one, or pick a sample.");
 
-  const [dump, shown] = [source.value, picture.value];
+  const [dump, shown, model] = [source.value, picture.value, checkpoint.value];
   showStatus("Loading the model…", null);
   const size = options.value.screen || undefined;
-  const step = await runner.act({ dump: await askPruner((api) => api.xml()), screenshot: shown?.file, task, size });
-  if (dump !== source.value || shown !== picture.value) return decide(runner, task);
+  const question = { dump: await askPruner((api) => api.xml()), screenshot: shown?.file, task, size };
+  const step = await runner.act(question, model);
+  if (dump !== source.value || shown !== picture.value || model !== checkpoint.value) return decide(runner, task);
   await showDecision(step.decision);
   return step;
 }

@@ -5,7 +5,7 @@ import { messageOf } from "../ui/text";
 import type { Progress } from "../wasm/download";
 import { WorkerHandle } from "../wasm/worker-handle";
 import { findAdapter } from "./adapter";
-import type { Backend, Decision, Question } from "./types";
+import type { Backend, Checkpoint, Decision, Question } from "./types";
 import type { PolicyWorker } from "./worker";
 
 export type Preference = Backend | "auto";
@@ -31,6 +31,7 @@ export type Stage = Progress | { stage: "thinking" };
 export class Runner {
   private placement: Placement | undefined;
   private worker: WorkerHandle<PolicyWorker> | undefined;
+  private checkpoint: Checkpoint | null = null;
   private stopped = false;
 
   constructor(
@@ -38,7 +39,10 @@ export class Runner {
     private readonly onStage: (stage: Stage) => void,
   ) {}
 
-  async act(question: Question): Promise<Step> {
+  /** `checkpoint` is null for the shipped model. */
+  async act(question: Question, checkpoint: Checkpoint | null): Promise<Step> {
+    if (checkpoint !== this.checkpoint) this.worker?.stop();
+    this.checkpoint = checkpoint;
     this.placement ??= await place(this.preference);
     try {
       return await this.actOn(this.placement, question);
@@ -55,6 +59,12 @@ export class Runner {
         throw again;
       }
     }
+  }
+
+  /** Fails if `checkpoint` cannot be run. */
+  async loadOnly(checkpoint: Checkpoint): Promise<void> {
+    this.checkpoint = checkpoint;
+    await this.load(await place(this.preference));
   }
 
   stop(): void {
@@ -83,7 +93,7 @@ export class Runner {
       if (loading) this.onStage(progress);
     });
     try {
-      await worker.call((api) => api.load(placement.backend, waitForBuild, onProgress));
+      await worker.call((api) => api.load(placement.backend, this.checkpoint, waitForBuild, onProgress));
       return worker;
     } catch (error) {
       worker.stop();

@@ -37,6 +37,15 @@ export interface Context {
   app: string | null;
   apps: string[];
   history: Decision[];
+  /** The dump of the screen before this one. */
+  previous: string | null;
+}
+
+/** A user's own model. Without an embedding of its own it runs on the shipped one. */
+export interface Checkpoint {
+  name: string;
+  weights: Blob;
+  embedding: Blob | undefined;
 }
 
 export interface Question {

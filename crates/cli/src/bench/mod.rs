@@ -4,6 +4,7 @@ mod grounding;
 mod prune;
 mod screens;
 mod sim;
+mod train;
 
 use anyhow::Result;
 
@@ -13,6 +14,7 @@ pub enum Command {
     Prune(prune::Args),
     Grounding(grounding::Args),
     Sim(sim::Args),
+    Train(train::Args),
 }
 
 pub fn run(command: &Command) -> Result<()> {
@@ -20,5 +22,6 @@ pub fn run(command: &Command) -> Result<()> {
         Command::Prune(args) => prune::run(args),
         Command::Grounding(args) => grounding::run(args),
         Command::Sim(args) => sim::run(args),
+        Command::Train(args) => train::run(args),
     }
 }

@@ -8,6 +8,8 @@ use std::collections::HashMap;
 
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
+#[cfg(test)]
+pub use words::split as split_words;
 pub use words::{Script, Word, trigrams};
 
 use crate::Error;
@@ -31,6 +33,9 @@ pub struct Embedding {
     codes: Vec<[u8; WIDTH / 2]>,
     scales: Vec<f32>,
     fingerprint: String,
+    /// What it was loaded from, for a trainer to store beside new weights.
+    #[cfg(feature = "native")]
+    file: Vec<u8>,
 }
 
 impl Embedding {
@@ -51,7 +56,14 @@ impl Embedding {
             codes: codes.as_chunks().0.to_vec(),
             scales: file.floats("scales", &[count])?,
             fingerprint: format!("{hash:016x}"),
+            #[cfg(feature = "native")]
+            file: bytes.to_vec(),
         })
+    }
+
+    #[cfg(feature = "native")]
+    pub fn file(&self) -> &[u8] {
+        &self.file
     }
 
     /// Tells this embedding from any other, so that weights are never run with the wrong one.
@@ -90,7 +102,11 @@ impl Embedding {
     fn stored(&self, key: &str) -> Option<Vector> {
         let row = *self.rows.get(key)?;
         let (codes, scale) = (&self.codes[row], self.scales[row]);
-        Some(std::array::from_fn(|at| (f32::from(codes[at / 2] >> (at % 2 * 4) & 15) - CODE_OF_ZERO) * scale))
+        let mut vector = [0.0; WIDTH];
+        for (pair, code) in vector.as_chunks_mut().0.iter_mut().zip(codes) {
+            *pair = [code & 15, code >> 4].map(|code| (f32::from(code) - CODE_OF_ZERO) * scale);
+        }
+        Some(vector)
     }
 
     /// Adds the longest known word inside `letters`, then those on either side of it, each by its share of

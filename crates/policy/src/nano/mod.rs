@@ -1,17 +1,25 @@
 //! The small policy that ships in the page.
 //!
 //! `input` turns a turn into numbers, `network` scores picks, `grammar` says which picks make an answer,
-//! and `search` finds the likeliest answers.
+//! and `search` finds the likeliest answers. For a trainer, `sampling` draws answers and `spelling` turns given ones
+//! into picks.
 
 mod grammar;
 mod input;
 mod network;
+#[cfg(feature = "native")]
+mod sampling;
 mod search;
 #[cfg(feature = "native")]
+mod spelling;
+#[cfg(feature = "native")]
 mod teaching;
+#[cfg(feature = "native")]
+mod twin;
 
-use input::Input;
+use input::{Input, Reader};
 use network::Network;
+use search::Candidate;
 use tapwright_agent::{Choice, Decision, Fault, Policy, Turn};
 
 use crate::checkpoint::ModelFile;
@@ -20,16 +28,21 @@ use crate::{Device, Error};
 
 const FILE_KIND: &str = "weights";
 const CHOICES_SHOWN: usize = 5;
+/// A larger batch is no faster, since it leaves the cache.
+const MOST_TURNS_AT_ONCE: usize = 16;
 
 /// A vision-language policy small enough to train on two CPU cores and to run in a browser.
 pub struct Nano {
-    embedding: Embedding,
+    reader: Reader,
     network: Network,
 }
 
 impl Nano {
     /// The longest side of the picture that it reads; a larger screenshot is averaged down to this.
     pub const PICTURE_SIDE: u32 = input::PICTURE_SIDE;
+
+    /// The bytes of the embedding file that comes with this crate.
+    pub const SHIPPED_EMBEDDING: &[u8] = include_bytes!("../../assets/embedding.safetensors");
 
     /// Loads the bytes of a checkpoint's `embedding.safetensors` and `weights.safetensors`.
     pub fn load(embedding: &[u8], weights: &[u8], device: &Device) -> Result<Self, Error> {
@@ -38,29 +51,39 @@ impl Nano {
         if weights.embedding_fingerprint() != Some(embedding.fingerprint()) {
             return Err(Error::WrongEmbedding);
         }
-        Ok(Self { embedding, network: weights.fill(Network::new(device), device)? })
+        Ok(Self { reader: Reader::new(embedding), network: weights.fill(Network::new(device), device)? })
     }
 
     /// The checkpoint that comes with this crate.
     pub fn shipped(device: &Device) -> Result<Self, Error> {
-        let embedding = include_bytes!("../../assets/embedding.safetensors");
-        Self::load(embedding, include_bytes!("../../assets/weights.safetensors"), device)
+        Self::load(Self::SHIPPED_EMBEDDING, include_bytes!("../../assets/weights.safetensors"), device)
     }
 
     /// Chooses the likeliest action. The same turn always gives the same decision.
     pub async fn decide(&self, turn: &Turn) -> Result<Decision, Error> {
-        let input = Input::new(turn, true, &self.embedding)?;
-        let candidates = search::likeliest_actions(&self.network, &input).await?;
-        let screen = &turn.observation.dump;
-        let choice =
-            |candidate: &search::Candidate| Choice::new(candidate.action.clone(), candidate.probability, screen);
-        let best = &candidates[0];
-        let mut decision = Decision::new(best.rationale.to_string(), best.action.clone(), screen);
-        decision.rationale = Some(best.rationale.clone());
-        decision.log_probability = best.probability.ln();
-        decision.choices = candidates.iter().take(CHOICES_SHOWN).map(choice).collect();
-        Ok(decision)
+        Ok(self.decide_all(&[turn]).await?.remove(0))
     }
+
+    async fn decide_all(&self, turns: &[&Turn]) -> Result<Vec<Decision>, Error> {
+        let mut decisions = Vec::with_capacity(turns.len());
+        for turns in turns.chunks(MOST_TURNS_AT_ONCE) {
+            let inputs: Vec<Input> =
+                turns.iter().map(|turn| Input::new(turn, &self.reader)).collect::<Result<_, _>>()?;
+            let found = search::likeliest_actions(&self.network, &inputs).await?;
+            decisions.extend(found.iter().zip(&inputs).map(|(candidates, input)| best_of(candidates, input)));
+        }
+        Ok(decisions)
+    }
+}
+
+fn best_of(candidates: &[Candidate], input: &Input) -> Decision {
+    let screen = &input.turn().observation.dump;
+    let choice = |candidate: &Candidate| Choice::new(candidate.action.clone(), candidate.probability, screen);
+    let best = &candidates[0];
+    let mut decision = grammar::decision((best.rationale.clone(), best.action.clone()), input);
+    decision.log_probability = best.probability.ln();
+    decision.choices = candidates.iter().take(CHOICES_SHOWN).map(choice).collect();
+    decision
 }
 
 impl Policy for Nano {
@@ -69,10 +92,6 @@ impl Policy for Nano {
     }
 
     async fn act(&self, turns: &[&Turn]) -> Result<Vec<Decision>, Fault> {
-        let mut decisions = Vec::with_capacity(turns.len());
-        for turn in turns {
-            decisions.push(self.decide(turn).await.map_err(|error| Fault::Policy(error.to_string()))?);
-        }
-        Ok(decisions)
+        self.decide_all(turns).await.map_err(|error| Fault::Policy(error.to_string()))
     }
 }

@@ -2,51 +2,55 @@
 
 use tapwright_agent::{Action, Rationale};
 
-use super::grammar::{Pick, answer, next_slot, options};
+use super::grammar::{Pick, answer, next_slot};
 use super::input::Input;
-use super::network::Network;
+use super::network::{Network, Prefix};
 use crate::Error;
-use crate::tensors::download;
 
 const BEAM: usize = 24;
+/// A prefix whose log-probability is so far below the best one's is not followed.
+const HOPELESS: f32 = 12.0;
 /// Complete answers beyond this many hold too little probability to matter.
 const MOST_ANSWERS: usize = 512;
 
 pub struct Candidate {
     pub action: Action,
     /// The likeliest of the rationales that lead to the action.
-    pub rationale: Rationale,
+    pub rationale: Option<Rationale>,
     pub probability: f32,
 }
 
 /// Picks so far, and their log-probability.
 type Path = (Vec<Pick>, f32);
 
-/// The actions found, likeliest first; never empty.
+/// For each input the actions found, likeliest first; never none.
 ///
 /// An action's probability is summed over its rationales, so that doubt about the wording of a rationale
 /// does not count against it, and is a share of all that the beam found.
-pub async fn likeliest_actions(network: &Network, input: &Input) -> Result<Vec<Candidate>, Error> {
-    let memory = network.encode(&[input]);
-    let mut open: Vec<Path> = vec![(Vec::new(), 0.0)];
-    let mut complete: Vec<Path> = Vec::new();
-    while !open.is_empty() {
-        let prefixes = open.iter().map(|(picks, _)| picks.as_slice()).collect();
-        let scores = download(network.decode(&memory, &[input], &[prefixes])).await?;
-        if !scores.iter().all(|score| score.is_finite()) {
-            return Err(Error::Compute("it gave numbers that are not finite".to_owned()));
-        }
-        let rows = scores.chunks(scores.len() / open.len());
-        for ((picks, so_far), row) in std::mem::take(&mut open).into_iter().zip(rows) {
-            for pick in options(&picks, input) {
-                let path = ([picks.as_slice(), &[pick]].concat(), so_far + row[memory.column(pick, input)]);
-                if next_slot(&path.0).is_some() { &mut open } else { &mut complete }.push(path);
+pub async fn likeliest_actions(network: &Network, inputs: &[Input<'_>]) -> Result<Vec<Vec<Candidate>>, Error> {
+    let memory = network.encode(&inputs.iter().map(|input| &*input.tokens).collect::<Vec<_>>());
+    let mut open: Vec<Vec<Path>> = vec![vec![(Vec::new(), 0.0)]; inputs.len()];
+    let mut complete: Vec<Vec<Path>> = vec![Vec::new(); inputs.len()];
+    while open.iter().any(|paths| !paths.is_empty()) {
+        let beams = std::mem::replace(&mut open, vec![Vec::new(); inputs.len()]);
+        let paths = || beams.iter().enumerate().flat_map(|(turn, paths)| paths.iter().map(move |path| (turn, path)));
+        let prefixes: Vec<Prefix> = paths().map(|(turn, (picks, _))| Prefix::of(turn, picks, &inputs[turn])).collect();
+        let scores = network.decode(&memory, &prefixes, 1.0);
+        let values = scores.read().await?;
+        for ((turn, (picks, so_far)), (options, span)) in paths().zip(scores.options) {
+            for (pick, score) in options.into_iter().zip(&values[span]) {
+                let path = ([picks.as_slice(), &[pick]].concat(), so_far + score);
+                if next_slot(&path.0).is_some() { &mut open[turn] } else { &mut complete[turn] }.push(path);
             }
         }
-        keep_best(&mut open, BEAM);
+        for (open, complete) in open.iter_mut().zip(&mut complete) {
+            keep_best(open, BEAM);
+            keep_best(complete, MOST_ANSWERS);
+            let best = open.iter().take(1).chain(complete.first()).map(|path| path.1).fold(f32::MIN, f32::max);
+            open.retain(|path| path.1 > best - HOPELESS);
+        }
     }
-    keep_best(&mut complete, MOST_ANSWERS);
-    Ok(merge(&complete, input))
+    Ok(complete.iter().zip(inputs).map(|(paths, input)| merge(paths, input)).collect())
 }
 
 fn keep_best(paths: &mut Vec<Path>, count: usize) {

@@ -1,47 +1,68 @@
-//! `nano` as a trainer sees it: right answers as picks, and their log-probabilities.
+//! `nano` as a trainer sees it: answers as picks, and their log-probabilities.
+
+use std::sync::Arc;
 
 use burn::module::Module;
-use tapwright_agent::{Action, Cue, Example, Turn};
-use tapwright_screen::{Element, Flag, Rect};
+use burn::tensor::Tensor;
+use serde::{Deserialize, Serialize};
+use tapwright_agent::{Action, Decision, Turn};
 
-use super::grammar::{Pick, RATIONALE_PICKS, Verb, answer, options};
-use super::input::{CELLS, Input, cell_bounds};
-use super::network::Network;
+use super::grammar::{Pick, answer, split};
+use super::input::{Halves, Input, Reader, Tokens};
+use super::network::{Network, Prefix};
+use super::sampling::{distinct, sample};
+use super::spelling::spell;
 use super::{FILE_KIND, Nano};
 use crate::checkpoint::ModelWriter;
 use crate::embedding::Embedding;
-use crate::tensors::upload;
-use crate::{Device, Error, LogProbabilities, Trainable};
+use crate::ops::{Mixture, mix};
+use crate::{Device, Error, Sample, Shape, Trainable};
 
-/// An example as the network reads it.
+/// A turn and an answer, as the network reads them.
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Step {
-    input: Input,
-    picks: Vec<Pick>,
+    #[serde(with = "shared")]
+    pub(super) tokens: Arc<Tokens>,
+    /// Empty unless the answer points.
+    #[serde(with = "shared")]
+    pub(super) cells: Arc<Halves>,
+    pub(super) picks: Vec<Pick>,
+}
+
+impl Step {
+    pub(super) fn new(input: &Input, picks: Vec<Pick>) -> Self {
+        let cells = if picks.contains(&Pick::Point) { input.cells().clone() } else { Halves::new(&[]).into() };
+        Self { tokens: input.tokens.clone(), cells, picks }
+    }
 }
 
 impl Nano {
+    /// The name of a checkpoint's file of word vectors.
+    pub const EMBEDDING_FILE: &str = "embedding.safetensors";
+    /// The name of a checkpoint's file of trained parameters.
+    pub const WEIGHTS_FILE: &str = "weights.safetensors";
+
     /// A model with random weights, on the bytes of an embedding file.
     pub fn untrained(embedding: &[u8], seed: u64, device: &Device) -> Result<Self, Error> {
         device.seed(seed);
         let network = Network::new(device);
         // Parameters are drawn when first used. Visiting them now fixes the order, whatever threads do later.
         network.visit(&mut ModelWriter::default());
-        Ok(Self { embedding: Embedding::load(embedding)?, network })
+        Ok(Self { reader: Reader::new(Embedding::load(embedding)?), network })
     }
 
     /// `action` as the output heads would give it on this turn, or `None` if they cannot. A touch on no element
     /// becomes one on the nearest cell of the screenshot; anything else comes back as it is.
     pub fn express(&self, turn: &Turn, action: &Action) -> Option<Action> {
-        let input = Input::new(turn, false, &self.embedding).ok()?;
-        let any_rationale = [Pick::Word(0), Pick::Word(0), Pick::Cue(Cue::Named)];
-        Some(answer(&spell_action(any_rationale, action, &input)?, &input).1)
+        let input = Input::new(turn, &self.reader).ok()?;
+        Some(answer(&spell(None, action, &input)?, &input).1)
     }
 
     /// The bytes of a weights file, which [`Nano::load`] reads.
     pub fn weights(&self) -> Vec<u8> {
         let mut writer = ModelWriter::default();
         self.network.visit(&mut writer);
-        writer.finish(FILE_KIND, Some(self.embedding.fingerprint()))
+        writer.finish(FILE_KIND, Some(self.reader.embedding.fingerprint()))
     }
 }
 
@@ -57,89 +78,67 @@ impl Trainable for Nano {
         self.network = network;
     }
 
-    fn prepare(&self, example: &Example) -> Result<Step, Error> {
-        let input = Input::new(&example.turn, false, &self.embedding)?;
-        let picks = spell(example, &input)
-            .ok_or_else(|| Error::Inexpressible(format!("{:?} for \"{}\"", example.action, input.instruction)))?;
-        let input =
-            if picks.contains(&Pick::Point) { Input::new(&example.turn, true, &self.embedding)? } else { input };
-        Ok(Step { input, picks })
+    fn files(&self) -> Vec<(&'static str, Vec<u8>)> {
+        vec![(Self::EMBEDDING_FILE, self.reader.embedding.file().to_vec()), (Self::WEIGHTS_FILE, self.weights())]
     }
 
-    fn length(step: &Step) -> usize {
-        step.input.word_ranges.len() + step.input.items.len()
+    fn prepare(&self, turn: &Turn, answer: &Decision) -> Result<Step, Error> {
+        let input = Input::new(turn, &self.reader)?;
+        let picks = spell(answer.rationale.as_ref(), &answer.action, &input)
+            .ok_or_else(|| Error::Inexpressible(format!("{:?} for \"{}\"", answer.action, turn.instruction)))?;
+        Ok(Step::new(&input, picks))
     }
 
-    fn log_probabilities(network: &Network, steps: &[Step]) -> LogProbabilities {
-        let inputs: Vec<&Input> = steps.iter().map(|step| &step.input).collect();
-        let prefixes: Vec<Vec<&[Pick]>> =
-            steps.iter().map(|step| (0..step.picks.len()).map(|length| &step.picks[..length]).collect()).collect();
-        let memory = network.encode(&inputs);
-        let scores = network.decode(&memory, &inputs, &prefixes);
-        let shape @ [batch, length, candidates] = scores.dims();
-        let mut taken = vec![0.0; batch * length * candidates];
-        for (row, step) in steps.iter().enumerate() {
-            for (at, &pick) in step.picks.iter().enumerate() {
-                taken[(row * length + at) * candidates + memory.column(pick, &step.input)] = 1.0;
-            }
+    fn sample(&self, turns: &[&Turn], temperature: f32) -> Result<Vec<Sample<Step>>, Error> {
+        if turns.is_empty() { Ok(Vec::new()) } else { pollster::block_on(sample(self, turns, temperature)) }
+    }
+
+    fn shape(step: &Step) -> Shape {
+        let (reasoning, action) = split(&step.picks);
+        let Tokens { fingerprint: prompt, .. } = *step.tokens;
+        Shape {
+            prompt,
+            prompt_tokens: step.tokens.len(),
+            reasoning_tokens: reasoning.len(),
+            action_tokens: action.len(),
         }
-        let by_pick = (upload(taken, shape, &scores.device()) * scores).sum_dim(2);
-        let sum = |start: usize, count: usize| by_pick.clone().narrow(1, start, count).sum_dim(1).reshape([batch]);
-        LogProbabilities { rationale: sum(0, RATIONALE_PICKS), action: sum(RATIONALE_PICKS, length - RATIONALE_PICKS) }
+    }
+
+    fn log_probabilities(network: &Network, steps: &[&Step], temperature: f32) -> Tensor<1> {
+        let (prompts, turns) = distinct(steps.iter().map(|step| step.tokens.fingerprint));
+        let mut tokens = vec![&*steps[0].tokens; prompts.len()];
+        let mut cells = vec![None; prompts.len()];
+        for (step, &turn) in steps.iter().zip(&turns) {
+            tokens[turn] = &step.tokens;
+            cells[turn] = cells[turn].or(step.picks.contains(&Pick::Point).then_some(&*step.cells));
+        }
+        let asked = steps
+            .iter()
+            .zip(turns)
+            .flat_map(|(step, turn)| (0..step.picks.len()).map(move |at| (turn, &step.picks[..at])));
+        let (prefixes, rows) = distinct(asked);
+        let prefixes: Vec<Prefix> =
+            prefixes.iter().map(|&(turn, picks)| Prefix { turn, picks, cells: cells[turn] }).collect();
+        let scores = network.decode(&network.encode(&tokens), &prefixes, temperature);
+        let taken = steps.iter().flat_map(|step| &step.picks).zip(rows).map(|(pick, row)| {
+            let (options, span) = &scores.options[row];
+            span.start + options.iter().position(|option| option == pick).expect("a step's picks follow the grammar")
+        });
+        mix(&Mixture::selecting(taken), &scores.values).flatten(0, 1)
     }
 }
 
-/// The picks that give an example's answer; the inverse of [`answer`].
-fn spell(example: &Example, input: &Input) -> Option<Vec<Pick>> {
-    let subject = &example.rationale.subject;
-    let [first, last] = exact_span(subject, input).or_else(|| covering_span(subject, input))?;
-    spell_action([first, last, Pick::Cue(example.rationale.cue)], &example.action, input)
-}
+/// Stores what an `Arc` holds. Steps that shared it no longer do when they are read back, which costs only memory.
+mod shared {
+    use std::sync::Arc;
 
-fn spell_action(rationale: [Pick; RATIONALE_PICKS], action: &Action, input: &Input) -> Option<Vec<Pick>> {
-    // Of nested elements with one box, the innermost takes the touch.
-    let element = |area: Rect| input.elements.iter().rposition(|element| element.bounds == area).map(Pick::Element);
-    let touch = |area: Rect| {
-        let cell = || (0..CELLS).find(|&cell| cell_bounds(cell, input.screen).holds(area.centre()));
-        element(area).map(|pick| vec![pick]).or_else(|| Some(vec![Pick::Point, Pick::Cell(cell()?)]))
-    };
-    let copy = |text: &str| {
-        let label = || input.elements.iter().position(|element| element.text == text);
-        exact_span(text, input).map(Vec::from).or_else(|| Some(vec![Pick::Element(label()?)]))
-    };
-    let arguments = match action {
-        Action::Tap { element } | Action::LongPress { element } => touch(*element)?,
-        Action::Type { text } | Action::Finish { message: Some(text) } => copy(text)?,
-        Action::Finish { message: None } => vec![Pick::Nothing],
-        &Action::Swipe { direction, distance, element: area } => {
-            let scrolled = |area| scrollable_at(area, input);
-            vec![Pick::Direction(direction), Pick::Distance(distance), area.map_or(Some(Pick::Nothing), scrolled)?]
-        }
-        Action::Launch { app } => vec![Pick::App(input.apps.iter().position(|name| name == app)?)],
-        _ => Vec::new(),
-    };
-    let picks: Vec<Pick> = rationale.into_iter().chain([Pick::Verb(Verb::of(action)?)]).chain(arguments).collect();
-    (0..picks.len()).all(|at| options(&picks[..at], input).contains(&picks[at])).then_some(picks)
-}
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-fn scrollable_at(area: Rect, input: &Input) -> Option<Pick> {
-    let scrolls = |element: &Element| element.flags.has(Flag::Scrollable);
-    input.elements.iter().rposition(|element| element.bounds == area && scrolls(element)).map(Pick::Element)
-}
+    pub fn serialize<T: Serialize, S: Serializer>(value: &Arc<T>, serializer: S) -> Result<S::Ok, S::Error> {
+        T::serialize(value, serializer)
+    }
 
-/// The first and last word of a place where the instruction has just `text`.
-fn exact_span(text: &str, input: &Input) -> Option<[Pick; 2]> {
-    input.instruction.match_indices(text).find_map(|(start, _)| {
-        let first = input.word_ranges.iter().position(|word| word.start == start)?;
-        let last = input.word_ranges.iter().position(|word| word.end == start + text.len())?;
-        Some([Pick::Word(first), Pick::Word(last)])
-    })
-}
-
-/// The fewest words that hold `text`, which may start or end inside one.
-fn covering_span(text: &str, input: &Input) -> Option<[Pick; 2]> {
-    let start = input.instruction.find(text)?;
-    let first = input.word_ranges.iter().position(|word| word.end > start)?;
-    let last = input.word_ranges.iter().rposition(|word| word.start < start + text.len())?;
-    Some([Pick::Word(first), Pick::Word(last)])
+    pub fn deserialize<'de, T: Deserialize<'de>, D: Deserializer<'de>>(deserializer: D) -> Result<Arc<T>, D::Error> {
+        T::deserialize(deserializer).map(Arc::new)
+    }
 }

@@ -74,9 +74,7 @@ impl Expert {
         let named = subject::find(instruction, &about);
         let cue = if cue == Cue::Named && named.is_none() { Cue::Meant } else { cue };
         let rationale = Rationale { subject: named.unwrap_or(instruction.trim_end_matches('.')).to_owned(), cue };
-        let mut decision = Decision::new(rationale.to_string(), action, dump);
-        decision.rationale = Some(rationale);
-        decision
+        Decision::reasoned(rationale, action, dump)
     }
 }
 

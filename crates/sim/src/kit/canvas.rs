@@ -92,8 +92,17 @@ impl Canvas {
     }
 
     pub fn into_screenshot(self) -> Screenshot {
-        let rgb: Vec<[u8; 3]> = self.pixels.iter().map(|&[red, green, blue, _]| [red, green, blue]).collect();
-        Screenshot::from_rgb(self.size, rgb.into_flattened()).expect("a canvas fills its size")
+        // Four pixels at a time as whole numbers, which is several times faster than byte by byte.
+        let (fours, rest) = self.pixels.as_chunks::<4>();
+        let packed = fours.iter().map(|four| {
+            let [a, b, c, d] = four.map(|pixel| u32::from_le_bytes(pixel) & 0xff_ffff);
+            [a | b << 24, b >> 8 | c << 16, c >> 16 | d << 8].map(u32::to_le_bytes)
+        });
+        let mut rgb = Vec::with_capacity(fours.len() + 1);
+        rgb.extend(packed);
+        let mut rgb = rgb.into_flattened().into_flattened();
+        rgb.extend(rest.iter().flat_map(|pixel| &pixel[..3]));
+        Screenshot::from_rgb(self.size, rgb).expect("a canvas fills its size")
     }
 }
 

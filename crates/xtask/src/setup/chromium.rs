@@ -3,10 +3,9 @@
 use std::env;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 
-use super::{find, obtain};
-use crate::shell::{command, read, run};
+use super::{apt, find, obtain};
 
 const NAMES: [&str; 6] =
     ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "Chromium", "Google Chrome"];
@@ -24,21 +23,6 @@ pub fn chromium() -> Result<PathBuf> {
         "install Chromium or Google Chrome (`sudo apt-get install chromium`, `brew install --cask google-chrome`), \
          or set CHROMIUM to its program",
         || NAMES.iter().find_map(|name| find(name, &MACOS_FOLDERS.map(PathBuf::from), |_| true)),
-        &[&install_with_apt],
+        &[&|| apt(&["chromium", "fonts-liberation"])],
     )
-}
-
-fn install_with_apt() -> Result<()> {
-    find("apt-get", &[], |_| true).context("this system has no apt-get")?;
-    let is_root = read(command("id").arg("-u")).is_some_and(|user| user == "0");
-    let apt = |arguments: &[&str]| {
-        let mut apt = command(if is_root { "env" } else { "sudo" });
-        if !is_root {
-            // `-n` fails instead of asking for a password.
-            apt.args(["-n", "env"]);
-        }
-        run(apt.args(["DEBIAN_FRONTEND=noninteractive", "apt-get"]).args(arguments))
-    };
-    apt(&["update"])?;
-    apt(&["install", "--yes", "--no-install-recommends", "chromium", "fonts-liberation"])
 }

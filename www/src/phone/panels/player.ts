@@ -5,13 +5,14 @@ import { byId } from "../../ui/dom";
 import { icon } from "../../ui/icons";
 import { showNotices } from "../../ui/notice";
 import { showProgress } from "../../ui/progress";
+import { checkpoint } from "../../policy/checkpoint";
 import { start } from "../episodes";
 import { canPlay, choosePolicy, handOver, pause, policyFailure, policyStatus, running } from "../player";
 import { live, policy, unstarted, type Policy } from "../state";
 
 const about: Record<Policy, string> = {
-  expert: "A script that knows the task's goal. The model, nano, is trained on single steps only, not on episodes.",
-  nano: "The model. It is trained on single steps only, not on episodes, so expect it to get lost.",
+  expert: "A script that knows the task's goal.",
+  nano: "The model, trained by MobileRL's three stages. It sees only the screen, the task and its own actions.",
   random: "Any action on any control: the floor that a policy has to beat.",
 };
 const noTemplate = "The expert needs a template. Choose another policy, or play it yourself.";
@@ -26,6 +27,11 @@ export function mountPlayer(): void {
   step.addEventListener("click", () => {
     if (running.value) pause();
     void playFor(1);
+  });
+
+  // Whoever loads a checkpoint wants to see it play.
+  checkpoint.subscribe((own) => {
+    if (own || policy.peek() === "nano") choosePolicy("nano");
   });
 
   effect(() => play.replaceChildren(...(running.value ? [icon("pause"), "Pause"] : [icon("play"), "Run"])));

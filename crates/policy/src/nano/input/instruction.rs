@@ -1,30 +1,41 @@
 //! The features of the instruction's words.
 
-use super::Features;
+use tapwright_screen::{Element, Flag};
+
+use super::layout::is_control;
 use super::matching::{Likeness, WORD_SCORES, best};
-use super::text::Text;
+use super::progress::WORD_PROGRESS;
+use super::{Features, Scene};
 use crate::embedding::{Embedding, Script, WIDTH};
 
-pub const WORD_FEATURES: usize = WIDTH + WORD_SCORES + 25;
+/// The kinds of place where a word may show up.
+const PLACES: usize = 11;
+pub const WORD_FEATURES: usize = WIDTH + WORD_SCORES + 25 + 2 * PLACES + 1 + 4 + 4 + WORD_PROGRESS;
 
 const QUOTE_MARKS: &str = "\"'`“”‘’«»「」『』„";
 
-/// `[words, WORD_FEATURES]`, where `text` is `instruction` as read, and `items` is how each item is like it.
-pub fn describe(instruction: &str, text: &Text, items: &[Likeness], embedding: &Embedding) -> Vec<f32> {
+/// `[words, WORD_FEATURES]`
+pub fn describe(scene: &Scene, embedding: &Embedding) -> Features {
     let mut features = Features::default();
+    let (instruction, text) = (scene.turn.instruction.as_str(), &scene.task.text);
+    let (elements, places) = (scene.likenesses_where(|_, _| true), places(scene));
     let count = text.tokens.len();
-    let mut quoted = false;
+    let mut quote_marks = 0;
     for (index, token) in text.tokens.iter().enumerate() {
         let word = &token.word;
         let (before, after) = (&instruction[..word.range.start], &instruction[word.range.end..]);
         let in_a_word = before.ends_with(|c: char| c.is_ascii_alphabetic()) && after.starts_with(char::is_alphabetic);
         let is_quote_mark = QUOTE_MARKS.contains(&word.text) && !in_a_word;
-        quoted ^= is_quote_mark;
+        quote_marks += usize::from(is_quote_mark);
+        let is_quoted = quote_marks % 2 == 1 && !is_quote_mark;
+        let shown = |among: &[&Likeness], word: usize, score: usize| {
+            2.0 * best(among.iter().map(|likeness| likeness.by_word[word][score]))
+        };
 
         features.extend(token.vector.map(|value| 6.0 * value));
-        features.extend((0..WORD_SCORES).map(|score| 2.0 * best(items.iter().map(|item| item.by_word[index][score]))));
-        let matched_items = items.iter().filter(|item| item.by_word[index][0] > 0.9).count();
-        features.extend([token.weight.min(3.0), (matched_items as f32).ln_1p()]);
+        features.extend((0..WORD_SCORES).map(|score| shown(&elements, index, score)));
+        let matched_elements = elements.iter().filter(|element| element.by_word[index][0] > 0.9).count();
+        features.extend([token.weight.min(3.0), (matched_elements as f32).ln_1p()]);
         features.extend([index as f32 / count as f32, (count as f32).ln() / 2.0]);
         features.one_hot(index, 6);
         features.one_hot(count - 1 - index, 4);
@@ -32,12 +43,40 @@ pub fn describe(instruction: &str, text: &Text, items: &[Likeness], embedding: &
             features.flag(word.script == script);
         }
         features.flag(is_quote_mark);
-        features.flag(quoted && !is_quote_mark);
+        features.flag(is_quoted);
         features.flag(instruction[word.range.clone()].starts_with(char::is_uppercase));
         features.flag(embedding.knows(&word.text));
         features.flag(before.ends_with(char::is_whitespace));
         features.flag(after.starts_with(char::is_whitespace));
         features.flag(text.tokens[..index].iter().any(|earlier| [",", ":"].contains(&earlier.word.text.as_str())));
+
+        places.iter().for_each(|place| features.extend([0, 1].map(|score| shown(place, index, score))));
+        // A value follows the name of its field: "with the email …".
+        features.extend([best((index.saturating_sub(4)..index).map(|earlier| shown(&places[0], earlier, 1)))]);
+        features.one_hot(if is_quoted { (quote_marks / 2).min(3) } else { usize::MAX }, 4);
+        let (times, dates) = (&text.quantities.times, &text.quantities.dates);
+        features.one_hot(times.iter().position(|time| time.words.contains(&index)).unwrap_or(usize::MAX), 2);
+        features.one_hot(dates.iter().position(|date| date.words.contains(&index)).unwrap_or(usize::MAX), 2);
+        scene.progress.describe_word(index, &mut features);
     }
-    features.0
+    assert_eq!(features.0.len(), count * WORD_FEATURES);
+    features
+}
+
+/// The labels in each kind of place, the focused field first.
+fn places<'a>(scene: &'a Scene) -> [Vec<&'a Likeness>; PLACES] {
+    let with = |flag| scene.likenesses_where(|element: &Element, _| element.flags.has(flag));
+    [
+        with(Flag::Focused),
+        with(Flag::Editable),
+        with(Flag::Selected),
+        scene.likenesses_where(|_, index| scene.toggled[index] == Some(true)),
+        scene.likenesses_where(|_, index| scene.toggled[index] == Some(false)),
+        scene.likenesses_where(|element, _| !is_control(element)),
+        scene.likenesses_where(|element, _| is_control(element) && !element.flags.has(Flag::Editable)),
+        scene.likenesses_where(|element, _| scene.progress.is_new(element)),
+        scene.title().map(|index| &*scene.likenesses[index]).into_iter().collect(),
+        vec![&*scene.app],
+        scene.apps.iter().map(|app| &**app).collect(),
+    ]
 }

@@ -3,6 +3,8 @@
 //! These numbers mean the same on any screen in any language, which is why the model carries over from
 //! generated screens to real ones.
 
+use super::comparison::{self, COMPARISONS, Held};
+use super::quantities::same_calendar_word;
 use super::text::{Text, Token, spaced_identifier};
 use crate::embedding::{Embedding, Script, Vector, WIDTH};
 use crate::tensors::{add_scaled, dot, normalise};
@@ -23,6 +25,8 @@ pub struct Likeness {
     pub word_count: usize,
     pub scores: [f32; SCORES],
     pub by_word: Vec<[f32; WORD_SCORES]>,
+    pub comparisons: [f32; COMPARISONS],
+    pub held: Held,
 }
 
 impl Likeness {
@@ -42,7 +46,7 @@ impl Likeness {
         normalise(&mut vector);
 
         let tokens = || parts.iter().flat_map(|part| &part.tokens);
-        let by_word: Vec<[f32; WORD_SCORES]> = (instruction.tokens.iter())
+        let mut by_word: Vec<[f32; WORD_SCORES]> = (instruction.tokens.iter())
             .map(|word| {
                 [
                     best(parts.iter().map(|part| spelled_in(word, part))),
@@ -51,6 +55,15 @@ impl Likeness {
                 ]
             })
             .collect();
+        // A time or a date counts as spelled out, however the label writes it.
+        let (wanted, shown) = (&instruction.quantities, || parts.iter().map(|part| &part.quantities));
+        let times =
+            wanted.times.iter().filter(|time| shown().flat_map(|it| &it.times).any(|it| it.value == time.value));
+        let dates =
+            wanted.dates.iter().filter(|date| shown().flat_map(|it| &it.dates).any(|it| date.value.agrees(&it.value)));
+        for word in times.flat_map(|time| time.words.clone()).chain(dates.flat_map(|date| date.words.clone())) {
+            by_word[word][0] = 1.0;
+        }
         let total_weight: f32 = instruction.tokens.iter().map(|word| word.weight).sum::<f32>().max(1e-3);
         let instruction_covered = |channel: usize| {
             let weighted = instruction.tokens.iter().zip(&by_word).map(|(word, scores)| word.weight * scores[channel]);
@@ -70,7 +83,8 @@ impl Likeness {
             best(covered.iter().copied()),
             best(parts.iter().map(|part| f32::from(quoted_share(part, instruction) > 0.0))),
         ];
-        Self { vector, part_count: parts.len(), word_count: tokens().count(), scores, by_word }
+        let (comparisons, held) = (comparison::compare(wanted, &parts), Held::by(&parts));
+        Self { comparisons, held, vector, part_count: parts.len(), word_count: tokens().count(), scores, by_word }
     }
 
     /// One number for meaning and spelling together.
@@ -99,12 +113,16 @@ fn spelled_in(token: &Token, text: &Text) -> f32 {
             let found = word.chars().filter(|&letter| text.squashed.contains(letter)).count();
             0.7 * found as f32 / word.chars().count() as f32
         }
+        Script::Letters if text.tokens.iter().any(|other| same_calendar_word(word, &other.word.text)) => 1.0,
         Script::Letters => {
             let nearest = best(text.tokens.iter().map(|other| overlap(&token.trigrams, &other.trigrams)));
             let in_compound = word.len() > 3 && text.squashed.contains(word);
             if in_compound { nearest.max(0.7) } else { nearest * f32::from(nearest > 0.3) }
         }
-        Script::Digits | Script::Symbol => f32::from(text.tokens.iter().any(|other| other.word.text == word)),
+        Script::Digits | Script::Symbol => {
+            let is_same = |other: &Token| other.word.text.trim_start_matches('0') == word.trim_start_matches('0');
+            f32::from(text.tokens.iter().any(is_same))
+        }
     }
 }
 

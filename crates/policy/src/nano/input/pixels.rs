@@ -1,6 +1,5 @@
-//! What the model sees of the screenshot: each element's shape and colours, and a grid for the point head.
+//! What the model sees of the screenshot: each element's shape and colours, and those of a cell of the grid.
 
-use std::borrow::Cow;
 use std::ops::Range;
 
 use tapwright_agent::Screenshot;
@@ -10,16 +9,15 @@ use super::{Features, PICTURE_SIDE};
 
 const GLYPH_SIDE: usize = 12;
 pub const PIXEL_FEATURES: usize = GLYPH_SIDE * GLYPH_SIDE + 12;
-
-/// The grid's cells along the screen's short and long side.
-const GRID: (usize, usize) = (16, 32);
-pub const CELLS: usize = GRID.0 * GRID.1;
-pub const CELL_FEATURES: usize = 9;
+pub const CELL_COLOURS: usize = 11;
 
 /// An icon is 24 dp on a screen about 400 dp wide; this share of the short side holds one with a margin.
 const ICON_SHARE: f32 = 0.085;
 
-type Colour = [f32; 3];
+/// All pixels of an icon are looked at, and no more of anything larger.
+const POINTS_PER_SIDE: usize = 32;
+
+type Pixel = [u8; 3];
 
 /// A part of the picture: columns and rows, never empty.
 struct Patch {
@@ -27,20 +25,20 @@ struct Patch {
     rows: Range<usize>,
 }
 
-pub struct Picture<'a> {
-    screenshot: Cow<'a, Screenshot>,
+pub struct Picture {
+    screenshot: Screenshot,
     screen: Size,
     /// Pixels of `screenshot` for one of the screen.
     scale: f32,
 }
 
-impl<'a> Picture<'a> {
-    pub fn new(original: &'a Screenshot, screen: Size) -> Self {
+impl Picture {
+    pub fn new(original: &Screenshot, screen: Size) -> Self {
         // A dump of a dialog, or one without the system bars, covers less than its screenshot. So a picture with
         // room for the dump is taken to be at full size, and a smaller one to be reduced until it just has.
         let Size { width, height } = original.size();
         let reduced = (width as f32 / screen.width as f32).min(height as f32 / screen.height as f32).min(1.0);
-        let screenshot = original.shrunk(PICTURE_SIDE).map_or(Cow::Borrowed(original), Cow::Owned);
+        let screenshot = original.shrunk(PICTURE_SIDE).unwrap_or_else(|| original.clone());
         Self { scale: reduced * screenshot.size().width as f32 / width as f32, screenshot, screen }
     }
 
@@ -63,20 +61,16 @@ impl<'a> Picture<'a> {
         self.describe(&patch, &patch, features);
     }
 
-    /// For each cell: its mean colour, the colour that stands out most in it, by how much, and its place.
-    pub fn cells(&self) -> Vec<f32> {
-        let mut features = Features::default();
-        for cell in 0..CELLS {
-            let bounds = cell_bounds(cell, self.screen);
-            let patch = self.patch(bounds);
-            let mean = self.mean(&patch);
-            let boldest = self.boldest(&patch, mean);
-            let (x, y) = bounds.centre();
-            let place = [x as f32 / self.screen.width as f32, y as f32 / self.screen.height as f32];
-            features.extend(tone(mean).into_iter().chain(tone(boldest)));
-            features.extend([2.0 * difference(mean, boldest), 2.0 * place[0] - 1.0, 2.0 * place[1] - 1.0]);
-        }
-        features.0
+    /// A cell's mean colour, the one that stands out most in it, by how much, and the colour where a touch lands.
+    pub fn describe_cell(&self, bounds: Rect, features: &mut Features) {
+        let patch = self.patch(bounds);
+        let mean = self.mean(&patch);
+        let boldest = self.boldest(&patch, mean);
+        let middle =
+            self.row(patch.rows.start.midpoint(patch.rows.end))[patch.columns.start.midpoint(patch.columns.end)];
+        let saturation = difference(mean, [mean[1], mean[2], mean[0]]);
+        features.extend([mean, boldest, middle].into_iter().flat_map(tone));
+        features.extend([2.0 * share(difference(mean, boldest)), 3.0 * share(saturation)]);
     }
 
     /// The shape is cropped to its ink and measured against its background, so that one icon looks the same
@@ -85,27 +79,34 @@ impl<'a> Picture<'a> {
         let background = self.border_median(shape);
         let ink_colour = self.boldest(shape, background);
         let contrast = difference(ink_colour, background);
-        let ink = |x: usize, y: usize| difference(self.colour(x, y), background) / contrast.max(0.1);
+        let full_ink = contrast.max(25);
+        let ink = |pixel: Pixel| f32::from(difference(pixel, background));
 
         let (mut left, mut top, mut right, mut bottom) = (usize::MAX, usize::MAX, 0, 0);
-        for (x, y) in shape.points().filter(|&(x, y)| ink(x, y) > 0.35) {
-            (left, top, right, bottom) = (left.min(x), top.min(y), right.max(x + 1), bottom.max(y + 1));
-        }
+        self.visit(shape, POINTS_PER_SIDE, |x, y, pixel| {
+            if ink(pixel) > 0.35 * f32::from(full_ink) {
+                (left, top, right, bottom) = (left.min(x), top.min(y), right.max(x + 1), bottom.max(y + 1));
+            }
+        });
         let side = right.saturating_sub(left).max(bottom.saturating_sub(top)) as f32;
-        let sample = |start: usize, end: usize, step: usize| {
-            (start.min(end) + end) as f32 / 2.0 + side * ((step as f32 + 0.5) / (2 * GLYPH_SIDE) as f32 - 0.5)
+        // Four samples a cell, to smooth the steps of so few pixels.
+        let samples = |start: usize, end: usize, inside: &Range<usize>| -> [Option<usize>; 2 * GLYPH_SIDE] {
+            std::array::from_fn(|step| {
+                let at =
+                    (start.min(end) + end) as f32 / 2.0 + side * ((step as f32 + 0.5) / (2 * GLYPH_SIDE) as f32 - 0.5);
+                Some(at as usize).filter(|at| side > 0.0 && inside.contains(at))
+            })
         };
-        features.extend((0..GLYPH_SIDE * GLYPH_SIDE).map(|at| {
-            // Four samples a cell, to smooth the steps of so few pixels.
-            let corners = [(0, 0), (1, 0), (0, 1), (1, 1)].into_iter().map(|(across, down)| {
-                let x = sample(left, right, at % GLYPH_SIDE * 2 + across) as usize;
-                let y = sample(top, bottom, at / GLYPH_SIDE * 2 + down) as usize;
-                if side > 0.0 && shape.columns.contains(&x) && shape.rows.contains(&y) { ink(x, y) } else { 0.0 }
-            });
-            corners.sum::<f32>() / 8.0
-        }));
-        features.extend([self.mean(whole), background, ink_colour].into_iter().flat_map(tone));
-        features.extend([contrast, side / shape.columns.len().max(shape.rows.len()) as f32, 1.0]);
+        let (columns, mut glyph) = (samples(left, right, &shape.columns), [[0.0; GLYPH_SIDE]; GLYPH_SIDE]);
+        for (down, y) in samples(top, bottom, &shape.rows).into_iter().enumerate() {
+            let Some(row) = y.map(|y| self.row(y)) else { continue };
+            for (across, x) in columns.iter().enumerate() {
+                glyph[down / 2][across / 2] += x.map_or(0.0, |x| ink(row[x]));
+            }
+        }
+        features.extend(glyph.as_flattened().iter().map(|sum| sum / (8.0 * f32::from(full_ink))));
+        [self.mean(whole), background, ink_colour].into_iter().for_each(|colour| features.extend(tone(colour)));
+        features.extend([share(contrast), side / shape.columns.len().max(shape.rows.len()) as f32, 1.0]);
     }
 
     fn patch(&self, bounds: Rect) -> Patch {
@@ -121,65 +122,60 @@ impl<'a> Picture<'a> {
         }
     }
 
-    fn colour(&self, x: usize, y: usize) -> Colour {
-        let at = 3 * (y * self.screenshot.size().width as usize + x);
-        let rgb = &self.screenshot.rgb()[at..at + 3];
-        std::array::from_fn(|channel| f32::from(rgb[channel]) * (1.0 / 255.0))
+    fn row(&self, y: usize) -> &[Pixel] {
+        let width = self.screenshot.size().width as usize;
+        &self.screenshot.rgb().as_chunks().0[y * width..][..width]
     }
 
-    fn mean(&self, patch: &Patch) -> Colour {
-        let (sum, count) = patch.samples(8).fold(([0.0; 3], 0.0), |(sum, count): (Colour, f32), (x, y)| {
-            let colour = self.colour(x, y);
-            (std::array::from_fn(|channel| sum[channel] + colour[channel]), count + 1.0)
+    /// Calls `see` with each pixel of a small patch and its place, and with an even sample of a larger one's.
+    fn visit(&self, Patch { columns, rows }: &Patch, most_per_side: usize, mut see: impl FnMut(usize, usize, Pixel)) {
+        let spread = |range: &Range<usize>| range.clone().step_by(range.len().div_ceil(most_per_side));
+        let columns = spread(columns);
+        for y in spread(rows) {
+            let row = self.row(y);
+            for x in columns.clone() {
+                see(x, y, row[x]);
+            }
+        }
+    }
+
+    fn mean(&self, patch: &Patch) -> Pixel {
+        let (mut sum, mut count) = ([0; 3], 0);
+        self.visit(patch, 8, |_, _, pixel| {
+            sum = std::array::from_fn(|channel| sum[channel] + u32::from(pixel[channel]));
+            count += 1;
         });
-        sum.map(|channel| channel / count)
+        sum.map(|channel| (channel / count) as u8)
     }
 
-    fn boldest(&self, patch: &Patch, background: Colour) -> Colour {
-        let colours = patch.points().map(|(x, y)| self.colour(x, y));
-        let scored = colours.map(|colour| (difference(colour, background), colour));
-        scored.fold((0.0, background), |best, next| if next.0 > best.0 { next } else { best }).1
+    fn boldest(&self, patch: &Patch, background: Pixel) -> Pixel {
+        let mut best = (0, background);
+        self.visit(patch, POINTS_PER_SIDE, |_, _, pixel| {
+            if pixel != background && difference(pixel, background) > best.0 {
+                best = (difference(pixel, background), pixel);
+            }
+        });
+        best.1
     }
 
-    fn border_median(&self, patch: &Patch) -> Colour {
-        let Patch { columns, rows } = patch;
-        let across = columns.clone().flat_map(|x| [(x, rows.start), (x, rows.end - 1)]);
-        let down = rows.clone().flat_map(|y| [(columns.start, y), (columns.end - 1, y)]);
-        let mut colours: Vec<Colour> = across.chain(down).map(|(x, y)| self.colour(x, y)).collect();
-        let middle = colours.len() / 2;
-        *colours.select_nth_unstable_by(middle, |a, b| a.iter().sum::<f32>().total_cmp(&b.iter().sum())).1
-    }
-}
-
-impl Patch {
-    /// Every pixel of an icon-sized patch, and an even sample of a larger one.
-    fn points(&self) -> impl Iterator<Item = (usize, usize)> {
-        self.samples(32)
-    }
-
-    fn samples(&self, most_per_side: usize) -> impl Iterator<Item = (usize, usize)> {
-        let spread = move |range: &Range<usize>| range.clone().step_by(range.len().div_ceil(most_per_side));
-        spread(&self.rows).flat_map(move |y| spread(&self.columns).map(move |x| (x, y)))
+    fn border_median(&self, Patch { columns, rows }: &Patch) -> Pixel {
+        let mut pixels = [rows.start, rows.end - 1].map(|y| &self.row(y)[columns.clone()]).concat();
+        rows.clone().map(|y| self.row(y)).for_each(|row| pixels.extend([row[columns.start], row[columns.end - 1]]));
+        let middle = pixels.len() / 2;
+        *pixels.select_nth_unstable_by_key(middle, |pixel| pixel.map(u16::from).iter().sum::<u16>()).1
     }
 }
 
-fn difference(a: Colour, b: Colour) -> f32 {
-    (a[0] - b[0]).abs().max((a[1] - b[1]).abs()).max((a[2] - b[2]).abs())
+fn difference(a: Pixel, b: Pixel) -> u8 {
+    a[0].abs_diff(b[0]).max(a[1].abs_diff(b[1])).max(a[2].abs_diff(b[2]))
+}
+
+fn share(channel: u8) -> f32 {
+    f32::from(channel) / 255.0
 }
 
 /// Lightness, red against green, and blue against yellow: the axes that colour words follow.
-fn tone([red, green, blue]: Colour) -> Colour {
+fn tone(pixel: Pixel) -> [f32; 3] {
+    let [red, green, blue] = pixel.map(share);
     [(red + green + blue) / 1.5 - 1.0, 2.0 * (red - green), 2.0 * blue - red - green]
-}
-
-fn grid(screen: Size) -> (usize, usize) {
-    if screen.width <= screen.height { GRID } else { (GRID.1, GRID.0) }
-}
-
-pub fn cell_bounds(cell: usize, screen: Size) -> Rect {
-    let (columns, rows) = grid(screen);
-    let x = |column: usize| (column as u64 * u64::from(screen.width) / columns as u64) as i32;
-    let y = |row: usize| (row as u64 * u64::from(screen.height) / rows as u64) as i32;
-    let (column, row) = (cell % columns, cell / columns);
-    Rect::new(x(column), y(row), x(column + 1), y(row + 1))
 }

@@ -1,5 +1,6 @@
 //! An instruction or a label, read once into the forms that matching needs.
 
+use super::quantities::Quantities;
 use crate::embedding::{Embedding, Script, Vector, WIDTH, Word, trigrams};
 use crate::tensors::{add_scaled, normalise};
 
@@ -19,6 +20,7 @@ pub struct Text {
     /// The plain words run together without symbols, so that "Wi-Fi", "wi fi" and "WIFI" are the same.
     pub squashed: String,
     pub trigrams: Vec<u64>,
+    pub quantities: Quantities,
 }
 
 impl Text {
@@ -35,7 +37,8 @@ impl Text {
             tokens.push(Token { trigrams: trigrams(word.text.chars()), word, vector: own, weight });
         }
         let weight = normalise(&mut vector);
-        let mut text = Self { tokens, vector, weight, squashed: String::new(), trigrams: Vec::new() };
+        let quantities = Quantities::of(&tokens.iter().map(|token| &token.word).collect::<Vec<_>>());
+        let mut text = Self { quantities, tokens, vector, weight, squashed: String::new(), trigrams: Vec::new() };
         text.squashed = text.content().map(|token| token.word.text.as_str()).collect();
         text.trigrams = trigrams(text.squashed.chars());
         text

@@ -1,81 +1,111 @@
-//! Pads several inputs into tensors.
+//! Packs the tokens of several turns into matrices.
+
+use std::ops::Range;
+use std::sync::Arc;
 
 use burn::tensor::{Device, Tensor};
 
-use crate::nano::input::{ITEM_FEATURES, Input, RELATIONS, WORD_FEATURES, WORD_SCORES};
-use crate::tensors::{RULED_OUT, upload};
+use crate::nano::input::{Halves, ITEM_FEATURES, SITUATION_FEATURES, Tokens, WORD_FEATURES, WORD_SCORES};
+use crate::ops::{Mixture, Segment};
+use crate::tensors::upload;
 
-/// Look-ups are matrices of zeros and ones: a product is fast on every device, and so is its gradient.
+/// The rows of all turns follow each other, and each mixture names rows of the same turn.
 pub struct Batch {
-    /// `[batch, words, WORD_FEATURES]`
-    pub words: Tensor<3>,
-    /// `[batch, words * 2, words]`: the word before and the word after.
-    pub adjacent_words: Tensor<3>,
-    /// `[batch, items, ITEM_FEATURES]`
-    pub items: Tensor<3>,
-    /// `[batch, items * WORD_SCORES, words]`
-    pub by_word: Tensor<3>,
-    /// `[batch, items * RELATIONS, items]`
-    pub neighbours: Tensor<3>,
-    /// `[batch, 1, words + items]`: 0 for a token, and [`RULED_OUT`] for padding.
-    pub padding: Tensor<3>,
+    /// `[turns, SITUATION_FEATURES]`
+    pub situations: Tensor<2>,
+    /// `[words, WORD_FEATURES]`
+    pub words: Tensor<2>,
+    /// `[items, ITEM_FEATURES]`
+    pub items: Tensor<2>,
+    /// For each word, its turn.
+    pub turn_of_word: Arc<Mixture>,
+    /// For each item, its turn.
+    pub turn_of_item: Arc<Mixture>,
+    /// For each turn, the sum of its words.
+    pub words_of_turn: Arc<Mixture>,
+    /// Two rows for each word: the one before it and the one after.
+    pub adjacent_words: Arc<Mixture>,
+    /// [`WORD_SCORES`] rows for each item: the words, weighted by that score.
+    pub by_word: Arc<Mixture>,
+    /// For each item, the mean of the words that it spells.
+    pub spelled_words: Arc<Mixture>,
+    /// For each item a row for itself, and one for each neighbour.
+    pub surroundings: Arc<Mixture>,
+    /// Takes all situations, then all words, then all items, and puts each turn's tokens together.
+    pub by_turn: Arc<Mixture>,
+    /// The words of each turn.
+    pub word_segments: Arc<[Segment]>,
+    /// The tokens of each turn, after `by_turn`.
+    pub segments: Arc<[Segment]>,
 }
 
 impl Batch {
-    pub fn new(inputs: &[&Input], device: &Device) -> Self {
-        let words = inputs.iter().map(|input| input.word_ranges.len()).max().unwrap_or(0);
-        let items = inputs.iter().map(|input| input.items.len()).max().unwrap_or(0);
-        let table = |rows, columns, write: &dyn Fn(&Input, &mut [f32])| {
-            stack(inputs.len(), [rows, columns], device, |index, values| write(inputs[index], values))
+    pub fn new(turns: &[&Tokens], device: &Device) -> Self {
+        let (words, items) = (spans(turns, |it| it.word_count), spans(turns, Tokens::item_count));
+        let turn_of = |spans: &[Range<usize>]| {
+            Mixture::selecting(spans.iter().enumerate().flat_map(|(turn, span)| span.clone().map(move |_| turn)))
         };
-        Self {
-            words: table(words, WORD_FEATURES, &|input, values| {
-                values[..input.words.len()].copy_from_slice(&input.words);
-            }),
-            adjacent_words: table(words * 2, words, &|input, values| {
-                for word in 1..input.word_ranges.len() {
-                    values[word * 2 * words + word - 1] = 1.0;
-                    values[(word * 2 - 1) * words + word] = 1.0;
+        let first_item = turns.len() + words.last().map_or(0, |span| span.end);
+        let by_turn = (0..turns.len()).flat_map(|turn| {
+            let words = words[turn].clone().map(|word| turns.len() + word);
+            [turn].into_iter().chain(words).chain(items[turn].clone().map(move |item| first_item + item))
+        });
+        let [mut words_of_turn, mut adjacent_words, mut by_word, mut spelled_words, mut surroundings] =
+            <[Mixture; 5]>::default();
+        for ((turn, words), items) in turns.iter().zip(&words).zip(&items) {
+            words_of_turn.push_sum(words.clone());
+            for neighbour in words.clone().flat_map(|word| [word.wrapping_sub(1), word + 1]) {
+                adjacent_words.push_sum(words.contains(&neighbour).then_some(neighbour));
+            }
+            for (row, scores) in turn.by_word.to_vec().chunks(words.len()).enumerate() {
+                let scored = || words.clone().zip(scores.iter().copied()).filter(|&(_, score)| score != 0.0);
+                by_word.push(scored().map(|(word, score)| (word, 3.0 * score)));
+                if row % WORD_SCORES == 0 {
+                    let total = scores.iter().sum::<f32>().max(1.0);
+                    spelled_words.push(scored().map(|(word, score)| (word, score / total)));
                 }
-            }),
-            items: table(items, ITEM_FEATURES, &|input, values| {
-                for (row, item) in values.chunks_mut(ITEM_FEATURES).zip(&input.items) {
-                    row.copy_from_slice(&item.features);
-                }
-            }),
-            by_word: table(items * WORD_SCORES, words, &|input, values| {
-                for (at, row) in values.chunks_mut(words).take(input.items.len() * WORD_SCORES).enumerate() {
-                    let by_word = &input.items[at / WORD_SCORES].by_word;
-                    row.iter_mut().zip(by_word).for_each(|(value, scores)| *value = 3.0 * scores[at % WORD_SCORES]);
-                }
-            }),
-            neighbours: table(items * RELATIONS, items, &|input, values| {
-                let neighbours = input.items.iter().flat_map(|item| item.neighbours);
-                for (row, neighbour) in values.chunks_mut(items).zip(neighbours) {
-                    neighbour.into_iter().for_each(|neighbour| row[neighbour] = 1.0);
-                }
-            }),
-            padding: table(1, words + items, &|input, values| {
-                values[input.word_ranges.len()..words].fill(RULED_OUT);
-                values[words + input.items.len()..].fill(RULED_OUT);
-            }),
+            }
+            for (item, neighbours) in items.clone().zip(&turn.neighbours) {
+                surroundings.push_sum([item]);
+                neighbours.iter().for_each(|it| surroundings.push_sum(it.map(|it| items.start + usize::from(it))));
+            }
         }
-    }
-
-    /// `[batch, 1, words]`
-    pub fn word_padding(&self) -> Tensor<3> {
-        self.padding.clone().narrow(2, 0, self.words.dims()[1])
+        Self {
+            situations: matrix(turns.iter().map(|it| &it.situation), SITUATION_FEATURES, device),
+            words: matrix(turns.iter().map(|it| &it.words), WORD_FEATURES, device),
+            items: matrix(turns.iter().map(|it| &it.items), ITEM_FEATURES, device),
+            turn_of_word: turn_of(&words),
+            turn_of_item: turn_of(&items),
+            words_of_turn: words_of_turn.into(),
+            adjacent_words: adjacent_words.into(),
+            by_word: by_word.into(),
+            spelled_words: spelled_words.into(),
+            surroundings: surroundings.into(),
+            by_turn: Mixture::selecting(by_turn),
+            word_segments: to_themselves(&words),
+            segments: to_themselves(&spans(turns, Tokens::len)),
+        }
     }
 }
 
-/// A tensor of `count` matrices, each of which starts as zeros and is then handed to `write`.
-pub fn stack(
-    count: usize,
-    [rows, columns]: [usize; 2],
-    device: &Device,
-    write: impl Fn(usize, &mut [f32]),
-) -> Tensor<3> {
-    let mut values = vec![0.0; count * rows * columns];
-    values.chunks_mut(rows * columns).enumerate().for_each(|(index, matrix)| write(index, matrix));
-    upload(values, [count, rows, columns], device)
+/// `parts` one below the other.
+pub fn matrix<'a>(parts: impl Iterator<Item = &'a Halves> + Clone, columns: usize, device: &Device) -> Tensor<2> {
+    let mut values = Vec::with_capacity(parts.clone().map(Halves::len).sum());
+    parts.for_each(|part| part.append_to(&mut values));
+    let rows = values.len() / columns;
+    upload(values, [rows, columns], device)
+}
+
+/// The rows of each turn, where it has `count` of them.
+fn spans(turns: &[&Tokens], count: impl Fn(&Tokens) -> usize) -> Vec<Range<usize>> {
+    let mut end = 0;
+    let next = |turn: &&Tokens| {
+        end += count(turn);
+        end - count(turn)..end
+    };
+    turns.iter().map(next).collect()
+}
+
+fn to_themselves(spans: &[Range<usize>]) -> Arc<[Segment]> {
+    spans.iter().map(|span| Segment { queries: span.clone(), keys: span.clone() }).collect()
 }

@@ -1,11 +1,13 @@
 //! One pre-norm transformer layer.
 
+use std::sync::Arc;
+
 use burn::module::Module;
 use burn::nn::{Linear, LinearConfig};
-use burn::tensor::activation::{relu, softmax};
 use burn::tensor::{Device, Tensor};
 
 use super::WIDTH;
+use crate::ops::{Segment, add_linear, attend, norm, rectified};
 
 const HEADS: usize = 4;
 const HIDDEN: usize = 256;
@@ -13,8 +15,7 @@ const HIDDEN: usize = 256;
 #[derive(Module, Debug)]
 pub struct Block {
     query: Linear,
-    key: Linear,
-    value: Linear,
+    key_and_value: Linear,
     output: Linear,
     widen: Linear,
     narrow: Linear,
@@ -22,39 +23,27 @@ pub struct Block {
 
 impl Block {
     pub fn new(device: &Device) -> Self {
-        let square = || LinearConfig::new(WIDTH, WIDTH).with_bias(false).init(device);
+        let plain = |inputs, outputs| LinearConfig::new(inputs, outputs).with_bias(false).init(device);
         Self {
-            query: square(),
-            key: square(),
-            value: square(),
-            output: square(),
+            query: plain(WIDTH, WIDTH),
+            key_and_value: plain(WIDTH, 2 * WIDTH),
+            output: plain(WIDTH, WIDTH),
             widen: LinearConfig::new(WIDTH, HIDDEN).init(device),
-            narrow: LinearConfig::new(HIDDEN, WIDTH).with_bias(false).init(device),
+            narrow: plain(HIDDEN, WIDTH),
         }
     }
 
-    /// Lets `state` attend to `context`, which is already normed, or to itself where there is none.
-    ///
-    /// - `state`: `[batch, length, WIDTH]`, as is the result
-    /// - `padding`: `[batch, 1, context length]`, added to the attention logits
-    pub fn forward(&self, state: Tensor<3>, context: Option<Tensor<3>>, padding: Tensor<3>) -> Tensor<3> {
-        let [batch, length, _] = state.dims();
-        let heads = |tensor: Tensor<3>| {
-            let [batch, length, _] = tensor.dims();
-            tensor.reshape([batch, length, HEADS, WIDTH / HEADS]).swap_dims(1, 2)
-        };
-        let normed = norm(state.clone());
-        let context = context.unwrap_or_else(|| normed.clone());
-        let query = heads(self.query.forward(normed) / ((WIDTH / HEADS) as f32).sqrt());
-        let logits = query.matmul(heads(self.key.forward(context.clone())).transpose()) + padding.unsqueeze_dim(1);
-        let mixed = softmax(logits, 3).matmul(heads(self.value.forward(context)));
-        let state = state + self.output.forward(mixed.swap_dims(1, 2).reshape([batch, length, WIDTH]));
-        self.narrow.forward(relu(self.widen.forward(norm(state.clone())))) + state
+    /// What [`Block::forward`] needs of normed rows to attend to: `[rows, 2 * WIDTH]`.
+    pub fn context(&self, normed: &Tensor<2>) -> Tensor<2> {
+        self.key_and_value.forward(normed.clone())
     }
-}
 
-/// RMS norm. It has no gain, which the linear layer after it would absorb.
-pub fn norm(state: Tensor<3>) -> Tensor<3> {
-    let mean_square = (state.clone() * state.clone()).mean_dim(2);
-    state * (mean_square + 1e-4).sqrt().recip()
+    /// Lets `state`, `[rows, WIDTH]`, attend to `context`, or to itself where there is none.
+    pub fn forward(&self, state: &Tensor<2>, context: Option<&Tensor<2>>, segments: &Arc<[Segment]>) -> Tensor<2> {
+        let normed = norm(state);
+        let context = context.cloned().unwrap_or_else(|| self.context(&normed));
+        let attended = attend(segments, HEADS, &self.query.forward(normed), &context);
+        let state = add_linear(state, &self.output, &attended);
+        add_linear(&state, &self.narrow, &rectified(&self.widen, &norm(&state)))
+    }
 }

@@ -2,31 +2,42 @@
 
 use burn::module::Module;
 use burn::nn::{Linear, LinearConfig};
-use burn::tensor::activation::{relu, sigmoid, softmax};
+use burn::tensor::activation::{relu, sigmoid};
 use burn::tensor::{Device, Tensor};
 
 use super::WIDTH;
 use super::batch::Batch;
-use super::block::{Block, norm};
-use crate::nano::input::{ITEM_FEATURES, RELATIONS, SHARED_FEATURES, WORD_FEATURES, WORD_SCORES};
+use super::block::Block;
+use crate::nano::input::{ITEM_FEATURES, RELATIONS, SHARED_FEATURES, SITUATION_FEATURES, WORD_FEATURES, WORD_SCORES};
+use crate::ops::{add_linear, mix, norm};
 
 /// How many ways the words are weighted. One reading can stress the thing wanted and another its landmark.
 const READINGS: usize = 3;
 const MATCHES: usize = READINGS * WORD_SCORES;
 /// What an item tells its neighbours.
 const SHARED: usize = MATCHES + SHARED_FEATURES;
+/// An item itself, and its neighbours.
+const SIDES: usize = 1 + RELATIONS;
+/// The readings and the situation.
+const TASK: usize = (READINGS + 1) * WIDTH;
+/// What an item learns of the words that it spells, such as whether they follow "from" or "to".
+const WORD_ROLE: usize = 32;
 const ITEM_HIDDEN: usize = 256;
 const JOINT_LAYERS: usize = 2;
 
 #[derive(Module, Debug)]
 pub struct Encoder {
+    situation: Linear,
     word: Linear,
     word_pair: Linear,
     word_block: Block,
+    word_role: Linear,
     readings: Linear,
     sides: Linear,
     item: Linear,
-    item_matches: Linear,
+    item_around: Linear,
+    item_side: Linear,
+    item_role: Linear,
     item_task: Linear,
     item_output: Linear,
     joint: Vec<Block>,
@@ -35,50 +46,58 @@ pub struct Encoder {
 impl Encoder {
     pub fn new(device: &Device) -> Self {
         let linear = |inputs: usize, outputs: usize| LinearConfig::new(inputs, outputs).init(device);
+        let plain = |inputs: usize, outputs: usize| LinearConfig::new(inputs, outputs).with_bias(false).init(device);
         Self {
-            word: linear(WORD_FEATURES, WIDTH),
-            word_pair: linear(2 * WIDTH, WIDTH),
+            situation: linear(SITUATION_FEATURES, WIDTH),
+            word: plain(WORD_FEATURES, WIDTH),
+            word_pair: plain(2 * WIDTH, WIDTH),
             word_block: Block::new(device),
-            readings: linear(WIDTH, READINGS),
-            sides: linear(READINGS * WIDTH, 1 + RELATIONS),
-            item: linear(ITEM_FEATURES, ITEM_HIDDEN),
-            item_matches: linear((2 + RELATIONS) * SHARED, ITEM_HIDDEN),
-            item_task: linear(READINGS * WIDTH, ITEM_HIDDEN),
-            item_output: linear(ITEM_HIDDEN, WIDTH),
+            word_role: plain(WIDTH, WORD_ROLE),
+            readings: plain(WIDTH, READINGS),
+            sides: linear(TASK, SIDES),
+            item: plain(ITEM_FEATURES, ITEM_HIDDEN),
+            item_around: plain(SIDES * SHARED, ITEM_HIDDEN),
+            item_side: plain(SHARED, ITEM_HIDDEN),
+            item_role: plain(WORD_ROLE, ITEM_HIDDEN),
+            item_task: linear(TASK, ITEM_HIDDEN),
+            item_output: plain(ITEM_HIDDEN, WIDTH),
             joint: (0..JOINT_LAYERS).map(|_| Block::new(device)).collect(),
         }
     }
 
-    /// `[batch, words + items, WIDTH]`, normed.
-    pub fn forward(&self, batch: &Batch) -> Tensor<3> {
-        let words = self.read_words(batch);
-        let items = self.read_items(batch, norm(words.clone()));
-        let tokens = Tensor::cat(vec![words, items], 1);
-        norm(self.joint.iter().fold(tokens, |tokens, block| block.forward(tokens, None, batch.padding.clone())))
+    /// `[tokens, WIDTH]`, normed, turn by turn.
+    pub fn forward(&self, batch: &Batch) -> Tensor<2> {
+        let situations = self.situation.forward(batch.situations.clone());
+        let words = add_linear(&mix(&batch.turn_of_word, &situations), &self.word, &batch.words);
+        let beside = mix(&batch.adjacent_words, &words).reshape([words.dims()[0], 2 * WIDTH]);
+        let words = self.word_block.forward(&add_linear(&words, &self.word_pair, &beside), None, &batch.word_segments);
+        let items = self.read_items(batch, &norm(&words), &situations);
+        let tokens = mix(&batch.by_turn, &Tensor::cat(vec![situations, words, items], 0));
+        norm(&self.joint.iter().fold(tokens, |tokens, block| block.forward(&tokens, None, &batch.segments)))
     }
 
-    fn read_words(&self, batch: &Batch) -> Tensor<3> {
-        let [size, count, _] = batch.words.dims();
-        let words = self.word.forward(batch.words.clone());
-        let beside = batch.adjacent_words.clone().matmul(words.clone()).reshape([size, count, 2 * WIDTH]);
-        self.word_block.forward(words + self.word_pair.forward(beside), None, batch.word_padding())
-    }
+    fn read_items(&self, batch: &Batch, words: &Tensor<2>, situations: &Tensor<2>) -> Tensor<2> {
+        let count = batch.items.dims()[0];
+        // A softmax over each turn's words.
+        let stress = self.readings.forward(words.clone()).clamp(-30.0, 30.0).exp();
+        let readings = stress.clone() / mix(&batch.turn_of_word, &mix(&batch.words_of_turn, &stress));
+        let read = |at: usize| mix(&batch.words_of_turn, &(words.clone() * readings.clone().narrow(1, at, 1)));
+        let task = Tensor::cat((0..READINGS).map(read).chain([situations.clone()]).collect(), 1);
 
-    fn read_items(&self, batch: &Batch, words: Tensor<3>) -> Tensor<3> {
-        let [size, count, _] = batch.items.dims();
-        let readings = softmax(self.readings.forward(words.clone()).transpose() + batch.word_padding(), 2);
-        let task = readings.clone().matmul(words).reshape([size, 1, READINGS * WIDTH]);
-
-        let own = batch.by_word.clone().matmul(readings.transpose()).reshape([size, count, MATCHES]);
-        let own = Tensor::cat(vec![own, batch.items.clone().narrow(2, 0, SHARED_FEATURES)], 2);
-        let of_neighbours = batch.neighbours.clone().matmul(own.clone()).reshape([size, count, RELATIONS * SHARED]);
-        let around = Tensor::cat(vec![own, of_neighbours], 2);
+        let matches = mix(&batch.by_word, &readings).reshape([count, MATCHES]);
+        let shared = Tensor::cat(vec![matches, batch.items.clone().narrow(1, 0, SHARED_FEATURES)], 1);
+        let around = mix(&batch.surroundings, &shared);
         // "Left of X" wants the item whose right neighbour matches: the task says on which side to look.
-        let sides = sigmoid(self.sides.forward(task.clone())).unsqueeze_dim::<4>(3);
-        let on_side = (around.clone().reshape([size, count, 1 + RELATIONS, SHARED]) * sides).sum_dim(2);
-        let matches = self.item_matches.forward(Tensor::cat(vec![around, on_side.reshape([size, count, SHARED])], 2));
+        let sides = mix(&batch.turn_of_item, &sigmoid(self.sides.forward(task.clone()))).reshape([count * SIDES, 1]);
+        let on_side = (around.clone() * sides).reshape([count, SIDES, SHARED]).sum_dim(1).reshape([count, SHARED]);
 
-        let hidden = self.item.forward(batch.items.clone()) + matches + self.item_task.forward(task);
-        self.item_output.forward(relu(hidden))
+        let parts = [
+            (&self.item, batch.items.clone()),
+            (&self.item_around, around.reshape([count, SIDES * SHARED])),
+            (&self.item_side, on_side),
+            (&self.item_role, mix(&batch.spelled_words, &self.word_role.forward(words.clone()))),
+        ];
+        let of_task = mix(&batch.turn_of_item, &self.item_task.forward(task));
+        self.item_output.forward(relu(parts.iter().fold(of_task, |sum, (layer, part)| add_linear(&sum, layer, part))))
     }
 }

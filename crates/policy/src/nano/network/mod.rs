@@ -7,12 +7,14 @@ mod encoder;
 
 use batch::Batch;
 use burn::module::Module;
-use burn::tensor::{Device, Tensor};
+use burn::tensor::Device;
 use decoder::Decoder;
+pub use decoder::{Memory, Prefix, Scores};
 use encoder::Encoder;
 
-use super::grammar::{Pick, SYMBOLS, symbol_row};
-use super::input::Input;
+use super::input::Tokens;
+use crate::Error;
+use crate::tensors::download;
 
 const WIDTH: usize = 128;
 
@@ -23,42 +25,30 @@ pub struct Network {
     decoder: Decoder,
 }
 
-/// A batch of encoded turns.
-pub struct Memory {
-    /// `[batch, words + items, WIDTH]`
-    tokens: Tensor<3>,
-    /// `[batch, 1, words + items]`
-    padding: Tensor<3>,
-    words: usize,
-    items: usize,
-}
-
 impl Network {
     pub(super) fn new(device: &Device) -> Self {
         Self { encoder: Encoder::new(device), decoder: Decoder::new(device) }
     }
 
-    pub(super) fn encode(&self, inputs: &[&Input]) -> Memory {
-        let batch = Batch::new(inputs, &self.devices()[0]);
-        let (words, items) = (batch.words.dims()[1], batch.items.dims()[1]);
-        Memory { tokens: self.encoder.forward(&batch), padding: batch.padding, words, items }
+    pub(super) fn encode<'a>(&self, turns: &[&'a Tokens]) -> Memory<'a> {
+        let batch = Batch::new(turns, &self.devices()[0]);
+        let encoded = self.encoder.forward(&batch);
+        self.decoder.remember(turns, batch.segments, encoded)
     }
 
-    /// For each input and each of its prefixes, the log-probabilities of the next pick.
-    pub(super) fn decode(&self, memory: &Memory, inputs: &[&Input], prefixes: &[Vec<&[Pick]>]) -> Tensor<3> {
-        self.decoder.forward(memory, inputs, prefixes)
+    /// For each prefix, the log-probabilities of the next pick.
+    pub(super) fn decode(&self, memory: &Memory, prefixes: &[Prefix], temperature: f32) -> Scores {
+        self.decoder.forward(memory, prefixes, temperature)
     }
 }
 
-impl Memory {
-    /// Where `pick` stands among the decoder's candidates.
-    pub fn column(&self, pick: Pick, input: &Input) -> usize {
-        match pick {
-            Pick::Word(index) => SYMBOLS + index,
-            Pick::Element(index) => SYMBOLS + self.words + index,
-            Pick::App(index) => SYMBOLS + self.words + input.elements.len() + index,
-            Pick::Cell(index) => SYMBOLS + self.words + self.items + index,
-            _ => symbol_row(pick),
+impl Scores {
+    /// The values, on the host.
+    pub async fn read(&self) -> Result<Vec<f32>, Error> {
+        let values = download(self.values.clone()).await?;
+        if !values.iter().all(|value| value.is_finite()) {
+            return Err(Error::Compute("it gave numbers that are not finite".to_owned()));
         }
+        Ok(values)
     }
 }

@@ -1,28 +1,14 @@
-//! The supervised loop, with the real model.
-
-#![cfg(feature = "native")]
+//! Supervised training on an endless source.
 
 use tapwright_agent::{Action, Cue, Decision, Direction, Distance, Example, Observation, Rationale, Turn};
 use tapwright_policy::{Device, Nano};
-use tapwright_screen::{Dump, Rect};
-use tapwright_train::supervised::{Error, Settings, train};
+use tapwright_train::Error;
+use tapwright_train::pretraining::train;
 
-const EMBEDDING: &[u8] = include_bytes!("../../policy/assets/embedding.safetensors");
-const FRUIT: [&str; 8] = ["apple", "melon", "cherry", "lemon", "grape", "peach", "mango", "plum"];
-
-fn row(index: usize) -> Rect {
-    Rect::new(0, 200 * index as i32, 1000, 200 * index as i32 + 200)
-}
+use crate::orchard::{FRUIT, list, row, untrained};
 
 fn example(labels: &[&str], instruction: &str, action: Action) -> Example {
-    let rows = labels.iter().enumerate().map(|(at, label)| {
-        let Rect { top, bottom, .. } = row(at);
-        format!(r#"<node class="Button" text="{label}" clickable="true" bounds="[0,{top}][1000,{bottom}]"/>"#)
-    });
-    let rows: String = rows.collect();
-    let dump =
-        Dump::parse(&format!(r#"<hierarchy><node bounds="[0,0][1000,2000]">{rows}</node></hierarchy>"#)).unwrap();
-    let mut turn = Turn::new(instruction, Observation::new(dump, None));
+    let mut turn = Turn::new(instruction, Observation::new(list(labels), None));
     turn.apps = vec!["Clock".into(), "Notes".into()];
     let earlier = [Action::Home, Action::Tap { element: row(0) }];
     turn.history = earlier.map(|action| Decision::new("", action, &turn.observation.dump)).into();
@@ -37,12 +23,10 @@ fn fruit_example(index: usize) -> Example {
 }
 
 fn trained(examples: usize, source: impl Fn(usize) -> Example + Sync) -> Result<Nano, Error> {
-    let settings =
-        Settings { examples, learning_rate: 2e-3, weight_decay: 0.0, gradient_limit: 1.0, rationale_weight: 0.3 };
-    let mut nano = Nano::untrained(EMBEDDING, 1, &Device::flex().autodiff()).unwrap();
-    train(&mut nano, source, &settings, |_, _| Ok::<(), Error>(()))?;
+    let mut nano = untrained();
+    train(&mut nano, source, examples, |_, _| Ok::<(), Error>(()))?;
     // Through its file, as a user would get it.
-    Ok(Nano::load(EMBEDDING, &nano.weights(), &Device::flex()).unwrap())
+    Ok(Nano::load(Nano::SHIPPED_EMBEDDING, &nano.weights(), &Device::flex()).unwrap())
 }
 
 fn gets_right(nano: &Nano, example: &Example) -> bool {

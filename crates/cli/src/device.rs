@@ -1,0 +1,53 @@
+//! The `--device` flag.
+
+use anyhow::Result;
+use tapwright_policy::Device;
+
+#[derive(clap::Args)]
+pub struct DeviceFlag {
+    /// Where the model runs. A GPU needs a build with `--features wgpu` or `--features cuda`
+    #[arg(long, value_enum, default_value_t = Kind::Cpu)]
+    device: Kind,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Kind {
+    Cpu,
+    Wgpu,
+    Cuda,
+}
+
+impl DeviceFlag {
+    pub fn open(&self) -> Result<Device> {
+        match self.device {
+            Kind::Cpu => Ok(Device::flex()),
+            Kind::Wgpu => wgpu(),
+            Kind::Cuda => cuda(),
+        }
+    }
+}
+
+#[cfg(feature = "wgpu")]
+fn wgpu() -> Result<Device> {
+    use anyhow::Context;
+    pollster::block_on(Device::wgpu_options().init_async()).context("wgpu finds no Vulkan, Metal or DirectX 12 device")
+}
+
+#[cfg(not(feature = "wgpu"))]
+fn wgpu() -> Result<Device> {
+    anyhow::bail!("this build has no wgpu; make one with `cargo build --release --features wgpu`")
+}
+
+#[cfg(feature = "cuda")]
+fn cuda() -> Result<Device> {
+    // Without a driver or a GPU, burn panics at the device's first use.
+    let device = Device::cuda(0);
+    let is_working = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| device.sync().is_ok())).unwrap_or(false);
+    anyhow::ensure!(is_working, "CUDA does not start; it needs an NVIDIA GPU, its driver and the CUDA toolkit");
+    Ok(device)
+}
+
+#[cfg(not(feature = "cuda"))]
+fn cuda() -> Result<Device> {
+    anyhow::bail!("this build has no CUDA; make one with `cargo build --release --features cuda`")
+}

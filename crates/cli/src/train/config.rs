@@ -1,0 +1,194 @@
+//! The settings file, the presets and `--set`.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use serde::{Deserialize, Serialize};
+use tapwright_sim::{Split, Template};
+use tapwright_train::settings::{Reason, Rl, Run, Settings, Sft};
+use toml::{Table, Value};
+
+use crate::input::read_bytes;
+use crate::policy::SINGLE_STEP;
+
+/// `quick` is the defaults.
+const PRESETS: [(&str, &str); 4] = [
+    ("smoke", include_str!("../../presets/smoke.toml")),
+    ("quick", ""),
+    ("release", include_str!("../../presets/release.toml")),
+    ("ablation", include_str!("../../presets/ablation.toml")),
+];
+/// What stands for a policy and is no path.
+const POLICY_NAMES: [&str; 5] = ["nano", SINGLE_STEP, "expert", "random", "noop"];
+
+#[derive(Deserialize, Serialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Config {
+    /// Gives the values that the file leaves out.
+    #[serde(skip_serializing)]
+    preset: Option<String>,
+    pub seed: u32,
+    pub start: PathBuf,
+    pub tasks: Tasks,
+    run: Run,
+    sft: Sft,
+    reason: Reason,
+    rl: Rl,
+}
+
+#[derive(Deserialize, Serialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Tasks {
+    /// All training templates if empty.
+    templates: Vec<String>,
+    /// The share of them that the expert demonstrates.
+    pub demonstrated: f64,
+    pub episodes_per_template: usize,
+    /// A folder of stored episodes, in place of the expert's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub demonstrations: Option<PathBuf>,
+    pub teacher: PathBuf,
+}
+
+impl Default for Config {
+    fn default() -> Self {
+        let Settings { run, sft, reason, rl, .. } = Settings::default();
+        Self { preset: None, seed: 0, start: SINGLE_STEP.into(), tasks: Tasks::default(), run, sft, reason, rl }
+    }
+}
+
+impl Default for Tasks {
+    fn default() -> Self {
+        let teacher = "expert".into();
+        Self { templates: Vec::new(), demonstrated: 0.5, episodes_per_template: 20, demonstrations: None, teacher }
+    }
+}
+
+impl Config {
+    /// `source` is a preset's name or a file, and each of `changes` a `KEY=VALUE`.
+    pub fn load(source: Option<&Path>, changes: &[String]) -> Result<Self> {
+        let mut table = match source {
+            None => Table::new(),
+            Some(source) => match source.to_str().and_then(preset) {
+                Some(text) => layer(text, Path::new(""))?,
+                None => read_layer(source)?,
+            },
+        };
+        for change in changes {
+            merge(&mut table, change_layer(change).with_context(|| format!("--set {change}"))?);
+        }
+        let mut all = Table::new();
+        if let Some(name) = table.get("preset").and_then(Value::as_str) {
+            all = preset(name)
+                .with_context(|| format!("the setting preset must be one of {}", preset_names()))?
+                .parse()?;
+        }
+        merge(&mut all, table);
+        let config: Self = all.try_into()?;
+        config.check()?;
+        Ok(config)
+    }
+
+    fn check(&self) -> Result<()> {
+        self.settings().check()?;
+        self.tasks.templates()?;
+        let Tasks { demonstrated, episodes_per_template, .. } = self.tasks;
+        ensure!(
+            demonstrated > 0.0 && demonstrated <= 1.0,
+            "the setting tasks.demonstrated must be above 0 and at most 1"
+        );
+        ensure!(
+            (1..=1000).contains(&episodes_per_template),
+            "the setting tasks.episodes_per_template must be from 1 to 1000"
+        );
+        Ok(())
+    }
+
+    pub fn settings(&self) -> Settings {
+        let mut settings = Settings::default();
+        (settings.seed, settings.run, settings.sft) = (self.seed.into(), self.run.clone(), self.sft.clone());
+        (settings.reason, settings.rl) = (self.reason.clone(), self.rl.clone());
+        settings
+    }
+
+    pub fn to_toml(&self) -> Result<String> {
+        Ok(toml::to_string(self)?)
+    }
+
+    /// The name of a setting that `other` has another value of.
+    pub fn first_difference(&self, other: &Self) -> Result<Option<String>> {
+        Ok(first_difference(&Table::try_from(self)?, &Table::try_from(other)?))
+    }
+}
+
+impl Tasks {
+    /// The templates to train on, dead ends included.
+    pub fn templates(&self) -> Result<Vec<Template>> {
+        for name in &self.templates {
+            match Template::named(name).map(|template| template.split()) {
+                Some(Split::Instance) => {}
+                Some(split) => bail!("tasks.templates has {name}, which is held out for the split `{split}`"),
+                None => bail!("tasks.templates has {name}, which is no template; `tapwright tasks` lists them"),
+            }
+        }
+        let is_wanted =
+            |template: &Template| self.templates.is_empty() || self.templates.iter().any(|it| it == template.name());
+        Ok(Template::all().filter(|template| template.split() == Split::Instance).filter(is_wanted).collect())
+    }
+}
+
+fn preset(name: &str) -> Option<&'static str> {
+    PRESETS.iter().find(|preset| preset.0 == name).map(|preset| preset.1)
+}
+
+fn preset_names() -> String {
+    PRESETS.map(|preset| preset.0).join(", ")
+}
+
+fn read_layer(file: &Path) -> Result<Table> {
+    ensure!(file.exists(), "there is no file {}, and the presets are {}", file.display(), preset_names());
+    let bytes = read_bytes(file)?;
+    let text = encoding_rs::UTF_8.decode(&bytes).0;
+    layer(&text, file.parent().unwrap_or(file)).with_context(|| file.display().to_string())
+}
+
+/// A value that is not TOML is a string, so that a path needs no quotes.
+fn change_layer(change: &str) -> Result<Table> {
+    let (key, value) = change.split_once('=').context("write it as KEY=VALUE")?;
+    let value = value.trim().parse::<Value>().unwrap_or_else(|_| value.trim().into());
+    layer(&format!("{} = {value}", key.trim()), Path::new(""))
+}
+
+/// The settings that `text` gives, with its paths taken from `folder`, so that a run resumes from anywhere.
+fn layer(text: &str, folder: &Path) -> Result<Table> {
+    // Read as a whole first, since only then does an error show its line.
+    toml::from_str::<Config>(text)?;
+    let mut table = Value::Table(text.parse()?);
+    for key in ["start", "tasks.teacher", "tasks.demonstrations", "rl.fcf.history"] {
+        let Some(Value::String(path)) = key.split('.').try_fold(&mut table, |table, part| table.get_mut(part)) else {
+            continue;
+        };
+        if !POLICY_NAMES.contains(&path.as_str()) {
+            let absolute =
+                std::path::absolute(folder.join(&*path)).with_context(|| format!("the setting {key} is no path"))?;
+            *path = absolute.display().to_string();
+        }
+    }
+    Ok(table.try_into()?)
+}
+
+fn merge(base: &mut Table, changes: Table) {
+    for (key, value) in changes {
+        match (base.get_mut(&key), value) {
+            (Some(Value::Table(section)), Value::Table(changes)) => merge(section, changes),
+            (_, value) => drop(base.insert(key, value)),
+        }
+    }
+}
+
+fn first_difference(a: &Table, b: &Table) -> Option<String> {
+    a.keys().chain(b.keys()).find_map(|key| match (a.get(key), b.get(key)) {
+        (Some(Value::Table(a)), Some(Value::Table(b))) => first_difference(a, b).map(|inner| format!("{key}.{inner}")),
+        (a, b) => (a != b).then(|| key.clone()),
+    })
+}

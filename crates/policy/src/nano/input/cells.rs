@@ -1,0 +1,59 @@
+//! The grid that the point head chooses from, for what has pixels but no node.
+
+use tapwright_screen::{Rect, Size};
+
+use super::layout::is_control;
+use super::matching::best;
+use super::pixels::CELL_COLOURS;
+use super::quantities::Unit;
+use super::{Features, Scene};
+
+/// The grid's cells along the screen's short and long side.
+const GRID: (usize, usize) = (16, 32);
+pub const CELLS: usize = GRID.0 * GRID.1;
+const SLIDER_FEATURES: usize = 5;
+pub const CELL_FEATURES: usize = CELL_COLOURS + 2 + 2 + SLIDER_FEATURES;
+
+/// `[CELLS, CELL_FEATURES]`: each cell's colours and place, and what lies under it.
+pub fn describe(scene: &Scene) -> Features {
+    let mut features = Features::default();
+    let sliders = scene.likenesses_where(|element, _| is_slider(&element.class));
+    let best_slider = best(sliders.iter().map(|likeness| likeness.overall()));
+    for cell in 0..CELLS {
+        let bounds = cell_bounds(cell, scene.screen);
+        let centre @ (x, y) = bounds.centre();
+        match &scene.picture {
+            Some(picture) => picture.describe_cell(bounds, &mut features),
+            None => features.skip(CELL_COLOURS),
+        }
+        features.extend(
+            [(x, scene.screen.width), (y, scene.screen.height)].map(|it| 2.0 * it.0 as f32 / it.1 as f32 - 1.0),
+        );
+
+        let under = || scene.elements.iter().zip(&scene.likenesses).filter(|(element, _)| element.bounds.holds(centre));
+        features.flag(under().any(|(element, _)| is_control(element)));
+        features.flag(under().any(|(element, _)| !element.text.is_empty()));
+        let Some((slider, likeness)) = under().find(|(element, _)| is_slider(&element.class)) else {
+            features.skip(SLIDER_FEATURES);
+            continue;
+        };
+        let along = (x as f32 - slider.bounds.left as f32) / slider.bounds.width() as f32;
+        let mut wanted = scene.task.text.quantities.of_unit(Unit::Percent);
+        features.extend([2.0, 2.0 * along - 1.0, 2.0 * f32::from(likeness.overall() >= best_slider)]);
+        let mut closeness = || wanted.next().map_or(0.0, |percent| 3.0 * (1.0 - 8.0 * (along - percent / 100.0).abs()));
+        features.extend([closeness().max(0.0), closeness().max(0.0)]);
+    }
+    features
+}
+
+fn is_slider(class: &str) -> bool {
+    class.contains("Seek") || class.contains("Slider")
+}
+
+pub fn cell_bounds(cell: usize, screen: Size) -> Rect {
+    let (columns, rows) = if screen.width <= screen.height { GRID } else { (GRID.1, GRID.0) };
+    let x = |column: usize| (column as u64 * u64::from(screen.width) / columns as u64) as i32;
+    let y = |row: usize| (row as u64 * u64::from(screen.height) / rows as u64) as i32;
+    let (column, row) = (cell % columns, cell / columns);
+    Rect::new(x(column), y(row), x(column + 1), y(row + 1))
+}

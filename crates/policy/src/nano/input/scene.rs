@@ -1,0 +1,101 @@
+//! What the features of a turn are worked out from.
+
+use std::sync::Arc;
+
+use tapwright_agent::Turn;
+use tapwright_screen::{Element, Flag, Size};
+
+use super::layout::{is_control, same_row};
+use super::matching::{Likeness, SCORES, best};
+use super::pixels::Picture;
+use super::progress::Progress;
+use super::reader::{Reader, Task};
+use super::shortlist;
+use crate::Error;
+
+/// A phone has some hundred apps, and each is a token.
+const MOST_APPS: usize = 512;
+
+pub struct Scene<'a> {
+    pub turn: &'a Turn,
+    pub task: Arc<Task>,
+    pub screen: Size,
+    pub picture: Option<Picture>,
+    pub progress: Progress<'a>,
+    /// Every element of the screen.
+    pub all_elements: Vec<Element>,
+    /// Those that become tokens.
+    pub elements: Vec<Element>,
+    /// For each of `elements`.
+    pub likenesses: Vec<Arc<Likeness>>,
+    /// For each of `elements`: whether it is on, or the unlabelled toggle of its row is.
+    pub toggled: Vec<Option<bool>>,
+    /// For each of the turn's apps.
+    pub apps: Vec<Arc<Likeness>>,
+    /// Of the app in front.
+    pub app: Arc<Likeness>,
+    /// Of the empty label.
+    pub blank: Arc<Likeness>,
+    pub best_of_all: [f32; SCORES],
+    pub best_of_controls: [f32; SCORES],
+}
+
+impl<'a> Scene<'a> {
+    pub fn new(turn: &'a Turn, reader: &Reader) -> Result<Self, Error> {
+        if turn.apps.len() > MOST_APPS {
+            return Err(Error::ManyApps { limit: MOST_APPS });
+        }
+        let task = reader.task(&turn.instruction)?;
+        let screen = turn.observation.dump.screen();
+        let compare = |element: &Element| reader.compare(&task, &element.text, &element.name);
+        let compare_text = |text: &str| reader.compare(&task, text, "");
+        let all_elements = turn.observation.dump.elements();
+        let elements =
+            shortlist::likeliest(shortlist::without_wrappers(all_elements.clone()), |it| compare(it).overall());
+        let likenesses: Vec<_> = elements.iter().map(compare).collect();
+        let best_of = |counts: fn(&Element) -> bool| {
+            let counted = || elements.iter().zip(&likenesses).filter(|(element, _)| counts(element));
+            std::array::from_fn(|score| best(counted().map(|(_, likeness)| likeness.scores[score])))
+        };
+        Ok(Self {
+            turn,
+            screen,
+            picture: turn.observation.screenshot.as_ref().map(|screenshot| Picture::new(screenshot, screen)),
+            progress: Progress::new(turn, &task, reader),
+            toggled: elements.iter().map(|element| toggled(element, &elements)).collect(),
+            apps: turn.apps.iter().map(|app| compare_text(app)).collect(),
+            app: compare_text(turn.observation.app.as_deref().unwrap_or("")),
+            blank: compare_text(""),
+            best_of_all: best_of(|_| true),
+            best_of_controls: best_of(is_control),
+            all_elements,
+            elements,
+            likenesses,
+            task,
+        })
+    }
+
+    /// The index of the first plain text, which is usually the name of the page.
+    pub fn title(&self) -> Option<usize> {
+        self.elements.iter().position(|element| !is_control(element) && !element.text.is_empty())
+    }
+
+    pub fn is_likeliest_app(&self, likeness: &Likeness) -> bool {
+        self.apps.iter().all(|other| other.overall() <= likeness.overall())
+    }
+
+    /// The likenesses of the elements for which `counts` holds, given an element and its index.
+    pub fn likenesses_where(&self, counts: impl Fn(&Element, usize) -> bool) -> Vec<&Likeness> {
+        let counted = (0..self.elements.len()).filter(|&index| counts(&self.elements[index], index));
+        counted.map(|index| &*self.likenesses[index]).collect()
+    }
+}
+
+fn toggled(element: &Element, elements: &[Element]) -> Option<bool> {
+    let is_its_toggle = |other: &&Element| {
+        other.flags.has(Flag::Checkable)
+            && (other.id == element.id || other.text.is_empty() && same_row(element.bounds, other.bounds))
+    };
+
+    [element].into_iter().chain(elements).find(is_its_toggle).map(|toggle| toggle.flags.has(Flag::Checked))
+}

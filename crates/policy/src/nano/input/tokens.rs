@@ -1,0 +1,97 @@
+//! All that the network reads of a turn. A trainer stores this for each step.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use half::f16;
+use half::slice::HalfFloatSliceExt;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::RELATIONS;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Tokens {
+    /// `[SITUATION_FEATURES]`
+    pub situation: Halves,
+    /// `[word_count, WORD_FEATURES]`
+    pub words: Halves,
+    /// `[items, ITEM_FEATURES]`: the elements, then the apps, then the rest.
+    pub items: Halves,
+    /// `[items, WORD_SCORES, word_count]`
+    pub by_word: Halves,
+    /// For each item.
+    pub neighbours: Vec<[Option<u16>; RELATIONS]>,
+    /// For each element.
+    pub roles: Vec<Role>,
+    pub word_count: usize,
+    pub app_count: usize,
+    pub has_picture: bool,
+    /// The same for tokens that are the same, so that the network reads those once.
+    pub fingerprint: u64,
+}
+
+/// What an answer may do with an element.
+#[derive(Clone, Copy, Hash, Serialize, Deserialize)]
+pub struct Role {
+    pub takes_touch: bool,
+    pub has_text: bool,
+    pub scrolls: bool,
+}
+
+impl Tokens {
+    pub fn item_count(&self) -> usize {
+        self.neighbours.len()
+    }
+
+    /// The situation, the words and the items.
+    pub fn len(&self) -> usize {
+        1 + self.word_count + self.item_count()
+    }
+
+    pub(super) fn with_fingerprint(self) -> Self {
+        let mut hasher = DefaultHasher::new();
+        for numbers in [&self.situation, &self.words, &self.items, &self.by_word] {
+            numbers.0.reinterpret_cast().hash(&mut hasher);
+        }
+        (&self.neighbours, &self.roles, self.app_count, self.has_picture).hash(&mut hasher);
+        Self { fingerprint: hasher.finish(), ..self }
+    }
+}
+
+/// Numbers at half precision, since stored steps are most of a trainer's memory.
+#[derive(Clone)]
+pub struct Halves(Vec<f16>);
+
+impl Halves {
+    pub fn new(values: &[f32]) -> Self {
+        let mut halves = vec![f16::ZERO; values.len()];
+        halves.convert_from_f32_slice(values);
+        Self(halves)
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn to_vec(&self) -> Vec<f32> {
+        self.0.to_f32_vec()
+    }
+
+    pub fn append_to(&self, values: &mut Vec<f32>) {
+        let start = values.len();
+        values.resize(start + self.0.len(), 0.0);
+        self.0.convert_to_f32_slice(&mut values[start..]);
+    }
+}
+
+impl Serialize for Halves {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_bytes(self.0.iter().map(|half| half.to_le_bytes()).collect::<Vec<_>>().as_flattened())
+    }
+}
+
+impl<'de> Deserialize<'de> for Halves {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let bytes = serde_bytes::ByteBuf::deserialize(deserializer)?;
+        Ok(Self(bytes.as_chunks().0.iter().map(|&bytes| f16::from_le_bytes(bytes)).collect()))
+    }
+}

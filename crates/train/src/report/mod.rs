@@ -1,0 +1,148 @@
+//! `report.html`: a run's metrics as one page, which needs no other file and no script.
+
+mod chart;
+mod story;
+mod tasks;
+
+use chart::{Series, chart};
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+pub use story::Story;
+
+use crate::Stage;
+use crate::run::metrics::{Event, Iteration, Record};
+
+pub fn page(records: &[Record], stories: &[Story]) -> String {
+    let page = html! {
+        (DOCTYPE)
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                title { "Tapwright training report" }
+                link rel="icon" href="data:,";
+                style { (PreEscaped(include_str!("style.css"))) }
+            }
+            body { main {
+                h1 { "Training report" }
+                (overview(records))
+                (supervised(records))
+                (reinforcement(records))
+                (tasks::table(records))
+                @if !stories.is_empty() {
+                    h2 { "Sample episodes" }
+                    p { "From the latest validation. A frame marks where each action touches." }
+                    @for story in stories { (story.html()) }
+                }
+            } }
+        }
+    };
+    page.into_string()
+}
+
+fn overview(records: &[Record]) -> Markup {
+    let mut started = 0.0;
+    let row = |records: &[Record]| {
+        let last = &records[records.len() - 1];
+        let minutes = (last.seconds - std::mem::replace(&mut started, last.seconds)) / 60.0;
+        let validation = records.iter().rev().find_map(|record| match record.event {
+            Event::Validation { success, mean_steps, episodes, .. } => Some((100.0 * success, mean_steps, episodes)),
+            _ => None,
+        });
+        html! { tr {
+            th scope="row" { (name(last.stage)) }
+            td { (if matches!(last.event, Event::Finished) { "finished" } else { "not finished" }) }
+            td { (format!("{minutes:.1}")) }
+            @match validation {
+                Some((success, steps, episodes)) => { td { (format!("{success:.1}% of {episodes}")) } td { (format!("{steps:.1}")) } }
+                None => { td { "–" } td { "–" } }
+            }
+        } }
+    };
+    html! { table {
+        tr { th { "Stage" } th { "State" } th { "Minutes" } th { "Success on validation seeds" } th { "Steps" } }
+        @for row in records.chunk_by(|a, b| a.stage == b.stage).map(row) { (row) }
+    } }
+}
+
+fn name(stage: Stage) -> &'static str {
+    ["Reasoning-free SFT", "Reasoning SFT", "AdaGRPO"][stage as usize]
+}
+
+fn supervised(records: &[Record]) -> Markup {
+    let of_stage = |stage: Stage| {
+        // Each round counts its updates from 0.
+        let (mut before, mut now, mut training, mut held_out) = (0, 0, Vec::new(), Vec::new());
+        for record in records.iter().filter(|record| record.stage == stage) {
+            match record.event {
+                Event::Examples { .. } => before = now,
+                Event::Updates { update, action_loss, .. } => {
+                    now = before + update;
+                    training.push((now as f64, action_loss));
+                }
+                Event::HeldOut { action_loss, .. } => held_out.push((now as f64, action_loss)),
+                _ => {}
+            }
+        }
+        let series = [Series { name: "training", points: training }, Series { name: "held out", points: held_out }];
+        chart(&format!("{}: action loss", name(stage)), "update", &series)
+    };
+    let rounds = records.iter().filter(|record| matches!(record.event, Event::Candidates { .. }));
+    html! { @if records.iter().any(|record| record.stage != Stage::Rl) {
+        h2 { "Supervised stages" }
+        div.charts { (of_stage(Stage::Sft)) (of_stage(Stage::Reason)) }
+        @for summary in rounds.filter_map(|record| record.event.summary()) { p { "Reasoning, " (summary) "." } }
+    } }
+}
+
+fn reinforcement(records: &[Record]) -> Markup {
+    let events = || records.iter().filter(|record| record.stage == Stage::Rl).map(|record| &record.event);
+    let iterations: Vec<&Iteration> =
+        events().filter_map(|event| if let Event::Iteration(it) = event { Some(it) } else { None }).collect();
+    let played = |name, value: &dyn Fn(&Iteration) -> Option<f64>| Series {
+        name,
+        points: iterations.iter().filter_map(|it| Some((it.iteration as f64, value(it)?))).collect(),
+    };
+    let counted = |name, count: fn(&Iteration) -> usize| played(name, &|it| Some(count(it) as f64));
+    let validated = |value: fn(f64, f64) -> f64| {
+        let point = |event: &Event| match *event {
+            Event::Validation { iteration, success, mean_steps, .. } => {
+                Some((iteration as f64, value(success, mean_steps)))
+            }
+            _ => None,
+        };
+        Series { name: "validation", points: events().filter_map(point).collect() }
+    };
+    let total = |count: fn(&Iteration) -> usize| iterations.iter().map(|it| count(it)).sum::<usize>();
+    let charts = [
+        (
+            "Success, %",
+            vec![played("rollouts", &|it| Some(100.0 * it.success)), validated(|success, _| 100.0 * success)],
+        ),
+        ("Episode length, steps", vec![played("rollouts", &|it| Some(it.mean_steps)), validated(|_, steps| steps)]),
+        ("Entropy, nats a token", vec![played("", &|it| Some(it.entropy))]),
+        ("KL from the reference", vec![played("", &|it| it.kl)]),
+        ("Replay buffer", vec![counted("held", |it| it.buffer), counted("replayed", |it| it.replayed)]),
+        (
+            "Batch",
+            vec![
+                counted("positive", |it| it.positives),
+                counted("negative", |it| it.negatives),
+                counted("pruned", |it| it.pruned),
+            ],
+        ),
+    ];
+    html! { @if !iterations.is_empty() {
+        h2 { (name(Stage::Rl)) }
+        div.charts { @for (title, series) in &charts { (chart(title, "iteration", series)) } }
+        table {
+            @for (what, count) in [
+                ("Episodes played", total(|it| it.episodes)),
+                ("Groups with equal rewards, left out", total(|it| it.equal_groups)),
+                ("Batches without a positive, skipped", total(|it| it.no_positive.into())),
+                ("Updates with a loss that was not finite, skipped", total(|it| it.skipped_updates)),
+                ("Episodes cut short by a phone's fault", total(|it| it.faults)),
+                ("Times that the task pool ran empty", events().filter(|it| matches!(it, Event::PoolEmpty { .. })).count()),
+            ] { tr { th scope="row" { (what) } td { (count) } } }
+        }
+    } }
+}

@@ -1,0 +1,76 @@
+//! A sample episode, small enough to keep in a checkpoint and to show in a report.
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use maud::{Markup, html};
+use serde::{Deserialize, Serialize};
+use tapwright_agent::{Episode, Step};
+
+const MOST_STEPS: usize = 14;
+const PICTURE_SIDE: u32 = 400;
+
+#[derive(Serialize, Deserialize)]
+pub struct Story {
+    instruction: String,
+    success: bool,
+    length: usize,
+    frames: Vec<Frame>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Frame {
+    /// A PNG file in Base64.
+    picture: Option<String>,
+    reply: String,
+    /// Where the action touches, in percent of the screen: left, top, width, height.
+    mark: Option<[f32; 4]>,
+}
+
+impl Story {
+    pub fn of(episode: &Episode) -> Self {
+        Self {
+            instruction: episode.instruction.clone(),
+            success: episode.success == Some(true),
+            length: episode.steps.len(),
+            frames: episode.steps.iter().take(MOST_STEPS).map(Frame::of).collect(),
+        }
+    }
+
+    pub fn html(&self) -> Markup {
+        html! {
+            h3 { (self.instruction) }
+            p { (if self.success { "Succeeded" } else { "Failed" }) " after " (self.length) " steps." }
+            ol.story tabindex="0" {
+                @for Frame { picture, reply, mark } in &self.frames {
+                    li {
+                        @if let Some(picture) = picture {
+                            div.screen {
+                                img alt="The screen before the step" src={ "data:image/png;base64," (picture) };
+                                @if let Some([left, top, width, height]) = mark {
+                                    i style=(format!("left:{left:.1}%;top:{top:.1}%;width:{width:.1}%;height:{height:.1}%")) {}
+                                }
+                            }
+                        }
+                        p { (reply) }
+                    }
+                }
+            }
+        }
+    }
+}
+
+impl Frame {
+    fn of(Step { observation, decision }: &Step) -> Self {
+        let screen = observation.dump.screen();
+        let percent = |pixels: i32, side: u32| 100.0 * pixels as f32 / side.max(1) as f32;
+        let mark = decision.action.area().map(|area| {
+            let [left, width] = [area.left, area.width()].map(|pixels| percent(pixels, screen.width));
+            let [top, height] = [area.top, area.height()].map(|pixels| percent(pixels, screen.height));
+            [left, top, width, height]
+        });
+        let picture = observation.screenshot.as_ref().map(|it| it.shrunk(PICTURE_SIDE).unwrap_or_else(|| it.clone()));
+        let tags = ["<think>", "</think>", "<answer>", "</answer>"];
+        let reply: Vec<&str> = decision.reply.lines().filter(|line| !tags.contains(line)).collect();
+        Self { picture: picture.map(|it| BASE64_STANDARD.encode(it.to_png())), reply: reply.join("\n"), mark }
+    }
+}

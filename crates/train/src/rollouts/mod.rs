@@ -1,0 +1,100 @@
+//! All that a trainer asks of phones.
+
+mod local;
+mod player;
+mod twin;
+
+pub use local::{LocalRollouts, Phones};
+use serde::{Deserialize, Serialize};
+use tapwright_agent::{Episode, Fault};
+use tapwright_policy::Trainable;
+
+/// Plays groups of episodes with a model.
+pub trait Rollouts<Model: Trainable> {
+    /// The names of the tasks. Each has any number of start states.
+    fn tasks(&self, purpose: Purpose) -> Vec<String>;
+
+    /// One group for each order, in their order, played by `model`, whose weights are those of `version`.
+    ///
+    /// An episode that a phone's fault cut short is played again or left out; it is never a failure.
+    fn play(&self, model: &Model, version: u64, orders: &[Order]) -> Result<Vec<Group<Model::Step>>, Fault>;
+}
+
+/// What episodes are for. The two have no start state in common.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    /// To learn from.
+    Training,
+    /// To measure with.
+    Validation,
+}
+
+/// A wish for one group.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Order {
+    /// One of [`Rollouts::tasks`].
+    pub task: String,
+    /// Which start states to draw from.
+    pub purpose: Purpose,
+    /// Decides the start state, and the random choices of each episode.
+    pub seed: u64,
+    /// How many episodes.
+    pub episodes: usize,
+    /// See [`Trainable::sample`].
+    pub temperature: f32,
+    /// An episode that has not finished by then is judged as it stands.
+    pub max_steps: usize,
+    /// So is one that has done the same thing on the same screen this often.
+    pub max_repeats: usize,
+    /// Whether [`Trajectory::episode`] is wanted.
+    pub keeps_episodes: bool,
+}
+
+impl Order {
+    /// One episode with the likeliest tokens, played to the paper's horizon.
+    pub fn new(task: impl Into<String>, purpose: Purpose, seed: u64) -> Self {
+        let (max_steps, max_repeats) = (Episode::MAX_STEPS, usize::MAX);
+        Self {
+            task: task.into(),
+            purpose,
+            seed,
+            episodes: 1,
+            temperature: 0.0,
+            max_steps,
+            max_repeats,
+            keeps_episodes: false,
+        }
+    }
+}
+
+/// Episodes from one start state.
+pub struct Group<Step> {
+    /// Of the weights that played them.
+    pub version: u64,
+    /// Fewer than were ordered where faults kept coming.
+    pub trajectories: Vec<Trajectory<Step>>,
+    /// Each attempt that a phone's fault cut short.
+    pub faults: Vec<Fault>,
+}
+
+/// An episode as a trainer needs it.
+pub struct Trajectory<Step> {
+    /// Oldest first.
+    pub steps: Vec<Recorded<Step>>,
+    /// The verdict.
+    pub success: bool,
+    /// Its screens and replies, where the order asked for them.
+    pub episode: Option<Episode>,
+}
+
+/// A step as it was sampled.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Recorded<Step> {
+    /// The turn and the answer.
+    pub step: Step,
+    /// Of each token of the answer.
+    pub log_probabilities: Vec<f32>,
+    /// The mean over those tokens, in nats.
+    pub entropy: f32,
+}

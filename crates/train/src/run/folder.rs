@@ -1,0 +1,182 @@
+//! The files of a run.
+
+use std::fs::{self, File, TryLockError};
+use std::io::{self, Read, Seek, Write};
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::metrics::Record;
+use crate::adagrpo::Curriculum;
+use crate::{Error, Stage};
+
+/// Of the folder as a whole, and of each file in it that states one.
+pub const VERSION: u32 = 1;
+
+const PLAN: &str = "run.json";
+const METRICS: &str = "metrics.jsonl";
+const CURRICULUM: &str = "curriculum.json";
+/// What a file is called until it is whole.
+const PARTIAL: &str = "partial";
+
+/// The folder of one run, which no other process may use meanwhile.
+pub struct RunFolder {
+    path: PathBuf,
+    /// Open for as long as the run lasts, since it holds the lock.
+    metrics: File,
+    pub(super) plan: Vec<Stage>,
+}
+
+/// A JSON file with the version of its format.
+#[derive(Serialize, Deserialize)]
+struct Versioned<T> {
+    version: u32,
+    #[serde(flatten)]
+    content: T,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Plan {
+    stages: Vec<Stage>,
+}
+
+impl RunFolder {
+    /// The file that holds a run's settings.
+    pub const SETTINGS_FILE: &str = "settings.toml";
+
+    /// Whether a run was started there.
+    pub fn holds_a_run(path: &Path) -> bool {
+        path.join(PLAN).exists()
+    }
+
+    /// Whether a run has left a history of failures there, for [`Fcf::history`](crate::settings::Fcf::history).
+    pub fn holds_a_curriculum(path: &Path) -> bool {
+        path.join(CURRICULUM).exists()
+    }
+
+    /// Starts a run of `stages` in a folder that is new or empty. `settings` is the text of its settings file.
+    pub fn create(path: &Path, stages: &[Stage], settings: &str) -> Result<Self, Error> {
+        let refusal = |problem: &str| Error::Folder { path: path.to_owned(), problem: problem.to_owned() };
+        if Self::holds_a_run(path) {
+            return Err(refusal("already holds a run; go on with it by --resume, or choose another folder"));
+        }
+        fs::create_dir_all(path).map_err(Error::writing(path))?;
+        // A start that was killed leaves these behind, and nothing that anybody would miss.
+        let is_a_leftover = |file: &Path| match file.file_name().and_then(|name| name.to_str()) {
+            Some(METRICS) => file.metadata().is_ok_and(|it| it.len() == 0),
+            Some(Self::SETTINGS_FILE) => fs::read(file).is_ok_and(|text| text == settings.as_bytes()),
+            _ => [PLAN, Self::SETTINGS_FILE].iter().any(|it| file == path.join(it).with_added_extension(PARTIAL)),
+        };
+        if !fs::read_dir(path).map_err(Error::reading(path))?.flatten().all(|entry| is_a_leftover(&entry.path())) {
+            return Err(refusal("is not empty; choose a new folder for the run"));
+        }
+        let mut folder = Self::lock(path)?;
+        folder.write(Self::SETTINGS_FILE, settings.as_bytes())?;
+        folder.set_plan(stages.to_vec())?;
+        Ok(folder)
+    }
+
+    /// Opens a run, to go on with it. A `stage` that it did not plan is added to its end.
+    pub fn open(path: &Path, stage: Option<Stage>) -> Result<Self, Error> {
+        let Plan { mut stages } = read_json(&path.join(PLAN))?;
+        let mut folder = Self::lock(path)?;
+        match stage.filter(|stage| !stages.contains(stage)) {
+            Some(stage) if stages.iter().any(|planned| *planned > stage) => {
+                let problem = format!("holds a run that starts after the stage {stage}; choose a new folder for that");
+                return Err(Error::Folder { path: path.to_owned(), problem });
+            }
+            Some(stage) => {
+                stages.push(stage);
+                folder.set_plan(stages)?;
+            }
+            None => folder.plan = stages,
+        }
+        Ok(folder)
+    }
+
+    fn lock(path: &Path) -> Result<Self, Error> {
+        let file = path.join(METRICS);
+        let metrics =
+            File::options().read(true).append(true).create(true).open(&file).map_err(Error::writing(&file))?;
+        // A file system that has no locks is no reason to stop.
+        if let Err(TryLockError::WouldBlock) = metrics.try_lock() {
+            return Err(Error::Folder { path: path.to_owned(), problem: "is in use by another run".to_owned() });
+        }
+        Ok(Self { path: path.to_owned(), metrics, plan: Vec::new() })
+    }
+
+    fn set_plan(&mut self, stages: Vec<Stage>) -> Result<(), Error> {
+        self.plan.clone_from(&stages);
+        self.write_json(PLAN, Plan { stages })
+    }
+
+    /// Where it is.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Replaces the file in one step, and only once the disk has all of it.
+    pub(crate) fn write(&self, name: impl AsRef<Path>, bytes: &[u8]) -> Result<(), Error> {
+        let path = self.path.join(name);
+        let partial = path.with_added_extension(PARTIAL);
+        let write = || -> io::Result<()> {
+            fs::create_dir_all(path.parent().unwrap_or(&self.path))?;
+            let mut file = File::create(&partial)?;
+            file.write_all(bytes)?;
+            file.sync_all()?;
+            fs::rename(&partial, &path)
+        };
+        write().inspect_err(|_| drop(fs::remove_file(&partial))).map_err(Error::writing(&path))
+    }
+
+    fn write_json(&self, name: &str, content: impl Serialize) -> Result<(), Error> {
+        self.write(
+            name,
+            &serde_json::to_vec_pretty(&Versioned { version: VERSION, content }).expect("it is plain data"),
+        )
+    }
+
+    pub(crate) fn write_curriculum(&self, curriculum: &Curriculum) -> Result<(), Error> {
+        self.write_json(CURRICULUM, curriculum)
+    }
+
+    /// The history of failures that the run in `path` left.
+    pub(crate) fn curriculum_of(path: &Path) -> Result<Curriculum, Error> {
+        read_json(&path.join(CURRICULUM))
+    }
+
+    pub(super) fn log(&mut self, record: &Record) -> Result<(), Error> {
+        let line = serde_json::to_string(record).expect("a record is plain data") + "\n";
+        self.metrics.write_all(line.as_bytes()).map_err(Error::writing(&self.path.join(METRICS)))
+    }
+
+    /// Makes sure that the disk has the metrics, and gives their length in bytes.
+    pub(super) fn settle_metrics(&self) -> Result<u64, Error> {
+        let length = self.metrics.sync_data().and_then(|()| self.metrics.metadata()).map(|it| it.len());
+        length.map_err(Error::writing(&self.path.join(METRICS)))
+    }
+
+    /// Drops the metrics after the first `length` bytes, which a resumed run will write again.
+    pub(super) fn cut_metrics(&self, length: u64) -> Result<(), Error> {
+        let length = length.min(self.settle_metrics()?);
+        self.metrics.set_len(length).map_err(Error::writing(&self.path.join(METRICS)))
+    }
+
+    /// Lines that cannot be read are left out: a chart with a gap is no reason to stop a run.
+    pub(super) fn records(&mut self) -> Result<Vec<Record>, Error> {
+        let mut bytes = Vec::new();
+        let read = self.metrics.rewind().and_then(|()| self.metrics.read_to_end(&mut bytes));
+        read.map_err(Error::reading(&self.path.join(METRICS)))?;
+        Ok(bytes.split(|&byte| byte == b'\n').filter_map(|line| serde_json::from_slice(line).ok()).collect())
+    }
+}
+
+fn read_json<T: serde::de::DeserializeOwned>(path: &Path) -> Result<T, Error> {
+    let bytes = fs::read(path).map_err(Error::reading(path))?;
+    let damaged = |cause| Error::damaged(path, cause);
+    let Versioned::<serde_json::Value> { version, content } = serde_json::from_slice(&bytes).map_err(damaged)?;
+    if version > VERSION {
+        return Err(Error::TooNew { path: path.to_owned(), version });
+    }
+    serde_json::from_value(content).map_err(damaged)
+}

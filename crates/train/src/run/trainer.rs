@@ -1,0 +1,157 @@
+//! Runs the stages, and keeps their state safe.
+
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Instant;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use tapwright_policy::Trainable;
+
+use super::checkpoint::{self, Checkpoint, Progress};
+use super::metrics::{Event, Record};
+use crate::learning::{Gradient, Learner, Moments, with_parameters};
+use crate::settings::Settings;
+use crate::{Error, Material, Rollouts, RunFolder, Stage, report, stages};
+
+const REPORT_FILE: &str = "report.html";
+
+/// What a run tells its user.
+#[non_exhaustive]
+pub enum News<'a> {
+    /// How far the work at hand has come.
+    Progress {
+        /// The stage under way.
+        stage: Stage,
+        /// What it is doing.
+        activity: &'a str,
+        /// Of `total`.
+        done: usize,
+        /// In any unit.
+        total: usize,
+    },
+    /// A result.
+    Line(&'a str),
+}
+
+/// One run of one model.
+pub struct Trainer<'a, Model> {
+    pub(crate) model: Model,
+    pub(crate) settings: &'a Settings,
+    pub(crate) folder: RunFolder,
+    pub(crate) state: Checkpoint,
+    pub(crate) stage: Stage,
+    /// The stored state of the stage that the run stopped in, until that takes it.
+    resumed: Vec<u8>,
+    stop: &'a AtomicBool,
+    on_news: &'a dyn Fn(News),
+    /// When `state.progress.seconds` was right.
+    saved_at: Instant,
+}
+
+impl<'a, Model: Trainable> Trainer<'a, Model> {
+    /// Whether the run in `folder` has saved anything yet. If so the folder holds its model's files too.
+    pub fn has_checkpoint(folder: &Path) -> bool {
+        folder.join(checkpoint::FILE).exists()
+    }
+
+    /// Takes up the folder's checkpoint, if it has one, and otherwise starts from `model`'s weights.
+    ///
+    /// Once `stop` is set, the run saves and ends with [`Error::Interrupted`].
+    pub fn new(
+        mut model: Model,
+        settings: &'a Settings,
+        folder: RunFolder,
+        stop: &'a AtomicBool,
+        on_news: &'a dyn Fn(News),
+    ) -> Result<Self, Error> {
+        settings.check()?;
+        let (path, learner) = (folder.path().join(checkpoint::FILE), Learner::new(&model));
+        let (state, resumed) = match Checkpoint::read(&path)? {
+            Some((state, _)) if state.learner.parameters.len() != learner.parameters.len() => {
+                return Err(Error::damaged(&path, "it belongs to another model"));
+            }
+            Some(stored) => stored,
+            None => (
+                Checkpoint { reference: learner.parameters.clone(), learner, progress: Progress::default() },
+                Vec::new(),
+            ),
+        };
+        model.set_network(with_parameters(model.network(), &state.learner.parameters));
+        folder.cut_metrics(state.progress.metrics_bytes)?;
+        Ok(Self { model, settings, folder, state, stage: Stage::Sft, resumed, stop, on_news, saved_at: Instant::now() })
+    }
+
+    /// Runs those of the folder's stages that are not finished, up to `last`, and gives the model.
+    pub fn run(
+        mut self,
+        last: Stage,
+        material: &impl Material,
+        rollouts: &impl Rollouts<Model>,
+    ) -> Result<Model, Error> {
+        for stage in self.folder.plan.clone() {
+            if stage > last || self.state.progress.finished.contains(&stage) {
+                continue;
+            }
+            self.stage = stage;
+            stages::run(&mut self, material, rollouts)?;
+            self.log(Event::Finished)?;
+            self.export(stage.to_string().into())?;
+            self.state.progress.finished.push(stage);
+            self.state.reference.clone_from(&self.state.learner.parameters);
+            self.forget_moments();
+            self.save(&[])?;
+        }
+        Ok(self.model)
+    }
+
+    /// The state that the stage under way had when the run stopped, if it stopped in it.
+    pub(crate) fn resume<State: DeserializeOwned>(&mut self) -> Result<Option<State>, Error> {
+        let (bytes, path) = (std::mem::take(&mut self.resumed), self.folder.path().join(checkpoint::FILE));
+        (!bytes.is_empty()).then(|| checkpoint::decode(&bytes, &path)).transpose()
+    }
+
+    pub(crate) fn forget_moments(&mut self) {
+        self.state.learner.moments = Moments::zeros(self.state.reference.len());
+    }
+
+    pub(crate) fn zero_gradient(&self) -> Gradient {
+        Gradient::zeros(self.state.reference.len(), self.settings.run.shard_tokens)
+    }
+
+    pub(crate) fn show(&self, activity: &str, done: usize, total: usize) {
+        (self.on_news)(News::Progress { stage: self.stage, activity, done, total });
+    }
+
+    /// A point from which the stage could go on with `state` alone. Saves if that is due, and stops if that is wanted.
+    pub(crate) fn pause(&mut self, state: &impl Serialize) -> Result<(), Error> {
+        let is_stopping = self.stop.load(Ordering::Relaxed);
+        if is_stopping || self.saved_at.elapsed().as_secs_f64() >= self.settings.run.checkpoint_seconds {
+            self.save(&checkpoint::encode(state))?;
+        }
+        if is_stopping { Err(Error::Interrupted) } else { Ok(()) }
+    }
+
+    pub(crate) fn log(&mut self, event: Event) -> Result<(), Error> {
+        if let Some(summary) = event.summary() {
+            (self.on_news)(News::Line(&format!("{}: {summary}", self.stage)));
+        }
+        let seconds = self.state.progress.seconds + self.saved_at.elapsed().as_secs_f64();
+        self.folder.log(&Record { stage: self.stage, seconds: (seconds * 10.0).round() / 10.0, event })
+    }
+
+    /// The checkpoint comes last: whatever it says was written is there.
+    fn save(&mut self, stage_state: &[u8]) -> Result<(), Error> {
+        self.export(PathBuf::new())?;
+        let page = report::page(&self.folder.records()?, &self.state.progress.stories);
+        self.folder.write(REPORT_FILE, page.as_bytes())?;
+        self.state.progress.metrics_bytes = self.folder.settle_metrics()?;
+        self.state.progress.seconds += std::mem::replace(&mut self.saved_at, Instant::now()).elapsed().as_secs_f64();
+        self.folder.write(checkpoint::FILE, &self.state.to_bytes(stage_state))
+    }
+
+    /// Writes the model's files into a folder inside the run's.
+    fn export(&self, inside: PathBuf) -> Result<(), Error> {
+        self.model.files().into_iter().try_for_each(|(name, bytes)| self.folder.write(inside.join(name), &bytes))
+    }
+}

@@ -1,0 +1,67 @@
+//! Groups of episodes, and what faults do to them.
+
+use std::sync::atomic::Ordering;
+
+use tapwright_policy::{Nano, Trainable};
+use tapwright_train::{Group, LocalRollouts, Order, Purpose, Rollouts};
+
+use crate::orchard::{BROKEN, Orchard, untrained};
+
+type Step = <Nano as Trainable>::Step;
+
+fn order(task: &str, temperature: f32) -> Order {
+    let mut order = Order::new(task, Purpose::Training, 7);
+    (order.episodes, order.max_steps, order.temperature, order.keeps_episodes) = (12, 4, temperature, true);
+    order
+}
+
+fn play<const D: bool>(orchard: &Orchard<D>, orders: &[Order]) -> Vec<Group<Step>> {
+    LocalRollouts(orchard.clone()).play(&untrained(), 3, orders).unwrap()
+}
+
+/// Each episode's replies and its verdict.
+fn stories(group: &Group<Step>) -> Vec<(Vec<String>, bool)> {
+    let replies =
+        |episode: &tapwright_agent::Episode| episode.steps.iter().map(|it| it.decision.reply.clone()).collect();
+    group.trajectories.iter().map(|it| (replies(it.episode.as_ref().unwrap()), it.success)).collect()
+}
+
+#[test]
+fn a_group_shares_its_start_and_its_episodes_differ() {
+    let groups = play(&Orchard::<true>::default(), &[order("plum", 1.0)]);
+    let starts = groups[0].trajectories.iter().map(|it| it.episode.as_ref().unwrap().steps[0].observation.dump.xml());
+    assert_eq!(starts.collect::<std::collections::HashSet<_>>().len(), 1);
+    assert!(stories(&groups[0]).iter().collect::<std::collections::HashSet<_>>().len() > 6);
+    assert_eq!(groups[0].version, 3);
+}
+
+#[test]
+fn sharing_phones_saves_work_and_changes_nothing() {
+    let (shared, own) = (Orchard::<true>::default(), Orchard::<false>::default());
+    let orders = [order("plum", 0.2), order("lemon", 0.0)];
+    for (a, b) in play(&shared, &orders).iter().zip(&play(&own, &orders)) {
+        assert_eq!(stories(a), stories(b));
+    }
+    assert!(shared.actions.load(Ordering::Relaxed) < own.actions.load(Ordering::Relaxed));
+}
+
+#[test]
+fn an_episode_that_a_fault_cut_short_is_played_again_or_left_out() {
+    let sound = play(&Orchard::<false>::default(), &[order("plum", 1.0)]);
+    let flaky = play(&Orchard::<false> { faults: vec![2, 15], ..Orchard::default() }, &[order("plum", 1.0)]);
+    assert_eq!((stories(&flaky[0]), flaky[0].faults.len()), (stories(&sound[0]), 2));
+
+    let broken = play(&Orchard::<true>::default(), &[order(BROKEN, 1.0)]);
+    assert_eq!((broken[0].trajectories.len(), broken[0].faults.len()), (0, 3 * 12));
+}
+
+#[test]
+fn training_gives_the_log_probabilities_of_sampling() {
+    let groups = play(&Orchard::<true>::default(), &[order("plum", 1.3), order("apple", 1.3)]);
+    let recorded = || groups.iter().flat_map(|group| &group.trajectories).flat_map(|it| &it.steps);
+    let steps: Vec<&Step> = recorded().map(|it| &it.step).collect();
+    let again = Nano::log_probabilities(untrained().network(), &steps, 1.3).into_data();
+    let sampled: Vec<f32> = recorded().flat_map(|it| it.log_probabilities.clone()).collect();
+    assert_eq!(again.num_elements(), sampled.len());
+    assert!(again.iter::<f32>().zip(sampled).all(|(again, sampled)| (again - sampled).abs() < 1e-4));
+}

@@ -1,0 +1,164 @@
+//! Whole stages in a run folder.
+
+use std::cell::Cell;
+use std::fs;
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use serde_json::Value;
+use tapwright_policy::Nano;
+use tapwright_train::settings::Settings;
+use tapwright_train::{Error, LocalRollouts, News, RunFolder, Stage, Trainer};
+use tempfile::TempDir;
+
+use crate::orchard::{BROKEN, DEAD_END, Lessons, Orchard, untrained};
+
+fn settings() -> Settings {
+    let mut settings = Settings::default();
+    (settings.run.validation_episodes, settings.sft.batch, settings.sft.rehearsal) = (2, 6, 2);
+    (settings.sft.epochs, settings.reason.epochs, settings.reason.candidates) = (2, 1, 8);
+    let rl = &mut settings.rl;
+    (rl.iterations, rl.groups, rl.group_size, rl.draws_per_epoch, rl.max_steps, rl.rehearsal) = (8, 2, 8, 1, 3, 2);
+    (rl.validate_every, rl.adapr.replays, rl.fcf.failures, rl.fcf.cooldown) = (3, 2, 2, 3);
+    settings
+}
+
+/// With `stop_after`, the run is asked to stop in that update or iteration.
+fn train(
+    folder: &Path,
+    stages: &[Stage],
+    settings: &Settings,
+    tasks: &[&'static str],
+    stop_after: Option<usize>,
+) -> Result<Nano, Error> {
+    let folder = if RunFolder::holds_a_run(folder) {
+        RunFolder::open(folder, None)
+    } else {
+        RunFolder::create(folder, stages, "")
+    };
+    let (stop, updates) = (AtomicBool::new(false), Cell::new(0));
+    let on_news = |news: News| {
+        if let News::Progress { activity: "tuning" | "playing and learning", .. } = news {
+            updates.set(updates.get() + 1);
+            stop.store(Some(updates.get()) == stop_after, Ordering::Relaxed);
+        }
+    };
+    let rollouts = LocalRollouts(Orchard::<true> { tasks: tasks.to_vec(), ..Orchard::default() });
+    Trainer::new(untrained(), settings, folder?, &stop, &on_news)?.run(Stage::Rl, &Lessons, &rollouts)
+}
+
+/// The metrics of one kind, or all, without their times.
+fn events(folder: &Path, kind: &str) -> Vec<Value> {
+    let text = fs::read_to_string(folder.join("metrics.jsonl")).unwrap();
+    let mut all: Vec<Value> = text.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    all.iter_mut().for_each(|record| record["seconds"] = Value::Null);
+    all.into_iter().filter(|record| kind.is_empty() || record["event"] == kind).collect()
+}
+
+fn total(events: &[Value], field: &str) -> u64 {
+    events.iter().map(|event| event[field].as_u64().or(event[field].as_bool().map(u64::from)).unwrap()).sum()
+}
+
+#[test]
+fn a_run_that_stops_after_every_update_ends_as_an_unbroken_one() {
+    let ([whole, broken], tasks) = ([(); 2].map(|()| TempDir::new().unwrap()), ["plum", "apple", "grape", DEAD_END]);
+    let expected = train(whole.path(), &Stage::ALL, &settings(), &tasks, None).unwrap();
+    let mut stops = 0;
+    let resumed = loop {
+        match train(broken.path(), &Stage::ALL, &settings(), &tasks, Some(1)) {
+            Err(Error::Interrupted) => stops += 1,
+            result => break result.unwrap(),
+        }
+    };
+    assert!(stops >= 20, "{stops}");
+    assert!(resumed.weights() == expected.weights());
+    assert_eq!(events(broken.path(), ""), events(whole.path(), ""));
+    // Or else the buffer and the curriculum would not have been put to the test.
+    assert!(total(&events(whole.path(), "iteration"), "replayed") > 0);
+    assert!(events(whole.path(), "epoch").iter().any(|epoch| epoch["tasks"][DEAD_END]["state"] == "cooldown"));
+}
+
+#[test]
+fn reasoning_is_kept_only_where_it_leads_to_the_demonstrated_action() {
+    let (folder, mut settings) = (TempDir::new().unwrap(), settings());
+    (settings.reason.epochs, settings.reason.learning_rate, settings.reason.rounds) = (20, 2e-3, 2);
+    train(folder.path(), &[Stage::Reason], &settings, &["apple", "lemon"], None).unwrap();
+    let rounds = events(folder.path(), "candidates");
+    assert_eq!((rounds.len(), total(&rounds, "candidates")), (3, 3 * 16 * 8));
+    assert!((48..=80).contains(&total(&rounds[..1], "kept")), "{rounds:?}");
+    assert!(total(&rounds[2..], "kept") > 110, "{rounds:?}");
+    assert_eq!(events(folder.path(), "validation")[0]["success"], 1.0);
+
+    let report = fs::read_to_string(folder.path().join("report.html")).unwrap();
+    assert!(report.contains("&lt;b&gt;tap&lt;/b&gt; apple") && !report.contains("<b>tap"));
+}
+
+#[test]
+fn rewards_alone_teach_an_untrained_model() {
+    let (folder, mut settings) = (TempDir::new().unwrap(), settings());
+    (settings.rl.iterations, settings.rl.groups, settings.rl.group_size, settings.rl.rehearsal) = (30, 4, 16, 0);
+    (settings.rl.learning_rate, settings.rl.temperature, settings.rl.fcf.enabled) = (1e-3, 1.0, false);
+    train(folder.path(), &[Stage::Rl], &settings, &["plum", "apple", "grape", "melon"], None).unwrap();
+    let success: Vec<f64> =
+        events(folder.path(), "iteration").iter().map(|it| it["success"].as_f64().unwrap()).collect();
+    assert!(success[0] < 0.2 && success[29] > 0.8, "{success:?}");
+}
+
+#[test]
+fn hopeless_tasks_teach_nothing_and_stay_removed_in_a_later_run() {
+    let ([first, second], mut settings) = ([(); 2].map(|()| TempDir::new().unwrap()), settings());
+    let model = train(first.path(), &[Stage::Rl], &settings, &[DEAD_END], None).unwrap();
+    assert!(model.weights() == untrained().weights());
+    let iterations = events(first.path(), "iteration");
+    assert_eq!([total(&iterations, "equal_groups"), total(&iterations, "no_positive")], [iterations.len() as u64; 2]);
+    let states: Vec<_> =
+        events(first.path(), "epoch").iter().map(|it| it["tasks"][DEAD_END]["state"].clone()).collect();
+    assert_eq!(states, ["active", "cooldown", "cooldown", "cooldown", "removed"]);
+    assert_eq!(events(first.path(), "pool_empty").len(), 1);
+
+    (settings.rl.fcf.history, settings.rl.iterations) = (Some(first.path().to_owned()), 1);
+    train(second.path(), &[Stage::Rl], &settings, &[DEAD_END, "plum"], None).unwrap();
+    assert_eq!(total(&events(second.path(), "iteration"), "episodes"), 8);
+    assert_eq!(events(second.path(), "epoch")[0]["tasks"][DEAD_END]["state"], "removed");
+}
+
+#[test]
+fn a_task_is_sampled_hotter_once_a_group_has_failed() {
+    let entropies = |stuck_temperature| {
+        let (folder, mut settings) = (TempDir::new().unwrap(), settings());
+        (settings.rl.iterations, settings.rl.temperature, settings.rl.stuck_temperature) = (2, 0.02, stuck_temperature);
+        train(folder.path(), &[Stage::Rl], &settings, &[DEAD_END], None).unwrap();
+        Vec::from_iter(events(folder.path(), "iteration").iter().map(|it| it["entropy"].as_f64().unwrap()))
+    };
+    let (level, hotter) = (entropies(0.02), entropies(5.0));
+    assert!(hotter[0] == level[0] && hotter[1] > level[1] + 0.5, "{level:?} {hotter:?}");
+}
+
+#[test]
+fn faults_are_counted_and_are_no_failures() {
+    let ([folder, other], mut settings) = ([(); 2].map(|()| TempDir::new().unwrap()), settings());
+    (settings.rl.iterations, settings.rl.fcf.failures) = (1, 1);
+    train(folder.path(), &[Stage::Rl], &settings, &[BROKEN, "plum"], None).unwrap();
+    let first = &events(folder.path(), "iteration")[..1];
+    assert_eq!([total(first, "episodes"), total(first, "faults")], [8, 3 * 8]);
+    let task = &events(folder.path(), "epoch")[0]["tasks"][BROKEN];
+    assert_eq!((&task["state"], &task["success"]), (&"active".into(), &Value::Null));
+
+    let error = train(other.path(), &[Stage::Rl], &settings, &[BROKEN], None).err().unwrap();
+    assert_eq!(error.to_string(), "the phone failed: it is offline");
+}
+
+#[test]
+fn each_part_of_adagrpo_has_its_own_switch() {
+    let weights = |change: fn(&mut Settings)| {
+        let (folder, mut settings) = (TempDir::new().unwrap(), settings());
+        (settings.rl.iterations, settings.rl.fcf.failures) = (5, 1);
+        change(&mut settings);
+        let model = train(folder.path(), &[Stage::Sft, Stage::Rl], &settings, &["plum", "apple", DEAD_END], None);
+        model.unwrap().weights()
+    };
+    let full = weights(|_| {});
+    assert!(weights(|it| it.rl.spa.enabled = false) != full);
+    assert!(weights(|it| it.rl.adapr.enabled = false) != full);
+    assert!(weights(|it| it.rl.fcf.enabled = false) != full);
+}

@@ -1,0 +1,73 @@
+import assert from "node:assert/strict";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import path from "node:path";
+import { after, before, describe, it } from "node:test";
+import { assertAccessible } from "./support/axe.js";
+import { sample, tapwright } from "./support/environment.js";
+import { useBrowser } from "./support/inspector.js";
+
+const task = "open the Wi-Fi settings";
+
+/** As the browser gets it from a file manager, so folders work too. */
+async function drop(page, ...files) {
+  const session = await page.context().newCDPSession(page);
+  for (const type of ["dragEnter", "dragOver", "drop"]) {
+    await session.send("Input.dispatchDragEvent", { type, x: 700, y: 20, data: { items: [], files, dragOperationsMask: 1 } });
+  }
+}
+
+describe("a checkpoint of a training run", () => {
+  const open = useBrowser();
+  const folder = mkdtempSync(path.join(tmpdir(), "tapwright-"));
+  const run = path.join(folder, "run");
+  const model = (inspector, name) => inspector.policy.getByText(`Model: ${name}`, { exact: true }).waitFor();
+
+  // So high a rate makes the weights far worse than the shipped ones, and so tells them apart.
+  const settings = ["tasks.episodes_per_template=2", "sft.epochs=1", "sft.learning_rate=0.05", "run.validation_episodes=1"];
+  before(() => tapwright("train", "sft", "--config", "smoke", "--out", run, ...settings.flatMap((it) => ["--set", it])));
+  after(() => rmSync(folder, { recursive: true }));
+
+  async function check(inspector, policy) {
+    const screen = ["--dump", sample("settings.xml"), "--screenshot", sample("settings.png")];
+    const { choices } = JSON.parse(tapwright("act", ...screen, "--task", task, "--policy", policy, "--json"));
+    await inspector.runPolicy(task);
+    const share = Number.parseFloat(await inspector.policy.locator(".probability").first().textContent());
+    assert.ok(Math.abs(share - 100 * choices[0].probability) < 1, `${share} is not ${choices[0].probability}`);
+    return share;
+  }
+
+  it("answers as it does natively, until the shipped one is chosen again", async (t) => {
+    const inspector = await (await open(t)).ready();
+    await drop(inspector.page, path.join(run, "weights.safetensors"));
+    await model(inspector, "weights.safetensors");
+    const own = await check(inspector, run);
+    await assertAccessible(inspector.page);
+
+    await inspector.policy.getByRole("button", { name: "Use shipped" }).click();
+    assert.ok(Math.abs((await check(inspector, "nano")) - own) > 5);
+  });
+
+  it("is taken from a run's whole folder, and then plays the live phone", async (t) => {
+    const inspector = await (await open(t)).ready();
+    await drop(inspector.page, run);
+    await model(inspector, "weights.safetensors");
+    await check(inspector, run);
+    await inspector.page.getByRole("link", { name: "Live phone" }).click();
+    assert.equal(await inspector.page.getByRole("combobox", { name: "Policy" }).inputValue(), "nano");
+  });
+
+  it("is refused with the cause if it is no model, and the one in use stays", async (t) => {
+    const inspector = await (await open(t)).ready();
+    const notice = (text) => inspector.policy.getByRole("alert").filter({ hasText: text }).waitFor();
+    await drop(inspector.page, path.join(run, "resume.safetensors"));
+    await notice("Drop a run's weights.safetensors");
+
+    const buffer = readFileSync(path.join(run, "weights.safetensors")).subarray(0, 100_000);
+    const file = { name: "<b>cut</b>.safetensors", mimeType: "application/octet-stream", buffer };
+    await inspector.policy.locator("input[type=file]").setInputFiles(file);
+    await notice("the weights file is damaged");
+    await model(inspector, "nano");
+    await check(inspector, "nano");
+  });
+});
