@@ -125,9 +125,6 @@ section! {
         temperature: f64 = 1.0, if it => is_temperature(it), "from 0.01 to 100";
         /// Takes its place for a task whose latest group had no success, so that other ways get tried.
         stuck_temperature: f64 = 1.0, if it => is_temperature(it), "from 0.01 to 100";
-        /// The least that a group's rewards are divided by, so that a step more or less is not blown up to the size
-        /// of a failure.
-        least_deviation: f64 = 0.0, if it => is_share(it), "from 0 to 1";
         /// A batch is split into this many updates, and each trajectory is in one of them.
         updates: usize = 2, if it => (1..=4096).contains(&it), "from 1 to 4096";
         /// Epsilon: how far a token's probability may move from that of its sampling, as a ratio.
@@ -178,8 +175,6 @@ section! {
         gamma: f64 = 1.0, if it => it >= 0.0 && it.is_finite(), "0 or more";
         /// How often a trajectory is replayed before it leaves the buffer.
         replays: usize = 1, if it => it > 0, "1 or more";
-        /// Whether a replayed token's ratio starts from its probability now, and not from that at its sampling.
-        refresh: bool = false;
         /// The most negatives in a batch, for each positive.
         negatives_per_positive: f64 = 2.0, if it => it >= 0.0, "0 or more";
     }

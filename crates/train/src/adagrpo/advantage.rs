@@ -14,12 +14,12 @@ pub fn rewards(outcomes: &[(bool, usize)], alpha: f64) -> Vec<f64> {
 /// says nothing.
 ///
 /// The deviation is that of the population: only this gives the numbers of the paper's figure 2.
-pub fn advantages(rewards: &[f64], least_deviation: f64) -> Option<Vec<f64>> {
+pub fn advantages(rewards: &[f64]) -> Option<Vec<f64>> {
     rewards.iter().find(|&&reward| reward != rewards[0])?;
     let count = rewards.len() as f64;
     let mean = rewards.iter().sum::<f64>() / count;
     let deviation = (rewards.iter().map(|reward| (reward - mean).powi(2)).sum::<f64>() / count).sqrt();
-    Some(rewards.iter().map(|reward| (reward - mean) / deviation.max(least_deviation)).collect())
+    Some(rewards.iter().map(|reward| (reward - mean) / deviation).collect())
 }
 
 #[cfg(test)]
@@ -34,7 +34,7 @@ mod tests {
     #[test]
     fn the_paper_s_figure_comes_out() {
         check(&rewards(&[(true, 4), (true, 6), (false, 2), (false, 50)], 1.0), &[1.0, 2.0 / 3.0, 0.0, 0.0], 1e-12);
-        check(&advantages(&[1.0, 0.67, 0.0, 0.0], 0.0).unwrap(), &[1.34, 0.58, -0.96, -0.96], 0.005);
+        check(&advantages(&[1.0, 0.67, 0.0, 0.0]).unwrap(), &[1.34, 0.58, -0.96, -0.96], 0.005);
     }
 
     #[test]
@@ -46,13 +46,13 @@ mod tests {
 
     #[test]
     fn a_rare_success_stands_far_out() {
-        check(&advantages(&[1.0, 0.0, 0.0, 0.0, 0.0], 0.0).unwrap(), &[2.0, -0.5, -0.5, -0.5, -0.5], 1e-12);
+        check(&advantages(&[1.0, 0.0, 0.0, 0.0, 0.0]).unwrap(), &[2.0, -0.5, -0.5, -0.5, -0.5], 1e-12);
     }
 
     #[test]
     fn equal_rewards_give_no_advantage() {
         for rewards in [&[][..], &[1.0], &[0.0, 0.0], &[0.1, 0.1, 0.1]] {
-            assert_eq!(advantages(rewards, 0.0), None);
+            assert_eq!(advantages(rewards), None);
         }
     }
 }

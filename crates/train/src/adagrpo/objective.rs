@@ -20,8 +20,6 @@ pub struct Term<'a> {
     pub share: f32,
     /// The log-probability of each of its tokens when that was sampled.
     pub sampled: &'a [f32],
-    /// Whether the current log-probabilities stand in for those, so that the ratio is 1.
-    pub is_stale: bool,
 }
 
 pub struct Loss {
@@ -44,9 +42,7 @@ impl Objective {
             (by_token(&|term, _| term.advantage), by_token(&|it, _| it.share / it.sampled.len() as f32));
         let bounded = |log_ratio: Tensor<1>| log_ratio.clamp(-LARGEST_LOG_RATIO, LARGEST_LOG_RATIO);
 
-        let is_stale = by_token(&|term, _| term.is_stale.into()).greater_elem(0.0);
-        let sampled = by_token(&|_, sampled| sampled).mask_where(is_stale, current.clone().detach());
-        let ratio = bounded(current.clone() - sampled).exp();
+        let ratio = bounded(current.clone() - by_token(&|_, sampled| sampled)).exp();
         let plain = ratio.clone() * advantage.clone();
         let clipped = ratio.clamp(1.0 - self.clip, 1.0 + self.clip) * advantage;
         let is_clipped = clipped.clone().lower(plain.clone());
@@ -84,7 +80,7 @@ mod tests {
     fn run(objective: Objective, batch: &[Trajectory]) -> (Loss, Vec<f32>) {
         let terms = batch.iter().flat_map(|it| {
             let share = 1.0 / (batch.len() * it.sampled.len()) as f32;
-            it.sampled.iter().map(move |sampled| Term { advantage: it.advantage, share, sampled, is_stale: false })
+            it.sampled.iter().map(move |sampled| Term { advantage: it.advantage, share, sampled })
         });
         let all = |part: fn(&Trajectory) -> &Steps| {
             let values: Vec<f32> = batch.iter().flat_map(part).flatten().copied().collect();

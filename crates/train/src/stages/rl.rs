@@ -131,14 +131,13 @@ impl<Step: Clone> State<Step> {
             }
             let outcomes: Vec<_> = trajectories.iter().map(|it| (it.success, it.steps.len())).collect();
             let rewards = rewards(&outcomes, if rl.spa.enabled { rl.spa.alpha } else { 0.0 });
-            let Some(advantages) = advantages(&rewards, rl.least_deviation) else {
+            let Some(advantages) = advantages(&rewards) else {
                 figures.equal_groups += usize::from(!trajectories.is_empty());
                 continue;
             };
             let lessons = trajectories.into_iter().map(|trajectory| Lesson {
                 group: index,
                 temperature: order.temperature,
-                is_stale: false,
                 steps: trajectory.steps,
             });
             batch.extend(advantages.into_iter().zip(lessons));
@@ -147,11 +146,7 @@ impl<Step: Clone> State<Step> {
             let replayed = self.buffer.replay(figures.episodes, &rl.adapr);
             self.buffer.admit(&batch, figures.episodes, &rl.adapr);
             (figures.replayed, figures.buffer) = (replayed.len(), self.buffer.len());
-            batch.extend(
-                replayed
-                    .into_iter()
-                    .map(|(advantage, lesson)| (advantage, Lesson { is_stale: rl.adapr.refresh, ..lesson })),
-            );
+            batch.extend(replayed);
             let mut dice = dice(*seed, Stage::Rl, Use::Pruning, [self.iteration as u64, 0]);
             figures.pruned = prune_negatives(&mut batch, rl.adapr.negatives_per_positive, &mut dice);
         }

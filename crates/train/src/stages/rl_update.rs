@@ -17,8 +17,6 @@ pub struct Lesson<Step> {
     pub group: usize,
     /// That of its sampling, which its probabilities under any weights are taken at too.
     pub temperature: f32,
-    /// Whether its log-probabilities are to be worked out again.
-    pub is_stale: bool,
     pub steps: Vec<Recorded<Step>>,
 }
 
@@ -68,9 +66,9 @@ fn reinforce<Model: Trainable>(
     sorted.sort_by(|a, b| a.1.temperature.total_cmp(&b.1.temperature));
     let mut figures = Vec::new();
     for alike in sorted.chunk_by(|a, b| a.1.temperature == b.1.temperature) {
-        let terms = alike.iter().flat_map(|&&(advantage, Lesson { ref steps, is_stale, .. })| {
+        let terms = alike.iter().flat_map(|&&(advantage, Lesson { ref steps, .. })| {
             let (advantage, share) = (advantage as f32, 1.0 / (lessons.len() * steps.len()) as f32);
-            steps.iter().map(move |it| (&it.step, Term { advantage, share, sampled: &it.log_probabilities, is_stale }))
+            steps.iter().map(move |it| (&it.step, Term { advantage, share, sampled: &it.log_probabilities }))
         });
         let temperature = alike[0].1.temperature;
         let loss = |network: &Model::Network, shard: &[&(&Model::Step, Term)]| {
