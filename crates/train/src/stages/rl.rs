@@ -16,6 +16,9 @@ use crate::run::metrics::{Event, Iteration, TaskState};
 use crate::settings::Settings;
 use crate::{Error, Group, Material, Order, Purpose, Rollouts, RunFolder, Stage, Trainer};
 
+/// The trajectories to learn from, each with its advantage.
+type Batch<Step> = Vec<(f64, Lesson<Step>)>;
+
 #[derive(Serialize, Deserialize)]
 struct State<Step> {
     iteration: usize,
@@ -111,13 +114,13 @@ impl<Step: Clone> State<Step> {
         self.queue.drain(..size).map(order).collect()
     }
 
-    /// The trajectories to learn from, each with its advantage, and the figures of the iteration so far.
+    /// The batch, and the figures of the iteration so far.
     fn batch(
         &mut self,
         orders: &[Order],
         groups: Vec<Group<Step>>,
         Settings { seed, rl, .. }: &Settings,
-    ) -> Result<(Vec<(f64, Lesson<Step>)>, Iteration), Error> {
+    ) -> Result<(Batch<Step>, Iteration), Error> {
         let mut figures = describe(&groups)?;
         (figures.iteration, figures.epoch) = (self.iteration + 1, self.epochs + 1);
         let mut batch = Vec::new();
