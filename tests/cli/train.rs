@@ -82,7 +82,7 @@ fn success_rises_in_the_smoke_run() {
     let [_, after_reasoning, .., after_rl] = success[..] else { panic!("{success:?}") };
 
     let eval = |policy| {
-        let args = ["run", "contacts.favourite", "--json", "--max-steps", "12", "--policy", policy];
+        let args = ["run", "notes.open", "--json", "--max-steps", "12", "--policy", policy];
         serde_json::from_str::<Value>(&tapwright_in(folder.path(), &args, b"").expect(0, &[]).stdout).unwrap()
     };
     assert!(after_reasoning > 0.2 && after_rl >= after_reasoning + 0.1, "{success:?}");

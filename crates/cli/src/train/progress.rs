@@ -13,14 +13,16 @@ const BETWEEN_LINES: Duration = Duration::from_secs(30);
 
 pub struct Progress {
     bar: ProgressBar,
+    /// When the work on show began, and how much of it was done by then.
+    start: Cell<(Instant, usize)>,
     last_line: Cell<Instant>,
 }
 
 impl Progress {
     pub fn new() -> Result<Self> {
-        let style = ProgressStyle::with_template("{msg} {wide_bar} {human_pos}/{human_len}, {eta} left")?;
+        let style = ProgressStyle::with_template("{msg} {wide_bar} {human_pos}/{human_len}{prefix}")?;
         let bar = ProgressBar::no_length().with_style(style).with_finish(ProgressFinish::AndClear);
-        Ok(Self { bar, last_line: Cell::new(Instant::now()) })
+        Ok(Self { bar, start: Cell::new((Instant::now(), 0)), last_line: Cell::new(Instant::now()) })
     }
 
     pub fn show(&self, news: News) {
@@ -35,15 +37,35 @@ impl Progress {
 
     fn advance(&self, message: String, done: usize, total: usize) {
         let bar = &self.bar;
-        let is_other_work = bar.message() != message || bar.position() > done as u64;
+        if bar.message() != message || bar.position() > done as u64 {
+            bar.set_message(message.clone());
+            self.start.set((Instant::now(), done));
+        }
+        let (start, done_at_start) = self.start.get();
+        let left = time_left(start.elapsed(), done - done_at_start, total.saturating_sub(done));
+        let left = left.map_or(String::new(), |left| format!(", {} left", HumanDuration(left)));
+        if bar.is_hidden() && self.last_line.get().elapsed() > BETWEEN_LINES {
+            self.last_line.set(Instant::now());
+            note(format_args!("{message}: {done} of {total}{left}"));
+        }
         bar.set_length(total as u64);
         bar.set_position(done as u64);
-        if is_other_work {
-            bar.set_message(message);
-            bar.reset_eta();
-        } else if bar.is_hidden() && self.last_line.get().elapsed() > BETWEEN_LINES {
-            self.last_line.set(Instant::now());
-            note(format_args!("{message}: {done} of {total}, {} left", HumanDuration(bar.eta())));
-        }
+        bar.set_prefix(left);
+    }
+}
+
+/// At the mean pace so far. The bar's own estimate follows the last seconds, and swings by hours over a long run.
+fn time_left(taken: Duration, done: usize, to_do: usize) -> Option<Duration> {
+    Duration::try_from_secs_f64(taken.as_secs_f64() * to_do as f64 / done as f64).ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_time_left_follows_the_mean_pace_once_there_is_one() {
+        assert_eq!(time_left(Duration::from_secs(30), 10, 90), Some(Duration::from_secs(270)));
+        assert_eq!(time_left(Duration::from_secs(30), 0, 90), None);
     }
 }
