@@ -170,9 +170,9 @@ def taken(logits: Tensor, chosen: Tensor) -> Tensor:
     return logits.log_softmax(-1).gather(-1, chosen[..., None])[..., 0]
 
 
-@torch.inference_mode()
 def infer(twin: Twin, batches: list[Batch]) -> float:
-    return sum(float(part.sum()) for batch in batches for part in twin.log_probabilities(batch))
+    with torch.inference_mode():
+        return sum(float(part.sum()) for batch in batches for part in twin.log_probabilities(batch))
 
 
 def train(twin: Twin, batches: list[Batch], optimiser: torch.optim.Optimizer) -> None:
