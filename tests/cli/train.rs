@@ -153,7 +153,7 @@ fn ctrl_c_saves_and_neither_a_full_disk_nor_damage_costs_the_checkpoint() {
     flipped[saved.len() / 2] ^= 1;
     for damaged in [&flipped, &saved[..saved.len() / 2], b""] {
         fs::write(run.join("resume.safetensors"), damaged).unwrap();
-        train(&folder, "--out run --resume").expect(1, &["resume.safetensors is damaged"]);
+        train(&folder, "--out run --resume").expect(1, &["resume.safetensors is damaged", "--policy run"]);
         assert!(read(&folder, "run/resume.safetensors") == damaged);
     }
     fs::write(run.join("resume.safetensors"), saved).unwrap();
@@ -171,9 +171,12 @@ fn a_folder_with_anything_in_it_is_never_overwritten() {
     train(&folder, "reason --config tiny.toml --out run").expect(0, &[]);
     let weights = read(&folder, "run/weights.safetensors");
     train(&folder, "--config tiny.toml --out run").expect(1, &["already holds a run", "--resume"]);
-    train(&folder, "sft --out run --resume").expect(1, &["starts after the stage sft"]);
-    train(&folder, "--out run --resume").expect(0, &[]);
-    assert!(read(&folder, "run/weights.safetensors") == weights);
+    train(&folder, "sft --out run --resume").expect(1, &["is past the stage sft"]);
+    train(&folder, "--out run --resume").expect(0, &["finished already", "--policy"]);
+    let records = read(&folder, "run/metrics.jsonl");
+    fs::remove_file(folder.path().join("run/resume.safetensors")).unwrap();
+    train(&folder, "--out run --resume").expect(1, &["has lost its resume.safetensors"]);
+    assert!(read(&folder, "run/weights.safetensors") == weights && read(&folder, "run/metrics.jsonl") == records);
 }
 
 #[test]
@@ -189,6 +192,7 @@ fn a_bad_setting_is_named_before_anything_is_written() {
         ("preset = \"slow\"", &["preset", "smoke, quick, release"]),
         ("tasks.templates = [\"todo.add\"]", &["todo.add", "held out"]),
         ("tasks.templates = [\"notes.ad\"]", &["notes.ad", "no template"]),
+        ("tasks.templates = [\"settings.hotspot\"]", &["tasks.templates", "dead ends"]),
         ("tasks.demonstrations = \"nowhere\"", &["tasks.demonstrations", "nowhere"]),
         ("rl.fcf.history = \"nowhere\"", &["rl.fcf.history", "nowhere"]),
         ("start = \"nowhere\"", &["unknown policy", "nowhere"]),
@@ -217,6 +221,10 @@ fn settings_read_the_same_however_they_were_saved() {
     }
     fs::write(folder.path().join("mine.toml"), "preset = \"smoke\"\nrl.kl = 1").unwrap();
     assert_eq!(printed("mine.toml"), printed("smoke --set rl.kl=1.0"));
+    let typed = "--set rl.kl=.5 --set rl.spa.enabled=False --set tasks.templates=[notes.open,notes.add]";
+    let clean = r#"--set rl.kl=0.5 --set rl.spa.enabled=false --set tasks.templates=["notes.open","notes.add"]"#;
+    assert_eq!(printed(&format!("quick {typed}")), printed(&format!("quick {clean}")));
+    assert!(printed("quick --policy nano --set start=single-step").contains("start = \"nano\""));
     for line in
         ["group_size = 16", "clip = 0.2", "kl = 0.001", "alpha = 1.0", "capacity = 256", "kappa = 0.25", "gamma = 1.0"]
     {
@@ -233,12 +241,38 @@ fn stored_episodes_are_demonstrations_unless_they_failed_or_are_held_out() {
         let run: Value = serde_json::from_str(&tapwright_in(folder.path(), &args, b"").expect(0, &[]).stdout).unwrap();
         run["steps"].as_array().unwrap().len()
     };
-    let steps = save("notes.open", "expert") + save("contacts.add", "expert");
-    save("notes.open", "noop");
     let line = |out: &str| format!("sft --config tiny.toml --set tasks.demonstrations=shown --out {out}");
-    train(&folder, &line("first")).expect(0, &[&format!("sft: {steps} steps to learn from")]);
+    save("notes.open", "noop");
+    train(&folder, &line("first")).expect(1, &["every episode in tasks.demonstrations is a failure"]);
+    let steps = save("notes.open", "expert") + save("contacts.add", "expert");
+    train(&folder, &line("first")).expect(0, &["left out: 1 of 3", &format!("sft: {steps} steps to learn from")]);
+
+    let free = ["run", "look at the weather", "--policy", "noop", "--out", "shown/free.zip"];
+    tapwright_in(folder.path(), &free, b"").expect(0, &[]);
+    train(&folder, &line("second").replace("sft", "reason")).expect(1, &["tasks.teacher cannot teach", "free.zip"]);
     save("notes.move", "expert");
     train(&folder, &line("second")).expect(1, &["notes.move-expert.zip", "held out"]);
+    for seeds in ["--seed=0", "--validation"] {
+        fs::remove_dir_all(folder.path().join("shown")).unwrap();
+        let eval = ["eval", "--split=instance", "--policy=expert", "--episodes=1", "--out=shown", seeds];
+        tapwright_in(folder.path(), &eval, b"").expect(0, &[]);
+        train(&folder, &line("second")).expect(1, &["seed that is held out"]);
+    }
+    assert!(!folder.path().join("second").exists());
+}
+
+#[test]
+fn a_poor_teacher_is_measured_on_the_steps_that_it_gets_wrong_too() {
+    let folder = workshop();
+    let line = "reason --config tiny.toml --set reason.rounds=0 --set tasks.demonstrated=1 --set tasks.teacher=";
+    train(&folder, &format!("{line}noop --out mute")).expect(1, &["no reasoning of the teacher"]);
+    train(&folder, &format!("{line}single-step --out poor")).expect(0, &[]);
+    let records = metrics(&folder.path().join("poor"));
+    let [held_out, updates] =
+        ["held_out", "updates"].map(|event| records.iter().rfind(|it| it["event"] == event).unwrap());
+    // It never finishes, and every demonstration ends that way.
+    assert!(held_out["action_probability"].as_f64().unwrap() < 0.8, "{held_out}");
+    assert_eq!(held_out["update"], updates["update"]);
 }
 
 #[cfg(feature = "wgpu")]

@@ -111,13 +111,13 @@ section! {
     Rl at "rl" {
         /// How many batches are played and learned from.
         iterations: usize = 150, if it => it > 0, "1 or more";
-        /// Start states in a batch.
+        /// The most start states in a batch. An epoch's are split into batches of like size, and no batch spans two.
         groups: usize = 16, if it => (1..=4096).contains(&it), "from 1 to 4096";
         /// Episodes from each start state.
         group_size: usize = 16, if it => (2..=256).contains(&it), "from 2 to 256";
         /// Start states drawn from each task in an epoch.
         draws_per_epoch: usize = 4, if it => (1..=10_000).contains(&it), "from 1 to 10000";
-        /// The horizon.
+        /// The horizon of the episodes that are learned from. Validation allows 50 steps, as `eval` does.
         max_steps: usize = Episode::MAX_STEPS, if it => (1..=500).contains(&it), "from 1 to 500";
         /// An episode ends once it has done the same thing on the same screen this often.
         max_repeats: usize = 3, if it => it >= 2, "2 or more";

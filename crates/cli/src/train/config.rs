@@ -152,11 +152,23 @@ fn read_layer(file: &Path) -> Result<Table> {
     layer(&text, file.parent().unwrap_or(file)).with_context(|| file.display().to_string())
 }
 
-/// A value that is not TOML is a string, so that a path needs no quotes.
 fn change_layer(change: &str) -> Result<Table> {
     let (key, value) = change.split_once('=').context("write it as KEY=VALUE")?;
-    let value = value.trim().parse::<Value>().unwrap_or_else(|_| value.trim().into());
-    layer(&format!("{} = {value}", key.trim()), Path::new(""))
+    layer(&format!("{} = {}", key.trim(), typed_value(value)), Path::new(""))
+}
+
+/// A value as people type it, and as a shell leaves it once it has taken the quotes.
+fn typed_value(text: &str) -> Value {
+    let text = text.trim();
+    if let Ok(value) = text.parse() {
+        value
+    } else if let Some(items) = text.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
+        Value::Array(items.split(',').map(typed_value).collect())
+    } else if let Ok(switch) = text.to_lowercase().parse() {
+        Value::Boolean(switch)
+    } else {
+        text.parse().ok().filter(|_| text.starts_with('.')).map_or(text.into(), Value::Float)
+    }
 }
 
 /// The settings that `text` gives, with its paths taken from `folder`, so that a run resumes from anywhere.

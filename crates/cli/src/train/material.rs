@@ -2,24 +2,27 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
+use rayon::prelude::*;
 use tapwright_agent::{Episode, Example, Fault, Policy, RunSettings, Task, play};
 use tapwright_policy::Nano;
 use tapwright_sim::drills::Drills;
-use tapwright_sim::{Expert, SimPhone, Split, Template};
-use tapwright_train::{Cause, Material, Purpose};
+use tapwright_sim::{Expert, Seeds, SimPhone, Split, Template};
+use tapwright_train::{Cause, Material, News, Purpose, Stage};
 use walkdir::WalkDir;
 
 use super::config::Config;
 use super::phones::seeds;
+use super::progress::Progress;
 use crate::files::read;
 use crate::player::Player;
 
 /// One stored episode in so many is held out. The expert plays that many more, on the validation seeds.
 const HELD_OUT: usize = 10;
+const FILES_AT_ONCE: usize = 64;
 
 pub struct SimMaterial {
     training: Vec<Source>,
@@ -34,6 +37,12 @@ enum Source {
     File(PathBuf),
 }
 
+impl Source {
+    fn file(&self) -> Option<&Path> {
+        if let Self::File(path) = self { Some(path) } else { None }
+    }
+}
+
 impl SimMaterial {
     pub fn new(config: &Config) -> Result<Self> {
         let [training, held_out] = match &config.tasks.demonstrations {
@@ -42,6 +51,34 @@ impl SimMaterial {
         };
         let teacher = Player::load(&config.tasks.teacher).context("tasks.teacher")?;
         Ok(Self { training, held_out, teacher, drills: Drills::new() })
+    }
+
+    /// Refuses what `stages` would stop at later, when the run's folder has been made.
+    pub fn check(&self, stages: &[Stage], progress: &Progress) -> Result<()> {
+        if stages == [Stage::Rl] {
+            return Ok(());
+        }
+        ensure!(!self.training.is_empty(), "tasks.templates has only dead ends, which nobody can demonstrate");
+        let files: Vec<&Path> = self.training.iter().chain(&self.held_out).filter_map(Source::file).collect();
+        let is_usable = |path: &&Path| -> Result<bool> {
+            let episode = read_demonstration(path)?;
+            if stages.contains(&Stage::Reason) && !episode.steps.is_empty() {
+                let cannot = || format!("tasks.teacher cannot teach {}", path.display());
+                self.teacher.policy_for(episode.task.as_ref()).with_context(cannot)?;
+            }
+            Ok(!episode.steps.is_empty())
+        };
+        let mut usable = Vec::new();
+        for some in files.chunks(FILES_AT_ONCE) {
+            progress.advance("checking demonstrations".to_owned(), usable.len(), files.len());
+            usable.extend(some.par_iter().map(is_usable).collect::<Result<Vec<_>>>()?);
+        }
+        let failed = usable.iter().filter(|usable| !**usable).count();
+        ensure!(failed == 0 || failed < files.len(), "every episode in tasks.demonstrations is a failure");
+        if failed > 0 {
+            progress.show(News::Line(&format!("failed episodes are left out: {failed} of {}", files.len())));
+        }
+        Ok(())
     }
 
     fn sources(&self, purpose: Purpose) -> &[Source] {
@@ -70,7 +107,8 @@ fn stored(folder: &Path) -> Result<[Vec<Source>; 2]> {
         |entry: &walkdir::DirEntry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
     let mut sets = [Vec::new(), Vec::new()];
     for entry in WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(is_visible) {
-        let path = entry?.into_path();
+        // Its message holds its cause already.
+        let path = entry.map_err(|error| anyhow!("{error}"))?.into_path();
         if path.is_file() && path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip")) {
             let is_held_out = (sets[0].len() + sets[1].len() + 1) % HELD_OUT == 0;
             sets[usize::from(is_held_out)].push(Source::File(path));
@@ -82,9 +120,16 @@ fn stored(folder: &Path) -> Result<[Vec<Source>; 2]> {
 
 fn read_demonstration(path: &Path) -> Result<Episode> {
     let mut episode = tapwright_data::read_episode(&read(path)?).with_context(|| path.display().to_string())?;
-    if let Some(template) = episode.task.as_ref().and_then(|task| Template::named(&task.template)) {
+    if let Some(task) = &episode.task
+        && let Some(template) = Template::named(&task.template)
+    {
         let (name, split) = (template.name(), template.split());
         ensure!(split == Split::Instance, "{} shows {name}, which is held out for the split `{split}`", path.display());
+        ensure!(
+            !Seeds::Validation.contains(task) && !Seeds::Test.contains(task),
+            "{} has a seed that is held out for `eval`; record with `tapwright run {name} --seed N --out FILE`",
+            path.display()
+        );
     }
     // A failure shows nothing that should be imitated.
     if episode.success == Some(false) {

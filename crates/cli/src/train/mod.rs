@@ -15,7 +15,7 @@ use material::SimMaterial;
 use phones::SimPhones;
 use progress::Progress;
 use tapwright_policy::Nano;
-use tapwright_train::{Error, LocalRollouts, RunFolder, Stage, Trainer};
+use tapwright_train::{Error, LocalRollouts, News, RunFolder, Stage, Trainer};
 
 use crate::device::DeviceFlag;
 use crate::note;
@@ -35,10 +35,10 @@ pub struct Args {
     /// A TOML file of settings, or a preset: `smoke`, `quick`, `release` or `ablation` [default: quick]
     #[arg(long, value_name = "FILE|PRESET")]
     config: Option<PathBuf>,
-    /// Change one setting, as in `rl.iterations=500`
+    /// Change one setting, as in `rl.iterations=500` or `tasks.templates=[notes.open,notes.add]`
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<String>,
-    /// The weights to start from: `single-step`, `nano`, or the folder of a checkpoint or a run. The same as the
+    /// The weights to start from: `single-step`, `nano`, or the folder of a checkpoint or a run. It overrides the
     /// setting `start`
     #[arg(long, value_name = "P")]
     policy: Option<String>,
@@ -59,42 +59,35 @@ pub fn run(args: &Args) -> Result<()> {
     let Some(out) = &args.out else { return Ok(write!(std::io::stdout(), "{}", args.config(None)?.to_toml()?)?) };
     let goes_on = args.resume && RunFolder::holds_a_run(out);
     let config = if goes_on { stored_config(args, out)? } else { args.config(None)? };
-    if args.resume && !goes_on {
-        // A run that was killed as it started has left nothing, and the same command should still work.
-        ensure!(args.config.is_some() || out.is_dir(), "{} holds no run to resume", out.display());
-        note(format_args!("{} holds no run yet, so one is started", out.display()));
-    }
+    // A run that was killed as it started has left nothing, and the same command should still work.
+    ensure!(!args.resume || args.config.is_some() || out.is_dir(), "{} holds no run to resume", out.display());
 
     // All that can be refused comes before the folder is made.
     let device = args.device.open()?;
     let start = if goes_on && Trainer::<Nano>::has_checkpoint(out) { out } else { &config.start };
     let model = load_model(start, "", &device)?;
-    let material = SimMaterial::new(&config)?;
+    let material = SimMaterial::new(&config).map_err(|error| match goes_on {
+        true => error.context(format!("cannot resume by {}", out.join(RunFolder::SETTINGS_FILE).display())),
+        false => error,
+    })?;
     let rollouts = LocalRollouts(SimPhones(config.tasks.templates()?));
     let settings = config.settings();
-    if let Some(history) = settings.rl.fcf.history.as_ref().filter(|_| !goes_on) {
-        ensure!(
-            RunFolder::holds_a_curriculum(history),
-            "rl.fcf.history: {} holds no run of AdaGRPO",
-            history.display()
-        );
-    }
-    let folder = match goes_on {
-        true => RunFolder::open(out, args.stage)?,
-        false => RunFolder::create(out, &args.stage.map_or(Stage::ALL.into(), |it| vec![it]), &config.to_toml()?)?,
-    };
+    let progress = Progress::new()?;
+    let folder =
+        if goes_on { RunFolder::open(out, args.stage)? } else { new_run(args, out, &config, &material, &progress)? };
 
     ctrlc::set_handler(|| match STOP.swap(true, Ordering::Relaxed) {
         false => note("\nSaving. Press Ctrl-C again to stop at once."),
         true => std::process::exit(1),
     })?;
-    let progress = Progress::new()?;
-    let on_news = |news: tapwright_train::News| progress.show(news);
-    let trainer = Trainer::new(model, &settings, folder, &STOP, &on_news)?;
+    let on_news = |news: News| progress.show(news);
+    let quoted = shlex::try_quote(&out.to_string_lossy())?.into_owned();
+    let trainer = match Trainer::new(model, &settings, folder, &STOP, &on_news) {
+        Err(error @ Error::Damaged { .. }) => bail!("{error}; a new run can start from the weights: --policy {quoted}"),
+        trainer => trainer?,
+    };
     match trainer.run(args.stage.unwrap_or(Stage::Rl), &material, &rollouts) {
-        Err(Error::Interrupted) => {
-            bail!("stopped and saved; go on with: tapwright train --out {} --resume", out.display())
-        }
+        Err(Error::Interrupted) => bail!("stopped and saved; go on with: tapwright train --out {quoted} --resume"),
         result => drop(result?),
     }
     drop(progress);
@@ -102,11 +95,25 @@ pub fn run(args: &Args) -> Result<()> {
     Ok(writeln!(std::io::stdout(), "{}", out.display())?)
 }
 
+fn new_run(args: &Args, out: &Path, config: &Config, material: &SimMaterial, progress: &Progress) -> Result<RunFolder> {
+    if let Some(history) = config.settings().rl.fcf.history {
+        let is_there = RunFolder::holds_a_curriculum(&history);
+        ensure!(is_there, "rl.fcf.history: {} holds no run of AdaGRPO", history.display());
+    }
+    let stages = args.stage.map_or(Stage::ALL.into(), |stage| vec![stage]);
+    material.check(&stages, progress)?;
+    let folder = RunFolder::create(out, &stages, &config.to_toml()?)?;
+    if args.resume {
+        progress.show(News::Line(&format!("{} held no run yet, so one is started", out.display())));
+    }
+    Ok(folder)
+}
+
 impl Args {
     /// What the flags say. `file` stands in for a missing `--config`.
     fn config(&self, file: Option<&Path>) -> Result<Config> {
         let start = self.policy.iter().map(|policy| format!("start={}", toml::Value::from(policy.as_str())));
-        Config::load(self.config.as_deref().or(file), &start.chain(self.set.clone()).collect::<Vec<_>>())
+        Config::load(self.config.as_deref().or(file), &self.set.iter().cloned().chain(start).collect::<Vec<_>>())
     }
 }
 

@@ -35,7 +35,7 @@ impl Progress {
         }
     }
 
-    fn advance(&self, message: String, done: usize, total: usize) {
+    pub fn advance(&self, message: String, done: usize, total: usize) {
         let bar = &self.bar;
         if bar.message() != message || bar.position() > done as u64 {
             bar.set_message(message.clone());

@@ -36,11 +36,17 @@ pub enum Seeds {
 pub struct UnknownSplit(String);
 
 impl Seeds {
+    /// A seed's set stands above these bits. It stays below 2^53, so that JavaScript reads it exactly.
+    const BITS: u32 = 48;
+
     /// The task of `template` that `number` draws from this set.
     pub fn task(self, template: &Template, number: u64) -> Task {
-        // Below 2^53, so that JavaScript reads it exactly.
-        const BITS: u32 = 48;
-        Task::new(template.name(), (self as u64) << BITS | derive(number, template.name()) >> (64 - BITS))
+        Task::new(template.name(), (self as u64) << Self::BITS | derive(number, template.name()) >> (64 - Self::BITS))
+    }
+
+    /// Whether the task's seed is one of this set.
+    pub fn contains(self, task: &Task) -> bool {
+        task.seed >> Self::BITS == self as u64
     }
 }
 

@@ -11,7 +11,7 @@ pub use story::Story;
 use crate::Stage;
 use crate::run::metrics::{Event, Iteration, Record};
 
-pub fn page(records: &[Record], stories: &[Story]) -> String {
+pub fn page(records: &[Record], stories: &[Story], settings: &str) -> String {
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -25,6 +25,7 @@ pub fn page(records: &[Record], stories: &[Story]) -> String {
             body { main {
                 h1 { "Training report" }
                 (overview(records))
+                details { summary { "Settings" } pre { (settings) } }
                 (supervised(records))
                 (reinforcement(records))
                 (tasks::table(records))
@@ -79,7 +80,7 @@ fn supervised(records: &[Record]) -> Markup {
                     now = before + update;
                     training.push((now as f64, action_loss));
                 }
-                Event::HeldOut { action_loss, .. } => held_out.push((now as f64, action_loss)),
+                Event::HeldOut { update, action_loss, .. } => held_out.push(((before + update) as f64, action_loss)),
                 _ => {}
             }
         }

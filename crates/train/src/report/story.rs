@@ -39,7 +39,7 @@ impl Story {
     pub fn html(&self) -> Markup {
         html! {
             h3 { (self.instruction) }
-            p { (if self.success { "Succeeded" } else { "Failed" }) " after " (self.length) " steps." }
+            p { (if self.success { "Succeeded" } else { "Failed" }) " at step " (self.length) "." }
             ol.story tabindex="0" {
                 @for Frame { picture, reply, mark } in &self.frames {
                     li {

@@ -82,7 +82,7 @@ impl RunFolder {
         let mut folder = Self::lock(path)?;
         match stage.filter(|stage| !stages.contains(stage)) {
             Some(stage) if stages.iter().any(|planned| *planned > stage) => {
-                let problem = format!("holds a run that starts after the stage {stage}; choose a new folder for that");
+                let problem = format!("holds a run that is past the stage {stage}; choose a new folder for that");
                 return Err(Error::Folder { path: path.to_owned(), problem });
             }
             Some(stage) => {
@@ -113,6 +113,16 @@ impl RunFolder {
     /// Where it is.
     pub fn path(&self) -> &Path {
         &self.path
+    }
+
+    /// Whether it has metrics, or the checkpoint of a finished stage.
+    pub(super) fn holds_results(&self) -> Result<bool, Error> {
+        Ok(self.settle_metrics()? > 0 || Stage::ALL.iter().any(|stage| self.path.join(stage.to_string()).exists()))
+    }
+
+    /// The text of its settings file, to show.
+    pub(super) fn settings(&self) -> String {
+        fs::read_to_string(self.path.join(Self::SETTINGS_FILE)).unwrap_or_default()
     }
 
     /// Replaces the file in one step, and only once the disk has all of it.

@@ -23,7 +23,7 @@ pub enum Event {
     Examples { steps: usize, inexpressible: usize },
     Candidates { round: usize, steps: usize, candidates: usize, kept: usize, steps_with_one: usize },
     Updates { update: usize, learning_rate: f64, action_loss: f64, reasoning_loss: f64, skipped_updates: usize },
-    HeldOut { epoch: usize, action_loss: f64, action_probability: f64 },
+    HeldOut { epoch: usize, update: usize, action_loss: f64, action_probability: f64 },
     Iteration(Iteration),
     Epoch { epoch: usize, tasks: BTreeMap<String, TaskState> },
     Validation { iteration: usize, episodes: usize, success: f64, mean_steps: f64, tasks: BTreeMap<String, f64> },
@@ -79,7 +79,7 @@ impl Event {
             Self::Epoch { epoch, tasks } => {
                 let count = |state| tasks.values().filter(|task| task.state == state).count();
                 let [active, cooling, removed] = [Standing::Active, Standing::Cooldown, Standing::Removed].map(count);
-                format!("epoch {epoch}: {active} tasks active, {cooling} in cooldown, {removed} removed")
+                format!("tasks after epoch {epoch}: {active} active, {cooling} in cooldown, {removed} removed")
             }
             Self::Validation { episodes, success, mean_steps, .. } => {
                 format!("validation: {:.1}% success in {episodes} episodes of {mean_steps:.1} steps", 100.0 * success)

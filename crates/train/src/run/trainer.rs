@@ -72,6 +72,13 @@ impl<'a, Model: Trainable> Trainer<'a, Model> {
                 return Err(Error::damaged(&path, "it belongs to another model"));
             }
             Some(stored) => stored,
+            None if folder.holds_results()? => {
+                let problem = format!(
+                    "has lost its {}, so it cannot go on; start a new run with it as the --policy",
+                    checkpoint::FILE
+                );
+                return Err(Error::Folder { path: folder.path().to_owned(), problem });
+            }
             None => (
                 Checkpoint { reference: learner.parameters.clone(), learner, progress: Progress::default() },
                 Vec::new(),
@@ -89,10 +96,18 @@ impl<'a, Model: Trainable> Trainer<'a, Model> {
         material: &impl Material,
         rollouts: &impl Rollouts<Model>,
     ) -> Result<Model, Error> {
-        for stage in self.folder.plan.clone() {
-            if stage > last || self.state.progress.finished.contains(&stage) {
-                continue;
-            }
+        // Before the first result, so that results without a checkpoint can only mean that it was lost.
+        if !Self::has_checkpoint(self.folder.path()) {
+            self.save(&[])?;
+        }
+        let mut to_do = self.folder.plan.clone();
+        to_do.retain(|stage| *stage <= last && !self.state.progress.finished.contains(stage));
+        if to_do.is_empty() {
+            (self.on_news)(News::Line(
+                "That has finished already. To train on, start a new run with it as the --policy.",
+            ));
+        }
+        for stage in to_do {
             self.stage = stage;
             stages::run(&mut self, material, rollouts)?;
             self.log(Event::Finished)?;
@@ -143,7 +158,7 @@ impl<'a, Model: Trainable> Trainer<'a, Model> {
     /// The checkpoint comes last: whatever it says was written is there.
     fn save(&mut self, stage_state: &[u8]) -> Result<(), Error> {
         self.export(PathBuf::new())?;
-        let page = report::page(&self.folder.records()?, &self.state.progress.stories);
+        let page = report::page(&self.folder.records()?, &self.state.progress.stories, &self.folder.settings());
         self.folder.write(REPORT_FILE, page.as_bytes())?;
         self.state.progress.metrics_bytes = self.folder.settle_metrics()?;
         self.state.progress.seconds += std::mem::replace(&mut self.saved_at, Instant::now()).elapsed().as_secs_f64();

@@ -44,8 +44,10 @@ pub fn run<Model: Trainable>(trainer: &mut Trainer<Model>, material: &impl Mater
         }
         let State { round, at, training, held_out } = &state;
         let mut read = |purpose, answers: &Answers| {
-            let stored = |episode: usize, step: usize, _| {
-                answers.get(episode).and_then(|it| it.get(step).cloned()).unwrap_or_default()
+            let stored = |episode: usize, step: usize, demonstrated| {
+                let kept = answers.get(episode).and_then(|it| it.get(step).cloned()).unwrap_or_default();
+                // Every held-out step counts, or a teacher that gets only the easy ones would give the lowest loss.
+                if kept.is_empty() && purpose == Purpose::Validation { vec![demonstrated] } else { kept }
             };
             examples(trainer, (material, purpose), &state, stored)
         };

@@ -8,7 +8,7 @@ use super::material::{Examples, rehearsal};
 use crate::dice::{Use, dice};
 use crate::learning::{Descent, Losses, imitate, losses};
 use crate::run::metrics::Event;
-use crate::{Error, Material, Trainer};
+use crate::{Error, Material, Stage, Trainer};
 
 const UPDATES_PER_RECORD: usize = 20;
 
@@ -41,8 +41,11 @@ impl<Step: Sync> Tuning<Step> {
     ) -> Result<(), Error> {
         let (Examples { steps, refusals }, settings) = (&self.training, trainer.settings);
         if steps.is_empty() {
-            let why = refusals.first().map_or("no demonstrated step has an answer".to_owned(), ToString::to_string);
-            return Err(Error::NoExamples(why));
+            let why = match trainer.stage {
+                Stage::Reason => "no reasoning of the teacher leads to a demonstrated action",
+                _ => "the demonstrations have no steps",
+            };
+            return Err(Error::NoExamples(refusals.first().map_or(why.to_owned(), ToString::to_string)));
         }
         if at.update == 0 {
             trainer.log(Event::Examples { steps: steps.len(), inexpressible: refusals.len() })?;
@@ -56,7 +59,7 @@ impl<Step: Sync> Tuning<Step> {
                 trainer.show("tuning", at.update, total);
                 self.update(trainer, material, batch, &mut at, total)?;
                 if at.update.is_multiple_of(per_epoch) {
-                    self.measure(trainer, epoch + 1)?;
+                    self.measure(trainer, epoch + 1, at.update)?;
                 }
                 trainer.pause(&state(at))?;
             }
@@ -97,13 +100,19 @@ impl<Step: Sync> Tuning<Step> {
         Ok(())
     }
 
-    fn measure<Model: Trainable<Step = Step>>(&self, trainer: &mut Trainer<Model>, epoch: usize) -> Result<(), Error> {
+    fn measure<Model: Trainable<Step = Step>>(
+        &self,
+        trainer: &mut Trainer<Model>,
+        epoch: usize,
+        update: usize,
+    ) -> Result<(), Error> {
         let losses = losses(&trainer.model, &self.held_out.steps, trainer.settings.run.shard_tokens);
         if losses.steps == 0 {
             return Ok(());
         }
         trainer.log(Event::HeldOut {
             epoch,
+            update,
             action_loss: losses.mean(losses.action),
             action_probability: losses.mean(losses.right),
         })
