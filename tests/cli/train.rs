@@ -86,7 +86,10 @@ fn success_rises_in_the_smoke_run() {
         serde_json::from_str::<Value>(&tapwright_in(folder.path(), &args, b"").expect(0, &[]).stdout).unwrap()
     };
     assert!(after_reasoning > 0.2 && after_rl >= after_reasoning + 0.1, "{success:?}");
-    assert_eq!([&eval("single-step")["success"], &eval("run")["success"]], [false, true]);
+    // The weights that it started from never finish by themselves.
+    let [before, after] = ["single-step", "run"].map(eval);
+    let finishes = |run: &Value| run["steps"].as_array().unwrap().last().unwrap()["action"]["name"] == "Finish";
+    assert!(!finishes(&before) && finishes(&after) && after["success"] == true, "{after}");
     assert_eq!(eval("run/sft")["steps"][0]["rationale"], Value::Null);
     assert!(eval("run/reason")["steps"][0]["rationale"].is_object());
 

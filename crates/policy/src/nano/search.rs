@@ -3,7 +3,7 @@
 use tapwright_agent::{Action, Rationale};
 
 use super::grammar::{Pick, answer, next_slot};
-use super::input::Input;
+use super::input::{Input, button_at};
 use super::network::{Network, Prefix};
 use crate::Error;
 
@@ -58,12 +58,22 @@ fn keep_best(paths: &mut Vec<Path>, count: usize) {
     paths.truncate(count);
 }
 
+/// The picks, with the button in place of a cell that lies on one.
+fn aimed(picks: &[Pick], input: &Input) -> Vec<Pick> {
+    if let [before @ .., Pick::Point, Pick::Cell(cell)] = picks
+        && let Some(button) = button_at(*cell, input.elements(), input.turn().observation.dump.screen())
+    {
+        return [before, &[Pick::Element(button)]].concat();
+    }
+    picks.to_vec()
+}
+
 fn merge(best_first: &[Path], input: &Input) -> Vec<Candidate> {
     let weight = |path: &Path| (path.1 - best_first[0].1).exp();
     let total: f32 = best_first.iter().map(weight).sum();
     let mut candidates: Vec<Candidate> = Vec::new();
     for path in best_first {
-        let (rationale, action) = answer(&path.0, input);
+        let (rationale, action) = answer(&aimed(&path.0, input), input);
         let probability = weight(path) / total;
         if let Some(same) = candidates.iter_mut().find(|candidate| candidate.action == action) {
             same.probability = (same.probability + probability).min(1.0);

@@ -1,6 +1,8 @@
 //! The grid that the point head chooses from, for what has pixels but no node.
 
-use tapwright_screen::{Rect, Size};
+use std::cmp::Reverse;
+
+use tapwright_screen::{Element, Rect, Size};
 
 use super::layout::is_control;
 use super::matching::best;
@@ -48,6 +50,21 @@ pub fn describe(scene: &Scene) -> Features {
 
 fn is_slider(class: &str) -> bool {
     class.contains("Seek") || class.contains("Slider")
+}
+
+/// Which of `elements` a touch on the cell means: the button or row that covers most of it, and at least a quarter.
+///
+/// A cell's centre can miss the button that the model saw in it. `None` where the place within a control matters, on a
+/// slider or on anything as tall as a map.
+pub fn button_at(cell: usize, elements: &[Element], screen: Size) -> Option<usize> {
+    let cell = cell_bounds(cell, screen);
+    let covered = |element: &Element| element.bounds.intersection(cell).map_or(0, Rect::area);
+    if elements.iter().any(|element| is_slider(&element.class) && covered(element) > 0) {
+        return None;
+    }
+    let is_button = |it: &Element| is_control(it) && it.bounds.height() <= 3 * cell.height();
+    let buttons = elements.iter().enumerate().filter(|(_, it)| is_button(it) && covered(it) > cell.area() / 4);
+    buttons.max_by_key(|(_, it)| (covered(it), Reverse(it.bounds.area()))).map(|(index, _)| index)
 }
 
 pub fn cell_bounds(cell: usize, screen: Size) -> Rect {

@@ -23,7 +23,7 @@ mod tokens;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-pub use cells::{CELL_FEATURES, CELLS, cell_bounds};
+pub use cells::{CELL_FEATURES, CELLS, button_at, cell_bounds};
 use features::Features;
 pub use instruction::WORD_FEATURES;
 pub use items::{ITEM_FEATURES, SHARED_FEATURES};
