@@ -1,7 +1,7 @@
 // The policy panel: the task, the back end, and how the run is going.
 
 import { effect } from "@preact/signals-core";
-import { checkpoint } from "../policy/checkpoint";
+import { checkpoint, checkpointNotice } from "../policy/checkpoint";
 import { describePlacement, describeStage } from "../policy/describe";
 import { place, Runner, type Preference, type Step } from "../policy/runner";
 import { askPruner, pruned } from "../pruner/client";
@@ -32,6 +32,7 @@ export function mountPolicy(): void {
     hasRun = true;
     setRunning(mine);
     notify(null);
+    checkpointNotice.value = null;
     try {
       const step = await decide(mine, task.value.trim() || suggestedTask.value);
       if (mine === runner) showStep(step);
