@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use tapwright_screen::{Rect, Size};
 
-/// MobileRL's nine actions, and the three more that released checkpoints emit.
+/// MobileRL's nine actions, and what else released checkpoints emit.
 ///
 /// `Area` is [`Rect`] for an action that a phone carries out, and
 /// [`RelativeRect`](tapwright_screen::RelativeRect) for one as a model writes it.
@@ -71,6 +71,22 @@ pub enum Action<Area = Rect> {
         /// The answer, where the task was a question.
         #[serde(skip_serializing_if = "Option::is_none")]
         message: Option<String>,
+    },
+    /// Asks the user to do a part of the task, such as logging in. A phone does nothing.
+    #[serde(rename = "Take Over")]
+    TakeOver {
+        /// What the user should do.
+        message: String,
+    },
+    /// A remark that the model makes for itself. A phone does nothing.
+    Note {
+        /// The remark.
+        message: String,
+    },
+    /// Stands for a reply that names no action. A phone does nothing, and two in a row end the episode.
+    Unreadable {
+        /// What is wrong with the reply.
+        cause: String,
     },
 }
 
@@ -158,6 +174,11 @@ impl<Area> Action<Area> {
         }
     }
 
+    /// Whether this is input for the phone, or time for it to work, and not just words for the user.
+    pub fn reaches_the_phone(&self) -> bool {
+        !matches!(self, Self::Finish { .. } | Self::TakeOver { .. } | Self::Note { .. } | Self::Unreadable { .. })
+    }
+
     /// The same action with its areas converted, as from pixels to 0-999.
     pub fn map_areas<New>(self, convert: impl Fn(Area) -> New) -> Action<New> {
         match self {
@@ -175,6 +196,9 @@ impl<Area> Action<Area> {
             Self::Enter => Action::Enter,
             Self::Wait => Action::Wait,
             Self::Finish { message } => Action::Finish { message },
+            Self::TakeOver { message } => Action::TakeOver { message },
+            Self::Note { message } => Action::Note { message },
+            Self::Unreadable { cause } => Action::Unreadable { cause },
         }
     }
 }

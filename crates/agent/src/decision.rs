@@ -21,6 +21,9 @@ pub struct Decision {
     pub log_probability: f32,
     /// The likeliest actions, best first; empty for a policy without probabilities.
     pub choices: Vec<Choice>,
+    /// Set where the policy wants the user's consent first, as before a payment: what to ask.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub question: Option<String>,
 }
 
 /// One action that the policy considered.
@@ -48,6 +51,7 @@ impl Decision {
             rationale: None,
             log_probability: 0.0,
             choices: Vec::new(),
+            question: None,
         }
     }
 

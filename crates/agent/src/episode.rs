@@ -119,10 +119,12 @@ impl Run {
         &self.turn
     }
 
-    /// Whether the agent has finished, or has used up its steps.
+    /// Whether the agent has finished, has used up its steps, or has failed at its retry after an unreadable reply.
     pub fn is_over(&self) -> bool {
         let history = &self.turn.history;
+        let is_unreadable = |decision: &Decision| matches!(decision.action, Action::Unreadable { .. });
         history.len() >= self.settings.max_steps
+            || history.last_chunk::<2>().is_some_and(|last| last.iter().all(is_unreadable))
             || history.last().is_some_and(|last| matches!(last.action, Action::Finish { .. }))
     }
 

@@ -14,12 +14,14 @@ pub struct Observation {
     pub screenshot: Option<Screenshot>,
     /// The name of the app in front, where it is known.
     pub app: Option<String>,
+    /// What the user should know about this look, such as why the dump is blank. It is not for a policy.
+    pub warnings: Vec<String>,
 }
 
 impl Observation {
     /// An observation of one screen.
     pub fn new(dump: Dump, screenshot: Option<Screenshot>) -> Self {
-        Self { dump, screenshot, app: None }
+        Self { dump, screenshot, app: None, warnings: Vec::new() }
     }
 }
 

@@ -22,6 +22,9 @@ pub enum Fault {
     /// The environment cannot set this task up.
     #[error("cannot set the task up: {0}")]
     Task(String),
+    /// Nothing tells whether the task was fulfilled.
+    #[error("there is no verdict: {0}")]
+    Verdict(String),
 }
 
 /// Something that shows a screen and takes actions.

@@ -37,6 +37,10 @@ impl Display for Action<RelativeRect> {
             Self::Wait => f.write_str(r#"do(action="Wait")"#),
             Self::Finish { message: Some(message) } => write!(f, "finish(message={})", quote(message)),
             Self::Finish { message: None } => f.write_str("finish()"),
+            Self::TakeOver { message } => write!(f, r#"do(action="Take_over", message={})"#, quote(message)),
+            Self::Note { message } => write!(f, r#"do(action="Note", message={})"#, quote(message)),
+            // No call, so that it never parses as one.
+            Self::Unreadable { cause } => write!(f, "unreadable reply: {}", quote(cause)),
         }
     }
 }

@@ -22,6 +22,9 @@ impl Device {
     }
 
     pub fn act(&mut self, action: &Action) {
+        if !action.reaches_the_phone() {
+            return;
+        }
         let elapsed = if *action == Action::Wait { WAIT_TIME } else { ACTION_TIME };
         let page = self.system.top_mut();
         page.loading = page.loading.saturating_sub(elapsed);
@@ -43,7 +46,6 @@ impl Device {
             Action::Back => self.back(),
             Action::Home => self.system.home(),
             Action::Enter => self.enter(),
-            Action::Finish { .. } => return,
             _ => {}
         }
         self.maybe_pop_up();

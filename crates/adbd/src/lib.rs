@@ -1,0 +1,1 @@
+//! The simulated phone as an adb device.
