@@ -78,13 +78,14 @@ fn it_holds_types_swipes_and_goes_back() {
 
 #[test]
 fn the_pixels_decide_where_the_dump_cannot() {
-    let pairs = [500, 1200].map(|top| (Rect::new(60, top, 500, top + 140), Rect::new(580, top, 1020, top + 140)));
-    for (red, green) in pairs.into_iter().flat_map(|(left, right)| [(left, right), (right, left)]) {
-        let [left, right] = if red.left < green.left { [red, green] } else { [green, red] };
+    for top in [500, 1200] {
+        let (left, right) = (Rect::new(60, top, 500, top + 140), Rect::new(580, top, 1020, top + 140));
         let dump = screen(&(node("Button", "Pick", "clickable", left) + &node("Button", "Pick", "clickable", right)));
-        let screenshot = picture(&[(red, [220, 40, 40]), (green, [50, 160, 70])]);
-        let decision = try_to_decide(dump, Some(screenshot), "tap the red button").unwrap();
-        assert_eq!(decision.action, Action::Tap { element: red });
+        for (red, green) in [(left, right), (right, left)] {
+            let screenshot = picture(&[(red, [220, 40, 40]), (green, [50, 160, 70])]);
+            let decision = try_to_decide(dump.clone(), Some(screenshot), "tap the red button").unwrap();
+            assert_eq!(decision.action, Action::Tap { element: red });
+        }
     }
 }
 

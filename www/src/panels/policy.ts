@@ -1,7 +1,7 @@
 // The policy panel: the task, the back end, and how the run is going.
 
 import { effect } from "@preact/signals-core";
-import { checkpoint, checkpointNotice } from "../policy/checkpoint";
+import { checkpoint, checkpointToRun } from "../policy/checkpoint";
 import { describePlacement, describeStage } from "../policy/describe";
 import { place, Runner, type Preference, type Step } from "../policy/runner";
 import { askPruner, pruned } from "../pruner/client";
@@ -32,7 +32,6 @@ export function mountPolicy(): void {
     hasRun = true;
     setRunning(mine);
     notify(null);
-    checkpointNotice.value = null;
     try {
       const step = await decide(mine, task.value.trim() || suggestedTask.value);
       if (mine === runner) showStep(step);
@@ -87,7 +86,7 @@ async function decide(runner: Runner, task: string): Promise<Step> {
   await pruned();
   if (!report.value) throw new Error("The policy needs a dump that can be read. Paste one, or pick a sample.");
 
-  const [dump, shown, model] = [source.value, picture.value, checkpoint.value];
+  const [dump, shown, model] = [source.value, picture.value, checkpointToRun()];
   showStatus("Loading the model…", null);
   const size = options.value.screen || undefined;
   const question = { dump: await askPruner((api) => api.xml()), screenshot: shown?.file, task, size };

@@ -1,7 +1,7 @@
 // Lets the chosen policy play: it proposes a move, and makes it once the user has had time to see it.
 
 import { computed, signal } from "@preact/signals-core";
-import { checkpoint } from "../policy/checkpoint";
+import { checkpointToRun } from "../policy/checkpoint";
 import { describePlacement, describeStage } from "../policy/describe";
 import { Runner } from "../policy/runner";
 import type { Status } from "../ui/progress";
@@ -90,7 +90,7 @@ async function carryOut(move: Move): Promise<void> {
 async function askNano(): Promise<Move> {
   const runner = (nano ??= new Runner("auto", (stage) => (policyStatus.value = describeStage(stage))));
   const question = await phone.ask((api) => api.question());
-  const { decision, milliseconds, placement } = await runner.act(question, checkpoint.value);
+  const { decision, milliseconds, placement } = await runner.act(question, checkpointToRun());
   const fallback = placement.failure ? ` WebGPU could not be used. ${placement.failure}` : "";
   policyStatus.value = { text: `Ran on ${describePlacement(placement)} in ${Math.round(milliseconds)} ms.${fallback}` };
   return phone.ask((api) => api.adopt(decision, "nano"));

@@ -38,6 +38,12 @@ export async function openCheckpoint(files: File[]): Promise<void> {
   }
 }
 
+/** A notice about a refused checkpoint is stale once a step runs. */
+export function checkpointToRun(): Checkpoint | null {
+  checkpointNotice.value = null;
+  return checkpoint.value;
+}
+
 export function useShipped(): void {
   checkpoint.value = checkpointNotice.value = null;
 }

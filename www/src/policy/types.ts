@@ -13,6 +13,8 @@ export interface Action {
   dist?: string;
   app?: string;
   message?: string;
+  /** Of an unreadable reply. */
+  cause?: string;
 }
 
 export interface Choice {

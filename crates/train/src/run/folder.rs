@@ -56,24 +56,30 @@ impl RunFolder {
 
     /// Starts a run of `stages` in a folder that is new or empty. `settings` is the text of its settings file.
     pub fn create(path: &Path, stages: &[Stage], settings: &str) -> Result<Self, Error> {
+        Self::check_unused(path, settings)?;
+        fs::create_dir_all(path).map_err(Error::writing(path))?;
+        let mut folder = Self::lock(path)?;
+        folder.write(Self::SETTINGS_FILE, settings.as_bytes())?;
+        folder.set_plan(stages.to_vec())?;
+        Ok(folder)
+    }
+
+    /// Refuses what [`RunFolder::create`] would refuse, and makes nothing.
+    pub fn check_unused(path: &Path, settings: &str) -> Result<(), Error> {
         let refusal = |problem: &str| Error::Folder { path: path.to_owned(), problem: problem.to_owned() };
         if Self::holds_a_run(path) {
             return Err(refusal("already holds a run; go on with it by --resume, or choose another folder"));
         }
-        fs::create_dir_all(path).map_err(Error::writing(path))?;
         // A start that was killed leaves these behind, and nothing that anybody would miss.
         let is_a_leftover = |file: &Path| match file.file_name().and_then(|name| name.to_str()) {
             Some(METRICS) => file.metadata().is_ok_and(|it| it.len() == 0),
             Some(Self::SETTINGS_FILE) => fs::read(file).is_ok_and(|text| text == settings.as_bytes()),
             _ => [PLAN, Self::SETTINGS_FILE].iter().any(|it| file == path.join(it).with_added_extension(PARTIAL)),
         };
-        if !fs::read_dir(path).map_err(Error::reading(path))?.flatten().all(|entry| is_a_leftover(&entry.path())) {
+        if !fs::read_dir(path).into_iter().flatten().flatten().all(|entry| is_a_leftover(&entry.path())) {
             return Err(refusal("is not empty; choose a new folder for the run"));
         }
-        let mut folder = Self::lock(path)?;
-        folder.write(Self::SETTINGS_FILE, settings.as_bytes())?;
-        folder.set_plan(stages.to_vec())?;
-        Ok(folder)
+        Ok(())
     }
 
     /// Opens a run, to go on with it. A `stage` that it did not plan is added to its end.
@@ -116,8 +122,9 @@ impl RunFolder {
     }
 
     /// Whether it has metrics, or the checkpoint of a finished stage.
-    pub(super) fn holds_results(&self) -> Result<bool, Error> {
-        Ok(self.settle_metrics()? > 0 || Stage::ALL.iter().any(|stage| self.path.join(stage.to_string()).exists()))
+    pub(super) fn holds_results(&self) -> bool {
+        self.path.join(METRICS).metadata().is_ok_and(|metrics| metrics.len() > 0)
+            || Stage::ALL.iter().any(|stage| self.path.join(stage.to_string()).exists())
     }
 
     /// The text of its settings file, to show.

@@ -72,7 +72,7 @@ impl<'a, Model: Trainable> Trainer<'a, Model> {
                 return Err(Error::damaged(&path, "it belongs to another model"));
             }
             Some(stored) => stored,
-            None if folder.holds_results()? => {
+            None if folder.holds_results() => {
                 let problem = format!(
                     "has lost its {}, so it cannot go on; start a new run with it as the --policy",
                     checkpoint::FILE

@@ -57,6 +57,7 @@ pub fn run<Model: Trainable>(trainer: &mut Trainer<Model>, material: &impl Mater
             epochs: settings.reason.epochs,
             descent: Descent { learning_rate: settings.reason.learning_rate, ..settings.sft.descent() },
             round: *round,
+            why_empty: "no reasoning of the teacher leads to a demonstrated action",
         };
         tuning.run(trainer, material, at.unwrap_or_default(), |at| State {
             round: *round,

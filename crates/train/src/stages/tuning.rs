@@ -8,7 +8,7 @@ use super::material::{Examples, rehearsal};
 use crate::dice::{Use, dice};
 use crate::learning::{Descent, Losses, imitate, losses};
 use crate::run::metrics::Event;
-use crate::{Error, Material, Stage, Trainer};
+use crate::{Error, Material, Trainer};
 
 const UPDATES_PER_RECORD: usize = 20;
 
@@ -28,6 +28,8 @@ pub struct Tuning<Step> {
     pub descent: Descent,
     /// Tells this from the stage's other tunings.
     pub round: usize,
+    /// What it means if `training` has no steps.
+    pub why_empty: &'static str,
 }
 
 impl<Step: Sync> Tuning<Step> {
@@ -41,11 +43,7 @@ impl<Step: Sync> Tuning<Step> {
     ) -> Result<(), Error> {
         let (Examples { steps, refusals }, settings) = (&self.training, trainer.settings);
         if steps.is_empty() {
-            let why = match trainer.stage {
-                Stage::Reason => "no reasoning of the teacher leads to a demonstrated action",
-                _ => "the demonstrations have no steps",
-            };
-            return Err(Error::NoExamples(refusals.first().map_or(why.to_owned(), ToString::to_string)));
+            return Err(Error::NoExamples(refusals.first().map_or(self.why_empty.to_owned(), ToString::to_string)));
         }
         if at.update == 0 {
             trainer.log(Event::Examples { steps: steps.len(), inexpressible: refusals.len() })?;
