@@ -1,8 +1,11 @@
 //! What a policy is shown, and what it is taught.
 
-use tapwright_screen::Dump;
+use tapwright_screen::{Dump, Size};
 
 use crate::{Action, Decision, Rationale, Screenshot};
+
+/// How a stand-in for a dump begins. The mark is in the XML, so that stored episodes keep it.
+const NO_DUMP: &str = r#"<hierarchy blank="true">"#;
 
 /// One look at a phone. The tree is unpruned: each policy chooses its own format.
 #[derive(Clone, Debug)]
@@ -22,6 +25,20 @@ impl Observation {
     /// An observation of one screen.
     pub fn new(dump: Dump, screenshot: Option<Screenshot>) -> Self {
         Self { dump, screenshot, app: None, warnings: Vec::new() }
+    }
+
+    /// An observation of a screen that gave no dump. `package` is that of the app in front, if it is known.
+    pub fn without_dump(screen: Size, package: Option<&str>, screenshot: Screenshot) -> Self {
+        let is_plain = |name: &&str| name.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '.' | '_'));
+        let package = package.filter(is_plain).unwrap_or_default();
+        let (width, height) = (screen.width.clamp(1, 100_000), screen.height.clamp(1, 100_000));
+        let xml = format!(r#"{NO_DUMP}<node package="{package}" bounds="[0,0][{width},{height}]"/></hierarchy>"#);
+        Self::new(Dump::parse(&xml).expect("one node with a size is a dump").with_screen(screen), Some(screenshot))
+    }
+
+    /// False if [`Observation::dump`] is only a blank stand-in.
+    pub fn has_dump(&self) -> bool {
+        !self.dump.xml().starts_with(NO_DUMP)
     }
 }
 

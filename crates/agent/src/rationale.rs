@@ -48,24 +48,68 @@ pub enum Cue {
     Impossible,
 }
 
+/// In the order of [`Cue`]'s variants.
+const REASONS: [(Cue, &str); 14] = [
+    (Cue::Named, "An element has those words."),
+    (Cue::Meant, "An element serves that purpose."),
+    (Cue::Placed, "Its position tells which element."),
+    (Cue::Beside, "A neighbour tells which element."),
+    (Cue::Seen, "The screenshot shows where it is."),
+    (Cue::FieldReady, "The field is ready for the text."),
+    (Cue::Gesture, "That calls for a gesture or a key."),
+    (Cue::OtherApp, "That is done in another app."),
+    (Cue::Hidden, "What it needs is out of sight."),
+    (Cue::Loading, "The screen is still loading."),
+    (Cue::InTheWay, "This screen is in the way."),
+    (Cue::Done, "Nothing is left to do."),
+    (Cue::Answer, "The screen shows the answer."),
+    (Cue::Impossible, "This phone cannot do that."),
+];
+const OPENING: &str = "The task says";
+
+impl Rationale {
+    /// Asks a large model to end its reasoning with a rationale, which [`Rationale::find`] then reads.
+    pub fn request() -> String {
+        format!(
+            "End your reasoning with one line: {OPENING} \"WORDS\". REASON\nWORDS are the few words of the task that \
+             this step serves, copied exactly. REASON is the one of these sentences that fits best: {}",
+            REASONS.map(|(_, reason)| reason).join(" ")
+        )
+    }
+
+    /// The last rationale in a model's reasoning, if its subject is words of `instruction`.
+    pub fn find(thought: &str, instruction: &str) -> Option<Self> {
+        let line = thought.rsplit_once(OPENING)?.1;
+        let found = REASONS.iter().filter_map(|&(cue, reason)| Some((line.find(reason.trim_end_matches('.'))?, cue)));
+        let (end, cue) = found.min_by_key(|(at, _)| *at)?;
+        let subject = line[..end].trim_matches(|c: char| c.is_whitespace() || "\"“”'.,:*".contains(c));
+        (!subject.is_empty() && instruction.contains(subject)).then(|| Self { subject: subject.to_owned(), cue })
+    }
+}
+
 impl fmt::Display for Rationale {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let reason = match self.cue {
-            Cue::Named => "An element has those words.",
-            Cue::Meant => "An element serves that purpose.",
-            Cue::Placed => "Its position tells which element.",
-            Cue::Beside => "A neighbour tells which element.",
-            Cue::Seen => "The screenshot shows where it is.",
-            Cue::FieldReady => "The field is ready for the text.",
-            Cue::Gesture => "That calls for a gesture or a key.",
-            Cue::OtherApp => "That is done in another app.",
-            Cue::Hidden => "What it needs is out of sight.",
-            Cue::Loading => "The screen is still loading.",
-            Cue::InTheWay => "This screen is in the way.",
-            Cue::Done => "Nothing is left to do.",
-            Cue::Answer => "The screen shows the answer.",
-            Cue::Impossible => "This phone cannot do that.",
-        };
-        write!(f, "The task says \"{}\". {reason}", self.subject)
+        write!(f, "{OPENING} \"{}\". {}", self.subject, REASONS[self.cue as usize].1)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_rationale_is_found_at_the_end_of_other_reasoning() {
+        let task = "Call Ana at 7:30";
+        for (cue, _) in REASONS {
+            let rationale = Rationale { subject: "Ana at 7:30".into(), cue };
+            assert_eq!(Rationale::find(&format!("The task says to call. So:\n{rationale}"), task), Some(rationale));
+        }
+        let loosely = Rationale::find("**The task says: “Ana.”** Nothing is left to do", task);
+        assert_eq!(loosely, Some(Rationale { subject: "Ana".into(), cue: Cue::Done }));
+        for thought in
+            ["I tap Ana.", "The task says \"Bo\". Nothing is left to do.", "The task says \"Ana\". So I tap."]
+        {
+            assert_eq!(Rationale::find(thought, task), None);
+        }
     }
 }

@@ -27,6 +27,25 @@ pub enum Fault {
     Verdict(String),
 }
 
+impl Fault {
+    /// How often an episode is started before it is left out.
+    pub const ATTEMPTS: usize = 6;
+
+    /// Makes `attempt` again while its faults are of the kinds that pass. `on_fault` sees each one.
+    pub fn retrying<T>(
+        mut attempt: impl FnMut() -> Result<T, Self>,
+        mut on_fault: impl FnMut(&Self),
+    ) -> Result<T, Self> {
+        for _ in 1..Self::ATTEMPTS {
+            match attempt().inspect_err(&mut on_fault) {
+                Err(Self::Phone(_) | Self::Verdict(_)) => {}
+                result => return result,
+            }
+        }
+        attempt().inspect_err(on_fault)
+    }
+}
+
 /// Something that shows a screen and takes actions.
 pub trait Phone {
     /// Looks at the screen. A screenshot is only wanted with `picture_side`, and need not be larger than that.

@@ -21,6 +21,6 @@ mod stages;
 
 pub use error::{Cause, Error};
 pub use learning::Imitation;
-pub use rollouts::{Group, LocalRollouts, Order, Phones, Purpose, Recorded, Rollouts, Trajectory};
+pub use rollouts::{Group, LocalRollouts, Order, Phones, Purpose, Recorded, Rollouts, ThreadedRollouts, Trajectory};
 pub use run::{News, RunFolder, Trainer};
 pub use stages::{Material, Stage};

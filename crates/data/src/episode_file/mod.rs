@@ -50,4 +50,6 @@ struct StoredScreen {
     /// In pixels. A dialog's dump does not show it, and the screenshot may be smaller.
     screen: Size,
     app: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    warnings: Vec<String>,
 }

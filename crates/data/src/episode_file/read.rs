@@ -83,7 +83,7 @@ impl<'a> Archive<'a> {
         let dump = Dump::from_bytes(&self.file(&stored.dump)?).map_err(damaged(&stored.dump))?;
         let screenshot = stored.screenshot.map(|name| self.screenshot(&name)).transpose()?;
         let mut observation = Observation::new(dump.with_screen(stored.screen), screenshot);
-        observation.app = stored.app;
+        (observation.app, observation.warnings) = (stored.app, stored.warnings);
         Ok(observation)
     }
 

@@ -42,7 +42,7 @@ struct Archive(ZipWriter<Cursor<Vec<u8>>>);
 
 impl Archive {
     fn add_screen(&mut self, number: usize, observation: &Observation) -> ZipResult<StoredScreen> {
-        let Observation { dump, screenshot, app, .. } = observation;
+        let Observation { dump, screenshot, app, warnings, .. } = observation;
         let png =
             screenshot.as_ref().map(|it| self.add(format!("{number:03}.png"), &it.to_png(), CompressionMethod::Stored));
         Ok(StoredScreen {
@@ -50,6 +50,7 @@ impl Archive {
             dump: self.add(format!("{number:03}.xml"), dump.xml().as_bytes(), CompressionMethod::Deflated)?,
             screen: dump.screen(),
             app: app.clone(),
+            warnings: warnings.clone(),
         })
     }
 

@@ -6,40 +6,14 @@
 use std::collections::HashSet;
 
 use pollster::block_on;
-use rand::Rng;
 use rayon::prelude::*;
-use tapwright_agent::{Environment, Fault, RunSettings, Task, Turn};
+use tapwright_agent::{Fault, Task, Turn};
 use tapwright_policy::{Sample, Trainable};
 
 use super::player::{Outcome, Player};
 use super::twin::{Findings, Twin};
-use super::{Group, Order, Purpose, Rollouts, Trajectory};
-use crate::Stage;
-use crate::dice::{Use, dice};
+use super::{Group, Order, Phones, Purpose, Rollouts, TURNS_PER_BATCH, Trajectory, tasks_of};
 use crate::parts::even_parts;
-
-/// How many different turns one core takes at a time.
-const TURNS_PER_BATCH: usize = 16;
-/// How often an episode is started before it is left out.
-const ATTEMPTS: usize = 3;
-
-/// A source of phones and of their tasks.
-pub trait Phones: Sync {
-    /// The kind of phone.
-    type Phone: Environment + Send;
-
-    /// Whether a task and the actions decide everything, so that episodes which agree so far can share a phone.
-    const IS_DETERMINISTIC: bool;
-
-    /// A phone in any state.
-    fn phone(&self) -> Self::Phone;
-
-    /// See [`Rollouts::tasks`].
-    fn tasks(&self, purpose: Purpose) -> Vec<String>;
-
-    /// The start state of the task `name` that `seed` draws.
-    fn task(&self, name: &str, purpose: Purpose, seed: u64) -> Result<Task, Fault>;
-}
 
 /// Plays on [`Phones`] in this process, with one batch of turns for each core.
 pub struct LocalRollouts<P>(pub P);
@@ -50,9 +24,7 @@ impl<P: Phones, Model: Trainable> Rollouts<Model> for LocalRollouts<P> {
     }
 
     fn play(&self, model: &Model, version: u64, orders: &[Order]) -> Result<Vec<Group<Model::Step>>, Fault> {
-        let tasks = orders.iter().map(|order| self.0.task(&order.task, order.purpose, order.seed));
-        let tasks: Vec<Task> = tasks.collect::<Result<_, _>>()?;
-        let picture_side = model.picture_side();
+        let (tasks, picture_side) = (tasks_of(&self.0, orders)?, model.picture_side());
         let open = |(order, task)| Table::open(&self.0, order, task, picture_side);
         let mut tables: Vec<_> = orders.par_iter().zip(&tasks).map(open).collect();
         loop {
@@ -106,12 +78,9 @@ impl<'a, P: Phones, Step> Table<'a, P, Step> {
 
     /// Starts the seat's episode from the beginning, on another phone, if it has attempts left.
     fn start(&mut self, seat: usize) {
-        let mut settings = RunSettings::default();
-        settings.seed = dice(self.order.seed, Stage::Rl, Use::Episode, [seat as u64, 0]).next_u64();
-        (settings.max_steps, settings.picture_side) = (self.order.max_steps, self.picture_side);
-        settings.keeps_screenshots = self.order.keeps_episodes;
+        let settings = self.order.settings(seat, self.picture_side);
         let seat = &mut self.seats[seat];
-        while seat.outcome.is_none() && seat.attempts < ATTEMPTS {
+        while seat.outcome.is_none() && seat.attempts < Fault::ATTEMPTS {
             seat.attempts += 1;
             let findings = if P::IS_DETERMINISTIC { self.findings.clone() } else { Findings::default() };
             match block_on(Player::start(Twin::new(self.phones, self.task, findings), self.task, settings)) {

@@ -2,12 +2,21 @@
 
 mod local;
 mod player;
+mod threaded;
 mod twin;
 
-pub use local::{LocalRollouts, Phones};
+pub use local::LocalRollouts;
+use rand::Rng;
 use serde::{Deserialize, Serialize};
-use tapwright_agent::{Episode, Fault};
+use tapwright_agent::{Environment, Episode, Fault, RunSettings, Task};
 use tapwright_policy::Trainable;
+pub use threaded::ThreadedRollouts;
+
+use crate::Stage;
+use crate::dice::{Use, dice};
+
+/// How many different turns one core takes at a time.
+const TURNS_PER_BATCH: usize = 16;
 
 /// Plays groups of episodes with a model.
 pub trait Rollouts<Model: Trainable> {
@@ -18,6 +27,28 @@ pub trait Rollouts<Model: Trainable> {
     ///
     /// An episode that a phone's fault cut short is played again or left out; it is never a failure.
     fn play(&self, model: &Model, version: u64, orders: &[Order]) -> Result<Vec<Group<Model::Step>>, Fault>;
+}
+
+/// A source of phones and of their tasks.
+pub trait Phones: Sync {
+    /// The kind of phone.
+    type Phone: Environment + Send;
+
+    /// Whether a task and the actions decide everything, so that episodes which agree so far can share a phone.
+    const IS_DETERMINISTIC: bool;
+
+    /// A phone in any state.
+    fn phone(&self) -> Self::Phone;
+
+    /// See [`Rollouts::tasks`].
+    fn tasks(&self, purpose: Purpose) -> Vec<String>;
+
+    /// The start state of the task `name` that `seed` draws.
+    fn task(&self, name: &str, purpose: Purpose, seed: u64) -> Result<Task, Fault>;
+}
+
+fn tasks_of(phones: &impl Phones, orders: &[Order]) -> Result<Vec<Task>, Fault> {
+    orders.iter().map(|order| phones.task(&order.task, order.purpose, order.seed)).collect()
 }
 
 /// What episodes are for. The two have no start state in common.
@@ -65,6 +96,15 @@ impl Order {
             max_repeats,
             keeps_episodes: false,
         }
+    }
+
+    /// For the episode in this place of the group.
+    fn settings(&self, seat: usize, picture_side: Option<u32>) -> RunSettings {
+        let mut settings = RunSettings::default();
+        settings.seed = dice(self.seed, Stage::Rl, Use::Episode, [seat as u64, 0]).next_u64();
+        (settings.max_steps, settings.picture_side) = (self.max_steps, picture_side);
+        settings.keeps_screenshots = self.keeps_episodes;
+        settings
     }
 }
 

@@ -48,6 +48,7 @@ pub fn run<Model: Trainable>(
             State::new(settings)?
         }
     };
+    let mut skipped_in_a_row = 0;
     while state.iteration < settings.rl.iterations {
         trainer.show("playing and learning", state.iteration, settings.rl.iterations);
         if tasks.iter().all(|task| state.curriculum.standing(task) == Standing::Removed) {
@@ -55,9 +56,12 @@ pub fn run<Model: Trainable>(
             break;
         }
         let orders = state.orders(&tasks, settings);
-        // An epoch may draw nothing, when all tasks are in their cooldown.
-        if !orders.is_empty() {
-            let groups = rollouts.play(&trainer.model, state.iteration as u64, &orders)?;
+        let groups = rollouts.play(&trainer.model, state.iteration as u64, &orders)?;
+        // A batch may hold only tasks that cannot be set up, and none when all are in their cooldown. Where two whole
+        // epochs are like that, the batch's fault ends the run.
+        let is_skipped = groups.iter().all(is_unplayable);
+        skipped_in_a_row = if is_skipped { skipped_in_a_row + groups.len() } else { 0 };
+        if !is_skipped || skipped_in_a_row > 2 * tasks.len() * settings.rl.draws_per_epoch {
             let (batch, mut figures) = state.batch(&orders, groups, settings)?;
             learn(trainer, material, &reference, &batch, &mut figures)?;
             trainer.log(Event::Iteration(figures))?;
@@ -173,6 +177,10 @@ impl<Step: Clone> State<Step> {
         self.epochs += 1;
         Event::Epoch { epoch: self.epochs, tasks }
     }
+}
+
+fn is_unplayable<Step>(group: &Group<Step>) -> bool {
+    group.trajectories.is_empty() && group.faults.iter().all(|fault| matches!(fault, Fault::Task(_)))
 }
 
 /// What was played. It is an error if faults left nothing.

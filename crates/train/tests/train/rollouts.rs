@@ -2,8 +2,9 @@
 
 use std::sync::atomic::Ordering;
 
+use tapwright_agent::Fault;
 use tapwright_policy::{Nano, Trainable};
-use tapwright_train::{Group, LocalRollouts, Order, Purpose, Rollouts};
+use tapwright_train::{Group, LocalRollouts, Order, Purpose, Rollouts, ThreadedRollouts};
 
 use crate::orchard::{BROKEN, Orchard, untrained};
 
@@ -52,7 +53,17 @@ fn an_episode_that_a_fault_cut_short_is_played_again_or_left_out() {
     assert_eq!((stories(&flaky[0]), flaky[0].faults.len()), (stories(&sound[0]), 2));
 
     let broken = play(&Orchard::<true>::default(), &[order(BROKEN, 1.0)]);
-    assert_eq!((broken[0].trajectories.len(), broken[0].faults.len()), (0, 3 * 12));
+    assert_eq!((broken[0].trajectories.len(), broken[0].faults.len()), (0, Fault::ATTEMPTS * 12));
+}
+
+#[test]
+fn threads_play_the_same_groups_and_play_faulted_episodes_again() {
+    let orders = [order("plum", 1.0), order(BROKEN, 1.0), order("lemon", 0.0)];
+    let in_step = play(&Orchard::<false>::default(), &orders);
+    let threaded = ThreadedRollouts::new(Orchard::<false> { faults: vec![0, 1], ..Orchard::default() }, 5);
+    let threaded = threaded.play(&untrained(), 3, &orders).unwrap();
+    assert_eq!(threaded.iter().map(stories).collect::<Vec<_>>(), in_step.iter().map(stories).collect::<Vec<_>>());
+    assert_eq!(threaded.iter().map(|group| group.faults.len()).collect::<Vec<_>>(), [2, Fault::ATTEMPTS * 12, 0]);
 }
 
 #[test]
