@@ -1,0 +1,73 @@
+//! What goes wrong with phones. Each message gives the cause and what to do.
+
+use std::time::Duration;
+
+use tapwright_agent::Fault;
+
+/// Why a phone, an emulator or a task cannot be used.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The adb server cannot be reached or started.
+    #[error("{0}")]
+    Server(String),
+    /// No phone is the one meant.
+    #[error("{0}")]
+    Choice(String),
+    /// A phone is gone, refuses, or answers nonsense.
+    #[error("{serial} {problem}")]
+    Phone {
+        /// Which one.
+        serial: String,
+        /// What it does, as the rest of a sentence.
+        problem: String,
+    },
+    /// A command did not end.
+    #[error("{serial} did not finish `{command}` in {} s; reconnect or restart it, or raise --phone-time", limit.as_secs_f32())]
+    Hung {
+        /// The phone.
+        serial: String,
+        /// The start of the command.
+        command: String,
+        /// How long it was given.
+        limit: Duration,
+    },
+    /// The phone has no way to take this text.
+    #[error("cannot type {0}")]
+    Untypable(String),
+    /// An emulator does not start.
+    #[error("{0}")]
+    Emulator(String),
+    /// A task is unknown, badly written, or cannot be set up.
+    #[error("{0}")]
+    Task(String),
+    /// A task's check does not work.
+    #[error("{0}")]
+    Check(String),
+}
+
+impl Error {
+    /// Whether the phone itself is to blame, so that another might do better.
+    pub(crate) fn is_the_phones(&self) -> bool {
+        matches!(self, Self::Server(_) | Self::Phone { .. } | Self::Hung { .. } | Self::Emulator(_))
+    }
+}
+
+impl From<Error> for Fault {
+    fn from(error: Error) -> Self {
+        match error {
+            Error::Task(message) => Self::Task(message),
+            Error::Check(message) => Self::Verdict(message),
+            error => Self::Phone(error.to_string()),
+        }
+    }
+}
+
+/// The start of a program's output or of a user's text, on one line and without control characters.
+pub(crate) fn excerpt(text: &str) -> String {
+    const LONGEST: usize = 200;
+    let words = text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty());
+    let mut letters = words.flat_map(|word| [" ", word]).skip(1).flat_map(str::chars);
+    let start: String = letters.by_ref().take(LONGEST).collect();
+    if letters.next().is_some() { start + "…" } else { start }
+}

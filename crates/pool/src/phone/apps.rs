@@ -1,0 +1,118 @@
+//! Apps by name and by package. adb cannot read an app's label, so names come from a list or from the package.
+
+use crate::Error;
+use crate::adb::Shell;
+use crate::error::excerpt;
+
+/// A package and its names on each line, for apps whose package does not tell their name. The first is the one shown.
+const KNOWN: &str = include_str!("apps.tsv");
+/// Parts of a package that say nothing about the app.
+const FILLERS: [&str; 8] = ["android", "androidapp", "app", "apps", "client", "google", "mobile", "sec"];
+const LAUNCHABLE: &str =
+    "cmd package query-activities --brief -a android.intent.action.MAIN -c android.intent.category.LAUNCHER";
+
+/// The packages that can be launched.
+pub struct Apps(Vec<String>);
+
+impl Apps {
+    pub fn of(shell: &Shell) -> Result<Self, Error> {
+        let listing = shell.run(LAUNCHABLE)?;
+        let apps = Self::from(listing.text().lines().filter_map(|line| Some(line.trim().split_once('/')?.0)));
+        if !apps.0.is_empty() {
+            return Ok(apps);
+        }
+        // Before Android 7 there is no `cmd`.
+        Ok(Self::from(shell.read("pm list packages")?.lines().filter_map(|line| line.trim().strip_prefix("package:"))))
+    }
+
+    fn from<'a>(words: impl Iterator<Item = &'a str>) -> Self {
+        let mut packages = Vec::<String>::new();
+        for word in words.filter(|word| word.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '.' | '_'))) {
+            if !word.is_empty() && !packages.iter().any(|package| package == word) {
+                packages.push(word.to_owned());
+            }
+        }
+        Self(packages)
+    }
+
+    /// Each opens its app. Apps that would share a name go by their packages.
+    pub fn names(&self) -> Vec<String> {
+        let names: Vec<String> = self.0.iter().map(|package| name_of(package)).collect();
+        let is_unique = |name: &str| names.iter().filter(|other| plain(other) == plain(name)).count() == 1;
+        names.iter().zip(&self.0).map(|(name, package)| if is_unique(name) { name } else { package }).cloned().collect()
+    }
+
+    /// The one app with this package, else this name, else this word in its name. There is no guessing beyond that.
+    pub fn package_of(&self, wanted: &str) -> Result<&str, String> {
+        let plainly = plain(wanted);
+        let is_it = |name: &str| !plainly.is_empty() && plain(name) == plainly;
+        let ways: [&dyn Fn(&str) -> bool; 4] = [
+            &|package| package.eq_ignore_ascii_case(wanted.trim()),
+            &|package| is_it(&name_of(package)),
+            &|package| known_names(package).any(is_it),
+            &|package| name_of(package).split(' ').any(is_it),
+        ];
+        for way in ways {
+            match self.0.iter().map(String::as_str).filter(|package| way(package)).collect::<Vec<_>>()[..] {
+                [] => {}
+                [only] => return Ok(only),
+                ref several => return Err(format!("\"{}\" could be any of {}", excerpt(wanted), several.join(", "))),
+            }
+        }
+        Err(format!("no app is called \"{}\", so none was opened; Launch also takes a package", excerpt(wanted)))
+    }
+}
+
+/// `com.daymere.calendar` is "Daymere Calendar".
+pub fn name_of(package: &str) -> String {
+    if let Some(name) = known_names(package).next() {
+        return name.to_owned();
+    }
+    let mut words: Vec<&str> = package.split(['.', '_']).skip(1).filter(|word| !FILLERS.contains(word)).collect();
+    words.retain(|word| !word.is_empty() && word.is_ascii());
+    words.dedup();
+    let words: Vec<String> = words.into_iter().map(|word| word[..1].to_uppercase() + &word[1..]).collect();
+    if words.is_empty() { package.to_owned() } else { words.join(" ") }
+}
+
+fn known_names(package: &str) -> impl Iterator<Item = &'static str> {
+    KNOWN
+        .lines()
+        .find_map(|line| line.strip_prefix(package)?.strip_prefix('\t'))
+        .into_iter()
+        .flat_map(|it| it.split('\t'))
+}
+
+fn plain(name: &str) -> String {
+    name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_opens_its_app_and_a_distant_one_opens_none() {
+        let packages = "com.android.settings com.tencent.mm com.google.android.gm com.google.android.youtube \
+                        com.daymere.calendar com.simplemobiletools.calendar.pro com.pipwick.messages \
+                        com.android.contacts com.google.android.contacts";
+        let apps = Apps::from(packages.split_whitespace());
+        for (name, package) in [
+            (" settings ", "com.android.settings"),
+            ("设置", "com.android.settings"),
+            ("微信", "com.tencent.mm"),
+            ("YouTube", "com.google.android.youtube"),
+            ("Messages", "com.pipwick.messages"),
+            ("simple calendar pro", "com.simplemobiletools.calendar.pro"),
+            ("com.android.contacts", "com.android.contacts"),
+        ] {
+            assert_eq!(apps.package_of(name), Ok(package));
+        }
+        for name in ["Mail", "Setting", "WeChat Pay", "", "?", "com", "android"] {
+            assert!(apps.package_of(name).unwrap_err().starts_with("no app is called"), "{name}");
+        }
+        assert!(apps.package_of("Calendar").unwrap_err().contains("any of com.daymere.calendar, com.simplemobile"));
+        let opened: Vec<&str> = apps.names().iter().map(|name| apps.package_of(name).unwrap()).collect();
+        assert_eq!(opened, apps.0);
+    }
+}

@@ -1,0 +1,68 @@
+//! What phones of one pool must have in common. Otherwise a group's rewards would compare phones, not actions.
+
+use std::collections::BTreeSet;
+
+use crate::error::excerpt;
+use crate::{AdbPhone, Error};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Likeness {
+    system: String,
+    screen: String,
+    packages: BTreeSet<String>,
+}
+
+impl Likeness {
+    pub fn of(phone: &AdbPhone) -> Result<Self, Error> {
+        let read = |command| phone.shell.read(command);
+        if phone.is_simulated()? {
+            // Its screen and its apps are still those of its last task.
+            read("sim reset")?;
+        }
+        Ok(Self {
+            system: excerpt(&read("getprop ro.build.version.release; getprop ro.build.fingerprint")?),
+            screen: excerpt(&read("wm size; wm density")?),
+            packages: read("pm list packages")?.lines().map(|line| line.trim().replace("package:", "")).collect(),
+        })
+    }
+
+    pub fn difference_from(&self, rest: &Self) -> Option<String> {
+        let beyond = |a: &Self, b: &Self| {
+            let packages: Vec<&str> = a.packages.difference(&b.packages).map(String::as_str).collect();
+            (!packages.is_empty()).then(|| excerpt(&packages.join(", ")))
+        };
+        let system = (self.system != rest.system)
+            .then(|| format!("its system version is {}, and that of the rest {}", self.system, rest.system));
+        let screen = (self.screen != rest.screen)
+            .then(|| format!("its screen is \"{}\", and that of the rest \"{}\"", self.screen, rest.screen));
+        let lacks = beyond(rest, self).map(|packages| format!("it lacks apps that the rest have: {packages}"));
+        let has = beyond(self, rest).map(|packages| format!("it has apps that the rest lack: {packages}"));
+        [system, screen, lacks, has].into_iter().flatten().reduce(|all, next| format!("{all}; {next}"))
+    }
+}
+
+/// The first of those that most phones have.
+pub fn commonest<'a>(all: impl DoubleEndedIterator<Item = &'a Likeness> + Clone) -> Option<&'a Likeness> {
+    all.clone().rev().max_by_key(|likeness| all.clone().filter(|other| other == likeness).count())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn missing_and_extra_apps_are_named() {
+        let with = |packages: &[&str]| Likeness {
+            packages: packages.iter().map(|&it| it.into()).collect(),
+            ..Likeness::default()
+        };
+        let (rest, odd) = (with(&["a.maps", "a.mail"]), with(&["a.mail", "b.game"]));
+        assert_eq!(
+            odd.difference_from(&rest).unwrap(),
+            "it lacks apps that the rest have: a.maps; it has apps that the rest lack: b.game"
+        );
+        assert_eq!(rest.difference_from(&rest), None);
+        assert_eq!(commonest([&odd, &rest, &rest].into_iter()), Some(&rest));
+        assert_eq!(commonest([&odd, &rest].into_iter()), Some(&odd));
+    }
+}

@@ -1,0 +1,59 @@
+//! A program that cannot outlive this one, even if this one is killed.
+
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom};
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+
+/// Becomes the program, beside a watcher in the same process group. The watcher's input ends when our end of it is
+/// closed, for whatever reason. It then asks the group to stop, gives the program 5 s, and kills all that is left.
+const WATCHED: &str = r#"
+exec 3<&0
+(
+    trap '' TERM
+    read -r _ <&3
+    kill -TERM 0
+    tenths=0
+    while [ $tenths -lt 50 ] && kill -0 $$; do sleep 0.1; tenths=$((tenths + 1)); done
+    kill -KILL 0
+) 2>/dev/null &
+exec "$@" </dev/null 3<&- >&2
+"#;
+const LAST_BYTES: i64 = 4096;
+
+pub struct Process {
+    child: Child,
+    log: File,
+}
+
+impl Process {
+    pub fn start(program: &Path, flags: &[&str], variables: &[(&str, &str)]) -> io::Result<Self> {
+        let log = tempfile::tempfile()?;
+        let mut command = Command::new("sh");
+        command.args(["-c", WATCHED, "sh"]).arg(program).args(flags).envs(variables.iter().copied());
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        let child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(log.try_clone()?).spawn()?;
+        Ok(Self { child, log })
+    }
+
+    /// If it has ended: the errors that it printed, or else its last line, or else its exit status.
+    pub fn ending(&mut self) -> Option<String> {
+        let status = self.child.try_wait().ok()??;
+        let mut bytes = Vec::new();
+        let _ = self.log.seek(SeekFrom::End(-LAST_BYTES)).or_else(|_| self.log.seek(SeekFrom::Start(0)));
+        let _ = self.log.read_to_end(&mut bytes);
+        let log = String::from_utf8_lossy(&bytes);
+        let first_error = ["ERROR", "FATAL", "PANIC"].iter().filter_map(|word| log.find(word)).min();
+        let words = first_error.map(|start| &log[start..]).or(log.trim().lines().last());
+        Some(words.map_or_else(|| status.to_string(), str::to_owned))
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        // `wait` closes the input first. Only the watcher holds the output, which so ends when the whole group has.
+        let _ = self.child.wait();
+        let _ = self.child.stdout.take().map(|mut output| io::copy(&mut output, &mut io::sink()));
+    }
+}

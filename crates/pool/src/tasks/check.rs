@@ -1,0 +1,119 @@
+//! Whether a written task is fulfilled, by a command, by the screen, or by the answer.
+
+use serde::Deserialize;
+
+use crate::adb::quoted;
+use crate::error::excerpt;
+use crate::{AdbPhone, Error};
+
+/// In bytes. A longer answer would not fit into a command.
+const LONGEST_ANSWER: usize = 4000;
+
+/// All parts that are given must hold.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Check {
+    shell: Option<String>,
+    /// What `shell` must print. Without it, it must exit with 0.
+    prints: Option<Text>,
+    screen: Lines,
+    screen_lacks: Lines,
+    /// Any one of them.
+    answer: Lines,
+    pub judge: bool,
+}
+
+/// Text, also where it was written as a bare number or `true`.
+#[derive(Debug, Deserialize)]
+#[serde(try_from = "toml::Value")]
+struct Text(String);
+
+impl TryFrom<toml::Value> for Text {
+    type Error = &'static str;
+
+    fn try_from(value: toml::Value) -> Result<Self, Self::Error> {
+        match value {
+            toml::Value::String(text) => Ok(Self(text.replace("\r\n", "\n"))),
+            toml::Value::Integer(_) | toml::Value::Boolean(_) => Ok(Self(value.to_string())),
+            _ => Err("expected text in quotes"),
+        }
+    }
+}
+
+/// One text or a list of them.
+#[derive(Debug, Default, Deserialize)]
+#[serde(try_from = "toml::Value")]
+pub struct Lines(pub Vec<String>);
+
+impl TryFrom<toml::Value> for Lines {
+    type Error = &'static str;
+
+    fn try_from(value: toml::Value) -> Result<Self, Self::Error> {
+        let values = if let toml::Value::Array(values) = value { values } else { vec![value] };
+        values.into_iter().map(|value| Ok(Text::try_from(value)?.0)).collect::<Result<_, _>>().map(Self)
+    }
+}
+
+impl Check {
+    pub fn problem(&self) -> Option<&'static str> {
+        let mut texts =
+            [&self.screen, &self.screen_lacks, &self.answer].into_iter().flat_map(|it| &it.0).chain(&self.shell);
+        if self.prints.is_some() && self.shell.is_none() {
+            Some("has `prints` without `shell`")
+        } else if texts.clone().next().is_none() && !self.judge {
+            Some("has an empty check; give `shell`, `screen`, `screen_lacks`, `answer` or `judge = true`")
+        } else {
+            texts.any(|text| text.trim().is_empty()).then_some("has an empty text in its check")
+        }
+    }
+
+    /// All but the judge's part.
+    pub fn holds(&self, phone: &mut AdbPhone, seed: u64, answer: &str) -> Result<bool, Error> {
+        let is_given = |wanted: &String| folded(wanted).to_lowercase() == folded(answer).to_lowercase();
+        let is_answered = self.answer.0.is_empty() || self.answer.0.iter().any(is_given);
+        Ok(self.shell_agrees(phone, seed, answer)? && is_answered && self.screen_agrees(phone)?)
+    }
+
+    fn shell_agrees(&self, phone: &AdbPhone, seed: u64, answer: &str) -> Result<bool, Error> {
+        let Some(command) = &self.shell else { return Ok(true) };
+        let output = phone.shell.run(&script(command, seed, answer))?;
+        // As with `test` and `grep`, 1 says no, and anything higher that the command itself went wrong.
+        match (output.code, &self.prints) {
+            (code @ 2.., _) => Err(Error::Check(format!(
+                "the check `{}` failed ({code}): {}",
+                excerpt(command),
+                excerpt(&output.text())
+            ))),
+            (_, Some(wanted)) => Ok(output.text().trim() == wanted.0.trim()),
+            (code, None) => Ok(code == 0),
+        }
+    }
+
+    fn screen_agrees(&self, phone: &mut AdbPhone) -> Result<bool, Error> {
+        if self.screen.0.is_empty() && self.screen_lacks.0.is_empty() {
+            return Ok(true);
+        }
+        let seen = phone.look(None)?;
+        if !seen.has_dump() {
+            return Err(Error::Check(format!("the screen cannot be checked: {}", seen.warnings.join("; "))));
+        }
+        let labels: Vec<String> = seen.dump.elements().iter().map(|element| folded(&element.text)).collect();
+        let shows = |text: &String| labels.iter().any(|label| label.contains(&folded(text)));
+        Ok(self.screen.0.iter().all(shows) && !self.screen_lacks.0.iter().any(shows))
+    }
+}
+
+/// A user's command in a shell of its own, where it can read `$SEED` and `$ANSWER`, and may `exit`.
+pub fn script(command: &str, seed: u64, answer: &str) -> String {
+    // Android's shell counts in 32 bits.
+    let (seed, command) = (seed % (1 << 31), command.replace("\r\n", "\n"));
+    format!("export SEED={seed} ANSWER={}; sh -c {}", quoted(clipped(answer)), quoted(&command))
+}
+
+pub fn clipped(answer: &str) -> &str {
+    &answer[..answer.floor_char_boundary(LONGEST_ANSWER)]
+}
+
+fn folded(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
