@@ -3,6 +3,7 @@
 use std::io::Cursor;
 use std::sync::Arc;
 
+use image::imageops::{self, FilterType};
 use image::{ImageFormat, ImageReader, Limits, RgbImage};
 use tapwright_screen::Size;
 
@@ -54,6 +55,18 @@ impl Screenshot {
         let longest = width.max(height);
         let scale = |side: u32| (u64::from(side) * u64::from(longest_side) / u64::from(longest)).max(1) as u32;
         (longest > longest_side).then(|| Self(average_down(&self.0, scale(width), scale(height)).into()))
+    }
+
+    /// The picture with at most `max_pixels`, scaled as MobileRL does it: bicubic, with both sides truncated.
+    #[must_use]
+    pub fn within(&self, max_pixels: u32) -> Self {
+        let Size { width, height } = self.size();
+        let factor = (f64::from(max_pixels) / (f64::from(width) * f64::from(height))).sqrt();
+        if factor >= 1.0 {
+            return self.clone();
+        }
+        let scale = |side: u32| ((f64::from(side) * factor) as u32).max(1);
+        Self(imageops::resize(&*self.0, scale(width), scale(height), FilterType::CatmullRom).into())
     }
 
     /// The picture as a PNG file.
@@ -109,5 +122,14 @@ mod tests {
         assert_eq!((small.size(), small.rgb()), (Size { width: 2, height: 1 }, &[15, 0, 255, 201, 0, 255][..]));
         assert_eq!(picture.shrunk(4), None);
         assert_eq!(Screenshot::decode(&small.to_png()).unwrap(), small);
+    }
+
+    #[test]
+    fn a_bound_on_pixels_truncates_both_sides_and_never_enlarges() {
+        let picture = Screenshot::from_rgb(Size { width: 108, height: 240 }, vec![7; 3 * 108 * 240]).unwrap();
+        // The factor is 0.4392, which gives 47.4 by 105.4.
+        assert_eq!(picture.within(5000).size(), Size { width: 47, height: 105 });
+        assert_eq!(picture.within(0).size(), Size { width: 1, height: 1 });
+        assert_eq!(picture.within(30_000), picture);
     }
 }

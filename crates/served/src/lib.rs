@@ -1,1 +1,28 @@
 //! Models behind an OpenAI-compatible server, as policy and as judge.
+//!
+//! An [`Endpoint`] is one model on one server. [`Served`] asks it for actions, and [`Judge`] for verdicts. Every call
+//! blocks, and all three can be shared between threads.
+//!
+//! ```no_run
+//! use tapwright_served::{Endpoint, Served, Settings};
+//!
+//! let endpoint = Endpoint::parse("http://localhost:8000/v1#my-model")?.on_retry(|wait| eprintln!("{wait}"));
+//! let policy = Served::new(endpoint, Settings::default())?;
+//! # Ok::<(), tapwright_served::Error>(())
+//! ```
+
+mod endpoint;
+mod error;
+mod judge;
+mod policy;
+mod settings;
+mod side_by_side;
+#[cfg(test)]
+mod tests;
+mod wire;
+
+pub use endpoint::Endpoint;
+pub use error::Error;
+pub use judge::Judge;
+pub use policy::Served;
+pub use settings::Settings;

@@ -3,12 +3,20 @@
 use std::collections::BTreeMap;
 
 use super::ReplyError;
+use super::marks::{ends_line, ends_reply};
 use super::quoting::unquote;
+
+pub const NOTHING_MORE: &str = "nothing after the call";
+pub const A_CALL: &str = "a call, do(...) or finish(...)";
 
 /// A call as it was written.
 pub struct Call<'a> {
     pub function: Function,
     pub arguments: BTreeMap<&'a str, Value>,
+    /// From the function's name to the closing bracket.
+    pub source: &'a str,
+    /// Whether the end of a text had to be guessed.
+    pub has_bare_quotes: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -30,18 +38,30 @@ type Ending = fn(&str) -> bool;
 impl<'a> Call<'a> {
     /// Whether `text` begins like a call.
     pub fn starts(text: &str) -> bool {
-        Parser { rest: text, ending: |_| true, bare_quotes: false }.function().is_ok()
+        let after_name = text.strip_prefix("do").or_else(|| text.strip_prefix("finish"));
+        after_name.is_some_and(|rest| rest.trim_start().starts_with('('))
     }
 
-    /// Reads a call whose strings end at their first unescaped quote.
-    pub fn parse_strictly(text: &'a str, ending: Ending) -> Result<Self, ReplyError> {
-        Parser { rest: text, ending, bare_quotes: false }.call()
+    /// Whether `text` begins like a call with a named argument, which prose never does by chance.
+    pub fn starts_with_keyword(text: &str) -> bool {
+        let mut parser = Parser::strict(text);
+        parser.function().is_ok() && parser.keyword().is_some()
     }
 
-    /// Reads a call strictly, or failing that with a `text` or `message` that runs to the call's last quote.
-    pub fn parse(text: &'a str, ending: Ending) -> Result<Self, ReplyError> {
-        Self::parse_strictly(text, ending)
-            .or_else(|error| Parser { rest: text, ending, bare_quotes: true }.call().map_err(|_| error))
+    /// Reads the call that `text` starts with. Its strings end at their first unescaped quote, or failing that, a
+    /// `text` or `message` runs to the call's last quote.
+    pub fn read(text: &'a str) -> Result<Self, ReplyError> {
+        let strict = Parser::strict(text).call();
+        let reach = match strict.as_ref().map(|call| &text[call.source.len()..]) {
+            Ok(after) if ends_line(after) => return strict,
+            Ok(after) => &text[..text.len() - after.trim_start_matches(|c| c != '\n').len()],
+            Err(_) => text,
+        };
+        // A text must not swallow the next call, or the phone would type it.
+        let is_one_call = |call: &Self| ["do(action", "finish(message"].iter().all(|it| !call.source[1..].contains(it));
+        let with_bare_quotes =
+            |ending| Parser { rest: reach, ending, bare_quotes: true }.call().ok().filter(is_one_call);
+        [ends_reply, ends_line].into_iter().find_map(with_bare_quotes).map_or(strict, Ok)
     }
 }
 
@@ -52,7 +72,12 @@ struct Parser<'a> {
 }
 
 impl<'a> Parser<'a> {
+    fn strict(text: &'a str) -> Self {
+        Self { rest: text, ending: |_| true, bare_quotes: false }
+    }
+
     fn call(mut self) -> Result<Call<'a>, ReplyError> {
+        let start = self.rest;
         let function = self.function()?;
         let mut arguments = BTreeMap::new();
         while !self.eat(")") {
@@ -68,9 +93,10 @@ impl<'a> Parser<'a> {
             self.comma_or(")", "`,` or `)`")?;
         }
         if !(self.ending)(self.rest) {
-            return Err(self.expected("nothing after the call"));
+            return Err(self.expected(NOTHING_MORE));
         }
-        Ok(Call { function, arguments })
+        let source = &start[..start.len() - self.rest.len()];
+        Ok(Call { function, arguments, source, has_bare_quotes: self.bare_quotes })
     }
 
     /// `do(` or `finish(`.
@@ -81,7 +107,7 @@ impl<'a> Parser<'a> {
             ("finish", true) => Ok(Function::Finish),
             _ => {
                 self.rest = start;
-                Err(self.expected("a call, do(...) or finish(...)"))
+                Err(self.expected(A_CALL))
             }
         }
     }
@@ -168,12 +194,10 @@ impl<'a> Parser<'a> {
     }
 
     fn expected(&self, expected: &'static str) -> ReplyError {
-        let start: String = self.rest.trim().chars().take(30).collect();
-        let found = if start.is_empty() { "the end of the reply".to_owned() } else { format!("{start:?}") };
-        ReplyError::Syntax { expected, found }
+        ReplyError::syntax(expected, self.rest)
     }
 }
 
-fn is_name(c: char) -> bool {
+pub fn is_name(c: char) -> bool {
     c.is_ascii_alphanumeric() || c == '_'
 }

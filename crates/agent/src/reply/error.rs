@@ -35,7 +35,16 @@ pub enum ReplyError {
     /// A touch, given in pixels, would miss the screen.
     #[error("`{0}` has a value over 999, so it is in pixels, but it lies outside the screen")]
     OffScreen(&'static str),
-    /// Open-AutoGLM marks a sensitive tap, such as a payment, with a message. It must not pass as a plain tap.
-    #[error("the model wants the user to confirm this tap: {0:?}")]
-    NeedsConfirmation(String),
+    /// The reply offers more than one call, and nothing tells which is meant.
+    #[error("the reply has several calls, where one is allowed")]
+    SeveralCalls,
+}
+
+impl ReplyError {
+    /// `rest` stands where something else is `expected`.
+    pub(super) fn syntax(expected: &'static str, rest: &str) -> Self {
+        let start: String = rest.trim().chars().take(30).collect();
+        let found = if start.is_empty() { "the end of the reply".to_owned() } else { format!("{start:?}") };
+        Self::Syntax { expected, found }
+    }
 }

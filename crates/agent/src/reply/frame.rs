@@ -1,66 +1,159 @@
-//! The tags, box tokens and code fences around a call.
+//! One pass over a reply, which parts its thought, its prose and its calls.
 
 use super::ReplyError;
-use super::call::Call;
+use super::call::{A_CALL, Call, is_name};
+use super::choice::{Candidate, choose};
+use super::marks::{self, ANSWER_OPENERS, FENCE, STOPS, THOUGHT_CLOSERS, THOUGHT_OPENERS};
 
-const FENCE: &str = "```";
-const OPENERS: [&str; 3] = ["<answer>", "<ans>", "<|begin_of_box|>"];
-const CLOSERS: [&str; 2] = [FENCE, "<|end_of_box|>"];
-/// Decoding stops at these, and keeps them.
-const STOPS: [&str; 4] = ["</answer>", "</ans>", "<|user|>", "<|observation|>"];
+/// Reading one call may look at all the rest of the reply, so only a bound on their number keeps the pass linear.
+const MOST_CALLS: usize = 64;
 
-/// Splits a reply into its thought, still escaped, and its call.
-pub fn read(reply: &str) -> Result<(&str, Call<'_>), ReplyError> {
-    let (thought, answer) = match reply.trim_start().strip_prefix("<think>") {
-        Some(rest) => rest.split_once("</think>").ok_or(ReplyError::UnfinishedThought)?,
-        // A reply that opens with its answer has no thought, whatever tags the call's text holds.
-        None if opens_with_answer(reply) => ("", reply),
-        // Some chat templates write the opening tag themselves.
-        None => reply.split_once("</think>").unwrap_or(("", reply)),
-    };
-    let thought = thought.strip_prefix('\n').unwrap_or(thought);
-    Ok((thought.strip_suffix('\n').unwrap_or(thought), read_answer(answer)?))
+/// A reply in its parts.
+pub struct Framed<'a> {
+    /// The think blocks, or else the prose before the call. It is still escaped.
+    pub thought: String,
+    pub call: Call<'a>,
+    /// Whether the call is the answer however the reply might have gone on, had it not been cut off.
+    pub is_settled: bool,
 }
 
-fn opens_with_answer(text: &str) -> bool {
-    let text = skip(text, &OPENERS);
-    Call::starts(text) || text.starts_with(FENCE)
-}
-
-fn read_answer(answer: &str) -> Result<Call<'_>, ReplyError> {
-    let answer = skip(answer, &OPENERS);
-    match fenced(answer) {
-        // The last line is the call, unless the lines are those of one call's text.
-        Some(code) => Call::parse_strictly(code, str::is_empty)
-            .or_else(|_| Call::parse(code.lines().last().unwrap_or_default(), ends_reply))
-            .or_else(|error| Call::parse(code, str::is_empty).map_err(|_| error)),
-        None => Call::parse(answer, ends_reply),
+pub fn read(reply: &str) -> Result<Framed<'_>, ReplyError> {
+    let mut pass = Pass { reply, rest: reply, answer: reply, opens_line: true, ..Pass::default() };
+    while !pass.rest.is_empty() {
+        pass.advance()?;
     }
-}
-
-/// The code of an answer that ends with a fenced block, without the language's name.
-fn fenced(answer: &str) -> Option<&str> {
-    if Call::starts(answer) {
-        return None;
+    if pass.candidates.is_empty() {
+        return Err(ReplyError::syntax(A_CALL, pass.answer));
     }
-    let (code, after) = answer.split_once(FENCE)?.1.rsplit_once(FENCE)?;
-    let code = code.split_once('\n').filter(|(language, _)| !language.contains('(')).map_or(code, |(_, code)| code);
-    ends_reply(after).then_some(code.trim())
+    let Candidate { call, after, prose_before, .. } = choose(pass.candidates)?;
+    let call = call?;
+    let prose = pass.prose[..prose_before].trim_end_matches(|c: char| c.is_whitespace() || "`*".contains(c)).trim();
+    let is_closed = marks::stops(after) || marks::ends_reply(after) && !call.has_bare_quotes;
+    let thought = pass.thoughts.join("\n");
+    Ok(Framed {
+        thought: if thought.trim().is_empty() && !prose.is_empty() { prose.to_owned() } else { thought },
+        is_settled: is_closed && prose.is_empty(),
+        call,
+    })
 }
 
-/// Whether this may follow the call. What a model goes on to say after a stop is ignored.
-fn ends_reply(rest: &str) -> bool {
-    let rest = skip(rest, &CLOSERS);
-    rest.is_empty() || STOPS.iter().any(|stop| rest.starts_with(stop))
+#[derive(Default)]
+struct Pass<'a> {
+    reply: &'a str,
+    rest: &'a str,
+    /// The reply from where its call is due.
+    answer: &'a str,
+    thoughts: Vec<&'a str>,
+    /// The words outside the think blocks.
+    prose: String,
+    candidates: Vec<Candidate<'a>>,
+    calls_read: usize,
+    /// No word stands between the last line break or mark and here.
+    opens_line: bool,
+    follows_colon: bool,
+    is_in_answer: bool,
+    /// How many fence marks have passed: odd inside a code block.
+    fences: usize,
 }
 
-/// The text after any run of white space and these marks.
-fn skip<'a>(mut text: &'a str, marks: &[&str]) -> &'a str {
-    loop {
-        text = text.trim_start();
-        match marks.iter().find_map(|mark| text.strip_prefix(mark)) {
-            Some(rest) => text = rest,
-            None => return text,
+impl<'a> Pass<'a> {
+    fn advance(&mut self) -> Result<(), ReplyError> {
+        if let Some(mark) = marks::mark_at(self.rest) {
+            self.opens_line = true;
+            return self.mark(mark);
+        }
+        if let Some(code) = self.rest.strip_prefix(FENCE) {
+            let after_language = code.trim_start_matches(|c: char| c.is_ascii_alphanumeric());
+            self.fences += 1;
+            self.opens_line = true;
+            self.rest = if after_language.starts_with(['\n', '\r']) { after_language } else { code };
+        } else if !self.call()? {
+            self.word();
+        }
+        Ok(())
+    }
+
+    fn mark(&mut self, mark: &str) -> Result<(), ReplyError> {
+        let before = &self.reply[..self.reply.len() - self.rest.len()];
+        self.rest = &self.rest[mark.len()..];
+        if THOUGHT_OPENERS.contains(&mark) {
+            match marks::split_at_mark(self.rest, &THOUGHT_CLOSERS) {
+                Some((thought, rest)) => self.take_thought(thought, rest),
+                None if self.candidates.iter().any(|candidate| candidate.stands_alone) => self.rest = "",
+                None => return Err(ReplyError::UnfinishedThought),
+            }
+        } else if THOUGHT_CLOSERS.contains(&mark) && self.thoughts.is_empty() {
+            // Some chat templates write the opening tag themselves, so all up to here was the thought.
+            (self.prose, self.candidates) = Default::default();
+            (self.is_in_answer, self.fences) = (false, 0);
+            self.take_thought(before, self.rest);
+        } else if ANSWER_OPENERS.contains(&mark) && !self.is_in_answer {
+            self.candidates.clear();
+            (self.is_in_answer, self.answer) = (true, self.rest);
+        } else if STOPS.contains(&mark) && (!self.candidates.is_empty() || mark.starts_with("<|")) {
+            self.rest = self.end_of_open_thought().unwrap_or_default();
+        }
+        Ok(())
+    }
+
+    fn take_thought(&mut self, thought: &'a str, rest: &'a str) {
+        let thought = thought.strip_prefix('\n').unwrap_or(thought);
+        self.thoughts.push(thought.strip_suffix('\n').unwrap_or(thought));
+        (self.rest, self.answer) = (rest, rest);
+    }
+
+    /// The reply from its `</think>` on, if the pass is still inside a thought that the chat template opened.
+    fn end_of_open_thought(&self) -> Option<&'a str> {
+        if !self.thoughts.is_empty() || self.prose.trim().is_empty() {
+            return None;
+        }
+        let (more, _) = marks::split_at_mark(self.rest, &THOUGHT_CLOSERS)?;
+        marks::split_at_mark(more, &THOUGHT_OPENERS).is_none().then(|| &self.rest[more.len()..])
+    }
+
+    /// Takes the call that starts here, if one does. The tags and calls inside its texts are passed over with it.
+    fn call(&mut self) -> Result<bool, ReplyError> {
+        let is_expected = self.opens_line || self.follows_colon;
+        if !Call::starts(self.rest) || !is_expected && !Call::starts_with_keyword(self.rest) {
+            return Ok(false);
+        }
+        self.calls_read += 1;
+        if self.calls_read > MOST_CALLS {
+            return Err(ReplyError::SeveralCalls);
+        }
+        let call = Call::read(self.rest);
+        match &call {
+            // Prose such as "finish (at last)".
+            Err(_) if !self.rest.starts_with("do(") && !self.rest.starts_with("finish(") => return Ok(false),
+            Err(error) if self.thoughts.is_empty() && self.prose.trim().is_empty() => return Err(error.clone()),
+            _ => {}
+        }
+        let (source, after) = self.rest.split_at(call.as_ref().map_or(0, |call| call.source.len()));
+        self.candidates.push(Candidate {
+            stands_alone: self.opens_line && (self.is_in_answer || call.is_err() || marks::ends_line(after)),
+            code_block: (self.fences % 2 == 1).then_some(self.fences),
+            prose_before: self.prose.len(),
+            after,
+            call,
+        });
+        if !source.is_empty() {
+            self.prose.push_str(source);
+            (self.rest, self.opens_line, self.follows_colon) = (after, false, false);
+        }
+        Ok(!source.is_empty())
+    }
+
+    /// Takes a whole word, so that `undo(` starts no call, or else one character.
+    fn word(&mut self) {
+        let Some(first) = self.rest.chars().next() else { return };
+        let letters = self.rest.len() - self.rest.trim_start_matches(is_name).len();
+        let (word, rest) = self.rest.split_at(letters.max(first.len_utf8()));
+        self.prose.push_str(word);
+        self.rest = rest;
+        if first == '\n' {
+            self.opens_line = true;
+        } else if !first.is_whitespace() && !"`*".contains(first) {
+            (self.opens_line, self.follows_colon) = (false, matches!(first, ':' | '：'));
         }
     }
 }

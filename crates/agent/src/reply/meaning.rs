@@ -9,6 +9,10 @@ use crate::{Action, Direction, Distance};
 /// A box as written, before it is known whether in pixels or in 0-999.
 type Written = [i32; 4];
 
+// What the user is told when the model asks for help and does not say with what.
+const TAKE_OVER: &str = "Do the next step yourself.";
+const INTERACT: &str = "Several options fit. Choose one.";
+
 /// The action that `call` asks for.
 pub fn action(call: &Call, screen: Size) -> Result<Action<RelativeRect>, ReplyError> {
     let action = written_action(call)?;
@@ -29,6 +33,28 @@ pub fn action(call: &Call, screen: Size) -> Result<Action<RelativeRect>, ReplyEr
     Ok(action.map_areas(|[left, top, right, bottom]| Rect::new(left, top, right, bottom).to_relative(screen)))
 }
 
+/// The action in pixels as Open-AutoGLM scales it; `None` if a value is too large to be thousandths.
+pub fn in_thousandths(call: &Call, screen: Size) -> Option<Action> {
+    let action = written_action(call).ok()?;
+    let end = if let Action::SwipeBetween { end, .. } = &action { Some(end) } else { None };
+    let fits = action.area().into_iter().chain(end).flatten().all(|&value| value <= 1000);
+    let scale = |value: i32, side: u32| (f64::from(value) / 1000.0 * f64::from(side)) as i32;
+    let Size { width, height } = screen;
+    fits.then(|| {
+        action.map_areas(|[left, top, right, bottom]| {
+            Rect::new(scale(left, width), scale(top, height), scale(right, width), scale(bottom, height))
+        })
+    })
+}
+
+/// What to ask the user first. Open-AutoGLM marks a sensitive touch, such as a payment, with a message.
+pub fn question(call: &Call) -> Result<Option<String>, ReplyError> {
+    match written_action(call)? {
+        Action::Tap { .. } | Action::LongPress { .. } | Action::DoubleTap { .. } => text(call, "message"),
+        _ => Ok(None),
+    }
+}
+
 fn relative(area: Written) -> RelativeRect {
     RelativeRect(area.map(|value| value as u16))
 }
@@ -37,21 +63,23 @@ fn written_action(call: &Call) -> Result<Action<Written>, ReplyError> {
     if call.function == Function::Finish {
         return Ok(Action::Finish { message: text(call, "message")? });
     }
-    Ok(match required(call, "action", text)?.as_str() {
-        "Tap" => match text(call, "message")? {
-            Some(question) => return Err(ReplyError::NeedsConfirmation(question)),
-            None => Action::Tap { element: required(call, "element", area)? },
-        },
-        "Long Press" => Action::LongPress { element: required(call, "element", area)? },
-        "Double Tap" => Action::DoubleTap { element: required(call, "element", area)? },
-        "Type" | "Type_Name" => Action::Type { text: required(call, "text", text)? },
-        "Swipe" => swipe(call)?,
-        "Launch" => Action::Launch { app: required(call, "app", text)? },
-        "Back" | "Press Back" => Action::Back,
-        "Home" => Action::Home,
-        "Enter" => Action::Enter,
-        "Wait" => Action::Wait,
-        other => return Err(ReplyError::UnknownAction(other.to_owned())),
+    let name = required(call, "action", text)?;
+    Ok(match name.to_lowercase().replace([' ', '_'], "").as_str() {
+        "tap" => Action::Tap { element: required(call, "element", area)? },
+        "longpress" => Action::LongPress { element: required(call, "element", area)? },
+        "doubletap" => Action::DoubleTap { element: required(call, "element", area)? },
+        "type" | "typename" => Action::Type { text: required(call, "text", text)? },
+        "swipe" => swipe(call)?,
+        "launch" => Action::Launch { app: required(call, "app", text)? },
+        "back" | "pressback" => Action::Back,
+        "home" => Action::Home,
+        "enter" => Action::Enter,
+        "wait" => Action::Wait,
+        "takeover" => Action::TakeOver { message: text(call, "message")?.unwrap_or_else(|| TAKE_OVER.to_owned()) },
+        "interact" => Action::TakeOver { message: text(call, "message")?.unwrap_or_else(|| INTERACT.to_owned()) },
+        "note" => Action::Note { message: text(call, "message")?.unwrap_or_default() },
+        "callapi" => Action::Note { message: text(call, "instruction")?.unwrap_or_default() },
+        _ => return Err(ReplyError::UnknownAction(name.chars().take(40).collect())),
     })
 }
 

@@ -5,9 +5,9 @@ use tapwright_screen::{RelativeRect, Size};
 
 use crate::{Action, Direction, Distance, Reply};
 
-const SCREEN: Size = Size { width: 1080, height: 2400 };
+pub const SCREEN: Size = Size { width: 1080, height: 2400 };
 
-fn parse(text: &str) -> Reply {
+pub fn parse(text: &str) -> Reply {
     Reply::parse(text, SCREEN).unwrap_or_else(|error| panic!("{text:?}: {error}"))
 }
 
@@ -36,6 +36,8 @@ fn every_action_has_its_published_call() {
         (Action::Wait, r#"do(action="Wait")"#),
         (Action::Finish { message: Some("3".into()) }, r#"finish(message="3")"#),
         (Action::Finish { message: None }, "finish()"),
+        (Action::TakeOver { message: "log in".into() }, r#"do(action="Take_over", message="log in")"#),
+        (Action::Note { message: "3 left".into() }, r#"do(action="Note", message="3 left")"#),
     ] {
         assert_eq!(action.to_string(), call);
         assert_eq!(parse(call).action, action);
@@ -58,7 +60,7 @@ fn the_call_is_found_in_every_tolerated_frame() {
         ("<answer>CALL</answer>", ""),
         ("  CALL\n", ""),
         ("```CALL```", ""),
-        ("Here it is:\n```\nfinish()\nCALL\n```<|observation|>", ""),
+        ("Here it is:\n```\nfinish()\nCALL\n```<|observation|>", "Here it is:"),
     ] {
         let expected = Reply { thought: thought.into(), action: Action::Back };
         assert_eq!(parse(&frame.replace("CALL", r#"do(action="Back")"#)), expected, "{frame:?}");
@@ -72,6 +74,9 @@ fn loose_calls_mean_their_plain_form() {
         ("do ( 'Home' , )", r#"do(action="Home")"#),
         (r#"do(action="Wait", duration="2 seconds")"#, r#"do(action="Wait")"#),
         (r#"do(action="Type_Name", text="Ann")"#, r#"do(action="Type", text="Ann")"#),
+        (r#"do(action="long_press", element=[1,2,3,4])"#, r#"do(action="Long Press", element=[1,2,3,4])"#),
+        (r#"do(action="Interact")"#, r#"do(action="Take_over", message="Several options fit. Choose one.")"#),
+        (r#"do(action="Call_API", instruction="sum up")"#, r#"do(action="Note", message="sum up")"#),
         (r#"finish("done")"#, r#"finish(message="done")"#),
         ("finish(message=None)", "finish()"),
         (r#"do(action="Swipe", direction="down")"#, r#"do(action="Swipe", direction="down", dist="medium")"#),
@@ -131,7 +136,7 @@ fn what_names_no_action_is_refused_with_the_cause() {
         (r#"do(action="Tap", element=[1+1,2])"#, r#"expected `,` or the end of the list, found "+1,2])""#),
         (r#"do(action="Tap", element=[[1,2]])"#, r#"expected a number, found "[1,2]])""#),
         (r#"do(action="Back", action="Home")"#, "the call gives `action` twice"),
-        (r#"do(action="Take_over", message="log in")"#, r#"there is no action "Take_over""#),
+        (r#"do(action="Pinch", element=[1,2])"#, r#"there is no action "Pinch""#),
         ("do()", "the call has no `action`"),
         (r#"do(action="Tap")"#, "the call has no `element`"),
         (r#"do(action="Swipe", start=[1,2])"#, "the call has no `end`"),
@@ -145,17 +150,13 @@ fn what_names_no_action_is_refused_with_the_cause() {
             r#"do(action="Tap", element=[5,99999999999999999999])"#,
             "`element` has a value over 999, so it is in pixels, but it lies outside the screen",
         ),
-        (
-            r#"do(action="Tap", element=[1,2], message="Pay?")"#,
-            r#"the model wants the user to confirm this tap: "Pay?""#,
-        ),
     ] {
         assert_eq!(Reply::parse(reply, SCREEN).map_err(|error| error.to_string()), Err(message.into()), "{reply}");
     }
 }
 
 /// Text made mostly of the grammar's own pieces.
-fn awkward_text() -> impl Strategy<Value = String> {
+pub fn awkward_text() -> impl Strategy<Value = String> {
     let pieces = "<think> </think> <answer> </answer> <ans> </ans> <|end_of_box|> <|user|> ``` \" ' \"\"\" \") ) \\ \\n \\u003c \
                   \n \r \u{2028} < & &lt; &amp; lt; , = [1,2] finish() finish(message=\" do(action=\"Home\") do(action=";
     let piece = sample::select(pieces.split(' ').chain([" "]).map(String::from).collect::<Vec<_>>());
@@ -163,7 +164,7 @@ fn awkward_text() -> impl Strategy<Value = String> {
         .prop_map(|pieces| pieces.concat())
 }
 
-fn any_action() -> impl Strategy<Value = Action<RelativeRect>> {
+pub fn any_action() -> impl Strategy<Value = Action<RelativeRect>> {
     let area = || {
         let point = [0..=999_u16, 0..=999].prop_map(|[x, y]| [x, y, x, y]);
         prop_oneof![point, proptest::array::uniform4(0..=999_u16)].prop_map(RelativeRect)
@@ -183,6 +184,7 @@ fn any_action() -> impl Strategy<Value = Action<RelativeRect>> {
         (area(), area()).prop_map(|(start, end)| Action::SwipeBetween { start, end }),
         awkward_text().prop_map(|app| Action::Launch { app }),
         sample::select(vec![Action::Back, Action::Home, Action::Enter, Action::Wait]),
+        awkward_text().prop_map(|message| Action::TakeOver { message }),
         option::of(awkward_text()).prop_map(|message| Action::Finish { message }),
     ]
 }

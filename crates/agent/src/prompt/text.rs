@@ -1,0 +1,37 @@
+//! Other people's words inside a prompt.
+
+use crate::reply::marks::mark_at;
+
+/// A `<` and a zero-width space: it reads the same, and starts no token.
+const BROKEN_OPENER: &str = "<\u{200b}";
+
+/// `words` with every tag and special token in them made plain text.
+///
+/// A server's tokenizer takes `<|user|>` or `<image>` for the real thing wherever it stands, so a web page could
+/// otherwise speak as the user. All other text stays as it is.
+pub fn as_text(words: &str) -> String {
+    as_text_but_for(words, &[])
+}
+
+/// Like [`as_text`], but the marks in `kept` stay marks.
+pub fn as_text_but_for(words: &str, kept: &[&str]) -> String {
+    let mut text = String::with_capacity(words.len());
+    for (at, c) in words.char_indices() {
+        match mark_at(&words[at..]) {
+            Some(mark) if !kept.contains(&mark) => text.push_str(BROKEN_OPENER),
+            _ => text.push(c),
+        }
+    }
+    text
+}
+
+/// Undoes [`as_text`] in words that a model has copied.
+pub fn restore(copied: &str) -> String {
+    copied.replace(BROKEN_OPENER, "<")
+}
+
+/// `words` on one line, cut after `most` characters.
+pub fn one_line(words: &str, most: usize) -> String {
+    let line = words.split_whitespace().collect::<Vec<_>>().join(" ");
+    line.char_indices().nth(most).map(|(end, _)| format!("{}…", &line[..end])).unwrap_or(line)
+}

@@ -1,0 +1,71 @@
+//! From whatever a language model wrote to a decision.
+
+use tapwright_screen::{Dump, Rect, RelativeRect};
+
+use super::{frame, meaning, quoting};
+use crate::prompt::restore;
+use crate::{Action, Decision, Profile};
+
+const CUT_OFF: &str = "the reply ran into the token limit before its call was complete";
+
+/// What a language model wrote at one step.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Completion {
+    /// Its text.
+    pub text: String,
+    /// The reasoning, where a server has taken it out of the text. Otherwise empty.
+    pub reasoning: String,
+    /// Whether it was stopped before its end, as by the token limit.
+    pub is_cut_off: bool,
+}
+
+impl Completion {
+    /// What the model decided on `screen`, with coordinates as `profile` has them.
+    ///
+    /// This never fails: a reply that names no action gives [`Action::Unreadable`]. The decision's `reply` is the
+    /// model's own text, with separate reasoning put back as its think block.
+    pub fn decision(&self, profile: Profile, screen: &Dump) -> Decision {
+        let reply = self.whole_text();
+        let (action, question) =
+            self.read(&reply, profile, screen).unwrap_or_else(|cause| (Action::Unreadable { cause }, None));
+        Decision { reply, question, ..Decision::new("", action, screen) }
+    }
+
+    fn whole_text(&self) -> String {
+        let (reasoning, text) = (self.reasoning.trim(), self.text.trim_start());
+        if reasoning.is_empty() || text.starts_with("<think>") {
+            return self.text.clone();
+        }
+        format!("<think>\n{}\n</think>\n{text}", quoting::escape_thought(reasoning))
+    }
+
+    fn read(&self, reply: &str, profile: Profile, screen: &Dump) -> Result<(Action, Option<String>), String> {
+        let call = match frame::read(reply) {
+            Ok(framed) if framed.is_settled || !self.is_cut_off => framed.call,
+            Err(_) if reply.trim().is_empty() && !self.is_cut_off => return Err("the reply is empty".to_owned()),
+            Err(error) if !self.is_cut_off => return Err(error.to_string()),
+            _ => return Err(CUT_OFF.to_owned()),
+        };
+        let size = screen.screen();
+        let action = match meaning::in_thousandths(&call, size).filter(|_| profile == Profile::AutoGlm) {
+            Some(action) => action,
+            None => meaning::action(&call, size).map_err(|error| error.to_string())?.map_areas(|it| pixels(it, screen)),
+        };
+        // The largest coordinate scales to the first pixel past the screen, where a touch would hit nothing.
+        let inside = |at: i32, side: u32| at.min(side as i32 - 1);
+        let on_screen =
+            |area: Rect| Rect { left: inside(area.left, size.width), top: inside(area.top, size.height), ..area };
+        let action = match action.map_areas(on_screen) {
+            Action::Type { text } => Action::Type { text: restore(&text) },
+            Action::Finish { message } => Action::Finish { message: message.as_deref().map(restore) },
+            other => other,
+        };
+        Ok((action, meaning::question(&call).map_err(|error| error.to_string())?))
+    }
+}
+
+/// A box that was copied from the screen's list stands for that element's own pixels, which rounding would lose.
+fn pixels(area: RelativeRect, screen: &Dump) -> Rect {
+    let mut boxes = screen.elements().into_iter().map(|element| element.bounds);
+    boxes.rfind(|bounds| bounds.to_relative(screen.screen()) == area).unwrap_or_else(|| area.to_pixels(screen.screen()))
+}

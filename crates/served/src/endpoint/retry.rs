@@ -1,0 +1,90 @@
+//! Asking until there is a reply, or no hope of one.
+
+use std::sync::PoisonError;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
+
+use backon::{BackoffBuilder, ExponentialBuilder};
+use tapwright_agent::Completion;
+
+use super::Endpoint;
+use super::failure::Failure;
+use crate::Error;
+use crate::wire::{self, Parameters, Request};
+
+const MOST_RETRIES: usize = 8;
+/// Each has cost the whole time limit.
+const MOST_TIME_OUTS: usize = 3;
+const LONGEST_BACK_OFF: Duration = Duration::from_secs(30);
+const MOST_WAITING: Duration = Duration::from_secs(300);
+
+impl Endpoint {
+    /// The model's reply. `time_limit` is for each try.
+    pub(crate) fn complete(&self, request: &Request, time_limit: Duration) -> Result<Completion, Error> {
+        let mut back_off = ExponentialBuilder::new()
+            .with_min_delay(self.first_wait)
+            .with_max_delay(LONGEST_BACK_OFF)
+            .with_max_times(MOST_RETRIES)
+            .with_jitter()
+            .build();
+        let (mut tries, mut time_outs, mut waited) = (0, 0, Duration::ZERO);
+        loop {
+            let failure = match self.try_once(request, time_limit) {
+                Ok(completion) => return Ok(completion),
+                Err(failure) => failure,
+            };
+            tries += 1;
+            time_outs += usize::from(matches!(failure, Failure::TimedOut(_)));
+            let is_absent = matches!(failure, Failure::Unreachable(_)) && !self.shared.has_responded.load(Relaxed);
+            if !failure.may_pass() || is_absent {
+                return Err(self.error(failure.with_advice()));
+            }
+            let asked = if let Failure::Refused { wait: Some(wait), .. } = failure { wait } else { Duration::ZERO };
+            let Some(wait) = back_off.next().filter(|_| time_outs < MOST_TIME_OUTS).map(|it| it.max(asked)) else {
+                return Err(self.error(format!("after {tries} tries, {}", failure.with_advice())));
+            };
+            waited = waited.saturating_add(wait);
+            if waited > MOST_WAITING {
+                let seconds = wait.as_secs();
+                return Err(
+                    self.error(format!("another {seconds} s is too long to wait after {}", failure.with_advice()))
+                );
+            }
+            (self.listener)(&format!("{self}: {failure}; trying again in {:.1} s", wait.as_secs_f32()));
+            std::thread::sleep(wait);
+        }
+    }
+
+    /// One try, not counting the requests that only show which parameters the model does not take.
+    fn try_once(&self, request: &Request, time_limit: Duration) -> Result<Completion, Failure> {
+        let connection = &self.shared.connection;
+        loop {
+            let parameters = self.supported(&request.parameters);
+            let outcome =
+                connection.exchange("chat/completions", Some(&request.body(self.model(), &parameters)), time_limit);
+            if !matches!(outcome, Err(Failure::Unreachable(_))) {
+                self.shared.has_responded.store(true, Relaxed);
+            }
+            let failure = match outcome {
+                Ok(response) => {
+                    let strange = || Failure::Strange(connection.secrets.quote(&response.to_string()));
+                    return wire::completion(&response).ok_or_else(strange);
+                }
+                Err(failure) => failure,
+            };
+            // The loop ends, because a parameter is named only if it was sent, and is then never sent again.
+            let Some(name) = failure.unsupported(parameters.iter().map(|(name, _)| *name)) else { return Err(failure) };
+            if self.shared.unsupported.lock().unwrap_or_else(PoisonError::into_inner).insert(name) {
+                (self.listener)(&format!("{self}: the model does not take `{name}`; going on without it"));
+            }
+        }
+    }
+
+    fn supported(&self, wanted: &Parameters) -> Parameters {
+        let unsupported = self.shared.unsupported.lock().unwrap_or_else(PoisonError::into_inner);
+        let rename =
+            |name| if name == "max_tokens" && unsupported.contains(name) { "max_completion_tokens" } else { name };
+        let renamed = wanted.iter().map(|(name, value)| (rename(*name), value.clone()));
+        renamed.filter(|(name, _)| !unsupported.contains(name)).collect()
+    }
+}

@@ -1,0 +1,50 @@
+//! A served model as the judge of episodes that no checker can score.
+//!
+//! As in MobileRL, it reads the task, each screen's elements and each action (`brief`), sees all screenshots marked
+//! and joined into one picture (`sheet`, drawn with `pen`), and ends its analysis with a 0 or a 1 (`verdict`).
+
+mod brief;
+mod pen;
+mod sheet;
+mod verdict;
+
+use std::time::Duration;
+
+use serde_json::json;
+use tapwright_agent::{Episode, Fault, Message, Role};
+
+use crate::wire::Request;
+use crate::{Endpoint, Settings};
+
+/// Room for an entry on each of 50 steps, after a reasoning model's thought.
+const MAX_TOKENS: u32 = 8192;
+
+/// Asks a served vision model whether an episode fulfilled its task.
+#[derive(Clone, Debug)]
+pub struct Judge {
+    endpoint: Endpoint,
+}
+
+impl Judge {
+    /// The longer side of the screenshots that an episode should keep for the judge.
+    pub const PICTURE_SIDE: u32 = 1024;
+
+    /// The server is not asked yet.
+    pub fn new(endpoint: Endpoint) -> Self {
+        Self { endpoint }
+    }
+
+    /// Whether the task was completed fully and correctly. This blocks.
+    ///
+    /// Every failure is a [`Fault::Verdict`], and so is a reply without a clear verdict: neither counts as a no.
+    pub fn verdict(&self, episode: &Episode) -> Result<bool, Fault> {
+        let messages = [
+            Message::new(Role::System, None, brief::INSTRUCTIONS),
+            Message::new(Role::User, sheet::draw(episode), brief::account(episode)),
+        ];
+        let request = Request::new(&messages, vec![("temperature", json!(0.0)), ("max_tokens", json!(MAX_TOKENS))]);
+        let time_limit = Duration::from_secs(Settings::default().time_limit);
+        let reply = self.endpoint.complete(&request, time_limit).map_err(|error| Fault::Verdict(error.to_string()))?;
+        verdict::read(&reply).map_err(|cause| Fault::Verdict(format!("the reply of {} {cause}", self.endpoint)))
+    }
+}

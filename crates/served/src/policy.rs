@@ -1,0 +1,73 @@
+//! A served model as a [`Policy`].
+
+use std::time::{Duration, SystemTime};
+
+use serde_json::json;
+use tapwright_agent::{Decision, Fault, Policy, Profile, Prompt, Turn};
+
+use crate::side_by_side::SideBySide;
+use crate::wire::{Parameters, Request};
+use crate::{Endpoint, Error, Settings};
+
+/// With its caller's own thread, a batch has up to 16 requests under way.
+const EXTRA_THREADS: usize = 15;
+
+/// A policy that asks a served model.
+///
+/// [`Policy::act`] blocks. A reply that names no action is a decision like any other, with
+/// [`Action::Unreadable`](tapwright_agent::Action::Unreadable); only a server that gives no reply is a fault.
+#[derive(Debug)]
+pub struct Served {
+    endpoint: Endpoint,
+    settings: Settings,
+    prompt: Prompt,
+    threads: SideBySide,
+}
+
+impl Served {
+    /// Checks the settings. The server is not asked yet.
+    pub fn new(endpoint: Endpoint, settings: Settings) -> Result<Self, Error> {
+        settings.check()?;
+        let mut prompt = Prompt::default();
+        prompt.profile = settings.profile;
+        prompt.system.clone_from(&settings.system_prompt);
+        prompt.text_only = settings.text_only;
+        prompt.max_pixels = settings.max_pixels;
+        // "Sun, 06 Nov 1994 08:49:37 GMT" without its time.
+        prompt.today = httpdate::fmt_http_date(SystemTime::now()).get(..16).map(str::to_owned);
+        Ok(Self { endpoint, settings, prompt, threads: SideBySide::new(EXTRA_THREADS) })
+    }
+
+    fn decide(&self, turn: &Turn) -> Result<Decision, Error> {
+        let request = Request::new(&self.prompt.messages(turn), self.parameters(turn.chance));
+        let completion = self.endpoint.complete(&request, Duration::from_secs(self.settings.time_limit))?;
+        Ok(completion.decision(self.settings.profile, &turn.observation.dump))
+    }
+
+    /// The released checkpoints get what their own clients send.
+    fn parameters(&self, chance: u64) -> Parameters {
+        let (max_tokens, mut parameters) = match self.settings.profile {
+            Profile::MobileRl => (4096, vec![("stop", json!(["<|user|>", "<|observation|>", "</answer>"]))]),
+            Profile::AutoGlm => (3000, vec![("top_p", json!(0.85)), ("frequency_penalty", json!(0.2))]),
+            _ => (4096, Vec::new()),
+        };
+        let temperature = self.settings.temperature.unwrap_or(0.0);
+        parameters.push(("max_tokens", json!(self.settings.max_tokens.unwrap_or(max_tokens))));
+        parameters.push(("temperature", json!(temperature)));
+        if temperature > 0.0 {
+            // 31 bits, which fit every server's type for a seed.
+            parameters.push(("seed", json!((chance ^ (chance >> 33)) & 0x7fff_ffff)));
+        }
+        parameters
+    }
+}
+
+impl Policy for Served {
+    fn picture_side(&self) -> Option<u32> {
+        self.prompt.picture_side()
+    }
+
+    async fn act(&self, turns: &[&Turn]) -> Result<Vec<Decision>, Fault> {
+        self.threads.map(turns, |turn| self.decide(turn)).map_err(|error| Fault::Policy(error.to_string()))
+    }
+}
