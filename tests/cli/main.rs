@@ -4,6 +4,7 @@ mod act;
 mod bench;
 mod episodes;
 mod expressiveness;
+mod phones;
 mod prune;
 mod support;
 mod tokens;

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
 
 pub struct Run {
     pub code: i32,
@@ -42,7 +42,10 @@ pub fn tapwright(args: &[&str]) -> Run {
 }
 
 pub fn tapwright_in(folder: &Path, args: &[&str], stdin: &[u8]) -> Run {
-    let mut child = command(folder, args).spawn().unwrap();
+    finish(command(folder, args).spawn().unwrap(), stdin)
+}
+
+pub fn finish(mut child: Child, stdin: &[u8]) -> Run {
     // The program may stop reading early, which some tests are about.
     let _ = child.stdin.take().unwrap().write_all(stdin);
     let output = child.wait_with_output().unwrap();

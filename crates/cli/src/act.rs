@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use anyhow::Result;
-use tapwright_agent::{Choice, Observation, Screenshot, Turn};
+use anyhow::{Result, bail};
+use tapwright_agent::{Action, Choice, Decision, Observation, Screenshot, Turn};
 use tapwright_screen::Size;
 
 use crate::input::{display_name, read_dump};
@@ -27,11 +27,11 @@ pub struct Args {
     /// The screen's size in pixels, where the dump does not show it
     #[arg(long, value_name = "WxH")]
     screen: Option<Size>,
-    #[command(flatten)]
-    policy: PolicyFlag,
     /// Print the reply, the action in pixels and the alternatives as JSON
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    policy: PolicyFlag,
 }
 
 pub fn run(args: &Args) -> Result<()> {
@@ -48,13 +48,23 @@ pub fn run(args: &Args) -> Result<()> {
         ));
     }
     let turn = Turn::new(&args.task, Observation::new(dump, screenshot));
-    let decision = pollster::block_on(args.policy.load()?.decide(&turn))?;
+    let decision = args.policy.load()?.decide(&turn)?;
 
     let mut out = io::stdout().lock();
     if args.json {
-        return Ok(writeln!(out, "{}", serde_json::to_string(&decision)?)?);
+        writeln!(out, "{}", serde_json::to_string(&decision)?)?;
+    } else {
+        show(&mut out, &decision)?;
     }
-    writeln!(out, "{}\n", decision.reply)?;
+    match &decision.action {
+        Action::Unreadable { cause } => bail!("the model's reply names no action: {cause}"),
+        _ => Ok(()),
+    }
+}
+
+fn show(out: &mut impl Write, decision: &Decision) -> io::Result<()> {
+    // A served model's text could otherwise command the terminal.
+    writeln!(out, "{}\n", decision.reply.replace(|c: char| c.is_control() && !matches!(c, '\n' | '\t'), " "))?;
     for Choice { call, label, probability, .. } in &decision.choices {
         let line = format!("{:5.1}%  {call}  {}", 100.0 * probability, label.as_deref().unwrap_or(""));
         writeln!(out, "{}", line.trim_end())?;

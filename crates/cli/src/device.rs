@@ -27,6 +27,15 @@ impl DeviceFlag {
     }
 }
 
+/// The first kind of GPU of this build that starts, or why the last does not. `None` in a build without any.
+pub fn first_gpu() -> Option<Result<&'static str>> {
+    let cuda = cfg!(feature = "cuda").then(|| cuda().map(|_| "cuda"));
+    match cuda {
+        None | Some(Err(_)) if cfg!(feature = "wgpu") => Some(wgpu().map(|_| "wgpu")),
+        cuda => cuda,
+    }
+}
+
 #[cfg(feature = "wgpu")]
 fn wgpu() -> Result<Device> {
     use anyhow::Context;

@@ -1,12 +1,13 @@
 //! What `run` and `eval` share: how an episode is played, and how it is saved.
 
-use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
 use tapwright_agent::{Episode, Policy, RunSettings};
 
+use crate::farm::Plan;
 use crate::files;
+use crate::phones::PhoneFlags;
 use crate::player::PlayerFlag;
 
 /// The longer side of saved screenshots, where the policy reads none. Small text is still legible.
@@ -14,8 +15,6 @@ const SAVED_PICTURE_SIDE: u32 = 1280;
 
 #[derive(clap::Args)]
 pub struct EpisodeFlags {
-    #[command(flatten)]
-    pub player: PlayerFlag,
     /// An episode that has not finished by then is judged as it stands
     #[arg(long, value_name = "N", default_value_t = Episode::MAX_STEPS as u16)]
     #[arg(value_parser = clap::value_parser!(u16).range(1..=500))]
@@ -23,6 +22,16 @@ pub struct EpisodeFlags {
     /// Let --out replace files that exist
     #[arg(long, requires = "out")]
     overwrite: bool,
+    /// A TOML file of tasks, each with its set-up and its check
+    #[arg(long, value_name = "FILE")]
+    pub tasks: Option<PathBuf>,
+    /// A served model that gives the verdict where no other check does
+    #[arg(long, value_name = "openai:URL#MODEL")]
+    pub judge: Option<String>,
+    #[command(flatten)]
+    pub player: PlayerFlag,
+    #[command(flatten)]
+    pub phones: PhoneFlags,
 }
 
 impl EpisodeFlags {
@@ -34,12 +43,13 @@ impl EpisodeFlags {
         settings
     }
 
-    /// Makes the folder of `path`, and refuses a path that is taken before any work is done.
+    /// `None` for the simulator in this process.
+    pub fn plan(&self) -> Result<Option<Plan>> {
+        Plan::new(&self.phones, self.tasks.as_deref(), self.judge.as_deref())
+    }
+
     pub fn prepare(&self, path: &Path) -> Result<()> {
-        ensure!(!path.is_dir(), "{} is a folder; give the name of a file, such as episode.zip", path.display());
-        ensure!(self.overwrite || !path.exists(), "{} exists; add --overwrite to replace it", path.display());
-        let folder = path.parent().unwrap_or(path);
-        fs::create_dir_all(folder).with_context(|| format!("cannot make the folder {}", folder.display()))
+        files::prepare(path, self.overwrite)
     }
 
     pub fn save(&self, mut episode: Episode, path: &Path) -> Result<()> {

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use tapwright_screen::{Dump, Error, MAX_BYTES, Size};
 use walkdir::WalkDir;
 
@@ -40,6 +40,14 @@ pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
         Ok(bytes)
     };
     read().with_context(|| display_name(path))
+}
+
+/// A text file as editors save it: UTF-8, or UTF-16 with a byte order mark, and with either kind of line end.
+pub fn read_text(path: &Path) -> Result<String> {
+    let bytes = read_bytes(path)?;
+    let (text, _, is_damaged) = encoding_rs::UTF_8.decode(&bytes);
+    ensure!(!is_damaged, "{} is not UTF-8; save it as that", display_name(path));
+    Ok(text.replace("\r\n", "\n"))
 }
 
 pub fn is_stdin(path: &Path) -> bool {

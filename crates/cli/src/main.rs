@@ -2,18 +2,26 @@
 
 mod act;
 mod bench;
+mod capture;
 mod device;
+mod doctor;
 mod episodes;
 mod eval;
+mod farm;
 mod files;
 mod heap;
 mod input;
+mod interrupt;
+mod phones;
 mod player;
 mod policy;
 mod pretrain;
 mod prune;
 mod run;
+mod served;
+mod sim;
 mod tasks;
+mod threads;
 mod tokens;
 mod train;
 
@@ -27,6 +35,7 @@ use clap::Parser;
 #[command(name = "tapwright", version)]
 enum Command {
     Prune(prune::Args),
+    Capture(capture::Args),
     Act(act::Args),
     Run(run::Args),
     Eval(eval::Args),
@@ -34,18 +43,24 @@ enum Command {
     Train(train::Args),
     Pretrain(pretrain::Args),
     #[command(subcommand)]
+    Sim(sim::Command),
+    Doctor(doctor::Args),
+    #[command(subcommand)]
     Bench(bench::Command),
 }
 
 fn main() -> ExitCode {
     let result = match Command::parse() {
         Command::Prune(args) => prune::run(&args),
+        Command::Capture(args) => capture::run(&args),
         Command::Act(args) => act::run(&args),
         Command::Run(args) => run::run(&args),
         Command::Eval(args) => eval::run(&args),
         Command::Tasks(args) => tasks::run(&args),
         Command::Train(args) => train::run(&args),
         Command::Pretrain(args) => pretrain::run(&args),
+        Command::Sim(command) => sim::run(&command),
+        Command::Doctor(args) => doctor::run(&args),
         Command::Bench(command) => bench::run(&command),
     };
     match result {

@@ -5,20 +5,25 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use tapwright_agent::{Decision, Fault, Policy, Screenshot, Task, Turn};
 use tapwright_policy::{Device, Nano};
+use tapwright_served::Served;
 use tapwright_sim::{Expert, Noop, Random};
 
 use crate::policy::load_model;
+use crate::served::{self, ServedFlags};
 
 #[derive(clap::Args)]
 pub struct PlayerFlag {
-    /// `nano` (the shipped checkpoint), `single-step`, the folder of a checkpoint or a run, `expert`, `random`, or `noop` (finish at once)
+    /// `nano` (the shipped checkpoint), `single-step`, the folder of a checkpoint or a run, `openai:URL#MODEL`, or on the simulator `expert`, `random`, or `noop` (finish at once)
     #[arg(long, value_name = "P", default_value = "nano")]
     policy: PathBuf,
+    #[command(flatten)]
+    served: ServedFlags,
 }
 
 /// What all episodes and threads share.
 pub enum Player {
     Model(Box<Nano>),
+    Served(Box<Served>),
     Expert,
     Random,
     Noop,
@@ -27,6 +32,7 @@ pub enum Player {
 /// A player in one episode. An expert knows a single task.
 pub enum EpisodePolicy<'a> {
     Model(&'a Nano),
+    Served(&'a Served),
     Expert(Box<Expert>),
     Random,
     Noop,
@@ -34,11 +40,17 @@ pub enum EpisodePolicy<'a> {
 
 impl PlayerFlag {
     pub fn load(&self) -> Result<Player> {
-        Player::load(&self.policy)
+        match self.served.load(&self.policy)? {
+            Some(served) => Ok(Player::Served(Box::new(served))),
+            None => Player::load(&self.policy),
+        }
     }
 
-    /// Without the rest of a folder's path, since episodes are passed around.
+    /// Without the rest of a folder's path or a server's address, since episodes are passed around.
     pub fn name(&self) -> String {
+        if let Ok(Some(endpoint)) = served::endpoint(&self.policy) {
+            return endpoint.model().to_owned();
+        }
         self.policy.file_name().unwrap_or(self.policy.as_os_str()).to_string_lossy().into_owned()
     }
 }
@@ -49,13 +61,26 @@ impl Player {
             Some("expert") => Self::Expert,
             Some("random") => Self::Random,
             Some("noop") => Self::Noop,
-            _ => Self::Model(Box::new(load_model(name, ", `expert`, `random`, `noop`", &Device::flex())?)),
+            _ => Self::Model(Box::new(load_model(
+                name,
+                ", `expert`, `random`, `noop`, `openai:URL#MODEL`",
+                &Device::flex(),
+            )?)),
         })
+    }
+
+    /// One step on a screen by itself, with the alternatives where the policy has them.
+    pub fn decide(&self, turn: &Turn) -> Result<Decision> {
+        match self {
+            Self::Model(model) => Ok(pollster::block_on(model.decide(turn))?),
+            _ => pollster::block_on(self.policy_for(None)?.act(&[turn]))?.pop().context("the policy gave no decision"),
+        }
     }
 
     pub fn policy_for(&self, task: Option<&Task>) -> Result<EpisodePolicy<'_>> {
         Ok(match self {
             Self::Model(model) => EpisodePolicy::Model(model),
+            Self::Served(served) => EpisodePolicy::Served(served),
             Self::Expert => {
                 let task = task.context("the expert knows only the templates; `tapwright tasks` lists them, and other policies take any text")?;
                 EpisodePolicy::Expert(Box::new(Expert::new(task)?))
@@ -70,6 +95,7 @@ impl Policy for EpisodePolicy<'_> {
     fn picture_side(&self) -> Option<u32> {
         match self {
             Self::Model(model) => model.picture_side(),
+            Self::Served(served) => served.picture_side(),
             Self::Expert(_) | Self::Random | Self::Noop => None,
         }
     }
@@ -77,6 +103,7 @@ impl Policy for EpisodePolicy<'_> {
     async fn act(&self, turns: &[&Turn]) -> Result<Vec<Decision>, Fault> {
         match self {
             Self::Model(model) => model.act(turns).await,
+            Self::Served(served) => served.act(turns).await,
             Self::Expert(expert) => expert.act(turns).await,
             Self::Random => Random.act(turns).await,
             Self::Noop => Noop.act(turns).await,

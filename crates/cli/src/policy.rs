@@ -7,6 +7,8 @@ use tapwright_agent::Screenshot;
 use tapwright_policy::{Device, Nano};
 
 use crate::files::read;
+use crate::player::Player;
+use crate::served::ServedFlags;
 
 /// `nano` as it is before `tapwright train`: trained on single steps alone.
 pub const SINGLE_STEP: &str = "single-step";
@@ -14,14 +16,19 @@ const SINGLE_STEP_WEIGHTS: &[u8] = include_bytes!("../assets/single-step.safeten
 
 #[derive(clap::Args)]
 pub struct PolicyFlag {
-    /// `nano`, the shipped checkpoint, `single-step`, or the folder of a checkpoint or a run
+    /// `nano`, the shipped checkpoint, `single-step`, the folder of a checkpoint or a run, or `openai:URL#MODEL`
     #[arg(long, value_name = "P", default_value = "nano")]
     policy: PathBuf,
+    #[command(flatten)]
+    served: ServedFlags,
 }
 
 impl PolicyFlag {
-    pub fn load(&self) -> Result<Nano> {
-        load_model(&self.policy, "", &Device::flex())
+    pub fn load(&self) -> Result<Player> {
+        Ok(match self.served.load(&self.policy)? {
+            Some(served) => Player::Served(Box::new(served)),
+            None => Player::Model(Box::new(load_model(&self.policy, ", `openai:URL#MODEL`", &Device::flex())?)),
+        })
     }
 }
 

@@ -14,18 +14,29 @@ use crate::setup::{self, Npm, WasmTools};
 use crate::shell::{command, heading, run};
 use crate::workspace::Workspace;
 
-/// The crates whose tests are too slow without optimisation. Together they turn on just the features that
+/// The crates whose tests are too slow without optimisation, or whose libraries are too slow to build twice. Together they turn on just the features that
 /// `cargo build --release` does, so the two share one compiled burn.
-const OPTIMISED: [&str; 4] = ["tapwright", "tapwright-policy", "tapwright-sim", "tapwright-train"];
+const OPTIMISED: [&str; 7] = [
+    "tapwright",
+    "tapwright-adbd",
+    "tapwright-policy",
+    "tapwright-pool",
+    "tapwright-served",
+    "tapwright-sim",
+    "tapwright-train",
+];
 
 /// The scripts that compare Tapwright with PyTorch, and the one that runs the ablation.
 const PYTHON_SCRIPTS: [&str; 3] = ["crates/cli/assets/twin.py", "tests/pytorch/objective.py", "docs/ablation.py"];
+/// Linted, but not type-checked.
+const PYTHON_TESTS: &str = "tests/emulator/emulator.py";
 
 /// Runs the checks, and stops at the first that fails.
 pub fn run_all(workspace: &Workspace, full: bool) -> Result<()> {
     let start = Instant::now();
     setup::linters()?;
     let chromium = setup::chromium()?;
+    setup::adb()?;
     let npm = Npm::set_up(workspace)?;
     let browser_tests = workspace.root.join("tests/browser");
 
@@ -75,8 +86,8 @@ fn check_python(workspace: &Workspace) -> Result<()> {
     let python = setup::python_linters(workspace)?;
     let check =
         |tool: &[&str]| run(command(&python).current_dir(&workspace.root).arg("-m").args(tool).args(PYTHON_SCRIPTS));
-    check(&["ruff", "check", "--no-cache", "--line-length=120", "--extend-select=B,I,UP"])?;
-    check(&["ruff", "format", "--no-cache", "--line-length=120", "--check"])?;
+    check(&["ruff", "check", "--no-cache", "--line-length=120", "--extend-select=B,I,UP", PYTHON_TESTS])?;
+    check(&["ruff", "format", "--no-cache", "--line-length=120", "--check", PYTHON_TESTS])?;
     check(&["mypy", "--strict", "--ignore-missing-imports", "--cache-dir=/dev/null"])
 }
 

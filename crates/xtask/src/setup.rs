@@ -2,6 +2,7 @@
 //!
 //! Every tool goes the same way: what is installed, then each installer in turn, then an error that says what to get.
 
+mod adb;
 mod chromium;
 mod node;
 mod python;
@@ -12,6 +13,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
 
+pub use self::adb::adb;
 pub use self::chromium::chromium;
 pub use self::node::Npm;
 pub use self::python::{python_linters, pytorch};

@@ -9,10 +9,10 @@ use indicatif::ProgressBar;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use tapwright_agent::{Action, Observation, Turn};
-use tapwright_policy::Nano;
 use tapwright_screen::Rect;
 
 use crate::input::read_dump;
+use crate::player::Player;
 use crate::policy::{PolicyFlag, read_screenshot};
 
 /// Count how often a policy taps the right element, on a file of labelled tasks
@@ -66,9 +66,9 @@ struct Scores {
 
 pub fn run(args: &Args) -> Result<()> {
     let tasks = read_tasks(&args.tasks).with_context(|| args.tasks.display().to_string())?;
-    let nano = args.policy.load()?;
+    let player = args.policy.load()?;
     let bar = ProgressBar::new(tasks.len() as u64);
-    let misses = tasks.par_iter().map(|task| attempt(&nano, task, args)).inspect(|_| bar.inc(1));
+    let misses = tasks.par_iter().map(|task| attempt(&player, task, args)).inspect(|_| bar.inc(1));
     let misses: Vec<Option<Miss>> = misses.collect::<Result<_>>()?;
     bar.finish_and_clear();
 
@@ -100,12 +100,12 @@ fn read_tasks(path: &Path) -> Result<Vec<Task>> {
 }
 
 /// A task is done right by a tap that lands inside its target.
-fn attempt(nano: &Nano, task: &Task, args: &Args) -> Result<Option<Miss>> {
+fn attempt(player: &Player, task: &Task, args: &Args) -> Result<Option<Miss>> {
     let dump = read_dump(&args.dumps.join(&task.dump), None)?;
     let screenshot = task.screenshot.as_ref().filter(|_| !args.no_screenshots);
     let screenshot = screenshot.map(|path| read_screenshot(&args.dumps.join(path))).transpose()?;
     let turn = Turn::new(&task.task, Observation::new(dump, screenshot));
-    let decision = pollster::block_on(nano.decide(&turn)).with_context(|| format!("the task \"{}\"", task.task))?;
+    let decision = player.decide(&turn).with_context(|| format!("the task \"{}\"", task.task))?;
     let [left, top, right, bottom] = task.target;
     let target = Rect::new(left, top, right, bottom);
     let is_right = matches!(decision.action, Action::Tap { element } if target.holds(element.centre()));

@@ -1,6 +1,7 @@
 //! `tapwright bench`: the measurements behind the figures in the docs.
 
 mod grounding;
+mod pool;
 mod prune;
 mod screens;
 mod sim;
@@ -15,6 +16,7 @@ pub enum Command {
     Grounding(grounding::Args),
     Sim(sim::Args),
     Train(train::Args),
+    Pool(pool::Args),
 }
 
 pub fn run(command: &Command) -> Result<()> {
@@ -23,5 +25,6 @@ pub fn run(command: &Command) -> Result<()> {
         Command::Grounding(args) => grounding::run(args),
         Command::Sim(args) => sim::run(args),
         Command::Train(args) => train::run(args),
+        Command::Pool(args) => pool::run(args),
     }
 }

@@ -6,15 +6,16 @@ mod figures;
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::error::ErrorKind;
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
-use tapwright_screen::{Error, Format, Options, Size, Warning};
+use tapwright_screen::{Dump, Error, Format, Options, Size, Warning};
 
 use crate::input::{self, Source};
 use crate::note;
+use crate::phones::PhoneChoice;
 use crate::tokens::TokenCounter;
 use figures::Figures;
 
@@ -23,11 +24,16 @@ const BATCH: usize = 256;
 
 /// Prune Android UI dumps to what an agent needs
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  adb exec-out uiautomator dump /dev/tty | tapwright prune --format compact")]
+#[command(
+    after_help = "Examples:\n  adb exec-out uiautomator dump /dev/tty | tapwright prune --format compact\n  tapwright prune --phone adb --format compact"
+)]
 pub struct Args {
     /// Dumps, or folders of them; `-` or nothing reads standard input
     #[arg(value_name = "FILE|DIR|-")]
     inputs: Vec<PathBuf>,
+    /// Prune what this phone shows now: `adb` (the only one, or that of ANDROID_SERIAL) or `adb:SERIAL`
+    #[arg(long, value_name = "PHONE", num_args = 0..=1, default_missing_value = "adb", conflicts_with_all = ["inputs", "out"])]
+    phone: Option<PhoneChoice>,
     /// `paper` is the published method, `compact` is short and loses nothing usable, `json` is `compact` for programs,
     /// `mobilerl` and `androidlab` are what those projects' checkpoints read
     #[arg(long, short, default_value = "paper", ignore_case = true, value_parser = format_parser())]
@@ -69,17 +75,34 @@ pub fn run(args: &Args) -> Result<()> {
     sources.retain(|source| !(source.is_optional && destination::is_result(&source.path)));
     let tokens = args.tokenizer.as_deref().map(TokenCounter::load).transpose()?;
     let targets = args.out.as_deref().map(|folder| destination::plan(folder, &sources, args.format)).transpose()?;
-    let prune =
-        |index: usize| prune(&sources[index], targets.as_ref().map(|targets| &*targets[index]), args, tokens.as_ref());
-
+    if let Some(phone) = &args.phone {
+        return show_one("the phone", prune(&dump_of(phone, args.screen)?, None, args, tokens.as_ref())?);
+    }
+    let prune = |index: usize| {
+        let dump = input::read_dump(&sources[index].path, args.screen)?;
+        prune(&dump, targets.as_ref().map(|targets| &*targets[index]), args, tokens.as_ref())
+    };
     if inputs.len() == 1 && (input::is_stdin(&inputs[0]) || !inputs[0].is_dir()) {
-        let pruned = prune(0)?;
-        warn(&sources[0], &pruned.warnings);
-        io::stdout().write_all(pruned.text.as_bytes())?;
-        pruned.figures.inspect(|figures| note(figures));
-        return Ok(());
+        return show_one(&input::display_name(&sources[0].path), prune(0)?);
     }
     prune_many(&sources, args, prune)
+}
+
+fn dump_of(phone: &PhoneChoice, screen: Option<Size>) -> Result<Dump> {
+    let seen = phone.look(None)?;
+    ensure!(
+        seen.has_dump(),
+        "there is no dump to prune; pause what moves on the screen, or take a screenshot with `capture`"
+    );
+    let screen = screen.unwrap_or(seen.dump.screen());
+    Ok(seen.dump.with_screen(screen))
+}
+
+fn show_one(name: &str, pruned: Pruned) -> Result<()> {
+    warn(name, &pruned.warnings);
+    io::stdout().write_all(pruned.text.as_bytes())?;
+    pruned.figures.inspect(|figures| note(figures));
+    Ok(())
 }
 
 /// Ends the program on bad usage that clap cannot see.
@@ -91,7 +114,7 @@ fn checked_inputs(args: &Args) -> Vec<PathBuf> {
     if args.inputs.iter().filter(|path| input::is_stdin(path)).count() > 1 {
         refuse("standard input (`-`) can be read only once");
     }
-    if args.inputs.is_empty() && io::stdin().is_terminal() {
+    if args.inputs.is_empty() && args.phone.is_none() && io::stdin().is_terminal() {
         refuse("name a dump or a folder, or pipe a dump in; see `tapwright prune --help`");
     }
     if args.remain_nodes && matches!(args.format, Format::MobileRl | Format::AndroidLab) {
@@ -100,8 +123,7 @@ fn checked_inputs(args: &Args) -> Vec<PathBuf> {
     if args.inputs.is_empty() { vec!["-".into()] } else { args.inputs.clone() }
 }
 
-fn prune(source: &Source, target: Option<&Path>, args: &Args, tokens: Option<&TokenCounter>) -> Result<Pruned> {
-    let dump = input::read_dump(&source.path, args.screen)?;
+fn prune(dump: &Dump, target: Option<&Path>, args: &Args, tokens: Option<&TokenCounter>) -> Result<Pruned> {
     let options = Options { remain_nodes: args.remain_nodes, no_bounds: args.no_bounds };
     let mut text = dump.render(args.format, &options);
     let figures = if args.stats || tokens.is_some() {
@@ -129,7 +151,7 @@ fn prune_many(sources: &[Source], args: &Args, prune: impl Fn(usize) -> Result<P
             for (source, result) in batch.iter().zip(results) {
                 match result {
                     Ok(pruned) => {
-                        warn(source, &pruned.warnings);
+                        warn(&input::display_name(&source.path), &pruned.warnings);
                         if args.out.is_none() && printed.is_ok() {
                             printed = io::stdout().write_all(titled(source, &pruned.text, args.format).as_bytes());
                         }
@@ -173,10 +195,10 @@ fn holds_no_dump(error: &anyhow::Error) -> bool {
     matches!(error.downcast_ref::<Error>(), Some(Error::Empty | Error::NotADump { .. } | Error::DumpFailed { .. }))
 }
 
-fn warn(source: &Source, warnings: &[Warning]) {
+fn warn(name: &str, warnings: &[Warning]) {
     for warning in warnings {
         let flag = if matches!(warning, Warning::ScreenGuessed(_)) { " (--screen WxH)" } else { "" };
-        note(format_args!("warning: {}: {warning}{flag}", input::display_name(&source.path)));
+        note(format_args!("warning: {name}: {warning}{flag}"));
     }
 }
 

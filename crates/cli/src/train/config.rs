@@ -10,6 +10,7 @@ use toml::{Table, Value};
 
 use crate::input::read_bytes;
 use crate::policy::SINGLE_STEP;
+use crate::served;
 
 /// `quick` is the defaults.
 const PRESETS: [(&str, &str); 4] = [
@@ -18,8 +19,10 @@ const PRESETS: [(&str, &str); 4] = [
     ("release", include_str!("../../presets/release.toml")),
     ("ablation", include_str!("../../presets/ablation.toml")),
 ];
-/// What stands for a policy and is no path.
-const POLICY_NAMES: [&str; 5] = ["nano", SINGLE_STEP, "expert", "random", "noop"];
+const SIMULATOR: &str = "simulator";
+pub const ANDROID_WORLD: &str = "androidworld";
+/// What stands for a policy or a set of tasks, and is no path.
+const NAMES: [&str; 7] = ["nano", SINGLE_STEP, "expert", "random", "noop", SIMULATOR, ANDROID_WORLD];
 
 #[derive(Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields)]
@@ -30,6 +33,8 @@ pub struct Config {
     pub seed: u32,
     pub start: PathBuf,
     pub tasks: Tasks,
+    /// For a served one.
+    pub teacher: tapwright_served::Settings,
     run: Run,
     sft: Sft,
     reason: Reason,
@@ -39,6 +44,8 @@ pub struct Config {
 #[derive(Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Tasks {
+    /// What AdaGRPO plays: `simulator`, `androidworld`, or a file of tasks.
+    pub source: PathBuf,
     /// All training templates if empty.
     templates: Vec<String>,
     /// The share of them that the expert demonstrates.
@@ -53,14 +60,22 @@ pub struct Tasks {
 impl Default for Config {
     fn default() -> Self {
         let Settings { run, sft, reason, rl, .. } = Settings::default();
-        Self { preset: None, seed: 0, start: SINGLE_STEP.into(), tasks: Tasks::default(), run, sft, reason, rl }
+        let (tasks, teacher) = Default::default();
+        Self { preset: None, seed: 0, start: SINGLE_STEP.into(), tasks, teacher, run, sft, reason, rl }
     }
 }
 
 impl Default for Tasks {
     fn default() -> Self {
-        let teacher = "expert".into();
-        Self { templates: Vec::new(), demonstrated: 0.5, episodes_per_template: 20, demonstrations: None, teacher }
+        let (source, teacher) = (SIMULATOR.into(), "expert".into());
+        Self {
+            source,
+            templates: Vec::new(),
+            demonstrated: 0.5,
+            episodes_per_template: 20,
+            demonstrations: None,
+            teacher,
+        }
     }
 }
 
@@ -122,6 +137,11 @@ impl Config {
 }
 
 impl Tasks {
+    /// The file of tasks, if they come from one.
+    pub fn file(&self) -> Option<&Path> {
+        Some(&*self.source).filter(|source| ![SIMULATOR, ANDROID_WORLD].map(Path::new).contains(source))
+    }
+
     /// The templates to train on, dead ends included.
     pub fn templates(&self) -> Result<Vec<Template>> {
         for name in &self.templates {
@@ -176,11 +196,11 @@ fn layer(text: &str, folder: &Path) -> Result<Table> {
     // Read as a whole first, since only then does an error show its line.
     toml::from_str::<Config>(text)?;
     let mut table = Value::Table(text.parse()?);
-    for key in ["start", "tasks.teacher", "tasks.demonstrations", "rl.fcf.history"] {
+    for key in ["start", "tasks.source", "tasks.teacher", "tasks.demonstrations", "rl.fcf.history"] {
         let Some(Value::String(path)) = key.split('.').try_fold(&mut table, |table, part| table.get_mut(part)) else {
             continue;
         };
-        if !POLICY_NAMES.contains(&path.as_str()) {
+        if !NAMES.contains(&path.as_str()) && !served::is_served(path) {
             let absolute =
                 std::path::absolute(folder.join(&*path)).with_context(|| format!("the setting {key} is no path"))?;
             *path = absolute.display().to_string();

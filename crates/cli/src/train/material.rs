@@ -17,6 +17,7 @@ use walkdir::WalkDir;
 use super::config::Config;
 use super::phones::seeds;
 use super::progress::Progress;
+use super::teacher::{self, Teacher};
 use crate::files::read;
 use crate::player::Player;
 
@@ -49,7 +50,7 @@ impl SimMaterial {
             Some(folder) => stored(folder).context("tasks.demonstrations")?,
             None => by_the_expert(config)?,
         };
-        let teacher = Player::load(&config.tasks.teacher).context("tasks.teacher")?;
+        let teacher = teacher::load(&config.tasks.teacher, &config.teacher).context("tasks.teacher")?;
         Ok(Self { training, held_out, teacher, drills: Drills::new() })
     }
 
@@ -63,8 +64,7 @@ impl SimMaterial {
         let is_usable = |path: &&Path| -> Result<bool> {
             let episode = read_demonstration(path)?;
             if stages.contains(&Stage::Reason) && !episode.steps.is_empty() {
-                let cannot = || format!("tasks.teacher cannot teach {}", path.display());
-                self.teacher.policy_for(episode.task.as_ref()).with_context(cannot)?;
+                self.teacher_of(&episode).with_context(|| path.display().to_string())?;
             }
             Ok(!episode.steps.is_empty())
         };
@@ -79,6 +79,11 @@ impl SimMaterial {
             progress.show(News::Line(&format!("failed episodes are left out: {failed} of {}", files.len())));
         }
         Ok(())
+    }
+
+    fn teacher_of(&self, demonstration: &Episode) -> Result<Teacher<'_>> {
+        let policy = self.teacher.policy_for(demonstration.task.as_ref());
+        policy.map(Teacher).with_context(|| format!("tasks.teacher cannot teach \"{}\"", demonstration.instruction))
     }
 
     fn sources(&self, purpose: Purpose) -> &[Source] {
@@ -155,9 +160,7 @@ impl Material for SimMaterial {
     }
 
     fn teacher(&self, demonstration: &Episode) -> Result<impl Policy, Fault> {
-        self.teacher.policy_for(demonstration.task.as_ref()).map_err(|error| {
-            Fault::Policy(format!("tasks.teacher cannot teach \"{}\": {error:#}", demonstration.instruction))
-        })
+        self.teacher_of(demonstration).map_err(|error| Fault::Policy(format!("{error:#}")))
     }
 
     fn rehearsal(&self, seed: u64) -> Example {

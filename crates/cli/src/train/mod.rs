@@ -1,33 +1,34 @@
-//! `tapwright train`: the three stages, with `nano` on the simulator.
+//! `tapwright train`: the three stages, with `nano`, on the simulator or on a pool of phones.
 
 mod config;
 mod material;
 mod phones;
 mod progress;
+mod teacher;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Context, Result, bail, ensure};
-use config::Config;
+use config::{ANDROID_WORLD, Config};
 use material::SimMaterial;
-use phones::SimPhones;
+use phones::{PoolPhones, SimPhones};
 use progress::Progress;
 use tapwright_policy::Nano;
-use tapwright_train::{Error, LocalRollouts, News, RunFolder, Stage, Trainer};
+use tapwright_train::{Error, LocalRollouts, News, RunFolder, Stage, ThreadedRollouts, Trainer};
 
 use crate::device::DeviceFlag;
-use crate::note;
+use crate::farm::Plan;
+use crate::phones::{PhoneChoice, PhoneFlags};
 use crate::policy::load_model;
-
-static STOP: AtomicBool = AtomicBool::new(false);
+use crate::{interrupt, note};
 
 /// Train a policy: supervised, supervised with reasoning, then AdaGRPO
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  tapwright train --out runs/first\n  tapwright train --out runs/first --resume\n  \
-    tapwright train rl --policy runs/first/reason --set rl.spa.enabled=false --out runs/no-spa"
+    tapwright train rl --policy runs/first/reason --set rl.spa.enabled=false --out runs/no-spa\n  \
+    tapwright train rl --policy nano --pool avd:Pixel_6 --count 16 --tasks tasks.toml --out runs/real"
 )]
 pub struct Args {
     /// `sft`, `reason` or `rl` [default: all three]
@@ -53,6 +54,14 @@ pub struct Args {
     /// Print all settings as a TOML file, and train nothing
     #[arg(long, conflicts_with_all = ["out", "resume"])]
     print_config: bool,
+    /// A TOML file of tasks for AdaGRPO to play on --pool. It overrides the setting `tasks.source`
+    #[arg(long, value_name = "FILE")]
+    tasks: Option<String>,
+    /// A served model, for the tasks of that file that need a judge
+    #[arg(long, value_name = "openai:URL#MODEL")]
+    judge: Option<String>,
+    #[command(flatten)]
+    phones: PhoneFlags,
 }
 
 pub fn run(args: &Args) -> Result<()> {
@@ -70,23 +79,33 @@ pub fn run(args: &Args) -> Result<()> {
         true => error.context(format!("cannot resume by {}", out.join(RunFolder::SETTINGS_FILE).display())),
         false => error,
     })?;
-    let rollouts = LocalRollouts(SimPhones(config.tasks.templates()?));
-    let settings = config.settings();
-    let progress = Progress::new()?;
-    let folder =
-        if goes_on { RunFolder::open(out, args.stage)? } else { new_run(args, out, &config, &material, &progress)? };
+    let (templates, settings, progress) = (SimPhones(config.tasks.templates()?), config.settings(), Progress::new()?);
+    let plan = args.plan(&config)?;
+    if !goes_on {
+        check_new_run(args, out, &config, &material, &progress)?;
+    }
+    let (adb, catalogue) = (plan.as_ref().map(|it| it.adb.clone()), plan.as_ref().and_then(|it| it.catalogue.clone()));
+    let farm = plan.map(|plan| plan.start(&args.phones, true)).transpose()?;
+    let folder = if goes_on { RunFolder::open(out, args.stage)? } else { new_run(args, out, &config, &progress)? };
 
-    ctrlc::set_handler(|| match STOP.swap(true, Ordering::Relaxed) {
-        false => note("\nSaving. Press Ctrl-C again to stop at once."),
-        true => std::process::exit(1),
-    })?;
+    interrupt::stop_first(adb, if farm.is_some() { "Saving once these episodes have ended." } else { "Saving." })?;
     let on_news = |news: News| progress.show(news);
     let quoted = shlex::try_quote(&out.to_string_lossy())?.into_owned();
-    let trainer = match Trainer::new(model, &settings, folder, &STOP, &on_news) {
+    let trainer = match Trainer::new(model, &settings, folder, &interrupt::STOP, &on_news) {
         Err(error @ Error::Damaged { .. }) => bail!("{error}; a new run can start from the weights: --policy {quoted}"),
         trainer => trainer?,
     };
-    match trainer.run(args.stage.unwrap_or(Stage::Rl), &material, &rollouts) {
+    let last = args.stage.unwrap_or(Stage::Rl);
+    let trained = match &farm {
+        None => trainer.run(last, &material, &LocalRollouts(templates)),
+        Some(farm) => {
+            trainer.run(last, &material, &ThreadedRollouts::new(PoolPhones { farm, catalogue, templates }, farm.size()))
+        }
+    };
+    match trained {
+        Err(Error::Interrupted) if farm.is_some() => {
+            bail!("stopped and saved; go on with the same command and --resume")
+        }
         Err(Error::Interrupted) => bail!("stopped and saved; go on with: tapwright train --out {quoted} --resume"),
         result => drop(result?),
     }
@@ -95,14 +114,17 @@ pub fn run(args: &Args) -> Result<()> {
     Ok(writeln!(std::io::stdout(), "{}", out.display())?)
 }
 
-fn new_run(args: &Args, out: &Path, config: &Config, material: &SimMaterial, progress: &Progress) -> Result<RunFolder> {
+fn check_new_run(args: &Args, out: &Path, config: &Config, material: &SimMaterial, progress: &Progress) -> Result<()> {
+    RunFolder::check_unused(out, &config.to_toml()?)?;
     if let Some(history) = config.settings().rl.fcf.history {
         let is_there = RunFolder::holds_a_curriculum(&history);
         ensure!(is_there, "rl.fcf.history: {} holds no run of AdaGRPO", history.display());
     }
-    let stages = args.stage.map_or(Stage::ALL.into(), |stage| vec![stage]);
-    material.check(&stages, progress)?;
-    let folder = RunFolder::create(out, &stages, &config.to_toml()?)?;
+    material.check(&args.stages(), progress)
+}
+
+fn new_run(args: &Args, out: &Path, config: &Config, progress: &Progress) -> Result<RunFolder> {
+    let folder = RunFolder::create(out, &args.stages(), &config.to_toml()?)?;
     if args.resume {
         progress.show(News::Line(&format!("{} held no run yet, so one is started", out.display())));
     }
@@ -112,8 +134,34 @@ fn new_run(args: &Args, out: &Path, config: &Config, material: &SimMaterial, pro
 impl Args {
     /// What the flags say. `file` stands in for a missing `--config`.
     fn config(&self, file: Option<&Path>) -> Result<Config> {
-        let start = self.policy.iter().map(|policy| format!("start={}", toml::Value::from(policy.as_str())));
-        Config::load(self.config.as_deref().or(file), &self.set.iter().cloned().chain(start).collect::<Vec<_>>())
+        let source = self.tasks.as_deref().or(self.is_on_android_world().then_some(ANDROID_WORLD));
+        let flags = [("start", self.policy.as_deref()), ("tasks.source", source)];
+        let flags = flags.into_iter().filter_map(|(key, value)| Some(format!("{key}={}", toml::Value::from(value?))));
+        Config::load(self.config.as_deref().or(file), &self.set.iter().cloned().chain(flags).collect::<Vec<_>>())
+    }
+
+    fn stages(&self) -> Vec<Stage> {
+        self.stage.map_or(Stage::ALL.into(), |stage| vec![stage])
+    }
+
+    fn is_on_android_world(&self) -> bool {
+        matches!(self.phones.phone, PhoneChoice::AndroidWorld(_))
+    }
+
+    /// `None` for the simulator in this process.
+    fn plan(&self, Config { tasks, .. }: &Config) -> Result<Option<Plan>> {
+        ensure!(
+            tasks.source != Path::new(ANDROID_WORLD) || self.is_on_android_world(),
+            "the run's tasks are AndroidWorld's; give --pool androidworld:URL#SERIAL"
+        );
+        ensure!(self.judge.is_none() || tasks.file().is_some(), "--judge is for the tasks of a file; give --tasks");
+        let plan = Plan::new(&self.phones, tasks.file(), self.judge.as_deref())?;
+        let catalogue = plan.as_ref().and_then(|plan| plan.catalogue.as_ref());
+        ensure!(
+            catalogue.is_none_or(|it| !it.training.is_empty()),
+            "every task has `validation = true`, so none is left to train on"
+        );
+        Ok(plan)
     }
 }
 

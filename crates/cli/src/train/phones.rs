@@ -1,8 +1,11 @@
-//! The simulator, as the trainer's phones.
+//! The simulator or a pool, as the trainer's phones.
 
 use tapwright_agent::{Fault, Task};
+use tapwright_pool::PoolPhone;
 use tapwright_sim::{Seeds, SimPhone, Template};
 use tapwright_train::{Phones, Purpose};
+
+use crate::farm::{Catalogue, Farm};
 
 /// Each of the trainer's tasks is a template.
 pub struct SimPhones(pub Vec<Template>);
@@ -24,6 +27,38 @@ impl Phones for SimPhones {
     fn task(&self, name: &str, purpose: Purpose, seed: u64) -> Result<Task, Fault> {
         let template = Template::named(name).ok_or_else(|| Fault::Task(format!("there is no template {name}")))?;
         Ok(seeds(purpose).task(&template, seed))
+    }
+}
+
+pub struct PoolPhones<'a> {
+    pub farm: &'a Farm,
+    /// Without one, the phones are simulated and the tasks are the `templates`.
+    pub catalogue: Option<Catalogue>,
+    pub templates: SimPhones,
+}
+
+impl<'a> Phones for PoolPhones<'a> {
+    type Phone = PoolPhone<'a>;
+
+    const IS_DETERMINISTIC: bool = false;
+
+    fn phone(&self) -> PoolPhone<'a> {
+        self.farm.phone()
+    }
+
+    fn tasks(&self, purpose: Purpose) -> Vec<String> {
+        match (&self.catalogue, purpose) {
+            (Some(catalogue), Purpose::Training) => catalogue.training.clone(),
+            (Some(catalogue), Purpose::Validation) => catalogue.validation.clone(),
+            (None, _) => self.templates.tasks(purpose),
+        }
+    }
+
+    fn task(&self, name: &str, purpose: Purpose, seed: u64) -> Result<Task, Fault> {
+        match &self.catalogue {
+            Some(catalogue) => Ok(catalogue.task(name, seeds(purpose), seed)),
+            None => self.templates.task(name, purpose, seed),
+        }
     }
 }
 

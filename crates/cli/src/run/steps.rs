@@ -1,0 +1,76 @@
+//! The steps of `run`, each shown as it is taken.
+
+use std::io::{self, Write};
+
+use anyhow::{Context, Result, bail, ensure};
+use tapwright_agent::{Action, Decision, Episode, Phone, Policy, Run};
+use tapwright_screen::Size;
+use tapwright_sim::Template;
+
+use super::loops::Moves;
+use super::user::User;
+use crate::{interrupt, note};
+
+/// Standard output, unless that is kept for JSON.
+pub struct Transcript {
+    pub is_shown: bool,
+}
+
+impl Transcript {
+    /// A reader that leaves early, such as `head`, must not cost the episode.
+    pub fn show(&self, line: &str) {
+        if self.is_shown {
+            let _ = writeln!(io::stdout(), "{line}");
+        }
+    }
+}
+
+/// Plays `run` to its end. There is a `user` on a real phone. An error says why it stopped early.
+pub async fn play(
+    run: &mut Run,
+    phone: &mut impl Phone,
+    policy: &impl Policy,
+    mut user: Option<User>,
+    transcript: &Transcript,
+) -> Result<()> {
+    let mut moves = Moves::default();
+    while !run.is_over() {
+        let (turn, number) = (run.turn(), run.turn().history.len() + 1);
+        turn.observation.warnings.iter().for_each(|warning| note(format_args!("warning: {warning}")));
+        let decision = policy.act(&[turn]).await?.pop().context("the policy gave no decision")?;
+        let line = step_line(number, &decision, turn.observation.dump.screen());
+        if let Some(user) = &mut user {
+            moves.push(&turn.observation, &decision.action);
+            if let Some(length) = moves.cycle() {
+                bail!("stopped in a loop: the same {length} action(s) keep coming on the same screens");
+            }
+            user.consent(&decision, &line)?;
+        }
+        ensure!(!interrupt::is_wanted(), "stopped by Ctrl-C");
+        transcript.show(&line);
+        run.advance(phone, decision).await?;
+    }
+    Ok(())
+}
+
+fn step_line(number: usize, decision: &Decision, screen: Size) -> String {
+    let call = decision.action.clone().map_areas(|area| area.to_relative(screen));
+    format!("{number:>3}  {call}  {}", decision.label.as_deref().unwrap_or("")).trim_end().to_owned()
+}
+
+pub fn verdict(episode: &Episode) -> String {
+    let verdict = match episode.success {
+        Some(true) => "Success",
+        Some(false) => "Failure",
+        None => "Unscored",
+    };
+    let steps = episode.steps.len();
+    let template = episode.task.as_ref().and_then(|task| Template::named(&task.template));
+    let remark = match episode.steps.last().map(|step| &step.decision.action) {
+        _ if template.is_some_and(|template| template.is_dead_end()) => "; this task is a dead end, and cannot be done",
+        Some(Action::Finish { .. }) => "",
+        Some(Action::Unreadable { .. }) => ", unfinished: the model's replies name no action",
+        _ => ", the limit of --max-steps",
+    };
+    format!("\n{verdict} after {steps} step{}{remark}", if steps == 1 { "" } else { "s" })
+}

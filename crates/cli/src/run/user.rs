@@ -1,0 +1,79 @@
+//! The user's say over what is done to a real phone.
+
+use std::io::{self, Write};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::thread;
+use std::time::Duration;
+
+use anyhow::{Result, bail};
+use tapwright_agent::{Action, Decision};
+
+use crate::{interrupt, note};
+
+pub struct User {
+    asks_each_time: bool,
+    /// Read by a thread, so that Ctrl-C can end a wait. It starts with the first question.
+    lines: Option<Receiver<String>>,
+}
+
+impl User {
+    pub fn new(asks_each_time: bool) -> Self {
+        Self { asks_each_time, lines: None }
+    }
+
+    /// Returns when `decision`, which reads as `line`, may be carried out. The error is why the run stops here.
+    pub fn consent(&mut self, decision: &Decision, line: &str) -> Result<()> {
+        if let Action::TakeOver { message } = &decision.action {
+            let question =
+                format!("The model hands the phone to you: {message:?}\nPress Enter to hand it back, or n to stop: ");
+            return match self.ask(&question)?.as_deref() {
+                None => bail!("the model handed over to you, and nobody is there to answer"),
+                Some("n" | "no" | "q") => bail!("stopped as you asked"),
+                Some(_) => Ok(()),
+            };
+        }
+        let question = match &decision.question {
+            Some(why) => format!("{line}\nThe model wants your consent: {why:?}\nDo it? [y]es, [n]o: "),
+            None if self.asks_each_time && decision.action.reaches_the_phone() && decision.action != Action::Wait => {
+                format!("{line}\nDo it? [y]es, [n]o, [a]ll from here on: ")
+            }
+            None => return Ok(()),
+        };
+        loop {
+            match self.ask(&question)?.as_deref() {
+                None if decision.question.is_some() => {
+                    bail!("the model wants your consent, and nobody is there to answer")
+                }
+                None => bail!("nobody is there to allow the action; add --yes to act without asking"),
+                Some("y" | "yes") => return Ok(()),
+                Some("n" | "no" | "q") => bail!("stopped as you asked"),
+                Some("a" | "all") if decision.question.is_none() => {
+                    self.asks_each_time = false;
+                    return Ok(());
+                }
+                Some(_) => {}
+            }
+        }
+    }
+
+    /// `None` at the end of the input.
+    fn ask(&mut self, question: &str) -> Result<Option<String>> {
+        let _ = write!(io::stderr(), "{question}");
+        let lines = self.lines.get_or_insert_with(|| {
+            let (sender, lines) = mpsc::sync_channel(0);
+            thread::spawn(move || io::stdin().lines().map_while(Result::ok).try_for_each(|line| sender.send(line)));
+            lines
+        });
+        while !interrupt::is_wanted() {
+            match lines.recv_timeout(Duration::from_millis(100)) {
+                Ok(line) => return Ok(Some(line.trim().to_lowercase())),
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => {
+                    note("");
+                    return Ok(None);
+                }
+            }
+        }
+        bail!("stopped by Ctrl-C")
+    }
+}

@@ -1,0 +1,13 @@
+//! The program on phones behind the real adb server.
+
+mod android_world;
+mod doctor;
+mod emulators;
+mod faults;
+mod lab;
+mod model;
+mod pool;
+mod run;
+mod served;
+mod task_files;
+mod typing;
