@@ -1,7 +1,7 @@
 //! The simulator as a [`Phone`] and an [`Environment`].
 
-use tapwright_agent::{Action, Environment, Fault, Observation, Phone, Task};
-use tapwright_screen::Dump;
+use tapwright_agent::{Action, Environment, Fault, Observation, Phone, Screenshot, Task};
+use tapwright_screen::{Dump, Size};
 
 use crate::os::{Device, System};
 use crate::tasks::{Goal, Instance};
@@ -25,6 +25,37 @@ impl SimPhone {
         self.device.screen.window.xml()
     }
 
+    /// The screen's pixels, with a longer side of at most `side`.
+    pub fn picture(&self, side: u32) -> Screenshot {
+        let size = self.screen_size();
+        self.device.screen.window.picture(side.clamp(1, size.width.max(size.height)))
+    }
+
+    /// In pixels. It changes with each reset.
+    pub fn screen_size(&self) -> Size {
+        self.device.screen.window.display.size
+    }
+
+    /// Pixels per dp.
+    pub fn density(&self) -> f32 {
+        self.device.screen.window.display.density
+    }
+
+    /// The name and the package of each app of [`Phone::apps`], in that order.
+    pub fn packages(&self) -> impl Iterator<Item = (&'static str, &'static str)> {
+        self.device.system.world.apps().map(|app| (app.name, app.package))
+    }
+
+    /// The package of the app in front, which may be the launcher.
+    pub fn front_package(&self) -> &'static str {
+        self.device.system.process().info.package
+    }
+
+    /// The text that `Type` would replace; `None` if no field has the focus.
+    pub fn focused_text(&self) -> Option<String> {
+        self.device.focused_text()
+    }
+
     /// Why the task would fail now, for people to read. It may give the answer away, so it is not for a policy.
     pub fn shortfall(&self) -> Option<String> {
         self.goal.as_ref()?.shortfall(&self.device.system, &self.answer)
@@ -38,11 +69,10 @@ impl SimPhone {
 
 impl Phone for SimPhone {
     async fn observe(&mut self, picture_side: Option<u32>) -> Result<Observation, Fault> {
-        let window = &self.device.screen.window;
-        let size = window.display.size;
+        let size = self.screen_size();
         // A dialog's dump does not tell the size of the screen.
         let dump = Dump::parse(&self.xml()).map_err(|error| Fault::Phone(error.to_string()))?.with_screen(size);
-        let screenshot = picture_side.map(|side| window.picture(side.clamp(1, size.width.max(size.height))));
+        let screenshot = picture_side.map(|side| self.picture(side));
         let mut observation = Observation::new(dump, screenshot);
         observation.app = Some(self.device.system.process().info.name.to_owned());
         Ok(observation)

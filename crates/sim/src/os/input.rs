@@ -119,6 +119,15 @@ impl Device {
         (control.handler)(&mut self.system, value);
     }
 
+    pub fn focused_text(&self) -> Option<String> {
+        let page = self.system.top();
+        match &page.overlay {
+            Some(Overlay::Prompt { text, .. }) => Some(text.clone()),
+            Some(_) => None,
+            None => Some(self.screen.control(page.focus?)?.value.to_string()),
+        }
+    }
+
     fn edit_text(&mut self, edit: impl FnOnce(&mut String)) {
         let page = self.system.top_mut();
         match (&mut page.overlay, page.focus.and_then(|key| self.screen.control(key))) {
