@@ -1,0 +1,76 @@
+//! The programs on the phone. Their output has the wording of Android's.
+
+mod am;
+mod apps;
+mod basics;
+mod display;
+mod files;
+mod getprop;
+mod grep;
+mod ime;
+mod input;
+mod intent;
+mod keys;
+mod lines;
+mod monkey;
+mod options;
+mod pattern;
+mod pm;
+mod screencap;
+mod settings;
+mod sim;
+mod uiautomator;
+
+use crate::shell::{Call, Failure, Outcome};
+
+/// The exit status of a system service's command that fails: Java's -1.
+const SERVICE_FAILED: u8 = 255;
+
+/// `None` if there is no program of that name.
+pub fn run(name: &str, arguments: &[&str], call: &mut Call) -> Option<Outcome> {
+    let program = match name {
+        "[" => basics::bracket,
+        "am" => am::am,
+        "cat" => files::cat,
+        "cmd" => cmd,
+        "dumpsys" => display::dumpsys,
+        "echo" => basics::echo,
+        "false" => return Some(Err(Failure::silent(1))),
+        "getprop" => getprop::getprop,
+        "grep" => grep::grep,
+        "head" => lines::head,
+        "ime" => ime::ime,
+        "input" => input::input,
+        "ls" => files::ls,
+        "monkey" => monkey::monkey,
+        "pm" => pm::pm,
+        "rm" => files::rm,
+        "screencap" => screencap::screencap,
+        "settings" => settings::settings,
+        "sim" => sim::sim,
+        "sleep" => input::sleep,
+        "tail" => lines::tail,
+        "test" => basics::test,
+        "touch" => files::touch,
+        // What was sent to the background has ended before `wait` runs.
+        "true" | ":" | "wait" => return Some(Ok(())),
+        "uiautomator" => uiautomator::uiautomator,
+        "wc" => lines::wc,
+        "wm" => display::wm,
+        _ => return None,
+    };
+    Some(program(arguments, call))
+}
+
+fn cmd(arguments: &[&str], call: &mut Call) -> Outcome {
+    match arguments {
+        ["activity", rest @ ..] => am::am(rest, call),
+        ["input", rest @ ..] => input::input(rest, call),
+        ["input_method", "ime", rest @ ..] => ime::ime(rest, call),
+        ["package", rest @ ..] => pm::pm(rest, call),
+        ["settings", rest @ ..] => settings::settings(rest, call),
+        ["window", rest @ ..] => display::wm(rest, call),
+        [service, ..] => Err(Failure::new(20, format_args!("cmd: Can't find service: {service}"))),
+        [] => Err(Failure::new(20, "cmd: No service specified; use -l to list all running services")),
+    }
+}

@@ -1,0 +1,59 @@
+//! `screencap`.
+
+use image::codecs::png::{CompressionType, FilterType, PngEncoder};
+use image::{ExtendedColorType, ImageEncoder};
+use tapwright_screen::Size;
+
+use super::options::Options;
+use crate::Trouble;
+use crate::machine::Look;
+use crate::shell::{Call, Failure, Outcome};
+
+/// That of the only display, as `dumpsys SurfaceFlinger --display-id` gives it.
+pub const DISPLAY_ID: &str = "4619827259835644672";
+const SEVERAL_DISPLAYS: &str = "[Warning] Multiple displays were found, but no display id was specified! Defaulting \
+    to the first display found, however this default is not guaranteed to be consistent across captures. A display id \
+    should be specified.\nA display ID can be specified with the [-d display-id] option.\n\
+    See \"dumpsys SurfaceFlinger --display-id\" for valid display IDs.";
+const RGBA_8888: u32 = 1;
+const SRGB: u32 = 1;
+
+pub fn screencap(arguments: &[&str], call: &mut Call) -> Outcome {
+    let options = Options::read("screencap", arguments, "p", "d")?;
+    let path = options.operands.first().unwrap_or(&"/dev/stdout");
+    let cannot_write = |error| Failure::new(1, format_args!("Error opening file: {path} ({error})"));
+    let failed =
+        |status| Failure::new(1, format_args!("Failed to take screenshot. Status: {status}\nCapturing failed."));
+
+    if !options.has('d') && call.machine.strikes(Trouble::Foldable) {
+        call.warn(SEVERAL_DISPLAYS);
+    }
+    // A capture that fails leaves an empty file.
+    call.write_file(path, Vec::new()).map_err(cannot_write)?;
+    if options.values('d').any(|id| id != DISPLAY_ID) {
+        return Err(failed(-2));
+    } else if call.machine.strikes(Trouble::RefusedScreenshot) {
+        return Err(failed(-1));
+    }
+
+    let side = call.machine.settings.picture_side.unwrap_or(u32::MAX);
+    let picture = call.machine.handset().look(Look::Picture).picture(side);
+    let black = call.machine.strikes(Trouble::BlackScreenshot).then(|| vec![0; picture.rgb().len()]);
+    let encode = if options.has('p') || path.ends_with(".png") { png } else { raw };
+    call.write_file(path, encode(picture.size(), black.as_deref().unwrap_or(picture.rgb()))).map_err(cannot_write)
+}
+
+/// Most rows of a screen repeat the one above, so trying other filters on each row is not worth its time.
+fn png(size: Size, rgb: &[u8]) -> Vec<u8> {
+    let mut png = Vec::new();
+    PngEncoder::new_with_quality(&mut png, CompressionType::Fast, FilterType::Up)
+        .write_image(rgb, size.width, size.height, ExtendedColorType::Rgb8)
+        .expect("a screenshot encodes into memory");
+    png
+}
+
+fn raw(size: Size, rgb: &[u8]) -> Vec<u8> {
+    let mut raw = [size.width, size.height, RGBA_8888, SRGB].map(u32::to_le_bytes).to_vec();
+    raw.extend(rgb.as_chunks().0.iter().map(|&[red, green, blue]| [red, green, blue, u8::MAX]));
+    raw.into_flattened()
+}

@@ -1,0 +1,49 @@
+//! `sim`, which no real phone has: it sets tasks up, scores them and injects faults.
+
+use std::str::FromStr;
+
+use tapwright_agent::Task;
+
+use crate::Trouble;
+use crate::shell::{Call, Failure, Outcome};
+
+const USAGE: &str = "\
+sim reset TEMPLATE [SEED]   set a task up and print its instruction
+sim score [ANSWER]          print success (exit 0) or failure (exit 1)
+sim fault NAME [COUNT]      inject a fault, until it is mended or for the next COUNT times
+sim mend                    end every fault
+sim help                    print this";
+
+pub fn sim(arguments: &[&str], call: &mut Call) -> Outcome {
+    match arguments {
+        ["reset", template, seed @ ..] if seed.len() <= 1 => {
+            let task = Task::new(*template, number(seed, "seed")?.unwrap_or(call.machine.settings.seed));
+            let instruction = call.machine.handset().reset(&task);
+            call.say(instruction.map_err(|fault| Failure::new(1, format_args!("sim: {fault}")))?);
+        }
+        ["score", answer @ ..] => {
+            let verdict = call.machine.handset().score((!answer.is_empty()).then(|| answer.join(" ")));
+            if !verdict.map_err(|_| Failure::new(2, "sim: there is no task; start one with `sim reset TEMPLATE`"))? {
+                call.say("failure");
+                return Err(Failure::silent(1));
+            }
+            call.say("success");
+        }
+        ["fault", name, count @ ..] if count.len() <= 1 => {
+            let trouble = Trouble::from_str(name).map_err(|error| Failure::new(1, format_args!("sim: {error}")))?;
+            call.machine.inject(trouble, number(count, "count")?);
+            if trouble.drops_connections() {
+                call.host.disconnect_after_reply();
+            }
+        }
+        ["mend"] => call.machine.mend(),
+        ["help"] => call.say(format_args!("{USAGE}\n\nfaults: {}", Trouble::names())),
+        _ => return Err(Failure::new(2, USAGE)),
+    }
+    Ok(())
+}
+
+fn number<Number: FromStr>(optional: &[&str], what: &str) -> Result<Option<Number>, Failure> {
+    let parse = |text: &&str| text.parse().map_err(|_| Failure::new(2, format_args!("sim: \"{text}\" is no {what}")));
+    optional.first().map(parse).transpose()
+}

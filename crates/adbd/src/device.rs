@@ -1,0 +1,90 @@
+//! A phone that listens on a port.
+
+use std::io;
+use std::net::{Ipv4Addr, SocketAddr, TcpListener, TcpStream};
+use std::sync::Arc;
+use std::thread::{self, JoinHandle};
+use std::time::Duration;
+
+use crate::machine::Machine;
+use crate::{Trouble, connection};
+
+/// `accept` fails at once for as long as the process has no file descriptor left.
+const PAUSE_AFTER_FAILED_ACCEPT: Duration = Duration::from_millis(100);
+
+/// How a [`SimDevice`] behaves.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Settings {
+    /// Decides the phone before its first task, and is the seed of a `sim reset` that names none.
+    pub seed: u64,
+    /// How long each action takes. No other phone waits for it. Zero by default.
+    pub step_time: Duration,
+    /// The longer side of a screenshot, at most. By default it is the screen's own.
+    pub picture_side: Option<u32>,
+    /// What is wrong from the start.
+    pub faults: Vec<Trouble>,
+}
+
+/// A simulated phone that speaks the device side of adb on loopback.
+///
+/// Dropping it closes its port and its connections, like a phone that dies.
+pub struct SimDevice {
+    address: SocketAddr,
+    machine: Arc<Machine>,
+    acceptor: Option<JoinHandle<()>>,
+}
+
+impl SimDevice {
+    /// Starts a phone on `port` of 127.0.0.1, or on any free one for 0.
+    pub fn serve(port: u16, settings: Settings) -> io::Result<Self> {
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
+        let address = listener.local_addr()?;
+        let machine = Arc::new(Machine::new(settings));
+        let served = Arc::clone(&machine);
+        let acceptor = thread::Builder::new().name("adbd listener".into()).spawn(move || accept(&listener, &served))?;
+        Ok(Self { address, machine, acceptor: Some(acceptor) })
+    }
+
+    /// The port to give to `adb connect`.
+    pub fn port(&self) -> u16 {
+        self.address.port()
+    }
+
+    /// Makes `trouble` strike every time, until [`mend`](Self::mend).
+    pub fn inject(&self, trouble: Trouble) {
+        self.machine.inject(trouble, None);
+        if trouble.drops_connections() {
+            self.machine.links.cut();
+        }
+    }
+
+    /// Ends every trouble, and answers the hosts that are kept waiting. A command that hangs goes on hanging.
+    pub fn mend(&self) {
+        self.machine.mend();
+    }
+}
+
+impl Drop for SimDevice {
+    fn drop(&mut self) {
+        self.machine.links.close();
+        // Only a connection wakes a thread from `accept`. Joining it means that the port is free on return.
+        if TcpStream::connect_timeout(&self.address, Duration::from_secs(1)).is_ok() {
+            self.acceptor.take().map(JoinHandle::join);
+        }
+    }
+}
+
+fn accept(listener: &TcpListener, machine: &Arc<Machine>) {
+    while !machine.links.is_closed() {
+        let Ok((socket, _)) = listener.accept() else {
+            thread::sleep(PAUSE_AFTER_FAILED_ACCEPT);
+            continue;
+        };
+        if let Some(link) = machine.links.admit(socket) {
+            let machine = Arc::clone(machine);
+            // Without a thread the link is dropped, and the host tries again.
+            _ = thread::Builder::new().name("adbd link".into()).spawn(move || connection::serve(link, machine));
+        }
+    }
+}
