@@ -36,7 +36,7 @@ impl Connection {
         match (packet.kind, self.streams.get(&second).and_then(Weak::upgrade)) {
             (Kind::Connect, _) => self.greet(first, second)?,
             // Once its signatures are used up, a host offers its public key and waits for the owner to accept it.
-            (Kind::Auth, _) if first == AUTH_SIGNATURE => self.challenge()?,
+            (Kind::Auth, _) if first == AUTH_SIGNATURE && !self.link.is_online() => self.challenge()?,
             (Kind::Open, _) if self.link.is_online() => self.open(first, &packet.payload)?,
             (Kind::Write, Some(stream)) => stream.on_data(&packet.payload)?,
             (Kind::Okay, Some(stream)) => stream.on_receipt(),

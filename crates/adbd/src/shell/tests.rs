@@ -50,12 +50,15 @@ const AS_IN_ANY_SHELL: &[&str] = &[
     "echo a > $D/f; echo b >>$D/f; cat $D/f; >$D/f echo c; cat <$D/f; echo 2 >$D/g; echo a2>$D/f; cat $D/f $D/g",
     "cat $D/none 2>/dev/null; echo $?; cat $D/none 2>&1 >/dev/null | wc -l; cat $D/none >/dev/null 2>&1 | wc -l",
     "echo a >&2; echo b 2>$D/f 1>&2; cat $D/f",
-    "touch $D/a.png $D/ab.png $D/b.xml $D/.c.png; echo $D/*.png $D/a*b* \"$D/*.png\" $D/*.no | grep -o '[^/]*\\.[a-z]*'",
+    "touch $D/a.png $D/ab.png $D/b.xml $D/.c.png; echo $D/*.png $D/a*b* \"$D/*.png\" $D/*.no |
+        grep -o '[^/]*\\.[a-z]*'",
     "[ a = a ] && [ a != b ] && test -n a && [ -z '' ] && [ ! -f $D/f ] && touch $D/f && [ -f $D/f ]; echo $?; [ '' ]",
     "[ 1 -eq 01 ] && [ ! = ! ] && touch $D/f && [ -d $D ] && [ -e $D/f ] && echo all; [ -s $D/f ]",
-    "L='a\nb\nc\nd'; echo \"$L\" | head -n 3 | tail -2; echo \"$L\" | head -1; echo -n \"$L\" | wc -l; echo a | tail -n0",
+    "L='a\nb\nc\nd'; echo \"$L\" | head -n 3 | tail -2; echo \"$L\" | head -1
+        echo -n \"$L\" | wc -l; echo a | tail -n0",
     "L='ab\nAB\na|b\nc'; echo \"$L\" | grep -ic ab; echo \"$L\" | grep -v -m1 ab; echo \"$L\" | grep 'a|b'",
-    "L='ab\nAB\na.b\nc'; echo \"$L\" | grep -E '^(ab|c)$'; echo \"$L\" | grep 'B\\|c'; echo \"$L\" | grep -F -e a. -e c -c",
+    "L='ab\nAB\na.b\nc'; echo \"$L\" | grep -E '^(ab|c)$'; echo \"$L\" | grep 'B\\|c'
+        echo \"$L\" | grep -F -e a. -e c -c",
     "echo 'x=Window{1 a/b} y' | grep -o 'Window{[^}]*}'; echo 'n[12,345]' | grep -oE '[[:digit:]]{3}|\\[1'",
     "echo '** a+b (c) \\' | grep -o -e '** a+b (c)' -e '[]\\]'; echo a | grep -q a; echo $?; echo a | grep b",
 ];

@@ -10,8 +10,8 @@ use crate::lock;
 
 /// The first version of the protocol without checksums.
 const VERSION: u32 = 0x0100_0001;
-const BANNER: &[u8] =
-    b"device::ro.product.name=tapwright;ro.product.model=Tapwright Sim;ro.product.device=tapwright;features=shell_v2,cmd";
+const BANNER: &[u8] = b"device::ro.product.name=tapwright;ro.product.model=Tapwright Sim;\
+    ro.product.device=tapwright;features=shell_v2,cmd";
 /// Each host needs one, and each has a thread.
 const MOST_LINKS: usize = 32;
 
@@ -39,6 +39,7 @@ impl Link {
         if longest_payload == 0 {
             return Err(malformed("the host takes no payload"));
         }
+        self.is_online.store(false, Ordering::SeqCst);
         self.host.get_or_init(|| Host { version, longest_payload: LONGEST_PAYLOAD.min(longest_payload as usize) });
         Ok(())
     }
@@ -46,7 +47,10 @@ impl Link {
     /// Returns the host's greeting, if it has sent one, upon which it lists the phone as a `device`.
     pub fn go_online(&self) -> io::Result<()> {
         let Some(host) = self.host.get() else { return Ok(()) };
-        self.is_online.store(true, Ordering::SeqCst);
+        // A second answer would make the host drop its streams.
+        if self.is_online.swap(true, Ordering::SeqCst) {
+            return Ok(());
+        }
         self.send(Kind::Connect, [host.version.min(VERSION), host.longest_payload as u32], BANNER)
     }
 
@@ -99,7 +103,7 @@ impl Links {
 
     /// Answers the hosts that were kept waiting.
     pub fn go_online(&self) {
-        for link in self.all().iter().filter(|link| !link.is_online()) {
+        for link in self.all() {
             // A link that fails is ended by the thread that reads it.
             _ = link.go_online();
         }

@@ -124,3 +124,14 @@ fn a_command_hangs_while_sim_gets_through() {
     eventually("the client has ended", || hung.try_wait().unwrap().is_some());
     hung.wait().unwrap();
 }
+
+#[test]
+fn a_counted_disconnection_ends_with_a_new_connection() {
+    let rig = Rig::new();
+    rig.ok("sim fault unauthorised 1");
+    rig.wait_for_state("unauthorized");
+    rig.run(&["disconnect", &rig.serial]);
+    eventually("adb has forgotten it", || !rig.run(&["devices"]).0.contains(&rig.serial));
+    rig.run(&["connect", &rig.serial]);
+    rig.wait_for_state("device");
+}

@@ -19,11 +19,16 @@ fn header(command: &[u8; 4], [first, second]: [u32; 2], length: u32) -> Vec<u8> 
 
 impl Host {
     /// One of the first version, which checks sums and takes 4 KiB at a time.
-    fn connect(device: &SimDevice) -> Self {
+    fn greet(device: &SimDevice) -> Self {
         let mut host = Self(TcpStream::connect(("127.0.0.1", device.port())).unwrap());
         host.0.set_read_timeout(Some(Duration::from_secs(60))).unwrap();
         host.0.set_nodelay(true).unwrap();
         host.send(b"CNXN", [0x0100_0000, 4096], b"host::");
+        host
+    }
+
+    fn connect(device: &SimDevice) -> Self {
+        let mut host = Self::greet(device);
         assert_eq!(host.receive().1, [0x0100_0000, 4096]);
         host
     }
@@ -121,4 +126,20 @@ fn closing_a_stream_ends_its_hung_command_and_frees_its_place() {
     eventually("there is room", || host.open(100, "exec:true").is_some());
     drop(device);
     assert!(host.is_dropped());
+}
+
+#[test]
+fn an_offline_phone_keeps_a_new_host_waiting() {
+    let device = device();
+    let mut dropped = Host::connect(&device);
+    device.inject(Trouble::Offline);
+    assert!(dropped.is_dropped());
+
+    let mut waiting = Host::greet(&device);
+    waiting.send(b"OPEN", [1, 0], b"exec:true");
+    waiting.0.set_read_timeout(Some(Duration::from_millis(500))).unwrap();
+    assert!(waiting.0.read(&mut [0]).is_err_and(|it| matches!(it.kind(), ErrorKind::WouldBlock | ErrorKind::TimedOut)));
+    waiting.0.set_read_timeout(Some(Duration::from_secs(60))).unwrap();
+    device.mend();
+    assert_eq!(&waiting.receive().0, b"CNXN");
 }
