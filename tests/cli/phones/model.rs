@@ -1,10 +1,11 @@
 //! HTTP servers on loopback that answer by a script.
 
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::net::{SocketAddr, TcpListener, TcpStream};
 use std::sync::{Arc, Mutex};
 use std::thread;
 
 use serde_json::{Value, json};
-use tiny_http::{Response, Server};
 
 #[derive(Clone)]
 pub struct Request {
@@ -13,24 +14,37 @@ pub struct Request {
     pub body: String,
 }
 
+impl Request {
+    fn read(connection: &TcpStream) -> io::Result<Self> {
+        let mut reader = BufReader::new(connection);
+        let head: Vec<String> =
+            reader.by_ref().lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
+        let header = |name: &str| head.iter().find_map(|line| line.strip_prefix(name)).map(str::to_owned);
+        let body = io::read_to_string(reader.take(header("content-length: ").map_or(0, |it| it.parse().unwrap())))?;
+        let url = head.first().and_then(|line| line.split(' ').nth(1)).ok_or(io::ErrorKind::UnexpectedEof)?.to_owned();
+        Ok(Self { url, key: header("authorization: "), body })
+    }
+}
+
+/// It answers one request at a time, each on a connection of its own.
 pub struct Mock {
-    server: Arc<Server>,
+    address: SocketAddr,
     requests: Arc<Mutex<Vec<Request>>>,
 }
 
 impl Mock {
     pub fn new(mut answer: impl FnMut(&Request) -> (u16, Value) + Send + 'static) -> Self {
-        let mock = Self { server: Arc::new(Server::http("127.0.0.1:0").unwrap()), requests: Arc::default() };
-        let (server, requests) = (mock.server.clone(), mock.requests.clone());
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        let mock = Self { address: listener.local_addr().unwrap(), requests: Arc::default() };
+        let requests = Arc::downgrade(&mock.requests);
         thread::spawn(move || {
-            for mut incoming in server.incoming_requests() {
-                let key =
-                    incoming.headers().iter().find(|it| it.field.equiv("authorization")).map(|it| it.value.to_string());
-                let body = std::io::read_to_string(incoming.as_reader()).unwrap();
-                let request = Request { url: incoming.url().to_owned(), key, body };
+            for mut connection in listener.incoming().flatten() {
+                let Some(requests) = requests.upgrade() else { return };
+                let Ok(request) = Request::read(&connection) else { continue };
                 requests.lock().unwrap().push(request.clone());
                 let (status, body) = answer(&request);
-                let _ = incoming.respond(Response::from_string(body.to_string()).with_status_code(status));
+                let _ =
+                    connection.write_all(format!("HTTP/1.1 {status} -\r\nconnection: close\r\n\r\n{body}").as_bytes());
             }
         });
         mock
@@ -53,7 +67,7 @@ impl Mock {
     }
 
     pub fn address(&self) -> String {
-        format!("http://{}", self.server.server_addr())
+        format!("http://{}", self.address)
     }
 
     pub fn name(&self) -> String {
@@ -72,6 +86,8 @@ impl Mock {
 
 impl Drop for Mock {
     fn drop(&mut self) {
-        self.server.unblock();
+        // Wakes the thread, which then finds nobody to record for.
+        self.requests = Arc::default();
+        let _ = TcpStream::connect(self.address);
     }
 }

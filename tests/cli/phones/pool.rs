@@ -65,7 +65,7 @@ fn phones_unlike_the_rest_are_refused() {
     for _ in 0..2 {
         let run = lab.run(&format!("{EXPERT} --episodes 8")).expect(0, &[&refusals[0], &refusals[1]]);
         assert_eq!((run.stderr.lines().count(), run.json()["success_rate"].as_f64()), (2, Some(1.0)));
-        assert_eq!(lab.shell("sim score; echo $?"), "2");
+        assert_eq!(lab.shell("sim score 2>/dev/null; echo $?"), "2");
     }
     lab.run(&format!("eval --split app --pool adb:{0},{0}", lab.serial(2))).expect(1, &["named twice"]);
 }

@@ -5,10 +5,12 @@ use std::str::FromStr;
 use tapwright_agent::Task;
 
 use crate::Trouble;
+use crate::machine::Handset;
 use crate::shell::{Call, Failure, Outcome};
 
 const USAGE: &str = "\
 sim reset TEMPLATE [SEED]   set a task up and print its instruction
+sim reset                   put the phone back as it started, with no task
 sim score [ANSWER]          print success (exit 0) or failure (exit 1)
 sim fault NAME [COUNT]      inject a fault, until it is mended or for the next COUNT times
 sim mend                    end every fault
@@ -16,6 +18,7 @@ sim help                    print this";
 
 pub fn sim(arguments: &[&str], call: &mut Call) -> Outcome {
     match arguments {
+        ["reset"] => *call.machine.handset() = Handset::new(call.machine.settings.seed),
         ["reset", template, seed @ ..] if seed.len() <= 1 => {
             let task = Task::new(*template, number(seed, "seed")?.unwrap_or(call.machine.settings.seed));
             let instruction = call.machine.handset().reset(&task);

@@ -10,8 +10,13 @@ use crate::error::excerpt;
 use crate::process::Process;
 
 /// No USB, no search of the network, and no scan of emulators' ports.
-const SEEKING_NOTHING: [(&str, &str); 4] =
-    [("ADB_USB", "0"), ("ADB_MDNS", "0"), ("ADB_MDNS_AUTO_CONNECT", "0"), ("ADB_LOCAL_TRANSPORT_MAX_PORT", "5553")];
+const SEEKING_NOTHING: [(&str, &str); 5] = [
+    ("ADB_USB", "0"),
+    ("ADB_EMU", "0"),
+    ("ADB_MDNS", "0"),
+    ("ADB_MDNS_AUTO_CONNECT", "0"),
+    ("ADB_LOCAL_TRANSPORT_MAX_PORT", "5553"),
+];
 
 /// A server on a free port, beside any that the user has. It ends when this is dropped.
 pub struct PrivateServer {
