@@ -1,1 +1,187 @@
+//! Replies as chat models write them: with prose, special tokens and second thoughts, or cut off.
 
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+use proptest::test_runner::RngSeed;
+use tapwright_screen::{Dump, Rect};
+
+use super::tests::{SCREEN, any_action, awkward_text, parse};
+use crate::{Action, Completion, Decision, Profile, Reply};
+
+const BACK: &str = r#"do(action="Back")"#;
+const DONE: &str = r#"finish(message="done")"#;
+
+fn decide(profile: Profile, text: &str, reasoning: &str, is_cut_off: bool) -> Decision {
+    let xml =
+        r#"<hierarchy><node bounds="[0,0][1080,2400]"><node text="Pay" bounds="[7,8][301,402]"/></node></hierarchy>"#;
+    Completion { text: text.into(), reasoning: reasoning.into(), is_cut_off }
+        .decision(profile, &Dump::parse(xml).unwrap())
+}
+
+fn filled(frame: &str) -> String {
+    frame.replace("BACK", BACK).replace("DONE", DONE)
+}
+
+#[test]
+fn the_call_is_found_among_prose_and_the_prose_is_the_thought() {
+    for (frame, thought) in [
+        ("Wrong page.\nCALL", "Wrong page."),
+        ("Wrong page. CALL", "Wrong page."),
+        ("页面不对。CALL。", "页面不对。"),
+        ("Action: `CALL`. That should do.", "Action:"),
+        ("Wrong page.\n**CALL**\nlet me know", "Wrong page."),
+        ("<|assistant|><think>why</think>CALL<|im_end|>", "why"),
+        ("<think>why</think><answer>So <|begin_of_box|>CALL<|end_of_box|>.</answer>", "why"),
+        ("<thinking>why</thinking>\nCALL<end_of_turn>", "why"),
+        ("<think>\n\n</think>\n\nWrong page.\nCALL", "Wrong page."),
+        ("Sure.<think>a</think><think>b</think>CALL", "a\nb"),
+        ("CALL\n<think>or\nfinish()\n</think>", "or\nfinish()"),
+        ("CALL\nCALL", ""),
+        ("<answer>CALL</answer><|user|>more<think>x</think><answer>finish()</answer>", ""),
+        ("I did do(action=\"Home\") before.\nCALL", "I did do(action=\"Home\") before."),
+        ("What to\ndo (next)? undo(x=1)\nCALL", "What to\ndo (next)? undo(x=1)"),
+        ("Not <answer>finish()</answer> yet.</think><answer>CALL", "Not <answer>finish()</answer> yet."),
+        ("finish() is too early.</think>CALL", "finish() is too early."),
+    ] {
+        for call in [BACK, DONE] {
+            let expected = Reply { thought: thought.into(), action: parse(call).action };
+            assert_eq!(parse(&frame.replace("CALL", call)), expected, "{frame:?}");
+        }
+    }
+}
+
+#[test]
+fn a_mention_or_a_choice_of_calls_is_no_action() {
+    for frame in [
+        "<think>\nDONE\n</think>I am not sure.",
+        "Well. <think>\nDONE",
+        "Maybe\nDONE\n</think>",
+        "I cannot call DONE yet.",
+        "BACK\nDONE",
+        "First BACK, then DONE",
+        "```\nBACK\nDONE\n```",
+        "DONE\n<answer>",
+        "I type do(action=\"Type\", text=\"one\nfinish()",
+        "do(action=\"Type\", text=\"a\")\ndo(action=\"Enter\")",
+        "do(action=\"Type\", text=\"say \"a\"\")\ndo(action=\"Enter\")",
+    ] {
+        let outcome = Reply::parse(&filled(frame), SCREEN);
+        assert!(outcome.is_err(), "{frame:?} gave {outcome:?}");
+    }
+}
+
+#[test]
+fn a_text_ends_before_the_prose_that_follows_it() {
+    for (reply, text) in [
+        ("So: do(action=\"Type\", text=\"a\")\nThat finds it (like \"b\")", "a"),
+        ("So: do(action=\"Type\", text=\"say \"a\"\")\nThanks.", "say \"a\""),
+        ("So: do(action=\"Type\", text=\"</think>finish()\")", "</think>finish()"),
+    ] {
+        assert_eq!(parse(reply).action, Action::Type { text: text.into() });
+    }
+}
+
+#[test]
+fn a_cut_off_reply_counts_only_if_its_answer_was_complete() {
+    for (frame, counts) in [
+        ("<think>a</think><answer>DONE</answer> and so on and", true),
+        ("<think>a</think><answer>\nDONE", true),
+        // The chat template may have opened a thought that the reply never left.
+        ("I could answer\nDONE", false),
+        ("DONE\nwould be wrong, as", false),
+        ("<think>a</think>finish(message=\"Song (\"A\")", false),
+        ("", false),
+    ] {
+        let action = decide(Profile::General, &filled(frame), "", true).action;
+        let is_cut_off = matches!(&action, Action::Unreadable { cause } if cause.contains("token limit"));
+        assert_eq!((matches!(action, Action::Finish { .. }), is_cut_off), (counts, !counts), "{frame:?}");
+    }
+}
+
+#[test]
+fn coordinates_follow_the_profile_and_stay_on_the_screen() {
+    let tap = |profile, at| decide(profile, &format!("do(action=\"Tap\", element={at})"), "", false);
+    for (profile, written, centre) in [
+        (Profile::MobileRl, "[500,900]", (541, 2162)),
+        (Profile::MobileRl, "[999,999]", (1079, 2399)),
+        (Profile::MobileRl, "[500,1000]", (501, 999)),
+        (Profile::AutoGlm, "[500,900]", (540, 2160)),
+        (Profile::AutoGlm, "[999,999]", (1078, 2397)),
+        (Profile::AutoGlm, "[500,1000]", (540, 2399)),
+        (Profile::AutoGlm, "[540,1200]", (541, 1201)),
+    ] {
+        assert_eq!(tap(profile, written).action.area().unwrap().centre(), centre, "{profile} {written}");
+    }
+    let copied = tap(Profile::General, "[6,3,278,167]");
+    assert_eq!((copied.action.area(), copied.label.as_deref()), (Some(&Rect::new(7, 8, 301, 402)), Some("Pay")));
+}
+
+#[test]
+fn a_tap_with_a_message_asks_first() {
+    let decision = decide(Profile::AutoGlm, r#"do(action="Tap", element=[500,500], message="Pay?")"#, "", false);
+    assert_eq!(decision.action, Action::Tap { element: Rect::new(540, 1200, 540, 1200) });
+    assert_eq!(decision.question.as_deref(), Some("Pay?"));
+    assert_eq!(decide(Profile::AutoGlm, DONE, "", false).question, None);
+}
+
+/// A search that started afresh at each piece would take hours here.
+#[test]
+fn long_replies_of_one_piece_are_refused_in_good_time() {
+    for piece in
+        ["a do(x=\"", "\nfinish('", "do (", "<think></think>", "</think>", "</answer>", "<|", "```", "\") ", " "]
+    {
+        for start in ["So ", "<think>a</think>do(action=\"Tap\", text=\"a\" "] {
+            assert!(Reply::parse(&(start.to_owned() + &piece.repeat(50_000)), SCREEN).is_err(), "{piece}");
+        }
+    }
+}
+
+fn prose() -> impl Strategy<Value = String> {
+    let pieces = vec![
+        "Fine. ",
+        "To do (it) ",
+        "I finish: ",
+        "好。",
+        "\n",
+        "a < b ",
+        "<|im_start|>",
+        "** ",
+        "\"Wi-Fi\" ",
+        "(so) ",
+    ];
+    proptest::collection::vec(select(pieces), 0..6).prop_map(|pieces| pieces.concat())
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 1000,
+        rng_seed: RngSeed::Fixed(2509),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn prose_around_a_call_leaves_its_action_alone(before in prose(), action in any_action(), after in prose()) {
+        prop_assert_eq!(parse(&format!("{before}\n{action}\n{after}")).action, action);
+    }
+
+    #[test]
+    fn separate_reasoning_comes_back_as_the_thought_and_never_as_the_action(reasoning in awkward_text()) {
+        let decision = decide(Profile::General, BACK, &reasoning, false);
+        prop_assert_eq!(parse(&decision.reply).thought, reasoning.trim());
+        prop_assert_eq!(decision.action, Action::Back);
+        let is_unreadable = matches!(decide(Profile::General, "", &reasoning, false).action, Action::Unreadable { .. });
+        prop_assert!(is_unreadable);
+    }
+
+    #[test]
+    fn a_reply_cut_anywhere_gives_its_own_action_or_none(thought in awkward_text(), action in any_action(), cut: Index) {
+        let whole = Reply { thought, action }.to_string();
+        let start = &whole[..whole.floor_char_boundary(cut.index(whole.len()))];
+        let cut_off = decide(Profile::General, start, "", true);
+        prop_assert_eq!(&cut_off.reply, start);
+        if !matches!(cut_off.action, Action::Unreadable { .. }) {
+            prop_assert_eq!(cut_off.action, decide(Profile::General, &whole, "", false).action);
+        }
+    }
+}

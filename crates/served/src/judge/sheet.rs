@@ -21,8 +21,9 @@ const BACKGROUND: u8 = 48;
 pub fn draw(episode: &Episode) -> Option<Screenshot> {
     let steps = episode.steps.iter().map(|step| (&step.observation, Some(&step.decision.action)));
     let screens: Vec<_> = steps.chain([(&episode.end, None)]).collect();
-    screens.iter().find(|(observation, _)| observation.screenshot.is_some())?;
-    let grid = Grid::new(&screens.iter().map(|(observation, _)| shape(observation)).collect::<Vec<_>>());
+    let sizes = screens.iter().filter_map(|(observation, _)| observation.screenshot.as_ref().map(Screenshot::size));
+    let longest = sizes.map(|size| size.width.max(size.height)).max()?.min(Judge::PICTURE_SIDE);
+    let grid = Grid::new(&screens.iter().map(|(observation, _)| shape(observation)).collect::<Vec<_>>(), longest);
     let size = grid.size();
     let mut sheet = vec![BACKGROUND; 3 * size.width as usize * size.height as usize];
     for (index, (observation, action)) in (0..).zip(screens) {
@@ -48,14 +49,14 @@ struct Grid {
 }
 
 impl Grid {
-    fn new(shapes: &[Point]) -> Self {
+    fn new(shapes: &[Point], longest_side: u32) -> Self {
         let (width, height) = shapes.iter().fold((0.0_f32, 0.0_f32), |most, it| (most.0.max(it.0), most.1.max(it.1)));
         let (count, cell_width, cell_height) = (shapes.len() as u32, width + GAP, height + CAPTION + GAP);
         let rows = ((count as f32 * cell_width / cell_height).sqrt().round() as u32).clamp(1, count);
         let columns = count.div_ceil(rows);
         let rows = count.div_ceil(columns);
         let side = (MOST_PIXELS / ((rows * columns) as f32 * cell_width * cell_height)).sqrt();
-        let side = side.min(Judge::PICTURE_SIDE as f32) as u32;
+        let side = (side as u32).clamp(1, longest_side);
         let (caption, gap) = (part(side, CAPTION), part(side, GAP));
         let cell = Size { width: part(side, width) + gap, height: part(side, height) + caption + gap };
         Self { columns, rows, cell, side, caption, gap }
