@@ -2,8 +2,9 @@
 
 use std::collections::HashMap;
 use std::io::{self, BufReader};
-use std::sync::{Arc, Weak};
-use std::thread;
+use std::sync::{Arc, LazyLock, Weak};
+
+use tokio::runtime::{Builder, Runtime};
 
 use crate::Trouble;
 use crate::machine::Machine;
@@ -14,6 +15,12 @@ use crate::wire::{Kind, Link, Packet, Stream, malformed};
 const MOST_STREAMS: usize = 64;
 const AUTH_TOKEN: u32 = 1;
 const AUTH_SIGNATURE: u32 = 2;
+
+/// The streams' threads are kept for reuse, since starting one costs as much as most commands.
+static THREADS: LazyLock<Runtime> = LazyLock::new(|| {
+    let mut threads = Builder::new_current_thread();
+    threads.thread_name("adbd stream").max_blocking_threads(1 << 16).build().expect("it has no drivers that could fail")
+});
 
 struct Connection {
     link: Arc<Link>,
@@ -80,8 +87,7 @@ impl Connection {
         self.link.send(Kind::Okay, ids, &[])?;
 
         let (stream, machine) = (Closing(stream), Arc::clone(&self.machine));
-        // Without a thread the stream is closed at once, and the other streams go on.
-        _ = thread::Builder::new().name("adbd stream".into()).spawn(move || stream.after(service, &machine));
+        THREADS.spawn_blocking(move || stream.after(service, &machine));
         Ok(())
     }
 

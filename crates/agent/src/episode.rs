@@ -131,7 +131,11 @@ impl Run {
     /// Carries out `decision`, and looks at the screen again.
     pub async fn advance(&mut self, phone: &mut impl Phone, decision: Decision) -> Result<(), Fault> {
         phone.act(&decision.action).await?;
-        let next = phone.observe(self.settings.picture_side).await?;
+        let next = match decision.action {
+            // It changes nothing, and a look at a real phone takes seconds.
+            Action::Finish { .. } => self.turn.observation.clone(),
+            _ => phone.observe(self.settings.picture_side).await?,
+        };
         let left = std::mem::replace(&mut self.turn.observation, next);
         if let Some(mut older) = self.turn.previous.replace(left) {
             older.screenshot.take_if(|_| !self.settings.keeps_screenshots);

@@ -9,7 +9,7 @@ use tapwright_sim::Seeds;
 
 use crate::input::read_text;
 use crate::phones::{PhoneChoice, PhoneFlags};
-use crate::{note, served};
+use crate::{heap, note, served};
 
 /// The seed with which MobileRL measured AndroidWorld.
 const ANDROID_WORLD_TEST_SEED: u64 = 30;
@@ -83,6 +83,7 @@ impl Plan {
 
     /// `is_scored` makes a failed dump a fault, which then cannot count against the policy.
     pub fn start(self, flags: &PhoneFlags, is_scored: bool) -> Result<Farm> {
+        heap::expect_many_threads();
         let mut settings = flags.settings();
         settings.needs_dumps = is_scored;
         if let Source::Avd(avd) = &self.source {

@@ -1,10 +1,12 @@
 //! The program's allocator: mimalloc, with a meter that benchmarks can switch on.
 //!
-//! mimalloc keeps freed memory, which tensors and small strings both gain from.
+//! mimalloc keeps freed memory, which tensors and small strings both gain from. But it keeps megabytes for each
+//! thread, and a pool of phones has thousands that mostly wait. Those use the system's allocator.
 
 #![allow(unsafe_code, reason = "an allocator cannot be written without it")]
 
-use std::alloc::{GlobalAlloc, Layout};
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::Cell;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicIsize};
 
@@ -16,6 +18,18 @@ static ALLOCATOR: Metered = Metered;
 static IS_METERING: AtomicBool = AtomicBool::new(false);
 static LIVE: AtomicIsize = AtomicIsize::new(0);
 static PEAK: AtomicIsize = AtomicIsize::new(0);
+static EXPECTS_MANY_THREADS: AtomicBool = AtomicBool::new(false);
+
+thread_local! {
+    static COMPUTES: Cell<bool> = const { Cell::new(false) };
+}
+
+/// From now on mimalloc is only for this thread and rayon's.
+pub fn expect_many_threads() {
+    COMPUTES.set(true);
+    rayon::broadcast(|_| COMPUTES.set(true));
+    EXPECTS_MANY_THREADS.store(true, Relaxed);
+}
 
 /// The most bytes that the heap grew by while `work` ran, on all threads together.
 pub fn peak_during(work: impl FnOnce()) -> usize {
@@ -37,25 +51,44 @@ fn record(freed: usize, taken: usize) {
     }
 }
 
-// SAFETY: every call goes to mimalloc unchanged, and `record` neither allocates nor unwinds.
+#[inline]
+fn uses_system() -> bool {
+    EXPECTS_MANY_THREADS.load(Relaxed) && !COMPUTES.get()
+}
+
+/// Whoever holds a block of the system's has seen the flag set, as the thread that allocated it had.
+#[inline]
+fn is_the_systems(block: *mut u8) -> bool {
+    // SAFETY: it takes any pointer, and reads nothing through it.
+    EXPECTS_MANY_THREADS.load(Relaxed) && !unsafe { libmimalloc_sys::mi_is_in_heap_region(block.cast()) }
+}
+
+// SAFETY: every call goes unchanged to one of two allocators, and a block goes back to the one that it came from.
+// Nothing else here allocates or unwinds.
 unsafe impl GlobalAlloc for Metered {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         record(0, layout.size());
-        unsafe { MiMalloc.alloc(layout) }
+        unsafe { if uses_system() { System.alloc(layout) } else { MiMalloc.alloc(layout) } }
     }
 
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
         record(0, layout.size());
-        unsafe { MiMalloc.alloc_zeroed(layout) }
+        unsafe { if uses_system() { System.alloc_zeroed(layout) } else { MiMalloc.alloc_zeroed(layout) } }
     }
 
-    unsafe fn realloc(&self, block: *mut u8, layout: Layout, new_size: usize) -> *mut u8 {
-        record(layout.size(), new_size);
-        unsafe { MiMalloc.realloc(block, layout, new_size) }
+    unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
+        record(layout.size(), size);
+        unsafe {
+            if is_the_systems(block) {
+                System.realloc(block, layout, size)
+            } else {
+                MiMalloc.realloc(block, layout, size)
+            }
+        }
     }
 
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
         record(layout.size(), 0);
-        unsafe { MiMalloc.dealloc(block, layout) }
+        unsafe { if is_the_systems(block) { System.dealloc(block, layout) } else { MiMalloc.dealloc(block, layout) } }
     }
 }

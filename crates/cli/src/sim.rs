@@ -7,8 +7,8 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use tapwright_adbd::{Settings, SimDevice, Trouble};
 
-use crate::note;
 use crate::phones::seconds;
+use crate::{heap, note};
 
 /// Work with the simulated phone
 #[derive(clap::Subcommand)]
@@ -42,6 +42,7 @@ pub struct Args {
 }
 
 pub fn run(Command::Serve(args): &Command) -> Result<()> {
+    heap::expect_many_threads();
     let mut settings = Settings::default();
     (settings.seed, settings.step_time) = (args.seed, args.step_time);
     (settings.picture_side, settings.faults) = (args.picture_side, args.fault.clone());

@@ -13,6 +13,7 @@ mod phone;
 mod pool;
 mod process;
 mod tasks;
+mod threads;
 
 pub use adb::{Adb, Listed, PrivateServer};
 pub use emulator::Avd;

@@ -16,6 +16,7 @@ use tapwright_pool::{PhoneSettings, Pool, PoolPhone, PrivateServer, Source, Task
 use tapwright_sim::{Seeds, SimPhone, Split, Template};
 use tapwright_train::{Order, Phones, Purpose, Rollouts, ThreadedRollouts};
 
+use crate::heap;
 use crate::phones::seconds;
 
 const GROUP_SIZE: usize = 16;
@@ -38,7 +39,7 @@ pub struct Args {
 #[derive(Serialize)]
 struct Report {
     phones: usize,
-    /// While there were episodes for all phones.
+    /// In the steady state, with setting up and scoring.
     steps_per_second: f64,
     /// Of one step for each phone in each `--step-time`.
     share_of_ideal: f64,
@@ -56,19 +57,21 @@ struct Report {
 
 pub fn run(args: &Args) -> Result<()> {
     ensure!(!args.step_time.is_zero(), "--step-time must be above 0, since the ideal rate follows from it");
+    heap::expect_many_threads();
     let (server, count, nano) = (PrivateServer::start()?, usize::from(args.phones), Nano::shipped(&Device::flex())?);
     let step_overhead_milliseconds = step_overhead(&server)?.as_secs_f64() * 1e3;
     let (mut devices, pool) = start(&server, count, args.step_time)?;
     let bar = ProgressBar::no_length().with_style(ProgressStyle::with_template("{wide_bar} {pos}/{len} episodes")?);
     let tally = Tally { bar, steps: AtomicUsize::new(0), wrong_rewards: AtomicUsize::new(0), resets: Mutex::default() };
     let rollouts = ThreadedRollouts::new(Watched { pool: &pool, tally: &tally }, count);
-    let (sound, failing) = (orders(4 * count), orders(2 * count));
+    let (sound, failing) = (orders(6 * count), orders(2 * count));
     tally.bar.set_length(((sound.len() + failing.len()) * GROUP_SIZE) as u64);
 
-    let begun = Instant::now();
     rollouts.play(&nano, 0, &sound)?;
-    let (last_reset, steps_by_then) = tally.resets.lock().expect("no thread has panicked").unwrap_or((begun, 0));
-    let steps_per_second = steps_by_then as f64 / (last_reset - begun).as_secs_f64();
+    // From when the phones no longer move in step, to when the first finds no more work.
+    let resets = std::mem::take(&mut *tally.resets.lock().expect("no thread has panicked"));
+    let ((from, steps_before), (to, steps_after)) = (resets[2 * count], resets[resets.len() - 1]);
+    let steps_per_second = (steps_after - steps_before) as f64 / (to - from).as_secs_f64();
 
     let (killed, hung) = (count / 10, count / 5 - count / 10);
     let groups = thread::scope(|scope| {
@@ -163,8 +166,8 @@ struct Tally {
     bar: ProgressBar,
     steps: AtomicUsize,
     wrong_rewards: AtomicUsize,
-    /// When the latest episode began, and the steps up to then.
-    resets: Mutex<Option<(Instant, usize)>>,
+    /// When each episode began, and the steps up to then.
+    resets: Mutex<Vec<(Instant, usize)>>,
 }
 
 struct Watched<'a> {
@@ -217,7 +220,7 @@ impl Phone for Shadowed<'_> {
 impl Environment for Shadowed<'_> {
     async fn reset(&mut self, task: &Task) -> Result<String, Fault> {
         let now = (Instant::now(), self.tally.steps.load(Ordering::Relaxed));
-        *self.tally.resets.lock().expect("no thread has panicked") = Some(now);
+        self.tally.resets.lock().expect("no thread has panicked").push(now);
         self.shadow.reset(task).await?;
         self.phone.reset(task).await
     }

@@ -3,13 +3,13 @@
 mod private;
 mod shell;
 
+use std::env;
 use std::io::Write;
 use std::net::{Ipv4Addr, SocketAddr, SocketAddrV4, TcpStream, ToSocketAddrs};
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
-use std::sync::{Arc, Mutex, PoisonError, RwLock, RwLockReadGuard, mpsc};
+use std::sync::{Arc, Mutex, PoisonError, RwLock, RwLockReadGuard};
 use std::time::Duration;
-use std::{env, thread};
 
 use adb_client::RustADBError;
 use adb_client::server::{ADBServer, DeviceState};
@@ -18,6 +18,7 @@ pub(crate) use shell::{Shell, quoted};
 
 use crate::Error;
 use crate::error::excerpt;
+use crate::threads::within;
 
 const DEFAULT_PORT: u16 = 5037;
 /// For requests that the server answers by itself. `connect` takes it 10 s to give up on a phone.
@@ -182,14 +183,6 @@ fn state_problem(state: &str) -> String {
     ];
     let known = advice.into_iter().find(|(word, _)| state.contains(word));
     known.map_or_else(|| format!("is not ready: {}", excerpt(state)), |(_, advice)| advice.to_owned())
-}
-
-/// The result of `work`, if it comes in time. The client crate's sockets have no time limit, so late work is left to
-/// end with its connection.
-pub(crate) fn within<T: Send + 'static>(limit: Duration, work: impl FnOnce() -> T + Send + 'static) -> Option<T> {
-    let (sender, receiver) = mpsc::channel();
-    thread::spawn(move || sender.send(work()));
-    receiver.recv_timeout(limit).ok()
 }
 
 /// A program of the Android SDK: the one on `PATH`, or else the one in the SDK's `folder`.

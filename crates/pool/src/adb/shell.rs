@@ -9,9 +9,10 @@ use adb_client::server_device::ADBServerDevice;
 use adb_client::{ADBDeviceExt, RustADBError};
 use tapwright_screen::MAX_BYTES;
 
-use super::{Adb, state_problem, within};
+use super::{Adb, state_problem};
 use crate::Error;
 use crate::error::excerpt;
+use crate::threads::within;
 
 /// A request to the server states its length in four hex digits.
 const LONGEST_COMMAND: usize = 60_000;

@@ -11,9 +11,10 @@ use std::time::{Duration, Instant};
 
 use adb_client::emulator::ADBEmulatorDevice;
 
-use crate::adb::{sdk_program, within};
+use crate::adb::sdk_program;
 use crate::error::excerpt;
 use crate::process::Process;
+use crate::threads::within;
 use crate::{Adb, AdbPhone, Error, PhoneSettings};
 
 const BETWEEN_STARTS: Duration = Duration::from_millis(500);

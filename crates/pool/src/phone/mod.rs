@@ -105,7 +105,8 @@ impl AdbPhone {
     pub(crate) fn look(&mut self, picture_side: Option<u32>) -> Result<Observation, Error> {
         let (mut observation, package) = screen::look(&self.shell, picture_side, self.settings.needs_dumps)?;
         observation.app = package.as_deref().map(apps::name_of);
-        let elements = observation.dump.elements();
+        let has_focus = observation.dump.xml().contains(r#"focused="true""#);
+        let elements = if has_focus { observation.dump.elements() } else { Vec::new() };
         let focused = elements.into_iter().find(|it| it.flags.has(Flag::Focused) && it.class.ends_with("EditText"));
         let field = focused.filter(|field| !field.flags.has(Flag::Password)).map(|field| field.text);
         if let (Some(typed), Some(field)) = (self.typed.take(), &field)

@@ -50,7 +50,7 @@ impl<'a> PoolPhone<'a> {
         let attempt = self.attempt.take();
         let Some((number, phone)) = self.lease.take() else { return };
         let cleared = attempt.map_or(Ok(()), |attempt| self.tasks.tear_down(&phone, &attempt.task));
-        self.shelf.give_back(number, cleared.map_or_else(Return::Faulted, |()| Return::Used));
+        self.shelf.give_back(number, cleared.map_or_else(Return::Faulted, |()| Return::Used(phone)));
     }
 }
 

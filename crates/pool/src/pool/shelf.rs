@@ -30,7 +30,7 @@ struct State {
 pub enum Return {
     /// Nobody wanted it for a while.
     Unused(AdbPhone),
-    Used,
+    Used(AdbPhone),
     Faulted(Error),
 }
 

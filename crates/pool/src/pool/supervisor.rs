@@ -75,9 +75,11 @@ impl Supervisor {
             next = match next {
                 Ok(phone) => match self.shelf.offer(self.number, phone, BETWEEN_HEALTH_CHECKS)? {
                     Return::Unused(phone) => phone.check_health().map(|()| phone),
-                    Return::Used => {
+                    Return::Used(mut phone) => {
                         strikes = 0;
-                        self.make_ready()
+                        phone.forget();
+                        let has_no_reset = matches!(self.machine, Machine::Attached { snapshot: None, .. });
+                        if has_no_reset { Ok(phone) } else { self.make_ready() }
                     }
                     Return::Faulted(error) => Err(error),
                 },
