@@ -1,28 +1,33 @@
-//! `tapwright bench pool`: the trainer's rollouts on simulated phones behind a real adb server.
+//! `tapwright bench pool`: a pool of simulated phones behind a real adb server.
+
+mod watched;
 
 use std::io::{self, Write};
-use std::sync::Mutex;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::Ordering;
 use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
+use pollster::block_on;
 use serde::Serialize;
 use tapwright_adbd::{Settings, SimDevice, Trouble};
-use tapwright_agent::{Action, Environment, Fault, Observation, Phone, Task};
+use tapwright_agent::{Action, Phone, RunSettings, Task, play};
 use tapwright_policy::{Device, Nano};
-use tapwright_pool::{PhoneSettings, Pool, PoolPhone, PrivateServer, Source, Tasks};
-use tapwright_sim::{Seeds, SimPhone, Split, Template};
+use tapwright_pool::{PhoneSettings, Pool, PrivateServer, Source, Tasks};
+use tapwright_sim::{Random, Seeds, Split};
 use tapwright_train::{Order, Phones, Purpose, Rollouts, ThreadedRollouts};
+use watched::{Tally, Watched};
 
-use crate::heap;
 use crate::phones::seconds;
+use crate::{heap, threads};
 
+/// Episodes for each phone in a measurement. Those of the first two rounds are left out, as they begin in step.
+const ROUNDS: usize = 5;
 const GROUP_SIZE: usize = 16;
 const MAX_STEPS: usize = 15;
 
-/// Play nano's groups on a pool of simulated adb phones: first all sound, then with a fifth killed or hung
+/// Time a pool of simulated adb phones: first all sound, then with a fifth killed or hung
 #[derive(clap::Args)]
 pub struct Args {
     /// How many phones
@@ -39,10 +44,12 @@ pub struct Args {
 #[derive(Serialize)]
 struct Report {
     phones: usize,
-    /// In the steady state, with setting up and scoring.
+    /// In the steady state, with screenshots, setting up and scoring, and a policy that costs nothing.
     steps_per_second: f64,
     /// Of one step for each phone in each `--step-time`.
     share_of_ideal: f64,
+    /// The same in the trainer's rollouts, where the model needs the cores too.
+    share_of_ideal_with_nano: f64,
     /// What a step takes beyond the phone's own time, with one phone and no policy.
     step_overhead_milliseconds: f64,
     killed: usize,
@@ -51,7 +58,7 @@ struct Report {
     groups: usize,
     complete_groups: usize,
     faults: usize,
-    /// Rewards of both parts that differ from those of the same actions in this process.
+    /// Rewards of all parts that differ from those of the same actions in this process.
     wrong_rewards: usize,
 }
 
@@ -61,17 +68,18 @@ pub fn run(args: &Args) -> Result<()> {
     let (server, count, nano) = (PrivateServer::start()?, usize::from(args.phones), Nano::shipped(&Device::flex())?);
     let step_overhead_milliseconds = step_overhead(&server)?.as_secs_f64() * 1e3;
     let (mut devices, pool) = start(&server, count, args.step_time)?;
-    let bar = ProgressBar::no_length().with_style(ProgressStyle::with_template("{wide_bar} {pos}/{len} episodes")?);
-    let tally = Tally { bar, steps: AtomicUsize::new(0), wrong_rewards: AtomicUsize::new(0), resets: Mutex::default() };
-    let rollouts = ThreadedRollouts::new(Watched { pool: &pool, tally: &tally }, count);
-    let (sound, failing) = (orders(6 * count), orders(2 * count));
-    tally.bar.set_length(((sound.len() + failing.len()) * GROUP_SIZE) as u64);
+    let (sound, failing) = (orders(ROUNDS * count), orders(2 * count));
+    let bar = ProgressBar::new((ROUNDS * count + (sound.len() + failing.len()) * GROUP_SIZE) as u64)
+        .with_style(ProgressStyle::with_template("{wide_bar} {pos}/{len} episodes")?);
+    let tally = Tally::new(bar.clone());
+    let watched = Watched { pool: &pool, tally: &tally };
 
+    play_at_random(watched, count)?;
+    let steps_per_second = tally.take_rate(2 * count);
+    let rollouts = ThreadedRollouts::new(watched, count);
     rollouts.play(&nano, 0, &sound)?;
-    // From when the phones no longer move in step, to when the first finds no more work.
-    let resets = std::mem::take(&mut *tally.resets.lock().expect("no thread has panicked"));
-    let ((from, steps_before), (to, steps_after)) = (resets[2 * count], resets[resets.len() - 1]);
-    let steps_per_second = (steps_after - steps_before) as f64 / (to - from).as_secs_f64();
+    let with_nano = tally.take_rate(2 * count);
+    let ideal = count as f64 / args.step_time.as_secs_f64();
 
     let (killed, hung) = (count / 10, count / 5 - count / 10);
     let groups = thread::scope(|scope| {
@@ -82,12 +90,13 @@ pub fn run(args: &Args) -> Result<()> {
         });
         rollouts.play(&nano, 0, &failing)
     })?;
-    tally.bar.finish_and_clear();
+    bar.finish_and_clear();
 
     let report = Report {
         phones: count,
         steps_per_second,
-        share_of_ideal: steps_per_second * args.step_time.as_secs_f64() / count as f64,
+        share_of_ideal: steps_per_second / ideal,
+        share_of_ideal_with_nano: with_nano / ideal,
         step_overhead_milliseconds,
         killed,
         hung,
@@ -117,14 +126,25 @@ fn start(server: &PrivateServer, count: usize, step_time: Duration) -> Result<(V
 fn step_overhead(server: &PrivateServer) -> Result<Duration> {
     let (_devices, pool) = start(server, 1, Duration::ZERO)?;
     let (mut phone, mut times) = (pool.phone(&Tasks::Simulated), Vec::new());
-    for app in pollster::block_on(phone.apps())?.into_iter().cycle().take(101) {
+    for app in block_on(phone.apps())?.into_iter().cycle().take(101) {
         let begun = Instant::now();
-        pollster::block_on(phone.act(&Action::Launch { app }))?;
-        pollster::block_on(phone.observe(Some(Nano::PICTURE_SIDE)))?;
+        block_on(phone.act(&Action::Launch { app }))?;
+        block_on(phone.observe(Some(Nano::PICTURE_SIDE)))?;
         times.push(begun.elapsed());
     }
     times.sort();
     Ok(times[times.len() / 2])
+}
+
+fn play_at_random(watched: Watched, count: usize) -> Result<()> {
+    let tasks: Vec<Task> = Split::Instance.tasks(Seeds::Training, 1).take(ROUNDS * count).collect();
+    let played = threads::side_by_side(&tasks, count, |task| {
+        let mut settings = RunSettings::default();
+        (settings.seed, settings.max_steps) = (task.seed, MAX_STEPS);
+        (settings.picture_side, settings.keeps_screenshots) = (Some(Nano::PICTURE_SIDE), false);
+        block_on(play(&mut watched.phone(), &Random, task, settings)).map(drop)
+    });
+    Ok(played.into_iter().collect::<Result<(), _>>()?)
 }
 
 fn orders(episodes: usize) -> Vec<Order> {
@@ -155,80 +175,10 @@ fn table(report: &Report) -> String {
             "{steps_per_second:6.1} steps a second on {phones} phones, {:.1}% of the ideal",
             100.0 * report.share_of_ideal
         ),
+        format!("{:6.1}% of the ideal while nano plays on the same cores", 100.0 * report.share_of_ideal_with_nano),
         format!("{complete_groups:6} of {groups} groups are complete with {killed} phones killed and {hung} hung"),
         format!("{faults:6} episodes were played again"),
         format!("{wrong_rewards:6} rewards differ from those in this process"),
     ]
     .join("\n")
-}
-
-struct Tally {
-    bar: ProgressBar,
-    steps: AtomicUsize,
-    wrong_rewards: AtomicUsize,
-    /// When each episode began, and the steps up to then.
-    resets: Mutex<Vec<(Instant, usize)>>,
-}
-
-struct Watched<'a> {
-    pool: &'a Pool,
-    tally: &'a Tally,
-}
-
-/// A pool's phone, and one in this process that does the same.
-struct Shadowed<'a> {
-    phone: PoolPhone<'a>,
-    shadow: SimPhone,
-    tally: &'a Tally,
-}
-
-impl<'a> Phones for Watched<'a> {
-    type Phone = Shadowed<'a>;
-
-    const IS_DETERMINISTIC: bool = false;
-
-    fn phone(&self) -> Shadowed<'a> {
-        Shadowed { phone: self.pool.phone(&Tasks::Simulated), shadow: SimPhone::new(0), tally: self.tally }
-    }
-
-    fn tasks(&self, _: Purpose) -> Vec<String> {
-        Template::all().map(|template| template.name().to_owned()).collect()
-    }
-
-    fn task(&self, name: &str, _: Purpose, seed: u64) -> Result<Task, Fault> {
-        Ok(Task::new(name, seed))
-    }
-}
-
-impl Phone for Shadowed<'_> {
-    async fn observe(&mut self, picture_side: Option<u32>) -> Result<Observation, Fault> {
-        self.phone.observe(picture_side).await
-    }
-
-    async fn act(&mut self, action: &Action) -> Result<(), Fault> {
-        self.phone.act(action).await?;
-        // `Finish` takes no time, and would flatter the rate.
-        self.tally.steps.fetch_add(action.reaches_the_phone().into(), Ordering::Relaxed);
-        self.shadow.act(action).await
-    }
-
-    async fn apps(&mut self) -> Result<Vec<String>, Fault> {
-        self.phone.apps().await
-    }
-}
-
-impl Environment for Shadowed<'_> {
-    async fn reset(&mut self, task: &Task) -> Result<String, Fault> {
-        let now = (Instant::now(), self.tally.steps.load(Ordering::Relaxed));
-        self.tally.resets.lock().expect("no thread has panicked").push(now);
-        self.shadow.reset(task).await?;
-        self.phone.reset(task).await
-    }
-
-    async fn score(&mut self) -> Result<bool, Fault> {
-        let reward = self.phone.score().await?;
-        self.tally.wrong_rewards.fetch_add((reward != self.shadow.score().await?).into(), Ordering::Relaxed);
-        self.tally.bar.inc(1);
-        Ok(reward)
-    }
 }
