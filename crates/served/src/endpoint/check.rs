@@ -28,7 +28,7 @@ impl Endpoint {
             Err(failure) => failure,
         };
         // A busy server is no mistake, nor is a model that dislikes so short a reply.
-        let is_busy = matches!(failure, Failure::TimedOut(_)) || failure.status() == Some(429) && failure.may_pass();
+        let is_busy = matches!(failure, Failure::TimedOut(_));
         let dislikes_limit = failure.status() == Some(400) && failure.to_string().contains("max_tokens");
         if is_listed && is_busy || dislikes_limit { Ok(()) } else { Err(self.error(failure.with_advice())) }
     }

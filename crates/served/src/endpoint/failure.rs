@@ -25,7 +25,6 @@ pub enum Failure {
 // Servers agree on neither the status nor the wording of these, and some call them internal errors.
 const TOO_LONG: [&str; 6] =
     ["context length", "context size", "context window", "model length", "too long", "tokens is too large"];
-const NO_CREDIT: [&str; 2] = ["billing details", "insufficient"];
 const PICTURES: [&str; 5] = ["image", "multimodal", "multi-modal", "vision", "mmproj"];
 const UNSUPPORTED: [&str; 9] = [
     "unsupported",
@@ -44,8 +43,7 @@ impl Failure {
     pub fn may_pass(&self) -> bool {
         match self {
             Self::Unreachable(_) | Self::Dropped(_) | Self::TimedOut(_) => true,
-            Self::Refused { status: 408, .. } => true,
-            Self::Refused { status: 429, .. } => !self.says(&NO_CREDIT),
+            Self::Refused { status: 408 | 429, .. } => true,
             Self::Refused { status: 500, .. } => {
                 !(self.says(&TOO_LONG) || self.says(&PICTURES) && self.says(&UNSUPPORTED))
             }

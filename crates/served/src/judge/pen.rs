@@ -37,22 +37,22 @@ pub fn band(picture: &mut Pixmap, top: f32, bottom: f32, colour: Colour) {
 /// `text` in lines that fit `width`, at most `most` of them.
 pub fn wrapped(text: &str, height: f32, width: f32, most: usize) -> Vec<String> {
     let font = FONT.as_scaled(height);
-    let (mut lines, mut line, mut used) = (Vec::new(), String::new(), 0.0);
-    for c in text.chars().map(|c| if c.is_control() { ' ' } else { c }) {
-        let advance = font.h_advance(font.glyph_id(c));
-        if used + advance > width {
-            if lines.len() + 1 == most {
-                line.pop();
-                line.push('…');
-                break;
-            }
-            lines.push(std::mem::take(&mut line));
-            used = 0.0;
-        }
-        line.push(c);
-        used += advance;
+    let (text, mut lines) = (text.replace(char::is_control, " "), Vec::new());
+    let mut rest = text.as_str();
+    while lines.len() < most {
+        let mut used = 0.0;
+        let overflows = |&(_, c): &(usize, char)| {
+            used += font.h_advance(font.glyph_id(c));
+            used > width
+        };
+        let Some((end, _)) = rest.char_indices().find(overflows) else {
+            lines.push(rest.to_owned());
+            break;
+        };
+        let (line, after) = rest.split_at(rest[..end].rfind(' ').map_or(end, |space| space + 1));
+        lines.push(if lines.len() + 1 == most { format!("{}…", line.trim_end()) } else { line.to_owned() });
+        rest = after;
     }
-    lines.push(line);
     lines
 }
 
@@ -80,4 +80,15 @@ fn paint([red, green, blue]: Colour) -> Paint<'static> {
     let mut paint = Paint::default();
     paint.set_color_rgba8(red, green, blue, 255);
     paint
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn lines_break_between_words_where_they_can() {
+        assert_eq!(wrapped("00 00\n00", 10.0, 24.0, 3), ["00 00 ", "00"]);
+        assert_eq!(wrapped(&"0".repeat(99), 10.0, 24.0, 2), ["00000", "00000…"]);
+    }
 }

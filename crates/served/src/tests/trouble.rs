@@ -70,7 +70,7 @@ fn a_refusal_is_final_and_comes_with_advice() {
         (401, "Invalid API Key", "OPENAI_API_KEY"),
         (403, "Forbidden", "OPENAI_API_KEY"),
         (404, "The model `m` does not exist.", "model's name"),
-        (429, "Please check your plan and billing details.", "credit"),
+        (402, "Insufficient balance", "credit"),
     ] {
         let mock = Mock::new(move |_| refuses(status, said));
         let message = failure(mock.endpoint());
@@ -106,7 +106,7 @@ fn the_check_tells_what_to_mend() {
     let (listed, others) = (r#"{"data":[{"id":"m"}]}"#, r#"{"data":[{"id":"a"},{"id":"b"}]}"#);
     for (list, chat_status, expected) in [
         (Some(listed), 200, None),
-        (Some(listed), 429, None),
+        (Some(listed), 429, Some("credit and limits")),
         (None, 200, None),
         (Some(others), 200, Some("no model `m`; after the # write one of: a, b")),
         (Some(listed), 401, Some("OPENAI_API_KEY")),
