@@ -55,6 +55,7 @@ impl Episode {
             let mut turn = Turn::new(&self.instruction, step.observation.clone());
             turn.previous = earlier.last().map(|step| step.observation.clone());
             turn.history = earlier.iter().map(|step| step.decision.clone()).collect();
+            turn.fronts = earlier.iter().map(|step| step.observation.front()).collect();
             turn.apps.clone_from(&self.apps);
             (turn, &step.decision)
         })
@@ -136,6 +137,7 @@ impl Run {
             Action::Finish { .. } => self.turn.observation.clone(),
             _ => phone.observe(self.settings.picture_side).await?,
         };
+        self.turn.fronts.push(self.turn.observation.front());
         let left = std::mem::replace(&mut self.turn.observation, next);
         if let Some(mut older) = self.turn.previous.replace(left) {
             older.screenshot.take_if(|_| !self.settings.keeps_screenshots);

@@ -13,7 +13,7 @@ mod seams;
 pub use action::{Action, Direction, Distance};
 pub use decision::{Choice, Decision};
 pub use episode::{Episode, Run, RunSettings, Step, play};
-pub use observation::{Example, Observation, Turn};
+pub use observation::{Example, Front, Observation, Turn};
 pub use prompt::{Message, Part, Profile, Prompt, Role, UnknownProfile, as_text};
 pub use rationale::{Cue, Rationale};
 pub use reply::{Completion, Reply, ReplyError};

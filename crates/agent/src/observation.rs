@@ -36,10 +36,27 @@ impl Observation {
         Self::new(Dump::parse(&xml).expect("one node with a size is a dump").with_screen(screen), Some(screenshot))
     }
 
+    /// The app in front. Its package is that of the dump's first node which has one.
+    pub fn front(&self) -> Front {
+        let package = self.dump.xml().split_once(" package=\"").and_then(|(_, rest)| rest.split_once('"'));
+        let package = package.map(|(package, _)| package.to_owned()).filter(|package| !package.is_empty());
+        Front { name: self.app.clone(), package }
+    }
+
     /// False if [`Observation::dump`] is only a blank stand-in.
     pub fn has_dump(&self) -> bool {
         !self.dump.xml().starts_with(NO_DUMP)
     }
+}
+
+/// The app in front, as far as it is known.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Front {
+    /// As `Launch` takes it.
+    pub name: Option<String>,
+    /// Such as `com.android.settings`.
+    pub package: Option<String>,
 }
 
 /// Everything that a policy may use to choose one action.
@@ -54,6 +71,8 @@ pub struct Turn {
     pub previous: Option<Observation>,
     /// The earlier decisions of this episode, oldest first.
     pub history: Vec<Decision>,
+    /// The app that each of those was made in.
+    pub fronts: Vec<Front>,
     /// The names of the apps that `Launch` can open.
     pub apps: Vec<String>,
     /// Random bits for a policy that samples. They come from the run's seed, so a run can be repeated.
@@ -68,6 +87,7 @@ impl Turn {
             observation,
             previous: None,
             history: Vec::new(),
+            fronts: Vec::new(),
             apps: Vec::new(),
             chance: 0,
         }

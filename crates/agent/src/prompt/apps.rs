@@ -1,7 +1,7 @@
 //! The names under which the released checkpoints know apps.
 
 use super::Profile;
-use crate::{Action, Observation, Turn};
+use crate::{Front, Turn};
 
 const MOBILERL_HOME: &str = "Google-Nexus-Launcher";
 const AUTOGLM_HOME: &str = "System Home";
@@ -40,43 +40,19 @@ const MOBILERL_NAMES: [(&str, &str); 29] = [
 ];
 
 /// The app in front at each earlier step, and then the one now.
-///
-/// A turn holds only the last two screens. Their app is taken to reach back to the last `Launch` or `Home`; before
-/// that, those actions tell the app, and an episode starts on the home screen.
 pub fn at_each_step(profile: Profile, turn: &Turn) -> Vec<String> {
     let home = if profile == Profile::MobileRl { MOBILERL_HOME } else { AUTOGLM_HOME };
-    let mut names = Vec::new();
-    let (mut opened, mut known_from) = (home, 0);
-    for decision in &turn.history {
-        names.push(opened.to_owned());
-        opened = match &decision.action {
-            Action::Launch { app } => app,
-            Action::Home => home,
-            _ => continue,
-        };
-        if names.len() < turn.history.len() {
-            known_from = names.len();
-        }
-    }
-    if let Some(previous) = &turn.previous {
-        names[known_from..].fill(name(profile, previous).unwrap_or(home).to_owned());
-    }
-    names.push(name(profile, &turn.observation).unwrap_or(home).to_owned());
-    names
+    let earlier = (0..turn.history.len()).map(|step| turn.fronts.get(step).and_then(|front| name(profile, front)));
+    let now = turn.observation.front();
+    earlier.chain([name(profile, &now)]).map(|name| name.unwrap_or(home).to_owned()).collect()
 }
 
 /// `None` for the home screen, and where nothing tells.
-fn name(profile: Profile, observation: &Observation) -> Option<&str> {
-    let package = package(observation.dump.xml());
+fn name(profile: Profile, front: &Front) -> Option<&str> {
+    let package = front.package.as_deref();
     if package.is_some_and(|package| package.rsplit('.').next().is_some_and(|last| last.contains("launcher"))) {
         return None;
     }
     let known = MOBILERL_NAMES.iter().find(|(known, _)| profile == Profile::MobileRl && Some(*known) == package);
-    known.map(|(_, name)| *name).or(observation.app.as_deref()).or(package)
-}
-
-/// The package of the first node that has one.
-fn package(xml: &str) -> Option<&str> {
-    let (package, _) = xml.split_once(" package=\"")?.1.split_once('"')?;
-    Some(package).filter(|package| !package.is_empty())
+    known.map(|(_, name)| *name).or(front.name.as_deref()).or(package)
 }

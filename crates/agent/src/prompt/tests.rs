@@ -23,6 +23,7 @@ fn turn(profile: Profile, replies: &[&str]) -> Turn {
     let completions = replies.iter().map(|&text| Completion { text: text.into(), ..Completion::default() });
     turn.history = completions.map(|it| it.decision(profile, &turn.observation.dump)).collect();
     turn.previous = replies.first().map(|_| screen("org.example.notes", "备忘 \"2\"", "Old", 9));
+    turn.fronts = turn.previous.iter().cycle().take(replies.len()).map(Observation::front).collect();
     turn.apps = vec!["Clock".into(), "Settings".into()];
     turn
 }

@@ -103,8 +103,8 @@ impl AdbPhone {
     }
 
     pub(crate) fn look(&mut self, picture_side: Option<u32>) -> Result<Observation, Error> {
-        let (mut observation, package) = screen::look(&self.shell, picture_side, self.settings.needs_dumps)?;
-        observation.app = package.as_deref().map(apps::name_of);
+        let mut observation = screen::look(&self.shell, picture_side, self.settings.needs_dumps)?;
+        observation.app = observation.front().package.as_deref().map(apps::name_of);
         let has_focus = observation.dump.xml().contains(r#"focused="true""#);
         let elements = if has_focus { observation.dump.elements() } else { Vec::new() };
         let focused = elements.into_iter().find(|it| it.flags.has(Flag::Focused) && it.class.ends_with("EditText"));

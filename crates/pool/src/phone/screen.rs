@@ -18,7 +18,6 @@ const DUMP_ATTEMPTS: usize = 3;
 
 static SIZE: LazyLock<Regex> = LazyLock::new(|| regex(r"(?:Physical|Override) size: (\d+x\d+)"));
 static IS_SIDEWAYS: LazyLock<Regex> = LazyLock::new(|| regex(r#"<hierarchy[^>]* rotation="[13]""#));
-static PACKAGE: LazyLock<Regex> = LazyLock::new(|| regex(r#" package="([\w.]+)""#));
 static FOCUS: LazyLock<Regex> = LazyLock::new(|| regex(r" u\d+ ([\w.]+)/"));
 static PNG: LazyLock<regex::bytes::Regex> = LazyLock::new(|| {
     regex::bytes::Regex::new(r"(?-u)\x89PNG\r\n\x1a\n|IEND\xae\x42\x60\x82").expect("the pattern is valid")
@@ -28,12 +27,7 @@ fn regex(pattern: &str) -> Regex {
     Regex::new(pattern).expect("the pattern is valid")
 }
 
-/// The screen, and the package in front.
-pub fn look(
-    shell: &Shell,
-    picture_side: Option<u32>,
-    needs_dump: bool,
-) -> Result<(Observation, Option<String>), Error> {
+pub fn look(shell: &Shell, picture_side: Option<u32>, needs_dump: bool) -> Result<Observation, Error> {
     // The size is read each time, since a foldable changes it.
     let display = if picture_side.is_some() { "wm size; screencap -p" } else { "wm size" };
     // A failed dump exits with 0 and leaves any older file in place, so that goes first.
@@ -60,11 +54,7 @@ pub fn look(
     }
 }
 
-fn look_without_dump(
-    shell: &Shell,
-    picture_side: Option<u32>,
-    why: &str,
-) -> Result<(Observation, Option<String>), Error> {
+fn look_without_dump(shell: &Shell, picture_side: Option<u32>, why: &str) -> Result<Observation, Error> {
     // The first screenshot is as old as the failed dump took.
     let printed = Printed::by(shell, "wm size; screencap -p; dumpsys window | grep -E 'mCurrentFocus|mFocusedApp'")?;
     let picture = printed.picture(picture_side.unwrap_or(u32::MAX)).map_err(|no_picture| {
@@ -75,7 +65,7 @@ fn look_without_dump(
     let package = FOCUS.captures(&printed.messages).map(|found| found[1].to_owned());
     let mut observation = Observation::without_dump(screen, package.as_deref(), picture);
     observation.warnings.push(format!("{why}; going on with the screenshot alone"));
-    Ok((observation, package))
+    Ok(observation)
 }
 
 fn turned(size: Size, is_sideways: bool) -> Size {
@@ -118,21 +108,15 @@ impl Printed {
         }
     }
 
-    fn observation(
-        &self,
-        shell: &Shell,
-        dump: Dump,
-        picture_side: Option<u32>,
-    ) -> Result<(Observation, Option<String>), Error> {
+    fn observation(&self, shell: &Shell, dump: Dump, picture_side: Option<u32>) -> Result<Observation, Error> {
         let screen = turned(self.upright_size(shell)?, IS_SIDEWAYS.is_match(dump.xml()));
-        let package = PACKAGE.captures(dump.xml()).map(|found| found[1].to_owned());
         let mut observation = Observation::new(dump.with_screen(screen), None);
         match picture_side.map(|side| self.picture(side)) {
             Some(Ok(picture)) => observation.screenshot = Some(picture),
             Some(Err(why)) => observation.warnings.push(format!("{why}; going on with the dump alone")),
             None => {}
         }
-        Ok((observation, package))
+        Ok(observation)
     }
 
     /// An override comes last, and is what touches and dumps go by.
