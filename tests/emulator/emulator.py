@@ -69,7 +69,7 @@ def main():
     log(args.port, "start")
     if args.avd != AVD or args.port % 2 or (HOME / f"crash-{args.port}").exists():
         sys.exit("INFO    | Android emulator\nERROR   | x86_64 emulation currently requires hardware acceleration!")
-    lock = open(HOME / "avd.lock", "w")
+    lock = os.open(HOME / "avd.lock", os.O_CREAT)
     try:
         fcntl.flock(lock, (fcntl.LOCK_SH if args.read_only else fcntl.LOCK_EX) | fcntl.LOCK_NB)
     except BlockingIOError:
