@@ -58,7 +58,8 @@ fn text_that_matches_no_template_runs_unscored() {
     let run = tapwright(&["run", "Admire the wallpaper", "--max-steps", "3", "--policy", "single-step"])
         .expect(0, &["matches no template"]);
     assert!(run.stdout.ends_with("Unscored after 3 steps, the limit of --max-steps\n"), "{}", run.stdout);
-    tapwright(&["run", "Admire the wallpaper", "--policy", "expert"]).expect(1, &["expert knows only the templates"]);
+    tapwright(&["run", "Admire the wallpaper", "--policy", "expert"])
+        .expect(1, &["expert knows only the simulator's templates"]);
 }
 
 #[test]

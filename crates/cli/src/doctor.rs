@@ -75,7 +75,10 @@ fn phone(adb: &Adb, serial: &str) -> Result<Vec<(&'static str, Finding)>> {
         None => {
             Works(format!("{serial} takes input, and gives its dump and screenshot, {}x{}", size.width, size.height))
         }
-        Some(warning) => Missing(format!("{serial}: {warning}; unlock it, go to its home screen and check again")),
+        Some(warning) => Broken(format!(
+            "{serial}: {}; unlock it, go to its home screen and check again",
+            warning.split("; going on").next().unwrap_or(warning)
+        )),
     };
     let keyboard = match phone.has_adb_keyboard()? {
         true => Works(format!("{serial} has ADBKeyboard, so any text can be typed")),

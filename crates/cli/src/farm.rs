@@ -87,7 +87,7 @@ impl Plan {
         let mut settings = flags.settings();
         settings.needs_dumps = is_scored;
         if let Source::Avd(avd) = &self.source {
-            note(format_args!("starting {} emulator(s) of {}", avd.count, avd.name));
+            note(format_args!("starting {} × {}", avd.count, avd.name));
         }
         Ok(Farm { pool: Pool::start(&self.adb, &self.source, settings, |line| note(line))?, tasks: self.tasks })
     }

@@ -1,13 +1,15 @@
 //! The `--policy` flag of the commands that play episodes, where the simulator's own policies are choices too.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use tapwright_agent::{Decision, Fault, Policy, Screenshot, Task, Turn};
 use tapwright_policy::{Device, Nano};
 use tapwright_served::Served;
-use tapwright_sim::{Expert, Noop, Random};
+use tapwright_sim::{Expert, Noop, Random, Template};
 
+use crate::interrupt;
 use crate::policy::load_model;
 use crate::served::{self, ServedFlags};
 
@@ -23,7 +25,7 @@ pub struct PlayerFlag {
 /// What all episodes and threads share.
 pub enum Player {
     Model(Box<Nano>),
-    Served(Box<Served>),
+    Served(Arc<Served>),
     Expert,
     Random,
     Noop,
@@ -32,7 +34,7 @@ pub enum Player {
 /// A player in one episode. An expert knows a single task.
 pub enum EpisodePolicy<'a> {
     Model(&'a Nano),
-    Served(&'a Served),
+    Served(&'a Arc<Served>),
     Expert(Box<Expert>),
     Random,
     Noop,
@@ -41,7 +43,7 @@ pub enum EpisodePolicy<'a> {
 impl PlayerFlag {
     pub fn load(&self) -> Result<Player> {
         match self.served.load(&self.policy)? {
-            Some(served) => Ok(Player::Served(Box::new(served))),
+            Some(served) => Ok(Player::Served(Arc::new(served))),
             None => Player::load(&self.policy),
         }
     }
@@ -82,7 +84,7 @@ impl Player {
             Self::Model(model) => EpisodePolicy::Model(model),
             Self::Served(served) => EpisodePolicy::Served(served),
             Self::Expert => {
-                let task = task.context("the expert knows only the templates; `tapwright tasks` lists them, and other policies take any text")?;
+                let task = task.filter(|task| Template::named(&task.template).is_some()).context("the expert knows only the simulator's templates; `tapwright tasks` lists them, and other policies take any text")?;
                 EpisodePolicy::Expert(Box::new(Expert::new(task)?))
             }
             Self::Random => EpisodePolicy::Random,
@@ -103,7 +105,10 @@ impl Policy for EpisodePolicy<'_> {
     async fn act(&self, turns: &[&Turn]) -> Result<Vec<Decision>, Fault> {
         match self {
             Self::Model(model) => model.act(turns).await,
-            Self::Served(served) => served.act(turns).await,
+            Self::Served(served) => {
+                let (served, turns) = (Arc::clone(served), turns.iter().map(|&turn| turn.clone()).collect::<Vec<_>>());
+                interrupt::unless_stopped(move || pollster::block_on(served.act(&Vec::from_iter(&turns))))
+            }
             Self::Expert(expert) => expert.act(turns).await,
             Self::Random => Random.act(turns).await,
             Self::Noop => Noop.act(turns).await,

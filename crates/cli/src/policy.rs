@@ -26,7 +26,7 @@ pub struct PolicyFlag {
 impl PolicyFlag {
     pub fn load(&self) -> Result<Player> {
         Ok(match self.served.load(&self.policy)? {
-            Some(served) => Player::Served(Box::new(served)),
+            Some(served) => Player::Served(served.into()),
             None => Player::Model(Box::new(load_model(&self.policy, ", `openai:URL#MODEL`", &Device::flex())?)),
         })
     }
@@ -39,6 +39,8 @@ pub fn load_model(policy: &Path, others: &str, device: &Device) -> Result<Nano> 
         Some(SINGLE_STEP) => return Ok(Nano::load(Nano::SHIPPED_EMBEDDING, SINGLE_STEP_WEIGHTS, device)?),
         _ => {}
     }
+    // A mistyped `openai:` must not show the password in its address.
+    ensure!(!policy.to_string_lossy().contains("://"), "unknown policy: a served model is written openai:URL#MODEL");
     let (name, weights) = (policy.display(), policy.join(Nano::WEIGHTS_FILE));
     ensure!(policy.is_dir(), "unknown policy {name}: give `nano`, `{SINGLE_STEP}`{others} or a checkpoint's folder");
     ensure!(weights.exists(), "{name} is no checkpoint: it has no {}", Nano::WEIGHTS_FILE);

@@ -11,13 +11,14 @@ mod verdict;
 use std::time::Duration;
 
 use serde_json::json;
-use tapwright_agent::{Episode, Fault, Message, Role};
+use tapwright_agent::{Completion, Episode, Fault, Message, Role};
 
 use crate::wire::Request;
 use crate::{Endpoint, Settings};
 
 /// Room for an entry on each of 50 steps, after a reasoning model's thought.
 const MAX_TOKENS: u32 = 8192;
+const REMINDER: &str = "Now give your verdict alone: <ans>1</ans> if the task was fulfilled, or <ans>0</ans> if not.";
 
 /// Asks a served vision model whether an episode fulfilled its task.
 #[derive(Clone, Debug)]
@@ -38,13 +39,25 @@ impl Judge {
     ///
     /// Every failure is a [`Fault::Verdict`], and so is a reply without a clear verdict: neither counts as a no.
     pub fn verdict(&self, episode: &Episode) -> Result<bool, Fault> {
-        let messages = [
+        let mut messages = vec![
             Message::new(Role::System, None, brief::INSTRUCTIONS),
             Message::new(Role::User, sheet::draw(episode), brief::account(episode)),
         ];
-        let request = Request::new(&messages, vec![("temperature", json!(0.0)), ("max_tokens", json!(MAX_TOKENS))]);
+        let first = self.ask(&messages)?;
+        if let Ok(verdict) = verdict::read(&first) {
+            return Ok(verdict);
+        }
+        // Far cheaper than playing the episode again.
+        messages.extend([Message::new(Role::Assistant, None, first.text), Message::new(Role::User, None, REMINDER)]);
+        let second = self.ask(&messages)?;
+        verdict::read(&second).map_err(|cause| {
+            Fault::Verdict(format!("the reply of {} {cause}: \"{}\"", self.endpoint, self.endpoint.quote(&second.text)))
+        })
+    }
+
+    fn ask(&self, messages: &[Message]) -> Result<Completion, Fault> {
+        let request = Request::new(messages, vec![("temperature", json!(0.0)), ("max_tokens", json!(MAX_TOKENS))]);
         let time_limit = Duration::from_secs(Settings::default().time_limit);
-        let reply = self.endpoint.complete(&request, time_limit).map_err(|error| Fault::Verdict(error.to_string()))?;
-        verdict::read(&reply).map_err(|cause| Fault::Verdict(format!("the reply of {} {cause}", self.endpoint)))
+        self.endpoint.complete(&request, time_limit).map_err(|error| Fault::Verdict(error.to_string()))
     }
 }

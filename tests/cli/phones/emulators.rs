@@ -21,6 +21,9 @@ impl Host {
         static NEXT_PORT: AtomicU16 = AtomicU16::new(14_000);
         let lab = Lab::new(0);
         std::os::unix::fs::symlink(repository().join("tests/emulator/emulator.py"), lab.path("emulator")).unwrap();
+        let avd = lab.path(".android/avd/Pixel_6.avd");
+        fs::create_dir_all(avd.join("snapshots/clean")).unwrap();
+        lab.write(".android/avd/Pixel_6.ini", format!("avd.ini.encoding=UTF-8\npath={}\n", avd.display()));
         Self { lab, first_port: NEXT_PORT.fetch_add(100, Ordering::Relaxed) }
     }
 
@@ -101,6 +104,7 @@ fn what_cannot_start_is_refused_with_the_emulator_s_own_words() {
     let host = Host::new();
     finish(host.start("eval --split app --pool avd:Pixel_7"), b"").expect(1, &["no AVD \"Pixel_7\"; there is Pixel_6"]);
     finish(host.start("eval --split app --count 2"), b"").expect(1, &["for --phone avd:NAME"]);
+    finish(host.start_pool("--snapshot claen"), b"").expect(1, &["has no snapshot \"claen\""]);
     host.lab.write(&format!("crash-{}", host.first_port), "");
     finish(host.start_pool(""), b"").expect(1, &["ended as it started: ERROR | x86_64 emulation"]);
 }

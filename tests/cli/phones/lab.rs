@@ -50,9 +50,16 @@ impl Lab {
     pub fn inside<'a>(&self, command: &'a mut Command) -> &'a mut Command {
         let port = self.server.adb().address().port().to_string();
         command.env("ANDROID_ADB_SERVER_PORT", port).env("HOME", self.folder.path());
-        ["ANDROID_SERIAL", "ANDROID_ADB_SERVER_ADDRESS", "ADB_SERVER_SOCKET", "OPENAI_API_KEY"]
-            .into_iter()
-            .fold(command, Command::env_remove)
+        [
+            "ANDROID_SERIAL",
+            "ANDROID_ADB_SERVER_ADDRESS",
+            "ADB_SERVER_SOCKET",
+            "OPENAI_API_KEY",
+            "ANDROID_AVD_HOME",
+            "ANDROID_USER_HOME",
+        ]
+        .into_iter()
+        .fold(command, Command::env_remove)
     }
 
     /// What the stock program prints.

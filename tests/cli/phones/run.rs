@@ -1,7 +1,8 @@
 //! `run`, `prune --phone` and `capture` on one phone.
 
 use std::fs;
-use std::io::{BufRead, BufReader};
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Command, Stdio};
 
 use tapwright_agent::{Episode, Screenshot};
 use tapwright_data::read_episode;
@@ -106,11 +107,28 @@ fn the_model_can_hand_over_and_ask_for_consent_even_with_yes() {
     assert_eq!(run.json()["steps"], serde_json::json!([]));
 }
 
+/// Python gives the program a terminal, and passes our input on to it.
+#[test]
+fn what_was_typed_before_a_question_does_not_answer_it() {
+    let (lab, model) = (Lab::new(1), Mock::saying(&[r#"do(action="Tap", element=[500,300], message="Pay?")"#]));
+    let mut terminal = Command::new("python3");
+    terminal.args(["-c", "import pty, sys; pty.spawn(sys.argv[1:])", env!("CARGO_BIN_EXE_tapwright")]);
+    terminal.args(["run", "Do it", "--phone", "adb", "--policy", &model.name()]);
+    let mut child = lab.inside(&mut terminal).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let (mut keys, screen) = (child.stdin.take().unwrap(), child.stdout.take().unwrap());
+    keys.write_all(b"y\n").unwrap();
+    let mut lines = BufReader::new(screen).lines().map(Result::unwrap);
+    assert!(lines.any(|line| line.contains("Pay?")));
+    keys.write_all(b"n\n").unwrap();
+    assert!(lines.any(|line| line.contains("stopped as you asked")));
+    child.wait().unwrap();
+}
+
 #[test]
 fn a_cycle_of_actions_stops_the_run() {
     let (lab, mut replies) = (Lab::new(1), [SETTINGS, HOME].into_iter().cycle());
     let model = Mock::model(move |_| replies.next().unwrap().to_owned());
-    lab.run(&(model.playing() + " --yes")).expect(1, &["stopped in a loop: the same 2 action(s)"]);
+    lab.run(&(model.playing() + " --yes")).expect(1, &["stopped in a loop: a cycle of length 2"]);
 }
 
 #[test]

@@ -6,7 +6,7 @@ use serde_json::json;
 use tapwright_agent::Action;
 use tapwright_data::read_episode;
 
-use super::lab::Lab;
+use super::lab::{Lab, interrupt, wait_until};
 use super::model::Mock;
 use crate::support::{finish, repository};
 
@@ -45,14 +45,62 @@ fn the_flags_reach_the_server_and_the_key_reaches_nothing_else() {
     let refused = act(&Mock::new(|_| (401, json!({ "error": { "message": format!("{KEY} is wrong") } }))));
     assert!(!refused.expect(1, &["OPENAI_API_KEY"]).stderr.contains(KEY));
     lab.run("act --dump screen.xml --task go --profile mobilerl").expect(1, &["need --policy openai:"]);
+    assert!(
+        !lab.run(&format!("run go --policy opnai:http://me:{KEY}@localhost#m"))
+            .expect(1, &["openai:URL"])
+            .stderr
+            .contains(KEY)
+    );
 }
 
 #[test]
 fn a_server_that_refuses_is_no_result() {
     let model = Mock::new(|_| (404, json!({ "error": { "message": "no such model" } })));
     let run = Lab::new(0).run(&format!("eval --split app --json --policy {}", model.name()));
-    assert_eq!(run.expect(1, &["140 episode(s) have no verdict", "no such model"]).stdout, "");
-    assert!(model.requests().len() <= 8);
+    assert_eq!(
+        run.expect(1, &["stopped after 3 episodes in a row", "140 episode(s) are left", "no such model"]).stdout,
+        ""
+    );
+    assert!(model.requests().len() <= 10);
+}
+
+#[test]
+fn one_refusal_costs_one_episode_which_a_resumed_evaluation_plays() {
+    let (lab, mut count) = (Lab::new(0), 0);
+    let model = Mock::new(move |_| {
+        count += 1;
+        match count {
+            2 => (400, json!({ "error": { "message": "maximum context length exceeded" } })),
+            _ => (200, json!({ "choices": [{ "message": { "content": "finish()" } }] })),
+        }
+    });
+    let line = format!("eval --split app --episodes 5 --jobs 1 --json --out saved --policy {}", model.name());
+    assert_eq!(lab.run(&line).expect(1, &["1 episode(s) have no verdict", "context length"]).json()["episodes"], 4);
+    lab.run(&line).expect(1, &["--resume"]);
+    assert_eq!(lab.run(&format!("{line} --resume")).expect(0, &[]).json()["episodes"], 5);
+    assert_eq!(model.requests().len(), 6);
+    lab.run("eval --split app --episodes 5 --out saved --policy noop --resume").expect(1, &["another policy"]);
+}
+
+#[test]
+fn ctrl_c_does_not_wait_for_the_model_and_keeps_what_was_done() {
+    let lab = Lab::new(1);
+    let interrupted = |line: &str, first_reply: &'static str| {
+        let mut is_first = true;
+        let model = Mock::model(move |_| {
+            if !std::mem::take(&mut is_first) {
+                std::thread::sleep(std::time::Duration::from_secs(3600));
+            }
+            first_reply.to_owned()
+        });
+        let child = lab.command(&format!("{line} --json --policy {}", model.name())).spawn().unwrap();
+        wait_until(|| model.requests().len() == 2);
+        interrupt(child).expect(1, &["Ctrl-C"]).json()
+    };
+    interrupted("run 'Do it' --phone adb --yes --out e.zip", r#"do(action="Home")"#);
+    assert_eq!(read_episode(&fs::read(lab.path("e.zip")).unwrap()).unwrap().steps.len(), 1);
+    let report = interrupted("eval --split app --episodes 9 --jobs 1", "finish()");
+    assert_eq!([&report["episodes"], &report["unplayed"]], [1, 8]);
 }
 
 #[test]
@@ -84,4 +132,13 @@ fn a_served_model_teaches_reasoning() {
             && closed.requests()[0].body.contains(r#""temperature":1"#)
     );
     train(&teacher("So I open it."), "other").expect(1, &["no reasoning of the teacher"]);
+}
+
+#[test]
+fn earlier_steps_keep_the_app_that_they_were_taken_in() {
+    let model = Mock::saying(&[r#"do(action="Launch", app="notes")"#, r#"do(action="Home")"#, r#"do(action="Wait")"#]);
+    Lab::new(0).run(&format!("run go --profile autoglm --policy {}", model.name())).expect(0, &[]);
+    let last = model.requests().pop().unwrap().body;
+    let apps = last.split(r#"{\"current_app\": \""#).skip(1).filter_map(|rest| rest.split('\\').next());
+    assert!(apps.collect::<Vec<_>>().ends_with(&["System Home", "Jotwren Notes", "System Home", "System Home"]));
 }

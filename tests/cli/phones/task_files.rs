@@ -39,7 +39,7 @@ check = { shell = "settings get global seed", prints = 7 }
 [[task]]
 name = "broken"
 instruction = "Open the settings"
-setup = "svc-typo wifi enable"
+setup = "svc-typo wifi enable; sleep 1"
 check.shell = "false"
 "#;
 
@@ -100,6 +100,9 @@ fn a_file_that_could_not_run_is_refused_by_its_cause() {
         (format!("{task}check.shell = 'x'").replace("'a'", "'../a'"), "short name"),
         (format!("version = 2\nnew = 1\n{task}"), "update Tapwright"),
         (format!("{task}check.shell = 'no-such-program'"), "every task was skipped"),
+        (format!("{task}check.shell = 'setings get global x | grep 1'"), "setings"),
+        (format!("{task}setup = 'false || true; cat missing; true'\ncheck.shell = 'false'"), "missing"),
+        (task.replace("[[task]]", "[task]"), "two pairs of brackets"),
     ] {
         lab.write("tasks.toml", text);
         lab.run("eval --pool adb --tasks tasks.toml").expect(1, &[cause]);
@@ -123,13 +126,14 @@ fn a_judge_gives_the_verdict_and_an_unreadable_one_is_no_zero() {
     };
     let report = lab.run(&line(&judge)).expect(0, &[]).json();
     assert_eq!(rates(&report), [("a", 1.0)]);
+    assert_eq!((report["faults"].as_u64(), judge.requests().len()), (Some(1), 4));
     let asked = &judge.requests()[0].body;
     assert!(
         asked.contains("Open the settings") && asked.contains("Launch") && asked.matches("data:image").count() == 1
     );
 
     assert_eq!(rates(&lab.run(&line(&Mock::saying(&["<ans>0</ans>"]))).expect(0, &[]).json()), [("a", 0.0)]);
-    lab.run(&line(&Mock::model(|_| "Perhaps.".into()))).expect(1, &["no verdict"]);
+    lab.run(&line(&Mock::model(|_| "Perhaps.".into()))).expect(1, &["no verdict", "Perhaps."]);
 }
 
 #[test]

@@ -32,6 +32,8 @@ impl Shell {
     }
 
     fn sh(&self, arguments: &[&str], call: &mut Call) -> Outcome {
+        let rest = arguments.strip_prefix(&["-e"]);
+        let arguments = rest.unwrap_or(arguments);
         let (script, parameters) = match arguments {
             ["-c", line, parameters @ ..] => (parse_line(line)?, parameters),
             [option, ..] if option.starts_with('-') => return Err(Failure::unsupported("sh", arguments)),
@@ -43,7 +45,7 @@ impl Shell {
             }
         };
         let mut shell = self.subshell()?;
-        shell.status = 0;
+        (shell.status, shell.exits_on_failure) = (0, rest.is_some());
         shell.variables.retain(|_, variable| variable.is_exported);
         for (number, &parameter) in (0..10).zip(parameters) {
             shell.set(&number.to_string(), parameter.to_owned(), false)?;

@@ -24,6 +24,8 @@ pub struct Shell {
     pub(super) variables: BTreeMap<String, Variable>,
     pub(super) status: u8,
     pub(super) has_exited: bool,
+    /// `sh -e`.
+    pub(super) exits_on_failure: bool,
     depth: usize,
 }
 
@@ -59,7 +61,7 @@ impl Shell {
     }
 
     pub(super) fn script(&mut self, script: &Script, call: &mut Call) {
-        for step in script {
+        for (place, step) in script.iter().enumerate() {
             if self.has_exited || call.host.has_gone() {
                 self.has_exited = true;
                 return;
@@ -70,6 +72,8 @@ impl Shell {
                     [command] if !step.is_background => self.command(command, call),
                     pipeline => self.pipeline(pipeline, call),
                 };
+                let is_tested = script.get(place + 1).is_some_and(|next| next.condition != Condition::Always);
+                self.has_exited |= self.exits_on_failure && self.status != 0 && !is_tested && !step.is_background;
             }
             if step.is_background {
                 self.status = 0;

@@ -23,7 +23,9 @@ fn turn(profile: Profile, replies: &[&str]) -> Turn {
     let completions = replies.iter().map(|&text| Completion { text: text.into(), ..Completion::default() });
     turn.history = completions.map(|it| it.decision(profile, &turn.observation.dump)).collect();
     turn.previous = replies.first().map(|_| screen("org.example.notes", "备忘 \"2\"", "Old", 9));
-    turn.fronts = turn.previous.iter().cycle().take(replies.len()).map(Observation::front).collect();
+    let home = screen("com.android.launcher3", "Home", "Apps", 8);
+    let earlier = [&home].into_iter().chain(turn.previous.iter().cycle());
+    turn.fronts = earlier.take(replies.len()).map(Observation::front).collect();
     turn.apps = vec!["Clock".into(), "Settings".into()];
     turn
 }

@@ -6,7 +6,7 @@ use super::{frame, meaning, quoting};
 use crate::prompt::restore;
 use crate::{Action, Decision, Profile};
 
-const CUT_OFF: &str = "the reply ran into the token limit before its call was complete";
+const CUT_OFF: &str = "the reply was stopped, by the token limit or a filter, before its call was complete";
 
 /// What a language model wrote at one step.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

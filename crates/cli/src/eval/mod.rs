@@ -1,28 +1,20 @@
 //! `tapwright eval`: a policy's success on a set of tasks.
 
+mod playing;
 mod report;
 
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
-use indicatif::{ProgressBar, ProgressStyle};
-use pollster::block_on;
-use report::{LeftOut, Report};
-use tapwright_agent::{Environment, Episode, Fault, Task, play};
-use tapwright_data::{Evaluation, Outcome};
-use tapwright_sim::{Seeds, SimPhone, Split};
+use anyhow::{Context, Result, anyhow, ensure};
+use tapwright_agent::Task;
+use tapwright_sim::{Seeds, Split};
 
 use crate::episodes::EpisodeFlags;
-use crate::farm::{Catalogue, Farm};
-use crate::player::{Blindfolded, Player};
-use crate::{interrupt, threads};
+use crate::farm::Catalogue;
+use crate::interrupt;
 
 const DEFAULT_EPISODES_PER_TEMPLATE: usize = 10;
-/// A server answers a batch of this size in about the time of one request.
-const JOBS_FOR_A_SERVER: usize = 8;
 
 /// Measure a policy's success, on the simulator or on a pool of phones
 #[derive(clap::Args)]
@@ -55,6 +47,9 @@ pub struct Args {
     /// Save every episode in this folder, as TEMPLATE-SEED.zip
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+    /// Count the episodes that --out holds already, and play only the rest
+    #[arg(long, requires = "out", conflicts_with = "overwrite")]
+    resume: bool,
     /// Print the figures as JSON
     #[arg(long)]
     json: bool,
@@ -73,13 +68,17 @@ pub fn run(args: &Args) -> Result<()> {
         None => simulator_tasks(args)?,
     };
     player.policy_for(tasks.first())?;
-    if let Some(folder) = &args.out {
-        tasks.iter().try_for_each(|task| args.episode.prepare(&file_of(task, folder)))?;
-    }
-    plan.iter().try_for_each(|plan| interrupt::exit_at_once(plan.adb.clone()))?;
+    let mut files = tasks.iter().filter_map(|task| args.file_of(task)).filter(|path| !(args.resume && path.is_file()));
+    files.try_for_each(|path| {
+        args.episode
+            .prepare(&path)
+            .map_err(|error| if path.is_file() { anyhow!("{error}, or --resume to go on") } else { error })
+    })?;
+    let adb = plan.as_ref().map(|plan| plan.adb.clone());
     let farm = plan.map(|plan| plan.start(&args.episode.phones, true)).transpose()?;
 
-    let report = evaluate(args, &player, farm.as_ref(), &tasks)?;
+    interrupt::stop_first(adb, "Stopping once the episodes under way have ended.")?;
+    let report = playing::evaluate(args, &player, farm.as_ref(), &tasks)?;
     if report.evaluation.overall.episodes > 0 {
         let text = if args.json { serde_json::to_string(&report)? } else { report.to_string() };
         writeln!(io::stdout(), "{text}")?;
@@ -109,61 +108,9 @@ impl Args {
     fn seeds(&self) -> Seeds {
         if self.validation { Seeds::Validation } else { Seeds::Test }
     }
-}
 
-fn file_of(task: &Task, folder: &Path) -> PathBuf {
-    folder.join(format!("{}-{}.zip", task.template, task.seed))
-}
-
-fn evaluate(args: &Args, player: &Player, farm: Option<&Farm>, tasks: &[Task]) -> Result<Report> {
-    let usual_jobs = if matches!(player, Player::Served(_)) { JOBS_FOR_A_SERVER } else { rayon::current_num_threads() };
-    let jobs = args.jobs.map(usize::from).or(farm.map(Farm::size)).unwrap_or(usual_jobs);
-    let style = ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} episodes, {eta} left")?;
-    let bar = ProgressBar::new(tasks.len() as u64).with_style(style);
-    // A policy that has failed, after its own retries, is not asked again.
-    let (faults, policy_fault) = (AtomicUsize::new(0), OnceLock::<Fault>::new());
-
-    let results = threads::side_by_side(tasks, jobs, |task| -> Result<Result<Outcome, Fault>> {
-        let attempt = || match (policy_fault.get(), farm) {
-            (Some(fault), _) => Err(fault.clone()),
-            (None, Some(farm)) => attempt(args, player, &mut farm.phone(), task),
-            (None, None) => attempt(args, player, &mut SimPhone::new(0), task),
-        };
-        let played = Fault::retrying(attempt, |fault| match fault {
-            Fault::Policy(_) => _ = policy_fault.set(fault.clone()),
-            Fault::Task(_) => {}
-            _ => _ = faults.fetch_add(1, Ordering::Relaxed),
-        });
-        bar.inc(1);
-        let episode = match played {
-            Ok(episode) => episode,
-            Err(fault) => return Ok(Err(fault)),
-        };
-        let (template, success, steps) = (task.template.clone(), episode.success == Some(true), episode.steps.len());
-        if let Some(folder) = &args.out {
-            args.episode.save(episode, &file_of(task, folder))?;
-        }
-        Ok(Ok(Outcome { template, success, steps }))
-    });
-    bar.finish_and_clear();
-
-    let (mut outcomes, mut skipped, mut lost) = (Vec::new(), Vec::new(), Vec::new());
-    for (task, result) in tasks.iter().zip(results) {
-        match result? {
-            Ok(outcome) => outcomes.push(outcome),
-            Err(Fault::Task(cause)) => skipped.push(LeftOut { task: task.clone(), cause }),
-            Err(fault) => lost.push(LeftOut { task: task.clone(), cause: fault.to_string() }),
-        }
-    }
-    Ok(Report { evaluation: Evaluation::of(&outcomes), faults: faults.into_inner(), skipped, lost })
-}
-
-fn attempt(args: &Args, player: &Player, phone: &mut impl Environment, task: &Task) -> Result<Episode, Fault> {
-    let policy = player.policy_for(Some(task)).map_err(|error| Fault::Policy(format!("{error:#}")))?;
-    let mut settings = args.episode.settings(&policy, task.seed, args.out.is_some());
-    settings.keeps_screenshots = args.out.is_some();
-    match args.blank_screenshots {
-        true => block_on(play(phone, &Blindfolded(policy), task, settings)),
-        false => block_on(play(phone, &policy, task, settings)),
+    /// Where its episode is saved, if it is.
+    fn file_of(&self, task: &Task) -> Option<PathBuf> {
+        Some(self.out.as_ref()?.join(format!("{}-{}.zip", task.template, task.seed)))
     }
 }

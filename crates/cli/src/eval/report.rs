@@ -13,12 +13,16 @@ const BAR_WIDTH: usize = 20;
 pub struct Report {
     #[serde(flatten)]
     pub evaluation: Evaluation,
-    /// How many attempts a phone or a judge cut short. None of them is in the figures.
+    /// How many attempts a phone, the policy or a judge cut short. None of them is in the figures.
     pub faults: usize,
     /// Tasks that could not be set up, or were solved from the start.
     pub skipped: Vec<LeftOut>,
     /// Episodes that no attempt brought to a verdict.
     pub lost: Vec<LeftOut>,
+    /// How many episodes were not played, because of `stopped`.
+    pub unplayed: usize,
+    #[serde(skip)]
+    pub stopped: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -31,6 +35,10 @@ pub struct LeftOut {
 impl Report {
     /// An error if the figures are not those of all tasks that can be played.
     pub fn completeness(&self) -> Result<()> {
+        if let Some(why) = &self.stopped {
+            let left = self.unplayed + self.lost.len();
+            bail!("{why}; {left} episode(s) are left, which --resume plays where --out was given");
+        }
         match (self.lost.first(), self.skipped.first()) {
             (Some(LeftOut { task, cause }), _) => {
                 bail!(
@@ -59,12 +67,13 @@ impl Display for Report {
             writeln!(f, "{name:<width$}  {episodes:>8}  {mean_steps:>5.1}  {:>6.1}%  {bar}", 100.0 * success_rate)?;
         }
         let Score { episodes, mean_steps, success_rate, confidence_interval: [low, high], .. } = *overall;
+        let plural = if episodes == 1 { "" } else { "s" };
         let [rate, low, high] = [success_rate, low, high].map(|share| 100.0 * share);
         write!(
             f,
-            "\nSuccess {rate:.1}% (95% interval {low:.1} to {high:.1}) in {episodes} episodes, of {mean_steps:.1} steps on average"
+            "\nSuccess {rate:.1}% (95% interval {low:.1} to {high:.1}) in {episodes} episode{plural}, of {mean_steps:.1} steps on average"
         )?;
-        let (skipped, lost, faults) = (self.skipped.len(), self.lost.len(), self.faults);
+        let (skipped, lost, faults) = (self.skipped.len(), self.lost.len() + self.unplayed, self.faults);
         if skipped + lost + faults > 0 {
             write!(
                 f,

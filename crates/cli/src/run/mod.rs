@@ -88,7 +88,16 @@ fn task_of(args: &Args, plan: Option<&Plan>) -> Result<Option<Task>> {
             );
             Some(catalogue.task(text, Seeds::Test, args.seed))
         }
-        Some(None) => Template::named(text).map(|template| Task::new(template.name(), args.seed)),
+        Some(None) => {
+            let template = Template::named(text);
+            let is_a_name = text.trim_end_matches('.').contains('.')
+                && text.chars().all(|c| c.is_ascii_lowercase() || "._".contains(c));
+            ensure!(
+                template.is_some() || !is_a_name,
+                "there is no template {text}; say the task in words, or give --tasks FILE"
+            );
+            template.map(|template| Task::new(template.name(), args.seed))
+        }
         None if is_judged => recognise(text, args.seed).ok(),
         None => {
             recognise(text, args.seed).inspect_err(|why| note(format!("warning: this task runs unscored: {why}"))).ok()

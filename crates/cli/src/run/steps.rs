@@ -36,17 +36,18 @@ pub async fn play(
     let mut moves = Moves::default();
     while !run.is_over() {
         let (turn, number) = (run.turn(), run.turn().history.len() + 1);
-        turn.observation.warnings.iter().for_each(|warning| note(format_args!("warning: {warning}")));
+        let is_new = |warning: &&String| turn.previous.as_ref().is_none_or(|before| !before.warnings.contains(warning));
+        turn.observation.warnings.iter().filter(is_new).for_each(|warning| note(format_args!("warning: {warning}")));
         let decision = policy.act(&[turn]).await?.pop().context("the policy gave no decision")?;
         let line = step_line(number, &decision, turn.observation.dump.screen());
         if let Some(user) = &mut user {
             moves.push(&turn.observation, &decision.action);
             if let Some(length) = moves.cycle() {
-                bail!("stopped in a loop: the same {length} action(s) keep coming on the same screens");
+                bail!("stopped in a loop: a cycle of length {length} keeps coming on the same screens");
             }
-            user.consent(&decision, &line)?;
+            user.consent(&decision, line.trim_start())?;
         }
-        ensure!(!interrupt::is_wanted(), "stopped by Ctrl-C");
+        ensure!(!interrupt::is_wanted(), interrupt::STOPPED);
         transcript.show(&line);
         run.advance(phone, decision).await?;
     }

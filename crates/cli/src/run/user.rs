@@ -1,6 +1,6 @@
 //! The user's say over what is done to a real phone.
 
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
 use std::time::Duration;
@@ -33,9 +33,9 @@ impl User {
             };
         }
         let question = match &decision.question {
-            Some(why) => format!("{line}\nThe model wants your consent: {why:?}\nDo it? [y]es, [n]o: "),
+            Some(why) => format!("Next: {line}\nThe model wants your consent: {why:?}\nDo it? [y]es, [n]o: "),
             None if self.asks_each_time && decision.action.reaches_the_phone() && decision.action != Action::Wait => {
-                format!("{line}\nDo it? [y]es, [n]o, [a]ll from here on: ")
+                format!("Next: {line}\nDo it? [y]es, [n]o, [a]ll from here on: ")
             }
             None => return Ok(()),
         };
@@ -58,12 +58,14 @@ impl User {
 
     /// `None` at the end of the input.
     fn ask(&mut self, question: &str) -> Result<Option<String>> {
-        let _ = write!(io::stderr(), "{question}");
         let lines = self.lines.get_or_insert_with(|| {
             let (sender, lines) = mpsc::sync_channel(0);
             thread::spawn(move || io::stdin().lines().map_while(Result::ok).try_for_each(|line| sender.send(line)));
             lines
         });
+        // What a person typed before seeing the question is no answer to it.
+        while io::stdin().is_terminal() && lines.recv_timeout(Duration::from_millis(50)).is_ok() {}
+        let _ = write!(io::stderr(), "{question}");
         while !interrupt::is_wanted() {
             match lines.recv_timeout(Duration::from_millis(100)) {
                 Ok(line) => return Ok(Some(line.trim().to_lowercase())),
@@ -74,6 +76,6 @@ impl User {
                 }
             }
         }
-        bail!("stopped by Ctrl-C")
+        bail!(interrupt::STOPPED)
     }
 }

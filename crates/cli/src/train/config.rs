@@ -200,7 +200,7 @@ fn layer(text: &str, folder: &Path) -> Result<Table> {
         let Some(Value::String(path)) = key.split('.').try_fold(&mut table, |table, part| table.get_mut(part)) else {
             continue;
         };
-        if !NAMES.contains(&path.as_str()) && !served::is_served(path) {
+        if !NAMES.contains(&path.as_str()) && !served::is_served(path) && !path.contains("://") {
             let absolute =
                 std::path::absolute(folder.join(&*path)).with_context(|| format!("the setting {key} is no path"))?;
             *path = absolute.display().to_string();

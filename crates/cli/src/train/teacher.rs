@@ -20,7 +20,7 @@ pub fn load(name: &Path, settings: &Settings) -> Result<Player> {
     let mut settings = settings.clone();
     // The candidates of a step should differ.
     settings.temperature.get_or_insert(1.0);
-    Ok(Player::Served(Box::new(Served::new(endpoint, settings)?)))
+    Ok(Player::Served(Served::new(endpoint, settings)?.into()))
 }
 
 /// `nano` reasons in a closed form, so a served teacher is asked to sum its own reasoning up in that.

@@ -14,7 +14,7 @@ use std::time::Duration;
 use adb_client::RustADBError;
 use adb_client::server::{ADBServer, DeviceState};
 pub use private::PrivateServer;
-pub(crate) use shell::{Shell, quoted};
+pub(crate) use shell::{Output, Shell, quoted};
 
 use crate::Error;
 use crate::error::excerpt;

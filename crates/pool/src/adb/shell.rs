@@ -56,6 +56,9 @@ impl Shell {
                 collected.into_output().ok_or_else(|| self.problem("was cut off in the middle of a command"))
             }
             Some(Err(RustADBError::ADBRequestFailed(reason))) => Err(self.problem(state_problem(&reason))),
+            Some(Err(RustADBError::IOError(error))) if error.kind() == io::ErrorKind::ConnectionRefused => {
+                Err(self.adb.failure("it has stopped"))
+            }
             Some(Err(error)) => Err(self.problem(format_args!("cannot be reached: {error}"))),
             None => Err(Error::Hung { serial: self.serial.clone(), command: excerpt(command), limit: self.time_limit }),
         }

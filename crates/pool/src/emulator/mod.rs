@@ -8,6 +8,7 @@ use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::sync::{Arc, Condvar, Mutex, PoisonError};
 use std::time::{Duration, Instant};
+use std::{env, fs};
 
 use adb_client::emulator::ADBEmulatorDevice;
 
@@ -66,6 +67,29 @@ impl Avd {
             .collect())
     }
 
+    /// The emulator would boot cold in place of a snapshot that is not there, and go on.
+    fn check_snapshot(&self) -> Result<(), Error> {
+        let (Some(name), Some(folder)) = (&self.snapshot, self.folder()) else { return Ok(()) };
+        match folder.join("snapshots").join(name).is_dir() {
+            true => Ok(()),
+            false => Err(Error::Emulator(format!(
+                "{} has no snapshot {name:?}; save one with `adb emu avd snapshot save`",
+                folder.display()
+            ))),
+        }
+    }
+
+    /// Where its files are, if one of the usual places tells.
+    fn folder(&self) -> Option<PathBuf> {
+        let homes = [("ANDROID_AVD_HOME", ""), ("ANDROID_USER_HOME", "avd"), ("HOME", ".android/avd")];
+        homes.into_iter().find_map(|(variable, below)| {
+            let index = PathBuf::from(env::var_os(variable)?).join(below).join(format!("{}.ini", self.name));
+            let path =
+                fs::read_to_string(index).ok()?.lines().find_map(|line| line.strip_prefix("path=").map(PathBuf::from));
+            path.filter(|path| path.is_dir())
+        })
+    }
+
     /// One for each of `count` free pairs of ports. None is started yet.
     pub(crate) fn emulators(&self) -> Result<Vec<Emulator>, Error> {
         let known = Self::list()?;
@@ -77,6 +101,7 @@ impl Avd {
             };
             return Err(Error::Emulator(format!("there is no AVD {:?}; {others}", self.name)));
         }
+        self.check_snapshot()?;
         let is_free = |port: u16| TcpListener::bind((Ipv4Addr::LOCALHOST, port)).is_ok();
         let ports = (self.first_port..u16::MAX).filter(|port| port % 2 == 0 && is_free(*port) && is_free(port + 1));
         let shared = Arc::new((self.clone(), Boots::new(self.boots_at_once)));

@@ -14,6 +14,7 @@ const STRIKES: u32 = 4;
 const FIRST_BACK_OFF: Duration = Duration::from_secs(1);
 /// After it the phone gets one more try, so that a long run outlives an outage.
 const QUARANTINE_MINUTES: u64 = 10;
+const BEFORE_NEWS: Duration = Duration::from_millis(50);
 const BETWEEN_HEALTH_CHECKS: Duration = Duration::from_secs(15);
 
 pub enum Machine {
@@ -98,6 +99,8 @@ impl Supervisor {
         *strikes += 1;
         if *strikes < STRIKES {
             let pause = FIRST_BACK_OFF * 2_u32.pow(*strikes - 1);
+            // Whoever met the fault may end the program with it, and then there is no further try to announce.
+            self.shelf.rest(self.number, BEFORE_NEWS)?;
             self.shelf.say(&format!("warning: {error}; trying it again in {} s", pause.as_secs()));
             return self.shelf.rest(self.number, pause);
         }

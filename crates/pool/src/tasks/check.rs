@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use crate::adb::quoted;
+use crate::adb::{Output, quoted};
 use crate::error::excerpt;
 use crate::{AdbPhone, Error};
 
@@ -76,7 +76,7 @@ impl Check {
 
     fn shell_agrees(&self, phone: &AdbPhone, seed: u64, answer: &str) -> Result<bool, Error> {
         let Some(command) = &self.shell else { return Ok(true) };
-        let output = phone.shell.run(&script(command, seed, answer))?;
+        let output = run(phone, "sh", command, seed, answer)?;
         // As with `test` and `grep`, 1 says no, and anything higher that the command itself went wrong.
         match (output.code, &self.prints) {
             (code @ 2.., _) => Err(Error::Check(format!(
@@ -103,11 +103,21 @@ impl Check {
     }
 }
 
-/// A user's command in a shell of its own, where it can read `$SEED` and `$ANSWER`, and may `exit`.
-pub fn script(command: &str, seed: u64, answer: &str) -> String {
+/// Runs a user's command in a `shell` of its own, where it can read `$SEED` and `$ANSWER`, and may `exit`.
+pub fn run(phone: &AdbPhone, shell: &str, command: &str, seed: u64, answer: &str) -> Result<Output, Error> {
     // Android's shell counts in 32 bits.
     let (seed, command) = (seed % (1 << 31), command.replace("\r\n", "\n"));
-    format!("export SEED={seed} ANSWER={}; sh -c {}", quoted(clipped(answer)), quoted(&command))
+    let line = format!("export SEED={seed} ANSWER={}; {shell} -c {}", quoted(clipped(answer)), quoted(&command));
+    let mut output = phone.shell.run(&line)?;
+    // A pipeline has the exit code of its last command, whatever became of the others.
+    if output
+        .text()
+        .lines()
+        .any(|line| line.contains("sh: ") && line.ends_with("not found") && !answer.contains("not found"))
+    {
+        output.code = 127;
+    }
+    Ok(output)
 }
 
 pub fn clipped(answer: &str) -> &str {

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use serde::Deserialize;
 use tapwright_agent::{Action, Task};
 
-use super::check::{Check, Lines, script};
+use super::check::{Check, Lines, run};
 use crate::error::excerpt;
 use crate::{AdbPhone, Error};
 
@@ -50,6 +50,9 @@ impl TaskFile {
             return Err(Error::Task(format!(
                 "it has version {version}, which this release does not know; update Tapwright"
             )));
+        }
+        if text.lines().any(|line| line.trim() == "[task]") {
+            return Err(Error::Task("each task starts with [[task]], in two pairs of brackets".to_owned()));
         }
         let file: Self = toml::from_str(text).map_err(unreadable)?;
         if file.tasks.is_empty() {
@@ -100,7 +103,7 @@ impl Written {
         let name = &self.name;
         phone.carry_out(&Action::Home)?;
         for command in &self.setup.0 {
-            let output = phone.shell.run(&script(command, seed, ""))?;
+            let output = run(phone, "sh -e", command, seed, "")?;
             if output.code != 0 {
                 let (command, code, said) = (excerpt(command), output.code, excerpt(&output.text()));
                 return Err(Error::Task(format!("the set-up of {name} failed at `{command}` ({code}): {said}")));

@@ -55,6 +55,11 @@ impl Endpoint {
         }
     }
 
+    /// A server's words, short and without secrets.
+    pub(crate) fn quote(&self, text: &str) -> String {
+        self.shared.connection.secrets.quote(text)
+    }
+
     /// One try, not counting the requests that only show which parameters the model does not take.
     fn try_once(&self, request: &Request, time_limit: Duration) -> Result<Completion, Failure> {
         let connection = &self.shared.connection;
@@ -67,7 +72,12 @@ impl Endpoint {
             }
             let failure = match outcome {
                 Ok(response) => {
-                    let strange = || Failure::Strange(connection.secrets.quote(&response.to_string()));
+                    let said = || self.quote(&response.to_string());
+                    // Gateways that have sent their status already report a failure behind them in the body.
+                    let strange = || match response.get("error") {
+                        Some(_) => Failure::Refused { status: 502, said: said(), wait: None },
+                        None => Failure::Strange(said()),
+                    };
                     return wire::completion(&response).ok_or_else(strange);
                 }
                 Err(failure) => failure,
@@ -75,7 +85,9 @@ impl Endpoint {
             // The loop ends, because a parameter is named only if it was sent, and is then never sent again.
             let Some(name) = failure.unsupported(parameters.iter().map(|(name, _)| *name)) else { return Err(failure) };
             if self.shared.unsupported.lock().unwrap_or_else(PoisonError::into_inner).insert(name) {
-                (self.listener)(&format!("{self}: the model does not take `{name}`; going on without it"));
+                let instead =
+                    if name == "max_tokens" { "trying `max_completion_tokens`" } else { "going on without it" };
+                (self.listener)(&format!("{self}: the model does not take `{name}`; {instead}"));
             }
         }
     }

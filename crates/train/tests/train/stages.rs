@@ -140,7 +140,7 @@ fn faults_are_counted_and_are_no_failures() {
     (settings.rl.iterations, settings.rl.fcf.failures) = (1, 1);
     train(folder.path(), &[Stage::Rl], &settings, &[BROKEN, "plum"], None).unwrap();
     let first = &events(folder.path(), "iteration")[..1];
-    assert_eq!([total(first, "episodes"), total(first, "faults")], [8, 3 * 8]);
+    assert_eq!([total(first, "episodes"), total(first, "faults")], [8, tapwright_agent::Fault::ATTEMPTS as u64 * 8]);
     let task = &events(folder.path(), "epoch")[0]["tasks"][BROKEN];
     assert_eq!((&task["state"], &task["success"]), (&"active".into(), &Value::Null));
 
