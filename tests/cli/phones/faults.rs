@@ -75,7 +75,7 @@ fn a_foldable_an_overridden_size_and_a_turned_screen_change_nothing() {
 
 #[test]
 fn denied_input_says_which_setting_to_change() {
-    for reply in [r#"do(action="Back")"#, r#"do(action="Launch", app="Settings")"#] {
+    for reply in [r#"do(action="Back")"#, r#"do(action="Tap", element=[500,500])"#] {
         let lab = troubled(Trouble::NoInjection);
         lab.run(&(Mock::saying(&[reply]).playing() + " --yes"))
             .expect(1, &["denies injected input", "Security settings"]);

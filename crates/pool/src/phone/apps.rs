@@ -1,49 +1,81 @@
 //! Apps by name and by package. adb cannot read an app's label, so names come from a list or from the package.
 
+use std::collections::HashMap;
+
 use crate::Error;
-use crate::adb::Shell;
+use crate::adb::{Shell, quoted};
 use crate::error::excerpt;
 
 /// A package and its names on each line, for apps whose package does not tell their name. The first is the one shown.
 const KNOWN: &str = include_str!("apps.tsv");
 /// Parts of a package that say nothing about the app.
 const FILLERS: [&str; 8] = ["android", "androidapp", "app", "apps", "client", "google", "mobile", "sec"];
-const LAUNCHABLE: &str =
-    "cmd package query-activities --brief -a android.intent.action.MAIN -c android.intent.category.LAUNCHER";
+const LAUNCHER_INTENT: &str = "-a android.intent.action.MAIN -c android.intent.category.LAUNCHER";
+/// A launcher's: a new task, or the app's own as it was left.
+const LAUNCHER_FLAGS: &str = "0x10200000";
 
-/// The packages that can be launched.
-pub struct Apps(Vec<String>);
+/// The apps that can be launched.
+#[derive(Default)]
+pub struct Apps {
+    packages: Vec<String>,
+    /// Each package's first screen, where the phone tells it.
+    activities: HashMap<String, String>,
+}
 
 impl Apps {
     pub fn of(shell: &Shell) -> Result<Self, Error> {
-        let listing = shell.run(LAUNCHABLE)?;
-        let apps = Self::from(listing.text().lines().filter_map(|line| Some(line.trim().split_once('/')?.0)));
-        if !apps.0.is_empty() {
+        let listing = shell.run(&format!("cmd package query-activities --brief {LAUNCHER_INTENT}"))?;
+        let apps = Self::from(listing.text().lines().map(str::trim).filter(|line| line.contains('/')));
+        if !apps.packages.is_empty() {
             return Ok(apps);
         }
         // Before Android 7 there is no `cmd`.
         Ok(Self::from(shell.read("pm list packages")?.lines().filter_map(|line| line.trim().strip_prefix("package:"))))
     }
 
-    fn from<'a>(words: impl Iterator<Item = &'a str>) -> Self {
-        let mut packages = Vec::<String>::new();
-        for word in words.filter(|word| word.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '.' | '_'))) {
-            if !word.is_empty() && !packages.iter().any(|package| package == word) {
-                packages.push(word.to_owned());
+    /// Each entry is `PACKAGE/ACTIVITY` or `PACKAGE`.
+    fn from<'a>(entries: impl Iterator<Item = &'a str>) -> Self {
+        let mut apps = Self::default();
+        for entry in entries {
+            let (package, activity) = entry.split_once('/').map_or((entry, None), |(package, it)| (package, Some(it)));
+            let is_a_package = package.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '.' | '_'));
+            if is_a_package && !package.is_empty() && !apps.packages.iter().any(|known| known == package) {
+                apps.packages.push(package.to_owned());
+                apps.activities.extend(activity.map(|activity| (package.to_owned(), activity.to_owned())));
             }
         }
-        Self(packages)
+        apps
+    }
+
+    /// The command that opens the app which is called `wanted`, or why there is none.
+    pub fn launch_command(&self, wanted: &str) -> Result<String, String> {
+        let package = self.package_of(wanted)?;
+        Ok(match self.activities.get(package) {
+            Some(activity) => {
+                format!(
+                    "am start {LAUNCHER_INTENT} -f {LAUNCHER_FLAGS} -n {}",
+                    quoted(&format!("{package}/{activity}"))
+                )
+            }
+            // The last resort, since monkey turns auto-rotation on. It needs that flag on a phone without hardware keys.
+            None => format!("monkey --pct-syskeys 0 -p {package} -c android.intent.category.LAUNCHER 1"),
+        })
     }
 
     /// Each opens its app. Apps that would share a name go by their packages.
     pub fn names(&self) -> Vec<String> {
-        let names: Vec<String> = self.0.iter().map(|package| name_of(package)).collect();
+        let names: Vec<String> = self.packages.iter().map(|package| name_of(package)).collect();
         let is_unique = |name: &str| names.iter().filter(|other| plain(other) == plain(name)).count() == 1;
-        names.iter().zip(&self.0).map(|(name, package)| if is_unique(name) { name } else { package }).cloned().collect()
+        names
+            .iter()
+            .zip(&self.packages)
+            .map(|(name, package)| if is_unique(name) { name } else { package })
+            .cloned()
+            .collect()
     }
 
     /// The one app with this package, else this name, else this word in its name. There is no guessing beyond that.
-    pub fn package_of(&self, wanted: &str) -> Result<&str, String> {
+    fn package_of(&self, wanted: &str) -> Result<&str, String> {
         let plainly = plain(wanted);
         let is_it = |name: &str| !plainly.is_empty() && plain(name) == plainly;
         let ways: [&dyn Fn(&str) -> bool; 4] = [
@@ -53,7 +85,7 @@ impl Apps {
             &|package| name_of(package).split(' ').any(is_it),
         ];
         for way in ways {
-            match self.0.iter().map(String::as_str).filter(|package| way(package)).collect::<Vec<_>>()[..] {
+            match self.packages.iter().map(String::as_str).filter(|package| way(package)).collect::<Vec<_>>()[..] {
                 [] => {}
                 [only] => return Ok(only),
                 ref several => return Err(format!("\"{}\" could be any of {}", excerpt(wanted), several.join(", "))),
@@ -113,6 +145,13 @@ mod tests {
         }
         assert!(apps.package_of("Calendar").unwrap_err().contains("any of com.daymere.calendar, com.simplemobile"));
         let opened: Vec<&str> = apps.names().iter().map(|name| apps.package_of(name).unwrap()).collect();
-        assert_eq!(opened, apps.0);
+        assert_eq!(opened, apps.packages);
+    }
+
+    #[test]
+    fn monkey_is_only_for_apps_whose_activity_is_unknown() {
+        let apps = Apps::from(["a.maps/.Main$Start", "a.maps/.Other", "a.mail"].into_iter());
+        assert!(apps.launch_command("Maps").unwrap().ends_with(" -n 'a.maps/.Main$Start'"));
+        assert!(apps.launch_command("Mail").unwrap().starts_with("monkey "));
     }
 }

@@ -11,7 +11,7 @@ use keyboard::Keyboard;
 use tapwright_agent::{Action, Fault, Observation, Phone};
 use tapwright_screen::{Flag, Rect, Size};
 
-use crate::adb::{Shell, quoted};
+use crate::adb::Shell;
 use crate::error::excerpt;
 use crate::{Adb, Error};
 
@@ -140,8 +140,8 @@ impl AdbPhone {
                 self.typed = Some(text.clone());
                 "true".to_owned()
             }
-            Action::Launch { app } => match self.installed()?.package_of(app) {
-                Ok(package) => launch_command(package),
+            Action::Launch { app } => match self.launch_command(app)? {
+                Ok(command) => command,
                 Err(why) => {
                     self.warnings.push(why);
                     return Ok(());
@@ -153,13 +153,23 @@ impl AdbPhone {
             Action::Wait => return self.pause(WAIT_SECONDS),
             _ => return Ok(()),
         };
-        self.shell.read(&format!("{command} && sleep {}", self.settings.settle.as_secs_f32())).map(drop)
+        self.run_and_settle(&command)
     }
 
     /// Opens an app that must be there.
     pub(crate) fn launch(&mut self, app: &str) -> Result<(), Error> {
-        let package = self.installed()?.package_of(app).map_err(Error::Task)?.to_owned();
-        self.carry_out(&Action::Launch { app: package })
+        let command = self.launch_command(app)?.map_err(Error::Task)?;
+        self.run_and_settle(&command)
+    }
+
+    fn launch_command(&mut self, app: &str) -> Result<Result<String, String>, Error> {
+        // The episode may have installed it.
+        self.apps.take_if(|apps| apps.launch_command(app).is_err());
+        Ok(self.installed()?.launch_command(app))
+    }
+
+    fn run_and_settle(&self, command: &str) -> Result<(), Error> {
+        self.shell.read(&format!("{command} && sleep {}", self.settings.settle.as_secs_f32())).map(drop)
     }
 
     pub(crate) fn app_names(&mut self) -> Result<Vec<String>, Error> {
@@ -185,11 +195,6 @@ impl AdbPhone {
             none => Ok(none.insert(Apps::of(&self.shell)?)),
         }
     }
-}
-
-/// Without `--pct-syskeys 0`, monkey refuses to run on an emulator that has no hardware keys.
-fn launch_command(package: &str) -> String {
-    format!("monkey --pct-syskeys 0 -p {} -c android.intent.category.LAUNCHER 1", quoted(package))
 }
 
 impl Phone for AdbPhone {

@@ -15,6 +15,7 @@ const DUMP_FILE: &str = "/data/local/tmp/tapwright-dump.xml";
 const LOG_FILE: &str = "/data/local/tmp/tapwright-dump.log";
 /// Between two windows there is none to dump, which passes.
 const DUMP_ATTEMPTS: usize = 3;
+const HELD_BY_ANOTHER: &str = "uiautomator ends at once, as it does beside another automation client such as Appium";
 
 static SIZE: LazyLock<Regex> = LazyLock::new(|| regex(r"(?:Physical|Override) size: (\d+x\d+)"));
 static IS_SIDEWAYS: LazyLock<Regex> = LazyLock::new(|| regex(r#"<hierarchy[^>]* rotation="[13]""#));
@@ -98,12 +99,16 @@ impl Printed {
     fn dump(&self) -> Result<Dump, String> {
         let says = |words: &str| self.messages.lines().find(|line| line.contains(words));
         if says("Killed").or(says("already registered")).is_some() {
-            return Err("another program, such as Appium, holds the phone's UI automation; stop it".to_owned());
+            return Err(HELD_BY_ANOTHER.to_owned());
         }
         // Where the old file could not be removed, it follows the error.
         match says("ERROR:") {
             Some(error) => Err(excerpt(error)),
-            None if self.xml.is_empty() => Err(excerpt(SIZE.split(&self.messages).last().unwrap_or_default())),
+            None if self.xml.is_empty() => match excerpt(SIZE.split(&self.messages).last().unwrap_or_default()) {
+                // The shell does not report that a job in the background was killed.
+                said if said.is_empty() => Err(HELD_BY_ANOTHER.to_owned()),
+                said => Err(said),
+            },
             None => Dump::parse(&self.xml).map_err(|error| error.to_string()),
         }
     }
