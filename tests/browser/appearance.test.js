@@ -1,17 +1,8 @@
 import assert from "node:assert/strict";
 import { describe, it } from "node:test";
-import { assertAccessible } from "./support/axe.js";
+import { assertAccessible, assertFits } from "./support/axe.js";
 import { useBrowser } from "./support/inspector.js";
 import { hurry, Phone } from "./support/phone.js";
-
-async function assertFits(page) {
-  const overflowing = await page.evaluate(() =>
-    [document.documentElement, ...document.querySelectorAll(".panel")]
-      .filter((box) => box.scrollWidth > box.clientWidth)
-      .map((box) => box.className),
-  );
-  assert.deepEqual(overflowing, []);
-}
 
 describe("appearance", () => {
   const open = useBrowser();
@@ -35,6 +26,11 @@ describe("appearance", () => {
 
       await inspector.type("<hierarchy><node");
       await assertAccessible(page);
+
+      await inspector.button("Change model").click();
+      await page.getByRole("dialog").waitFor();
+      await assertAccessible(page);
+      await assertFits(page);
     });
 
     it(`passes axe and fits the window, on the phone: ${colorScheme}, ${width} pixels wide`, async (t) => {

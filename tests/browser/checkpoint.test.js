@@ -6,16 +6,9 @@ import { after, before, describe, it } from "node:test";
 import { assertAccessible } from "./support/axe.js";
 import { sample, tapwright } from "./support/environment.js";
 import { useBrowser } from "./support/inspector.js";
+import { Models } from "./support/models.js";
 
 const task = "open the Wi-Fi settings";
-
-/** As the browser gets it from a file manager, so folders work too. */
-async function drop(page, ...files) {
-  const session = await page.context().newCDPSession(page);
-  for (const type of ["dragEnter", "dragOver", "drop"]) {
-    await session.send("Input.dispatchDragEvent", { type, x: 700, y: 20, data: { items: [], files, dragOperationsMask: 1 } });
-  }
-}
 
 describe("a checkpoint of a training run", () => {
   const open = useBrowser();
@@ -39,7 +32,7 @@ describe("a checkpoint of a training run", () => {
 
   it("answers as it does natively, until the shipped one is chosen again", async (t) => {
     const inspector = await (await open(t)).ready();
-    await drop(inspector.page, path.join(run, "weights.safetensors"));
+    await inspector.drop(path.join(run, "weights.safetensors"));
     await model(inspector, "weights.safetensors");
     const own = await check(inspector, run);
     await assertAccessible(inspector.page);
@@ -50,22 +43,22 @@ describe("a checkpoint of a training run", () => {
 
   it("is taken from a run's whole folder, and then plays the live phone", async (t) => {
     const inspector = await (await open(t)).ready();
-    await drop(inspector.page, run);
+    await inspector.drop(run);
     await model(inspector, "weights.safetensors");
     await check(inspector, run);
     await inspector.page.getByRole("link", { name: "Live phone" }).click();
-    assert.equal(await inspector.page.getByRole("combobox", { name: "Policy" }).inputValue(), "nano");
+    assert.equal(await inspector.page.getByRole("combobox", { name: "Policy" }).inputValue(), "model");
   });
 
   it("is refused with the cause if it is no model, and the one in use stays", async (t) => {
     const inspector = await (await open(t)).ready();
     const notice = (text) => inspector.policy.getByRole("alert").filter({ hasText: text }).waitFor();
-    await drop(inspector.page, path.join(run, "resume.safetensors"));
+    await inspector.drop(path.join(run, "resume.safetensors"));
     await notice("Drop a run's weights.safetensors");
 
     const buffer = readFileSync(path.join(run, "weights.safetensors")).subarray(0, 100_000);
     const file = { name: "<b>cut</b>.safetensors", mimeType: "application/octet-stream", buffer };
-    await inspector.policy.locator("input[type=file]").setInputFiles(file);
+    await new Models(inspector).pick("Choose files", file);
     await notice("the weights file is damaged");
     await model(inspector, "nano");
     await check(inspector, "nano");

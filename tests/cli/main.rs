@@ -5,6 +5,7 @@ mod bench;
 mod episodes;
 mod expressiveness;
 mod phones;
+mod pretrained;
 mod prune;
 mod support;
 mod tokens;

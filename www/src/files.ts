@@ -1,15 +1,17 @@
 // Files and text that are dropped or pasted anywhere on the page, and which view gets them.
 
 import { openFiles, replaceDump } from "./input";
+import { openModel } from "./models/choice";
+import { droppedFolder, looseFiles } from "./models/folder";
+import { isModelFile } from "./models/local";
 import { openEpisode } from "./phone/episodes";
-import { isModelFile, openCheckpoint } from "./policy/checkpoint";
 import { view } from "./state";
 import { byId, isTextField } from "./ui/dom";
 import { showView } from "./views";
 
 const hints = {
-  inspector: "Drop a dump, its screenshot, an episode or a checkpoint",
-  phone: "Drop an episode to replay it, or a checkpoint",
+  inspector: "Drop a dump, its screenshot, an episode or a model",
+  phone: "Drop an episode to replay it, or a model",
 };
 
 export function mountFiles(): void {
@@ -17,9 +19,9 @@ export function mountFiles(): void {
   mountPasting();
 }
 
-/** A safetensors file is a checkpoint wherever it lands, and a ZIP file an episode. */
+/** A safetensors file is a model wherever it lands, and a ZIP file an episode. */
 export function receiveFiles(files: File[]): void {
-  if (files.some(isModelFile)) return void openCheckpoint(files);
+  if (files.some(isModelFile)) return void openModel(looseFiles(files));
   if (files.some((file) => /\.zip$/i.test(file.name))) showView("phone");
   void (view.value === "phone" ? openEpisode(files) : openFiles(files));
 }
@@ -42,19 +44,10 @@ function mountDropping(): void {
     hint.hidden = true;
     const files = [...(event.dataTransfer?.files ?? [])];
     const entry = event.dataTransfer?.items[0]?.webkitGetAsEntry();
-    if (entry?.isDirectory) void modelFilesIn(entry as FileSystemDirectoryEntry).then(openCheckpoint);
+    // The only folder that the page takes is a model's.
+    if (entry?.isDirectory) void openModel(droppedFolder(entry as FileSystemDirectoryEntry));
     else receiveFiles(files);
   });
-}
-
-/** The only folder that the page takes is a checkpoint's. */
-async function modelFilesIn(folder: FileSystemDirectoryEntry): Promise<File[]> {
-  const read = (name: string) =>
-    new Promise<File[]>((resolve) => {
-      const none = () => resolve([]);
-      folder.getFile(name, {}, (entry) => (entry as FileSystemFileEntry).file((file) => resolve([file]), none), none);
-    });
-  return (await Promise.all(["weights.safetensors", "embedding.safetensors"].map(read))).flat();
 }
 
 /** A file or a picture can be pasted anywhere, and a dump anywhere in the inspector outside a field. */

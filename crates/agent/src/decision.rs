@@ -24,6 +24,9 @@ pub struct Decision {
     /// Set where the policy wants the user's consent first, as before a payment: what to ask.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub question: Option<String>,
+    /// What the user should know about it, such as what its prompt left out.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
 }
 
 /// One action that the policy considered.
@@ -52,6 +55,7 @@ impl Decision {
             log_probability: 0.0,
             choices: Vec::new(),
             question: None,
+            warnings: Vec::new(),
         }
     }
 

@@ -2,10 +2,11 @@
 //!
 //! `general` lays out one message. `conversation` lays out the whole episode as the released checkpoints know it, with
 //! the app names of `apps`. `wording` holds what is said in our own voice, and `text` keeps everyone else's words from
-//! being taken for structure.
+//! being taken for structure. `fitting` shortens a prompt that is too long.
 
 mod apps;
 mod conversation;
+mod fitting;
 mod general;
 mod profile;
 #[cfg(test)]
@@ -13,6 +14,7 @@ mod tests;
 mod text;
 mod wording;
 
+use self::fitting::Cuts;
 pub use self::profile::{Profile, UnknownProfile};
 pub use self::text::as_text;
 pub(crate) use self::text::restore;
@@ -83,11 +85,15 @@ pub struct Prompt {
 impl Prompt {
     /// The messages that ask for the action of `turn`. After an unreadable reply they say what was wrong with it.
     pub fn messages(&self, turn: &Turn) -> Vec<Message> {
+        self.messages_with(turn, Cuts::default())
+    }
+
+    fn messages_with(&self, turn: &Turn, cuts: Cuts) -> Vec<Message> {
         let system = self.system.clone().unwrap_or_else(|| wording::system(self));
         let mut messages = vec![Message::new(Role::System, None, system)];
         match self.profile {
-            Profile::General => messages.push(general::message(self, turn)),
-            Profile::MobileRl | Profile::AutoGlm => messages.extend(conversation::messages(self, turn)),
+            Profile::General => messages.push(general::message(self, turn, cuts)),
+            Profile::MobileRl | Profile::AutoGlm => messages.extend(conversation::messages(self, turn, cuts)),
         }
         messages
     }

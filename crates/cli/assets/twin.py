@@ -1,10 +1,11 @@
 """`nano` in PyTorch, as the peer of `tapwright bench train`.
 
 It is given a folder with `weights.safetensors` and `steps.safetensors`, the batch size and the number of threads. It
-prints the mean log-probability of the steps' answers, which must be nano's. Then each line of its input, `train` or
-`infer`, makes one pass over the steps, and is answered with the seconds that this took.
+prints PyTorch's version and the mean log-probability of the steps' answers, which must be nano's. Then each line of its
+input, `train` or `infer`, makes one pass over the steps, and is answered with the seconds that this took.
 """
 
+import json
 import sys
 import time
 from dataclasses import dataclass
@@ -196,7 +197,7 @@ def main() -> None:
     ordered = [steps[index] for index in sorted(steps)]
     batches = [twin.collate(ordered[start : start + size]) for start in range(0, len(ordered), size)]
     optimiser = torch.optim.AdamW(twin.weights.values(), 1e-4, (0.9, 0.99), weight_decay=0.05, fused=True)
-    print(torch.__version__, infer(twin, batches) / len(ordered), flush=True)
+    print(json.dumps([torch.__version__, infer(twin, batches) / len(ordered)]), flush=True)
     for line in sys.stdin:
         start = time.perf_counter()
         if line.strip() == "train":

@@ -10,6 +10,7 @@ use tapwright_screen::Size;
 use crate::input::{display_name, read_dump};
 use crate::note;
 use crate::policy::{PolicyFlag, read_screenshot};
+use crate::pretrained::step_progress;
 
 /// Let a policy choose the next action on a saved screen
 #[derive(clap::Args)]
@@ -48,7 +49,7 @@ pub fn run(args: &Args) -> Result<()> {
         ));
     }
     let turn = Turn::new(&args.task, Observation::new(dump, screenshot));
-    let decision = args.policy.load()?.decide(&turn)?;
+    let decision = args.policy.load()?.decide(&turn, &step_progress())?;
 
     let mut out = io::stdout().lock();
     if args.json {

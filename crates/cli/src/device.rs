@@ -3,15 +3,16 @@
 use anyhow::Result;
 use tapwright_policy::Device;
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 pub struct DeviceFlag {
     /// Where the model runs. A GPU needs a build with `--features wgpu` or `--features cuda`
     #[arg(long, value_enum, default_value_t = Kind::Cpu)]
     device: Kind,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
 enum Kind {
+    #[default]
     Cpu,
     Wgpu,
     Cuda,

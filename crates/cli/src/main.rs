@@ -12,10 +12,13 @@ mod files;
 mod heap;
 mod input;
 mod interrupt;
+mod merge;
 mod phones;
 mod player;
 mod policy;
 mod pretrain;
+mod pretrained;
+mod prompt;
 mod prune;
 mod run;
 mod served;
@@ -41,6 +44,7 @@ enum Command {
     Eval(eval::Args),
     Tasks(tasks::Args),
     Train(train::Args),
+    Merge(merge::Args),
     Pretrain(pretrain::Args),
     #[command(subcommand)]
     Sim(sim::Command),
@@ -58,6 +62,7 @@ fn main() -> ExitCode {
         Command::Eval(args) => eval::run(&args),
         Command::Tasks(args) => tasks::run(&args),
         Command::Train(args) => train::run(&args),
+        Command::Merge(args) => merge::run(&args),
         Command::Pretrain(args) => pretrain::run(&args),
         Command::Sim(command) => sim::run(&command),
         Command::Doctor(args) => doctor::run(&args),

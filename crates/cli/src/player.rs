@@ -1,30 +1,31 @@
 //! The `--policy` flag of the commands that play episodes, where the simulator's own policies are choices too.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use tapwright_agent::{Decision, Fault, Policy, Screenshot, Task, Turn};
-use tapwright_policy::{Device, Nano};
+use tapwright_policy::Nano;
+use tapwright_policy::vlm::{Event, Vlm};
 use tapwright_served::Served;
 use tapwright_sim::{Expert, Noop, Random, Template};
 
-use crate::interrupt;
-use crate::policy::load_model;
-use crate::served::{self, ServedFlags};
+use crate::policy::ModelFlags;
+use crate::{interrupt, served};
 
 #[derive(clap::Args)]
 pub struct PlayerFlag {
-    /// `nano` (the shipped checkpoint), `single-step`, the folder of a checkpoint or a run, `openai:URL#MODEL`, or on the simulator `expert`, `random`, or `noop` (finish at once)
+    /// `nano` (the shipped checkpoint), `single-step`, `hf:OWNER/NAME`, the folder of a model or a run, `openai:URL#MODEL`, or on the simulator `expert`, `random`, or `noop` (finish at once)
     #[arg(long, value_name = "P", default_value = "nano")]
     policy: PathBuf,
     #[command(flatten)]
-    served: ServedFlags,
+    model: ModelFlags,
 }
 
 /// What all episodes and threads share.
 pub enum Player {
     Model(Box<Nano>),
+    Pretrained(Box<Vlm>),
     Served(Arc<Served>),
     Expert,
     Random,
@@ -34,6 +35,7 @@ pub enum Player {
 /// A player in one episode. An expert knows a single task.
 pub enum EpisodePolicy<'a> {
     Model(&'a Nano),
+    Pretrained(&'a Vlm),
     Served(&'a Arc<Served>),
     Expert(Box<Expert>),
     Random,
@@ -42,10 +44,7 @@ pub enum EpisodePolicy<'a> {
 
 impl PlayerFlag {
     pub fn load(&self) -> Result<Player> {
-        match self.served.load(&self.policy)? {
-            Some(served) => Ok(Player::Served(Arc::new(served))),
-            None => Player::load(&self.policy),
-        }
+        self.model.load(&self.policy, &Player::SCRIPTED)
     }
 
     /// Without the rest of a folder's path or a server's address, since episodes are passed around.
@@ -53,28 +52,23 @@ impl PlayerFlag {
         if let Ok(Some(endpoint)) = served::endpoint(&self.policy) {
             return endpoint.model().to_owned();
         }
-        self.policy.file_name().unwrap_or(self.policy.as_os_str()).to_string_lossy().into_owned()
+        let last_parts = [&self.policy].into_iter().chain(&self.model.pretrained.adapter);
+        Vec::from_iter(last_parts.map(|it| it.file_name().unwrap_or(it.as_os_str()).to_string_lossy())).join("+")
     }
 }
 
 impl Player {
-    pub fn load(name: &Path) -> Result<Self> {
-        Ok(match name.to_str() {
-            Some("expert") => Self::Expert,
-            Some("random") => Self::Random,
-            Some("noop") => Self::Noop,
-            _ => Self::Model(Box::new(load_model(
-                name,
-                ", `expert`, `random`, `noop`, `openai:URL#MODEL`",
-                &Device::flex(),
-            )?)),
-        })
+    pub const SCRIPTED: [&str; 3] = ["expert", "random", "noop"];
+
+    pub fn scripted(name: &str) -> Option<Self> {
+        Self::SCRIPTED.into_iter().zip([Self::Expert, Self::Random, Self::Noop]).find(|it| it.0 == name).map(|it| it.1)
     }
 
     /// One step on a screen by itself, with the alternatives where the policy has them.
-    pub fn decide(&self, turn: &Turn) -> Result<Decision> {
+    pub fn decide(&self, turn: &Turn, on_event: &(dyn Fn(Event) + Sync)) -> Result<Decision> {
         match self {
             Self::Model(model) => Ok(pollster::block_on(model.decide(turn))?),
+            Self::Pretrained(model) => Ok(pollster::block_on(model.decide(turn, on_event))?),
             _ => pollster::block_on(self.policy_for(None)?.act(&[turn]))?.pop().context("the policy gave no decision"),
         }
     }
@@ -82,6 +76,7 @@ impl Player {
     pub fn policy_for(&self, task: Option<&Task>) -> Result<EpisodePolicy<'_>> {
         Ok(match self {
             Self::Model(model) => EpisodePolicy::Model(model),
+            Self::Pretrained(model) => EpisodePolicy::Pretrained(model),
             Self::Served(served) => EpisodePolicy::Served(served),
             Self::Expert => {
                 let task = task.filter(|task| Template::named(&task.template).is_some()).context("the expert knows only the simulator's templates; `tapwright tasks` lists them, and other policies take any text")?;
@@ -97,6 +92,7 @@ impl Policy for EpisodePolicy<'_> {
     fn picture_side(&self) -> Option<u32> {
         match self {
             Self::Model(model) => model.picture_side(),
+            Self::Pretrained(model) => model.picture_side(),
             Self::Served(served) => served.picture_side(),
             Self::Expert(_) | Self::Random | Self::Noop => None,
         }
@@ -105,6 +101,7 @@ impl Policy for EpisodePolicy<'_> {
     async fn act(&self, turns: &[&Turn]) -> Result<Vec<Decision>, Fault> {
         match self {
             Self::Model(model) => model.act(turns).await,
+            Self::Pretrained(model) => model.act(turns).await,
             Self::Served(served) => {
                 let (served, turns) = (Arc::clone(served), turns.iter().map(|&turn| turn.clone()).collect::<Vec<_>>());
                 interrupt::unless_stopped(move || pollster::block_on(served.act(&Vec::from_iter(&turns))))

@@ -4,11 +4,15 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use tapwright_agent::Screenshot;
+use tapwright_policy::vlm::Source;
 use tapwright_policy::{Device, Nano};
 
+use crate::device::DeviceFlag;
 use crate::files::read;
 use crate::player::Player;
-use crate::served::ServedFlags;
+use crate::pretrained::PretrainedFlags;
+use crate::prompt::PromptFlags;
+use crate::served::{self, ServedFlags};
 
 /// `nano` as it is before `tapwright train`: trained on single steps alone.
 pub const SINGLE_STEP: &str = "single-step";
@@ -16,20 +20,67 @@ const SINGLE_STEP_WEIGHTS: &[u8] = include_bytes!("../assets/single-step.safeten
 
 #[derive(clap::Args)]
 pub struct PolicyFlag {
-    /// `nano`, the shipped checkpoint, `single-step`, the folder of a checkpoint or a run, or `openai:URL#MODEL`
+    /// `nano` (the shipped checkpoint), `single-step`, `hf:OWNER/NAME`, the folder of a model or a run, or `openai:URL#MODEL`
     #[arg(long, value_name = "P", default_value = "nano")]
     policy: PathBuf,
+    #[command(flatten)]
+    model: ModelFlags,
+}
+
+/// How the model of `--policy` is run.
+#[derive(clap::Args, Default)]
+pub struct ModelFlags {
+    #[command(flatten)]
+    device: DeviceFlag,
+    #[command(flatten)]
+    prompt: PromptFlags,
+    #[command(flatten)]
+    pub pretrained: PretrainedFlags,
     #[command(flatten)]
     served: ServedFlags,
 }
 
 impl PolicyFlag {
     pub fn load(&self) -> Result<Player> {
-        Ok(match self.served.load(&self.policy)? {
-            Some(served) => Player::Served(served.into()),
-            None => Player::Model(Box::new(load_model(&self.policy, ", `openai:URL#MODEL`", &Device::flex())?)),
-        })
+        self.model.load(&self.policy, &[])
     }
+}
+
+impl ModelFlags {
+    /// `scripted` names the policies that are no models and that the command takes.
+    pub fn load(&self, policy: &Path, scripted: &[&str]) -> Result<Player> {
+        let (endpoint, is_pretrained) = (served::endpoint(policy)?, is_pretrained(policy));
+        ensure!(
+            endpoint.is_some() || self.served == ServedFlags::default(),
+            "--temperature, --max-tokens and --reply-time need --policy openai:URL#MODEL"
+        );
+        ensure!(
+            is_pretrained || self.pretrained == PretrainedFlags::default(),
+            "--adapter, --int8 and the other flags for pretrained models need one as --policy, such as hf:OWNER/NAME"
+        );
+        if let Some(endpoint) = endpoint {
+            return Ok(Player::Served(self.served.load(endpoint, &self.prompt)?.into()));
+        }
+        let device = self.device.open()?;
+        if is_pretrained {
+            return Ok(Player::Pretrained(self.pretrained.load(policy, &self.prompt, &device)?.into()));
+        }
+        ensure!(
+            self.prompt == PromptFlags::default(),
+            "--profile and the other flags for prompts need --policy openai:URL#MODEL or a pretrained model"
+        );
+        if let Some(player) = policy.to_str().filter(|name| scripted.contains(name)).and_then(Player::scripted) {
+            return Ok(player);
+        }
+        let others = scripted.iter().chain(&["hf:OWNER/NAME", "openai:URL#MODEL"]).map(|name| format!(", `{name}`"));
+        Ok(Player::Model(load_model(policy, &others.collect::<String>(), &device)?.into()))
+    }
+}
+
+/// A name comes before a folder that happens to have it.
+pub fn is_pretrained(policy: &Path) -> bool {
+    !["nano", SINGLE_STEP].iter().chain(&Player::SCRIPTED).any(|name| policy.as_os_str() == *name)
+        && Source::is_one(policy)
 }
 
 /// `others` lists what else than a model the command takes, for the error.
@@ -43,7 +94,7 @@ pub fn load_model(policy: &Path, others: &str, device: &Device) -> Result<Nano> 
     ensure!(!policy.to_string_lossy().contains("://"), "unknown policy: a served model is written openai:URL#MODEL");
     let (name, weights) = (policy.display(), policy.join(Nano::WEIGHTS_FILE));
     ensure!(policy.is_dir(), "unknown policy {name}: give `nano`, `{SINGLE_STEP}`{others} or a checkpoint's folder");
-    ensure!(weights.exists(), "{name} is no checkpoint: it has no {}", Nano::WEIGHTS_FILE);
+    ensure!(weights.exists(), "{name} is no checkpoint: it has no {} and no config.json", Nano::WEIGHTS_FILE);
     Nano::load(&read(&policy.join(Nano::EMBEDDING_FILE))?, &read(&weights)?, device).with_context(|| name.to_string())
 }
 

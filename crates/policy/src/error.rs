@@ -42,6 +42,34 @@ pub enum Error {
     /// The device failed, or gave numbers that are not finite.
     #[error("the model could not be run: {0}")]
     Compute(String),
+    /// A file of a pretrained model or of its adapter is missing, or is not what it should be.
+    #[error("{file} {problem}")]
+    File {
+        /// Its name.
+        file: String,
+        /// What is wrong with it.
+        problem: String,
+    },
+    /// A pretrained model or an adapter is of a kind that is not implemented.
+    #[error("{0} is not supported; such a model can be served, and used as openai:URL#MODEL")]
+    Unsupported(String),
+    /// A pretrained model does not fit.
+    #[error("there is too little memory: the model needs {:.1} GB, {rest}", *needed as f64 / 1e9)]
+    Memory {
+        /// In bytes.
+        needed: u64,
+        /// How much there is, and what would help.
+        rest: String,
+    },
+    /// A prompt is too long even without its history and its list of elements.
+    #[error("the task and the picture alone are longer than the prompt's limit of {limit} tokens")]
+    LongPrompt {
+        /// In tokens.
+        limit: usize,
+    },
+    /// A setting has a value that cannot work.
+    #[error("{0}")]
+    Setting(String),
     /// A pretrained model could not be fetched or read.
     #[error("cannot use the pretrained model {model}: {cause}")]
     Pretrained {

@@ -1,9 +1,10 @@
 //! Phone-agent models in burn.
 //!
-//! [`Nano`] is the small policy that ships with Tapwright. It runs on any burn [`Device`]; the `native`
-//! feature adds what training needs.
+//! [`Nano`] is the small policy that ships with Tapwright, and [`vlm`] has the pretrained ones. They run on any burn
+//! [`Device`]; the `native` feature adds files, downloads and what training needs.
 
 mod checkpoint;
+mod cpu;
 mod embedding;
 mod error;
 mod nano;
@@ -11,6 +12,7 @@ mod ops;
 mod tensors;
 #[cfg(feature = "native")]
 mod trainable;
+pub mod vlm;
 
 pub use burn::tensor::Device;
 #[cfg(feature = "native")]

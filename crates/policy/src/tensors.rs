@@ -1,6 +1,9 @@
 //! Moves numbers between the host and a device.
 
-use burn::tensor::{Device, Tensor, TensorData};
+use std::collections::HashMap;
+use std::ops::Range;
+
+use burn::tensor::{Device, Int, Tensor, TensorData};
 
 use crate::Error;
 
@@ -9,6 +12,13 @@ pub const RULED_OUT: f32 = -1e4;
 
 pub fn upload<const D: usize>(values: Vec<f32>, shape: [usize; D], device: &Device) -> Tensor<D> {
     Tensor::from_data(TensorData::new(values, shape), device)
+}
+
+/// The `wanted` rows, in that order.
+pub fn select(rows: &Tensor<2>, wanted: impl IntoIterator<Item = usize>) -> Tensor<2> {
+    let wanted: Vec<i32> = wanted.into_iter().map(|row| row as i32).collect();
+    let shape = [wanted.len()];
+    rows.clone().select(0, Tensor::<1, Int>::from_data(TensorData::new(wanted, shape), &rows.device()))
 }
 
 /// Reads a tensor from any device; WebGPU can only be read asynchronously.
@@ -44,4 +54,23 @@ pub fn normalise(values: &mut [f32]) -> f32 {
         values.iter_mut().for_each(|value| *value /= length);
     }
     length
+}
+
+/// The things that differ, in the order in which they first come, and each thing's place among those.
+pub fn distinct<T: Copy + Eq + std::hash::Hash>(things: impl Iterator<Item = T>) -> (Vec<T>, Vec<usize>) {
+    let (mut distinct, mut places) = (Vec::new(), HashMap::new());
+    let place = |thing: T| {
+        *places.entry(thing).or_insert_with(|| {
+            distinct.push(thing);
+            distinct.len() - 1
+        })
+    };
+    let places = things.map(place).collect();
+    (distinct, places)
+}
+
+/// `all` in parts of like length, and of at most `longest`.
+pub fn blocks(all: Range<usize>, longest: usize) -> impl Iterator<Item = Range<usize>> + Clone {
+    let count = all.len().div_ceil(longest);
+    (0..count).map(move |at| all.start + all.len() * at / count..all.start + all.len() * (at + 1) / count)
 }

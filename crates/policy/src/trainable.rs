@@ -1,7 +1,7 @@
 //! All that a trainer asks of a model.
 
 use burn::module::Module;
-use burn::tensor::Tensor;
+use burn::tensor::{Gradients, Tensor};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tapwright_agent::{Decision, Policy, Turn};
@@ -35,6 +35,24 @@ pub trait Trainable: Policy + Sync {
 
     /// How likely `network` is to give each token of each step's answer, all in one row: `[tokens]`.
     fn log_probabilities(network: &Self::Network, steps: &[&Self::Step], temperature: f32) -> Tensor<1>;
+
+    /// The gradients of `loss`, a function of [`Trainable::log_probabilities`], and whatever else that gives.
+    ///
+    /// A large model overrides this, to keep only part of its activations at a time.
+    fn backward<Extra: Send>(
+        network: &Self::Network,
+        steps: &[&Self::Step],
+        temperature: f32,
+        loss: impl FnOnce(Tensor<1>) -> (Tensor<1>, Extra) + Send,
+    ) -> (Gradients, Extra) {
+        let (loss, extra) = loss(Self::log_probabilities(network, steps, temperature));
+        (loss.backward(), extra)
+    }
+
+    /// The network that reinforcement learning keeps this one close to, given the one that it started with.
+    fn reference(&self, at_start: Self::Network) -> Self::Network {
+        at_start
+    }
 }
 
 /// An answer that was drawn.
@@ -66,5 +84,20 @@ impl Shape {
     /// The tokens of the whole answer.
     pub fn answer_tokens(&self) -> usize {
         self.reasoning_tokens + self.action_tokens
+    }
+}
+
+/// Stores what an `Arc` holds. Steps that shared it no longer do when they are read back, which costs only memory.
+pub(crate) mod shared {
+    use std::sync::Arc;
+
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    pub fn serialize<T: Serialize, S: Serializer>(value: &Arc<T>, serializer: S) -> Result<S::Ok, S::Error> {
+        T::serialize(value, serializer)
+    }
+
+    pub fn deserialize<'de, T: Deserialize<'de>, D: Deserializer<'de>>(deserializer: D) -> Result<Arc<T>, D::Error> {
+        T::deserialize(deserializer).map(Arc::new)
     }
 }

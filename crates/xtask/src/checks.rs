@@ -1,7 +1,7 @@
 //! `cargo xtask test`: every check, the quick ones first.
 //!
 //! Compiling burn is most of a cold run, so it happens four times and no more: for clippy, for the native tests,
-//! and for each of the two model bundles.
+//! and for each of the page's two back ends, whose bundles share it.
 
 use std::process::Command;
 use std::time::Instant;
@@ -27,9 +27,12 @@ const OPTIMISED: [&str; 7] = [
 ];
 
 /// The scripts that compare Tapwright with PyTorch, and the one that runs the ablation.
-const PYTHON_SCRIPTS: [&str; 3] = ["crates/cli/assets/twin.py", "tests/pytorch/objective.py", "docs/ablation.py"];
+const PYTHON_SCRIPTS: [&str; 3] = ["crates/cli/assets", "tests/pytorch", "docs/ablation.py"];
 /// Linted, but not type-checked.
 const PYTHON_TESTS: &str = "tests/emulator/emulator.py";
+
+/// In the names of the ignored tests that are quick and download nothing.
+const ONLY_NEED_PYTHON: &str = "agree_with_transformers";
 
 /// Runs the checks, and stops at the first that fails.
 pub fn run_all(workspace: &Workspace, full: bool) -> Result<()> {
@@ -63,7 +66,7 @@ pub fn run_all(workspace: &Workspace, full: bool) -> Result<()> {
             "--workspace",
             "--all-targets",
             "--features",
-            "tapwright-web/pruner,tapwright-web/phone,tapwright-web/nano",
+            "tapwright-web/pruner,tapwright-web/phone,tapwright-web/nano,tapwright-web/vlm",
         ])
         .args(["--", "--deny", "warnings"]))?;
 
@@ -71,12 +74,17 @@ pub fn run_all(workspace: &Workspace, full: bool) -> Result<()> {
     check_wasm(workspace, &WasmTools::set_up(workspace, &npm)?)?;
 
     heading("Testing the page in Chromium");
-    run(npm
-        .command(&browser_tests)
-        .arg("test")
-        .env("DIST", workspace.dist())
-        .env("TAPWRIGHT", workspace.target.join("release/tapwright"))
-        .env("CHROMIUM", chromium))?;
+    let in_chromium = |script: &str| {
+        let mut npm = npm.command(&browser_tests);
+        npm.args(["run", script]).env("DIST", workspace.dist()).env("CHROMIUM", &chromium);
+        npm.env("TAPWRIGHT", workspace.target.join("release/tapwright"));
+        npm
+    };
+    run(&mut in_chromium("test"))?;
+    if full {
+        heading("Running SmolVLM in Chromium");
+        run(in_chromium("test:full").env("SMOLVLM", setup::smolvlm(workspace)?))?;
+    }
 
     heading(&format!("All checks passed in {} s", start.elapsed().as_secs()));
     Ok(())
@@ -109,6 +117,7 @@ fn while_building_site(work: impl FnOnce() -> Result<()>) -> Result<()> {
 }
 
 fn test_rust(workspace: &Workspace, full: bool) -> Result<()> {
+    let python = setup::pytorch(workspace)?;
     let test = |selection: &[&str]| -> Result<()> {
         let cargo_test = || {
             let mut cargo = workspace.command("cargo");
@@ -117,9 +126,8 @@ fn test_rust(workspace: &Workspace, full: bool) -> Result<()> {
         };
         run(&mut cargo_test())?;
         // `--tests` leaves out doc examples, where `ignore` means "not for compiling".
-        let run_ignored =
-            || run(cargo_test().args(["--tests", "--", "--ignored"]).env("PYTHON", setup::pytorch(workspace)?));
-        if full { run_ignored() } else { Ok(()) }
+        let ignored = ["--tests", "--", "--ignored"];
+        run(cargo_test().args(ignored).args((!full).then_some(ONLY_NEED_PYTHON)).env("PYTHON", &python))
     };
 
     heading("Testing the light crates, with overflow checks");

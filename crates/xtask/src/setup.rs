@@ -16,7 +16,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 pub use self::adb::adb;
 pub use self::chromium::chromium;
 pub use self::node::Npm;
-pub use self::python::{python_linters, pytorch};
+pub use self::python::{python_linters, pytorch, smolvlm};
 pub use self::vulkan::vulkan_driver;
 pub use self::wasm::WasmTools;
 use crate::shell::{self, command, read, run};

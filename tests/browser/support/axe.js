@@ -7,3 +7,13 @@ export async function assertAccessible(page) {
   const findings = violations.map(({ id, nodes }) => `${id}: ${nodes.map(({ target }) => target).join(", ")}`);
   assert.deepEqual(findings, []);
 }
+
+/** Fails if anything is wider than its panel, or than the window. */
+export async function assertFits(page) {
+  const overflowing = await page.evaluate(() =>
+    [document.documentElement, ...document.querySelectorAll(".panel, dialog")]
+      .filter((box) => box.scrollWidth > box.clientWidth)
+      .map((box) => box.className),
+  );
+  assert.deepEqual(overflowing, []);
+}

@@ -13,6 +13,8 @@ function required(name, meaning) {
 
 export const dist = () => required("DIST", "the folder that `cargo xtask dist` writes");
 
+export const smolVlm = () => required("SMOLVLM", "the folder of SmolVLM-256M-Instruct's files");
+
 export const sample = (name) => path.join(dist(), "samples", name);
 
 /** What the native program prints. */
@@ -25,6 +27,11 @@ export function launch({ webgpu = false } = {}) {
   const args = webgpu ? ["--enable-unsafe-webgpu", "--use-webgpu-adapter=swiftshader"] : [];
   return chromium.launch({ executablePath: findChromium(), args });
 }
+
+/** Stands in for a browser. Its context keeps storage on disk, as a user's does, where `launch`'s keep it in memory. */
+export const withProfile = {
+  newContext: (options) => chromium.launchPersistentContext("", { executablePath: findChromium(), ...options }),
+};
 
 function findChromium() {
   const names = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];

@@ -82,6 +82,15 @@ export class Inspector {
     await this.settled();
   }
 
+  /** As the browser gets them from a file manager, so folders work too. */
+  async drop(...files) {
+    const session = await this.page.context().newCDPSession(this.page);
+    const data = { items: [], files, dragOperationsMask: 1 };
+    for (const type of ["dragEnter", "dragOver", "drop"]) {
+      await session.send("Input.dispatchDragEvent", { type, x: 700, y: 20, data });
+    }
+  }
+
   async chooseFormat(format) {
     await this.page.getByRole("combobox", { name: "Format" }).selectOption(format);
     await this.settled();

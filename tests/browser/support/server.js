@@ -6,7 +6,12 @@ import { createServer } from "node:http";
 import path from "node:path";
 
 const prefix = "/some/folder/";
-const policy = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; img-src 'self' blob:";
+const policy = [
+  "default-src 'self'",
+  "script-src 'self' 'wasm-unsafe-eval'",
+  "img-src 'self' blob:",
+  "connect-src 'self' https://huggingface.co https://*.huggingface.co https://*.hf.co",
+].join("; ");
 const types = {
   ".css": "text/css",
   ".html": "text/html",

@@ -10,25 +10,34 @@ import { percent } from "../ui/text";
 
 export function clearDecision(): void {
   chosen.value = null;
-  const hint = "A small model reads this screen and your task, and marks what it would touch.";
-  byId("decision", HTMLElement).replaceChildren(element("p", "empty", hint));
+  const hint = "A model reads this screen and your task, and marks what it would touch.";
+  fill("whole", element("p", "empty", hint));
   byId("alternatives", HTMLElement).hidden = true;
+}
+
+/** The reply as far as it is written. */
+export function showDraft(text: string): void {
+  fill("draft", element("pre", "reply draft", text));
 }
 
 export async function showDecision({ reply, action, label, choices }: Decision): Promise<void> {
   const node = await nodeOf(action);
   const rows = await Promise.all(choices.map(async (choice) => drawChoice(choice, await nodeOf(choice.action))));
 
-  byId("decision", HTMLElement).replaceChildren(
-    element("p", "headline", ...describeAction(action, label)),
-    element("pre", "reply", reply),
-  );
+  fill("whole", element("p", "headline", ...describeAction(action, label)), element("pre", "reply", reply));
   byId("choices", HTMLElement).replaceChildren(...rows);
   byId("alternatives", HTMLElement).hidden = rows.length === 0;
   batch(() => {
     chosen.value = action.element ? { box: action.element, node } : null;
     selected.value = node;
   });
+}
+
+function fill(state: "draft" | "whole", ...parts: HTMLElement[]): void {
+  const region = byId("decision", HTMLElement);
+  // A screen reader would otherwise start the reply again at every token.
+  region.ariaBusy = String(state === "draft");
+  region.replaceChildren(...parts);
 }
 
 async function nodeOf({ element: box }: Action): Promise<number | null> {

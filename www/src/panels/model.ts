@@ -1,32 +1,41 @@
-// Which checkpoint the policy runs. Both views show it.
+// Which model the policy runs, and how a change of it is going. Both views show it.
 
 import { effect } from "@preact/signals-core";
-import { checkpoint, checkpointNotice, openCheckpoint, trying, useShipped } from "../policy/checkpoint";
-import { byId, connectPicker, element } from "../ui/dom";
+import { cancelChange, changeFailure, changing, makeOffer, useShipped } from "../models/choice";
+import { model, modelName } from "../models/state";
+import { byId, element } from "../ui/dom";
 import { showNotices } from "../ui/notice";
+import { showProgress } from "../ui/progress";
 
 export function mountModel(): void {
-  for (const id of ["policy-model", "player-model"]) mountIn(byId(id, HTMLElement));
+  for (const id of ["policy-model", "player-model"]) mountIn(id);
 }
 
-function mountIn(container: HTMLElement): void {
-  const name = element("span", "");
-  name.role = "status";
-  const open = element("button", "quiet", "Load checkpoint");
-  open.title = "Open, or drop on the page, the weights.safetensors of a training run";
+function mountIn(id: string): void {
+  const name = Object.assign(element("span", ""), { role: "status" });
   const back = element("button", "quiet", "Use shipped");
-  const picker = Object.assign(element("input", ""), { type: "file", multiple: true, accept: ".safetensors", hidden: true });
+  const change = Object.assign(element("button", "quiet change", "Change model"), { ariaHasPopup: "dialog" });
+  const bar = Object.assign(element("progress", ""), { id: `${id}-progress`, ariaLabel: "Changing the model" });
+  const cancel = Object.assign(element("button", "", "Cancel"), { ariaLabel: "Cancel the change of model" });
+  const status = Object.assign(element("p", "status"), { id: `${id}-status`, role: "status" });
   const notices = element("div", "notices");
-  container.append(element("div", "attachment", name, open, back, picker), notices);
+  const rows = [element("div", "attachment", name, back, change), element("div", "work", bar, cancel), status, notices];
+  byId(id, HTMLElement).append(...rows);
 
-  connectPicker(open, picker, (files) => void openCheckpoint(files));
+  change.addEventListener("click", () => void makeOffer());
+  // Both hide themselves, and would take the keyboard's focus with them.
   back.addEventListener("click", () => {
     useShipped();
-    open.focus();
+    change.focus();
+  });
+  cancel.addEventListener("click", () => {
+    cancelChange();
+    change.focus();
   });
   effect(() => {
-    name.textContent = name.title = trying.value ? `Loading ${trying.value}…` : `Model: ${checkpoint.value?.name ?? "nano"}`;
-    back.hidden = checkpoint.value === null;
+    name.textContent = name.title = `Model: ${modelName.value}`;
+    back.hidden = model.value === null;
   });
-  effect(() => showNotices(notices, checkpointNotice.value ? [checkpointNotice.value] : []));
+  effect(() => showProgress(id, changing.value ?? { text: "" }));
+  effect(() => showNotices(notices, [{ kind: "error", text: changeFailure.value }]));
 }

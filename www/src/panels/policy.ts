@@ -1,42 +1,43 @@
 // The policy panel: the task, the back end, and how the run is going.
 
 import { effect } from "@preact/signals-core";
-import { checkpoint, checkpointToRun } from "../policy/checkpoint";
-import { describePlacement, describeStage } from "../policy/describe";
-import { place, Runner, type Preference, type Step } from "../policy/runner";
+import { askModel } from "../models/choice";
+import { isPretrained, model } from "../models/state";
+import { describePlacement, describeStage, describeStep } from "../policy/describe";
+import type { Stage } from "../policy/host";
+import { place, runOn, type Preference, type Step } from "../policy/runner";
 import { askPruner, pruned } from "../pruner/client";
 import { options, picture, report, source, suggestedTask } from "../state";
 import { byId } from "../ui/dom";
 import { showNotices, type Notice } from "../ui/notice";
 import { showProgress } from "../ui/progress";
-import { messageOf } from "../ui/text";
-import { clearDecision, showDecision } from "./decision";
+import { messageOf, sentence } from "../ui/text";
+import { clearDecision, showDecision, showDraft } from "./decision";
 
 export function mountPolicy(): void {
   const task = byId("task", HTMLInputElement);
   const backend = byId("backend", HTMLSelectElement);
   const button = byId("run", HTMLButtonElement);
-  const newRunner = () => new Runner(backend.value as Preference, (stage) => showProgress("policy", describeStage(stage)));
-  let runner = newRunner();
-  let running: Runner | undefined;
+  let running: AbortController | undefined;
   let hasRun = false;
 
   // Not `disabled`, which would take the keyboard's focus away from the button.
-  const setRunning = (next: Runner | undefined) => {
+  const setRunning = (next: AbortController | undefined) => {
     running = next;
     button.ariaDisabled = String(next !== undefined);
   };
 
   async function run(): Promise<void> {
-    const mine = runner;
+    const mine = new AbortController();
     hasRun = true;
     setRunning(mine);
-    notify(null);
+    notify();
     try {
-      const step = await decide(mine, task.value.trim() || suggestedTask.value);
-      if (mine === runner) showStep(step);
+      const step = await decide(task.value.trim() || suggestedTask.value, mine.signal);
+      if (mine === running) showStep(step);
     } catch (error) {
-      if (mine !== runner) return;
+      if (mine !== running) return;
+      clearDecision();
       showStatus("");
       notify({ kind: "error", text: messageOf(error) });
     } finally {
@@ -44,25 +45,33 @@ export function mountPolicy(): void {
     }
   }
 
+  function cancel(status: string): void {
+    running?.abort();
+    setRunning(undefined);
+    clearDecision();
+    showStatus(status);
+  }
+
   async function announce(): Promise<void> {
-    const mine = runner;
-    const text = await place(backend.value as Preference).then(
+    const asked = (runOn.value = backend.value as Preference);
+    const text = await place(asked).then(
       (placement) => `Will run on ${describePlacement(placement)}. The model loads at the first run.`,
       messageOf,
     );
-    if (mine === runner && !hasRun) showStatus(text);
+    if (asked === runOn.value && !hasRun) showStatus(text);
   }
 
   byId("ask", HTMLFormElement).addEventListener("submit", (event) => {
     event.preventDefault();
     if (!running) void run();
   });
+  byId("policy-cancel", HTMLElement).addEventListener("click", () => {
+    cancel("Cancelled.");
+    button.focus();
+  });
   backend.addEventListener("change", () => {
-    runner.stop();
-    runner = newRunner();
-    setRunning(undefined);
-    clearDecision();
-    notify(null);
+    cancel("");
+    notify();
     hasRun = false;
     void announce();
   });
@@ -71,41 +80,49 @@ export function mountPolicy(): void {
     task.placeholder = suggestedTask.value || "What should it do?";
   });
   // An answer holds only for the screen that it was given, and the model that gave it.
-  for (const input of [source, picture, checkpoint]) {
+  for (const input of [source, picture, model]) {
     input.subscribe(() => {
-      if (hasRun && !running) showStatus("");
+      // `nano` is simply asked again, but a pretrained model would first spend a minute on the old screen.
+      if (running && input !== model && isPretrained.value) cancel("Cancelled, since the screen has changed.");
+      else if (!running && (hasRun || model.value)) showStatus("");
       clearDecision();
-      notify(null);
+      notify();
     });
   }
 }
 
-async function decide(runner: Runner, task: string): Promise<Step> {
+async function decide(task: string, signal: AbortSignal): Promise<Step> {
   clearDecision();
   if (!task) throw new Error("Type a task first, such as “open the Wi-Fi settings”.");
   await pruned();
   if (!report.value) throw new Error("The policy needs a dump that can be read. Paste one, or pick a sample.");
 
-  const [dump, shown, model] = [source.value, picture.value, checkpointToRun()];
-  showStatus("Loading the model…", null);
+  const [dump, shown] = [source.value, picture.value];
   const size = options.value.screen || undefined;
   const question = { dump: await askPruner((api) => api.xml()), screenshot: shown?.file, task, size };
-  const step = await runner.act(question, model);
-  if (dump !== source.value || shown !== picture.value || model !== checkpoint.value) return decide(runner, task);
+  const step = await askModel(question, runOn.value, { signal, onStage: showStage });
+  if (dump !== source.value || shown !== picture.value) return decide(task, signal);
   await showDecision(step.decision);
   return step;
 }
 
-function showStep({ milliseconds, placement }: Step): void {
-  const { failure } = placement;
-  showStatus(`Ran on ${describePlacement(placement)} in ${Math.round(milliseconds)} ms.`);
-  if (failure) notify({ kind: "warning", text: `WebGPU could not be used, so wasm SIMD took over. ${failure}` });
+function showStage(now: Stage): void {
+  showProgress("policy", describeStage(now));
+  if (now.stage === "writing") showDraft(now.text);
 }
 
-function showStatus(text: string, share?: number | null): void {
-  showProgress("policy", { text, share });
+function showStep(step: Step): void {
+  const { failure } = step.placement;
+  const fallback = failure ? [`WebGPU could not be used, so wasm SIMD took over. ${failure}`] : [];
+  const warnings = [...fallback, ...(step.decision.warnings ?? []).map(sentence)];
+  showStatus(describeStep(step));
+  notify(...warnings.map((text): Notice => ({ kind: "warning", text })));
 }
 
-function notify(notice: Notice | null): void {
-  showNotices(byId("policy-notices", HTMLElement), notice ? [notice] : []);
+function showStatus(text: string): void {
+  showProgress("policy", { text });
+}
+
+function notify(...notices: Notice[]): void {
+  showNotices(byId("policy-notices", HTMLElement), notices);
 }

@@ -1,13 +1,14 @@
 // Lets the chosen policy play: it proposes a move, and makes it once the user has had time to see it.
 
 import { computed, signal } from "@preact/signals-core";
-import { checkpointToRun } from "../policy/checkpoint";
-import { describePlacement, describeStage } from "../policy/describe";
-import { Runner } from "../policy/runner";
+import { askModel } from "../models/choice";
+import { isPretrained, playerName } from "../models/state";
+import { describeStage, describeStep } from "../policy/describe";
+import type { Stage } from "../policy/host";
 import type { Status } from "../ui/progress";
-import { messageOf } from "../ui/text";
+import { messageOf, sentence } from "../ui/text";
 import { attempt, change, dropProposal, phone, revision } from "./phone";
-import { live, lookingAt, playable, policy, proposal, type Policy } from "./state";
+import { draft, live, lookingAt, playable, policy, proposal, type Policy } from "./state";
 import type { Move } from "./types";
 
 /** How long a move is on show before it is made, in milliseconds. */
@@ -18,6 +19,8 @@ const owed = signal(0);
 export const running = computed(() => owed.value === Infinity);
 export const policyStatus = signal<Status>({ text: "" });
 export const policyFailure = signal<string | null>(null);
+/** About the model's latest move. */
+export const policyWarnings = signal<string[]>([]);
 /** The expert knows a task only by its template. */
 export const canPlay = computed(() => playable.value && (policy.value !== "expert" || live.value?.template !== null));
 
@@ -25,9 +28,12 @@ export const canPlay = computed(() => playable.value && (policy.value !== "exper
 let holdsPhone = false;
 let driving = false;
 let proposedAt = 0;
-let nano: Runner | undefined;
+let asking: AbortController | undefined;
 
-/** Gives the phone to the policy for this many more steps. With none, it only proposes. */
+/** A pretrained model keeps a core busy for a minute a step, so it works only on the steps that it is asked for. */
+const isSlow = () => policy.value === "model" && isPretrained.value;
+
+/** Gives the phone to the policy for this many more steps. With none, it at most proposes. */
 export function handOver(steps: number): void {
   holdsPhone = true;
   owed.value += steps;
@@ -44,21 +50,26 @@ export function takeOver(): void {
   holdsPhone = false;
   pause();
   dropProposal();
+  policyWarnings.value = [];
+  if (isSlow()) asking?.abort();
+}
+
+/** Like `takeOver`, and also ends whatever the model is doing for the phone, such as a download. */
+export function cancel(): void {
+  takeOver();
+  asking?.abort();
+  policyStatus.value = { text: "" };
 }
 
 export function choosePolicy(next: Policy): void {
-  takeOver();
-  // A download that is under way would hold the next policy up.
-  nano?.stop();
-  nano = undefined;
-  policyStatus.value = { text: "" };
+  cancel();
   policy.value = next;
   handOver(0);
 }
 
 async function drive(): Promise<void> {
   driving = true;
-  while (holdsPhone && canPlay.value && (!proposal.value || owed.value > 0)) {
+  while (holdsPhone && canPlay.value && (owed.value > 0 || (!proposal.value && !isSlow()))) {
     await (proposal.value ? carryOut(proposal.value) : propose());
   }
   pause();
@@ -68,7 +79,7 @@ async function drive(): Promise<void> {
 async function propose(): Promise<void> {
   const asked = revision();
   try {
-    const move = await (policy.value === "nano" ? askNano() : phone.ask((api) => api.ask(policy.value)));
+    const move = await (policy.value === "model" ? modelMove() : phone.ask((api) => api.ask(policy.value)));
     if (asked !== revision()) return;
     proposal.value = move;
     proposedAt = performance.now();
@@ -77,6 +88,8 @@ async function propose(): Promise<void> {
     if (asked !== revision()) return;
     policyFailure.value = messageOf(error);
     takeOver();
+  } finally {
+    draft.value = null;
   }
 }
 
@@ -84,14 +97,21 @@ async function carryOut(move: Move): Promise<void> {
   await new Promise((resolve) => setTimeout(resolve, proposedAt + glance - performance.now()));
   if (move !== proposal.value || owed.value === 0) return;
   owed.value -= 1;
-  if (!(await attempt(() => change((api) => api.advance(move.decision, policy.value))))) takeOver();
+  if (!(await attempt(() => change((api) => api.advance(move.decision, move.player ?? policy.value))))) takeOver();
 }
 
-async function askNano(): Promise<Move> {
-  const runner = (nano ??= new Runner("auto", (stage) => (policyStatus.value = describeStage(stage))));
+async function modelMove(): Promise<Move> {
+  const { signal } = (asking = new AbortController());
   const question = await phone.ask((api) => api.question());
-  const { decision, milliseconds, placement } = await runner.act(question, checkpointToRun());
+  const step = await askModel(question, "auto", { signal, onStage: showStage });
+  const { decision, placement } = step;
   const fallback = placement.failure ? ` WebGPU could not be used. ${placement.failure}` : "";
-  policyStatus.value = { text: `Ran on ${describePlacement(placement)} in ${Math.round(milliseconds)} ms.${fallback}` };
-  return phone.ask((api) => api.adopt(decision, "nano"));
+  policyStatus.value = { text: describeStep(step) + fallback };
+  policyWarnings.value = (decision.warnings ?? []).map(sentence);
+  return phone.ask((api) => api.adopt(decision, playerName.value));
+}
+
+function showStage(now: Stage): void {
+  policyStatus.value = describeStage(now);
+  draft.value = now.stage === "writing" ? now.text : null;
 }

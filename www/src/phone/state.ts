@@ -11,7 +11,7 @@ export interface Setup {
   seed: string;
 }
 
-export type Policy = "expert" | "nano" | "random";
+export type Policy = "expert" | "model" | "random";
 
 export const templates = signal<Template[]>([]);
 /** How the bundle's download is going, until there is an episode. */
@@ -34,6 +34,8 @@ export const replay = signal<{ name: string; episode: Episode } | null>(null);
 export const policy = signal<Policy>("expert");
 /** What the policy would do on the newest screen. It is on show before it is done, so the user may overrule it. */
 export const proposal = signal<Move | null>(null);
+/** A pretrained model's reply to the newest screen, as far as it is written. */
+export const draft = signal<string | null>(null);
 /** Whether the last step is the user's Type, which more keys add to. */
 export const typing = signal(false);
 

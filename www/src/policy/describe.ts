@@ -2,14 +2,33 @@
 
 import { element } from "../ui/dom";
 import { describeProgress, type Status } from "../ui/progress";
-import { clip } from "../ui/text";
-import type { Placement, Stage } from "./runner";
+import { clip, duration } from "../ui/text";
+import type { Stage } from "./host";
+import type { Placement, Step } from "./runner";
 import type { Action } from "./types";
 
 const backendNames = { cpu: "wasm SIMD", webgpu: "WebGPU" };
+const stageNames = {
+  waiting: "Waiting for the model, which is busy…",
+  starting: "Loading the model…",
+  checking: "Checking the model's files…",
+  quantising: "Reading the weights, and quantising them to 8 bits…",
+  prompting: "Preparing the prompt…",
+  looking: "Looking at the screenshot…",
+  reading: "Reading the prompt…",
+  writing: "Writing the reply…",
+};
 
 export function describeStage(now: Stage): Status {
-  return now.stage === "thinking" ? { text: "Thinking…" } : describeProgress("the model", now);
+  if (now.stage === "thinking") return { text: "Thinking…" };
+  if (now.stage === "building" || now.stage === "downloading") return describeProgress("the model", now);
+  return { text: stageNames[now.stage], share: "done" in now && now.total > 0 ? now.done / now.total : null };
+}
+
+export function describeStep({ placement, milliseconds, pace }: Step): string {
+  const ran = `Ran on ${describePlacement(placement)} in ${duration(milliseconds)}`;
+  if (!pace) return `${ran}.`;
+  return `${ran}: the first token after ${duration(pace.firstToken)}, then ${pace.tokensPerSecond.toFixed(1)} a second.`;
 }
 
 export function describePlacement({ backend, note }: Placement): string {

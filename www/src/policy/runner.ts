@@ -1,12 +1,15 @@
-// Chooses a back end, loads the model on it, and falls back when WebGPU fails.
+// Chooses a back end for the model, and falls back when WebGPU fails.
 
-import { proxy } from "comlink";
+import { signal } from "@preact/signals-core";
+import { isDamage } from "../models/damage";
+import { model } from "../models/state";
+import type { Model } from "../models/types";
 import { messageOf } from "../ui/text";
-import type { Progress } from "../wasm/download";
-import { WorkerHandle } from "../wasm/worker-handle";
+import { wasStopped } from "../wasm/worker-handle";
 import { findAdapter } from "./adapter";
-import type { Backend, Checkpoint, Decision, Question } from "./types";
-import type { PolicyWorker } from "./worker";
+import { answer, inTurn, load, type Caller, type Setup } from "./host";
+import type { Backend, Question } from "./types";
+import type { Answer } from "./worker";
 
 export type Preference = Backend | "auto";
 
@@ -19,88 +22,63 @@ export interface Placement {
   failure?: string;
 }
 
-export interface Step {
-  decision: Decision;
-  milliseconds: number;
+export interface Step extends Answer {
   placement: Placement;
 }
 
-export type Stage = Progress | { stage: "thinking" };
+/** The inspector's "Run on". */
+export const runOn = signal<Preference>("auto");
 
-/** Runs the policy under one preference, one question at a time. Nothing is loaded before the first. */
-export class Runner {
-  private placement: Placement | undefined;
-  private worker: WorkerHandle<PolicyWorker> | undefined;
-  private checkpoint: Checkpoint | null = null;
-  private stopped = false;
+/** The model that failed on WebGPU and ran on wasm SIMD. It stays there until "Run on" is set anew. */
+let fallen: { model: Model; placement: Placement } | undefined;
+runOn.subscribe(() => (fallen = undefined));
 
-  constructor(
-    private readonly preference: Preference,
-    private readonly onStage: (stage: Stage) => void,
-  ) {}
-
-  /** `checkpoint` is null for the shipped model. */
-  async act(question: Question, checkpoint: Checkpoint | null): Promise<Step> {
-    if (checkpoint !== this.checkpoint) this.worker?.stop();
-    this.checkpoint = checkpoint;
-    this.placement ??= await place(this.preference);
-    try {
-      return await this.actOn(this.placement, question);
-    } catch (error) {
-      if (this.stopped || !this.canFallBack(this.placement)) throw error;
-      this.worker?.stop();
-      this.placement = { backend: "cpu", note: null, failure: messageOf(error) };
-      try {
-        return await this.actOn(this.placement, question);
-      } catch (again) {
-        // Both failed, so WebGPU was not the cause and gets the next question.
-        this.worker?.stop();
-        this.placement = undefined;
-        throw again;
-      }
-    }
+/** The answer of the model in use. If another takes its place meanwhile, that one is asked. */
+export async function act(question: Question, preference: Preference, caller: Caller): Promise<Step> {
+  try {
+    return await inTurn(caller, async () =>
+      withFallback(await place(preference), preference, model.value, async (setup, placement) => ({
+        ...(await answer(setup, question, caller)),
+        placement,
+      })),
+    );
+  } catch (error) {
+    if (wasStopped(error) && !caller.signal.aborted) return act(question, preference, caller);
+    throw error;
   }
+}
 
-  /** Fails if `checkpoint` cannot be run. */
-  async loadOnly(checkpoint: Checkpoint): Promise<void> {
-    this.checkpoint = checkpoint;
-    await this.load(await place(this.preference));
-  }
+/** Makes `candidate` the model in use, if it loads. */
+export function switchTo(candidate: Model, caller: Caller): Promise<void> {
+  // That WebGPU is missing is no reason to refuse a model.
+  const preference = runOn.value === "cpu" ? "cpu" : "auto";
+  return inTurn(caller, async () => {
+    await withFallback(await place(preference), preference, candidate, (setup) => load(setup, caller));
+    model.value = candidate;
+  });
+}
 
-  stop(): void {
-    this.stopped = true;
-    this.worker?.stop();
-  }
-
-  private canFallBack({ backend }: Placement): boolean {
-    return this.preference === "auto" && backend === "webgpu";
-  }
-
-  private async actOn(placement: Placement, question: Question): Promise<Step> {
-    const worker = this.worker?.alive ? this.worker : await this.load(placement);
-    this.onStage({ stage: "thinking" });
-    return { ...(await worker.call((api) => api.act(question))), placement };
-  }
-
-  private async load(placement: Placement): Promise<WorkerHandle<PolicyWorker>> {
-    if (this.stopped) throw new Error("Stopped.");
-    const worker = (this.worker = new WorkerHandle<PolicyWorker>("policy-worker.js"));
-    // The WebGPU bundle is the last to be built: do not wait for it where wasm SIMD will do.
-    const waitForBuild = !this.canFallBack(placement);
-    // Progress has a channel of its own, and its last messages can arrive after the result.
-    let loading = true;
-    const onProgress = proxy((progress: Progress) => {
-      if (loading) this.onStage(progress);
+async function withFallback<T>(
+  first: Placement,
+  preference: Preference,
+  model: Model,
+  work: (setup: Setup, placement: Placement) => Promise<T>,
+): Promise<T> {
+  const workOn = (placement: Placement, waitForBuild: boolean) =>
+    work({ model, backend: placement.backend, waitForBuild }, placement);
+  if (preference !== "auto" || first.backend !== "webgpu") return workOn(first, true);
+  if (fallen?.model === model) return workOn(fallen.placement, true);
+  try {
+    // The WebGPU bundles are the last to be built: do not wait for one where wasm SIMD will do.
+    return await workOn(first, false);
+  } catch (error) {
+    if (wasStopped(error) || isDamage(error)) throw error;
+    fallen = { model, placement: { backend: "cpu", note: null, failure: messageOf(error) } };
+    return workOn(fallen.placement, true).catch((again: unknown) => {
+      // Both failed, so WebGPU was not the cause and gets the next question.
+      if (!wasStopped(again)) fallen = undefined;
+      throw again;
     });
-    try {
-      await worker.call((api) => api.load(placement.backend, this.checkpoint, waitForBuild, onProgress));
-      return worker;
-    } catch (error) {
-      worker.stop();
-      throw error;
-    } finally {
-      loading = false;
-    }
   }
 }
 

@@ -1,4 +1,4 @@
-// What the `nano` bundles export: see `web/src/nano.rs`.
+// What the `nano` and `vlm` bundles export: see `web/src/nano.rs` and `web/src/vlm.rs`.
 
 import type { Box } from "../pruner/types";
 
@@ -32,6 +32,8 @@ export interface Decision {
   log_probability: number;
   /** Best first, the chosen one included. */
   choices: Choice[];
+  /** What was left out of a prompt that was too long. */
+  warnings?: string[];
 }
 
 /** What a turn of an episode has beyond its screen and its task. */
@@ -43,13 +45,6 @@ export interface Context {
   previous: string | null;
 }
 
-/** A user's own model. Without an embedding of its own it runs on the shipped one. */
-export interface Checkpoint {
-  name: string;
-  weights: Blob;
-  embedding: Blob | undefined;
-}
-
 export interface Question {
   dump: string;
   screenshot: Blob | undefined;
@@ -59,16 +54,33 @@ export interface Question {
   context?: Context;
 }
 
-export interface Nano {
+/** How a pretrained model's step is going. `text` is the whole reply so far. */
+export type StepEvent =
+  | { stage: "looking" | "reading"; done: number; total: number }
+  | { stage: "writing"; text: string; tokens: number };
+
+export interface Actor {
+  /** `nano` reports no events. */
   act(
     dump: string,
     screenshot: Uint8Array | undefined,
     task: string,
     size: string | undefined,
     context: Context | undefined,
+    onEvent: (event: StepEvent) => void,
   ): Promise<Decision>;
 }
 
 export interface NanoBundle {
-  Nano: { load(embedding: Uint8Array, weights: Uint8Array): Promise<Nano> };
+  Nano: { load(embedding: Uint8Array, weights: Uint8Array): Promise<Actor> };
+}
+
+export interface FileSource {
+  size(name: string): number | undefined;
+  read(name: string, start: number, end: number): Uint8Array;
+}
+
+export interface VlmBundle {
+  Sha256: new () => { update(bytes: Uint8Array): void; hex(): string };
+  Vlm: { load(files: FileSource, onProgress: (done: number, total: number) => void): Promise<Actor> };
 }

@@ -1,31 +1,71 @@
 // Holds the model on one back end, away from the page's thread.
 
 import { expose } from "comlink";
+import type { Checkpoint, Pretrained } from "../models/types";
 import { filesOf, instantiate } from "../wasm/bundle";
-import { download, type Progress } from "../wasm/download";
-import type { Backend, Checkpoint, Nano, NanoBundle, Question } from "./types";
+import { download, type DownloadOptions, type Progress } from "../wasm/download";
+import { checkHashes, sourceOf } from "./files";
+import { whileDeviceLasts } from "./gpu";
+import type { Setup } from "./host";
+import type { Actor, Backend, Decision, NanoBundle, Question, StepEvent, VlmBundle } from "./types";
 
-let nano: Nano | undefined;
+export type WorkerStage = Progress | StepEvent | { stage: "checking" | "quantising"; done: number; total: number };
+
+export interface Answer {
+  decision: Decision;
+  milliseconds: number;
+  /** Of a reply that was written token by token. `firstToken` is in milliseconds. */
+  pace: { firstToken: number; tokensPerSecond: number } | undefined;
+}
+
+type OnStage = (stage: WorkerStage) => void;
+
+let actor: Actor | undefined;
 
 const api = {
-  async load(backend: Backend, own: Checkpoint | null, waitForBuild: boolean, onProgress: (progress: Progress) => void) {
-    const name = `nano-${backend}` as const;
-    const [embedding, weights, module] = await download(
-      ["model/embedding.safetensors", "model/weights.safetensors", ...filesOf(name)],
-      { waitForBuild, onProgress },
+  async load({ model, backend, waitForBuild }: Setup, onStage: OnStage) {
+    const options = { waitForBuild, onProgress: onStage };
+    actor = await whileDeviceLasts(
+      model?.kind === "pretrained" ? loadPretrained(model, backend, options, onStage) : loadNano(model, backend, options),
     );
-    const bundle = await instantiate<NanoBundle>(name, module);
-    nano = await bundle.Nano.load((await bytesOf(own?.embedding)) ?? embedding, (await bytesOf(own?.weights)) ?? weights);
   },
 
-  async act({ dump, screenshot, task, size, context }: Question) {
-    if (!nano) throw new Error("The model is not loaded.");
+  async act({ dump, screenshot, task, size, context }: Question, onStage: OnStage): Promise<Answer> {
+    if (!actor) throw new Error("The model is not loaded.");
     const pixels = await bytesOf(screenshot);
     const start = performance.now();
-    const decision = await nano.act(dump, pixels, task, size, context);
-    return { decision, milliseconds: performance.now() - start };
+    const written: { tokens: number; at: number }[] = [];
+    const onEvent = (event: StepEvent) => {
+      if (event.stage === "writing") written.push({ tokens: event.tokens, at: performance.now() - start });
+      onStage(event);
+    };
+    const decision = await whileDeviceLasts(actor.act(dump, pixels, task, size, context, onEvent));
+    return { decision, milliseconds: performance.now() - start, pace: paceOf(written) };
   },
 };
+
+async function loadNano(own: Checkpoint | null, backend: Backend, options: DownloadOptions): Promise<Actor> {
+  const name = `nano-${backend}` as const;
+  const paths = ["model/embedding.safetensors", "model/weights.safetensors", ...filesOf(name)] as const;
+  const [embedding, weights, module] = await download(paths, options);
+  const bundle = await instantiate<NanoBundle>(name, module);
+  return bundle.Nano.load((await bytesOf(own?.embedding)) ?? embedding, (await bytesOf(own?.weights)) ?? weights);
+}
+
+async function loadPretrained(model: Pretrained, backend: Backend, options: DownloadOptions, onStage: OnStage) {
+  const name = `vlm-${backend}` as const;
+  const [module] = await download(filesOf(name), options);
+  const bundle = await instantiate<VlmBundle>(name, module);
+  const files = [...model.base.files, ...(model.adapter?.files ?? [])];
+  await checkHashes(files, bundle, (done, total) => onStage({ stage: "checking", done, total }));
+  return bundle.Vlm.load(sourceOf(files), (done, total) => onStage({ stage: "quantising", done, total }));
+}
+
+function paceOf(written: { tokens: number; at: number }[]): Answer["pace"] {
+  const [first, last] = [written[0], written.at(-1)];
+  if (!first || !last || last.at === first.at) return undefined;
+  return { firstToken: first.at, tokensPerSecond: (1000 * (last.tokens - first.tokens)) / (last.at - first.at) };
+}
 
 async function bytesOf(file: Blob | undefined): Promise<Uint8Array | undefined> {
   return file && new Uint8Array(await file.arrayBuffer());

@@ -2,7 +2,7 @@
 
 import { addressOf } from "./download";
 
-export type BundleName = "pruner" | "phone" | "nano-cpu" | "nano-webgpu";
+export type BundleName = "pruner" | "phone" | `${"nano" | "vlm"}-${"cpu" | "webgpu"}`;
 
 /** A bundle's module and its JavaScript glue. Downloading the glue first gives a failure a readable cause. */
 export function filesOf(bundle: BundleName) {

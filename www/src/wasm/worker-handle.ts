@@ -27,10 +27,16 @@ export class WorkerHandle<Api> {
     });
   }
 
-  stop(reason = "Stopped."): void {
+  /** Without a `fault`, the calls under way fail with an error that `wasStopped` knows. */
+  stop(fault?: string): void {
     this.alive = false;
     this.worker.terminate();
-    for (const reject of this.waiting) reject(new Error(reason));
+    for (const reject of this.waiting) reject(fault ? new Error(fault) : new DOMException("Stopped.", "AbortError"));
     this.waiting.clear();
   }
+}
+
+/** Whether work ended because its worker was stopped or its signal aborted, and not by a fault. */
+export function wasStopped(error: unknown): boolean {
+  return error instanceof Error && error.name === "AbortError";
 }

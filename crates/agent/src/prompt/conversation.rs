@@ -3,7 +3,7 @@
 use tapwright_screen::{Format, Options, Rect, Size};
 
 use super::text::{as_text, as_text_but_for, one_line};
-use super::{Message, Profile, Prompt, Role, apps, wording};
+use super::{Cuts, Message, Profile, Prompt, Role, apps, wording};
 use crate::reply::marks::split_at_mark;
 use crate::reply::thought_and_call;
 use crate::{Action, Decision, Turn};
@@ -13,16 +13,17 @@ const OWN_MARKS: [&str; 6] = ["<think>", "</think>", "<answer>", "</answer>", "<
 /// An unreadable reply may have run on to the token limit. Its start is enough to show what went wrong.
 const UNREADABLE_LENGTH: usize = 400;
 
-pub fn messages(prompt: &Prompt, turn: &Turn) -> Vec<Message> {
+pub fn messages(prompt: &Prompt, turn: &Turn, cuts: Cuts) -> Vec<Message> {
     let is_mobilerl = prompt.profile == Profile::MobileRl;
     let apps = apps::at_each_step(prompt.profile, turn);
+    let task = turn.instruction.clone() + &cuts.remark_on_steps();
     let head = |step: usize| {
-        let opening = if step == 0 { &turn.instruction } else { "** Screen Info **" };
+        let opening = if step == cuts.steps { &task } else { "** Screen Info **" };
         format!("{opening}\n\n{{\"current_app\": {}}}", json_string(&apps[step]))
     };
     let (now, dump) = (turn.history.len(), &turn.observation.dump);
     let mut messages = Vec::new();
-    for (step, decision) in turn.history.iter().enumerate() {
+    for (step, decision) in turn.history.iter().enumerate().skip(cuts.steps) {
         let shown = turn.previous.as_ref().filter(|_| is_mobilerl && step + 1 == now);
         messages.push(Message::new(Role::User, shown.and_then(|it| prompt.picture(it)), as_text(&head(step))));
         let reply = match decision.action {
@@ -36,7 +37,8 @@ pub fn messages(prompt: &Prompt, turn: &Turn) -> Vec<Message> {
     let picture = prompt.picture(&turn.observation);
     // AutoGLM goes by the picture alone, and would be blind without one.
     let format = if is_mobilerl { Some(Format::MobileRl) } else { picture.is_none().then_some(Format::Compact) };
-    let elements = format.map(|format| format!("\n{}", dump.render(format, &Options::default()).trim_end()));
+    let elements =
+        format.map(|format| format!("\n{}", cuts.shorten(dump.render(format, &Options::default())).trim_end()));
     let text = head(now) + &elements.unwrap_or_default() + &wording::remarks(prompt, turn, format.is_some());
     messages.push(Message::new(Role::User, picture, as_text(&text)));
     messages

@@ -5,27 +5,30 @@ use std::mem::discriminant;
 use tapwright_screen::{Format, Options, Size};
 
 use super::text::{as_text, one_line};
-use super::{Message, Prompt, Role, wording};
+use super::{Cuts, Message, Prompt, Role, wording};
 use crate::{Action, Decision, Reply, Turn};
 
 /// A thought is the model's only memory of an earlier screen, so it keeps more than a label does.
 const THOUGHT_LENGTH: usize = 400;
 const LABEL_LENGTH: usize = 80;
 
-pub fn message(prompt: &Prompt, turn: &Turn) -> Message {
+pub fn message(prompt: &Prompt, turn: &Turn, cuts: Cuts) -> Message {
     let dump = &turn.observation.dump;
     let mut sections = vec![format!("Task: {}", turn.instruction)];
     if !turn.apps.is_empty() {
         sections.push(format!("Apps: {}", one_line(&turn.apps.join(", "), usize::MAX)));
     }
     if !turn.history.is_empty() {
-        let steps = (1..).zip(&turn.history).map(|(number, it)| format!("\n{number}. {}", step(it, dump.screen())));
-        sections.push(format!("Steps so far:{}", steps.collect::<String>()));
+        let steps = (1..)
+            .zip(&turn.history)
+            .skip(cuts.steps)
+            .map(|(number, it)| format!("\n{number}. {}", step(it, dump.screen())));
+        sections.push(format!("Steps so far:{}{}", cuts.remark_on_steps(), steps.collect::<String>()));
     }
     if let Some(app) = &turn.observation.app {
         sections.push(format!("Current app: {}", one_line(app, LABEL_LENGTH)));
     }
-    sections.push(format!("Screen:\n{}", dump.render(Format::Compact, &Options::default())));
+    sections.push(format!("Screen:\n{}", cuts.shorten(dump.render(Format::Compact, &Options::default()))));
     let text = sections.join("\n\n") + &wording::remarks(prompt, turn, true);
     Message::new(Role::User, prompt.picture(&turn.observation), as_text(text.trim_end()))
 }

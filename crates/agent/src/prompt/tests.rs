@@ -169,3 +169,27 @@ fn profiles_go_by_their_names() {
     let error = "glm".parse::<Profile>().unwrap_err().to_string();
     assert_eq!(error, "unknown profile `glm`; choose general, mobilerl or autoglm");
 }
+
+#[test]
+fn a_long_prompt_loses_its_oldest_steps_and_only_then_the_screen() {
+    let text = |messages: &[Message]| -> String {
+        let parts = messages.iter().flat_map(|message| &message.parts);
+        parts.filter_map(|part| if let Part::Text(text) = part { Some(text.as_str()) } else { None }).collect()
+    };
+    for profile in [Profile::General, Profile::MobileRl, Profile::AutoGlm] {
+        let (prompt, turn) = (prompt(profile), turn(profile, &REPLIES));
+        let without = |word: &str| {
+            prompt.fitting(&turn, |it| !text(it).contains(word)).map(|(it, warnings)| (text(&it), warnings))
+        };
+        assert_eq!(without("no such word"), Some((text(&prompt.messages(&turn)), Vec::new())));
+
+        let (shorter, warnings) = without("Open it.").unwrap();
+        assert_eq!(warnings, ["the prompt is too long, and leaves out the oldest 1 of 3 steps"]);
+        assert!(["Turn on Wi-Fi", "Scroll.", "steps are left out"].iter().all(|it| shorter.contains(it)), "{shorter}");
+        assert_eq!(without("Turn on Wi-Fi"), None);
+    }
+    let fits = |messages: &[Message]| !text(messages).contains("click: Wi-Fi");
+    let (shortest, warnings) = prompt(Profile::General).fitting(&turn(Profile::General, &REPLIES), fits).unwrap();
+    assert!(warnings[0].contains("3 of 3 steps") && warnings[1].contains("the screen's list"), "{warnings:?}");
+    assert!(text(&shortest).contains("(The rest of the list is left out.)"));
+}

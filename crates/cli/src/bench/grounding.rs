@@ -105,7 +105,7 @@ fn attempt(player: &Player, task: &Task, args: &Args) -> Result<Option<Miss>> {
     let screenshot = task.screenshot.as_ref().filter(|_| !args.no_screenshots);
     let screenshot = screenshot.map(|path| read_screenshot(&args.dumps.join(path))).transpose()?;
     let turn = Turn::new(&task.task, Observation::new(dump, screenshot));
-    let decision = player.decide(&turn).with_context(|| format!("the task \"{}\"", task.task))?;
+    let decision = player.decide(&turn, &|_| {}).with_context(|| format!("the task \"{}\"", task.task))?;
     let [left, top, right, bottom] = task.target;
     let target = Rect::new(left, top, right, bottom);
     let is_right = matches!(decision.action, Action::Tap { element } if target.holds(element.centre()));

@@ -1,11 +1,14 @@
 //! `tapwright bench`: the measurements behind the figures in the docs.
 
 mod grounding;
+mod peer;
 mod pool;
 mod prune;
 mod screens;
 mod sim;
+mod steps;
 mod train;
+mod vlm;
 
 use anyhow::Result;
 
@@ -17,6 +20,8 @@ pub enum Command {
     Sim(sim::Args),
     Train(train::Args),
     Pool(pool::Args),
+    Steps(steps::Args),
+    Vlm(vlm::Args),
 }
 
 pub fn run(command: &Command) -> Result<()> {
@@ -26,5 +31,7 @@ pub fn run(command: &Command) -> Result<()> {
         Command::Sim(args) => sim::run(args),
         Command::Train(args) => train::run(args),
         Command::Pool(args) => pool::run(args),
+        Command::Steps(args) => steps::run(args),
+        Command::Vlm(args) => vlm::run(args),
     }
 }

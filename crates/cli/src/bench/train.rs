@@ -1,12 +1,11 @@
 //! `tapwright bench train`: `nano`'s speed beside that of its twin in PyTorch, on the same steps and cores.
 
 use std::hint::black_box;
-use std::io::{self, BufRead, BufReader, Lines, Write};
-use std::path::{Path, PathBuf};
-use std::process::{Child, ChildStdout, Command, Stdio};
+use std::io::{self, Write};
+use std::path::PathBuf;
 use std::time::Instant;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use rayon::prelude::*;
 use serde::Serialize;
 use tapwright_agent::{RunSettings, Task, play};
@@ -14,6 +13,7 @@ use tapwright_policy::{Device, Nano, Trainable};
 use tapwright_sim::{Expert, Seeds, SimPhone, Split};
 use tapwright_train::Imitation;
 
+use super::peer::{Peer, median};
 use crate::files::save;
 use crate::note;
 use crate::policy::{SINGLE_STEP, load_model};
@@ -61,10 +61,13 @@ pub fn run(args: &Args) -> Result<()> {
     let (steps, folder) = (steps(&nano)?, tempfile::tempdir()?);
     save(&folder.path().join(Nano::WEIGHTS_FILE), &nano.weights())?;
     save(&folder.path().join("steps.safetensors"), &Nano::steps_for_twin(&steps))?;
-    let mut twin = Twin::start(&args.python, folder.path())
+    let [batch, threads] = [BATCH, rayon::current_num_threads()].map(|number| number.to_string());
+    let twin_args = [folder.path().as_os_str(), batch.as_ref(), threads.as_ref()];
+    let mut twin = Peer::start(&args.python, &["torch", "safetensors"], TWIN, &twin_args)
         .inspect_err(|why| note(format_args!("warning: PyTorch is left out: {why:#}; see --python")))
         .ok();
-    if let Some(Twin { score, .. }) = twin {
+    let (pytorch_version, score) = twin.as_mut().map(Peer::answer::<(String, f64)>).transpose()?.unzip();
+    if let Some(score) = score {
         let own = Imitation::score(&nano, &steps);
         ensure!((own - score).abs() < 1e-3 * own.abs(), "the twin is another model: it scores {score}, and nano {own}");
     }
@@ -76,7 +79,7 @@ pub fn run(args: &Args) -> Result<()> {
             let start = Instant::now();
             steps.chunks(BATCH).try_for_each(|batch| pass(batch).map(|loss| _ = black_box(loss)))?;
             own.push(start.elapsed().as_secs_f64());
-            peer.extend(twin.as_mut().map(|twin| twin.time(work)).transpose()?);
+            peer.extend(twin.as_mut().map(|twin| twin.ask::<f64>(work)).transpose()?);
         }
         let [own, pytorch] = [own, peer].map(|seconds| Some(steps.len() as f64 / median(seconds)?));
         let tapwright = own.expect("there is a round");
@@ -87,7 +90,7 @@ pub fn run(args: &Args) -> Result<()> {
     let training = speeds("train", &mut |batch| Ok(imitation.update(&mut nano, batch)?))?;
 
     let mean_tokens = steps.iter().map(|step| Nano::shape(step).prompt_tokens as f64).sum::<f64>() / steps.len() as f64;
-    let (threads, pytorch_version) = (rayon::current_num_threads(), twin.as_ref().map(|twin| twin.version.clone()));
+    let threads = rayon::current_num_threads();
     let report = Report { threads, batch: BATCH, mean_tokens, pytorch_version, training, inference };
     Ok(writeln!(io::stdout(), "{}", if args.json { serde_json::to_string(&report)? } else { table(&report) })?)
 }
@@ -104,50 +107,6 @@ fn steps(nano: &Nano) -> Result<Vec<Step>> {
     steps.truncate(BATCH * BATCHES);
     steps.sort_by_key(|step| Nano::shape(step).prompt_tokens);
     Ok(steps)
-}
-
-fn median(mut values: Vec<f64>) -> Option<f64> {
-    values.sort_by(f64::total_cmp);
-    values.get(values.len() / 2).copied()
-}
-
-/// The script, waiting for work.
-struct Twin {
-    process: Child,
-    lines: Lines<BufReader<ChildStdout>>,
-    version: String,
-    score: f64,
-}
-
-impl Twin {
-    fn start(python: &Path, folder: &Path) -> Result<Self> {
-        let run = |script: &str| {
-            let mut command = Command::new(python);
-            command.args(["-c", script]);
-            command
-        };
-        let check =
-            run("import safetensors, torch").output().with_context(|| format!("cannot start {}", python.display()))?;
-        ensure!(check.status.success(), "{} lacks torch or safetensors", python.display());
-        let numbers = [BATCH, rayon::current_num_threads()].map(|number| number.to_string());
-        let mut process = run(TWIN).arg(folder).args(numbers).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
-        let mut lines = BufReader::new(process.stdout.take().expect("it is piped")).lines();
-        let line = lines.next().context("the twin failed")??;
-        let (version, score) = line.split_once(' ').context("the twin gave no score")?;
-        Ok(Self { version: version.to_owned(), score: score.parse()?, process, lines })
-    }
-
-    fn time(&mut self, work: &str) -> Result<f64> {
-        writeln!(self.process.stdin.as_ref().expect("it is piped"), "{work}").context("the twin has stopped")?;
-        Ok(self.lines.next().context("the twin failed")??.parse()?)
-    }
-}
-
-impl Drop for Twin {
-    /// Waiting closes its input, which ends it.
-    fn drop(&mut self) {
-        let _ = self.process.wait();
-    }
 }
 
 fn table(Report { threads, batch, mean_tokens, pytorch_version, training, inference }: &Report) -> String {

@@ -4,21 +4,24 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
+use tapwright_policy::vlm::{self, Lora};
 use tapwright_sim::{Split, Template};
 use tapwright_train::settings::{Reason, Rl, Run, Settings, Sft};
 use toml::{Table, Value};
 
 use crate::input::read_bytes;
-use crate::policy::SINGLE_STEP;
+use crate::policy::{SINGLE_STEP, is_pretrained};
 use crate::served;
 
 /// `quick` is the defaults.
-const PRESETS: [(&str, &str); 4] = [
+const PRESETS: [(&str, &str); 5] = [
     ("smoke", include_str!("../../presets/smoke.toml")),
     ("quick", ""),
     ("release", include_str!("../../presets/release.toml")),
     ("ablation", include_str!("../../presets/ablation.toml")),
+    ("paper", include_str!("../../presets/paper.toml")),
 ];
+const FOR_PRETRAINED: &str = include_str!("../../presets/pretrained.toml");
 const SIMULATOR: &str = "simulator";
 pub const ANDROID_WORLD: &str = "androidworld";
 /// What stands for a policy or a set of tasks, and is no path.
@@ -32,6 +35,11 @@ pub struct Config {
     preset: Option<String>,
     pub seed: u32,
     pub start: PathBuf,
+    /// Those of a pretrained model's [`vlm::Settings`] that differ from what it was trained with.
+    #[serde(skip_serializing_if = "Table::is_empty")]
+    pub model: Table,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub lora: Option<Lora>,
     pub tasks: Tasks,
     /// For a served one.
     pub teacher: tapwright_served::Settings,
@@ -60,8 +68,8 @@ pub struct Tasks {
 impl Default for Config {
     fn default() -> Self {
         let Settings { run, sft, reason, rl, .. } = Settings::default();
-        let (tasks, teacher) = Default::default();
-        Self { preset: None, seed: 0, start: SINGLE_STEP.into(), tasks, teacher, run, sft, reason, rl }
+        let (model, lora, tasks, teacher) = Default::default();
+        Self { preset: None, seed: 0, start: SINGLE_STEP.into(), model, lora, tasks, teacher, run, sft, reason, rl }
     }
 }
 
@@ -99,6 +107,11 @@ impl Config {
                 .parse()?;
         }
         merge(&mut all, table);
+        if all.get("start").and_then(Value::as_str).is_some_and(|start| is_pretrained(start.as_ref())) {
+            let given = std::mem::replace(&mut all, FOR_PRETRAINED.parse()?);
+            all.insert("lora".to_owned(), Value::try_from(Lora::default())?);
+            merge(&mut all, given);
+        }
         let config: Self = all.try_into()?;
         config.check()?;
         Ok(config)
@@ -106,6 +119,8 @@ impl Config {
 
     fn check(&self) -> Result<()> {
         self.settings().check()?;
+        self.model.clone().try_into::<vlm::Settings>().context("the settings of model")?.check()?;
+        self.lora.iter().try_for_each(Lora::check)?;
         self.tasks.templates()?;
         let Tasks { demonstrated, episodes_per_template, .. } = self.tasks;
         ensure!(
@@ -200,7 +215,8 @@ fn layer(text: &str, folder: &Path) -> Result<Table> {
         let Some(Value::String(path)) = key.split('.').try_fold(&mut table, |table, part| table.get_mut(part)) else {
             continue;
         };
-        if !NAMES.contains(&path.as_str()) && !served::is_served(path) && !path.contains("://") {
+        let is_remote = served::is_served(path) || path.starts_with("hf:") || path.contains("://");
+        if !NAMES.contains(&path.as_str()) && !is_remote {
             let absolute =
                 std::path::absolute(folder.join(&*path)).with_context(|| format!("the setting {key} is no path"))?;
             *path = absolute.display().to_string();

@@ -29,7 +29,16 @@ pub struct SimMaterial {
     training: Vec<Source>,
     held_out: Vec<Source>,
     teacher: Player,
+    student: Student,
     drills: Drills,
+}
+
+/// What the material must suit.
+#[derive(Clone, Copy)]
+pub struct Student {
+    pub picture_side: Option<u32>,
+    /// In any words, where `nano` has a closed form.
+    pub reasons_freely: bool,
 }
 
 enum Source {
@@ -45,13 +54,13 @@ impl Source {
 }
 
 impl SimMaterial {
-    pub fn new(config: &Config) -> Result<Self> {
+    pub fn new(config: &Config, student: Student) -> Result<Self> {
         let [training, held_out] = match &config.tasks.demonstrations {
             Some(folder) => stored(folder).context("tasks.demonstrations")?,
             None => by_the_expert(config)?,
         };
         let teacher = teacher::load(&config.tasks.teacher, &config.teacher).context("tasks.teacher")?;
-        Ok(Self { training, held_out, teacher, drills: Drills::new() })
+        Ok(Self { training, held_out, teacher, student, drills: Drills::new() })
     }
 
     /// Refuses what `stages` would stop at later, when the run's folder has been made.
@@ -83,7 +92,9 @@ impl SimMaterial {
 
     fn teacher_of(&self, demonstration: &Episode) -> Result<Teacher<'_>> {
         let policy = self.teacher.policy_for(demonstration.task.as_ref());
-        policy.map(Teacher).with_context(|| format!("tasks.teacher cannot teach \"{}\"", demonstration.instruction))
+        policy
+            .map(|policy| Teacher { policy, is_free: self.student.reasons_freely })
+            .with_context(|| format!("tasks.teacher cannot teach \"{}\"", demonstration.instruction))
     }
 
     fn sources(&self, purpose: Purpose) -> &[Source] {
@@ -153,7 +164,7 @@ impl Material for SimMaterial {
             Source::File(path) => read_demonstration(path).map_err(|error| format!("{error:#}").into()),
             Source::Expert(task) => {
                 let mut settings = RunSettings::default();
-                settings.picture_side = Some(Nano::PICTURE_SIDE);
+                settings.picture_side = self.student.picture_side;
                 Ok(pollster::block_on(play(&mut SimPhone::new(0), &Expert::new(task)?, task, settings))?)
             }
         }
@@ -164,6 +175,6 @@ impl Material for SimMaterial {
     }
 
     fn rehearsal(&self, seed: u64) -> Example {
-        self.drills.example(seed, Nano::PICTURE_SIDE)
+        self.drills.example(seed, self.student.picture_side.unwrap_or(Nano::PICTURE_SIDE))
     }
 }

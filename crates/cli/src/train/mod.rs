@@ -1,7 +1,8 @@
-//! `tapwright train`: the three stages, with `nano`, on the simulator or on a pool of phones.
+//! `tapwright train`: the three stages, with `nano` or a pretrained model, on the simulator or on a pool of phones.
 
 mod config;
 mod material;
+mod model;
 mod phones;
 mod progress;
 mod teacher;
@@ -11,16 +12,16 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use config::{ANDROID_WORLD, Config};
-use material::SimMaterial;
+use material::{SimMaterial, Student};
 use phones::{PoolPhones, SimPhones};
 use progress::Progress;
-use tapwright_policy::Nano;
+use tapwright_policy::Trainable;
 use tapwright_train::{Error, LocalRollouts, News, RunFolder, Stage, ThreadedRollouts, Trainer};
 
 use crate::device::DeviceFlag;
 use crate::farm::Plan;
 use crate::phones::{PhoneChoice, PhoneFlags};
-use crate::policy::load_model;
+use crate::policy::is_pretrained;
 use crate::{interrupt, note};
 
 /// Train a policy: supervised, supervised with reasoning, then AdaGRPO
@@ -28,19 +29,20 @@ use crate::{interrupt, note};
 #[command(
     after_help = "Examples:\n  tapwright train --out runs/first\n  tapwright train --out runs/first --resume\n  \
     tapwright train rl --policy runs/first/reason --set rl.spa.enabled=false --out runs/no-spa\n  \
+    tapwright train --policy hf:HuggingFaceTB/SmolVLM-256M-Instruct --out runs/smolvlm\n  \
     tapwright train rl --policy nano --pool avd:Pixel_6 --count 16 --tasks tasks.toml --out runs/real"
 )]
 pub struct Args {
     /// `sft`, `reason` or `rl` [default: all three]
     stage: Option<Stage>,
-    /// A TOML file of settings, or a preset: `smoke`, `quick`, `release` or `ablation` [default: quick]
+    /// A TOML file of settings, or a preset: `smoke`, `quick`, `release`, `ablation` or `paper` [default: quick]
     #[arg(long, value_name = "FILE|PRESET")]
     config: Option<PathBuf>,
     /// Change one setting, as in `rl.iterations=500` or `tasks.templates=[notes.open,notes.add]`
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<String>,
-    /// The weights to start from: `single-step`, `nano`, or the folder of a checkpoint or a run. It overrides the
-    /// setting `start`
+    /// The weights to start from: `single-step`, `nano`, `hf:OWNER/NAME`, or the folder of a model or a run. It
+    /// overrides the setting `start`
     #[arg(long, value_name = "P")]
     policy: Option<String>,
     /// The run's folder, which must be new or empty
@@ -73,20 +75,35 @@ pub fn run(args: &Args) -> Result<()> {
 
     // All that can be refused comes before the folder is made.
     let device = args.device.open()?;
-    let start = if goes_on && Trainer::<Nano>::has_checkpoint(out) { out } else { &config.start };
-    let model = load_model(start, "", &device)?;
-    let material = SimMaterial::new(&config).map_err(|error| match goes_on {
+    let start = if goes_on && RunFolder::holds_a_checkpoint(out) { out } else { &config.start };
+    let run = Run { args, out, config: &config, goes_on };
+    match is_pretrained(start) {
+        true => train(model::pretrained(start, &config, &device)?, true, run),
+        false => train(model::nano(start, &config, &device)?, false, run),
+    }
+}
+
+struct Run<'a> {
+    args: &'a Args,
+    out: &'a Path,
+    config: &'a Config,
+    goes_on: bool,
+}
+
+fn train(model: impl Trainable, reasons_freely: bool, Run { args, out, config, goes_on }: Run) -> Result<()> {
+    let student = Student { picture_side: model.picture_side(), reasons_freely };
+    let material = SimMaterial::new(config, student).map_err(|error| match goes_on {
         true => error.context(format!("cannot resume by {}", out.join(RunFolder::SETTINGS_FILE).display())),
         false => error,
     })?;
     let (templates, settings, progress) = (SimPhones(config.tasks.templates()?), config.settings(), Progress::new()?);
-    let plan = args.plan(&config)?;
+    let plan = args.plan(config)?;
     if !goes_on {
-        check_new_run(args, out, &config, &material, &progress)?;
+        check_new_run(args, out, config, &material, &progress)?;
     }
     let (adb, catalogue) = (plan.as_ref().map(|it| it.adb.clone()), plan.as_ref().and_then(|it| it.catalogue.clone()));
     let farm = plan.map(|plan| plan.start(&args.phones, true)).transpose()?;
-    let folder = if goes_on { RunFolder::open(out, args.stage)? } else { new_run(args, out, &config, &progress)? };
+    let folder = if goes_on { RunFolder::open(out, args.stage)? } else { new_run(args, out, config, &progress)? };
 
     interrupt::stop_first(adb, if farm.is_some() { "Saving once these episodes have ended." } else { "Saving." })?;
     let on_news = |news: News| progress.show(news);

@@ -1,16 +1,21 @@
-//! Who proposes the reasoning that `nano` learns.
+//! Who proposes the reasoning that a model learns.
 
 use std::path::Path;
 
 use anyhow::{Result, ensure};
 use tapwright_agent::{Decision, Fault, Policy, Rationale, Reply, Turn};
+use tapwright_policy::Trainable;
 use tapwright_served::{Served, Settings};
 
 use crate::player::{EpisodePolicy, Player};
+use crate::policy::ModelFlags;
 use crate::served;
 
+/// The candidates of a step should differ.
+const TEMPERATURE: f32 = 1.0;
+
 pub fn load(name: &Path, settings: &Settings) -> Result<Player> {
-    let Some(endpoint) = served::endpoint(name)? else { return Player::load(name) };
+    let Some(endpoint) = served::endpoint(name)? else { return ModelFlags::default().load(name, &Player::SCRIPTED) };
     let address = name.to_string_lossy();
     let has_secret = address.split('#').next().is_some_and(|url| url.contains(['@', '?']));
     ensure!(
@@ -18,26 +23,38 @@ pub fn load(name: &Path, settings: &Settings) -> Result<Player> {
         "the address is kept in the run's folder, so it may hold no password or query; use OPENAI_API_KEY"
     );
     let mut settings = settings.clone();
-    // The candidates of a step should differ.
-    settings.temperature.get_or_insert(1.0);
+    settings.temperature.get_or_insert(TEMPERATURE.into());
     Ok(Player::Served(Served::new(endpoint, settings)?.into()))
 }
 
-/// `nano` reasons in a closed form, so a served teacher is asked to sum its own reasoning up in that.
-pub struct Teacher<'a>(pub EpisodePolicy<'a>);
+pub struct Teacher<'a> {
+    pub policy: EpisodePolicy<'a>,
+    /// If not, the student is `nano`, and a language model is asked to sum its reasoning up in that one's closed form.
+    pub is_free: bool,
+}
+
+impl Teacher<'_> {
+    async fn propose(&self, turns: &[&Turn]) -> Result<Vec<Decision>, Fault> {
+        let EpisodePolicy::Pretrained(model) = self.policy else { return self.policy.act(turns).await };
+        let samples = model.sample(turns, TEMPERATURE).map_err(|error| Fault::Policy(error.to_string()))?;
+        Ok(samples.into_iter().map(|sample| sample.decision).collect())
+    }
+}
 
 impl Policy for Teacher<'_> {
     fn picture_side(&self) -> Option<u32> {
-        self.0.picture_side()
+        self.policy.picture_side()
     }
 
     async fn act(&self, turns: &[&Turn]) -> Result<Vec<Decision>, Fault> {
-        let EpisodePolicy::Served(teacher) = self.0 else { return self.0.act(turns).await };
+        if self.is_free || !matches!(self.policy, EpisodePolicy::Served(_) | EpisodePolicy::Pretrained(_)) {
+            return self.propose(turns).await;
+        }
         let mut asked: Vec<Turn> = turns.iter().map(|&turn| turn.clone()).collect();
         asked
             .iter_mut()
             .for_each(|turn| turn.instruction = format!("{}\n\n{}", turn.instruction, Rationale::request()));
-        let decisions = teacher.act(&asked.iter().collect::<Vec<_>>()).await?;
+        let decisions = self.propose(&asked.iter().collect::<Vec<_>>()).await?;
         let closed = |(Decision { reply, action, .. }, turn): (Decision, &&Turn)| {
             let dump = &turn.observation.dump;
             match Reply::parse(&reply, dump.screen())

@@ -1,7 +1,5 @@
 //! Draws answers pick by pick.
 
-use std::collections::HashMap;
-
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use tapwright_agent::{Decision, Observation, Turn};
@@ -11,6 +9,7 @@ use super::grammar::{Pick, answer, decision, next_slot};
 use super::input::Input;
 use super::network::Prefix;
 use super::teaching::Step;
+use crate::tensors::distinct;
 use crate::{Error, Sample};
 
 /// An answer under way.
@@ -79,19 +78,6 @@ impl Draft {
         self.log_probabilities.push(log_probabilities[chosen]);
         self.entropy -= log_probabilities.iter().map(|log| log * log.exp()).sum::<f32>();
     }
-}
-
-/// The things that differ, in the order in which they first come, and each thing's place among those.
-pub fn distinct<T: Copy + Eq + std::hash::Hash>(things: impl Iterator<Item = T>) -> (Vec<T>, Vec<usize>) {
-    let (mut distinct, mut places) = (Vec::new(), HashMap::new());
-    let place = |thing: T| {
-        *places.entry(thing).or_insert_with(|| {
-            distinct.push(thing);
-            distinct.len() - 1
-        })
-    };
-    let places = things.map(place).collect();
-    (distinct, places)
 }
 
 /// Whether the turns differ in nothing that `nano` reads.

@@ -10,12 +10,14 @@ use tapwright_agent::{Action, Decision, Turn};
 use super::grammar::{Pick, answer, split};
 use super::input::{Halves, Input, Reader, Tokens};
 use super::network::{Network, Prefix};
-use super::sampling::{distinct, sample};
+use super::sampling::sample;
 use super::spelling::spell;
 use super::{FILE_KIND, Nano};
 use crate::checkpoint::ModelWriter;
 use crate::embedding::Embedding;
 use crate::ops::{Mixture, mix};
+use crate::tensors::distinct;
+use crate::trainable::shared;
 use crate::{Device, Error, Sample, Shape, Trainable};
 
 /// A turn and an answer, as the network reads them.
@@ -125,20 +127,5 @@ impl Trainable for Nano {
             span.start + options.iter().position(|option| option == pick).expect("a step's picks follow the grammar")
         });
         mix(&Mixture::selecting(taken), &scores.values).flatten(0, 1)
-    }
-}
-
-/// Stores what an `Arc` holds. Steps that shared it no longer do when they are read back, which costs only memory.
-mod shared {
-    use std::sync::Arc;
-
-    use serde::{Deserialize, Deserializer, Serialize, Serializer};
-
-    pub fn serialize<T: Serialize, S: Serializer>(value: &Arc<T>, serializer: S) -> Result<S::Ok, S::Error> {
-        T::serialize(value, serializer)
-    }
-
-    pub fn deserialize<'de, T: Deserialize<'de>, D: Deserializer<'de>>(deserializer: D) -> Result<Arc<T>, D::Error> {
-        T::deserialize(deserializer).map(Arc::new)
     }
 }

@@ -69,7 +69,7 @@ pub struct Segment {
 macro_rules! fastest {
     ($kernel:expr, $inputs:expr, $portable:expr) => {{
         #[cfg(feature = "native")]
-        if let Some(output) = cpu::run($kernel, $inputs) {
+        if let Some(output) = crate::cpu::run($kernel, $inputs) {
             return output;
         }
         $portable

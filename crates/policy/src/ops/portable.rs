@@ -1,10 +1,10 @@
 //! The operations in burn's own terms. Rows of unequal length are padded for as long as one operation takes.
 
+use burn::tensor::Tensor;
 use burn::tensor::activation::{log_softmax, softmax};
-use burn::tensor::{Int, Tensor, TensorData};
 
 use super::{Mixture, NORM_EPSILON, Segment};
-use crate::tensors::{RULED_OUT, upload};
+use crate::tensors::{RULED_OUT, select, upload};
 
 pub fn norm(rows: &Tensor<2>) -> Tensor<2> {
     let mean_square = (rows.clone() * rows.clone()).mean_dim(1);
@@ -62,10 +62,4 @@ fn unpad<Entry>(rows: &Tensor<2>, padded: &[Option<Entry>]) -> Tensor<2> {
 
 fn ruled_out<Entry>(padded: &[Option<Entry>]) -> Vec<f32> {
     padded.iter().map(|entry| if entry.is_some() { 0.0 } else { RULED_OUT }).collect()
-}
-
-fn select(rows: &Tensor<2>, wanted: impl Iterator<Item = usize>) -> Tensor<2> {
-    let wanted: Vec<i32> = wanted.map(|row| row as i32).collect();
-    let shape = [wanted.len()];
-    rows.clone().select(0, Tensor::<1, Int>::from_data(TensorData::new(wanted, shape), &rows.device()))
 }

@@ -63,16 +63,15 @@ pub fn imitate<Model: Trainable>(
     reasoning_weight: f64,
 ) -> Losses {
     let [of_reasoning, of_action] = [reasoning_weight, 1.0].map(|it| (-it * weight / steps.len() as f64) as f32);
-    let loss = |network: &Model::Network, shard: &[&&Model::Step]| {
+    let loss = |shard: &[&&Model::Step], tokens: Tensor<1>| {
         let shard: Vec<&Model::Step> = shard.iter().map(|step| **step).collect();
-        let tokens = Model::log_probabilities(network, &shard, 1.0);
         let weights = shard.iter().map(|step| Model::shape(step)).flat_map(|shape| {
             repeat_n(of_reasoning, shape.reasoning_tokens).chain(repeat_n(of_action, shape.action_tokens))
         });
         let weights = Tensor::from_data(TensorData::new(weights.collect(), tokens.dims()), &tokens.device());
         ((tokens.clone() * weights).sum(), Losses::of::<Model>(&shard, tokens))
     };
-    gradient.add(model, steps, |step| *step, loss).into_iter().sum()
+    gradient.add(model, steps, |step| *step, 1.0, loss).into_iter().sum()
 }
 
 /// The losses of `steps`, with no gradient.

@@ -49,6 +49,11 @@ impl RunFolder {
         path.join(PLAN).exists()
     }
 
+    /// Whether a run there has saved its state, and with it its model.
+    pub fn holds_a_checkpoint(path: &Path) -> bool {
+        path.join(super::checkpoint::FILE).exists()
+    }
+
     /// Whether a run has left a history of failures there, for [`Fcf::history`](crate::settings::Fcf::history).
     pub fn holds_a_curriculum(path: &Path) -> bool {
         path.join(CURRICULUM).exists()

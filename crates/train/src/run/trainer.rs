@@ -1,6 +1,6 @@
 //! Runs the stages, and keeps their state safe.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
@@ -50,11 +50,6 @@ pub struct Trainer<'a, Model> {
 }
 
 impl<'a, Model: Trainable> Trainer<'a, Model> {
-    /// Whether the run in `folder` has saved anything yet. If so the folder holds its model's files too.
-    pub fn has_checkpoint(folder: &Path) -> bool {
-        folder.join(checkpoint::FILE).exists()
-    }
-
     /// Takes up the folder's checkpoint, if it has one, and otherwise starts from `model`'s weights.
     ///
     /// Once `stop` is set, the run saves and ends with [`Error::Interrupted`].
@@ -97,7 +92,7 @@ impl<'a, Model: Trainable> Trainer<'a, Model> {
         rollouts: &impl Rollouts<Model>,
     ) -> Result<Model, Error> {
         // Before the first result, so that results without a checkpoint can only mean that it was lost.
-        if !Self::has_checkpoint(self.folder.path()) {
+        if !RunFolder::holds_a_checkpoint(self.folder.path()) {
             self.save(&[])?;
         }
         let mut to_do = self.folder.plan.clone();

@@ -40,7 +40,7 @@ pub fn run<Model: Trainable>(
     rollouts: &impl Rollouts<Model>,
 ) -> Result<usize, Error> {
     let (settings, tasks) = (trainer.settings, rollouts.tasks(Purpose::Training));
-    let reference = with_parameters(trainer.model.network(), &trainer.state.reference);
+    let reference = trainer.model.reference(with_parameters(trainer.model.network(), &trainer.state.reference));
     let mut state = match trainer.resume()? {
         Some(state) => state,
         None => {

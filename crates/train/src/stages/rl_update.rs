@@ -71,13 +71,12 @@ fn reinforce<Model: Trainable>(
             steps.iter().map(move |it| (&it.step, Term { advantage, share, sampled: &it.log_probabilities }))
         });
         let temperature = alike[0].1.temperature;
-        let loss = |network: &Model::Network, shard: &[&(&Model::Step, Term)]| {
+        let loss = |shard: &[&(&Model::Step, Term)], current| {
             let (steps, terms): (Vec<&Model::Step>, Vec<Term>) = shard.iter().copied().copied().unzip();
-            let of = |network| Model::log_probabilities(network, &steps, temperature);
-            let loss = objective.loss(&terms, of(network), of(reference));
+            let loss = objective.loss(&terms, current, Model::log_probabilities(reference, &steps, temperature));
             (loss.total, [loss.kl, loss.clipped])
         };
-        figures.extend(gradient.add(model, &terms.collect::<Vec<_>>(), |(step, _)| *step, loss));
+        figures.extend(gradient.add(model, &terms.collect::<Vec<_>>(), |(step, _)| *step, temperature, loss));
     }
     [0, 1].map(|at| figures.iter().map(|of_shard| f64::from(of_shard[at])).sum())
 }

@@ -47,6 +47,7 @@ impl<Step: Sync> Tuning<Step> {
         }
         if at.update == 0 {
             trainer.log(Event::Examples { steps: steps.len(), inexpressible: refusals.len() })?;
+            self.measure(trainer, 0, 0)?;
         }
         let per_epoch = steps.len().div_ceil(settings.sft.batch);
         let total = per_epoch * self.epochs;
@@ -104,6 +105,7 @@ impl<Step: Sync> Tuning<Step> {
         epoch: usize,
         update: usize,
     ) -> Result<(), Error> {
+        trainer.show("measuring the held-out loss", 0, 1);
         let losses = losses(&trainer.model, &self.held_out.steps, trainer.settings.run.shard_tokens);
         if losses.steps == 0 {
             return Ok(());

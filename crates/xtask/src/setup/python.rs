@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use super::{micromamba, obtain};
 use crate::shell::{command, read, run};
@@ -18,14 +18,23 @@ pub fn python_linters(workspace: &Workspace) -> Result<PathBuf> {
     )
 }
 
-/// A Python that has PyTorch and safetensors. conda-forge comes first, since its build leaves CUDA out.
+/// A Python that has PyTorch, `transformers` and PEFT. conda-forge comes first, since its build leaves CUDA out.
 pub fn pytorch(workspace: &Workspace) -> Result<PathBuf> {
-    let (folder, modules) = (workspace.cache.join("pytorch"), ["torch", "safetensors", "numpy"]);
+    let folder = workspace.cache.join("pytorch");
+    let packages = |torch| [torch, "torchvision", "transformers>=5.9,<5.10", "peft>=0.18,<0.19", "pillow", "jinja2"];
     python_with(
         &folder,
-        &modules,
-        &[&|| micromamba(&folder, &["pytorch-cpu", "safetensors", "numpy"]), &|| pip(&folder, &modules)],
+        &["torch", "torchvision", "transformers", "peft"],
+        &[&|| micromamba(&folder, &packages("pytorch-cpu")), &|| pip(&folder, &packages("torch"))],
     )
+}
+
+/// The folder of SmolVLM-256M in the hub's standard cache.
+pub fn smolvlm(workspace: &Workspace) -> Result<PathBuf> {
+    let script = "import huggingface_hub as hub; \
+                  print(hub.snapshot_download('HuggingFaceTB/SmolVLM-256M-Instruct', ignore_patterns='onnx/*'))";
+    let folder = read(command(pytorch(workspace)?).args(["-c", script]));
+    Ok(folder.context("SmolVLM-256M could not be downloaded from the Hugging Face hub")?.into())
 }
 
 fn python_with(folder: &Path, modules: &[&str], installers: &[&dyn Fn() -> Result<()>]) -> Result<PathBuf> {

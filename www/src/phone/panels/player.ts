@@ -1,20 +1,31 @@
 // The policy panel: who plays, and run, pause and step.
 
 import { effect } from "@preact/signals-core";
+import { baseName, isPretrained, model } from "../../models/state";
 import { byId } from "../../ui/dom";
 import { icon } from "../../ui/icons";
-import { showNotices } from "../../ui/notice";
+import { showNotices, type Notice } from "../../ui/notice";
 import { showProgress } from "../../ui/progress";
-import { checkpoint } from "../../policy/checkpoint";
 import { start } from "../episodes";
-import { canPlay, choosePolicy, handOver, pause, policyFailure, policyStatus, running } from "../player";
+import {
+  cancel,
+  canPlay,
+  choosePolicy,
+  handOver,
+  pause,
+  policyFailure,
+  policyStatus,
+  policyWarnings,
+  running,
+} from "../player";
 import { live, policy, unstarted, type Policy } from "../state";
 
 const about: Record<Policy, string> = {
   expert: "A script that knows the task's goal.",
-  nano: "The model, trained by MobileRL's three stages. It sees only the screen, the task and its own actions.",
+  model: "The model, trained by MobileRL's three stages. It sees only the screen, the task and its own actions.",
   random: "Any action on any control: the floor that a policy has to beat.",
 };
+const aboutPretrained = "A pretrained model. It is slow, so it looks at the screen only when you press Run or Step.";
 const noTemplate = "The expert needs a template. Choose another policy, or play it yourself.";
 
 export function mountPlayer(): void {
@@ -29,9 +40,14 @@ export function mountPlayer(): void {
     void playFor(1);
   });
 
-  // Whoever loads a checkpoint wants to see it play.
-  checkpoint.subscribe((own) => {
-    if (own || policy.peek() === "nano") choosePolicy("nano");
+  byId("player-cancel", HTMLElement).addEventListener("click", () => {
+    cancel();
+    play.focus();
+  });
+
+  // Whoever loads a model wants to see it play.
+  model.subscribe((own) => {
+    if (own || policy.peek() === "model") choosePolicy("model");
   });
 
   effect(() => play.replaceChildren(...(running.value ? [icon("pause"), "Pause"] : [icon("play"), "Run"])));
@@ -41,13 +57,16 @@ export function mountPlayer(): void {
   });
   effect(() => {
     list.value = policy.value;
-    byId("player-about", HTMLElement).textContent = about[policy.value];
+    byId("model-player", HTMLOptionElement).textContent = baseName.value;
+    byId("player-about", HTMLElement).textContent =
+      policy.value === "model" && isPretrained.value ? aboutPretrained : about[policy.value];
   });
   effect(() => showProgress("player", policyStatus.value));
   effect(() =>
     showNotices(byId("player-notices", HTMLElement), [
       { kind: "error", text: policyFailure.value },
       { kind: "warning", text: policy.value === "expert" && live.value?.template === null ? noTemplate : null },
+      ...policyWarnings.value.map((text): Notice => ({ kind: "warning", text })),
     ]),
   );
 }

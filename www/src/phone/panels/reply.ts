@@ -4,7 +4,7 @@ import { effect } from "@preact/signals-core";
 import { describeAction } from "../../policy/describe";
 import { byId, element } from "../../ui/dom";
 import { clip, counted, sentence } from "../../ui/text";
-import { episode, length, move, playable, position } from "../state";
+import { draft, episode, length, move, playable, position, touchable } from "../state";
 import { verdictOf } from "./wording";
 
 export function mountReply(): void {
@@ -16,8 +16,12 @@ export function mountReply(): void {
       element("p", "headline", ...describeAction(decision.action, decision.label)),
       element("pre", "reply", clip(decision.reply)),
     ];
-    byId("move", HTMLElement).replaceChildren(...(parts ?? [element("p", "empty", whyNone())]));
+    byId("move", HTMLElement).replaceChildren(...(parts ?? [drawNoMove()]));
   });
+}
+
+function drawNoMove(): HTMLElement {
+  return touchable.value && draft.value ? element("pre", "reply draft", draft.value) : element("p", "empty", whyNone());
 }
 
 function whyNone(): string {

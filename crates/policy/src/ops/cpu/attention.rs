@@ -3,8 +3,8 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::simd::{dot, padded, softmax, widest};
-use super::{Kernel, Matrix, Pass, View};
+use crate::cpu::simd::{dot, padded, softmax, widest};
+use crate::cpu::{Kernel, Matrix, Pass, View};
 use crate::ops::Segment;
 
 #[derive(Debug)]

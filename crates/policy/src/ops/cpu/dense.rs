@@ -1,7 +1,7 @@
 //! The norm, and linear layers joined with what follows them.
 
-use super::simd::{add_scaled, dot, widest};
-use super::{Kernel, Matrix, Pass, View};
+use crate::cpu::simd::{add_scaled, dot, widest};
+use crate::cpu::{Kernel, Matrix, Pass, View};
 use crate::ops::NORM_EPSILON;
 
 #[derive(Debug)]

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::simd::{add_scaled, dot, exp, widest};
-use super::{Kernel, Matrix, Pass, View};
+use crate::cpu::simd::{add_scaled, dot, exp, widest};
+use crate::cpu::{Kernel, Matrix, Pass, View};
 use crate::ops::Mixture;
 
 #[derive(Debug)]

@@ -1,0 +1,32 @@
+//! The flags that shape a language model's prompt, whether it is served or runs here.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use tapwright_agent::Profile;
+
+use crate::input::read_text;
+
+#[derive(clap::Args, Default, PartialEq)]
+#[command(next_help_heading = "Prompts of served and pretrained models")]
+pub struct PromptFlags {
+    /// The prompt's layout: `general`, `mobilerl` (MobileRL-9B) or `autoglm` (AutoGLM-Phone) [default: general, or what
+    /// the model was trained with here]
+    #[arg(long, value_name = "NAME")]
+    pub profile: Option<Profile>,
+    /// A text file that replaces the profile's system prompt
+    #[arg(long, value_name = "FILE")]
+    system_prompt: Option<PathBuf>,
+    /// Show the model no screenshots
+    #[arg(long)]
+    pub text_only: bool,
+    /// Larger screenshots are scaled down [default: the profile's if served, else 500000]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    pub max_pixels: Option<u32>,
+}
+
+impl PromptFlags {
+    pub fn system_prompt(&self) -> Result<Option<String>> {
+        self.system_prompt.as_deref().map(read_text).transpose()
+    }
+}

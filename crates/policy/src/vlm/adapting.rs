@@ -1,0 +1,127 @@
+//! A new adapter, and an adapter's files.
+
+use burn::module::Param;
+use burn::tensor::{Device, Tensor};
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use safetensors::Dtype;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::files::Stored;
+use super::files::peft::{self, Peft};
+use super::network::{Adapter, LoraPair};
+use super::{Vlm, memory, settings};
+use crate::Error;
+use crate::tensors::{upload, values};
+
+/// Every linear layer of the language model's blocks, as a pattern for PEFT.
+const TARGETS: &str = r".*(text_model|language_model|^model)\.layers\.\d+\.(self_attn|mlp)\.\w+_proj";
+
+/// How a pretrained model is trained.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Lora {
+    /// Of a new adapter. One that is given keeps its own.
+    pub rank: usize,
+    /// A new adapter's change is scaled by `alpha / rank`.
+    pub alpha: f64,
+    /// What AdaGRPO measures the KL divergence from.
+    pub reference: Reference,
+}
+
+/// The model that AdaGRPO keeps the policy close to. Neither is a second copy of the weights.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Reference {
+    /// With the adapter off.
+    #[default]
+    Base,
+    /// With the adapter as the stage found it, which after the supervised stages is the paper's choice.
+    Start,
+}
+
+impl Default for Lora {
+    fn default() -> Self {
+        Self { rank: 16, alpha: 32.0, reference: Reference::Base }
+    }
+}
+
+impl Lora {
+    /// Finds the first value that cannot work.
+    pub fn check(&self) -> Result<(), Error> {
+        let refusal = |text: &str| Err(Error::Setting(format!("the setting lora.{text}")));
+        match self {
+            Self { rank: 0 | 1025.., .. } => refusal("rank must be from 1 to 1024"),
+            Self { alpha, .. } if !(alpha.is_finite() && *alpha > 0.0) => refusal("alpha must be above 0"),
+            _ => Ok(()),
+        }
+    }
+}
+
+impl Vlm {
+    /// Readies the model for training. Unless it has an adapter, it gets one that changes nothing yet.
+    ///
+    /// `base` is how the adapter's files will name the model: `OWNER/NAME`, or a path.
+    pub fn adapt(&mut self, lora: &Lora, base: &str, seed: u64) -> Result<(), Error> {
+        lora.check()?;
+        let (device, rank) = (self.network.model.backbone.device.clone(), lora.rank);
+        if device == Device::flex() {
+            // The weights' transposes, and for the adapter its gradients and the optimiser's state.
+            let bytes =
+                |(_, [outputs, inputs]): &(_, [usize; 2])| 2 * outputs * inputs + 32 * rank * (outputs + inputs);
+            memory::check(self.slots.iter().map(bytes).sum::<usize>() as u64, " beside its weights, for training")?;
+        }
+        let peft = self.peft.get_or_insert_with(|| {
+            let mut dice = ChaCha8Rng::seed_from_u64(seed);
+            let pair = |&(_, [outputs, inputs]): &(_, [usize; 2])| {
+                // As PEFT draws them.
+                let bound = (inputs as f32).sqrt().recip();
+                let down = upload(
+                    (0..rank * inputs).map(|_| dice.random_range(-bound..bound)).collect(),
+                    [rank, inputs],
+                    &device,
+                );
+                Some(LoraPair {
+                    down: Param::from_tensor(down),
+                    up: Param::from_tensor(Tensor::zeros([outputs, rank], &device)),
+                })
+            };
+            let scale = lora.alpha as f32 / rank as f32;
+            self.network.adapter = Adapter { pairs: self.slots.iter().map(pair).collect(), scale };
+            let config = json!({
+                "peft_type": "LORA", "task_type": "CAUSAL_LM", "r": rank, "lora_alpha": lora.alpha, "lora_dropout": 0.0,
+                "bias": "none", "target_modules": TARGETS,
+            });
+            Peft { config, scale, pairs: Default::default() }
+        });
+        peft.config["base_model_name_or_path"] = base.into();
+        self.refers_to_base = lora.reference == Reference::Base;
+        match self.network.adapter.pairs.iter().any(Option::is_some) {
+            true => Ok(()),
+            false => Err(Error::Setting("the adapter leaves the language model as it is; merge it first".to_owned())),
+        }
+    }
+
+    /// None before it has an adapter.
+    pub(super) fn adapter_files(&self) -> Vec<(&'static str, Vec<u8>)> {
+        let Some(Peft { config, pairs: others, .. }) = &self.peft else { return Vec::new() };
+        let stored = |param: &Param<Tensor<2>>| Stored::of(&values(param.val()), param.dims().into(), Dtype::F32);
+        let trained = self.slots.iter().zip(&self.network.adapter.pairs).filter_map(|((layer, _), pair)| {
+            Some((layer, peft::Pair { down: stored(&pair.as_ref()?.down), up: stored(&pair.as_ref()?.up) }))
+        });
+        let trained: Vec<_> = trained.collect();
+        let tensors = trained.iter().map(|(layer, pair)| (*layer, pair)).chain(others).flat_map(|(layer, pair)| {
+            [(peft::DOWN, &pair.down), (peft::UP, &pair.up)]
+                .map(|(half, it)| (format!("base_model.model.{layer}{half}"), it))
+        });
+        let weights = safetensors::serialize(tensors, Some([("format".into(), "pt".into())].into()));
+        vec![
+            (settings::FILE, self.settings.to_file()),
+            (peft::WEIGHTS, weights.expect("the tensors are valid")),
+            (peft::CONFIG, format!("{config:#}\n").into_bytes()),
+        ]
+    }
+}

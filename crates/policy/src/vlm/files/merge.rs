@@ -1,0 +1,95 @@
+//! Writes a model with its adapter added into its weights.
+
+use std::fs;
+use std::path::Path;
+
+use safetensors::Dtype;
+use serde_json::Value;
+
+use super::config::{self, Config};
+use super::peft::{self, Peft};
+use super::tensors::{INDEX, WHOLE};
+use super::{ModelFiles, Stored, Tensors, json, problem, read};
+use crate::Error;
+use crate::vlm::{memory, settings};
+
+/// What `transformers` reads beside the weights and the configuration, and what Tapwright does.
+const COPIED: [&str; 13] = [
+    "added_tokens.json",
+    "chat_template.jinja",
+    "chat_template.json",
+    "generation_config.json",
+    "merges.txt",
+    "preprocessor_config.json",
+    "processor_config.json",
+    "special_tokens_map.json",
+    "tokenizer.json",
+    "tokenizer_config.json",
+    "video_preprocessor_config.json",
+    "vocab.json",
+    settings::FILE,
+];
+
+/// Writes a whole model into the folder `out`, shard by shard. Its weights keep their type unless `as_f32` is set.
+///
+/// `on_progress` is told how many tensors are done, and of how many.
+pub fn merge(
+    files: &dyn ModelFiles,
+    out: &Path,
+    as_f32: bool,
+    on_progress: &dyn Fn(usize, usize),
+) -> Result<(), Error> {
+    Config::read(files)?;
+    let adapter =
+        Peft::read(files)?.ok_or_else(|| problem(peft::CONFIG, "is missing, so there is nothing to merge"))?;
+    let shards = Tensors::shards(files)?;
+    let largest = shards.iter().filter_map(|shard| files.size(shard)).max().unwrap_or(0);
+    memory::check(largest * if as_f32 { 3 } else { 2 }, "")?;
+    let tensors = Tensors::open(files, shards.clone())?;
+    adapter.check(&tensors)?;
+    let unwritten =
+        |name: &str, cause: &dyn std::fmt::Display| problem(name, format_args!("cannot be written: {cause}"));
+    let write = |name: &str, bytes: &[u8]| fs::write(out.join(name), bytes).map_err(|cause| unwritten(name, &cause));
+
+    let (mut done, mut bytes) = (0, 0);
+    for shard in &shards {
+        let mut merged = Vec::new();
+        for (name, entry) in tensors.entries.iter().filter(|(_, entry)| entry.file == *shard) {
+            on_progress(done, tensors.entries.len());
+            let stored = tensors.read(name)?;
+            let changed = name.strip_suffix(".weight").and_then(|layer| adapter.merged(layer, &stored));
+            let stored = match changed.or_else(|| as_f32.then(|| stored.floats())) {
+                Some(values) => Stored::of(&values, stored.shape, if as_f32 { Dtype::F32 } else { stored.kind }),
+                None => stored,
+            };
+            (done, bytes) = (done + 1, bytes + stored.bytes.len());
+            merged.push((&entry.name, stored));
+        }
+        let (views, format) = (merged.iter().map(|(name, stored)| (name, stored)), [("format".into(), "pt".into())]);
+        safetensors::serialize_to_file(views, Some(format.into()), &out.join(shard))
+            .map_err(|it| unwritten(shard, &it))?;
+    }
+
+    for (name, size) in COPIED.iter().filter_map(|name| Some((name, files.size(name)?))) {
+        write(name, &read(files, name, 0..size)?)?;
+    }
+    if let Some(mut index) = json::<Value>(files, INDEX)?.filter(|_| !shards.contains(WHOLE)) {
+        index["metadata"] = serde_json::json!({ "total_size": bytes });
+        write(INDEX, format!("{index:#}").as_bytes())?;
+    }
+    // This comes last, since it is what makes a folder a model.
+    let mut config: Value = json(files, config::FILE)?.unwrap_or_default();
+    if as_f32 {
+        state_f32(&mut config);
+    }
+    write(config::FILE, format!("{config:#}").as_bytes())
+}
+
+fn state_f32(config: &mut Value) {
+    for (key, value) in config.as_object_mut().into_iter().flatten() {
+        match key.as_str() {
+            "dtype" | "torch_dtype" if value.is_string() => *value = "float32".into(),
+            _ => state_f32(value),
+        }
+    }
+}

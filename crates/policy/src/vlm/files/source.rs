@@ -1,0 +1,137 @@
+//! Finds a model's files, and its adapter's, in folders and on the hub.
+
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use super::hub::{self, Found, Hub, OnDownload};
+use super::{ModelFiles, config, json, peft, problem};
+use crate::Error;
+use crate::vlm::settings;
+
+const HUB: &str = "hf:";
+
+/// The files of a pretrained model, with those of an adapter if there is one.
+pub struct Source {
+    model: Place,
+    adapter: Option<Place>,
+}
+
+struct Place {
+    /// As PEFT names a base model: `OWNER/NAME`, or a whole path.
+    name: String,
+    found: Found,
+}
+
+impl Source {
+    /// Whether `name` is `hf:OWNER/NAME`, or the folder of a pretrained model or of an adapter.
+    pub fn is_one(name: &Path) -> bool {
+        name.to_str().is_some_and(|name| name.starts_with(HUB))
+            || [config::FILE, peft::CONFIG, peft::WEIGHTS].iter().any(|file| name.join(file).is_file())
+    }
+
+    /// `name` is a model or an adapter, which then names its model. `adapter` puts one on a model of your choice.
+    ///
+    /// `on_download` is told a file's name, how many of its bytes have come, and its size.
+    pub fn open(
+        name: &Path,
+        adapter: Option<&Path>,
+        on_download: impl Fn(&str, u64, u64) + Send + Sync + 'static,
+    ) -> Result<Self, Error> {
+        let on_download: OnDownload = Arc::new(on_download);
+        let open = |name: &Path| Place::open(name, on_download.clone());
+        let (given, adapter) = (open(name)?, adapter.map(open).transpose()?);
+        let is_an_adapter = |place: &Place| [peft::CONFIG, peft::WEIGHTS].iter().any(|file| place.size(file).is_some());
+        match adapter {
+            Some(adapter) if !is_an_adapter(&adapter) => {
+                Err(problem(&adapter.name, format_args!("is no adapter: it has no {}", peft::CONFIG)))
+            }
+            Some(_) if is_an_adapter(&given) => Err(problem(&given.name, "has an adapter already; merge that first")),
+            None if is_an_adapter(&given) && given.size(config::FILE).is_none() => {
+                Ok(Self { model: open(&given.base()?)?, adapter: Some(given) })
+            }
+            adapter => Ok(Self { model: given, adapter }),
+        }
+    }
+
+    /// The model without its adapter, as PEFT names it: `OWNER/NAME`, or a whole path.
+    pub fn base(&self) -> &str {
+        &self.model.name
+    }
+
+    /// The folders that hold those of the model's files, and of its adapter's, which have been read.
+    pub fn folders(&self) -> io::Result<(PathBuf, Option<PathBuf>)> {
+        let folder = |file| io::Result::Ok(self.place_of(file).path(file)?.with_file_name(""));
+        Ok((folder(config::FILE)?, self.size(peft::CONFIG).map(|_| folder(peft::CONFIG)).transpose()?))
+    }
+
+    fn place_of(&self, file: &str) -> &Place {
+        let is_the_adapters = [peft::CONFIG, peft::WEIGHTS, settings::FILE].contains(&file);
+        self.adapter.as_ref().filter(|it| is_the_adapters && it.size(file).is_some()).unwrap_or(&self.model)
+    }
+}
+
+impl ModelFiles for Source {
+    fn size(&self, name: &str) -> Option<u64> {
+        self.place_of(name).size(name)
+    }
+
+    fn read(&self, name: &str, bytes: Range<u64>) -> io::Result<Vec<u8>> {
+        self.place_of(name).read(name, bytes)
+    }
+}
+
+impl Place {
+    fn open(name: &Path, on_download: OnDownload) -> Result<Self, Error> {
+        if let Some(model) = name.to_str().and_then(|name| name.strip_prefix(HUB)) {
+            return Ok(Self { name: model.to_owned(), found: hub::find(model, on_download)? });
+        }
+        let folder = std::path::absolute(name).ok().filter(|folder| folder.is_dir());
+        let folder = folder.ok_or_else(|| problem(&name.to_string_lossy(), "is no folder"))?;
+        Ok(Self { name: folder.to_string_lossy().into_owned(), found: Found::Cached(folder) })
+    }
+
+    /// The model that this adapter is for.
+    fn base(&self) -> Result<PathBuf, Error> {
+        let config: Value = json(self, peft::CONFIG)?.ok_or_else(|| super::missing(peft::CONFIG))?;
+        match config["base_model_name_or_path"].as_str().unwrap_or_default() {
+            base if Path::new(base).is_dir() => Ok(base.into()),
+            base if base.matches('/').count() == 1 && !base.starts_with(['/', '.']) => {
+                Ok(format!("{HUB}{base}").into())
+            }
+            base => Err(problem(
+                peft::CONFIG,
+                format_args!("is for the model {base:?}, which is not there; give --policy MODEL --adapter ADAPTER"),
+            )),
+        }
+    }
+
+    fn path(&self, file: &str) -> io::Result<PathBuf> {
+        match &self.found {
+            Found::Online(hub) => Hub::path(hub, file),
+            Found::Cached(folder) => Ok(folder.join(file)),
+        }
+    }
+}
+
+impl ModelFiles for Place {
+    fn size(&self, name: &str) -> Option<u64> {
+        match &self.found {
+            Found::Online(hub) => hub.sizes.get(name).copied(),
+            Found::Cached(folder) => folder.join(name).metadata().ok().filter(|it| it.is_file()).map(|it| it.len()),
+        }
+    }
+
+    fn read(&self, name: &str, bytes: Range<u64>) -> io::Result<Vec<u8>> {
+        let (mut file, length) = (File::open(self.path(name)?)?, bytes.end - bytes.start);
+        file.seek(SeekFrom::Start(bytes.start))?;
+        let mut read = Vec::new();
+        read.try_reserve_exact(length as usize)?;
+        file.take(length).read_to_end(&mut read)?;
+        Ok(read)
+    }
+}

@@ -1,0 +1,158 @@
+//! Tensors in safetensors files, read one at a time.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use half::{bf16, f16};
+use safetensors::Dtype;
+use safetensors::tensor::{Metadata, TensorInfo};
+use serde::Deserialize;
+
+use super::{LARGEST_TEXT, ModelFiles, damaged, json, missing, problem, read};
+use crate::Error;
+
+pub const WHOLE: &str = "model.safetensors";
+pub const INDEX: &str = "model.safetensors.index.json";
+
+pub struct Tensors<'a> {
+    files: &'a dyn ModelFiles,
+    /// By [`current_name`].
+    pub entries: BTreeMap<String, Entry>,
+}
+
+pub struct Entry {
+    pub file: String,
+    /// As the file has it.
+    #[cfg_attr(not(feature = "native"), expect(dead_code, reason = "a browser writes no model"))]
+    pub name: String,
+    pub info: TensorInfo,
+    /// Where the file's data starts.
+    start: u64,
+}
+
+/// A tensor's numbers.
+pub struct Stored {
+    pub bytes: Vec<u8>,
+    pub kind: Dtype,
+    pub shape: Vec<usize>,
+}
+
+impl<'a> Tensors<'a> {
+    /// The files that hold a model's weights. None of them is read.
+    pub fn shards(files: &dyn ModelFiles) -> Result<BTreeSet<String>, Error> {
+        #[derive(Deserialize)]
+        struct Index {
+            weight_map: BTreeMap<String, String>,
+        }
+        if files.size(WHOLE).is_some() {
+            return Ok([WHOLE.to_owned()].into());
+        }
+        let index: Index =
+            json(files, INDEX)?.ok_or_else(|| problem(WHOLE, "is missing; only safetensors are read"))?;
+        let shards: BTreeSet<String> = index.weight_map.into_values().collect();
+        if let Some(path) = shards.iter().find(|shard| shard.contains(['/', '\\'])) {
+            return Err(damaged(INDEX, format_args!("it names {path}, which is not beside it")));
+        }
+        let absent: Vec<&str> = shards.iter().map(String::as_str).filter(|shard| files.size(shard).is_none()).collect();
+        match absent.len() {
+            0 => Ok(shards),
+            1 => Err(problem(absent[0], format_args!("is missing, one of {} shards", shards.len()))),
+            _ => Err(problem(&absent.join(", "), format_args!("are missing, of {} shards", shards.len()))),
+        }
+    }
+
+    /// Reads the headers, and checks that each file is as long as its header says.
+    pub fn open(files: &'a dyn ModelFiles, shards: impl IntoIterator<Item = String>) -> Result<Self, Error> {
+        let mut entries = BTreeMap::new();
+        for file in shards {
+            let size = files.size(&file).ok_or_else(|| missing(&file))?;
+            let opening = read(files, &file, 0..size.min(8))?;
+            if opening == b"version " {
+                return Err(problem(&file, "is only a pointer of Git LFS; run `git lfs pull`"));
+            }
+            let length = opening.try_into().map(u64::from_le_bytes).ok();
+            let start = length.filter(|&length| length <= LARGEST_TEXT.min(size - 8)).map(|length| length + 8);
+            let start = start.ok_or_else(|| damaged(&file, "it has no safetensors header"))?;
+            let header: Metadata =
+                serde_json::from_slice(&read(files, &file, 8..start)?).map_err(|cause| damaged(&file, cause))?;
+            let expected = start + header.data_len() as u64;
+            if size != expected {
+                return Err(damaged(&file, format_args!("it has {size} bytes, and its header says {expected}")));
+            }
+            for (name, info) in header.tensors() {
+                entries.insert(current_name(&name), Entry { file: file.clone(), name, info: info.clone(), start });
+            }
+        }
+        Ok(Self { files, entries })
+    }
+
+    pub fn read(&self, name: &str) -> Result<Stored, Error> {
+        let Entry { file, info, start, .. } =
+            self.entries.get(name).ok_or_else(|| problem(name, "is missing from the weights"))?;
+        if ![Dtype::BF16, Dtype::F16, Dtype::F32].contains(&info.dtype) {
+            return Err(Error::Unsupported(format!("a model with weights of the type {}", info.dtype)));
+        }
+        let (first, end) = info.data_offsets;
+        let bytes = read(self.files, file, start + first as u64..start + end as u64)?;
+        Ok(Stored { bytes, kind: info.dtype, shape: info.shape.clone() })
+    }
+}
+
+/// `transformers` has moved Qwen2.5-VL's modules. Its files keep the old names, and adapters have either.
+fn current_name(name: &str) -> String {
+    let name = name.strip_prefix("base_model.model.").unwrap_or(name);
+    match name.strip_prefix("model.") {
+        None if name.starts_with("visual.") => format!("model.{name}"),
+        Some(rest) if ["layers.", "embed_tokens.", "norm."].iter().any(|part| rest.starts_with(part)) => {
+            format!("model.language_model.{rest}")
+        }
+        _ => name.to_owned(),
+    }
+}
+
+impl Stored {
+    pub fn of(values: &[f32], shape: Vec<usize>, kind: Dtype) -> Self {
+        let bytes = match kind {
+            Dtype::BF16 => values.iter().flat_map(|&value| bf16::from_f32(value).to_le_bytes()).collect(),
+            Dtype::F16 => values.iter().flat_map(|&value| f16::from_f32(value).to_le_bytes()).collect(),
+            _ => values.iter().flat_map(|value| value.to_le_bytes()).collect(),
+        };
+        Self { bytes, kind, shape }
+    }
+
+    /// Fills `values` with the numbers from the `first` on.
+    pub fn copy(&self, first: usize, values: &mut [f32]) {
+        fn each<const N: usize>(bytes: &[u8], first: usize, values: &mut [f32], read: impl Fn([u8; N]) -> f32) {
+            values.iter_mut().zip(&bytes.as_chunks().0[first..]).for_each(|(value, &bytes)| *value = read(bytes));
+        }
+        match self.kind {
+            Dtype::BF16 => each(&self.bytes, first, values, |bytes| bf16::from_le_bytes(bytes).to_f32()),
+            Dtype::F16 => each(&self.bytes, first, values, |bytes| f16::from_le_bytes(bytes).to_f32()),
+            _ => each(&self.bytes, first, values, f32::from_le_bytes),
+        }
+    }
+
+    pub fn floats(&self) -> Vec<f32> {
+        let mut values = vec![0.0; self.shape.iter().product()];
+        self.copy(0, &mut values);
+        values
+    }
+}
+
+#[cfg(feature = "native")]
+impl safetensors::View for &Stored {
+    fn dtype(&self) -> Dtype {
+        self.kind
+    }
+
+    fn shape(&self) -> &[usize] {
+        &self.shape
+    }
+
+    fn data(&self) -> std::borrow::Cow<'_, [u8]> {
+        self.bytes.as_slice().into()
+    }
+
+    fn data_len(&self) -> usize {
+        self.bytes.len()
+    }
+}

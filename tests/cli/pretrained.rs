@@ -1,0 +1,245 @@
+//! Pretrained models: the tiny random ones of `tests/vlm`, and under `--full` the real SmolVLM.
+
+use std::fs;
+use std::path::Path;
+
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+use crate::support::{Run, command, finish, repository, tapwright_in};
+
+const SCREEN: &str = "--dump settings.xml --screenshot settings.png --task Wi-Fi --json";
+const SMOLVLM: &str = "hf:HuggingFaceTB/SmolVLM-256M-Instruct";
+
+/// All three stages in a few seconds.
+const TINY: &str = r#"
+[model]
+system_prompt = "Use the phone."
+max_pixels = 4000
+max_thought_tokens = 60
+[lora]
+rank = 4
+[tasks]
+templates = ["launcher.open"]
+demonstrated = 1.0
+episodes_per_template = 8
+[run]
+validation_episodes = 2
+[sft]
+epochs = 12
+batch = 4
+learning_rate = 1e-2
+[reason]
+epochs = 1
+rounds = 1
+[rl]
+iterations = 2
+groups = 2
+group_size = 4
+max_steps = 2
+"#;
+
+/// A folder with copies of the models and of a screen.
+fn workshop() -> TempDir {
+    let folder = TempDir::new().unwrap();
+    for name in ["smolvlm", "smolvlm-adapter", "qwen", "qwen-adapter"] {
+        copy(&repository().join("tests/vlm").join(name), &folder.path().join(name));
+    }
+    copy(&repository().join("www/public/samples"), folder.path());
+    fs::write(folder.path().join("tiny.toml"), TINY).unwrap();
+    folder
+}
+
+fn copy(from: &Path, to: &Path) {
+    fs::create_dir_all(to).unwrap();
+    for file in from.read_dir().unwrap().map(Result::unwrap) {
+        fs::copy(file.path(), to.join(file.file_name())).unwrap();
+    }
+}
+
+fn run(folder: &TempDir, line: &str) -> Run {
+    tapwright_in(folder.path(), &Vec::from_iter(line.split(' ')), b"")
+}
+
+fn act(folder: &TempDir, policy: &str) -> Run {
+    run(folder, &format!("act {SCREEN} --policy {policy}"))
+}
+
+#[track_caller]
+fn printed(run: Run) -> Value {
+    serde_json::from_str(&run.expect(0, &[]).stdout).unwrap()
+}
+
+fn edit(folder: &TempDir, file: &str, change: impl FnOnce(&mut Value)) {
+    let path = folder.path().join(file);
+    let mut content = serde_json::from_slice(&fs::read(&path).unwrap()).unwrap();
+    change(&mut content);
+    fs::write(path, content.to_string()).unwrap();
+}
+
+#[track_caller]
+fn assert_acts_alike(one: &Value, other: &Value) {
+    assert_eq!(one["reply"], other["reply"]);
+    let [one, other] = [one, other].map(|it| it["log_probability"].as_f64().unwrap());
+    assert!((one - other).abs() < 1e-2, "{one} is not {other}");
+}
+
+#[track_caller]
+fn assert_agrees_with_transformers(folder: &TempDir, policy: &str) {
+    let line = format!("bench vlm --rounds 1 {SCREEN} --policy {policy} --python");
+    let python = std::env::var("PYTHON").unwrap();
+    let report = tapwright_in(folder.path(), &Vec::from_iter(line.split(' ').chain([&*python])), b"");
+    assert_eq!(report.code, 0, "{policy}: {}{}", report.stdout, report.stderr);
+    let agreement = &printed(report)["agreement"];
+    assert!(agreement["same_reply"] == true && agreement["logit_difference"].as_f64().unwrap() < 1e-3, "{agreement}");
+}
+
+#[test]
+#[ignore = "needs PYTHON to be a Python with transformers and peft"]
+fn tiny_models_and_the_adapters_of_peft_agree_with_transformers() {
+    let folder = workshop();
+    for policy in ["smolvlm", "smolvlm --adapter smolvlm-adapter --max-pixels 3100", "qwen --adapter qwen-adapter"] {
+        assert_agrees_with_transformers(&folder, policy);
+    }
+}
+
+#[test]
+#[ignore = "needs PYTHON to be a Python with transformers and peft"]
+fn trained_adapters_and_merged_weights_agree_with_transformers() {
+    let folder = workshop();
+    for model in ["smolvlm", "qwen"] {
+        run(&folder, &format!("train sft --config tiny.toml --policy {model} --out {model}-run")).expect(0, &[]);
+        run(&folder, &format!("merge {model}-run --out {model}-merged")).expect(0, &[]);
+        assert_agrees_with_transformers(&folder, &format!("{model}-run"));
+        assert_agrees_with_transformers(&folder, &format!("{model}-merged"));
+    }
+}
+
+#[test]
+#[ignore = "needs PYTHON, and downloads 520 MB"]
+fn the_real_smolvlm_is_that_of_transformers_in_one_tile_and_in_several() {
+    let folder = workshop();
+    assert_agrees_with_transformers(&folder, SMOLVLM);
+    assert_agrees_with_transformers(&folder, &format!("{SMOLVLM} --max-pixels 800000"));
+}
+
+#[test]
+fn all_three_stages_train_an_adapter_that_finds_its_model_and_keeps_its_settings() {
+    let folder = workshop();
+    run(&folder, "train --config tiny.toml --policy smolvlm --out run").expect(0, &["round 0 (the teacher): kept"]);
+    let metrics = fs::read_to_string(folder.path().join("run/metrics.jsonl")).unwrap();
+    let records: Vec<Value> = metrics.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let of_sft = records.iter().filter(|it| it["stage"] == "sft" && it["event"] == "held_out");
+    let losses: Vec<f64> = of_sft.filter_map(|it| it["action_loss"].as_f64()).collect();
+    assert!(losses[losses.len() - 1] < 0.8 * losses[0], "{losses:?}");
+    assert_eq!(records.iter().filter(|it| it["event"] == "iteration").count(), 2);
+
+    let trained = printed(act(&folder, "run"));
+    assert_eq!(trained, printed(act(&folder, "smolvlm --adapter run --max-pixels 4000")));
+    assert_ne!(trained, printed(act(&folder, "run --max-pixels 500000")));
+    run(&folder, "train --out run --resume").expect(0, &["Done"]);
+    assert_eq!(trained, printed(act(&folder, "run")));
+
+    fs::rename(folder.path().join("smolvlm"), folder.path().join("moved")).unwrap();
+    act(&folder, "run").expect(1, &["is not there", "--adapter"]);
+    assert_eq!(trained, printed(act(&folder, "moved --adapter run")));
+}
+
+#[test]
+fn merged_weights_act_as_the_model_with_its_adapter() {
+    let folder = workshop();
+    for model in ["smolvlm", "qwen"] {
+        let merge = format!("merge {model}-adapter --policy {model} --out {model}-merged --f32");
+        run(&folder, &merge).expect(0, &[]);
+        let adapted = printed(act(&folder, &format!("{model} --adapter {model}-adapter")));
+        assert_acts_alike(&printed(act(&folder, &format!("{model}-merged"))), &adapted);
+        assert_ne!(printed(act(&folder, model))["reply"], adapted["reply"]);
+        run(&folder, &merge).expect(1, &["not an empty folder"]);
+    }
+    run(&folder, "merge qwen-adapter --policy smolvlm --out wrong").expect(1, &["does not fit this model"]);
+    assert!(!folder.path().join("wrong").exists());
+}
+
+/// The layout of Qwen2.5-VL-7B-Instruct's own files.
+#[test]
+fn files_of_transformers_4_give_the_same_model() {
+    let folder = workshop();
+    let (before, path) = (printed(act(&folder, "qwen")), |name| folder.path().join("qwen").join(name));
+    edit(&folder, "qwen/config.json", |config| {
+        let (config, rope) = (config.as_object_mut().unwrap(), json!({ "type": "mrope", "mrope_section": [1, 2, 3] }));
+        let text = config.remove("text_config").unwrap();
+        let keys = text.as_object().unwrap().clone().into_iter();
+        config.extend(keys.filter(|(key, _)| !["model_type", "rope_parameters"].contains(&key.as_str())));
+        config.extend([("rope_theta".into(), json!(1000.0)), ("rope_scaling".into(), rope)]);
+    });
+    edit(&folder, "qwen/processor_config.json", |all| {
+        let (mean, spread) = (&all["image_processor"]["image_mean"], &all["image_processor"]["image_std"]);
+        *all = json!({ "min_pixels": 3136, "max_pixels": 70560, "image_mean": mean, "image_std": spread });
+    });
+    fs::rename(path("processor_config.json"), path("preprocessor_config.json")).unwrap();
+    let template = json!({ "chat_template": fs::read_to_string(path("chat_template.jinja")).unwrap() });
+    fs::write(path("chat_template.json"), format!("\u{feff}{template}\r\n")).unwrap();
+    fs::remove_file(path("chat_template.jinja")).unwrap();
+    assert_eq!(printed(act(&folder, "qwen")), before);
+}
+
+#[test]
+fn what_cannot_be_loaded_is_refused_with_its_cause() {
+    let folder = workshop();
+    act(&folder, "smolvlm --adapter qwen-adapter").expect(1, &["does not fit this model"]);
+    act(&folder, "nano --int8").expect(1, &["need one as --policy"]);
+    edit(&folder, "qwen-adapter/adapter_config.json", |config| config["use_dora"] = json!(true));
+    act(&folder, "qwen --adapter qwen-adapter").expect(1, &["use_dora", "not supported"]);
+
+    fs::remove_file(folder.path().join("qwen/model-00002-of-00002.safetensors")).unwrap();
+    act(&folder, "qwen").expect(1, &["model-00002-of-00002.safetensors is missing, one of 2 shards"]);
+    run(&folder, "train --policy qwen --out run").expect(1, &["is missing"]);
+    assert!(!folder.path().join("run").exists());
+    edit(&folder, "qwen/config.json", |config| config["model_type"] = json!("glm4v"));
+    act(&folder, "qwen").expect(1, &["glm4v", "openai:URL#MODEL"]);
+
+    let weights = fs::File::options().write(true).open(folder.path().join("smolvlm/model.safetensors")).unwrap();
+    weights.set_len(100_000).unwrap();
+    act(&folder, "smolvlm").expect(1, &["model.safetensors is damaged", "100000 bytes"]);
+    // The file system stores none of these zeros.
+    weights.set_len(8 << 40).unwrap();
+    act(&folder, "smolvlm").expect(1, &["too little memory", "--int8"]);
+}
+
+#[test]
+fn a_prompt_that_is_cut_says_so() {
+    let folder = workshop();
+    fs::write(folder.path().join("short.txt"), "Use the phone.").unwrap();
+    let within = |limit| act(&folder, &format!("smolvlm --system-prompt short.txt --max-prompt-tokens {limit}"));
+    assert_eq!(within(4000).expect(0, &[]).stderr, "");
+    let cut = printed(within(200).expect(0, &["warning", "leaves out the screen's list after its first"]));
+    assert_eq!(cut["warnings"].as_array().unwrap().len(), 1);
+    within(20).expect(1, &["limit of 20 tokens"]);
+}
+
+#[test]
+fn a_name_on_the_hub_is_found_in_the_standard_cache() {
+    let folder = workshop();
+    let (cached, commit) = (folder.path().join("hub/models--tiny--smolvlm"), "5eed".repeat(10));
+    copy(&folder.path().join("smolvlm"), &cached.join("snapshots").join(&commit));
+    fs::create_dir(cached.join("refs")).unwrap();
+    fs::write(cached.join("refs/main"), commit).unwrap();
+    let offline = |name: &str| {
+        let mut command = command(folder.path(), &["act", "--policy", name]);
+        command.args(SCREEN.split(' ')).env("HF_HUB_OFFLINE", "1").env("HF_HUB_CACHE", folder.path().join("hub"));
+        finish(command.spawn().unwrap(), b"")
+    };
+    assert_eq!(printed(offline("hf:tiny/smolvlm")), printed(act(&folder, "smolvlm")));
+    offline("hf:tiny/other").expect(1, &["hf:tiny/other is not in the cache"]);
+    offline("hf:smolvlm").expect(1, &["hf:OWNER/NAME"]);
+}
+
+#[test]
+fn steps_are_counted_against_the_expert() {
+    let folder = workshop();
+    let count =
+        |policy| printed(run(&folder, &format!("bench steps --validation --steps 12 --json --policy {policy}")));
+    let (untrained, trained) = (count("smolvlm"), count("nano"));
+    assert_eq!([&untrained["steps"], &untrained["unreadable"]], [12, 0]);
+    assert!(untrained["right"].as_u64() < Some(3) && trained["right"].as_u64() > Some(6), "{untrained} {trained}");
+}

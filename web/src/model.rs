@@ -1,0 +1,53 @@
+//! What the bundles of `nano` and of pretrained models share. Each bundle has one back end.
+
+mod promise;
+#[cfg(feature = "webgpu")]
+mod webgpu;
+
+pub use promise::promise;
+use serde::Deserialize;
+use tapwright_agent::{Decision, Observation, Screenshot, Turn};
+use tapwright_screen::Dump;
+use wasm_bindgen::prelude::*;
+#[cfg(feature = "webgpu")]
+pub use webgpu::device;
+
+#[cfg(not(feature = "webgpu"))]
+pub async fn device() -> Result<tapwright_policy::Device, JsError> {
+    Ok(tapwright_policy::Device::flex())
+}
+
+/// What a turn of an episode has beyond its screen and its task.
+#[derive(Default, Deserialize)]
+struct Context {
+    app: Option<String>,
+    apps: Vec<String>,
+    history: Vec<Decision>,
+    /// The dump of the screen before this one.
+    previous: Option<String>,
+}
+
+/// `screenshot` is a PNG, JPEG or WebP file, and `size`, such as `1080x2400`, replaces the size that the dump shows.
+/// `context` is left out for a screen that stands alone.
+pub fn turn(
+    dump: &str,
+    screenshot: Option<Vec<u8>>,
+    task: String,
+    size: Option<String>,
+    context: JsValue,
+) -> Result<Turn, JsError> {
+    let screenshot = screenshot.as_deref().map(Screenshot::decode).transpose();
+    let screenshot = screenshot.map_err(|error| JsError::new(&format!("the screenshot is {error}")))?;
+    let mut dump = Dump::parse(dump)?;
+    if let Some(size) = size {
+        dump = dump.with_screen(size.parse()?);
+    }
+    let Context { app, apps, history, previous } =
+        serde_wasm_bindgen::from_value::<Option<_>>(context)?.unwrap_or_default();
+    let previous = previous.as_deref().map(Dump::parse).transpose()?;
+    let previous = previous.map(|earlier| Observation::new(earlier.with_screen(dump.screen()), None));
+    let mut turn = Turn::new(task, Observation::new(dump, screenshot));
+    turn.previous = previous;
+    (turn.observation.app, turn.apps, turn.history) = (app, apps, history);
+    Ok(turn)
+}
