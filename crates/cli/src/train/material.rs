@@ -110,11 +110,11 @@ fn by_the_expert(Config { seed, tasks, .. }: &Config) -> Result<[Vec<Source>; 2]
     templates.retain(|template| !template.is_dead_end());
     templates.shuffle(&mut ChaCha8Rng::seed_from_u64((*seed).into()));
     templates.truncate((templates.len() as f64 * tasks.demonstrated).ceil() as usize);
-    let count = tasks.episodes_per_template;
+    let count = tasks.episodes_per_template * templates.len();
     Ok([(Purpose::Training, count), (Purpose::Validation, count.div_ceil(HELD_OUT))].map(|(purpose, count)| {
-        let numbers = (0..count as u64).map(|index| u64::from(*seed) << 32 | index);
+        let numbers = (0..tasks.episodes_per_template as u64).map(|index| u64::from(*seed) << 32 | index);
         let of_each = |number| templates.iter().map(move |it| Source::Expert(seeds(purpose).task(it, number)));
-        numbers.flat_map(of_each).collect()
+        numbers.flat_map(of_each).take(count).collect()
     }))
 }
 

@@ -10,7 +10,7 @@ use crate::cpu::{Matrix, View};
 use crate::vlm::ops::{Encoding, Rows};
 
 /// So many rows stay in a core's own cache while the weights pass by.
-const MOST_ROWS_AT_ONCE: usize = 32 * TALLEST_TILE;
+const MOST_ROWS_AT_ONCE: usize = 12 * TALLEST_TILE;
 /// Fewer multiplications are not worth handing to another core.
 const LEAST_WORK: usize = 1 << 15;
 

@@ -11,7 +11,7 @@ use crate::cpu::View;
 use crate::tensors::blocks;
 
 /// How much of a row is multiplied at a time. A panel's part then stays in the nearest cache.
-const DEPTH: usize = 384;
+const DEPTH: usize = 192;
 /// The same for a few rows, where widening the panel is most of the work.
 const SHALLOW: usize = 64;
 /// Not a power of two, at which rows would evict each other from the cache.
@@ -179,9 +179,10 @@ impl<W: Weight> Product<'_, '_, W> {
                 let weights = S::as_simd_f32s(wide).0.as_chunks::<2>().0;
                 for (tile, products) in tiles.iter().zip(products.chunks_mut(ROWS)) {
                     let mut sums = [[simd.splat_f32s(0.0); 2]; ROWS];
-                    for (at, weights) in (0..DEPTH).zip(weights) {
+                    // Read before the factors, or the compiler holds all of those and runs out of registers.
+                    for (at, &weights) in weights[..weights.len().min(DEPTH)].iter().enumerate() {
                         for row in 0..ROWS {
-                            add_scaled(simd, &mut sums[row], tile[row][at], weights);
+                            add_scaled(simd, &mut sums[row], tile[row][at], &weights);
                         }
                     }
                     for (sums, product) in sums.into_iter().zip(products) {
