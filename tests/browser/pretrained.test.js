@@ -39,10 +39,10 @@ function cacheFolder() {
   return { root, snapshot };
 }
 
-async function withTinyModel(opening) {
+async function withTinyModel(opening, folder = tinyModel) {
   const inspector = await (await opening).ready();
   const models = new Models(inspector);
-  await inspector.drop(tinyModel);
+  await inspector.drop(folder);
   await models.inUse("smolvlm");
   return { inspector, models, page: inspector.page };
 }
@@ -145,6 +145,15 @@ describe("a pretrained model from the user's files", () => {
 describe("a pretrained model on WebGPU", () => {
   const open = useBrowser({ webgpu: true });
 
+  // The software adapter takes a second for a token, so the model is asked little, as its own settings say.
+  let brief, native;
+  before(() => {
+    brief = copyOf(tinyModel, "brief/smolvlm");
+    const settings = { system_prompt: "Use the phone.", max_pixels: 1024, max_prompt_tokens: 200, max_thought_tokens: 0 };
+    writeFileSync(path.join(brief, "tapwright.json"), JSON.stringify({ version: 1, settings }));
+    native = actNatively(brief);
+  });
+
   /** The page takes the software adapter for hardware, so Automatic chooses it. */
   const init = `(${recordSteps})(); (${() => {
     const info = { vendor: "acme", architecture: "one", description: "", isFallbackAdapter: false };
@@ -157,7 +166,7 @@ describe("a pretrained model on WebGPU", () => {
   }
 
   it("says when the device is lost, and then answers on a new one as it does natively", async (t) => {
-    const { inspector, page } = await withTinyModel(open(t, { init }));
+    const { inspector, page } = await withTinyModel(open(t, { init }), brief);
     await inspector.chooseBackend("WebGPU");
     await inspector.startPolicy(task);
     await inspector.status.filter({ hasText: /Looking|Reading the prompt/ }).waitFor();
@@ -169,9 +178,10 @@ describe("a pretrained model on WebGPU", () => {
   });
 
   it("falls back to wasm SIMD under Automatic when the device is lost", async (t) => {
-    const { inspector, page } = await withTinyModel(open(t, { init }));
+    const { inspector, page } = await withTinyModel(open(t, { init }), brief);
     await loseDevice(page);
     await assertActsAs(inspector, native);
-    assert.match(await inspector.policy.locator(".notice").innerText(), /wasm SIMD took over\. The GPU device was lost/);
+    const notices = await inspector.policy.locator(".notice").allInnerTexts();
+    assert.match(notices.join(), /wasm SIMD took over\. The GPU device was lost/);
   });
 });

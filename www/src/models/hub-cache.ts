@@ -14,6 +14,7 @@ const telltales = [
   ["pre_tokenizer", "tokenizer.json"],
   ["chat_template", "chat_template.json"],
   ["processor_class", "processor_config.json"],
+  ["settings", "tapwright.json"],
 ] as const;
 /** No tokenizer, and no header of weights, is larger. */
 const largestText = 50e6;

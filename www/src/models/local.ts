@@ -2,7 +2,7 @@
 
 import { checkpointOf, holdsCheckpoint } from "./checkpoint";
 import { snapshot, type Folder } from "./folder";
-import { adapterConfig, adapterPrompt, adapterWeights, isBaseWeights, isOfBase } from "./names";
+import { adapterConfig, adapterWeights, isBaseWeights, isOfBase, promptSettings } from "./names";
 import type { Adapter, Checkpoint, Part } from "./types";
 
 /** An adapter takes some megabytes. It is held in memory, so a far larger one is refused unread. */
@@ -37,7 +37,7 @@ export async function sortOut(folder: Folder): Promise<Checkpoint | Parts> {
 
 async function adapterOf({ name = "an adapter", files }: Folder): Promise<Adapter | undefined> {
   const find = (wanted: string) => files.find((file) => file.name === wanted);
-  const [config, weights, prompt] = [adapterConfig, adapterWeights, adapterPrompt].map(find);
+  const [config, weights, prompt] = [adapterConfig, adapterWeights, promptSettings].map(find);
   if (!config && !weights) return undefined;
   if (!config || !weights) {
     throw new Error(`an adapter needs both \`${adapterConfig}\` and \`${adapterWeights}\`. Give its whole folder.`);

@@ -1,6 +1,10 @@
 // The files that the `vlm` bundles read.
 
+/** The prompt settings that an adapter, or a model that it was merged into, was trained with. */
+export const promptSettings = "tapwright.json";
+
 const settings = [
+  promptSettings,
   "config.json",
   "preprocessor_config.json",
   "processor_config.json",
@@ -12,8 +16,6 @@ const settings = [
 
 export const adapterConfig = "adapter_config.json";
 export const adapterWeights = "adapter_model.safetensors";
-/** The prompt settings that an adapter was trained with. */
-export const adapterPrompt = "tapwright.json";
 
 /** One file, or an index and its shards. */
 export const isBaseWeights = (name: string) => /^model(-\d+-of-\d+)?\.safetensors(\.index\.json)?$/.test(name);

@@ -1,7 +1,7 @@
 //! Matrices on the host.
 
 use std::ops::Range;
-use std::slice::{ChunksExact, ChunksExactMut};
+use std::slice::ChunksExactMut;
 
 /// Numbers row by row.
 pub struct Matrix {
@@ -60,7 +60,8 @@ impl<'a> View<'a> {
     }
 
     /// Of a whole matrix.
-    pub fn each_row(self) -> ChunksExact<'a, f32> {
+    #[cfg(feature = "native")]
+    pub fn each_row(self) -> std::slice::ChunksExact<'a, f32> {
         self.values.chunks_exact(self.columns)
     }
 }

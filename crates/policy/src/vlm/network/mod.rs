@@ -22,14 +22,16 @@ use std::collections::VecDeque;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::{Mutex, PoisonError};
 
-pub use adapter::{Adapter, LoraPair};
+pub use adapter::Adapter;
 use burn::tensor::{Device, Tensor};
 pub use cache::Cache;
-pub use language::{Language, Pass};
+pub use language::Language;
 pub use loader::Loader;
 use rotary::Position;
 use tapwright_agent::Screenshot;
 use tapwright_screen::Size;
+#[cfg(feature = "native")]
+pub use {adapter::LoraPair, language::Pass};
 
 use super::files::config::{self, Config};
 use crate::Error;
