@@ -141,6 +141,17 @@ describe("a model from the hub", () => {
     await assertNanoWorks(inspector);
   });
 
+  it("goes on when an adapter is dropped meanwhile, and then takes that", async (t) => {
+    const { hub, inspector, models } = await open(t);
+    const asked = new Promise((resolve) => (hub.sendWeights = (...sending) => resolve(sending)));
+    await models.choose("Download");
+    const [response, content] = await asked;
+    await inspector.drop(tinyAdapter);
+    await models.panel.getByText("will be opened once this model has loaded").waitFor();
+    response.end(content);
+    await models.inUse(`${name} with smolvlm-adapter`);
+  });
+
   it("is offered for an adapter that comes alone", async (t) => {
     const { hub, inspector, models } = await open(t);
     await inspector.drop(tinyAdapter);

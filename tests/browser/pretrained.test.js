@@ -76,7 +76,7 @@ describe("a pretrained model from the user's files", () => {
 
     await models.pick("Choose a folder", root);
     await models.inUse("Tiny");
-    await inspector.button("Use shipped").click();
+    await inspector.button("Use nano").click();
     await inspector.drop(root);
     await models.inUse("Tiny");
     await assertActsAs(inspector, native);

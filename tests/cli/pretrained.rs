@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::path::Path;
+use std::time::Duration;
 
 use serde_json::{Value, json};
 use tempfile::TempDir;
@@ -126,7 +127,8 @@ fn the_real_smolvlm_is_that_of_transformers_in_one_tile_and_in_several() {
 #[test]
 fn all_three_stages_train_an_adapter_that_finds_its_model_and_keeps_its_settings() {
     let folder = workshop();
-    run(&folder, "train --config tiny.toml --policy smolvlm --out run").expect(0, &["round 0 (the teacher): kept"]);
+    let said = ["round 0 (the teacher): kept", "AdaGRPO has changed nothing"];
+    run(&folder, "train --config tiny.toml --policy smolvlm --out run").expect(0, &said);
     let metrics = fs::read_to_string(folder.path().join("run/metrics.jsonl")).unwrap();
     let records: Vec<Value> = metrics.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
     let of_sft = records.iter().filter(|it| it["stage"] == "sft" && it["event"] == "held_out");
@@ -143,6 +145,13 @@ fn all_three_stages_train_an_adapter_that_finds_its_model_and_keeps_its_settings
     fs::rename(folder.path().join("smolvlm"), folder.path().join("moved")).unwrap();
     act(&folder, "run").expect(1, &["is not there", "--adapter"]);
     assert_eq!(trained, printed(act(&folder, "moved --adapter run")));
+    run(&folder, "train --out run --resume").expect(1, &["set `start` in"]);
+    let settings = folder.path().join("run/settings.toml");
+    fs::write(&settings, fs::read_to_string(&settings).unwrap().replace("/smolvlm", "/moved")).unwrap();
+    run(&folder, "train --out run --resume").expect(0, &["Done"]);
+    let line = "train sft --config tiny.toml --set sft.epochs=1 --policy moved --adapter run --out again";
+    run(&folder, line).expect(0, &["keeps its own"]);
+    assert_ne!(trained, printed(act(&folder, "again")));
 }
 
 #[test]
@@ -186,7 +195,11 @@ fn files_of_transformers_4_give_the_same_model() {
 #[test]
 fn what_cannot_be_loaded_is_refused_with_its_cause() {
     let folder = workshop();
-    act(&folder, "smolvlm --adapter qwen-adapter").expect(1, &["does not fit this model"]);
+    act(&folder, "smolvlm --adapter qwen-adapter").expect(1, &["qwen-adapter: ", "does not fit", "for another model"]);
+    act(&folder, "smolvlm/model.safetensors").expect(1, &["give the model's whole folder"]);
+    run(&folder, "bench vlm --policy smolvlm --python nowhere").expect(1, &["cannot start nowhere"]);
+    edit(&folder, "smolvlm-adapter/adapter_config.json", |config| config["lora_alpha"] = json!("8"));
+    act(&folder, "smolvlm --adapter smolvlm-adapter").expect(1, &["lora_alpha: invalid type"]);
     act(&folder, "nano --int8").expect(1, &["need one as --policy"]);
     edit(&folder, "qwen-adapter/adapter_config.json", |config| config["use_dora"] = json!(true));
     act(&folder, "qwen --adapter qwen-adapter").expect(1, &["use_dora", "not supported"]);
@@ -215,6 +228,12 @@ fn a_prompt_that_is_cut_says_so() {
     let cut = printed(within(200).expect(0, &["warning", "leaves out the screen's list after its first"]));
     assert_eq!(cut["warnings"].as_array().unwrap().len(), 1);
     within(20).expect(1, &["limit of 20 tokens"]);
+
+    let steps =
+        "bench steps --steps 6 --policy smolvlm --system-prompt short.txt --max-pixels 1 --max-prompt-tokens 200";
+    assert_eq!(run(&folder, steps).expect(0, &[]).stderr.matches("the screen's list").count(), 1);
+    fs::write(folder.path().join("short.txt"), "\u{feff}Use the phone.\r\n\r\n").unwrap();
+    assert_eq!(printed(within(200)), cut);
 }
 
 #[test]
@@ -232,6 +251,20 @@ fn a_name_on_the_hub_is_found_in_the_standard_cache() {
     assert_eq!(printed(offline("hf:tiny/smolvlm")), printed(act(&folder, "smolvlm")));
     offline("hf:tiny/other").expect(1, &["hf:tiny/other is not in the cache"]);
     offline("hf:smolvlm").expect(1, &["hf:OWNER/NAME"]);
+    assert_eq!(printed(act(&folder, "hub/models--tiny--smolvlm")), printed(act(&folder, "smolvlm")));
+}
+
+#[test]
+fn a_name_that_the_hub_refuses_is_not_taken_for_a_fault_of_the_network() {
+    let (folder, hub) = (workshop(), tiny_http::Server::http("127.0.0.1:0").unwrap());
+    for status in [401, 404] {
+        let mut command = command(folder.path(), &["act", "--policy", "hf:tiny/typo"]);
+        command.args(SCREEN.split(' ')).env("HF_ENDPOINT", format!("http://{}", hub.server_addr()));
+        let child = command.env_remove("HF_HUB_OFFLINE").env("HF_HOME", folder.path()).spawn().unwrap();
+        let request = hub.recv_timeout(Duration::from_secs(60)).unwrap().unwrap();
+        request.respond(tiny_http::Response::empty(status)).unwrap();
+        finish(child, b"").expect(1, &["check its name", "HF_TOKEN"]);
+    }
 }
 
 #[test]

@@ -91,8 +91,12 @@ pub fn load_model(policy: &Path, others: &str, device: &Device) -> Result<Nano> 
         _ => {}
     }
     // A mistyped `openai:` must not show the password in its address.
-    ensure!(!policy.to_string_lossy().contains("://"), "unknown policy: a served model is written openai:URL#MODEL");
+    ensure!(
+        !policy.to_string_lossy().contains("://"),
+        "unknown policy: a served model is written openai:URL#MODEL, and one on Hugging Face hf:OWNER/NAME"
+    );
     let (name, weights) = (policy.display(), policy.join(Nano::WEIGHTS_FILE));
+    ensure!(!policy.is_file(), "{name} is a file; give the model's whole folder");
     ensure!(policy.is_dir(), "unknown policy {name}: give `nano`, `{SINGLE_STEP}`{others} or a checkpoint's folder");
     ensure!(weights.exists(), "{name} is no checkpoint: it has no {} and no config.json", Nano::WEIGHTS_FILE);
     Nano::load(&read(&policy.join(Nano::EMBEDDING_FILE))?, &read(&weights)?, device).with_context(|| name.to_string())

@@ -1,6 +1,8 @@
 //! `hf:OWNER/NAME` and folders of pretrained models, with bars for the long parts.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
@@ -30,7 +32,7 @@ pub struct PretrainedFlags {
 impl PretrainedFlags {
     /// The flags, over what the model was trained with.
     pub fn settings(&self, files: &Source, prompt: &PromptFlags) -> Result<Settings> {
-        let mut settings = Settings::of(files)?;
+        let mut settings = stored_settings(files)?;
         settings.profile = prompt.profile.unwrap_or(settings.profile);
         settings.system_prompt = prompt.system_prompt()?.or(settings.system_prompt);
         settings.text_only |= prompt.text_only;
@@ -63,11 +65,21 @@ pub fn open(name: &Path, adapter: Option<&Path>) -> Result<Source> {
     })?)
 }
 
+pub fn stored_settings(files: &Source) -> Result<Settings> {
+    Settings::of(files).with_context(|| files.to_string())
+}
+
 pub fn load(files: &Source, settings: &Settings, precision: Precision, device: &Device) -> Result<Vlm> {
     let bar = bar("loading {wide_bar} {pos}/{len} tensors");
     let model = Vlm::load(files, settings, precision, device, &|done, total| advance(&bar, done as u64, total as u64));
-    let mut model = model.with_context(|| files.base().to_owned())?;
-    model.on_warning(|warning| note(format_args!("warning: {warning}")));
+    let mut model = model.with_context(|| files.to_string())?;
+    // An episode or a run would repeat each with other numbers at every step.
+    let given = Mutex::new(HashSet::new());
+    model.on_warning(move |warning| {
+        if given.lock().unwrap_or_else(PoisonError::into_inner).insert(warning.replace(char::is_numeric, "")) {
+            note(format_args!("warning: {warning}; see max_prompt_tokens. This is said only once"));
+        }
+    });
     Ok(model)
 }
 

@@ -27,6 +27,7 @@ pub struct PromptFlags {
 
 impl PromptFlags {
     pub fn system_prompt(&self) -> Result<Option<String>> {
-        self.system_prompt.as_deref().map(read_text).transpose()
+        // Editors differ in whether they end a file with a newline.
+        self.system_prompt.as_deref().map(|file| Ok(read_text(file)?.trim_end().to_owned())).transpose()
     }
 }

@@ -28,6 +28,8 @@ export interface Offer {
 export const offer = signal<Offer | null>(null);
 /** How the change is going, while there is one. */
 export const changing = signal<Status | null>(null);
+/** Whether files were given that will be opened after that change. */
+export const hasFilesWaiting = signal(false);
 export const changeFailure = signal<string | null>(null);
 
 /** A download may be this much larger than was stated before the user is asked again. */
@@ -41,10 +43,17 @@ export async function makeOffer(adapter?: Adapter, size = hubModel.size): Promis
   offer.value = { stored: await isStored(), size, adapter };
 }
 
-export function openModel(folder: Promise<Folder>): Promise<void> {
-  const waiting = offer.value?.adapter;
+export async function openModel(folder: Promise<Folder>): Promise<void> {
+  const [waiting, sorted, underWay] = [offer.value?.adapter, folder.then(sortOut), changing.value && change];
+  // Only another model takes the place of one that is on its way. An adapter is meant for it.
+  if (underWay && !(await sorted.then((it) => it.kind === "checkpoint" || it.base, () => false))) {
+    hasFilesWaiting.value = true;
+    await settled;
+    hasFilesWaiting.value = false;
+    if (underWay.signal.aborted || changeFailure.value) return;
+  }
   return changeModel(async (caller) => {
-    const found = await sortOut(await folder);
+    const found = await sorted;
     if (found.kind === "checkpoint") return switchTo(found, caller);
     const adapter = found.adapter ?? waiting;
     const inUse = model.value?.kind === "pretrained" ? model.value.base : undefined;

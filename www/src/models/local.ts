@@ -22,7 +22,7 @@ export async function sortOut(folder: Folder): Promise<Checkpoint | Parts> {
   const { name, files } = folder;
   if (files.length === 0) {
     throw new Error(
-      "the folder has no files that a page may read, and links do not count. " +
+      "the folder itself has no files, and links do not count. Give the folder of one model. " +
         "From the hub's cache, give the whole `models--…` folder.",
     );
   }

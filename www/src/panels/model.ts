@@ -1,8 +1,8 @@
 // Which model the policy runs, and how a change of it is going. Both views show it.
 
 import { effect } from "@preact/signals-core";
-import { cancelChange, changeFailure, changing, makeOffer, useShipped } from "../models/choice";
-import { model, modelName } from "../models/state";
+import { cancelChange, changeFailure, changing, hasFilesWaiting, makeOffer, useShipped } from "../models/choice";
+import { isPretrained, model, modelName } from "../models/state";
 import { byId, element } from "../ui/dom";
 import { showNotices } from "../ui/notice";
 import { showProgress } from "../ui/progress";
@@ -13,13 +13,14 @@ export function mountModel(): void {
 
 function mountIn(id: string): void {
   const name = Object.assign(element("span", ""), { role: "status" });
-  const back = element("button", "quiet", "Use shipped");
+  const back = element("button", "quiet");
   const change = Object.assign(element("button", "quiet change", "Change model"), { ariaHasPopup: "dialog" });
   const bar = Object.assign(element("progress", ""), { id: `${id}-progress`, ariaLabel: "Changing the model" });
   const cancel = Object.assign(element("button", "", "Cancel"), { ariaLabel: "Cancel the change of model" });
   const status = Object.assign(element("p", "status"), { id: `${id}-status`, role: "status" });
   const notices = element("div", "notices");
-  const rows = [element("div", "attachment", name, back, change), element("div", "work", bar, cancel), status, notices];
+  const choice = element("div", "attachment", name, element("div", "choices", back, change));
+  const rows = [choice, element("div", "work", bar, cancel), status, notices];
   byId(id, HTMLElement).append(...rows);
 
   change.addEventListener("click", () => void makeOffer());
@@ -35,7 +36,14 @@ function mountIn(id: string): void {
   effect(() => {
     name.textContent = name.title = `Model: ${modelName.value}`;
     back.hidden = model.value === null;
+    back.textContent = isPretrained.value ? "Use nano" : "Use shipped";
   });
   effect(() => showProgress(id, changing.value ?? { text: "" }));
-  effect(() => showNotices(notices, [{ kind: "error", text: changeFailure.value }]));
+  effect(() => {
+    const waiting = hasFilesWaiting.value ? "Your files will be opened once this model has loaded." : null;
+    showNotices(notices, [
+      { kind: "error", text: changeFailure.value },
+      { kind: "warning", text: waiting },
+    ]);
+  });
 }

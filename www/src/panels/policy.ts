@@ -55,7 +55,7 @@ export function mountPolicy(): void {
   async function announce(): Promise<void> {
     const asked = (runOn.value = backend.value as Preference);
     const text = await place(asked).then(
-      (placement) => `Will run on ${describePlacement(placement)}. The model loads at the first run.`,
+      (placement) => `Will run on ${describePlacement(placement)}.`,
       messageOf,
     );
     if (asked === runOn.value && !hasRun) showStatus(text);

@@ -28,7 +28,8 @@ export function describeStage(now: Stage): Status {
 export function describeStep({ placement, milliseconds, pace }: Step): string {
   const ran = `Ran on ${describePlacement(placement)} in ${duration(milliseconds)}`;
   if (!pace) return `${ran}.`;
-  return `${ran}: the first token after ${duration(pace.firstToken)}, then ${pace.tokensPerSecond.toFixed(1)} a second.`;
+  const rate = pace.tokensPerSecond.toFixed(1);
+  return `${ran}: the first token after ${duration(pace.firstToken)}, then ${rate} tokens a second.`;
 }
 
 export function describePlacement({ backend, note }: Placement): string {

@@ -40,10 +40,10 @@ pub struct Args {
     /// What to do on it
     #[arg(long, value_name = "TEXT", requires = "dump", allow_hyphen_values = true)]
     task: Option<String>,
-    /// A Python that has `torch`, `torchvision`, `transformers` and `peft`. Without them, or with --int8, only
-    /// Tapwright is timed
-    #[arg(long, value_name = "FILE", default_value = "python3")]
-    python: PathBuf,
+    /// A Python that has `torch`, `torchvision`, `transformers` and `peft`. [default: python3, and if that
+    /// lacks them, only Tapwright is timed]
+    #[arg(long, value_name = "FILE", conflicts_with = "int8")]
+    python: Option<PathBuf>,
     /// How often each side is timed, in turns, after one pass that is not. The medians are reported
     #[arg(long, value_name = "N", default_value_t = 5, value_parser = clap::value_parser!(u16).range(1..))]
     rounds: u16,
@@ -95,9 +95,13 @@ pub fn run(args: &Args) -> Result<()> {
     if !args.pretrained.int8 {
         write_case(folder.path(), &probe, &files, &settings)?;
         let modules = ["torch", "torchvision", "transformers", "peft"];
-        peer = Peer::start(&args.python, &modules, SCRIPT, &[folder.path().as_os_str()])
-            .inspect_err(|why| note(format_args!("warning: transformers is left out: {why:#}; see --python")))
-            .ok();
+        let python = args.python.as_deref().unwrap_or(Path::new("python3"));
+        match Peer::start(python, &modules, SCRIPT, &[folder.path().as_os_str()]) {
+            Err(why) if args.python.is_none() => {
+                note(format_args!("warning: transformers is left out: {why:#}; see --python"));
+            }
+            started => peer = Some(started?),
+        }
     }
     let agreement: Option<Agreement> = peer.as_mut().map(Peer::answer).transpose()?;
     let (mut own, mut theirs) = (Vec::new(), Vec::<Vec<f64>>::new());

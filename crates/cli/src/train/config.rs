@@ -14,11 +14,12 @@ use crate::policy::{SINGLE_STEP, is_pretrained};
 use crate::served;
 
 /// `quick` is the defaults.
-const PRESETS: [(&str, &str); 5] = [
+const PRESETS: [(&str, &str); 6] = [
     ("smoke", include_str!("../../presets/smoke.toml")),
     ("quick", ""),
     ("release", include_str!("../../presets/release.toml")),
     ("ablation", include_str!("../../presets/ablation.toml")),
+    ("smolvlm", include_str!("../../presets/smolvlm.toml")),
     ("paper", include_str!("../../presets/paper.toml")),
 ];
 const FOR_PRETRAINED: &str = include_str!("../../presets/pretrained.toml");
@@ -35,6 +36,9 @@ pub struct Config {
     preset: Option<String>,
     pub seed: u32,
     pub start: PathBuf,
+    /// For a pretrained `start`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub adapter: Option<PathBuf>,
     /// Those of a pretrained model's [`vlm::Settings`] that differ from what it was trained with.
     #[serde(skip_serializing_if = "Table::is_empty")]
     pub model: Table,
@@ -68,8 +72,21 @@ pub struct Tasks {
 impl Default for Config {
     fn default() -> Self {
         let Settings { run, sft, reason, rl, .. } = Settings::default();
-        let (model, lora, tasks, teacher) = Default::default();
-        Self { preset: None, seed: 0, start: SINGLE_STEP.into(), model, lora, tasks, teacher, run, sft, reason, rl }
+        let (adapter, model, lora, tasks, teacher) = Default::default();
+        Self {
+            preset: None,
+            seed: 0,
+            start: SINGLE_STEP.into(),
+            adapter,
+            model,
+            lora,
+            tasks,
+            teacher,
+            run,
+            sft,
+            reason,
+            rl,
+        }
     }
 }
 
@@ -211,7 +228,7 @@ fn layer(text: &str, folder: &Path) -> Result<Table> {
     // Read as a whole first, since only then does an error show its line.
     toml::from_str::<Config>(text)?;
     let mut table = Value::Table(text.parse()?);
-    for key in ["start", "tasks.source", "tasks.teacher", "tasks.demonstrations", "rl.fcf.history"] {
+    for key in ["start", "adapter", "tasks.source", "tasks.teacher", "tasks.demonstrations", "rl.fcf.history"] {
         let Some(Value::String(path)) = key.split('.').try_fold(&mut table, |table, part| table.get_mut(part)) else {
             continue;
         };

@@ -29,13 +29,14 @@ use crate::{interrupt, note};
 #[command(
     after_help = "Examples:\n  tapwright train --out runs/first\n  tapwright train --out runs/first --resume\n  \
     tapwright train rl --policy runs/first/reason --set rl.spa.enabled=false --out runs/no-spa\n  \
-    tapwright train --policy hf:HuggingFaceTB/SmolVLM-256M-Instruct --out runs/smolvlm\n  \
+    tapwright train sft --config smolvlm --out runs/smolvlm\n  \
     tapwright train rl --policy nano --pool avd:Pixel_6 --count 16 --tasks tasks.toml --out runs/real"
 )]
 pub struct Args {
     /// `sft`, `reason` or `rl` [default: all three]
     stage: Option<Stage>,
-    /// A TOML file of settings, or a preset: `smoke`, `quick`, `release`, `ablation` or `paper` [default: quick]
+    /// A TOML file of settings, or a preset: `smoke`, `quick`, `release`, `ablation`, `smolvlm` or `paper`
+    /// [default: quick]
     #[arg(long, value_name = "FILE|PRESET")]
     config: Option<PathBuf>,
     /// Change one setting, as in `rl.iterations=500` or `tasks.templates=[notes.open,notes.add]`
@@ -45,6 +46,9 @@ pub struct Args {
     /// overrides the setting `start`
     #[arg(long, value_name = "P")]
     policy: Option<String>,
+    /// A LoRA adapter to train on, for a pretrained --policy. It overrides the setting `adapter`
+    #[arg(long, value_name = "ADAPTER")]
+    adapter: Option<String>,
     /// The run's folder, which must be new or empty
     #[arg(long, value_name = "DIR", required_unless_present = "print_config")]
     out: Option<PathBuf>,
@@ -75,11 +79,11 @@ pub fn run(args: &Args) -> Result<()> {
 
     // All that can be refused comes before the folder is made.
     let device = args.device.open()?;
-    let start = if goes_on && RunFolder::holds_a_checkpoint(out) { out } else { &config.start };
+    let resumed = (goes_on && RunFolder::holds_a_checkpoint(out)).then_some(out.as_path());
     let run = Run { args, out, config: &config, goes_on };
-    match is_pretrained(start) {
-        true => train(model::pretrained(start, &config, &device)?, true, run),
-        false => train(model::nano(start, &config, &device)?, false, run),
+    match is_pretrained(resumed.unwrap_or(&config.start)) {
+        true => train(model::pretrained(resumed, &config, &device)?, true, run),
+        false => train(model::nano(resumed, &config, &device)?, false, run),
     }
 }
 
@@ -152,7 +156,7 @@ impl Args {
     /// What the flags say. `file` stands in for a missing `--config`.
     fn config(&self, file: Option<&Path>) -> Result<Config> {
         let source = self.tasks.as_deref().or(self.is_on_android_world().then_some(ANDROID_WORLD));
-        let flags = [("start", self.policy.as_deref()), ("tasks.source", source)];
+        let flags = [("start", self.policy.as_deref()), ("adapter", self.adapter.as_deref()), ("tasks.source", source)];
         let flags = flags.into_iter().filter_map(|(key, value)| Some(format!("{key}={}", toml::Value::from(value?))));
         Config::load(self.config.as_deref().or(file), &self.set.iter().cloned().chain(flags).collect::<Vec<_>>())
     }

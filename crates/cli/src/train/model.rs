@@ -1,36 +1,42 @@
-//! The model that a run starts from.
+//! The model that a run starts from, or goes on with from its folder.
 
-use std::collections::HashSet;
 use std::path::Path;
-use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Result, ensure};
-use tapwright_policy::vlm::{Precision, Settings, Vlm};
+use tapwright_policy::vlm::{Lora, ModelFiles, Precision, Vlm};
 use tapwright_policy::{Device, Nano};
+use tapwright_train::RunFolder;
 
 use super::config::Config;
 use crate::policy::load_model;
 use crate::{note, pretrained};
 
-pub fn nano(start: &Path, config: &Config, device: &Device) -> Result<Nano> {
-    let model = load_model(start, ", `hf:OWNER/NAME`", device)?;
-    ensure!(config.model.is_empty() && config.lora.is_none(), "the settings model and lora are for pretrained models");
+pub fn nano(resumed: Option<&Path>, config: &Config, device: &Device) -> Result<Nano> {
+    let model = load_model(resumed.unwrap_or(&config.start), ", `hf:OWNER/NAME`", device)?;
+    ensure!(
+        config.model.is_empty() && config.lora.is_none() && config.adapter.is_none(),
+        "the settings adapter, model and lora are for pretrained models"
+    );
     Ok(model)
 }
 
 /// With its adapter, or a new one.
-pub fn pretrained(start: &Path, config: &Config, device: &Device) -> Result<Vlm> {
-    let files = pretrained::open(start, None)?;
-    let mut settings = toml::Table::try_from(Settings::of(&files)?)?;
+pub fn pretrained(resumed: Option<&Path>, config: &Config, device: &Device) -> Result<Vlm> {
+    let files = match resumed {
+        None => pretrained::open(&config.start, config.adapter.as_deref())?,
+        Some(run) => pretrained::open(run, None).or_else(|error| {
+            let advice = format!("set `start` in {} to the model", run.join(RunFolder::SETTINGS_FILE).display());
+            pretrained::open(&config.start, Some(run)).map_err(|_| error.context(format!("to resume, {advice}")))
+        })?,
+    };
+    let (lora, usual) = (config.lora.clone().unwrap_or_default(), Lora::default());
+    let has_adapter = files.size("adapter_config.json").is_some();
+    if resumed.is_none() && has_adapter && (lora.rank, lora.alpha) != (usual.rank, usual.alpha) {
+        note("warning: lora.rank and lora.alpha are for a new adapter, and the given one keeps its own");
+    }
+    let mut settings = toml::Table::try_from(pretrained::stored_settings(&files)?)?;
     settings.extend(config.model.clone());
     let mut model = pretrained::load(&files, &settings.try_into()?, Precision::Stored, device)?;
-    model.adapt(&config.lora.clone().unwrap_or_default(), files.base(), config.seed.into())?;
-    // Training asks the same things over and over.
-    let given = Mutex::new(HashSet::new());
-    model.on_warning(move |warning| {
-        if given.lock().unwrap_or_else(PoisonError::into_inner).insert(warning.to_owned()) {
-            note(format_args!("warning: {warning}"));
-        }
-    });
+    model.adapt(&lora, files.base(), config.seed.into())?;
     Ok(model)
 }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use tapwright_agent::Profile;
 
-use super::files::{ModelFiles, damaged, json};
+use super::files::{ModelFiles, json, typed};
 use super::grammar::CALL_TOKENS;
 use crate::Error;
 
@@ -63,7 +63,7 @@ impl Settings {
         match json::<File<serde_json::Value>>(files, FILE)? {
             None => Ok(Self::default()),
             Some(File { version, .. }) if version > VERSION => Err(Error::TooNew { file: FILE, version }),
-            Some(File { settings, .. }) => serde_json::from_value(settings).map_err(|cause| damaged(FILE, cause)),
+            Some(File { settings, .. }) => typed(FILE, &settings),
         }
     }
 

@@ -133,6 +133,10 @@ impl<'a, Model: Trainable> Trainer<'a, Model> {
         (self.on_news)(News::Progress { stage: self.stage, activity, done, total });
     }
 
+    pub(crate) fn warn(&self, warning: &str) {
+        (self.on_news)(News::Line(&format!("warning: {warning}")));
+    }
+
     /// A point from which the stage could go on with `state` alone. Saves if that is due, and stops if that is wanted.
     pub(crate) fn pause(&mut self, state: &impl Serialize) -> Result<(), Error> {
         let is_stopping = self.stop.load(Ordering::Relaxed);

@@ -78,6 +78,9 @@ pub fn run<Model: Trainable>(
         trainer.pause(&state)?;
     }
     trainer.folder.write_curriculum(&state.curriculum)?;
+    if trainer.state.learner.parameters == trainer.state.reference {
+        trainer.warn("AdaGRPO has changed nothing; it learns only from groups whose episodes differ in their rewards");
+    }
     Ok(state.iteration)
 }
 

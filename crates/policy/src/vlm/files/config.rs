@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer};
 use serde_json::{Value, json};
 
-use super::{ModelFiles, damaged, json, missing};
+use super::{ModelFiles, damaged, json, missing, typed};
 use crate::Error;
 
 pub const FILE: &str = "config.json";
@@ -126,7 +126,9 @@ fn check_kind(all: &Value, text: &Value, rope: &Value) -> Result<bool, Error> {
     let kind = all["model_type"].as_str().ok_or_else(|| damaged(FILE, "it has no model_type"))?;
     let is_other = |value: &Value, known: &[&str]| value.as_str().is_some_and(|name| !known.contains(&name));
     let vision_activation = if kind == "idefics3" { "gelu_pytorch_tanh" } else { "silu" };
-    let refused = if !["idefics3", "qwen2_5_vl"].contains(&kind) {
+    let refused = if kind == "smolvlm" {
+        "SmolVLM2".to_owned()
+    } else if !["idefics3", "qwen2_5_vl"].contains(&kind) {
         format!("the architecture {kind}, which is neither SmolVLM's (idefics3) nor Qwen2.5-VL's (qwen2_5_vl),")
     } else if !all["quantization_config"].is_null() {
         "a model that is stored quantised".to_owned()
@@ -136,10 +138,10 @@ fn check_kind(all: &Value, text: &Value, rope: &Value) -> Result<bool, Error> {
         "a model with scaled positions".to_owned()
     } else if text["use_sliding_window"] == true {
         "a language model with a sliding window".to_owned()
-    } else if is_other(&text["hidden_act"], &["silu"])
-        || is_other(&all["vision_config"]["hidden_act"], &[vision_activation])
-    {
-        "a model with that hidden_act".to_owned()
+    } else if is_other(&text["hidden_act"], &["silu"]) {
+        format!("a language model with hidden_act = {}", text["hidden_act"])
+    } else if is_other(&all["vision_config"]["hidden_act"], &[vision_activation]) {
+        format!("a vision tower with hidden_act = {}", all["vision_config"]["hidden_act"])
     } else {
         return Ok(kind == "qwen2_5_vl");
     };
@@ -197,5 +199,5 @@ fn layered<T: DeserializeOwned>(file: &str, mut values: Value, layers: &[&Value]
     for (key, value) in layers.iter().filter_map(|layer| layer.as_object()).flatten().filter(|it| !it.1.is_null()) {
         values[key] = value.clone();
     }
-    serde_json::from_value(values).map_err(|cause| damaged(file, cause))
+    typed(file, &values)
 }

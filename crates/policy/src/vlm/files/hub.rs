@@ -52,7 +52,7 @@ pub fn find(model: &str, on_download: OnDownload) -> Result<Found, Error> {
             let (owner, name) = (owner.to_owned(), name.to_owned());
             return Ok(Found::Online(Hub { client, owner, name, sizes, downloaded, on_download }.into()));
         }
-        Some(Err(HFError::RepoNotFound { .. } | HFError::AuthRequired { .. } | HFError::Forbidden { .. })) => {
+        Some(Err(cause)) if is_refusal(&cause) => {
             "is not on the hub, or is closed to you; check its name, and for a gated model set HF_TOKEN".to_owned()
         }
         Some(Err(cause)) => format!("is not in the cache, and the hub does not answer: {cause}"),
@@ -60,6 +60,14 @@ pub fn find(model: &str, on_download: OnDownload) -> Result<Found, Error> {
     };
     let cached = repository.download_file().filename(config::FILE).local_files_only(true).send();
     cached.ok().and_then(|file| Some(Found::Cached(file.parent()?.to_owned()))).ok_or_else(|| refusal(&why))
+}
+
+/// Listing a model's files leaves most of the hub's answers as plain HTTP errors.
+fn is_refusal(cause: &HFError) -> bool {
+    match cause {
+        HFError::Http { context } => [401, 403, 404].contains(&context.status.as_u16()),
+        _ => matches!(cause, HFError::RepoNotFound { .. } | HFError::AuthRequired { .. } | HFError::Forbidden { .. }),
+    }
 }
 
 impl Hub {

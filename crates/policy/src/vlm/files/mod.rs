@@ -17,6 +17,7 @@ use std::ops::Range;
 #[cfg(feature = "native")]
 pub use merge::merge;
 use serde::de::DeserializeOwned;
+use serde_json::Value;
 #[cfg(feature = "native")]
 pub use source::Source;
 pub use tensors::{Stored, Tensors};
@@ -65,4 +66,9 @@ pub fn text(files: &dyn ModelFiles, name: &str) -> Result<Option<String>, Error>
 /// `None` if there is no such file.
 pub fn json<T: DeserializeOwned>(files: &dyn ModelFiles, name: &str) -> Result<Option<T>, Error> {
     text(files, name)?.map(|text| serde_json::from_str(&text).map_err(|cause| damaged(name, cause))).transpose()
+}
+
+/// A `value` of the file `name`. An error names the key.
+pub fn typed<T: DeserializeOwned>(name: &str, value: &Value) -> Result<T, Error> {
+    serde_path_to_error::deserialize(value).map_err(|cause| damaged(name, cause))
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{ModelFiles, Stored, Tensors, damaged, json, missing, problem};
+use super::{ModelFiles, Stored, Tensors, damaged, json, missing, problem, typed};
 use crate::Error;
 use crate::tensors::add_scaled;
 
@@ -59,8 +59,7 @@ impl Peft {
         {
             return Err(Error::Unsupported(format!("an adapter with {what} = {}", config[what])));
         }
-        let Lora { r: rank, lora_alpha, use_rslora } =
-            Lora::deserialize(&config).map_err(|cause| damaged(CONFIG, cause))?;
+        let Lora { r: rank, lora_alpha, use_rslora } = typed(CONFIG, &config)?;
         let scale = lora_alpha / if use_rslora { (rank.get() as f32).sqrt() } else { rank.get() as f32 };
 
         let (tensors, mut pairs) = (Tensors::open(files, [WEIGHTS.to_owned()])?, BTreeMap::new());
@@ -85,7 +84,8 @@ impl Peft {
             let shape = weights.entries.get(&format!("{layer}.weight")).map(|entry| entry.info.shape.as_slice());
             let fits = matches!((&*up.shape, &*down.shape), (&[outputs, _], &[_, inputs]) if shape == Some(&[outputs, inputs]));
             if !fits || layer.ends_with("embed_tokens") {
-                let base = self.config["base_model_name_or_path"].as_str().unwrap_or("another model");
+                let base = self.config["base_model_name_or_path"].as_str().filter(|name| !name.is_empty());
+                let base = base.unwrap_or("another model");
                 return Err(problem(WEIGHTS, format_args!("does not fit this model at {layer}; it is for {base}")));
             }
         }

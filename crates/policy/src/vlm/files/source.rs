@@ -1,6 +1,7 @@
 //! Finds a model's files, and its adapter's, in folders and on the hub.
 
-use std::fs::File;
+use std::fmt;
+use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -9,11 +10,14 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::hub::{self, Found, Hub, OnDownload};
+use super::tensors::{INDEX, WHOLE};
 use super::{ModelFiles, config, json, peft, problem};
 use crate::Error;
 use crate::vlm::settings;
 
 const HUB: &str = "hf:";
+/// In a model's folder in the hub's cache, this file names the snapshot.
+const CACHED_REVISION: &str = "refs/main";
 
 /// The files of a pretrained model, with those of an adapter if there is one.
 pub struct Source {
@@ -31,7 +35,9 @@ impl Source {
     /// Whether `name` is `hf:OWNER/NAME`, or the folder of a pretrained model or of an adapter.
     pub fn is_one(name: &Path) -> bool {
         name.to_str().is_some_and(|name| name.starts_with(HUB))
-            || [config::FILE, peft::CONFIG, peft::WEIGHTS].iter().any(|file| name.join(file).is_file())
+            || [config::FILE, WHOLE, INDEX, peft::CONFIG, peft::WEIGHTS, CACHED_REVISION]
+                .iter()
+                .any(|file| name.join(file).is_file())
     }
 
     /// `name` is a model or an adapter, which then names its model. `adapter` puts one on a model of your choice.
@@ -52,7 +58,7 @@ impl Source {
             }
             Some(_) if is_an_adapter(&given) => Err(problem(&given.name, "has an adapter already; merge that first")),
             None if is_an_adapter(&given) && given.size(config::FILE).is_none() => {
-                Ok(Self { model: open(&given.base()?)?, adapter: Some(given) })
+                Ok(Self { model: given.base(open)?, adapter: Some(given) })
             }
             adapter => Ok(Self { model: given, adapter }),
         }
@@ -75,6 +81,13 @@ impl Source {
     }
 }
 
+impl fmt::Display for Source {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.model.name)?;
+        self.adapter.iter().try_for_each(|adapter| write!(f, " with {}", adapter.name))
+    }
+}
+
 impl ModelFiles for Source {
     fn size(&self, name: &str) -> Option<u64> {
         self.place_of(name).size(name)
@@ -92,21 +105,25 @@ impl Place {
         }
         let folder = std::path::absolute(name).ok().filter(|folder| folder.is_dir());
         let folder = folder.ok_or_else(|| problem(&name.to_string_lossy(), "is no folder"))?;
+        let revision = fs::read_to_string(folder.join(CACHED_REVISION));
+        let folder = revision.map(|revision| folder.join("snapshots").join(revision.trim())).unwrap_or(folder);
         Ok(Self { name: folder.to_string_lossy().into_owned(), found: Found::Cached(folder) })
     }
 
     /// The model that this adapter is for.
-    fn base(&self) -> Result<PathBuf, Error> {
+    fn base(&self, open: impl Fn(&Path) -> Result<Self, Error>) -> Result<Self, Error> {
         let config: Value = json(self, peft::CONFIG)?.ok_or_else(|| super::missing(peft::CONFIG))?;
-        match config["base_model_name_or_path"].as_str().unwrap_or_default() {
-            base if Path::new(base).is_dir() => Ok(base.into()),
-            base if base.matches('/').count() == 1 && !base.starts_with(['/', '.']) => {
-                Ok(format!("{HUB}{base}").into())
-            }
-            base => Err(problem(
-                peft::CONFIG,
-                format_args!("is for the model {base:?}, which is not there; give --policy MODEL --adapter ADAPTER"),
-            )),
+        let base = config["base_model_name_or_path"].as_str().unwrap_or_default();
+        let refusal = |why: &dyn fmt::Display| {
+            let advice = "give its model as --policy, with this as --adapter or as the argument of merge";
+            problem(&self.name, format_args!("is an adapter for {base:?}, which is not there{why}; {advice}"))
+        };
+        if Path::new(base).is_dir() {
+            open(base.as_ref())
+        } else if base.matches('/').count() == 1 && !base.starts_with(['/', '.']) {
+            open(format!("{HUB}{base}").as_ref()).map_err(|cause| refusal(&format_args!(" as a folder ({cause})")))
+        } else {
+            Err(refusal(&""))
         }
     }
 

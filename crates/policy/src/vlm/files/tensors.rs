@@ -46,8 +46,8 @@ impl<'a> Tensors<'a> {
         if files.size(WHOLE).is_some() {
             return Ok([WHOLE.to_owned()].into());
         }
-        let index: Index =
-            json(files, INDEX)?.ok_or_else(|| problem(WHOLE, "is missing; only safetensors are read"))?;
+        let index: Index = json(files, INDEX)?
+            .ok_or_else(|| problem(WHOLE, format_args!("is missing, as is {INDEX}; only safetensors are read")))?;
         let shards: BTreeSet<String> = index.weight_map.into_values().collect();
         if let Some(path) = shards.iter().find(|shard| shard.contains(['/', '\\'])) {
             return Err(damaged(INDEX, format_args!("it names {path}, which is not beside it")));

@@ -50,7 +50,9 @@ impl Chat {
         let asked = chat.render(&Self::as_json(&exchange[..1], str::to_owned), true)?;
         let answered = chat.render(&Self::as_json(&exchange, str::to_owned), false)?;
         let around = answered.strip_prefix(&asked).and_then(|reply| reply.split_once("REPLY"));
-        let (before, after) = around.ok_or_else(|| problem(NAME, "does not write a reply after its prompt"))?;
+        let (before, after) = around.ok_or_else(|| {
+            problem(NAME, format_args!("writes the prompt {asked:?}, which {answered:?} does not go on from"))
+        })?;
         Ok(Self { before_reply: before.to_owned(), after_reply: after.to_owned(), ..chat })
     }
 
