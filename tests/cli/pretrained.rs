@@ -230,7 +230,7 @@ fn a_prompt_that_is_cut_says_so() {
     within(20).expect(1, &["limit of 20 tokens"]);
 
     let steps =
-        "bench steps --steps 6 --policy smolvlm --system-prompt short.txt --max-pixels 1 --max-prompt-tokens 200";
+        "bench steps --steps 6 --policy smolvlm --system-prompt short.txt --max-pixels 1 --max-prompt-tokens 350";
     assert_eq!(run(&folder, steps).expect(0, &[]).stderr.matches("the screen's list").count(), 1);
     fs::write(folder.path().join("short.txt"), "\u{feff}Use the phone.\r\n\r\n").unwrap();
     assert_eq!(printed(within(200)), cut);

@@ -94,7 +94,9 @@ fn no_emulator_outlives_an_interrupted_or_killed_program() {
         let host = Host::new();
         let mut pool = host.start_pool("--count 2 --episodes 1000");
         wait_until(|| host.events("phone").len() >= 2);
-        assert!(signal(name, pool.id()) && !pool.wait().unwrap().success());
+        // A shell's background job ignores INT until it has a handler, and the boot has none.
+        wait_until(|| signal(name, pool.id()) && pool.try_wait().unwrap().is_some());
+        assert!(!pool.wait().unwrap().success());
         wait_until(|| host.has_no_process_left());
     }
 }
