@@ -43,10 +43,6 @@ pub fn dot(a: &[f32], b: &[f32]) -> f32 {
     sums.iter().sum::<f32>() + a_rest.iter().zip(b_rest).map(|(a, b)| a * b).sum::<f32>()
 }
 
-pub fn add_scaled(sum: &mut [f32], values: &[f32], scale: f32) {
-    sum.iter_mut().zip(values).for_each(|(sum, value)| *sum += value * scale);
-}
-
 /// Scales `values` to length 1, unless they are all zero, and returns the length that they had.
 pub fn normalise(values: &mut [f32]) -> f32 {
     let length = dot(values, values).sqrt();

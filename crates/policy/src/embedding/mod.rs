@@ -14,7 +14,8 @@ pub use words::{Script, Word, trigrams};
 
 use crate::Error;
 use crate::checkpoint::ModelFile;
-use crate::tensors::{add_scaled, normalise};
+use crate::cpu::simd::add_scaled;
+use crate::tensors::normalise;
 
 pub const WIDTH: usize = 192;
 pub type Vector = [f32; WIDTH];

@@ -69,7 +69,7 @@ impl Settings {
 
     /// In tokens.
     pub(super) fn longest_reply(&self) -> usize {
-        self.max_thought_tokens + CALL_TOKENS
+        self.max_thought_tokens.saturating_add(CALL_TOKENS)
     }
 
     #[cfg(feature = "native")]

@@ -15,7 +15,8 @@ use tokenizers::{ModelWrapper, Tokenizer};
 use super::Progress;
 use crate::Error;
 use crate::checkpoint::floats;
-use crate::tensors::{add_scaled, upload, values};
+use crate::cpu::simd::add_scaled;
+use crate::tensors::{upload, values};
 
 const WORDS_PER_BATCH: usize = 128;
 

@@ -6,8 +6,9 @@
 use super::comparison::{self, COMPARISONS, Held};
 use super::quantities::same_calendar_word;
 use super::text::{Text, Token, spaced_identifier};
+use crate::cpu::simd::add_scaled;
 use crate::embedding::{Embedding, Script, Vector, WIDTH};
-use crate::tensors::{add_scaled, dot, normalise};
+use crate::tensors::{dot, normalise};
 
 /// Numbers for the label as a whole.
 pub const SCORES: usize = 10;

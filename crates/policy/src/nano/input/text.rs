@@ -1,8 +1,9 @@
 //! An instruction or a label, read once into the forms that matching needs.
 
 use super::quantities::Quantities;
+use crate::cpu::simd::add_scaled;
 use crate::embedding::{Embedding, Script, Vector, WIDTH, Word, trigrams};
-use crate::tensors::{add_scaled, normalise};
+use crate::tensors::normalise;
 
 pub struct Token {
     pub word: Word,

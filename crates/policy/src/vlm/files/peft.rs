@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::{ModelFiles, Stored, Tensors, damaged, json, missing, problem, typed};
 use crate::Error;
-use crate::tensors::add_scaled;
+use crate::cpu::simd::add_scaled;
 
 pub const CONFIG: &str = "adapter_config.json";
 pub const WEIGHTS: &str = "adapter_model.safetensors";

@@ -13,9 +13,9 @@ pub use resizing::resize;
 use tapwright_agent::{Message, Part, Prompt, Screenshot, Turn};
 pub use vocabulary::Vocabulary;
 
+use super::Settings;
 use super::files::problem;
 use super::network::Vision;
-use super::{Settings, grammar};
 use crate::Error;
 
 /// No text has more bytes for each token, so a longer one need not be tokenised to see that it does not fit.
@@ -47,7 +47,7 @@ impl Asker {
             (settings.profile, settings.system_prompt.clone(), settings.text_only);
         // The model's own scaling is the only one.
         prompt.max_pixels = Some(u32::MAX);
-        let room = context.checked_sub(settings.max_thought_tokens.saturating_add(grammar::CALL_TOKENS));
+        let room = context.checked_sub(settings.longest_reply());
         let too_long =
             || Error::Setting(format!("a reply of that length leaves no room in the model's {context} tokens"));
         Ok(Self { chat, vocabulary, prompt, limit: room.ok_or_else(too_long)?.min(settings.max_prompt_tokens) })
