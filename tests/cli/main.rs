@@ -2,11 +2,13 @@
 
 mod act;
 mod bench;
+mod data;
 mod episodes;
 mod expressiveness;
 mod phones;
 mod pretrained;
 mod prune;
+mod queue;
 mod support;
 mod tokens;
 mod train;

@@ -55,7 +55,7 @@ fn read(folder: &TempDir, file: &str) -> Vec<u8> {
 }
 
 /// Without their times.
-fn metrics(run: &Path) -> Vec<Value> {
+pub fn metrics(run: &Path) -> Vec<Value> {
     let text = fs::read_to_string(run.join("metrics.jsonl")).unwrap_or_default();
     let mut records: Vec<Value> = text.lines().filter_map(|line| serde_json::from_str(line).ok()).collect();
     records.iter_mut().for_each(|record| record["seconds"] = Value::Null);

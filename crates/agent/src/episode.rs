@@ -20,15 +20,29 @@ pub struct Episode {
     pub end: Observation,
     /// Whether the task was fulfilled; `None` if nothing judged it.
     pub success: Option<bool>,
+    /// See [`Episode::step_by_step`].
+    is_step_by_step: bool,
 }
 
 /// One screen, and what was done on it.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Step {
     /// The screen before the action.
     pub observation: Observation,
     /// The reply and its action.
     pub decision: Decision,
+    /// What this step alone is to do, where a demonstration says so.
+    pub instruction: Option<String>,
+    /// The pixel that was touched, where a demonstration gave that and the action's box was found from it.
+    pub point: Option<(i32, i32)>,
+}
+
+impl Step {
+    /// `decision`, made on `observation`.
+    pub fn new(observation: Observation, decision: Decision) -> Self {
+        Self { observation, decision, instruction: None, point: None }
+    }
 }
 
 impl Episode {
@@ -45,14 +59,25 @@ impl Episode {
             steps,
             end,
             success: None,
+            is_step_by_step: false,
         }
+    }
+
+    /// Only the steps that have an instruction of their own. Each is then a task by itself, with no history.
+    #[must_use]
+    pub fn step_by_step(mut self) -> Self {
+        self.steps.retain(|step| step.instruction.is_some());
+        Self { is_step_by_step: true, ..self }
     }
 
     /// What a policy is shown at each step, with the decision that was made there.
     pub fn turns(&self) -> impl Iterator<Item = (Turn, &Decision)> {
         self.steps.iter().enumerate().map(|(index, step)| {
-            let earlier = &self.steps[..index];
-            let mut turn = Turn::new(&self.instruction, step.observation.clone());
+            let (instruction, earlier) = match &step.instruction {
+                Some(own) if self.is_step_by_step => (own, &[][..]),
+                _ => (&self.instruction, &self.steps[..index]),
+            };
+            let mut turn = Turn::new(instruction, step.observation.clone());
             turn.previous = earlier.last().map(|step| step.observation.clone());
             turn.history = earlier.iter().map(|step| step.decision.clone()).collect();
             turn.fronts = earlier.iter().map(|step| step.observation.front()).collect();
@@ -159,7 +184,7 @@ impl Run {
     pub fn into_episode(self, success: Option<bool>) -> Episode {
         let Turn { instruction, observation: end, previous, history, apps, .. } = self.turn;
         let screens = self.earlier.into_iter().chain(previous);
-        let steps = screens.zip(history).map(|(observation, decision)| Step { observation, decision });
+        let steps = screens.zip(history).map(|(observation, decision)| Step::new(observation, decision));
         Episode { apps, task: self.task, success, ..Episode::new(instruction, steps.collect(), end) }
     }
 }

@@ -18,7 +18,7 @@ use self::fitting::Cuts;
 pub use self::profile::{Profile, UnknownProfile};
 pub use self::text::as_text;
 pub(crate) use self::text::restore;
-use crate::{Observation, Screenshot, Turn};
+use crate::{Decision, Observation, Screenshot, Turn};
 
 /// Who says a [`Message`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -98,6 +98,11 @@ impl Prompt {
         messages
     }
 
+    /// How a model that is asked in this way should answer `turn`, if it is to make `decision`.
+    pub fn answer(&self, turn: &Turn, decision: &Decision) -> String {
+        conversation::reply(self.profile, decision, turn.observation.dump.screen())
+    }
+
     /// The longer side of the screenshots that a phone should take; `None` if no picture is shown.
     pub fn picture_side(&self) -> Option<u32> {
         (!self.text_only).then(|| match self.pixel_bound() {
@@ -111,7 +116,8 @@ impl Prompt {
         self.max_pixels.or(self.profile.max_pixels())
     }
 
-    fn picture(&self, observation: &Observation) -> Option<Screenshot> {
+    /// The screenshot of `observation`, as the model gets it.
+    pub fn picture(&self, observation: &Observation) -> Option<Screenshot> {
         let screenshot = observation.screenshot.as_ref().filter(|_| !self.text_only)?;
         Some(screenshot.within(self.pixel_bound().unwrap_or(u32::MAX)))
     }

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::{Action, Decision, Observation, Turn};
 
 /// A failure of the machinery. It is never a score: the agent did nothing wrong.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
 #[non_exhaustive]
 pub enum Fault {
     /// The phone could not be read or driven.
@@ -25,6 +25,9 @@ pub enum Fault {
     /// Nothing tells whether the task was fulfilled.
     #[error("there is no verdict: {0}")]
     Verdict(String),
+    /// Other machines were to play the episode, and did not.
+    #[error("no worker played it: {0}")]
+    Workers(String),
 }
 
 impl Fault {

@@ -18,11 +18,11 @@ pub struct EpisodeFlags {
     /// An episode that has not finished by then is judged as it stands
     #[arg(long, value_name = "N", default_value_t = Episode::MAX_STEPS as u16)]
     #[arg(value_parser = clap::value_parser!(u16).range(1..=500))]
-    max_steps: u16,
+    pub max_steps: u16,
     /// Let --out replace files that exist
     #[arg(long, requires = "out")]
     overwrite: bool,
-    /// A TOML file of tasks, each with its set-up and its check
+    /// A TOML file of tasks, each with its set-up and its check; with --queue also `androidworld`
     #[arg(long, value_name = "FILE")]
     pub tasks: Option<PathBuf>,
     /// A served model that gives the verdict where no other check does
@@ -34,15 +34,15 @@ pub struct EpisodeFlags {
     pub phones: PhoneFlags,
 }
 
-impl EpisodeFlags {
-    /// A saved episode has the very screenshots that its policy saw.
-    pub fn settings(&self, policy: &impl Policy, seed: u64, is_saved: bool) -> RunSettings {
-        let mut settings = RunSettings::for_policy(policy, seed);
-        settings.max_steps = self.max_steps.into();
-        settings.picture_side = settings.picture_side.or(is_saved.then_some(SAVED_PICTURE_SIDE));
-        settings
-    }
+/// A saved episode has the very screenshots that its policy saw.
+pub fn settings(policy: &impl Policy, seed: u64, max_steps: usize, is_saved: bool) -> RunSettings {
+    let mut settings = RunSettings::for_policy(policy, seed);
+    settings.max_steps = max_steps;
+    settings.picture_side = settings.picture_side.or(is_saved.then_some(SAVED_PICTURE_SIDE));
+    settings
+}
 
+impl EpisodeFlags {
     /// `None` for the simulator in this process.
     pub fn plan(&self) -> Result<Option<Plan>> {
         Plan::new(&self.phones, self.tasks.as_deref(), self.judge.as_deref())

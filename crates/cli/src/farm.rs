@@ -4,13 +4,15 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use tapwright_agent::Task;
-use tapwright_pool::{Adb, AndroidWorld, Judge, Pool, PoolPhone, Source, TaskFile, Tasks};
+use tapwright_pool::{Adb, AndroidWorld, Judge, Likeness, Pool, PoolPhone, Source, TaskFile, Tasks};
 use tapwright_sim::Seeds;
 
 use crate::input::read_text;
 use crate::phones::{PhoneChoice, PhoneFlags};
 use crate::{heap, note, served};
 
+/// Stands for its tasks, where a file of tasks could be named.
+pub const ANDROID_WORLD: &str = "androidworld";
 /// The seed with which MobileRL measured AndroidWorld.
 const ANDROID_WORLD_TEST_SEED: u64 = 30;
 
@@ -54,20 +56,12 @@ impl Plan {
             }
             (PhoneChoice::AndroidWorld(servers), None) => {
                 let servers = AndroidWorld::new(servers)?;
-                let all = servers.names()?;
-                let (training, validation, first_test_seed) = (all.clone(), all.clone(), ANDROID_WORLD_TEST_SEED);
-                (Tasks::AndroidWorld(servers), Some(Catalogue { all, training, validation, first_test_seed }))
+                let catalogue = Catalogue::of_android_world(servers.names()?);
+                (Tasks::AndroidWorld(servers), Some(catalogue))
             }
             (_, Some(file)) => {
-                let names = |is_wanted: fn(bool) -> bool| {
-                    file.names().filter(|it| is_wanted(it.1)).map(|it| it.0.to_owned()).collect()
-                };
-                let (all, training, validation) =
-                    (names(|_| true), names(|held_out| !held_out), names(|held_out| held_out));
-                let judge = judge.map(served::judge).transpose()?;
-                let judge = judge
-                    .map(|it| Judge::new(tapwright_served::Judge::PICTURE_SIDE, move |episode| it.verdict(episode)));
-                (Tasks::File(file, judge), Some(Catalogue { all, training, validation, first_test_seed: 0 }))
+                let catalogue = Catalogue::of_file(&file);
+                (tasks_of(file, judge)?, Some(catalogue))
             }
             (_, None) => (Tasks::Simulated, None),
         };
@@ -93,7 +87,13 @@ impl Plan {
     }
 }
 
-fn read_tasks(path: &Path, has_judge: bool) -> Result<TaskFile> {
+pub fn tasks_of(file: TaskFile, judge: Option<&str>) -> Result<Tasks> {
+    let judge = judge.map(served::judge).transpose()?;
+    let judge = judge.map(|it| Judge::new(tapwright_served::Judge::PICTURE_SIDE, move |episode| it.verdict(episode)));
+    Ok(Tasks::File(file, judge))
+}
+
+pub fn read_tasks(path: &Path, has_judge: bool) -> Result<TaskFile> {
     let file = TaskFile::parse(&read_text(path)?).with_context(|| path.display().to_string())?;
     if let Some(name) = file.judged_task().filter(|_| !has_judge) {
         bail!("{}: {name} is checked by a judge; give --judge openai:URL#MODEL", path.display());
@@ -102,6 +102,17 @@ fn read_tasks(path: &Path, has_judge: bool) -> Result<TaskFile> {
 }
 
 impl Catalogue {
+    pub fn of_file(file: &TaskFile) -> Self {
+        let names =
+            |is_wanted: fn(bool) -> bool| file.names().filter(|it| is_wanted(it.1)).map(|it| it.0.to_owned()).collect();
+        let (training, validation) = (names(|held_out| !held_out), names(|held_out| held_out));
+        Self { all: names(|_| true), training, validation, first_test_seed: 0 }
+    }
+
+    pub fn of_android_world(all: Vec<String>) -> Self {
+        Self { training: all.clone(), validation: all.clone(), all, first_test_seed: ANDROID_WORLD_TEST_SEED }
+    }
+
     /// The instance of `name` that `number` draws. The sets share no seed, and all fit a phone's 32-bit shell.
     pub fn task(&self, name: &str, seeds: Seeds, number: u64) -> Task {
         const SET_SIZE: u64 = 1 << 29;
@@ -119,7 +130,19 @@ impl Farm {
         self.pool.size()
     }
 
+    pub fn usable(&self) -> usize {
+        self.pool.usable()
+    }
+
+    pub fn likeness(&self) -> Result<Likeness> {
+        Ok(self.pool.likeness()?)
+    }
+
     pub fn phone(&self) -> PoolPhone<'_> {
-        self.pool.phone(&self.tasks)
+        self.phone_for(&self.tasks)
+    }
+
+    pub fn phone_for<'a>(&'a self, tasks: &'a Tasks) -> PoolPhone<'a> {
+        self.pool.phone(tasks)
     }
 }

@@ -3,6 +3,7 @@
 mod act;
 mod bench;
 mod capture;
+mod data;
 mod device;
 mod doctor;
 mod episodes;
@@ -18,8 +19,10 @@ mod player;
 mod policy;
 mod pretrain;
 mod pretrained;
+mod progress;
 mod prompt;
 mod prune;
+mod queue;
 mod run;
 mod served;
 mod sim;
@@ -44,6 +47,10 @@ enum Command {
     Eval(eval::Args),
     Tasks(tasks::Args),
     Train(train::Args),
+    Worker(queue::worker::Args),
+    Status(queue::status::Args),
+    #[command(subcommand)]
+    Data(data::Command),
     Merge(merge::Args),
     Pretrain(pretrain::Args),
     #[command(subcommand)]
@@ -54,7 +61,11 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let result = match Command::parse() {
+    let command = match Command::try_parse() {
+        Ok(command) => command,
+        Err(error) => return refuse(&error),
+    };
+    let result = match command {
         Command::Prune(args) => prune::run(&args),
         Command::Capture(args) => capture::run(&args),
         Command::Act(args) => act::run(&args),
@@ -62,6 +73,9 @@ fn main() -> ExitCode {
         Command::Eval(args) => eval::run(&args),
         Command::Tasks(args) => tasks::run(&args),
         Command::Train(args) => train::run(&args),
+        Command::Worker(args) => queue::worker::run(&args),
+        Command::Status(args) => queue::status::run(&args),
+        Command::Data(command) => data::run(&command),
         Command::Merge(args) => merge::run(&args),
         Command::Pretrain(args) => pretrain::run(&args),
         Command::Sim(command) => sim::run(&command),
@@ -73,10 +87,27 @@ fn main() -> ExitCode {
         // The reader has all that it wants, as in `tapwright prune … | head`.
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
-            note(format_args!("error: {error:#}"));
+            note(without_logins(format!("error: {error:#}")));
             ExitCode::FAILURE
         }
     }
+}
+
+/// Prints what is wrong with the flags, or the help.
+fn refuse(error: &clap::Error) -> ExitCode {
+    let (text, code) = (error.to_string(), ExitCode::from(error.exit_code() as u8));
+    match without_logins(text.clone()) {
+        same if same == text => drop(error.print()),
+        hidden => note(hidden.trim_end()),
+    }
+    code
+}
+
+/// An address in the wrong place is quoted back by whoever finds no such flag or file, password and all.
+fn without_logins(text: String) -> String {
+    let arguments = std::env::args_os().map(|argument| argument.to_string_lossy().into_owned());
+    let logins = arguments.filter_map(|it| Some(it.split_once("://")?.1.rsplit_once('@')?.0.to_owned()));
+    logins.fold(text, |text, login| text.replace(&format!("{login}@"), "***@"))
 }
 
 /// Writes a line to standard error. Unlike `eprintln!`, it does not panic when that is a closed pipe.

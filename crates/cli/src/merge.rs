@@ -7,7 +7,8 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 use tapwright_policy::vlm::{self, Source};
 
-use crate::pretrained::{self, advance, bar};
+use crate::pretrained;
+use crate::progress::{advance, bar};
 
 /// Add an adapter into its model's weights, for transformers, vLLM and the like
 #[derive(clap::Args)]

@@ -153,6 +153,6 @@ pub fn seconds(text: &str) -> Result<Duration, &'static str> {
     seconds.map(Duration::from_secs_f64).ok_or("give seconds, from 0 to a day")
 }
 
-fn time_limit(text: &str) -> Result<Duration, &'static str> {
+pub fn time_limit(text: &str) -> Result<Duration, &'static str> {
     Some(seconds(text)?).filter(|limit| !limit.is_zero()).ok_or("nothing can be done in 0 seconds")
 }

@@ -11,6 +11,7 @@ use tapwright_served::Served;
 use tapwright_sim::{Expert, Noop, Random, Template};
 
 use crate::policy::ModelFlags;
+use crate::queue::{Recipe, Weights};
 use crate::{interrupt, served};
 
 #[derive(clap::Args)]
@@ -47,6 +48,10 @@ impl PlayerFlag {
         self.model.load(&self.policy, &Player::SCRIPTED)
     }
 
+    pub fn recipe(&self) -> Result<(Recipe, Weights)> {
+        self.model.recipe(&self.policy)
+    }
+
     /// Without the rest of a folder's path or a server's address, since episodes are passed around.
     pub fn name(&self) -> String {
         if let Ok(Some(endpoint)) = served::endpoint(&self.policy) {
@@ -62,6 +67,11 @@ impl Player {
 
     pub fn scripted(name: &str) -> Option<Self> {
         Self::SCRIPTED.into_iter().zip([Self::Expert, Self::Random, Self::Noop]).find(|it| it.0 == name).map(|it| it.1)
+    }
+
+    /// How many episodes to play at once. A server answers a batch of 8 in about the time of one request.
+    pub fn usual_jobs(&self) -> usize {
+        if matches!(self, Self::Served(_)) { 8 } else { rayon::current_num_threads() }
     }
 
     /// One step on a screen by itself, with the alternatives where the policy has them.

@@ -4,14 +4,16 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use tapwright_agent::Screenshot;
-use tapwright_policy::vlm::Source;
-use tapwright_policy::{Device, Nano};
+use tapwright_policy::vlm::{ModelFiles, Source};
+use tapwright_policy::{Device, Nano, Trainable};
+use tapwright_served::Served;
 
 use crate::device::DeviceFlag;
 use crate::files::read;
 use crate::player::Player;
-use crate::pretrained::PretrainedFlags;
+use crate::pretrained::{self, ADAPTER_FILES, PretrainedFlags};
 use crate::prompt::PromptFlags;
+use crate::queue::{Recipe, Weights};
 use crate::served::{self, ServedFlags};
 
 /// `nano` as it is before `tapwright train`: trained on single steps alone.
@@ -47,22 +49,46 @@ impl PolicyFlag {
 }
 
 impl ModelFlags {
-    /// `scripted` names the policies that are no models and that the command takes.
-    pub fn load(&self, policy: &Path, scripted: &[&str]) -> Result<Player> {
-        let (endpoint, is_pretrained) = (served::endpoint(policy)?, is_pretrained(policy));
+    fn check(&self, policy: &Path) -> Result<()> {
         ensure!(
-            endpoint.is_some() || self.served == ServedFlags::default(),
+            served::endpoint(policy)?.is_some() || self.served == ServedFlags::default(),
             "--temperature, --max-tokens and --reply-time need --policy openai:URL#MODEL"
         );
         ensure!(
-            is_pretrained || self.pretrained == PretrainedFlags::default(),
+            is_pretrained(policy) || self.pretrained == PretrainedFlags::default(),
             "--adapter, --int8 and the other flags for pretrained models need one as --policy, such as hf:OWNER/NAME"
         );
-        if let Some(endpoint) = endpoint {
-            return Ok(Player::Served(self.served.load(endpoint, &self.prompt)?.into()));
+        Ok(())
+    }
+
+    /// What a worker needs to make the same player. A pretrained model is not loaded here.
+    pub fn recipe(&self, policy: &Path) -> Result<(Recipe, Weights)> {
+        if is_pretrained(policy) {
+            self.check(policy)?;
+            let files = pretrained::open(policy, self.pretrained.adapter.as_deref())?;
+            let whole = |name| Some(files.read(name, 0..files.size(name)?).map(|bytes| (name, bytes)));
+            let adapter = ADAPTER_FILES.into_iter().filter_map(whole).collect::<Result<_, _>>()?;
+            let settings = self.pretrained.settings(&files, &self.prompt)?;
+            return Ok((Recipe::pretrained(&files, settings, self.pretrained.int8)?, adapter));
+        }
+        let name = policy.to_string_lossy().into_owned();
+        Ok(match self.load(policy, &Player::SCRIPTED)? {
+            Player::Model(nano) => (Recipe::Nano, nano.files()),
+            Player::Served(_) => {
+                (Recipe::Served { address: name, settings: self.served.settings(&self.prompt)? }, Vec::new())
+            }
+            _ => (Recipe::Scripted(name), Vec::new()),
+        })
+    }
+
+    /// `scripted` names the policies that are no models and that the command takes.
+    pub fn load(&self, policy: &Path, scripted: &[&str]) -> Result<Player> {
+        self.check(policy)?;
+        if let Some(endpoint) = served::endpoint(policy)? {
+            return Ok(Player::Served(Served::new(endpoint, self.served.settings(&self.prompt)?)?.into()));
         }
         let device = self.device.open()?;
-        if is_pretrained {
+        if is_pretrained(policy) {
             return Ok(Player::Pretrained(self.pretrained.load(policy, &self.prompt, &device)?.into()));
         }
         ensure!(

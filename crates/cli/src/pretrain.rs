@@ -5,7 +5,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::ProgressBar;
 use tapwright_policy::{Corpus, Device, Meaning, Nano, build_embedding};
 use tapwright_sim::drills::Drills;
 use tapwright_train::pretraining::{self, Report};
@@ -46,8 +46,7 @@ pub fn run(args: &Args) -> Result<()> {
     fs::create_dir_all(&args.out).with_context(|| format!("cannot create {}", args.out.display()))?;
 
     let drills = Drills::new();
-    let style = ProgressStyle::with_template("{msg} {wide_bar} {human_pos}/{human_len}, {eta} left")?;
-    let bar = ProgressBar::no_length().with_style(style);
+    let bar = crate::progress::bar("{msg} {wide_bar} {human_pos}/{human_len}, {eta} left");
     let embedding = match &args.embedding {
         Some(path) => read(path)?,
         None => build_embedding(&corpus(&drills), &|stage, done, total| show(&bar, stage, done, total))?,

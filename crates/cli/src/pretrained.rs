@@ -5,12 +5,15 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Context, Result};
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use tapwright_policy::Device;
 use tapwright_policy::vlm::{Event, Precision, Settings, Source, Vlm};
 
 use crate::note;
+use crate::progress::{advance, bar};
 use crate::prompt::PromptFlags;
+
+/// All that an adapter consists of.
+pub const ADAPTER_FILES: [&str; 2] = ["adapter_config.json", "adapter_model.safetensors"];
 
 #[derive(clap::Args, Default, PartialEq)]
 #[command(next_help_heading = "Pretrained models")]
@@ -92,17 +95,4 @@ pub fn step_progress() -> impl Fn(Event) + Sync {
         Event::Writing { tokens, .. } => bar.set_message(format!("writing token {tokens}")),
         _ => {}
     }
-}
-
-pub fn bar(template: &str) -> ProgressBar {
-    let style = ProgressStyle::with_template(template).expect("the template is valid");
-    ProgressBar::no_length().with_style(style).with_finish(ProgressFinish::AndClear)
-}
-
-pub fn advance(bar: &ProgressBar, done: u64, total: u64) {
-    if bar.is_finished() && done < total {
-        bar.reset();
-    }
-    bar.set_length(total);
-    if done < total { bar.set_position(done) } else { bar.finish_and_clear() }
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use tapwright_agent::Profile;
+use tapwright_agent::{Profile, Prompt};
 
 use crate::input::read_text;
 
@@ -20,12 +20,19 @@ pub struct PromptFlags {
     /// Show the model no screenshots
     #[arg(long)]
     pub text_only: bool,
-    /// Larger screenshots are scaled down [default: the profile's if served, else 500000]
+    /// Larger screenshots are scaled down [default: the profile's, but 500000 for a pretrained model]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     pub max_pixels: Option<u32>,
 }
 
 impl PromptFlags {
+    pub fn prompt(&self) -> Result<Prompt> {
+        let mut prompt = Prompt::default();
+        (prompt.profile, prompt.system) = (self.profile.unwrap_or_default(), self.system_prompt()?);
+        (prompt.text_only, prompt.max_pixels) = (self.text_only, self.max_pixels);
+        Ok(prompt)
+    }
+
     pub fn system_prompt(&self) -> Result<Option<String>> {
         // Editors differ in whether they end a file with a newline.
         self.system_prompt.as_deref().map(|file| Ok(read_text(file)?.trim_end().to_owned())).transpose()

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use tapwright_served::{Endpoint, Judge, Served, Settings};
+use tapwright_served::{Endpoint, Judge, Settings};
 
 use crate::note;
 use crate::prompt::PromptFlags;
@@ -25,13 +25,13 @@ pub struct ServedFlags {
 }
 
 impl ServedFlags {
-    pub fn load(&self, endpoint: Endpoint, prompt: &PromptFlags) -> Result<Served> {
+    pub fn settings(&self, prompt: &PromptFlags) -> Result<Settings> {
         let mut settings = Settings::default();
         (settings.profile, settings.system_prompt) = (prompt.profile.unwrap_or_default(), prompt.system_prompt()?);
         (settings.text_only, settings.temperature) = (prompt.text_only, self.temperature);
         (settings.max_tokens, settings.max_pixels) = (self.max_tokens, prompt.max_pixels);
         settings.time_limit = self.reply_time.unwrap_or(settings.time_limit);
-        Ok(Served::new(endpoint, settings)?)
+        Ok(settings)
     }
 }
 

@@ -63,14 +63,17 @@ impl Score {
         Self {
             episodes,
             success_rate: mean(successes),
-            // The upper end mirrors the lower, which makes both exact where all or none succeeded.
-            confidence_interval: [lowest_rate(successes, episodes), 1.0 - lowest_rate(episodes - successes, episodes)],
+            confidence_interval: interval(successes, episodes),
             mean_steps: mean(outcomes.iter().map(|outcome| outcome.steps).sum()),
         }
     }
 }
 
-/// The lower end of Wilson's interval.
+/// Wilson's. The upper end mirrors the lower, which makes both exact where all or none are hits.
+pub fn interval(hits: usize, tries: usize) -> [f64; 2] {
+    [lowest_rate(hits, tries), 1.0 - lowest_rate(tries - hits, tries)]
+}
+
 fn lowest_rate(hits: usize, tries: usize) -> f64 {
     const Z: f64 = 1.959_964;
     if hits == 0 {

@@ -1,5 +1,7 @@
 //! Episodes as files, and what many episodes add up to.
 //!
+//! With the `native` feature, also [`sets`] of them: folders that other formats are imported into and exported from.
+//!
 //! ```
 //! use tapwright_data::{Evaluation, Outcome};
 //!
@@ -9,6 +11,10 @@
 
 mod episode_file;
 mod evaluation;
+mod matching;
+#[cfg(feature = "native")]
+pub mod sets;
 
 pub use episode_file::{EpisodeError, read_episode, write_episode};
 pub use evaluation::{Evaluation, Outcome, Score};
+pub use matching::{StepEvaluation, StepOutcome, StepScore};

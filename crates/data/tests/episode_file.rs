@@ -24,7 +24,7 @@ fn episode() -> Episode {
         let mut decision = Decision::new("Because.", action, &observation.dump);
         decision.rationale = Some(Rationale { subject: "保存".to_owned(), cue: Cue::Named });
         decision.log_probability = -0.1;
-        Step { observation, decision }
+        Step::new(observation, decision)
     };
     let steps = vec![
         step(screen("保存 &amp; close", true), Action::Tap { element: Rect::new(10, 20, 90, 60) }),

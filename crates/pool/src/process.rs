@@ -2,8 +2,11 @@
 
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
+use std::net::{Ipv4Addr, TcpListener, TcpStream};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
+use std::thread;
+use std::time::{Duration, Instant};
 
 /// Becomes the program, beside a watcher in the same process group. The watcher's input ends when our end of it is
 /// closed, for whatever reason. It then asks the group to stop, gives the program 5 s, and kills all that is left.
@@ -20,6 +23,13 @@ exec 3<&0
 exec "$@" </dev/null 3<&- >&2
 "#;
 const LAST_BYTES: i64 = 4096;
+const SERVER_TIME: Duration = Duration::from_secs(20);
+
+/// One of loopback that nothing listens on just now.
+pub fn free_port() -> Result<u16, String> {
+    let address = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).and_then(|listener| listener.local_addr());
+    address.map(|address| address.port()).map_err(|error| error.to_string())
+}
 
 pub struct Process {
     child: Child,
@@ -35,6 +45,20 @@ impl Process {
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
         let child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(log.try_clone()?).spawn()?;
         Ok(Self { child, log })
+    }
+
+    /// Starts a server, and returns once it listens on `port` of loopback. An error is what it printed.
+    pub fn listening(program: &Path, flags: &[&str], variables: &[(&str, &str)], port: u16) -> Result<Self, String> {
+        let (mut process, begun) =
+            (Self::start(program, flags, variables).map_err(|it| it.to_string())?, Instant::now());
+        while TcpStream::connect((Ipv4Addr::LOCALHOST, port)).is_err() {
+            let is_late = begun.elapsed() > SERVER_TIME;
+            if let Some(cause) = process.ending().or(is_late.then(|| "it does not listen".to_owned())) {
+                return Err(cause);
+            }
+            thread::sleep(Duration::from_millis(10));
+        }
+        Ok(process)
     }
 
     /// If it has ended: the errors that it printed, or else its last line, or else its exit status.

@@ -26,8 +26,8 @@ const OPTIMISED: [&str; 7] = [
     "tapwright-train",
 ];
 
-/// The scripts that compare Tapwright with PyTorch, and the one that runs the ablation.
-const PYTHON_SCRIPTS: [&str; 3] = ["crates/cli/assets", "tests/pytorch", "docs/ablation.py"];
+/// The scripts that compare Tapwright with other programs, and the one that runs the ablation.
+const PYTHON_SCRIPTS: [&str; 4] = ["crates/cli/assets", "tests/data", "tests/pytorch", "docs/ablation.py"];
 /// Linted, but not type-checked.
 const PYTHON_TESTS: &str = "tests/emulator/emulator.py";
 
@@ -40,6 +40,7 @@ pub fn run_all(workspace: &Workspace, full: bool) -> Result<()> {
     setup::linters()?;
     let chromium = setup::chromium()?;
     setup::adb()?;
+    setup::redis()?;
     let npm = Npm::set_up(workspace)?;
     let browser_tests = workspace.root.join("tests/browser");
 
@@ -117,7 +118,11 @@ fn while_building_site(work: impl FnOnce() -> Result<()>) -> Result<()> {
 }
 
 fn test_rust(workspace: &Workspace, full: bool) -> Result<()> {
-    let python = setup::pytorch(workspace)?;
+    let mut pythons = vec![("PYTHON", setup::pytorch(workspace)?)];
+    if full {
+        pythons.push(("TENSORFLOW_PYTHON", setup::tensorflow(workspace)?));
+        pythons.push(("LLAMAFACTORY_PYTHON", setup::llamafactory(workspace)?));
+    }
     let test = |selection: &[&str]| -> Result<()> {
         let cargo_test = || {
             let mut cargo = workspace.command("cargo");
@@ -127,11 +132,11 @@ fn test_rust(workspace: &Workspace, full: bool) -> Result<()> {
         run(&mut cargo_test())?;
         // `--tests` leaves out doc examples, where `ignore` means "not for compiling".
         let ignored = ["--tests", "--", "--ignored"];
-        run(cargo_test().args(ignored).args((!full).then_some(ONLY_NEED_PYTHON)).env("PYTHON", &python))
+        run(cargo_test().args(ignored).args((!full).then_some(ONLY_NEED_PYTHON)).envs(pythons.iter().cloned()))
     };
 
     heading("Testing the light crates, with overflow checks");
-    let features = "tapwright-web/pruner,tapwright-web/phone";
+    let features = "tapwright-data/native,tapwright-web/pruner,tapwright-web/phone";
     let others = OPTIMISED.iter().flat_map(|&package| ["--exclude", package]);
     test(&Vec::from_iter(["--workspace", "--features", features].into_iter().chain(others)))?;
 

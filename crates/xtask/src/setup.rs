@@ -6,6 +6,7 @@ mod adb;
 mod chromium;
 mod node;
 mod python;
+mod redis;
 mod vulkan;
 mod wasm;
 
@@ -16,7 +17,8 @@ use anyhow::{Context, Result, anyhow, ensure};
 pub use self::adb::adb;
 pub use self::chromium::chromium;
 pub use self::node::Npm;
-pub use self::python::{python_linters, pytorch, smolvlm};
+pub use self::python::{llamafactory, python_linters, pytorch, smolvlm, tensorflow};
+pub use self::redis::redis;
 pub use self::vulkan::vulkan_driver;
 pub use self::wasm::WasmTools;
 use crate::shell::{self, command, read, run};

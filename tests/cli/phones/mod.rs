@@ -4,7 +4,7 @@ mod android_world;
 mod doctor;
 mod emulators;
 mod faults;
-mod lab;
+pub mod lab;
 mod model;
 mod pool;
 mod run;

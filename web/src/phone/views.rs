@@ -66,7 +66,7 @@ impl EpisodeView {
             screens: steps.iter().map(|step| &step.observation).chain([&end]).map(ScreenView::new).collect(),
             steps: steps
                 .into_iter()
-                .map(|Step { observation, decision }| Move::new(decision, None, observation.dump.screen()))
+                .map(|Step { observation, decision, .. }| Move::new(decision, None, observation.dump.screen()))
                 .collect(),
         }
     }

@@ -29,8 +29,7 @@ pub fn messages(prompt: &Prompt, turn: &Turn, cuts: Cuts) -> Vec<Message> {
         let reply = match decision.action {
             Action::Unreadable { .. } if decision.reply.trim().is_empty() => "(no reply)".to_owned(),
             Action::Unreadable { .. } => as_text(&one_line(&decision.reply, UNREADABLE_LENGTH)),
-            _ if is_mobilerl => as_text_but_for(&as_mobilerl(&decision.reply), &OWN_MARKS),
-            _ => as_autoglm(decision, dump.screen()),
+            _ => reply(prompt.profile, decision, dump.screen()),
         };
         messages.push(Message::new(Role::Assistant, None, reply));
     }
@@ -42,6 +41,13 @@ pub fn messages(prompt: &Prompt, turn: &Turn, cuts: Cuts) -> Vec<Message> {
     let text = head(now) + &elements.unwrap_or_default() + &wording::remarks(prompt, turn, format.is_some());
     messages.push(Message::new(Role::User, picture, as_text(&text)));
     messages
+}
+
+pub fn reply(profile: Profile, decision: &Decision, screen: Size) -> String {
+    match profile {
+        Profile::General | Profile::MobileRl => as_text_but_for(&as_mobilerl(&decision.reply), &OWN_MARKS),
+        Profile::AutoGlm => as_autoglm(decision, screen),
+    }
 }
 
 /// The reply as MobileRL keeps it. Its decoder leaves the closing tag in, where servers drop the stop that they met.

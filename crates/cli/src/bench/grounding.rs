@@ -5,7 +5,6 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use indicatif::ProgressBar;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use tapwright_agent::{Action, Observation, Turn};
@@ -67,7 +66,7 @@ struct Scores {
 pub fn run(args: &Args) -> Result<()> {
     let tasks = read_tasks(&args.tasks).with_context(|| args.tasks.display().to_string())?;
     let player = args.policy.load()?;
-    let bar = ProgressBar::new(tasks.len() as u64);
+    let bar = crate::progress::counting(tasks.len(), "tasks");
     let misses = tasks.par_iter().map(|task| attempt(&player, task, args)).inspect(|_| bar.inc(1));
     let misses: Vec<Option<Miss>> = misses.collect::<Result<_>>()?;
     bar.finish_and_clear();

@@ -1,9 +1,12 @@
 //! `tapwright bench`: the measurements behind the figures in the docs.
 
+mod clock;
 mod grounding;
+mod groups;
 mod peer;
 mod pool;
 mod prune;
+mod queue;
 mod screens;
 mod sim;
 mod steps;
@@ -20,6 +23,7 @@ pub enum Command {
     Sim(sim::Args),
     Train(train::Args),
     Pool(pool::Args),
+    Queue(queue::Args),
     Steps(steps::Args),
     Vlm(vlm::Args),
 }
@@ -31,6 +35,7 @@ pub fn run(command: &Command) -> Result<()> {
         Command::Sim(args) => sim::run(args),
         Command::Train(args) => train::run(args),
         Command::Pool(args) => pool::run(args),
+        Command::Queue(args) => queue::run(args),
         Command::Steps(args) => steps::run(args),
         Command::Vlm(args) => vlm::run(args),
     }

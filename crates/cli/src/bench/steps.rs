@@ -3,7 +3,6 @@
 use std::io::{self, Write};
 
 use anyhow::Result;
-use indicatif::ProgressBar;
 use rand::SeedableRng;
 use rand::seq::IteratorRandom;
 use rand_chacha::ChaCha8Rng;
@@ -14,6 +13,7 @@ use tapwright_sim::{Expert, Seeds, SimPhone, Split, Template};
 
 use crate::player::Player;
 use crate::policy::PolicyFlag;
+use crate::progress;
 
 /// Count how often a policy takes the expert's step, given the expert's steps before it
 #[derive(clap::Args)]
@@ -44,7 +44,7 @@ struct Report {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let (player, bar) = (args.policy.load()?, ProgressBar::new(args.steps.into()));
+    let (player, bar) = (args.policy.load()?, progress::counting(args.steps as usize, "steps"));
     let seeds = if args.validation { Seeds::Validation } else { Seeds::Test };
     let can_be_done = |task: &Task| Template::named(&task.template).is_some_and(|it| !it.is_dead_end());
     // Tasks come template by template, so a few steps are drawn from many more tasks.

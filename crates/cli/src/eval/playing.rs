@@ -1,116 +1,115 @@
-//! Plays an evaluation's episodes side by side, and sorts out what became of each.
+//! Plays an evaluation's episodes side by side, here or on workers, and sorts out what became of each.
 
 use std::sync::OnceLock;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
 use anyhow::{Context, Result, ensure};
-use indicatif::{ProgressBar, ProgressStyle};
-use pollster::block_on;
-use tapwright_agent::{Environment, Episode, Fault, Task, play};
+use tapwright_agent::{Fault, Task};
 use tapwright_data::{Evaluation, Outcome, read_episode};
+use tapwright_pool::queue::{Dispatcher, Done, Files, Job};
 use tapwright_sim::SimPhone;
 
-use super::Args;
 use super::report::{LeftOut, Report};
+use super::{Args, Verdict};
 use crate::farm::Farm;
-use crate::player::{Blindfolded, Player};
+use crate::player::Player;
+use crate::progress::{Logged, counting};
+use crate::queue::jobs::{Errand, Tried};
 use crate::{files, interrupt, note, threads};
 
-/// A server answers a batch of this size in about the time of one request.
-const JOBS_FOR_A_SERVER: usize = 8;
 /// One may be the episode's own, such as a prompt that has grown too long. So many in a row are the policy's.
 const MOST_POLICY_FAULTS: usize = 3;
 
+/// `None` if the evaluation stopped before it.
+type Ending = Option<Result<Outcome, Fault>>;
+
 struct Evaluator<'a> {
     args: &'a Args,
-    player: &'a Player,
-    farm: Option<&'a Farm>,
+    progress: Logged,
     faults: AtomicUsize,
     policy_faults_in_a_row: AtomicUsize,
     /// Why no further episode is started.
     stopped: OnceLock<String>,
 }
 
-pub fn evaluate(args: &Args, player: &Player, farm: Option<&Farm>, tasks: &[Task]) -> Result<Report> {
-    let usual_jobs = if matches!(player, Player::Served(_)) { JOBS_FOR_A_SERVER } else { rayon::current_num_threads() };
-    let jobs = args.jobs.map(usize::from).or(farm.map(Farm::size)).unwrap_or(usual_jobs);
-    let style = ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} episodes, {eta} left")?;
-    let bar = ProgressBar::new(tasks.len() as u64).with_style(style);
-    let (faults, policy_faults_in_a_row, stopped) = Default::default();
-    let evaluator = Evaluator { args, player, farm, faults, policy_faults_in_a_row, stopped };
-    let results = threads::side_by_side(tasks, jobs, |task| {
-        let result = evaluator.result_of(task).inspect_err(|error| _ = evaluator.stopped.set(format!("{error:#}")));
-        bar.inc(1);
-        result.ok().flatten()
-    });
-    bar.finish_and_clear();
-
-    let (mut outcomes, mut skipped, mut lost, mut unplayed) = (Vec::new(), Vec::new(), Vec::new(), 0);
-    for (task, result) in tasks.iter().zip(results) {
-        match result {
-            Some(Ok(outcome)) => outcomes.push(outcome),
-            Some(Err(Fault::Task(cause))) => skipped.push(LeftOut { task: task.clone(), cause }),
-            Some(Err(fault)) => lost.push(LeftOut { task: task.clone(), cause: fault.to_string() }),
-            None => unplayed += 1,
-        }
-    }
-    let (faults, stopped) = (evaluator.faults.into_inner(), evaluator.stopped.into_inner());
-    Ok(Report { evaluation: Evaluation::of(&outcomes), faults, skipped, lost, unplayed, stopped })
+pub fn here(args: &Args, player: &Player, farm: Option<&Farm>, tasks: &[Task]) -> Report {
+    let jobs = args.jobs.map(usize::from).or(farm.map(Farm::size)).unwrap_or(player.usual_jobs());
+    let evaluator = Evaluator::new(args, tasks);
+    let play = |task: &Task| {
+        let trial = args.trial(task);
+        let attempt = || match farm {
+            Some(farm) => trial.attempt(player, &mut farm.phone()),
+            None => trial.attempt(player, &mut SimPhone::new(0)),
+        };
+        evaluator.record(task, Fault::retrying(attempt, |fault| evaluator.count(task, fault)))
+    };
+    let ending = |task: &Task| if evaluator.is_stopped() { None } else { evaluator.saved(task).or_else(|| play(task)) };
+    let endings = threads::side_by_side(tasks, jobs, ending);
+    evaluator.report(tasks, endings)
 }
 
-impl Evaluator<'_> {
-    /// `None` once the evaluation has stopped. An error stops it.
-    fn result_of(&self, task: &Task) -> Result<Option<Result<Outcome, Fault>>> {
-        ensure!(!interrupt::is_wanted(), interrupt::STOPPED);
-        if self.stopped.get().is_some() {
-            return Ok(None);
+pub fn on_workers(args: &Args, dispatcher: &mut Dispatcher, files: &Files, tasks: &[Task]) -> Report {
+    let evaluator = Evaluator::new(args, tasks);
+    let mut endings: Vec<Ending> = tasks.iter().map(|task| evaluator.saved(task)).collect();
+    let wanted: Vec<usize> = (0..tasks.len()).filter(|&index| endings[index].is_none()).collect();
+    let jobs = wanted.iter().map(|&index| Job::new(Errand::Episode(args.trial(&tasks[index])), 1));
+    let on_done = |job: usize, done: Result<Done<Tried>, String>| {
+        let given_up = |why| Tried { result: Err(Fault::Workers(why)), faults: Vec::new() };
+        let (task, Tried { result, faults }) = (&tasks[wanted[job]], done.map_or_else(given_up, |done| done.body));
+        faults.iter().for_each(|fault| evaluator.count(task, fault));
+        endings[wanted[job]] = evaluator.record(task, result);
+    };
+    evaluator.or_stop(dispatcher.play(files, jobs, |_| evaluator.is_stopped(), on_done).map_err(Into::into));
+    evaluator.report(tasks, endings)
+}
+
+impl<'a> Evaluator<'a> {
+    fn new(args: &'a Args, tasks: &[Task]) -> Self {
+        let (faults, policy_faults_in_a_row, stopped) = Default::default();
+        let progress = Logged::new(counting(tasks.len(), "episodes"));
+        Self { args, progress, faults, policy_faults_in_a_row, stopped }
+    }
+
+    fn is_stopped(&self) -> bool {
+        if interrupt::is_wanted() {
+            _ = self.stopped.set(interrupt::STOPPED.to_owned());
         }
-        if let Some(episode) = self.saved(task)? {
-            return Ok(Some(Ok(outcome(task, &episode))));
-        }
-        let attempt = || match self.farm {
-            Some(farm) => self.attempt(&mut farm.phone(), task),
-            None => self.attempt(&mut SimPhone::new(0), task),
-        };
-        let episode = match Fault::retrying(attempt, |fault| self.count(task, fault)) {
-            Ok(episode) => episode,
-            Err(fault) => {
-                ensure!(!interrupt::is_wanted(), interrupt::STOPPED);
-                return Ok(Some(Err(fault)));
-            }
-        };
-        self.policy_faults_in_a_row.store(0, Relaxed);
-        let outcome = outcome(task, &episode);
-        if let Some(path) = self.args.file_of(task) {
-            self.args.episode.save(episode, &path)?;
-        }
-        Ok(Some(Ok(outcome)))
+        self.stopped.get().is_some()
+    }
+
+    fn or_stop<T>(&self, result: Result<T>) -> Option<T> {
+        result.inspect_err(|error| _ = self.stopped.set(format!("{error:#}"))).ok()
     }
 
     /// What an earlier evaluation left, where this one goes on with that.
-    fn saved(&self, task: &Task) -> Result<Option<Episode>> {
-        let Some(path) = self.args.file_of(task).filter(|path| self.args.resume && path.exists()) else {
-            return Ok(None);
+    fn saved(&self, task: &Task) -> Ending {
+        let path = self.args.file_of(task).filter(|path| self.args.resume && path.exists())?;
+        let read = || {
+            let episode = read_episode(&files::read(&path)?).with_context(|| path.display().to_string())?;
+            let is_ours = episode.task.as_ref() == Some(task) && episode.played_by == self.args.trial(task).saved_as;
+            ensure!(
+                is_ours && episode.success.is_some(),
+                "{} is of another policy or task, or has no verdict",
+                path.display()
+            );
+            Ok(Verdict { success: episode.success == Some(true), steps: episode.steps.len(), file: None })
         };
-        let episode = read_episode(&files::read(&path)?).with_context(|| path.display().to_string())?;
-        let is_ours = episode.task.as_ref() == Some(task) && episode.played_by == Some(self.args.episode.player.name());
-        ensure!(
-            is_ours && episode.success.is_some(),
-            "{} is of another policy or task, or has no verdict",
-            path.display()
-        );
-        Ok(Some(episode))
+        self.record(task, Ok(self.or_stop(read())?))
     }
 
-    fn attempt(&self, phone: &mut impl Environment, task: &Task) -> Result<Episode, Fault> {
-        let policy = self.player.policy_for(Some(task)).map_err(|error| Fault::Policy(format!("{error:#}")))?;
-        let mut settings = self.args.episode.settings(&policy, task.seed, self.args.out.is_some());
-        settings.keeps_screenshots = self.args.out.is_some();
-        match self.args.blank_screenshots {
-            true => block_on(play(phone, &Blindfolded(policy), task, settings)),
-            false => block_on(play(phone, &policy, task, settings)),
+    fn record(&self, task: &Task, result: Result<Verdict, Fault>) -> Ending {
+        self.progress.inc(1);
+        let Verdict { success, steps, file } = match result {
+            Ok(verdict) => verdict,
+            Err(_) if interrupt::is_wanted() && self.is_stopped() => return None,
+            Err(fault) => return Some(Err(fault)),
+        };
+        self.policy_faults_in_a_row.store(0, Relaxed);
+        if let Some((path, file)) = self.args.file_of(task).zip(file) {
+            self.or_stop(files::save(&path, &file))?;
         }
+        Some(Ok(Outcome { template: task.template.clone(), success, steps }))
     }
 
     fn count(&self, task: &Task, fault: &Fault) {
@@ -126,8 +125,18 @@ impl Evaluator<'_> {
         }
         self.faults.fetch_add(1, Relaxed);
     }
-}
 
-fn outcome(task: &Task, episode: &Episode) -> Outcome {
-    Outcome { template: task.template.clone(), success: episode.success == Some(true), steps: episode.steps.len() }
+    fn report(self, tasks: &[Task], endings: Vec<Ending>) -> Report {
+        let (mut outcomes, mut skipped, mut lost, mut unplayed) = (Vec::new(), Vec::new(), Vec::new(), 0);
+        for (task, ending) in tasks.iter().zip(endings) {
+            match ending {
+                Some(Ok(outcome)) => outcomes.push(outcome),
+                Some(Err(Fault::Task(cause))) => skipped.push(LeftOut { task: task.clone(), cause }),
+                Some(Err(fault)) => lost.push(LeftOut { task: task.clone(), cause: fault.to_string() }),
+                None => unplayed += 1,
+            }
+        }
+        let (faults, stopped) = (self.faults.into_inner(), self.stopped.into_inner());
+        Report { evaluation: Evaluation::of(&outcomes), faults, skipped, lost, unplayed, stopped }
+    }
 }

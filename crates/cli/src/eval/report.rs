@@ -56,14 +56,18 @@ impl Report {
     }
 }
 
+pub fn bar(share: f64) -> String {
+    let filled = (share * BAR_WIDTH as f64).round() as usize;
+    "█".repeat(filled) + &"·".repeat(BAR_WIDTH - filled)
+}
+
 impl Display for Report {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let Evaluation { overall, templates, .. } = &self.evaluation;
         let width = templates.keys().map(|name| name.chars().count()).chain(["template".len()]).max().unwrap_or(0);
         writeln!(f, "{:<width$}  episodes  steps  success", "template")?;
         for (name, Score { episodes, mean_steps, success_rate, .. }) in templates {
-            let filled = (success_rate * BAR_WIDTH as f64).round() as usize;
-            let bar = "█".repeat(filled) + &"·".repeat(BAR_WIDTH - filled);
+            let bar = bar(*success_rate);
             writeln!(f, "{name:<width$}  {episodes:>8}  {mean_steps:>5.1}  {:>6.1}%  {bar}", 100.0 * success_rate)?;
         }
         let Score { episodes, mean_steps, success_rate, confidence_interval: [low, high], .. } = *overall;

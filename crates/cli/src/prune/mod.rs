@@ -9,7 +9,6 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::error::ErrorKind;
-use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
 use tapwright_screen::{Dump, Error, Format, Options, Size, Warning};
 
@@ -139,8 +138,7 @@ fn prune(dump: &Dump, target: Option<&Path>, args: &Args, tokens: Option<&TokenC
 }
 
 fn prune_many(sources: &[Source], args: &Args, prune: impl Fn(usize) -> Result<Pruned> + Sync) -> Result<()> {
-    let style = ProgressStyle::with_template("{bar:40} {pos}/{len} files, {eta} left")?;
-    let progress = ProgressBar::new(sources.len() as u64).with_style(style);
+    let progress = crate::progress::counting(sources.len(), "files");
     let (mut done, mut failed, mut skipped) = (0, 0, 0);
     let mut total: Option<Figures> = None;
     let mut printed = io::Result::Ok(());

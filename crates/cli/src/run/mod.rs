@@ -134,7 +134,7 @@ async fn play_on(
     let policy = player.policy_for(task)?;
     // A task with a name has a check of its own.
     let judge = args.episode.judge.as_deref().filter(|_| task.is_none()).map(served::judge).transpose()?;
-    let mut settings = args.episode.settings(&policy, args.seed, args.out.is_some());
+    let mut settings = crate::episodes::settings(&policy, args.seed, args.episode.max_steps.into(), args.out.is_some());
     settings.picture_side = settings.picture_side.max(judge.as_ref().map(|_| Judge::PICTURE_SIDE));
     let mut run = match task {
         Some(task) => Run::start_task(phone, task, settings).await?,

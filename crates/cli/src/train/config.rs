@@ -9,6 +9,8 @@ use tapwright_sim::{Split, Template};
 use tapwright_train::settings::{Reason, Rl, Run, Settings, Sft};
 use toml::{Table, Value};
 
+use super::mixture::{Ingredient, Mixture};
+use crate::farm::ANDROID_WORLD;
 use crate::input::read_bytes;
 use crate::policy::{SINGLE_STEP, is_pretrained};
 use crate::served;
@@ -24,7 +26,6 @@ const PRESETS: [(&str, &str); 6] = [
 ];
 const FOR_PRETRAINED: &str = include_str!("../../presets/pretrained.toml");
 const SIMULATOR: &str = "simulator";
-pub const ANDROID_WORLD: &str = "androidworld";
 /// What stands for a policy or a set of tasks, and is no path.
 const NAMES: [&str; 7] = ["nano", SINGLE_STEP, "expert", "random", "noop", SIMULATOR, ANDROID_WORLD];
 
@@ -63,9 +64,9 @@ pub struct Tasks {
     /// The share of them that the expert demonstrates.
     pub demonstrated: f64,
     pub episodes_per_template: usize,
-    /// A folder of stored episodes, in place of the expert's.
+    /// Folders of stored episodes, in place of the expert's or beside them.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub demonstrations: Option<PathBuf>,
+    pub demonstrations: Option<Mixture>,
     pub teacher: PathBuf,
 }
 
@@ -139,6 +140,7 @@ impl Config {
         self.model.clone().try_into::<vlm::Settings>().context("the settings of model")?.check()?;
         self.lora.iter().try_for_each(Lora::check)?;
         self.tasks.templates()?;
+        self.tasks.demonstrations.as_ref().map(Mixture::ingredients).transpose().context("tasks.demonstrations")?;
         let Tasks { demonstrated, episodes_per_template, .. } = self.tasks;
         ensure!(
             demonstrated > 0.0 && demonstrated <= 1.0,
@@ -229,17 +231,32 @@ fn layer(text: &str, folder: &Path) -> Result<Table> {
     toml::from_str::<Config>(text)?;
     let mut table = Value::Table(text.parse()?);
     for key in ["start", "adapter", "tasks.source", "tasks.teacher", "tasks.demonstrations", "rl.fcf.history"] {
-        let Some(Value::String(path)) = key.split('.').try_fold(&mut table, |table, part| table.get_mut(part)) else {
-            continue;
+        let values = match key.split('.').try_fold(&mut table, |table, part| table.get_mut(part)) {
+            Some(Value::Array(values)) => values.as_mut_slice(),
+            value => value.map(std::slice::from_mut).unwrap_or_default(),
         };
-        let is_remote = served::is_served(path) || path.starts_with("hf:") || path.contains("://");
-        if !NAMES.contains(&path.as_str()) && !is_remote {
-            let absolute =
-                std::path::absolute(folder.join(&*path)).with_context(|| format!("the setting {key} is no path"))?;
-            *path = absolute.display().to_string();
+        let no_path = || format!("the setting {key} is no path");
+        for value in values {
+            *value = match value.as_str() {
+                Some(text) if key == "tasks.demonstrations" => {
+                    let set = Ingredient::parse(text, folder);
+                    Ingredient { folder: anchored(&set.folder, folder).with_context(no_path)?, ..set }
+                        .to_string()
+                        .into()
+                }
+                Some(text) => anchored(text.as_ref(), folder).with_context(no_path)?.display().to_string().into(),
+                None => continue,
+            };
         }
     }
     Ok(table.try_into()?)
+}
+
+/// A name or an address stays as it is.
+fn anchored(path: &Path, folder: &Path) -> std::io::Result<PathBuf> {
+    let text = path.to_string_lossy();
+    let is_remote = served::is_served(&text) || text.starts_with("hf:") || text.contains("://");
+    if is_remote || NAMES.contains(&&*text) { Ok(path.to_owned()) } else { std::path::absolute(folder.join(path)) }
 }
 
 fn merge(base: &mut Table, changes: Table) {

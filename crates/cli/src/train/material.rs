@@ -1,31 +1,34 @@
 //! The demonstrations, the teacher and the drills of a run.
 
-use std::path::{Path, PathBuf};
+use std::collections::HashSet;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 use tapwright_agent::{Episode, Example, Fault, Policy, RunSettings, Task, play};
+use tapwright_data::sets::{Instructions, Member, Part, Set};
 use tapwright_policy::Nano;
 use tapwright_sim::drills::Drills;
-use tapwright_sim::{Expert, Seeds, SimPhone, Split, Template};
+use tapwright_sim::{Expert, SimPhone};
 use tapwright_train::{Cause, Material, News, Purpose, Stage};
-use walkdir::WalkDir;
 
 use super::config::Config;
+use super::mixture::{EXPERT, Ingredient, Mixture, portions};
 use super::phones::seeds;
 use super::progress::Progress;
 use super::teacher::{self, Teacher};
-use crate::files::read;
+use crate::data::held_out;
+use crate::note;
 use crate::player::Player;
 
-/// One stored episode in so many is held out. The expert plays that many more, on the validation seeds.
+/// One stored episode in so many is held out, unless the set has its own for validation. The expert plays that many
+/// more, on the validation seeds.
 const HELD_OUT: usize = 10;
 const FILES_AT_ONCE: usize = 64;
 
-pub struct SimMaterial {
+pub struct Lessons {
     training: Vec<Source>,
     held_out: Vec<Source>,
     teacher: Player,
@@ -41,22 +44,17 @@ pub struct Student {
     pub reasons_freely: bool,
 }
 
+#[derive(Clone)]
 enum Source {
     /// Played again whenever it is needed, which is quicker than reading its pictures from a file.
     Expert(Task),
-    File(PathBuf),
+    File(Member, Instructions),
 }
 
-impl Source {
-    fn file(&self) -> Option<&Path> {
-        if let Self::File(path) = self { Some(path) } else { None }
-    }
-}
-
-impl SimMaterial {
+impl Lessons {
     pub fn new(config: &Config, student: Student) -> Result<Self> {
         let [training, held_out] = match &config.tasks.demonstrations {
-            Some(folder) => stored(folder).context("tasks.demonstrations")?,
+            Some(mixture) => mixed(mixture, config).context("tasks.demonstrations")?,
             None => by_the_expert(config)?,
         };
         let teacher = teacher::load(&config.tasks.teacher, &config.teacher).context("tasks.teacher")?;
@@ -69,11 +67,18 @@ impl SimMaterial {
             return Ok(());
         }
         ensure!(!self.training.is_empty(), "tasks.templates has only dead ends, which nobody can demonstrate");
-        let files: Vec<&Path> = self.training.iter().chain(&self.held_out).filter_map(Source::file).collect();
-        let is_usable = |path: &&Path| -> Result<bool> {
-            let episode = read_demonstration(path)?;
+        let (mut files, mut seen) = (Vec::new(), HashSet::new());
+        for source in self.training.iter().chain(&self.held_out) {
+            if let Source::File(file, instructions) = source
+                && seen.insert((&file.path, *instructions == Instructions::Low))
+            {
+                files.push((file, *instructions));
+            }
+        }
+        let is_usable = |&(file, instructions): &(&Member, Instructions)| -> Result<bool> {
+            let episode = read_demonstration(file, instructions)?;
             if stages.contains(&Stage::Reason) && !episode.steps.is_empty() {
-                self.teacher_of(&episode).with_context(|| path.display().to_string())?;
+                self.teacher_of(&episode).with_context(|| file.path.display().to_string())?;
             }
             Ok(!episode.steps.is_empty())
         };
@@ -82,10 +87,20 @@ impl SimMaterial {
             progress.advance("checking demonstrations".to_owned(), usable.len(), files.len());
             usable.extend(some.par_iter().map(is_usable).collect::<Result<Vec<_>>>()?);
         }
-        let failed = usable.iter().filter(|usable| !**usable).count();
-        ensure!(failed == 0 || failed < files.len(), "every episode in tasks.demonstrations is a failure");
-        if failed > 0 {
-            progress.show(News::Line(&format!("failed episodes are left out: {failed} of {}", files.len())));
+        for (level, what, all_are) in [
+            (Instructions::High, "failed episodes", "is a failure"),
+            (
+                Instructions::Low,
+                "episodes without step instructions",
+                "that is taken as `low:` lacks step instructions",
+            ),
+        ] {
+            let of_level = || files.iter().zip(&usable).filter(|(file, _)| file.1 == level);
+            let (useless, all) = (of_level().filter(|(_, usable)| !**usable).count(), of_level().count());
+            ensure!(useless == 0 || useless < all, "every episode in tasks.demonstrations {all_are}");
+            if useless > 0 {
+                progress.show(News::Line(&format!("{what} are left out: {useless} of {all}")));
+            }
         }
         Ok(())
     }
@@ -118,50 +133,56 @@ fn by_the_expert(Config { seed, tasks, .. }: &Config) -> Result<[Vec<Source>; 2]
     }))
 }
 
-fn stored(folder: &Path) -> Result<[Vec<Source>; 2]> {
-    let is_visible =
-        |entry: &walkdir::DirEntry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
-    let mut sets = [Vec::new(), Vec::new()];
-    for entry in WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(is_visible) {
-        // Its message holds its cause already.
-        let path = entry.map_err(|error| anyhow!("{error}"))?.into_path();
-        if path.is_file() && path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip")) {
-            let is_held_out = (sets[0].len() + sets[1].len() + 1) % HELD_OUT == 0;
-            sets[usize::from(is_held_out)].push(Source::File(path));
+fn mixed(mixture: &Mixture, config: &Config) -> Result<[Vec<Source>; 2]> {
+    let ingredients = mixture.ingredients()?;
+    let sources = |it: &Ingredient| if it.folder.as_os_str() == EXPERT { by_the_expert(config) } else { stored(it) };
+    let sets = ingredients.iter().map(sources).collect::<Result<Vec<_>>>()?;
+    let sizes: Vec<_> = sets.iter().zip(&ingredients).map(|([training, _], it)| (training.len(), it.weight)).collect();
+    let (mut all, mut dice) = ([Vec::new(), Vec::new()], ChaCha8Rng::seed_from_u64(config.seed.into()));
+    for (([training, held_out], portion), ingredient) in sets.into_iter().zip(portions(&sizes)?).zip(&ingredients) {
+        if ingredients.len() > 1 {
+            note(format_args!("{ingredient}: {} episodes, which make {portion} of each epoch", training.len()));
         }
+        // Files that are neighbours are often of one app, so those that come once more than the rest are drawn.
+        let mut repeats = training.clone();
+        repeats.shuffle(&mut dice);
+        all[0].extend(training.into_iter().chain(repeats.into_iter().cycle()).take(portion));
+        all[1].extend(held_out);
     }
-    ensure!(!sets[0].is_empty(), "{} has no episodes, which are .zip files", folder.display());
-    Ok(sets)
+    Ok(all)
 }
 
-fn read_demonstration(path: &Path) -> Result<Episode> {
-    let mut episode = tapwright_data::read_episode(&read(path)?).with_context(|| path.display().to_string())?;
-    if let Some(task) = &episode.task
-        && let Some(template) = Template::named(&task.template)
-    {
-        let (name, split) = (template.name(), template.split());
-        ensure!(split == Split::Instance, "{} shows {name}, which is held out for the split `{split}`", path.display());
-        ensure!(
-            !Seeds::Validation.contains(task) && !Seeds::Test.contains(task),
-            "{} has a seed that is held out for `eval`; record with `tapwright run {name} --seed N --out FILE`",
-            path.display()
-        );
+fn stored(Ingredient { folder, instructions, .. }: &Ingredient) -> Result<[Vec<Source>; 2]> {
+    let set = Set::open(folder)?;
+    let (mut training, mut held_out) = (set.of(&[Part::Train, Part::Unassigned]), set.of(&[Part::Validation]));
+    ensure!(
+        !training.is_empty(),
+        "{} has only episodes that are kept for validation or for the test",
+        folder.display()
+    );
+    if held_out.is_empty() {
+        let mut numbers = 1_usize..;
+        held_out = training.extract_if(.., |_| numbers.next().is_some_and(|it| it % HELD_OUT == 0)).collect();
     }
-    // A failure shows nothing that should be imitated.
-    if episode.success == Some(false) {
-        episode.steps.clear();
+    Ok([training, held_out].map(|files| files.into_iter().map(|file| Source::File(file, *instructions)).collect()))
+}
+
+fn read_demonstration(file: &Member, instructions: Instructions) -> Result<Episode> {
+    let episode = file.demonstration(instructions)?;
+    if let Some(why) = held_out(&episode) {
+        bail!("{}: {why}", file.path.display());
     }
     Ok(episode)
 }
 
-impl Material for SimMaterial {
+impl Material for Lessons {
     fn count(&self, purpose: Purpose) -> usize {
         self.sources(purpose).len()
     }
 
     fn demonstration(&self, purpose: Purpose, index: usize) -> Result<Episode, Cause> {
         match &self.sources(purpose)[index] {
-            Source::File(path) => read_demonstration(path).map_err(|error| format!("{error:#}").into()),
+            Source::File(file, level) => read_demonstration(file, *level).map_err(|error| format!("{error:#}").into()),
             Source::Expert(task) => {
                 let mut settings = RunSettings::default();
                 settings.picture_side = self.student.picture_side;

@@ -1,7 +1,9 @@
-//! `tapwright train`: the three stages, with `nano` or a pretrained model, on the simulator or on a pool of phones.
+//! `tapwright train`: the three stages, with `nano` or a pretrained model, on the simulator, a pool of phones or a queue.
 
 mod config;
+mod ground;
 mod material;
+mod mixture;
 mod model;
 mod phones;
 mod progress;
@@ -11,17 +13,19 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use config::{ANDROID_WORLD, Config};
-use material::{SimMaterial, Student};
-use phones::{PoolPhones, SimPhones};
+use config::Config;
+use ground::Ground;
+use material::{Lessons, Student};
+pub use phones::{SimPhones, TaskSet};
 use progress::Progress;
 use tapwright_policy::Trainable;
-use tapwright_train::{Error, LocalRollouts, News, RunFolder, Stage, ThreadedRollouts, Trainer};
+use tapwright_train::{Error, News, RunFolder, Stage, Trainer};
 
 use crate::device::DeviceFlag;
-use crate::farm::Plan;
+use crate::farm::ANDROID_WORLD;
 use crate::phones::{PhoneChoice, PhoneFlags};
 use crate::policy::is_pretrained;
+use crate::queue::{DispatchFlags, Recipe};
 use crate::{interrupt, note};
 
 /// Train a policy: supervised, supervised with reasoning, then AdaGRPO
@@ -30,7 +34,10 @@ use crate::{interrupt, note};
     after_help = "Examples:\n  tapwright train --out runs/first\n  tapwright train --out runs/first --resume\n  \
     tapwright train rl --policy runs/first/reason --set rl.spa.enabled=false --out runs/no-spa\n  \
     tapwright train sft --config smolvlm --out runs/smolvlm\n  \
-    tapwright train rl --policy nano --pool avd:Pixel_6 --count 16 --tasks tasks.toml --out runs/real"
+    tapwright train rl --policy nano --pool avd:Pixel_6 --count 16 --tasks tasks.toml --out runs/real\n  \
+    tapwright train sft --data sets/androidcontrol=3 --data sets/mine=1 --out runs/mixed\n  \
+    tapwright train rl --policy nano --queue redis://localhost --out runs/many",
+    mut_arg("queue", |it| it.conflicts_with("phone"))
 )]
 pub struct Args {
     /// `sft`, `reason` or `rl` [default: all three]
@@ -49,6 +56,10 @@ pub struct Args {
     /// A LoRA adapter to train on, for a pretrained --policy. It overrides the setting `adapter`
     #[arg(long, value_name = "ADAPTER")]
     adapter: Option<String>,
+    /// A set of demonstrations, or `expert`, once for each. `low:DIR` takes each step with its own instruction. Weights
+    /// are the sets' shares of an epoch. It overrides the setting `tasks.demonstrations`
+    #[arg(long, value_name = "[low:]DIR[=WEIGHT]")]
+    data: Vec<String>,
     /// The run's folder, which must be new or empty
     #[arg(long, value_name = "DIR", required_unless_present = "print_config")]
     out: Option<PathBuf>,
@@ -60,7 +71,8 @@ pub struct Args {
     /// Print all settings as a TOML file, and train nothing
     #[arg(long, conflicts_with_all = ["out", "resume"])]
     print_config: bool,
-    /// A TOML file of tasks for AdaGRPO to play on --pool. It overrides the setting `tasks.source`
+    /// A TOML file of tasks for AdaGRPO to play on --pool or --queue, or `androidworld` for the workers of
+    /// --queue. It overrides the setting `tasks.source`
     #[arg(long, value_name = "FILE")]
     tasks: Option<String>,
     /// A served model, for the tasks of that file that need a judge
@@ -68,6 +80,12 @@ pub struct Args {
     judge: Option<String>,
     #[command(flatten)]
     phones: PhoneFlags,
+    #[command(flatten)]
+    queue: DispatchFlags,
+    /// While a worker loads new weights, it may start groups with weights that are so many versions old. Older groups
+    /// are dropped [default: 0]
+    #[arg(long, value_name = "N", requires = "queue")]
+    max_staleness: Option<u16>,
 }
 
 pub fn run(args: &Args) -> Result<()> {
@@ -82,8 +100,11 @@ pub fn run(args: &Args) -> Result<()> {
     let resumed = (goes_on && RunFolder::holds_a_checkpoint(out)).then_some(out.as_path());
     let run = Run { args, out, config: &config, goes_on };
     match is_pretrained(resumed.unwrap_or(&config.start)) {
-        true => train(model::pretrained(resumed, &config, &device)?, true, run),
-        false => train(model::nano(resumed, &config, &device)?, false, run),
+        true => {
+            let (model, recipe) = model::pretrained(resumed, &config, &device)?;
+            train(model, recipe, run)
+        }
+        false => train(model::nano(resumed, &config, &device)?, Recipe::Nano, run),
     }
 }
 
@@ -94,48 +115,43 @@ struct Run<'a> {
     goes_on: bool,
 }
 
-fn train(model: impl Trainable, reasons_freely: bool, Run { args, out, config, goes_on }: Run) -> Result<()> {
-    let student = Student { picture_side: model.picture_side(), reasons_freely };
-    let material = SimMaterial::new(config, student).map_err(|error| match goes_on {
+fn train(model: impl Trainable, recipe: Recipe, Run { args, out, config, goes_on }: Run) -> Result<()> {
+    let student = Student { picture_side: model.picture_side(), reasons_freely: !matches!(recipe, Recipe::Nano) };
+    let material = Lessons::new(config, student).map_err(|error| match goes_on {
         true => error.context(format!("cannot resume by {}", out.join(RunFolder::SETTINGS_FILE).display())),
         false => error,
     })?;
-    let (templates, settings, progress) = (SimPhones(config.tasks.templates()?), config.settings(), Progress::new()?);
-    let plan = args.plan(config)?;
+    let (settings, progress, ground) = (config.settings(), Progress::new(), Ground::plan(args, config, recipe, out)?);
     if !goes_on {
         check_new_run(args, out, config, &material, &progress)?;
     }
-    let (adb, catalogue) = (plan.as_ref().map(|it| it.adb.clone()), plan.as_ref().and_then(|it| it.catalogue.clone()));
-    let farm = plan.map(|plan| plan.start(&args.phones, true)).transpose()?;
+    let (adb, ground) = (ground.adb(), ground.start(args)?);
     let folder = if goes_on { RunFolder::open(out, args.stage)? } else { new_run(args, out, config, &progress)? };
 
-    interrupt::stop_first(adb, if farm.is_some() { "Saving once these episodes have ended." } else { "Saving." })?;
+    let is_local = matches!(ground, Ground::Simulator(_));
+    interrupt::stop_first(adb, if is_local { "Saving." } else { "Saving once these episodes have ended." })?;
     let on_news = |news: News| progress.show(news);
     let quoted = shlex::try_quote(&out.to_string_lossy())?.into_owned();
     let trainer = match Trainer::new(model, &settings, folder, &interrupt::STOP, &on_news) {
         Err(error @ Error::Damaged { .. }) => bail!("{error}; a new run can start from the weights: --policy {quoted}"),
         trainer => trainer?,
     };
-    let last = args.stage.unwrap_or(Stage::Rl);
-    let trained = match &farm {
-        None => trainer.run(last, &material, &LocalRollouts(templates)),
-        Some(farm) => {
-            trainer.run(last, &material, &ThreadedRollouts::new(PoolPhones { farm, catalogue, templates }, farm.size()))
+    match ground.train(trainer, args.stage.unwrap_or(Stage::Rl), &material) {
+        Err(Error::Interrupted) if is_local => {
+            bail!("stopped and saved; go on with: tapwright train --out {quoted} --resume")
         }
-    };
-    match trained {
-        Err(Error::Interrupted) if farm.is_some() => {
-            bail!("stopped and saved; go on with the same command and --resume")
+        Err(Error::Interrupted) => bail!("stopped and saved; go on with the same command and --resume"),
+        Err(Error::Fault(_)) if interrupt::is_wanted() => {
+            bail!("stopped; the same command and --resume goes on from the last checkpoint")
         }
-        Err(Error::Interrupted) => bail!("stopped and saved; go on with: tapwright train --out {quoted} --resume"),
-        result => drop(result?),
+        result => result?,
     }
     drop(progress);
     note(format_args!("Done. The report is {}", out.join("report.html").display()));
     Ok(writeln!(std::io::stdout(), "{}", out.display())?)
 }
 
-fn check_new_run(args: &Args, out: &Path, config: &Config, material: &SimMaterial, progress: &Progress) -> Result<()> {
+fn check_new_run(args: &Args, out: &Path, config: &Config, material: &Lessons, progress: &Progress) -> Result<()> {
     RunFolder::check_unused(out, &config.to_toml()?)?;
     if let Some(history) = config.settings().rl.fcf.history {
         let is_there = RunFolder::holds_a_curriculum(&history);
@@ -158,7 +174,12 @@ impl Args {
         let source = self.tasks.as_deref().or(self.is_on_android_world().then_some(ANDROID_WORLD));
         let flags = [("start", self.policy.as_deref()), ("adapter", self.adapter.as_deref()), ("tasks.source", source)];
         let flags = flags.into_iter().filter_map(|(key, value)| Some(format!("{key}={}", toml::Value::from(value?))));
-        Config::load(self.config.as_deref().or(file), &self.set.iter().cloned().chain(flags).collect::<Vec<_>>())
+        let data =
+            (!self.data.is_empty()).then(|| format!("tasks.demonstrations={}", toml::Value::from(self.data.clone())));
+        Config::load(
+            self.config.as_deref().or(file),
+            &Vec::from_iter(self.set.iter().cloned().chain(flags).chain(data)),
+        )
     }
 
     fn stages(&self) -> Vec<Stage> {
@@ -167,22 +188,6 @@ impl Args {
 
     fn is_on_android_world(&self) -> bool {
         matches!(self.phones.phone, PhoneChoice::AndroidWorld(_))
-    }
-
-    /// `None` for the simulator in this process.
-    fn plan(&self, Config { tasks, .. }: &Config) -> Result<Option<Plan>> {
-        ensure!(
-            tasks.source != Path::new(ANDROID_WORLD) || self.is_on_android_world(),
-            "the run's tasks are AndroidWorld's; give --pool androidworld:URL#SERIAL"
-        );
-        ensure!(self.judge.is_none() || tasks.file().is_some(), "--judge is for the tasks of a file; give --tasks");
-        let plan = Plan::new(&self.phones, tasks.file(), self.judge.as_deref())?;
-        let catalogue = plan.as_ref().and_then(|plan| plan.catalogue.as_ref());
-        ensure!(
-            catalogue.is_none_or(|it| !it.training.is_empty()),
-            "every task has `validation = true`, so none is left to train on"
-        );
-        Ok(plan)
     }
 }
 

@@ -9,6 +9,7 @@ use tapwright_train::RunFolder;
 
 use super::config::Config;
 use crate::policy::load_model;
+use crate::queue::Recipe;
 use crate::{note, pretrained};
 
 pub fn nano(resumed: Option<&Path>, config: &Config, device: &Device) -> Result<Nano> {
@@ -20,8 +21,8 @@ pub fn nano(resumed: Option<&Path>, config: &Config, device: &Device) -> Result<
     Ok(model)
 }
 
-/// With its adapter, or a new one.
-pub fn pretrained(resumed: Option<&Path>, config: &Config, device: &Device) -> Result<Vlm> {
+/// With its adapter or a new one, and with how a worker gets the same model.
+pub fn pretrained(resumed: Option<&Path>, config: &Config, device: &Device) -> Result<(Vlm, Recipe)> {
     let files = match resumed {
         None => pretrained::open(&config.start, config.adapter.as_deref())?,
         Some(run) => pretrained::open(run, None).or_else(|error| {
@@ -36,7 +37,8 @@ pub fn pretrained(resumed: Option<&Path>, config: &Config, device: &Device) -> R
     }
     let mut settings = toml::Table::try_from(pretrained::stored_settings(&files)?)?;
     settings.extend(config.model.clone());
-    let mut model = pretrained::load(&files, &settings.try_into()?, Precision::Stored, device)?;
+    let settings = settings.try_into()?;
+    let mut model = pretrained::load(&files, &settings, Precision::Stored, device)?;
     model.adapt(&lora, files.base(), config.seed.into())?;
-    Ok(model)
+    Ok((model, Recipe::pretrained(&files, settings, false)?))
 }

@@ -30,11 +30,33 @@ impl Phones for SimPhones {
     }
 }
 
-pub struct PoolPhones<'a> {
-    pub farm: &'a Farm,
+/// A run's tasks, wherever they are played.
+pub struct TaskSet {
     /// Without one, the phones are simulated and the tasks are the `templates`.
     pub catalogue: Option<Catalogue>,
     pub templates: SimPhones,
+}
+
+impl TaskSet {
+    pub fn names(&self, purpose: Purpose) -> Vec<String> {
+        match (&self.catalogue, purpose) {
+            (Some(catalogue), Purpose::Training) => catalogue.training.clone(),
+            (Some(catalogue), Purpose::Validation) => catalogue.validation.clone(),
+            (None, _) => self.templates.tasks(purpose),
+        }
+    }
+
+    pub fn task(&self, name: &str, purpose: Purpose, seed: u64) -> Result<Task, Fault> {
+        match &self.catalogue {
+            Some(catalogue) => Ok(catalogue.task(name, seeds(purpose), seed)),
+            None => self.templates.task(name, purpose, seed),
+        }
+    }
+}
+
+pub struct PoolPhones<'a> {
+    pub farm: &'a Farm,
+    pub tasks: TaskSet,
 }
 
 impl<'a> Phones for PoolPhones<'a> {
@@ -47,18 +69,11 @@ impl<'a> Phones for PoolPhones<'a> {
     }
 
     fn tasks(&self, purpose: Purpose) -> Vec<String> {
-        match (&self.catalogue, purpose) {
-            (Some(catalogue), Purpose::Training) => catalogue.training.clone(),
-            (Some(catalogue), Purpose::Validation) => catalogue.validation.clone(),
-            (None, _) => self.templates.tasks(purpose),
-        }
+        self.tasks.names(purpose)
     }
 
     fn task(&self, name: &str, purpose: Purpose, seed: u64) -> Result<Task, Fault> {
-        match &self.catalogue {
-            Some(catalogue) => Ok(catalogue.task(name, seeds(purpose), seed)),
-            None => self.templates.task(name, purpose, seed),
-        }
+        self.tasks.task(name, purpose, seed)
     }
 }
 

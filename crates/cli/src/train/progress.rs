@@ -3,13 +3,11 @@
 use std::cell::Cell;
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
-use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::{HumanDuration, ProgressBar};
 use tapwright_train::News;
 
 use crate::note;
-
-const BETWEEN_LINES: Duration = Duration::from_secs(30);
+use crate::progress::{BETWEEN_LINES, bar};
 
 pub struct Progress {
     bar: ProgressBar,
@@ -19,10 +17,9 @@ pub struct Progress {
 }
 
 impl Progress {
-    pub fn new() -> Result<Self> {
-        let style = ProgressStyle::with_template("{msg} {wide_bar} {human_pos}/{human_len}{prefix}")?;
-        let bar = ProgressBar::no_length().with_style(style).with_finish(ProgressFinish::AndClear);
-        Ok(Self { bar, start: Cell::new((Instant::now(), 0)), last_line: Cell::new(Instant::now()) })
+    pub fn new() -> Self {
+        let bar = bar("{msg} {wide_bar} {human_pos}/{human_len}{prefix}");
+        Self { bar, start: Cell::new((Instant::now(), 0)), last_line: Cell::new(Instant::now()) }
     }
 
     pub fn show(&self, news: News) {

@@ -1,7 +1,7 @@
 //! An episode as one ZIP file: `episode.json`, and beside it each screen's dump and screenshot as ordinary files.
 
-mod read;
-mod write;
+pub(crate) mod read;
+pub(crate) mod write;
 
 pub use read::{EpisodeError, read_episode};
 use serde::{Deserialize, Serialize};
@@ -40,6 +40,10 @@ struct StoredStep {
     before: StoredScreen,
     #[serde(flatten)]
     decision: Decision,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    instruction: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    point: Option<(i32, i32)>,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::io::{Cursor, Read};
 
-use tapwright_agent::{Episode, Observation, Screenshot, Step};
+use tapwright_agent::{Episode, Observation, Screenshot, ScreenshotError, Step};
 use tapwright_screen::{Dump, MAX_BYTES};
 use zip::ZipArchive;
 
@@ -37,11 +37,20 @@ pub enum EpisodeError {
 
 /// Reads what [`write_episode`](crate::write_episode) wrote, also after it was unpacked and zipped again as a folder.
 pub fn read_episode(bytes: &[u8]) -> Result<Episode, EpisodeError> {
-    let mut archive = Archive::open(bytes).ok_or(EpisodeError::NotAnEpisode)?;
+    read(bytes, Screenshot::decode)
+}
+
+pub type Decoder = fn(&[u8]) -> Result<Screenshot, ScreenshotError>;
+
+/// Decoding the pictures is most of the work, so a caller that does not look at them may put something else in its place.
+pub fn read(bytes: &[u8], decode: Decoder) -> Result<Episode, EpisodeError> {
+    let mut archive = Archive::open(bytes, decode).ok_or(EpisodeError::NotAnEpisode)?;
     let index = archive.index()?;
     let mut steps = Vec::new();
-    for step in index.steps {
-        steps.push(Step { observation: archive.screen(step.before)?, decision: step.decision });
+    for stored in index.steps {
+        let mut step = Step::new(archive.screen(stored.before)?, stored.decision);
+        (step.instruction, step.point) = (stored.instruction, stored.point);
+        steps.push(step);
     }
     let mut episode = Episode::new(index.instruction, steps, archive.screen(index.end)?);
     (episode.apps, episode.task, episode.played_by) = (index.apps, index.task, index.played_by);
@@ -54,16 +63,17 @@ struct Archive<'a> {
     /// What stands before the name of each file.
     folder: String,
     unpacked_bytes: usize,
+    decode: Decoder,
 }
 
 impl<'a> Archive<'a> {
-    fn open(bytes: &'a [u8]) -> Option<Self> {
+    fn open(bytes: &'a [u8], decode: Decoder) -> Option<Self> {
         let zip = ZipArchive::new(Cursor::new(bytes)).ok()?;
         let folder_of = |name: &str| {
             name.strip_suffix(INDEX_FILE).filter(|it| it.is_empty() || it.ends_with(['/', '\\'])).map(str::to_owned)
         };
         let folder = zip.file_names().find_map(folder_of)?;
-        Some(Self { zip, folder, unpacked_bytes: 0 })
+        Some(Self { zip, folder, unpacked_bytes: 0, decode })
     }
 
     fn index(&mut self) -> Result<Index, EpisodeError> {
@@ -88,7 +98,7 @@ impl<'a> Archive<'a> {
     }
 
     fn screenshot(&mut self, name: &str) -> Result<Screenshot, EpisodeError> {
-        let screenshot = Screenshot::decode(&self.file(name)?).map_err(damaged(name))?;
+        let screenshot = (self.decode)(&self.file(name)?).map_err(damaged(name))?;
         self.count(screenshot.rgb().len())?;
         Ok(screenshot)
     }

@@ -1,5 +1,6 @@
 //! An episode to bytes.
 
+use std::borrow::Cow;
 use std::io::{Cursor, Write};
 
 use tapwright_agent::{Episode, Observation};
@@ -11,16 +12,23 @@ use super::{FORMAT, Header, INDEX_FILE, Index, StoredScreen, StoredStep, VERSION
 
 /// The bytes of an episode's file. The same episode always gives the same bytes.
 pub fn write_episode(episode: &Episode) -> Vec<u8> {
-    write(episode).expect("memory takes any bytes")
+    write_with_pictures(episode, &[])
 }
 
-fn write(episode: &Episode) -> ZipResult<Vec<u8>> {
-    let mut archive = Archive(ZipWriter::new(Cursor::new(Vec::new())));
+/// `pictures` has the files of the screens' screenshots, where there are any. They are stored as they are.
+pub fn write_with_pictures(episode: &Episode, pictures: &[Option<&[u8]>]) -> Vec<u8> {
+    write(episode, pictures).expect("memory takes any bytes")
+}
+
+fn write(episode: &Episode, pictures: &[Option<&[u8]>]) -> ZipResult<Vec<u8>> {
+    let mut archive = Archive { zip: ZipWriter::new(Cursor::new(Vec::new())), pictures };
     let mut steps = Vec::new();
     for (number, step) in episode.steps.iter().enumerate() {
         steps.push(StoredStep {
             before: archive.add_screen(number, &step.observation)?,
             decision: step.decision.clone(),
+            instruction: step.instruction.clone(),
+            point: step.point,
         });
     }
     let index = Index {
@@ -35,16 +43,20 @@ fn write(episode: &Episode) -> ZipResult<Vec<u8>> {
     };
     let json = serde_json::to_vec_pretty(&index).map_err(std::io::Error::from)?;
     archive.add(INDEX_FILE.to_owned(), &json, CompressionMethod::Deflated)?;
-    Ok(archive.0.finish()?.into_inner())
+    Ok(archive.zip.finish()?.into_inner())
 }
 
-struct Archive(ZipWriter<Cursor<Vec<u8>>>);
+struct Archive<'a> {
+    zip: ZipWriter<Cursor<Vec<u8>>>,
+    pictures: &'a [Option<&'a [u8]>],
+}
 
-impl Archive {
+impl Archive<'_> {
     fn add_screen(&mut self, number: usize, observation: &Observation) -> ZipResult<StoredScreen> {
         let Observation { dump, screenshot, app, warnings, .. } = observation;
-        let png =
-            screenshot.as_ref().map(|it| self.add(format!("{number:03}.png"), &it.to_png(), CompressionMethod::Stored));
+        let given = self.pictures.get(number).copied().flatten().map(Cow::from);
+        let png = given.or_else(|| Some(screenshot.as_ref()?.to_png().into()));
+        let png = png.map(|png| self.add(format!("{number:03}.png"), &png, CompressionMethod::Stored));
         Ok(StoredScreen {
             screenshot: png.transpose()?,
             dump: self.add(format!("{number:03}.xml"), dump.xml().as_bytes(), CompressionMethod::Deflated)?,
@@ -55,8 +67,8 @@ impl Archive {
     }
 
     fn add(&mut self, name: String, bytes: &[u8], method: CompressionMethod) -> ZipResult<String> {
-        self.0.start_file(&name, SimpleFileOptions::DEFAULT.compression_method(method))?;
-        self.0.write_all(bytes)?;
+        self.zip.start_file(&name, SimpleFileOptions::DEFAULT.compression_method(method))?;
+        self.zip.write_all(bytes)?;
         Ok(name)
     }
 }

@@ -8,10 +8,10 @@ use safetensors::Dtype;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::files::Stored;
 use super::files::peft::{self, Peft};
+use super::files::{ModelFiles, Stored, missing, problem};
 use super::network::{Adapter, LoraPair};
-use super::{Vlm, memory, settings};
+use super::{Network, Vlm, memory, settings};
 use crate::Error;
 use crate::tensors::{upload, values};
 
@@ -103,6 +103,28 @@ impl Vlm {
             true => Ok(()),
             false => Err(Error::Setting("the adapter leaves the language model as it is; merge it first".to_owned())),
         }
+    }
+
+    /// The same model with a later state of its adapter, as [`Trainable::files`](crate::Trainable::files) gave it.
+    /// The two share their weights, which are not read again.
+    pub fn with_adapter(&self, files: &dyn ModelFiles) -> Result<Self, Error> {
+        let mut peft = Peft::read(files)?.ok_or_else(|| missing(peft::CONFIG))?;
+        for (layer, [outputs, inputs]) in &self.slots {
+            let fits = |it: &peft::Pair| it.up.shape[0] == *outputs && it.down.shape.get(1) == Some(inputs);
+            if !peft.pairs.get(layer).is_none_or(fits) {
+                return Err(problem(peft::WEIGHTS, format_args!("does not fit this model at {layer}")));
+            }
+        }
+        let model = self.network.model.clone();
+        let adapter = Adapter::take(&mut peft, &self.slots, &model.backbone.device);
+        Ok(Self {
+            network: Network { model, adapter },
+            settings: self.settings.clone(),
+            slots: self.slots.clone(),
+            peft: Some(peft),
+            refers_to_base: self.refers_to_base,
+            on_warning: self.on_warning.clone(),
+        })
     }
 
     /// None before it has an adapter.

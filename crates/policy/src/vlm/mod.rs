@@ -74,7 +74,7 @@ pub struct Vlm {
     peft: Option<Peft>,
     /// Whether reinforcement learning keeps it close to the model without its adapter.
     refers_to_base: bool,
-    on_warning: Box<dyn Fn(&str) + Send + Sync>,
+    on_warning: Arc<dyn Fn(&str) + Send + Sync>,
 }
 
 /// A model with one state of its adapter. Clones share the model.
@@ -157,13 +157,13 @@ impl Vlm {
             slots,
             peft,
             refers_to_base: true,
-            on_warning: Box::new(|_| {}),
+            on_warning: Arc::new(|_| {}),
         })
     }
 
     /// `tell` hears what each prompt leaves out, as [`Decision::warnings`] has it, and in training too.
     pub fn on_warning(&mut self, tell: impl Fn(&str) + Send + Sync + 'static) {
-        self.on_warning = Box::new(tell);
+        self.on_warning = Arc::new(tell);
     }
 
     /// Chooses the likeliest token each time. The same turn always gives the same decision.

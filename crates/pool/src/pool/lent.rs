@@ -81,7 +81,8 @@ impl Phone for PoolPhone<'_> {
             attempt.answer = Some(message.clone().unwrap_or_default());
         }
         if let Some(observation) = attempt.seen.clone() {
-            attempt.steps.push(Step { decision: Decision::new("", action.clone(), &observation.dump), observation });
+            let decision = Decision::new("", action.clone(), &observation.dump);
+            attempt.steps.push(Step::new(observation, decision));
         }
         Ok(())
     }

@@ -2,31 +2,47 @@
 
 use std::collections::BTreeSet;
 
+use serde::{Deserialize, Serialize};
+
 use crate::error::excerpt;
 use crate::{AdbPhone, Error};
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+/// A phone's system, screen and apps.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Likeness {
+    is_simulated: bool,
     system: String,
     screen: String,
     packages: BTreeSet<String>,
 }
 
 impl Likeness {
-    pub fn of(phone: &AdbPhone) -> Result<Self, Error> {
+    /// Of simulated phones that need no adb. `system` tells one build of them from another.
+    pub fn simulated(system: impl Into<String>) -> Self {
+        Self { is_simulated: true, system: system.into(), ..Self::default() }
+    }
+
+    /// Whether the phones can set up the simulator's tasks.
+    pub fn is_simulated(&self) -> bool {
+        self.is_simulated
+    }
+
+    pub(crate) fn of(phone: &AdbPhone) -> Result<Self, Error> {
         let read = |command| phone.shell.read(command);
-        if phone.is_simulated()? {
+        let is_simulated = phone.is_simulated()?;
+        if is_simulated {
             // Its screen and its apps are still those of its last task.
             read("sim reset")?;
         }
         Ok(Self {
+            is_simulated,
             system: excerpt(&read("getprop ro.build.version.release; getprop ro.build.fingerprint")?),
             screen: excerpt(&read("wm size; wm density")?),
             packages: read("pm list packages")?.lines().map(|line| line.trim().replace("package:", "")).collect(),
         })
     }
 
-    pub fn difference_from(&self, rest: &Self) -> Option<String> {
+    pub(crate) fn difference_from(&self, rest: &Self) -> Option<String> {
         let beyond = |a: &Self, b: &Self| {
             let packages: Vec<&str> = a.packages.difference(&b.packages).map(String::as_str).collect();
             (!packages.is_empty()).then(|| excerpt(&packages.join(", ")))

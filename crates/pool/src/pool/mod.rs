@@ -12,7 +12,8 @@ use std::sync::{Arc, mpsc};
 use std::thread::{self, JoinHandle};
 
 pub use lent::PoolPhone;
-use shelf::Shelf;
+pub use likeness::Likeness;
+use shelf::{Return, Shelf};
 use supervisor::{Machine, Supervisor};
 
 use crate::{Adb, Avd, Error, PhoneSettings, Tasks};
@@ -82,6 +83,23 @@ impl Pool {
     /// How many phones it was started with.
     pub fn size(&self) -> usize {
         self.supervisors.len()
+    }
+
+    /// How many of them are neither refused nor in quarantine.
+    pub fn usable(&self) -> usize {
+        self.shelf.usable()
+    }
+
+    /// What its phones have in common.
+    pub fn likeness(&self) -> Result<Likeness, Error> {
+        if self.size() > 1 {
+            return Ok(self.shelf.standard(0).expect("a pool is open from its start until it is dropped"));
+        }
+        // A phone by itself has not been compared with any.
+        let (number, phone) = self.shelf.borrow()?;
+        let likeness = Likeness::of(&phone);
+        self.shelf.give_back(number, Return::Unused(phone));
+        likeness
     }
 
     /// A phone for one episode. It waits for a free one when it is first used, and gives that back when it is dropped.

@@ -52,6 +52,10 @@ impl Shelf {
         self.supervisors.len()
     }
 
+    pub fn usable(&self) -> usize {
+        self.state().out.iter().filter(|why| why.is_none()).count()
+    }
+
     pub fn say(&self, line: &str) {
         if !self.is_closed() {
             (self.on_news)(line);

@@ -48,7 +48,7 @@ fn elements(observation: &Observation) -> String {
     app + if list.is_empty() { "(its elements could not be read)" } else { list.trim_end() }
 }
 
-fn action(Step { observation, decision }: &Step) -> String {
+fn action(Step { observation, decision, .. }: &Step) -> String {
     if matches!(decision.action, Action::Unreadable { .. }) {
         return "none".to_owned();
     }

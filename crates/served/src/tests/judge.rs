@@ -7,8 +7,7 @@ use super::*;
 use crate::Judge;
 
 fn episode(screen: &Observation, actions: impl IntoIterator<Item = Action>) -> Episode {
-    let step =
-        |action| Step { observation: screen.clone(), decision: Decision::new("Trust me.", action, &screen.dump) };
+    let step = |action| Step::new(screen.clone(), Decision::new("Trust me.", action, &screen.dump));
     Episode::new("Turn on Wi-Fi", actions.into_iter().map(step).collect(), screen.clone())
 }
 

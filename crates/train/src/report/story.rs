@@ -60,7 +60,7 @@ impl Story {
 }
 
 impl Frame {
-    fn of(Step { observation, decision }: &Step) -> Self {
+    fn of(Step { observation, decision, .. }: &Step) -> Self {
         let screen = observation.dump.screen();
         let percent = |pixels: i32, side: u32| 100.0 * pixels as f32 / side.max(1) as f32;
         let mark = decision.action.area().map(|area| {

@@ -52,7 +52,7 @@ fn tasks_of(phones: &impl Phones, orders: &[Order]) -> Result<Vec<Task>, Fault> 
 }
 
 /// What episodes are for. The two have no start state in common.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Purpose {
     /// To learn from.
     Training,
@@ -61,7 +61,7 @@ pub enum Purpose {
 }
 
 /// A wish for one group.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Order {
     /// One of [`Rollouts::tasks`].

@@ -1,4 +1,4 @@
-//! Python's linter and type checker, and PyTorch for the scripts that compare with it.
+//! Python's linter and type checker, and the packages that tests compare with.
 
 use std::path::{Path, PathBuf};
 
@@ -29,6 +29,26 @@ pub fn pytorch(workspace: &Workspace) -> Result<PathBuf> {
     )
 }
 
+/// A Python that can write AndroidControl's shards. Of android-env, only its protocol buffers are needed.
+pub fn tensorflow(workspace: &Workspace) -> Result<PathBuf> {
+    let folder = workspace.cache.join("tensorflow");
+    let tensorflow =
+        if cfg!(all(target_os = "linux", target_arch = "x86_64")) { "tensorflow-cpu" } else { "tensorflow" };
+    let install =
+        || pip(&folder, &[tensorflow, "pillow"]).and_then(|()| pip_into(&folder, &["--no-deps", "android-env"]));
+    python_with(&folder, &["tensorflow", "android_env", "PIL"], &[&install])
+}
+
+/// A Python that has LLaMA-Factory, which needs an older `transformers` than [`pytorch`] has.
+pub fn llamafactory(workspace: &Workspace) -> Result<PathBuf> {
+    let (folder, package) = (workspace.cache.join("llamafactory"), ["llamafactory>=0.9.5,<0.10"]);
+    let without_cuda = || {
+        micromamba(&folder, &["python=3.12", "pytorch-cpu", "torchvision", "torchaudio", "pip"])?;
+        pip_into(&folder, &package)
+    };
+    python_with(&folder, &["llamafactory"], &[&without_cuda, &|| pip(&folder, &package)])
+}
+
 /// The folder of SmolVLM-256M in the hub's standard cache.
 pub fn smolvlm(workspace: &Workspace) -> Result<PathBuf> {
     let script = "import huggingface_hub as hub; \
@@ -46,5 +66,9 @@ fn python_with(folder: &Path, modules: &[&str], installers: &[&dyn Fn() -> Resul
 
 fn pip(folder: &Path, packages: &[&str]) -> Result<()> {
     run(command("python3").args(["-m", "venv"]).arg(folder))?;
+    pip_into(folder, packages)
+}
+
+fn pip_into(folder: &Path, packages: &[&str]) -> Result<()> {
     run(command(folder.join("bin/python")).args(["-m", "pip", "install", "--quiet"]).args(packages))
 }

@@ -8,7 +8,6 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
-use indicatif::{ProgressBar, ProgressStyle};
 use pollster::block_on;
 use serde::Serialize;
 use tapwright_adbd::{Settings, SimDevice, Trouble};
@@ -16,16 +15,16 @@ use tapwright_agent::{Action, Phone, RunSettings, Task, play};
 use tapwright_policy::{Device, Nano};
 use tapwright_pool::{PhoneSettings, Pool, PrivateServer, Source, Tasks};
 use tapwright_sim::{Random, Seeds, Split};
-use tapwright_train::{Order, Phones, Purpose, Rollouts, ThreadedRollouts};
+use tapwright_train::{Phones, Rollouts, ThreadedRollouts};
 use watched::{Tally, Watched};
 
+use super::clock::Clock;
+use super::groups::{GROUP_SIZE, MAX_STEPS, orders};
 use crate::phones::seconds;
-use crate::{heap, threads};
+use crate::{heap, progress, threads};
 
 /// Episodes for each phone in a measurement. Those of the first two rounds are left out, as they begin in step.
 const ROUNDS: usize = 5;
-const GROUP_SIZE: usize = 16;
-const MAX_STEPS: usize = 15;
 
 /// Time a pool of simulated adb phones: first all sound, then with a fifth killed or hung
 #[derive(clap::Args)]
@@ -69,16 +68,15 @@ pub fn run(args: &Args) -> Result<()> {
     let step_overhead_milliseconds = step_overhead(&server)?.as_secs_f64() * 1e3;
     let (mut devices, pool) = start(&server, count, args.step_time)?;
     let (sound, failing) = (orders(ROUNDS * count), orders(2 * count));
-    let bar = ProgressBar::new((ROUNDS * count + (sound.len() + failing.len()) * GROUP_SIZE) as u64)
-        .with_style(ProgressStyle::with_template("{wide_bar} {pos}/{len} episodes")?);
-    let tally = Tally::new(bar.clone());
+    let bar = progress::counting(ROUNDS * count + (sound.len() + failing.len()) * GROUP_SIZE, "episodes");
+    let tally = Tally { clock: Clock::new(bar.clone()), wrong_rewards: 0.into() };
     let watched = Watched { pool: &pool, tally: &tally };
 
     play_at_random(watched, count)?;
-    let steps_per_second = tally.take_rate(2 * count);
+    let steps_per_second = tally.clock.take_rate(2 * count);
     let rollouts = ThreadedRollouts::new(watched, count);
     rollouts.play(&nano, 0, &sound)?;
-    let with_nano = tally.take_rate(2 * count);
+    let with_nano = tally.clock.take_rate(2 * count);
     let ideal = count as f64 / args.step_time.as_secs_f64();
 
     let (killed, hung) = (count / 10, count / 5 - count / 10);
@@ -145,15 +143,6 @@ fn play_at_random(watched: Watched, count: usize) -> Result<()> {
         block_on(play(&mut watched.phone(), &Random, task, settings)).map(drop)
     });
     Ok(played.into_iter().collect::<Result<(), _>>()?)
-}
-
-fn orders(episodes: usize) -> Vec<Order> {
-    let order = |task: Task| {
-        let mut order = Order::new(task.template, Purpose::Training, task.seed);
-        (order.episodes, order.temperature, order.max_steps) = (GROUP_SIZE, 1.0, MAX_STEPS);
-        order
-    };
-    Split::Instance.tasks(Seeds::Training, 0).take(episodes.div_ceil(GROUP_SIZE)).map(order).collect()
 }
 
 fn table(report: &Report) -> String {

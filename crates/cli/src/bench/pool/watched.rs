@@ -1,35 +1,17 @@
 //! A pool whose steps are counted, and whose rewards are checked.
 
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::time::Instant;
 
-use indicatif::ProgressBar;
 use tapwright_agent::{Action, Environment, Fault, Observation, Phone, Task};
 use tapwright_pool::{Pool, PoolPhone, Tasks};
 use tapwright_sim::{SimPhone, Template};
 use tapwright_train::{Phones, Purpose};
 
+use crate::bench::clock::Clock;
+
 pub struct Tally {
-    bar: ProgressBar,
-    steps: AtomicUsize,
+    pub clock: Clock,
     pub wrong_rewards: AtomicUsize,
-    /// When each episode began, and the steps up to then.
-    resets: Mutex<Vec<(Instant, usize)>>,
-}
-
-impl Tally {
-    pub fn new(bar: ProgressBar) -> Self {
-        Self { bar, steps: AtomicUsize::new(0), wrong_rewards: AtomicUsize::new(0), resets: Mutex::default() }
-    }
-
-    /// Steps a second since the last call: from the start of the episode `first` to that of the last, after which
-    /// phones find no more work.
-    pub fn take_rate(&self, first: usize) -> f64 {
-        let resets = std::mem::take(&mut *self.resets.lock().expect("no thread has panicked"));
-        let ((from, steps_before), (to, steps_after)) = (resets[first], resets[resets.len() - 1]);
-        (steps_after - steps_before) as f64 / (to - from).as_secs_f64()
-    }
 }
 
 #[derive(Clone, Copy)]
@@ -70,8 +52,7 @@ impl Phone for Shadowed<'_> {
 
     async fn act(&mut self, action: &Action) -> Result<(), Fault> {
         self.phone.act(action).await?;
-        // `Finish` takes no time, and would flatter the rate.
-        self.tally.steps.fetch_add(action.reaches_the_phone().into(), Ordering::Relaxed);
+        self.tally.clock.acted(action);
         self.shadow.act(action).await
     }
 
@@ -82,8 +63,7 @@ impl Phone for Shadowed<'_> {
 
 impl Environment for Shadowed<'_> {
     async fn reset(&mut self, task: &Task) -> Result<String, Fault> {
-        let now = (Instant::now(), self.tally.steps.load(Ordering::Relaxed));
-        self.tally.resets.lock().expect("no thread has panicked").push(now);
+        self.tally.clock.started();
         self.shadow.reset(task).await?;
         self.phone.reset(task).await
     }
@@ -91,7 +71,7 @@ impl Environment for Shadowed<'_> {
     async fn score(&mut self) -> Result<bool, Fault> {
         let reward = self.phone.score().await?;
         self.tally.wrong_rewards.fetch_add((reward != self.shadow.score().await?).into(), Ordering::Relaxed);
-        self.tally.bar.inc(1);
+        self.tally.clock.ended();
         Ok(reward)
     }
 }

@@ -1,0 +1,47 @@
+//! The rate of steps in the steady state.
+
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Instant;
+
+use indicatif::ProgressBar;
+use tapwright_agent::Action;
+
+pub struct Clock {
+    bar: ProgressBar,
+    steps: AtomicUsize,
+    /// When each episode began, and the steps up to then.
+    starts: Mutex<Vec<(Instant, usize)>>,
+}
+
+impl Clock {
+    /// `bar` counts episodes.
+    pub fn new(bar: ProgressBar) -> Self {
+        Self { bar, steps: AtomicUsize::new(0), starts: Mutex::default() }
+    }
+
+    pub fn started(&self) {
+        self.starts.lock().expect("no thread has panicked").push((Instant::now(), self.steps()));
+    }
+
+    /// `Finish` takes no time, and would flatter the rate.
+    pub fn acted(&self, action: &Action) {
+        self.steps.fetch_add(action.reaches_the_phone().into(), Ordering::Relaxed);
+    }
+
+    pub fn ended(&self) {
+        self.bar.inc(1);
+    }
+
+    pub fn steps(&self) -> usize {
+        self.steps.load(Ordering::Relaxed)
+    }
+
+    /// Steps a second since the last call: from the start of the episode `first` to that of the last, after which
+    /// phones find no more work.
+    pub fn take_rate(&self, first: usize) -> f64 {
+        let starts = std::mem::take(&mut *self.starts.lock().expect("no thread has panicked"));
+        let ((from, steps_before), (to, steps_after)) = (starts[first], starts[starts.len() - 1]);
+        (steps_after - steps_before) as f64 / (to - from).as_secs_f64()
+    }
+}

@@ -1,0 +1,147 @@
+//! `tapwright bench queue`: many workers with slow phones behind one Redis server.
+
+mod crowd;
+
+use std::cell::RefCell;
+use std::io::{self, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, ensure};
+use crowd::SlowPhones;
+use serde::Serialize;
+use tapwright_policy::{Device, Nano};
+use tapwright_pool::Likeness;
+use tapwright_pool::queue::{self, Certificates, Dispatcher, Outfit, PrivateQueue, Queue, Terms};
+use tapwright_sim::Split;
+use tapwright_train::{LocalRollouts, Rollouts};
+
+use super::clock::Clock;
+use super::groups::{GROUP_SIZE, orders};
+use crate::phones::time_limit;
+use crate::queue::playing::answer;
+use crate::queue::{Brief, QueueFlags, QueueRollouts, Recipe, TaskSource};
+use crate::train::{SimPhones, TaskSet};
+use crate::{heap, progress};
+
+/// Episodes for each phone. The rate is taken from the third round on, as the first two begin in step.
+const ROUNDS: usize = 8;
+
+/// Time a queue with many workers in this process, each with slow simulated phones
+#[derive(clap::Args)]
+#[command(after_help = "Without --queue, it starts a redis-server of its own.")]
+pub struct Args {
+    /// How many workers
+    #[arg(long, value_name = "N", default_value_t = 16, value_parser = clap::value_parser!(u16).range(1..=256))]
+    workers: u16,
+    /// How many phones each has
+    #[arg(long, value_name = "N", default_value_t = 64, value_parser = clap::value_parser!(u16).range(8..=256))]
+    phones: u16,
+    /// How long each action takes
+    #[arg(long, value_name = "SECONDS", default_value = "1", value_parser = time_limit)]
+    step_time: Duration,
+    /// Print the figures as JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    queue: QueueFlags,
+}
+
+#[derive(Serialize)]
+struct Report {
+    workers: usize,
+    phones: usize,
+    groups: usize,
+    complete_groups: usize,
+    /// While there was work for every phone.
+    steps_per_second: f64,
+    /// Of one step for each phone in each `--step-time`.
+    share_of_ideal: f64,
+    /// The same from the first order to the last answer, with the wait for the slowest episodes.
+    share_of_ideal_of_the_batch: f64,
+    /// In the messages of this run, where no two steps of a group are alike.
+    bytes_per_step: f64,
+    /// In groups that nano played, whose episodes share many steps.
+    bytes_per_step_of_nano: f64,
+    /// What each worker fetches of each version.
+    weights_bytes: usize,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    heap::expect_many_threads();
+    let (workers, phones) = (usize::from(args.workers), usize::from(args.workers) * usize::from(args.phones));
+    ensure!(phones <= 4096, "one process takes 4,096 phones at most");
+    let (server, _private) = match args.queue.connect()? {
+        Some(server) => (server, None),
+        None => {
+            let private = PrivateQueue::start(0, &[])?;
+            (Queue::connect(&private.address(), Certificates::default(), |_| {})?, Some(private))
+        }
+    };
+    let (nano, templates) = (Nano::shipped(&Device::flex())?, || SimPhones(Split::Instance.templates()));
+    // One group of every fourth template, for their sizes and their steps.
+    let sample = Vec::from_iter(orders(Split::Instance.templates().len() * GROUP_SIZE).into_iter().step_by(4));
+    let real = LocalRollouts(templates()).play(&nano, 0, &sample)?;
+    let steps: Vec<_> = real.iter().flat_map(|group| &group.trajectories[0].steps).cloned().collect();
+    let real: Vec<_> = real.into_iter().map(answer).collect::<Result<_, _>>().map_err(anyhow::Error::msg)?;
+    let real_bytes = real.iter().map(|it| it.bytes()).sum::<usize>() as f64;
+
+    let orders = orders(ROUNDS * phones);
+    let clock = Clock::new(progress::counting(orders.len() * GROUP_SIZE, "episodes"));
+    let rollouts = QueueRollouts {
+        dispatcher: RefCell::new(Dispatcher::open(&server, Terms::new("bench queue", "a benchmark"))?),
+        brief: Brief { tasks: TaskSource::Simulator, policy: Recipe::Nano },
+        tasks: TaskSet { catalogue: None, templates: templates() },
+    };
+    let (stop, outfit) = (AtomicBool::new(false), Outfit::new(&["a benchmark"], Likeness::simulated("slow")));
+    let played = thread::scope(|scope| {
+        for _ in 0..workers {
+            let hands = SlowPhones::new(args.phones.into(), args.step_time, &steps, &clock);
+            let (server, outfit, stop) = (&server, outfit.clone(), &stop);
+            scope.spawn(move || queue::serve(server, outfit, &hands, stop));
+        }
+        let play = || {
+            rollouts.dispatcher.borrow_mut().outfit()?;
+            let begun = Instant::now();
+            anyhow::Ok((rollouts.play(&nano, 0, &orders)?, begun.elapsed()))
+        };
+        let played = play();
+        stop.store(true, Ordering::Relaxed);
+        played
+    });
+    let (groups, time) = played?;
+
+    let (ideal, steps_per_second) = (phones as f64 / args.step_time.as_secs_f64(), clock.take_rate(2 * phones));
+    let sent_steps: usize = groups.iter().flat_map(|group| &group.trajectories).map(|it| it.steps.len()).sum();
+    let report = Report {
+        workers,
+        phones,
+        groups: groups.len(),
+        complete_groups: groups.iter().filter(|group| group.trajectories.len() == GROUP_SIZE).count(),
+        steps_per_second,
+        share_of_ideal: steps_per_second / ideal,
+        share_of_ideal_of_the_batch: clock.steps() as f64 / time.as_secs_f64() / ideal,
+        bytes_per_step: rollouts.dispatcher.borrow().counts().bytes as f64 / sent_steps as f64,
+        bytes_per_step_of_nano: real_bytes / real.iter().map(|it| it.steps).sum::<usize>() as f64,
+        weights_bytes: nano.weights().len(),
+    };
+    drop(clock);
+    Ok(writeln!(io::stdout(), "{}", if args.json { serde_json::to_string(&report)? } else { table(&report) })?)
+}
+
+fn table(report: &Report) -> String {
+    let Report { workers, phones, groups, complete_groups, steps_per_second, .. } = report;
+    let [share, of_batch] = [report.share_of_ideal, report.share_of_ideal_of_the_batch].map(|share| 100.0 * share);
+    let [bytes, of_nano] = [report.bytes_per_step, report.bytes_per_step_of_nano].map(|bytes| bytes / 1e3);
+    [
+        format!(
+            "{steps_per_second:6.1} steps a second on {phones} phones of {workers} workers, {share:.1}% of the ideal"
+        ),
+        format!("{of_batch:6.1}% of the ideal over the whole batch, with the wait for its last episodes"),
+        format!("{complete_groups:6} of {groups} groups are complete"),
+        format!("{bytes:6.1} kB for each step, and {of_nano:.1} kB in groups that nano plays"),
+        format!("{:6.1} MB for each version of the weights", report.weights_bytes as f64 / 1e6),
+    ]
+    .join("\n")
+}

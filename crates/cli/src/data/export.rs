@@ -1,0 +1,76 @@
+//! `tapwright data export`.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use tapwright_data::sets::{Export, Exported, Set};
+
+use crate::note;
+use crate::progress::{Logged, counting};
+use crate::prompt::PromptFlags;
+
+/// Write a set as LLaMA-Factory's sharegpt with images, and its dataset_info.json
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  tapwright data export sets/androidcontrol --to llamafactory --profile mobilerl --out lf/data
+  tapwright data export sets/traces --to llamafactory --reasoning --out lf/data")]
+pub struct Args {
+    /// A folder of episodes
+    #[arg(value_name = "DIR")]
+    set: PathBuf,
+    /// The format
+    #[arg(long, value_name = "FORMAT", value_parser = ["llamafactory"], ignore_case = true)]
+    to: String,
+    /// LLaMA-Factory's `dataset_dir`. The data sets that it has already stay
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// The data set's name there [default: that of the folder]
+    #[arg(long, value_name = "NAME")]
+    name: Option<String>,
+    /// Keep the replies' reasoning, and leave out the steps that have none
+    #[arg(long)]
+    reasoning: bool,
+    /// Replace data sets of that name
+    #[arg(long)]
+    overwrite: bool,
+    /// Print the counts as JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    prompt: PromptFlags,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let (set, mut export) = (Set::open(&args.set)?, Export::new(args.name()?));
+    (export.prompt, export.with_reasoning) = (args.prompt.prompt()?, args.reasoning);
+    if let Some(file) = export.files(&args.out).find(|file| file.exists()) {
+        ensure!(args.overwrite, "{} exists; give another --name, or add --overwrite to replace it", file.display());
+    }
+    let progress = Logged::new(counting(set.members().len(), "episodes"));
+    let exported = export.run(&set, &args.out, super::held_out, &|news| super::show(&progress, news))?;
+    drop(progress);
+
+    let Exported { datasets, failed, without_reasoning, damaged, .. } = &exported;
+    if failed + without_reasoning + damaged > 0 {
+        note(format_args!(
+            "left out: {failed} failed episode(s), {without_reasoning} step(s) without reasoning, \
+             and {damaged} episode(s) named above"
+        ));
+    }
+    ensure!(!datasets.is_empty(), "no step is left to export");
+    let lines = Vec::from_iter(datasets.iter().map(|(name, samples)| format!("{name}: {samples} sample(s)")));
+    Ok(writeln!(io::stdout(), "{}", if args.json { serde_json::to_string(&exported)? } else { lines.join("\n") })?)
+}
+
+impl Args {
+    /// It is a file's name, and one of a list with commas in LLaMA-Factory's settings.
+    fn name(&self) -> Result<String> {
+        let is_plain = |c: char| c.is_alphanumeric() || matches!(c, '_' | '-');
+        let of_folder = self.set.canonicalize()?.file_stem().unwrap_or("set".as_ref()).to_string_lossy().into_owned();
+        let name = self.name.clone().unwrap_or(of_folder.replace(|c| !is_plain(c), "_"));
+        let is_usable = !name.is_empty() && name.chars().all(is_plain) && name != "dataset_info";
+        ensure!(is_usable, "--name takes letters, digits, `_` and `-`, and is not dataset_info");
+        Ok(name)
+    }
+}

@@ -1,0 +1,57 @@
+//! `tapwright data import`.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use tapwright_data::sets::{Import, Imported, Origin};
+
+use crate::note;
+use crate::progress::{Logged, bar};
+
+/// Make a set of episodes from another format. The same command goes on with an import that was stopped
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  tapwright data import downloads/android_control --from androidcontrol --out sets/androidcontrol
+  tapwright data import logs/evaluation --from mobilerl --out sets/traces")]
+pub struct Args {
+    /// Files, or folders that have them in or below them
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// `androidcontrol` (TFRecord shards), `mobilerl` or `androidlab` (trace folders), or `page` (saved episodes)
+    #[arg(long, value_name = "FORMAT")]
+    from: Origin,
+    /// The set's folder. What it has already stays
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// AndroidControl's splits.json, which sorts the episodes into train, validation and test [default: the one beside
+    /// the shards]
+    #[arg(long, value_name = "FILE")]
+    splits: Option<PathBuf>,
+    /// Print the counts as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let is_android_control = args.from == Origin::AndroidControl;
+    ensure!(is_android_control || args.splits.is_none(), "--splits is for --from androidcontrol");
+    let import = Import::new(args.from, &args.paths, args.splits.as_deref())?;
+    if is_android_control && !import.has_splits() {
+        note("warning: there is no splits.json beside the shards, so test episodes are not kept apart; see --splits");
+    }
+    let progress = Logged::new(bar("{wide_bar} {bytes}/{total_bytes}, {eta} left"));
+    progress.bar.set_length(import.bytes());
+    let imported = import.run(&args.out, &|news| super::show(&progress, news))?;
+    drop(progress);
+
+    let Imported { episodes, steps, present, damaged, .. } = imported;
+    let line = format!(
+        "{episodes} episode(s) with {steps} step(s) are in {}, {present} of them from before; \
+         {damaged} damaged record(s) skipped",
+        args.out.display()
+    );
+    writeln!(io::stdout(), "{}", if args.json { serde_json::to_string(&imported)? } else { line })?;
+    ensure!(episodes > 0, "nothing could be imported");
+    Ok(())
+}

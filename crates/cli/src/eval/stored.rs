@@ -1,0 +1,117 @@
+//! `eval --data`: a policy's steps beside those of stored demonstrations. No phone is needed.
+
+use std::fmt::Write as _;
+use std::io::{self, Write};
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use anyhow::{Context, Result, bail, ensure};
+use pollster::block_on;
+use rand::seq::SliceRandom;
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use serde::Serialize;
+use tapwright_agent::{Episode, Policy};
+use tapwright_data::sets::{Instructions, Member, Part, Set};
+use tapwright_data::{StepEvaluation, StepOutcome, StepScore};
+
+use super::Args;
+use super::report::bar;
+use crate::player::{Blindfolded, Player};
+use crate::progress::{Logged, counting};
+use crate::{note, threads};
+
+#[derive(Serialize)]
+struct Report {
+    #[serde(flatten)]
+    evaluation: StepEvaluation,
+    /// Episodes that could not be read.
+    damaged: usize,
+    /// Episodes that are failures, or have no step of the kind that was asked for.
+    left_out: usize,
+}
+
+pub fn run(args: &Args, folder: &Path) -> Result<()> {
+    let (members, player) = (members(args, folder)?, args.episode.player.load()?);
+    let (progress, has_failed) = (Logged::new(counting(members.len(), "episodes")), AtomicBool::new(false));
+    let score = |member: &Member| {
+        if has_failed.load(Ordering::Relaxed) {
+            return Ok(None);
+        }
+        let episode = member.recorded(args.instructions.unwrap_or_default());
+        let episode = episode.inspect_err(|damage| progress.bar.suspend(|| note(format_args!("damaged: {damage}"))));
+        let outcomes = episode.ok().map(|episode| outcomes(args, &player, &episode)).transpose();
+        has_failed.fetch_or(outcomes.is_err(), Ordering::Relaxed);
+        progress.inc(1);
+        outcomes.with_context(|| member.path.display().to_string())
+    };
+    let scored = threads::side_by_side(&members, args.jobs.map_or(player.usual_jobs(), usize::from), score);
+    drop(progress);
+
+    let scored: Vec<_> = scored.into_iter().filter_map(Result::transpose).collect::<Result<_>>()?;
+    let evaluation = StepEvaluation::of(&scored);
+    let report =
+        Report { damaged: members.len() - scored.len(), left_out: scored.len() - evaluation.episodes, evaluation };
+    match (report.evaluation.episodes, args.instructions) {
+        (0, Some(Instructions::Low)) => bail!("no step of {} has an instruction of its own", folder.display()),
+        (0, _) => bail!("every episode of {} is a failure, or damaged", folder.display()),
+        _ => {
+            Ok(writeln!(io::stdout(), "{}", if args.json { serde_json::to_string(&report)? } else { table(&report)? })?)
+        }
+    }
+}
+
+/// Of a set that has parts, only the one that is for measuring.
+fn members(args: &Args, folder: &Path) -> Result<Vec<Member>> {
+    let (set, part) = (Set::open(folder)?, if args.validation { Part::Validation } else { Part::Test });
+    let mut members = set.of(&[part]);
+    ensure!(!members.is_empty() || !args.validation, "{} has no folder `validation`", folder.display());
+    if members.is_empty() {
+        members = set.members().to_vec();
+    } else if members.len() < set.members().len() {
+        note(format_args!("scoring the {} episode(s) in `{}`", members.len(), part.name()));
+    }
+    if let Some(count) = args.episodes {
+        members.shuffle(&mut ChaCha8Rng::seed_from_u64(args.seed));
+        members.truncate(count as usize);
+    }
+    Ok(members)
+}
+
+/// Each step is asked with the demonstrated steps before it, whatever the policy made of those.
+fn outcomes(args: &Args, player: &Player, episode: &Episode) -> Result<Vec<StepOutcome>> {
+    let mut dice = ChaCha8Rng::seed_from_u64(args.seed);
+    let policy = || player.policy_for(episode.task.as_ref());
+    let mut outcomes = Vec::new();
+    for ((mut turn, _), step) in episode.turns().zip(&episode.steps) {
+        turn.chance = dice.next_u64();
+        let decisions = match args.blank_screenshots {
+            true => block_on(Blindfolded(policy()?).act(&[&turn])),
+            false => block_on(policy()?.act(&[&turn])),
+        };
+        outcomes.push(StepOutcome::of(&decisions?.pop().context("the policy gave no decision")?.action, step));
+    }
+    Ok(outcomes)
+}
+
+fn table(Report { evaluation, damaged, left_out }: &Report) -> Result<String> {
+    let StepEvaluation { overall, episodes, episode_accuracy, actions, .. } = evaluation;
+    let mut text = format!("{:<10}  {:>6}  {:>6}  {:>6}\n", "action", "steps", "kind", "right");
+    for (name, StepScore { steps, step_accuracy, type_accuracy, .. }) in actions {
+        let (kind, right) = (100.0 * type_accuracy, 100.0 * step_accuracy);
+        writeln!(text, "{name:<10}  {steps:>6}  {kind:>5.1}%  {right:>5.1}%  {}", bar(*step_accuracy))?;
+    }
+    let StepScore { steps, step_accuracy, confidence_interval: [low, high], type_accuracy, strict_accuracy, .. } =
+        *overall;
+    let [right, low, high, kind, strict, flawless] =
+        [step_accuracy, low, high, type_accuracy, strict_accuracy, *episode_accuracy].map(|share| 100.0 * share);
+    write!(
+        text,
+        "\nRight in {right:.1}% of {steps} steps (95% interval {low:.1} to {high:.1}); {kind:.1}% of the right kind; \
+         {strict:.1}% where touches must land on their element\nEvery step right in {flawless:.1}% of {episodes} episodes"
+    )?;
+    if damaged + left_out > 0 {
+        write!(text, "\nNot counted: {damaged} damaged episode(s), and {left_out} that failed or have no such step")?;
+    }
+    Ok(text)
+}

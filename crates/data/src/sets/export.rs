@@ -1,0 +1,238 @@
+//! A set as LLaMA-Factory's sharegpt with images: one sample for each step, with the prompt that a policy gets here.
+
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
+use std::fs::{self, File};
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+use serde::Serialize;
+use serde_json::{Value, json};
+use tapwright_agent::{Decision, Episode, Message, Part as Piece, Prompt, Role, Screenshot};
+
+use super::listing::finished;
+use super::survey::thought;
+use super::{Damage, Error, Instructions, Member, News, OnNews, Part, Set};
+
+const INFO: &str = "dataset_info.json";
+const IMAGES: &str = "images";
+/// Whose samples are held before they are written.
+const EPISODES_AT_ONCE: usize = 64;
+
+/// How a set is exported.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Export {
+    /// Of the data set to train on. The others have `_low`, `_validation` or `_test` after it.
+    pub name: String,
+    /// How each step is put to the model.
+    pub prompt: Prompt,
+    /// Keeps the replies' reasoning, and leaves out the steps that have none. By default every think block is empty.
+    pub with_reasoning: bool,
+}
+
+/// What an export wrote. As JSON, this is the output of `tapwright data export --json`.
+#[derive(Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct Exported {
+    /// How many samples each data set has.
+    pub datasets: BTreeMap<String, usize>,
+    /// Episodes that were left out since they are failures.
+    pub failed: usize,
+    /// Steps that were left out since they have no reasoning.
+    pub without_reasoning: usize,
+    /// Episodes that were skipped.
+    pub damaged: usize,
+}
+
+/// Of one episode.
+#[derive(Default)]
+struct Samples {
+    /// Each with its data set.
+    all: Vec<(String, Value)>,
+    is_failure: bool,
+    without_reasoning: usize,
+}
+
+impl Export {
+    /// With the general profile, and without reasoning.
+    pub fn new(name: impl Into<String>) -> Self {
+        Self { name: name.into(), prompt: Prompt::default(), with_reasoning: false }
+    }
+
+    /// The files of data sets that it may write into `out`.
+    pub fn files(&self, out: &Path) -> impl Iterator<Item = PathBuf> {
+        let of_part =
+            |part| [Instructions::High, Instructions::Low].map(|it| out.join(self.dataset(part, it) + ".json"));
+        Part::NAMED.map(of_part).into_iter().flatten()
+    }
+
+    /// Writes into `out`, beside the data sets that are there. One of the same name is replaced. `refusal` may say why
+    /// an episode must not be trained on. Its progress is in episodes.
+    pub fn run(
+        &self,
+        set: &Set,
+        out: &Path,
+        refusal: impl Fn(&Episode) -> Option<String> + Sync,
+        on_news: OnNews,
+    ) -> Result<Exported, Error> {
+        let mut info = read_info(&out.join(INFO))?;
+        fs::create_dir_all(out.join(IMAGES)).map_err(Error::writing(out))?;
+        let (mut exported, mut files) = (Exported::default(), BTreeMap::<String, Array>::new());
+        let samples_of = |member: &Member| {
+            let is_trained_on = matches!(member.part, Part::Train | Part::Unassigned);
+            let episode = member.read(Screenshot::decode).and_then(|episode| match refusal(&episode) {
+                Some(why) if is_trained_on => Err(Damage::new(member.path.display(), why)),
+                _ => Ok(episode),
+            });
+            on_news(News::Advanced(1));
+            let episode = episode.inspect_err(|damage| on_news(News::Skipped(damage))).ok();
+            episode.map(|episode| self.samples(episode, member.part, out)).transpose()
+        };
+        for members in set.members().chunks(EPISODES_AT_ONCE) {
+            for samples in members.par_iter().with_max_len(1).map(samples_of).collect::<Result<Vec<_>, _>>()? {
+                exported.damaged += usize::from(samples.is_none());
+                let Samples { all, is_failure, without_reasoning } = samples.unwrap_or_default();
+                exported.failed += usize::from(is_failure);
+                exported.without_reasoning += without_reasoning;
+                for (dataset, sample) in all {
+                    *exported.datasets.entry(dataset.clone()).or_default() += 1;
+                    match files.entry(dataset) {
+                        Entry::Occupied(file) => file.into_mut().push(&sample)?,
+                        Entry::Vacant(place) => {
+                            let file = Array::create(out.join(format!("{}.json", place.key())))?;
+                            place.insert(file).push(&sample)?;
+                        }
+                    }
+                }
+            }
+        }
+        for (dataset, file) in files {
+            file.finish()?;
+            info.insert(dataset.clone(), self.entry(&dataset));
+        }
+        let path = out.join(INFO);
+        fs::write(&path, format!("{:#}\n", Value::Object(info))).map_err(Error::writing(&path))?;
+        Ok(exported)
+    }
+
+    fn samples(&self, episode: Episode, part: Part, out: &Path) -> Result<Samples, Error> {
+        let (mut episode, mut samples) = (finished(episode), Samples::default());
+        samples.is_failure = episode.success == Some(false);
+        for step in episode.steps.iter_mut().filter(|_| !samples.is_failure) {
+            // Once here, where a prompt would do it each time that it shows the picture.
+            step.observation.screenshot = self.prompt.picture(&step.observation);
+            let thought = if self.with_reasoning { thought(step) } else { String::new() };
+            step.decision = Decision::new(thought, step.decision.action.clone(), &step.observation.dump);
+        }
+        for instructions in [Instructions::High, Instructions::Low] {
+            let episode = instructions.select(episode.clone());
+            for ((turn, decision), step) in episode.turns().zip(&episode.steps) {
+                if self.with_reasoning && thought(step).is_empty() {
+                    samples.without_reasoning += usize::from(instructions == Instructions::High);
+                    continue;
+                }
+                let mut messages = self.prompt.messages(&turn);
+                messages.push(Message::new(Role::Assistant, None, self.prompt.answer(&turn, decision)));
+                samples.all.push((self.dataset(part, instructions), self.sample(&messages, out)?));
+            }
+        }
+        Ok(samples)
+    }
+
+    fn dataset(&self, part: Part, instructions: Instructions) -> String {
+        let part = if part > Part::Train { format!("_{}", part.name()) } else { String::new() };
+        format!("{}{}{part}", self.name, if instructions == Instructions::Low { "_low" } else { "" })
+    }
+
+    /// Anybody's `<image>` in the text has been made plain by the prompt, so each marker has its picture.
+    fn sample(&self, messages: &[Message], out: &Path) -> Result<Value, Error> {
+        let (mut said, mut images) = (Vec::new(), Vec::new());
+        for Message { role, parts } in messages {
+            let mut content = String::new();
+            for part in parts {
+                match part {
+                    Piece::Text(text) => content += text,
+                    Piece::Image(picture) => {
+                        content += "<image>";
+                        images.push(store(picture, out)?);
+                    }
+                }
+            }
+            let role = match role {
+                Role::System => "system",
+                Role::User => "user",
+                Role::Assistant => "assistant",
+            };
+            said.push(json!({"role": role, "content": content}));
+        }
+        Ok(if self.prompt.text_only { json!({"messages": said}) } else { json!({"messages": said, "images": images}) })
+    }
+
+    fn entry(&self, dataset: &str) -> Value {
+        let mut columns = json!({"messages": "messages"});
+        if !self.prompt.text_only {
+            columns["images"] = "images".into();
+        }
+        json!({
+            "file_name": format!("{dataset}.json"),
+            "formatting": "sharegpt",
+            "columns": columns,
+            "tags": {
+                "role_tag": "role", "content_tag": "content",
+                "user_tag": "user", "assistant_tag": "assistant", "system_tag": "system",
+            },
+        })
+    }
+}
+
+fn read_info(path: &Path) -> Result<serde_json::Map<String, Value>, Error> {
+    match fs::read(path) {
+        Ok(bytes) => serde_json::from_str(&encoding_rs::UTF_8.decode(&bytes).0)
+            .map_err(|cause| Error::unfit(path, format_args!("is no JSON object, so nothing can be added: {cause}"))),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(serde_json::Map::new()),
+        Err(error) => Err(Error::reading(path)(error)),
+    }
+}
+
+/// Under a name that follows from its pixels, since most pictures are in several samples. Gives its path in `out`.
+fn store(picture: &Screenshot, out: &Path) -> Result<String, Error> {
+    let mut hasher = DefaultHasher::new();
+    (picture.size().width, picture.rgb()).hash(&mut hasher);
+    let name = format!("{IMAGES}/{:016x}.png", hasher.finish());
+    let path = out.join(&name);
+    if !path.exists() {
+        let partial = path.with_extension(format!("{}.partial", rayon::current_thread_index().unwrap_or(0)));
+        fs::write(&partial, picture.to_png())
+            .and_then(|()| fs::rename(&partial, &path))
+            .map_err(Error::writing(&path))?;
+    }
+    Ok(name)
+}
+
+/// A JSON array with one item to a line. It gets its name when it is whole.
+struct Array {
+    path: PathBuf,
+    file: BufWriter<File>,
+    before_item: &'static str,
+}
+
+impl Array {
+    fn create(path: PathBuf) -> Result<Self, Error> {
+        let file = File::create(path.with_added_extension("partial")).map_err(Error::writing(&path))?;
+        Ok(Self { path, file: BufWriter::new(file), before_item: "[\n" })
+    }
+
+    fn push(&mut self, item: &Value) -> Result<(), Error> {
+        write!(self.file, "{}{item}", std::mem::replace(&mut self.before_item, ",\n"))
+            .map_err(Error::writing(&self.path))
+    }
+
+    fn finish(self) -> Result<(), Error> {
+        let Self { path, mut file, .. } = self;
+        let written = file.write_all(b"\n]\n").and_then(|()| file.flush());
+        written.and_then(|()| fs::rename(path.with_added_extension("partial"), &path)).map_err(Error::writing(&path))
+    }
+}

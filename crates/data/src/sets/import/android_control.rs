@@ -1,0 +1,213 @@
+//! AndroidControl: shards of `tf.train.Example`s, one for each episode.
+
+use std::collections::HashMap;
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read};
+use std::path::Path;
+
+use flate2::bufread::MultiGzDecoder;
+use prost::Message;
+use prost::bytes::Bytes;
+use serde::Deserialize;
+use serde_json::Value;
+use tapwright_agent::{Action, Direction, Distance};
+use tapwright_screen::{Dump, MAX_BYTES, Rect, Size};
+
+use super::draft::{Draft, Screen, pixel, spot, target_of};
+use super::forest::Forest;
+use super::tfrecord::Records;
+use super::{Converted, Sink};
+use crate::sets::listing::read_at_most;
+use crate::sets::{Damage, Error, News, OnNews, Part};
+
+const GZIP: &[u8] = &[0x1f, 0x8b, 8];
+
+/// The part of each episode, by its id.
+pub struct Splits {
+    parts: HashMap<String, Part>,
+    checksum: u32,
+}
+
+#[derive(Message)]
+struct Example {
+    #[prost(message, optional, tag = "1")]
+    features: Option<Features>,
+}
+
+#[derive(Message)]
+struct Features {
+    #[prost(map = "string, message", tag = "1")]
+    by_name: HashMap<String, Feature>,
+}
+
+#[derive(PartialEq, Message)]
+struct Feature {
+    #[prost(message, optional, tag = "1")]
+    bytes: Option<BytesList>,
+    #[prost(message, optional, tag = "3")]
+    numbers: Option<Int64List>,
+}
+
+#[derive(PartialEq, Message)]
+struct BytesList {
+    #[prost(bytes = "bytes", repeated, tag = "1")]
+    values: Vec<Bytes>,
+}
+
+#[derive(PartialEq, Message)]
+struct Int64List {
+    #[prost(int64, repeated, tag = "1")]
+    values: Vec<i64>,
+}
+
+#[derive(Deserialize)]
+#[serde(tag = "action_type", rename_all = "snake_case")]
+enum Recorded {
+    Click { x: f64, y: f64 },
+    LongPress { x: f64, y: f64 },
+    Scroll { direction: Direction },
+    OpenApp { app_name: String },
+    InputText { text: String },
+    NavigateHome,
+    NavigateBack,
+    Wait,
+}
+
+impl Splits {
+    pub fn read(path: &Path) -> Result<Self, Error> {
+        let unfit = || Error::unfit(path, "is no splits.json, which has lists of ids under train, validation and test");
+        let bytes = read_at_most(path, MAX_BYTES as u64).map_err(Error::reading(path))?;
+        let lists: Value = serde_json::from_str(&encoding_rs::UTF_8.decode(&bytes).0).map_err(|_| unfit())?;
+        let mut parts = HashMap::new();
+        // An id that is in two lists stays in the later one, where it is not trained on.
+        for part in Part::NAMED {
+            let ids = lists[part.name()].as_array().into_iter().flatten();
+            parts.extend(ids.map(|id| (id.as_str().map_or_else(|| id.to_string(), str::to_owned), part)));
+        }
+        if parts.is_empty() { Err(unfit()) } else { Ok(Self { parts, checksum: crc32c::crc32c(&bytes) }) }
+    }
+
+    pub fn checksum(&self) -> u32 {
+        self.checksum
+    }
+}
+
+/// Its progress is in the bytes of the file.
+pub fn read(path: &Path, splits: Option<&Splits>, on_news: OnNews, sink: Sink) -> Result<(), Error> {
+    let file = match File::open(path) {
+        Ok(file) => file,
+        Err(cause) => return sink(Err(Damage::new(path.display(), cause))),
+    };
+    let mut file = BufReader::with_capacity(1 << 18, Counted(file, on_news));
+    // A browser unpacks a shard as it downloads it.
+    let unpacked: Box<dyn BufRead> = match file.fill_buf().map_err(Error::reading(path))? {
+        [] => return sink(Err(Damage::new(path.display(), "the file is empty"))),
+        start if start.starts_with(GZIP) => Box::new(BufReader::with_capacity(1 << 18, MultiGzDecoder::new(file))),
+        _ => Box::new(file),
+    };
+    for (number, (offset, record)) in (1_u64..).zip(Records::new(unpacked)) {
+        let place = || format!("{}, record {number} (at unpacked byte {offset})", path.display());
+        sink(record.and_then(|record| convert(record.into(), splits)).map_err(|cause| Damage::new(place(), cause)))?;
+    }
+    Ok(())
+}
+
+fn convert(record: Bytes, splits: Option<&Splits>) -> Result<Converted, String> {
+    let example = Example::decode(record).map_err(|cause| format!("it is no tf.train.Example: {cause}"))?;
+    let features = example.features.unwrap_or_default();
+    let id = features.numbers("episode_id").first().ok_or("it has no episode_id, so it is not AndroidControl's")?;
+    let part = splits.and_then(|splits| splits.parts.get(&id.to_string())).copied().unwrap_or(Part::Unassigned);
+    episode(&features, id.to_string(), part).map_err(|cause| format!("episode {id}: {cause}"))
+}
+
+fn episode(features: &Features, id: String, part: Part) -> Result<Converted, String> {
+    let [goal, pictures, trees, actions, instructions] =
+        ["goal", "screenshots", "accessibility_trees", "actions", "step_instructions"].map(|name| features.bytes(name));
+    let text = |bytes: &Bytes| Some(String::from_utf8_lossy(bytes).trim().to_owned()).filter(|text| !text.is_empty());
+    let (goal, steps) = (goal.first().and_then(text).ok_or("it has no goal")?, actions.len());
+    if [pictures.len(), trees.len()] != [steps + 1; 2] || ![0, steps].contains(&instructions.len()) {
+        let [pictures, trees, instructions] = [pictures, trees, instructions].map(<[_]>::len);
+        return Err(format!(
+            "it has {steps} actions, {instructions} instructions, {pictures} screenshots and {trees} trees"
+        ));
+    }
+    let screen = |at: usize| {
+        let forest = Forest::decode(trees[at].clone()).map_err(|cause| format!("its tree is damaged: {cause}"))?;
+        let dump = |size: Option<Size>| match size.and_then(|size| forest.xml(size)).map(|xml| Dump::parse(&xml)) {
+            None | Some(Err(tapwright_screen::Error::NoBounds)) => Ok(None),
+            Some(dump) => dump.map(Some).map_err(|cause| format!("its tree: {cause}")),
+        };
+        let screen =
+            Screen::new(Some(pictures[at].clone()), |of_picture| features.size(at).or(of_picture), dump, None)?;
+        Ok::<_, String>((screen, forest.keyboard()))
+    };
+    let screen = |at: usize| screen(at).map_err(|cause| format!("screen {}: {cause}", at + 1));
+
+    let mut draft = Draft::new();
+    for (at, action) in actions.iter().enumerate() {
+        let recorded: Recorded =
+            serde_json::from_slice(action).map_err(|cause| format!("action {}: {cause}", at + 1))?;
+        let ((screen, keyboard), point) = (screen(at)?, recorded.point());
+        let element = point.map(|point| match keyboard {
+            Some(keyboard) if keyboard.holds(point) => spot(point),
+            _ => target_of(point, &screen.observation.dump),
+        });
+        let step = draft.push(screen, "", recorded.action(element.unwrap_or_default()));
+        (step.instruction, step.point) = (instructions.get(at).and_then(text), point);
+    }
+    Ok(draft.finish(screen(steps)?.0, id, part, |episode| {
+        (episode.instruction, episode.success, episode.played_by) = (goal, Some(true), Some("AndroidControl".into()));
+    }))
+}
+
+impl Features {
+    fn bytes(&self, name: &str) -> &[Bytes] {
+        self.by_name.get(name).and_then(|feature| feature.bytes.as_ref()).map_or(&[], |list| &list.values)
+    }
+
+    fn numbers(&self, name: &str) -> &[i64] {
+        self.by_name.get(name).and_then(|feature| feature.numbers.as_ref()).map_or(&[], |list| &list.values)
+    }
+
+    fn size(&self, at: usize) -> Option<Size> {
+        let side = |name| u16::try_from(*self.numbers(name).get(at)?).ok().filter(|&side| side > 0).map(u32::from);
+        Some(Size { width: side("screenshot_widths")?, height: side("screenshot_heights")? })
+    }
+}
+
+impl Recorded {
+    fn point(&self) -> Option<(i32, i32)> {
+        let (Self::Click { x, y } | Self::LongPress { x, y }) = self else { return None };
+        Some((pixel(*x), pixel(*y)))
+    }
+
+    fn action(self, element: Rect) -> Action {
+        match self {
+            Self::Click { .. } => Action::Tap { element },
+            Self::LongPress { .. } => Action::LongPress { element },
+            Self::Scroll { direction } => {
+                // It names where more content is wanted, and the finger goes the other way.
+                let direction = match direction {
+                    Direction::Up => Direction::Down,
+                    Direction::Down => Direction::Up,
+                    Direction::Left => Direction::Right,
+                    Direction::Right => Direction::Left,
+                };
+                Action::Swipe { direction, distance: Distance::Medium, element: None }
+            }
+            Self::OpenApp { app_name } => Action::Launch { app: app_name },
+            Self::InputText { text } => Action::Type { text },
+            Self::NavigateHome => Action::Home,
+            Self::NavigateBack => Action::Back,
+            Self::Wait => Action::Wait,
+        }
+    }
+}
+
+struct Counted<'a>(File, OnNews<'a>);
+
+impl Read for Counted<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.0.read(buffer).inspect(|&bytes| self.1(News::Advanced(bytes as u64)))
+    }
+}

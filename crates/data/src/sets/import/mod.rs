@@ -1,0 +1,183 @@
+//! Other formats, made into a set.
+//!
+//! Each input file gives drafts of episodes, one at a time. `shelf` stores them, and notes which inputs are done.
+
+mod android_control;
+mod draft;
+mod forest;
+mod shelf;
+mod tfrecord;
+mod trace;
+
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+
+use android_control::Splits;
+use rayon::prelude::*;
+use serde::Serialize;
+pub(super) use shelf::JOURNAL;
+use shelf::{Shelf, Stored};
+use tapwright_agent::Screenshot;
+
+use super::listing::{files_below, has_extension};
+use super::{Damage, Error, Member, News, OnNews, Part, Set};
+
+/// Beside the shards, which have no extension, a folder may hold these.
+const NO_SHARDS: [&str; 12] = ["json", "jsonl", "md", "txt", "csv", "log", "py", "sh", "png", "zip", "ini", "gstmp"];
+
+/// A format that can be imported.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Origin {
+    /// TFRecord shards.
+    AndroidControl,
+    /// Folders with a `traces/trace.jsonl`, of MobileRL or of Android-Lab.
+    Traces,
+    /// Episodes that the page or the program has saved.
+    Page,
+}
+
+/// Files to import, all found and none read yet.
+pub struct Import {
+    origin: Origin,
+    /// Only episodes have a part by their place.
+    inputs: Vec<Member>,
+    splits: Option<Splits>,
+}
+
+/// As JSON, this is the output of `tapwright data import --json`.
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct Imported {
+    /// That the set has of these inputs.
+    pub episodes: usize,
+    /// Of those episodes.
+    pub steps: usize,
+    /// How many of the episodes were there already.
+    pub present: usize,
+    /// Records that were skipped.
+    pub damaged: usize,
+}
+
+/// An episode's file, yet to be written.
+struct Converted {
+    /// Without its extension.
+    name: String,
+    part: Part,
+    bytes: Vec<u8>,
+    steps: usize,
+}
+
+/// Takes each record of an input. An error ends the import.
+type Sink<'a> = &'a mut dyn FnMut(Result<Converted, Damage>) -> Result<(), Error>;
+
+impl Import {
+    /// Looks for inputs in and below `paths`. AndroidControl's `splits` file is looked for beside them, unless it is
+    /// given.
+    pub fn new(origin: Origin, paths: &[PathBuf], splits: Option<&Path>) -> Result<Self, Error> {
+        let mut inputs = Vec::new();
+        for path in paths {
+            let (is_wanted, advice): (&dyn Fn(&Path) -> bool, _) = match origin {
+                Origin::Page => {
+                    inputs.extend_from_slice(Set::open(path)?.members());
+                    continue;
+                }
+                Origin::AndroidControl => {
+                    (&|file| !has_extension(file, &NO_SHARDS), "has no shards, such as android_control-00000-of-00020")
+                }
+                Origin::Traces => (&|file| file.ends_with("trace.jsonl"), "has no traces/trace.jsonl in or below it"),
+            };
+            let found: Vec<PathBuf> = files_below(path)?.into_iter().filter(|file| is_wanted(file)).collect();
+            // A shell's pattern may well take in the splits, or a README.
+            if found.is_empty() && (path.is_dir() || paths.last() == Some(path) && inputs.is_empty()) {
+                return Err(Error::unfit(path, advice));
+            }
+            inputs.extend(found.into_iter().map(|path| Member { path, part: Part::Unassigned }));
+        }
+        inputs.sort_by(|a, b| a.path.cmp(&b.path));
+        inputs.dedup_by(|a, b| a.path == b.path);
+        let beside = || inputs.iter().map(|it| it.path.with_file_name("splits.json")).find(|file| file.exists());
+        let splits = splits.map(Path::to_owned).or_else(beside).filter(|_| origin == Origin::AndroidControl);
+        Ok(Self { origin, splits: splits.as_deref().map(Splits::read).transpose()?, inputs })
+    }
+
+    /// The total of its progress.
+    pub fn bytes(&self) -> u64 {
+        self.inputs.iter().map(size).sum()
+    }
+
+    /// Whether AndroidControl's episodes will be sorted into its parts.
+    pub fn has_splits(&self) -> bool {
+        self.splits.is_some()
+    }
+
+    /// Adds the episodes to the set `out`, with one input for each core. Nothing is stored twice, so the same import
+    /// goes on where it was stopped.
+    pub fn run(&self, out: &Path, on_news: OnNews) -> Result<Imported, Error> {
+        let shelf = Shelf::open(out)?;
+        let counts = self.inputs.par_iter().with_max_len(1).map(|input| self.add(input, &shelf, on_news));
+        counts.try_reduce(Imported::default, |a, b| {
+            let (episodes, steps) = (a.episodes + b.episodes, a.steps + b.steps);
+            Ok(Imported { episodes, steps, present: a.present + b.present, damaged: a.damaged + b.damaged })
+        })
+    }
+
+    fn add(&self, input: &Member, shelf: &Shelf, on_news: OnNews) -> Result<Imported, Error> {
+        let mut entry = shelf.entry(&input.path, self.splits.as_ref().map(Splits::checksum));
+        if let Some((episodes, steps)) = entry.done() {
+            on_news(News::Advanced(size(input)));
+            return Ok(Imported { episodes, steps, present: episodes, damaged: 0 });
+        }
+        let mut counts = Imported::default();
+        let mut sink = |record: Result<Converted, Damage>| {
+            match record {
+                Ok(episode) => {
+                    counts.present += usize::from(entry.store(&episode)? == Stored::Already);
+                    (counts.episodes, counts.steps) = (counts.episodes + 1, counts.steps + episode.steps);
+                }
+                Err(damage) => {
+                    counts.damaged += 1;
+                    on_news(News::Skipped(&damage));
+                }
+            }
+            Ok(())
+        };
+        match self.origin {
+            Origin::AndroidControl => android_control::read(&input.path, self.splits.as_ref(), on_news, &mut sink)?,
+            Origin::Traces => trace::read(&input.path, &mut sink)?,
+            Origin::Page => sink(copy(input))?,
+        }
+        if self.origin != Origin::AndroidControl {
+            on_news(News::Advanced(size(input)));
+        }
+        entry.close(counts.damaged == 0)?;
+        Ok(counts)
+    }
+}
+
+fn size(input: &Member) -> u64 {
+    input.path.metadata().map_or(0, |file| file.len())
+}
+
+fn copy(episode: &Member) -> Result<Converted, Damage> {
+    let name = episode.path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    Ok(Converted {
+        name,
+        part: episode.part,
+        steps: episode.read(Screenshot::decode)?.steps.len(),
+        bytes: episode.bytes()?,
+    })
+}
+
+impl FromStr for Origin {
+    type Err = &'static str;
+
+    fn from_str(name: &str) -> Result<Self, Self::Err> {
+        match name.to_lowercase().replace(['-', '_'], "").as_str() {
+            "androidcontrol" => Ok(Self::AndroidControl),
+            "mobilerl" | "androidlab" => Ok(Self::Traces),
+            "page" => Ok(Self::Page),
+            _ => Err("give androidcontrol, mobilerl, androidlab or page"),
+        }
+    }
+}

@@ -1,0 +1,193 @@
+//! Which episodes a folder has, and which of them may be trained on.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+
+use serde::Serialize;
+use tapwright_agent::{Action, Decision, Episode, Screenshot, Step};
+use walkdir::WalkDir;
+
+use super::import::JOURNAL;
+use super::{Damage, Error};
+use crate::episode_file::read::{self, Decoder};
+
+/// No episode that can be read is larger.
+const LARGEST_FILE: u64 = 1500 << 20;
+
+/// The episodes in and below a folder, in the order of their paths.
+pub struct Set {
+    /// Never empty.
+    members: Vec<Member>,
+}
+
+/// One file of a [`Set`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Member {
+    /// Where it is.
+    pub path: PathBuf,
+    /// By the folder that it is in.
+    pub part: Part,
+}
+
+/// What an episode is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Part {
+    /// It is in none of the folders below.
+    Unassigned,
+    /// In `train`.
+    Train,
+    /// In `validation`: for choosing settings.
+    Validation,
+    /// In `test`: never trained on.
+    Test,
+}
+
+/// Which words a policy is given.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Instructions {
+    /// The episode's goal, and the steps so far.
+    #[default]
+    High,
+    /// Each step's own instruction, and no history.
+    Low,
+}
+
+impl Set {
+    /// `path` may also be one episode. It is an error if there is none.
+    pub fn open(path: &Path) -> Result<Self, Error> {
+        let is_episode = |file: &PathBuf| file == path || has_extension(file, &["zip"]);
+        let member = |file: PathBuf| Member { part: Part::of(&file, path), path: file };
+        let members: Vec<Member> = files_below(path)?.into_iter().filter(is_episode).map(member).collect();
+        match members.is_empty() {
+            true => {
+                Err(Error::unfit(path, "has no episodes, which are .zip files; `tapwright data import` makes them"))
+            }
+            false => Ok(Self { members }),
+        }
+    }
+
+    /// All of them.
+    pub fn members(&self) -> &[Member] {
+        &self.members
+    }
+
+    /// Those of these parts.
+    pub fn of(&self, parts: &[Part]) -> Vec<Member> {
+        self.members.iter().filter(|member| parts.contains(&member.part)).cloned().collect()
+    }
+}
+
+impl Member {
+    /// The steps as they were recorded, to score a policy on. A failed episode has none.
+    pub fn recorded(&self, instructions: Instructions) -> Result<Episode, Damage> {
+        Ok(instructions.select(self.read(Screenshot::decode)?))
+    }
+
+    /// The steps to imitate: those recorded, and `Finish` where a fulfilled task ends without one.
+    pub fn demonstration(&self, instructions: Instructions) -> Result<Episode, Damage> {
+        Ok(instructions.select(finished(self.read(Screenshot::decode)?)))
+    }
+
+    pub(super) fn read(&self, decode: Decoder) -> Result<Episode, Damage> {
+        read::read(&self.bytes()?, decode).map_err(|cause| Damage::new(self.path.display(), cause))
+    }
+
+    pub(super) fn bytes(&self) -> Result<Vec<u8>, Damage> {
+        read_at_most(&self.path, LARGEST_FILE).map_err(|cause| Damage::new(self.path.display(), cause))
+    }
+}
+
+impl Part {
+    pub(super) const NAMED: [Self; 3] = [Self::Train, Self::Validation, Self::Test];
+
+    /// Its folder's name.
+    pub fn name(self) -> &'static str {
+        ["", "train", "validation", "test"][self as usize]
+    }
+
+    /// A folder at or above `root` counts only where an import made it, since anybody may work in one named `test`.
+    fn of(file: &Path, root: &Path) -> Self {
+        let [file, root] = [file, root].map(|path| std::path::absolute(path).unwrap_or_else(|_| path.to_owned()));
+        let counts = |folder: &&Path| !root.starts_with(folder) || folder.with_file_name(JOURNAL).exists();
+        let named = |folder: &Path| {
+            Self::NAMED
+                .into_iter()
+                .find(|part| folder.file_name().is_some_and(|it| it.eq_ignore_ascii_case(part.name())))
+        };
+        file.ancestors()
+            .skip(1)
+            .find_map(|folder| named(folder).filter(|_| counts(&folder)))
+            .unwrap_or(Self::Unassigned)
+    }
+}
+
+impl Instructions {
+    pub(super) fn select(self, mut episode: Episode) -> Episode {
+        let is_failure = episode.success == Some(false);
+        episode.steps.retain(|step| !is_failure && !matches!(step.decision.action, Action::Unreadable { .. }));
+        if self == Self::Low { episode.step_by_step() } else { episode }
+    }
+}
+
+impl FromStr for Instructions {
+    type Err = &'static str;
+
+    fn from_str(name: &str) -> Result<Self, Self::Err> {
+        match name.to_lowercase().as_str() {
+            "high" => Ok(Self::High),
+            "low" => Ok(Self::Low),
+            _ => Err("give high or low"),
+        }
+    }
+}
+
+/// AndroidControl has no such action, and a policy that never saw one would never stop.
+pub fn finished(mut episode: Episode) -> Episode {
+    let goes_on = episode.steps.last().is_some_and(|last| !matches!(last.decision.action, Action::Finish { .. }));
+    if goes_on && episode.success == Some(true) {
+        let decision = Decision::new("", Action::Finish { message: None }, &episode.end.dump);
+        episode.steps.push(Step::new(episode.end.clone(), decision));
+    }
+    episode
+}
+
+/// In the order of their paths, without what is hidden or what archivers leave. Links are followed.
+pub fn files_below(path: &Path) -> Result<Vec<PathBuf>, Error> {
+    let is_litter = |name: &[u8]| name.starts_with(b".") || name == b"__MACOSX";
+    let walk = WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter();
+    let mut files = Vec::new();
+    for entry in walk.filter_entry(|entry| entry.depth() == 0 || !is_litter(entry.file_name().as_encoded_bytes())) {
+        match entry {
+            Ok(entry) => files.extend(entry.file_type().is_file().then(|| entry.into_path())),
+            Err(error) if error.loop_ancestor().is_some() => {}
+            // A dead link stays, to be reported when it is read.
+            Err(error) if error.depth() > 0 && error.path().is_some_and(Path::is_symlink) => {
+                files.extend(error.path().map(Path::to_owned));
+            }
+            Err(error) => {
+                let place = error.path().unwrap_or(path).to_owned();
+                return Err(Error::reading(&place)(error.into_io_error().expect("only a loop has none")));
+            }
+        }
+    }
+    Ok(files)
+}
+
+pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|found| extensions.iter().any(|wanted| found.eq_ignore_ascii_case(wanted)))
+}
+
+pub fn read_at_most(path: &Path, limit: u64) -> std::io::Result<Vec<u8>> {
+    let (file, mut bytes) = (File::open(path)?, Vec::new());
+    if file.metadata()?.len() > limit {
+        return Err(std::io::Error::other(format!("it is larger than {} MB", limit >> 20)));
+    }
+    file.take(limit).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}

@@ -1,0 +1,91 @@
+//! A set is a folder of stored episodes. `docs/data.md` says how other formats map to it.
+
+mod export;
+mod import;
+mod listing;
+mod survey;
+
+use std::path::{Path, PathBuf};
+use std::{fmt, io};
+
+pub use export::{Export, Exported};
+pub use import::{Import, Imported, Origin};
+pub use listing::{Instructions, Member, Part, Set};
+use serde::Serialize;
+pub use survey::Survey;
+
+/// Why work on a set stopped. What it has written so far is whole.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A file or a folder could not be read or written.
+    #[error("cannot {action} {}: {cause}", path.display())]
+    File {
+        /// `read` or `write`.
+        action: &'static str,
+        /// Which one.
+        path: PathBuf,
+        /// What the system said.
+        cause: io::Error,
+    },
+    /// A file or a folder is not what is needed.
+    #[error("{} {problem}", path.display())]
+    Unfit {
+        /// Which one.
+        path: PathBuf,
+        /// What it is instead, and what to do.
+        problem: String,
+    },
+}
+
+/// Something that is wrong with one record. The work goes on without it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Damage {
+    /// The file, and where in it.
+    pub place: String,
+    /// What is wrong.
+    pub cause: String,
+}
+
+/// What long work tells of itself, from any thread.
+#[non_exhaustive]
+pub enum News<'a> {
+    /// So much more of it is done, in the unit of its total.
+    Advanced(u64),
+    /// A record is skipped.
+    Skipped(&'a Damage),
+}
+
+/// Hears that.
+pub type OnNews<'a> = &'a (dyn Fn(News) + Sync);
+
+impl Error {
+    fn reading(path: &Path) -> impl FnOnce(io::Error) -> Self {
+        move |cause| Self::File { action: "read", path: path.to_owned(), cause }
+    }
+
+    fn writing(path: &Path) -> impl FnOnce(io::Error) -> Self {
+        move |cause| Self::File { action: "write", path: path.to_owned(), cause }
+    }
+
+    fn unfit(path: &Path, problem: impl ToString) -> Self {
+        Self::Unfit { path: path.to_owned(), problem: problem.to_string() }
+    }
+}
+
+impl Damage {
+    fn new(place: impl ToString, cause: impl ToString) -> Self {
+        // A cause may quote the damaged bytes.
+        let cause = cause.to_string().replace(char::is_control, " ").chars().take(400).collect();
+        Self { place: place.to_string(), cause }
+    }
+}
+
+impl fmt::Display for Damage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}", self.place, self.cause)
+    }
+}
+
+impl std::error::Error for Damage {}

@@ -1,0 +1,132 @@
+//! What a set holds, and what is wrong with it.
+
+use std::collections::BTreeMap;
+
+use rayon::prelude::*;
+use serde::Serialize;
+use tapwright_agent::{Action, Episode, Reply, Screenshot, Step};
+use tapwright_screen::{Rect, Size};
+
+use super::{Damage, Member, News, OnNews, Part, Set};
+use crate::episode_file::read::Decoder;
+use crate::matching::kind;
+
+/// As JSON, this is the output of `tapwright data stats --json` and of `data check --json`.
+#[derive(Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct Survey {
+    /// That can be read. All else is of these.
+    pub episodes: usize,
+    /// Episodes by their part.
+    pub parts: BTreeMap<Part, usize>,
+    /// Episodes that are `succeeded`, `failed` or `unjudged`.
+    pub verdicts: BTreeMap<&'static str, usize>,
+    /// Episodes by their number of steps.
+    pub lengths: BTreeMap<usize, usize>,
+    /// Of all episodes.
+    pub steps: usize,
+    /// Steps that have a `screenshot`, a `tree`, `reasoning`, and an `instruction` of their own.
+    pub steps_with: BTreeMap<&'static str, usize>,
+    /// Steps by the kind of their action.
+    pub actions: BTreeMap<&'static str, usize>,
+    /// Steps by the package in front.
+    pub packages: BTreeMap<String, usize>,
+    /// Files that cannot be read.
+    pub damaged: Vec<Damage>,
+    /// What can be read, and is unlikely to be right.
+    pub doubtful: Vec<Damage>,
+}
+
+impl Set {
+    /// Reads all but the screenshots. Its progress is in episodes.
+    pub fn summarise(&self, on_news: OnNews) -> Survey {
+        let stand_in = |_: &[u8]| Ok(Screenshot::from_rgb(Size { width: 1, height: 1 }, vec![0; 3]).expect("it fits"));
+        self.survey(stand_in, on_news)
+    }
+
+    /// The same, and decodes every screenshot too.
+    pub fn check(&self, on_news: OnNews) -> Survey {
+        self.survey(Screenshot::decode, on_news)
+    }
+
+    fn survey(&self, decode: Decoder, on_news: OnNews) -> Survey {
+        let of_one = |member: &Member| {
+            let read = member.read(decode).inspect_err(|damage| on_news(News::Skipped(damage)));
+            on_news(News::Advanced(1));
+            read.map_or_else(|it| Survey { damaged: vec![it], ..Survey::default() }, |it| Survey::of(member, &it))
+        };
+        self.members().par_iter().map(of_one).reduce(Survey::default, Survey::joined)
+    }
+}
+
+impl Survey {
+    fn of(member: &Member, episode: &Episode) -> Self {
+        let verdict = episode.success.map_or("unjudged", |success| if success { "succeeded" } else { "failed" });
+        let mut survey = Self {
+            episodes: 1,
+            parts: [(member.part, 1)].into(),
+            verdicts: [(verdict, 1)].into(),
+            lengths: [(episode.steps.len(), 1)].into(),
+            steps: episode.steps.len(),
+            ..Self::default()
+        };
+        let path = member.path.display();
+        let of_all =
+            [(episode.instruction.trim().is_empty(), "no instruction"), (episode.steps.is_empty(), "no steps")];
+        survey
+            .doubtful
+            .extend(of_all.iter().filter(|it| it.0).map(|it| Damage::new(&path, format!("it has {}", it.1))));
+        for (number, step) in (1..).zip(&episode.steps) {
+            let Step { observation: seen, decision, instruction, .. } = step;
+            let has = [
+                ("screenshot", seen.screenshot.is_some()),
+                ("tree", seen.has_dump()),
+                ("reasoning", !thought(step).is_empty()),
+                ("instruction", instruction.is_some()),
+            ];
+            add(&mut survey.steps_with, has.map(|(what, is_there)| (what, is_there.into())));
+            add(&mut survey.actions, [(kind(&decision.action), 1)]);
+            add(&mut survey.packages, seen.front().package.map(|package| (package, 1)));
+            let doubt = doubt(step, number == episode.steps.len());
+            survey.doubtful.extend(doubt.map(|cause| Damage::new(format_args!("{path}, step {number}"), cause)));
+        }
+        survey
+    }
+
+    fn joined(mut self, other: Self) -> Self {
+        (self.episodes, self.steps) = (self.episodes + other.episodes, self.steps + other.steps);
+        add(&mut self.parts, other.parts);
+        add(&mut self.verdicts, other.verdicts);
+        add(&mut self.lengths, other.lengths);
+        add(&mut self.steps_with, other.steps_with);
+        add(&mut self.actions, other.actions);
+        add(&mut self.packages, other.packages);
+        self.damaged.extend(other.damaged);
+        self.doubtful.extend(other.doubtful);
+        self
+    }
+}
+
+/// The reasoning of its reply.
+pub fn thought(step: &Step) -> String {
+    Reply::parse(&step.decision.reply, step.observation.dump.screen()).map(|reply| reply.thought).unwrap_or_default()
+}
+
+fn doubt(Step { observation, decision, .. }: &Step, is_last: bool) -> Option<String> {
+    let screen = observation.dump.screen();
+    let whole = Rect::new(0, 0, screen.width.cast_signed(), screen.height.cast_signed());
+    let is_off = |&(x, y): &(i32, i32)| !whole.contains(Rect::new(x, y, x, y));
+    let lies = |Size { width, height }| width.cmp(&height);
+    let picture = observation.screenshot.as_ref().map(Screenshot::size);
+    if let Some((x, y)) = decision.action.area().map(|area| area.centre()).filter(is_off) {
+        Some(format!("it touches {x},{y}, outside the screen of {screen}"))
+    } else if let Some(size) = picture.filter(|&size| lies(size).is_ne() && lies(size) == lies(screen).reverse()) {
+        Some(format!("its screenshot of {size} is turned against its screen of {screen}"))
+    } else {
+        (matches!(decision.action, Action::Finish { .. }) && !is_last).then(|| "steps follow its Finish".to_owned())
+    }
+}
+
+fn add<Key: Ord>(counts: &mut BTreeMap<Key, usize>, more: impl IntoIterator<Item = (Key, usize)>) {
+    more.into_iter().for_each(|(key, count)| *counts.entry(key).or_default() += count);
+}

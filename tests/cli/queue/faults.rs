@@ -1,0 +1,129 @@
+//! Whatever breaks, a run ends with the weights and the metrics of an undisturbed one. A group that was lost or
+//! counted twice would change both.
+
+use redis::Commands;
+use tapwright_pool::queue::PrivateQueue;
+
+use super::rig::{GROUPS, Program, Rig, TRAINING, UNDISTURBED};
+use crate::phones::lab::wait_until;
+use crate::support::Run;
+
+fn trainer(rig: &Rig) -> Program {
+    rig.start(&format!("{TRAINING} --config quick --claim-after 2 --out run --resume"))
+}
+
+#[track_caller]
+fn ends_undisturbed(rig: &Rig, trainer: Program, words: &[&str]) -> Run {
+    let run = trainer.finish().expect(0, words);
+    assert_eq!(rig.trained().metrics, UNDISTURBED.metrics);
+    assert!(rig.trained() == *UNDISTURBED);
+    run
+}
+
+fn all_accepted() -> String {
+    format!("{GROUPS} groups accepted")
+}
+
+#[test]
+fn the_groups_of_a_killed_worker_are_taken_over() {
+    let rig = Rig::new(&[]);
+    let (first, trainer) = (rig.start("worker"), trainer(&rig));
+    rig.freeze_in_mid_group(&first);
+    drop(first);
+    let _second = rig.start("worker");
+    ends_undisturbed(&rig, trainer, &[&all_accepted(), "0 handed out again"]);
+    let taken_over = |worker: &serde_json::Value| worker["taken_over"].as_u64().unwrap() > 0;
+    assert!(rig.status()["workers"].as_array().unwrap().iter().any(taken_over));
+}
+
+#[test]
+fn the_groups_of_a_worker_that_wakes_up_late_are_dropped_as_stale() {
+    let rig = Rig::new(&[]);
+    let (sleeper, trainer) = (rig.start("worker"), trainer(&rig));
+    rig.freeze_in_mid_group(&sleeper);
+    let (second, frozen_at) = (rig.start("worker"), rig.iterations());
+    wait_until(|| rig.iterations() >= frozen_at + 2);
+    rig.freeze_in_mid_group(&second);
+    sleeper.signal("CONT");
+    ends_undisturbed(&rig, trainer, &[&all_accepted()]);
+    assert!(rig.status()["run"]["stale"].as_u64().unwrap() > 0, "{}", rig.status());
+}
+
+#[test]
+fn a_worker_that_is_asked_to_leave_finishes_its_groups_first() {
+    let rig = Rig::new(&[]);
+    let (first, trainer) = (rig.start("worker"), rig.start(&format!("{TRAINING} --claim-after 3600 --out run")));
+    rig.freeze_in_mid_group(&first);
+    assert!(first.signal("TERM") && first.signal("CONT"));
+    first.finish().expect(0, &["Leaving"]);
+    assert_eq!(rig.status()["workers"], serde_json::json!([]));
+    let _second = rig.start("worker");
+    ends_undisturbed(&rig, trainer, &[&all_accepted(), "0 handed out again"]);
+}
+
+#[test]
+fn a_run_outlasts_a_restart_of_the_server_with_its_data_or_without() {
+    let folder = tempfile::tempdir().unwrap();
+    for flags in [&[][..], &["--appendonly", "yes", "--dir", folder.path().to_str().unwrap()]] {
+        let mut rig = Rig::new(flags);
+        let (worker, trainer) = (rig.start("worker"), trainer(&rig));
+        rig.freeze_in_mid_group(&worker);
+        rig.server = None;
+        trainer.wait_for("trying again");
+        rig.server = Some(PrivateQueue::start(rig.port, flags).unwrap());
+        trainer.wait_for(if flags.is_empty() { "the server has lost" } else { "is back" });
+        worker.signal("CONT");
+        ends_undisturbed(&rig, trainer, &[&all_accepted()]);
+    }
+}
+
+#[test]
+fn a_killed_trainer_resumes_with_the_same_workers() {
+    let rig = Rig::new(&[]);
+    let (worker, killed) = (rig.start("worker"), trainer(&rig));
+    rig.freeze_in_mid_group(&worker);
+    drop(killed);
+    let resumed = trainer(&rig);
+    resumed.wait_for("waiting for a worker");
+    // It answers the orders of the first trainer, whose numbers the second uses again.
+    worker.signal("CONT");
+    ends_undisturbed(&rig, resumed, &[]);
+    assert!(rig.status()["run"]["stale"].as_u64().unwrap() > 0, "{}", rig.status());
+}
+
+#[test]
+fn malformed_messages_are_set_aside_once() {
+    let rig = Rig::new(&[]);
+    let (worker, trainer) = (rig.start("worker"), trainer(&rig));
+    rig.freeze_in_mid_group(&worker);
+    let mut server = rig.redis();
+    let orders: redis::streams::StreamRangeReply = server.xrange_all("tapwright:orders").unwrap();
+    let head: String = orders.ids[0].get("head").unwrap();
+    let mut answer: serde_json::Value = serde_json::from_str(&head).unwrap();
+    (answer["outcome"], answer["worker"]) = (serde_json::json!({"played": answer["weights"]}), "liar\u{1b}[2J".into());
+    for (stream, head, body) in [
+        ("orders", "\u{0}nonsense", ""),
+        ("orders", r#"{"version":99}"#, ""),
+        ("answers", "[]", ""),
+        ("answers", &answer.to_string(), "not a group"),
+    ] {
+        let _: String = server.xadd(format!("tapwright:{stream}"), "*", &[("head", head), ("body", body)]).unwrap();
+    }
+    trainer.wait_for("handed out again");
+    worker.signal("CONT");
+    let run = ends_undisturbed(&rig, trainer, &[&all_accepted(), "2 malformed"]);
+    assert!(!run.stderr.contains('\u{1b}'));
+    let status = rig.start("status").finish().stdout;
+    assert_eq!(status.matches("Set aside from tapwright:").count(), 4, "{status}");
+    assert!(status.contains("message version 99") && status.contains("body is damaged"), "{status}");
+}
+
+#[test]
+fn a_trainer_without_workers_says_so_and_stops_when_asked() {
+    let rig = Rig::new(&[]);
+    let trainer = trainer(&rig);
+    trainer.wait_for(&format!("tapwright worker --queue redis://127.0.0.1:{}", rig.port));
+    trainer.signal("INT");
+    trainer.finish().expect(1, &["--resume"]);
+    assert_eq!(rig.redis().exists("tapwright:orders"), Ok(false));
+}
