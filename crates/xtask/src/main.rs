@@ -2,6 +2,7 @@
 
 mod bundle;
 mod checks;
+mod package;
 mod serve;
 mod setup;
 mod shell;
@@ -31,6 +32,8 @@ enum Task {
         #[arg(long, value_name = "BUNDLE")]
         only: Option<String>,
     },
+    /// Build the npm package as a tarball in target/npm
+    Package,
     /// Lint, type-check and run the tests
     Test {
         /// Also run the tests that need large downloads or much time
@@ -56,6 +59,10 @@ fn run(task: Task) -> Result<()> {
         Task::Dist { only } => {
             site::build(&workspace, only.as_deref())?;
             println!("{}", workspace.dist().display());
+            Ok(())
+        }
+        Task::Package => {
+            println!("{}", package::build(&workspace)?.display());
             Ok(())
         }
         Task::Test { full } => checks::run_all(&workspace, full),

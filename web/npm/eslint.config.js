@@ -1,0 +1,3 @@
+import page from "../../www/eslint.config.js";
+
+export default page;

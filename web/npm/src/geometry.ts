@@ -1,0 +1,8 @@
+/** In pixels. */
+export type Box = [left: number, top: number, right: number, bottom: number];
+
+/** In pixels. */
+export interface Size {
+  width: number;
+  height: number;
+}

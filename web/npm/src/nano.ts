@@ -1,0 +1,93 @@
+import { readAsset } from "./assets.js";
+import * as check from "./check.js";
+import type { Decision } from "./decision.js";
+import type { Size } from "./geometry.js";
+import { createGlue, type Model } from "./glue/nano.js";
+import * as input from "./input.js";
+
+export type { Action, Choice, Decision } from "./decision.js";
+export type { Box, Size } from "./geometry.js";
+export type { Bytes, Dump } from "./input.js";
+
+/** The files of a checkpoint that `tapwright train` wrote. Each replaces the one in the package. */
+export interface NanoOptions {
+  /** `weights.safetensors` */
+  weights?: input.Bytes | undefined;
+  /** `embedding.safetensors`, for weights that were trained on another embedding than the package's. */
+  embedding?: input.Bytes | undefined;
+}
+
+/** All that the model is shown for one step. */
+export interface Turn {
+  /** What to do, in at most 500 characters. */
+  task: string;
+  /** The screen now, unpruned. */
+  dump: input.Dump;
+  /** A PNG, JPEG or WebP file of the same screen, at any scale. */
+  screenshot?: input.Bytes | undefined;
+  /** The screen's size. By default it is measured from the dump. */
+  screen?: Size | undefined;
+  /** The names of the apps that `Launch` may open. */
+  apps?: readonly string[] | undefined;
+  /** The app in front, by its name in `apps`. */
+  app?: string | undefined;
+  /** The earlier decisions for this task, oldest first. */
+  history?: readonly Decision[] | undefined;
+  /** The screen that the last of them was made on, from which the model tells what that step changed. */
+  previousDump?: input.Dump | undefined;
+}
+
+export interface Nano {
+  /**
+   * Chooses the next action. The model keeps nothing between calls, and the same turn gives the same decision.
+   *
+   * Rejects with a `TypeError` for a wrong argument, and with an `Error` that gives the cause for unreadable input.
+   */
+  act(turn: Turn): Promise<Decision>;
+}
+
+const checkOptions = check.members({ weights: check.optional(input.bytes), embedding: check.optional(input.bytes) });
+
+/** The bundle checks the rest. It gets a plain copy, as an exception from a caller's getter must not cross Rust code. */
+const checkDecision: check.Check<unknown> = (value, name) => {
+  const { reply, action, choices } = check.object(value, name);
+  const isDecision = typeof reply === "string" && check.classOf(action) === "Object" && Array.isArray(choices);
+  if (!isDecision) throw new TypeError(`${name} must be a whole decision, as act gave it`);
+  return JSON.parse(JSON.stringify(value)) as unknown;
+};
+
+const checkTurn = check.members({
+  task: check.string,
+  dump: input.dump,
+  screenshot: check.optional(input.bytes),
+  screen: check.optional(check.size),
+  apps: check.optional(check.listOf(check.string)),
+  app: check.optional(check.string),
+  history: check.optional(check.listOf(checkDecision)),
+  previousDump: check.optional(input.dump),
+});
+
+/** Loads the model. Keep the result for all your steps; its memory is freed once nothing refers to it. */
+export async function loadNano(options: NanoOptions = {}): Promise<Nano> {
+  const own = checkOptions(options, "options");
+  const read = (given: input.Bytes | undefined, shipped: URL) => (given ? input.readBytes(given) : readAsset(shipped));
+  const [module, embedding, weights] = await Promise.all([
+    readAsset(new URL("tapwright/assets/nano.wasm", import.meta.url)),
+    read(own.embedding, new URL("tapwright/assets/embedding.safetensors", import.meta.url)),
+    read(own.weights, new URL("tapwright/assets/weights.safetensors", import.meta.url)),
+  ]);
+  const glue = createGlue();
+  await glue.default({ module_or_path: module });
+  const model = await glue.Nano.load(embedding, weights);
+  return { act: (turn) => act(model, turn) };
+}
+
+async function act(model: Model, turn: Turn): Promise<Decision> {
+  const { task, dump, screenshot, screen, apps = [], app, history = [], previousDump } = checkTurn(turn, "turn");
+  const [text, picture, previous] = await Promise.all([
+    input.readText(dump),
+    screenshot && input.readBytes(screenshot),
+    previousDump === undefined ? undefined : input.readText(previousDump),
+  ]);
+  return model.act(text, picture, task, screen, { app, apps, history, previous });
+}
