@@ -1,0 +1,449 @@
+// The npm package as its users get it: the tarball, installed into empty projects.
+
+import assert from "node:assert/strict";
+import { execFile, spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import * as fs from "node:fs";
+import { tmpdir } from "node:os";
+import path from "node:path";
+import { createInterface } from "node:readline";
+import { after, before, describe, it } from "node:test";
+import { promisify, stripVTControlCharacters } from "node:util";
+import { button, hugeDump, screenOf } from "./support/dumps.js";
+import { dist, launch, sample, tapwright } from "./support/environment.js";
+import { playNatively } from "./support/episodes.js";
+import { assertNear } from "./support/inspector.js";
+import { serve } from "./support/server.js";
+import { logProbabilities } from "./support/steps.js";
+
+const task = "open the Wi-Fi settings";
+const scratch = fs.mkdtempSync(path.join(tmpdir(), "tapwright-"));
+after(() => fs.rmSync(scratch, { recursive: true }));
+
+/** An empty project, into which the tarball and these other packages are installed. */
+class Project {
+  static async create(name, ...others) {
+    const version = tapwright("--version").trim().split(" ").at(-1);
+    const tarball = path.resolve(dist(), `../npm/tapwright-${version}.tgz`);
+    assert.ok(fs.existsSync(tarball), `${tarball} is missing: run \`cargo xtask package\`.`);
+    const project = new Project(path.join(scratch, name));
+    project.write({ "package.json": JSON.stringify({ private: true, type: "module" }) });
+    await project.run("npm", "install", "--prefer-offline", "--no-audit", "--no-fund", tarball, ...others);
+    return project;
+  }
+
+  constructor(folder) {
+    this.folder = folder;
+  }
+
+  path(name) {
+    return path.join(this.folder, name);
+  }
+
+  write(files) {
+    for (const [name, content] of Object.entries(files)) {
+      fs.mkdirSync(path.dirname(this.path(name)), { recursive: true });
+      fs.writeFileSync(this.path(name), content);
+    }
+  }
+
+  run(program, ...args) {
+    return promisify(execFile)(program, args, { cwd: this.folder, timeout: 180_000, maxBuffer: Infinity });
+  }
+
+  node(...args) {
+    return this.run(process.execPath, ...args);
+  }
+
+  /** Runs `use` in a script of the project, and gives its result. As with `page.evaluate`, it sees no outer names. */
+  async evaluate(use, argument, ...nodeFlags) {
+    this.write({
+      "script.js": `
+        import { readFileSync as read } from "node:fs";
+        import { prune } from "tapwright";
+        import { loadNano } from "tapwright/nano";
+        console.log(JSON.stringify(await (${use})({ prune, loadNano, read }, ${JSON.stringify(argument)})));`,
+    });
+    const { stdout, stderr } = await this.node(...nodeFlags, "script.js");
+    assert.equal(stderr, "");
+    return JSON.parse(stdout);
+  }
+
+  /** The JavaScript of the installed README. */
+  examples() {
+    const readme = fs.readFileSync(this.path("node_modules/tapwright/README.md"), "utf8");
+    const [node, bundler] = Array.from(readme.matchAll(/```js\n(.*?)```/gs), ([, code]) => code);
+    return { node, bundler };
+  }
+}
+
+const settings = { xml: sample("settings.xml"), png: sample("settings.png") };
+const compact = tapwright("prune", settings.xml, "--format", "compact");
+const act = (dump, words, ...flags) =>
+  JSON.parse(tapwright("act", "--dump", dump, "--task", words, "--json", ...flags));
+const openWifi = act(settings.xml, task, "--screenshot", settings.png);
+
+/** WebAssembly and the processor round differently, so the probabilities are only near. */
+function assertSameDecision(actual, expected) {
+  const exact = (decision) => ({
+    ...decision,
+    log_probability: 0,
+    choices: decision.choices.slice(0, 3).map((choice) => ({ ...choice, probability: 0 })),
+  });
+  assert.deepEqual(exact(actual), exact(expected));
+  assertNear(logProbabilities(actual), logProbabilities(expected), 1e-3);
+}
+
+describe("the package in Node", () => {
+  let project;
+  before(async () => (project = await Project.create("node")));
+
+  it("brings its licences and no other package", () => {
+    const visible = (folder) => fs.readdirSync(project.path(folder)).filter((name) => !name.startsWith("."));
+    assert.deepEqual(visible("node_modules"), ["tapwright"]);
+    assert.deepEqual(visible("node_modules/tapwright"), [
+      "LICENSE-APACHE",
+      "LICENSE-MIT",
+      "README.md",
+      "dist",
+      "package.json",
+    ]);
+  });
+
+  it("runs the README's example", async () => {
+    const [xml, png] = [settings.xml, settings.png].map((file) => fs.readFileSync(file));
+    project.write({ "example.js": project.examples().node, "screen.xml": xml, "screen.png": png });
+    const { action, label } = openWifi;
+    const { stdout } = await project.node("example.js");
+    assert.equal(stripVTControlCharacters(stdout), `${compact}\nTap [ ${action.element.join(", ")} ] ${label}\n`);
+  });
+
+  it("prunes as the program does, in every format and with every option", async () => {
+    project.write({
+      "beyond.xml": screenOf(button("Here"), button("Beyond", "[1500,100][1900,300]"), '<node text="Lost"/>'),
+    });
+    const variants = [
+      [{}, []],
+      ...["paper", "compact", "json", "mobilerl", "androidlab"].map((format) => [{ format }, ["--format", format]]),
+      [{ remainNodes: true }, ["--remain-nodes"]],
+      [{ screen: { width: 700, height: 900 } }, ["--screen", "700x900"]],
+      [{ format: "compact", noBounds: true }, ["--format", "compact", "--no-bounds"]],
+    ];
+    const files = [settings.xml, sample("trains.txt"), project.path("beyond.xml")];
+    const cases = files.flatMap((file) => variants.map(([options, flags]) => ({ file, options, flags })));
+    const results = await project.evaluate(
+      ({ prune, read }, all) => Promise.all(all.map(({ file, options }) => prune(read(file, "utf8"), options))),
+      cases,
+    );
+
+    for (const [index, { file, options, flags }] of cases.entries()) {
+      const { text, stats, ...json } = results[index];
+      const native = spawnSync(process.env.TAPWRIGHT, ["prune", file, "--stats", ...flags], { encoding: "utf8" });
+      assert.equal(text, native.stdout);
+      assert.deepEqual(
+        json,
+        JSON.parse(tapwright("prune", file, "--format", "json", ...(options.format ? [] : flags))),
+      );
+      const steps = stats.steps.map(({ step, removed }) => `${step} ${removed}`).join(", ");
+      const figures = `nodes: ${stats.nodesIn} -> ${stats.nodesOut} .*\nbytes: ${stats.bytesIn} -> ${stats.bytesOut} .*\n`;
+      assert.match(native.stderr, new RegExp(`${figures}nodes removed by step: ${steps}\n`));
+    }
+    assert.equal(results.at(-1).warnings.length, 1);
+  });
+
+  it("decodes bytes as the program does, in whatever holds them", async () => {
+    const xml = screenOf(button("Café 時刻表"));
+    const utf16 = Buffer.from(`\ufeff${xml}`, "utf16le");
+    const files = {
+      "marked.xml": `\ufeff${xml}`,
+      "little.xml": utf16,
+      "big.xml": Buffer.from(utf16).swap16(),
+      "invalid.xml": Buffer.from(screenOf(button("Café")), "latin1"),
+    };
+    project.write(files);
+    const results = await project.evaluate(async ({ prune, read }, names) => {
+      const holders = (bytes) => [
+        Buffer.concat([Buffer.from("<node"), bytes]).subarray(5),
+        new Uint8Array(bytes).buffer,
+        new Blob([bytes]),
+      ];
+      const dumps = names.flatMap((name) => holders(read(name)));
+      return Promise.all(dumps.map(async (dump) => (await prune(dump, { format: "json" })).text));
+    }, Object.keys(files));
+    const native = Object.keys(files).map((name) => tapwright("prune", project.path(name), "--format", "json"));
+    assert.deepEqual(
+      results,
+      native.flatMap((text) => [text, text, text]),
+    );
+  });
+
+  it("decides as the program does, also with other weights", async () => {
+    const files = {
+      ...settings,
+      trains: sample("trains.txt"),
+      weights: path.join(import.meta.dirname, "../../crates/cli/assets/single-step.safetensors"),
+    };
+    const decisions = await project.evaluate(
+      async ({ loadNano, read }, { task, xml, png, trains, weights }) => {
+        const [nano, other] = await Promise.all([loadNano(), loadNano({ weights: read(weights) })]);
+        return Promise.all([
+          nano.act({ task, dump: read(xml), screenshot: new Blob([read(png)]) }),
+          nano.act({ task: "時刻表を開く", dump: read(trains, "utf8"), screen: { width: 1200, height: 2600 } }),
+          other.act({ task, dump: read(xml) }),
+        ]);
+      },
+      { task, ...files },
+    );
+    assertSameDecision(decisions[0], openWifi);
+    assertSameDecision(decisions[1], act(files.trains, "時刻表を開く", "--screen", "1200x2600"));
+    assertSameDecision(decisions[2], act(files.xml, task, "--policy", "single-step"));
+  });
+
+  it("takes each step of an episode as the program does", async () => {
+    const { files, index } = playNatively("contacts.add", 3, "nano", "--max-steps", "8");
+    project.write(files);
+    const decisions = await project.evaluate(async ({ loadNano, read }, { instruction, apps, steps }) => {
+      const nano = await loadNano();
+      const history = [];
+      let previousDump;
+      for (const step of steps) {
+        const seen = { dump: read(step.dump), screenshot: read(step.screenshot), screen: step.screen, app: step.app };
+        history.push(await nano.act({ task: instruction, apps, history, previousDump, ...seen }));
+        previousDump = seen.dump;
+      }
+      return history;
+    }, index);
+    assert.ok(index.steps.length > 3);
+    for (const [at, step] of index.steps.entries()) {
+      assert.deepEqual(decisions[at].action, step.action);
+      assertNear(logProbabilities(decisions[at]), logProbabilities(step), 1e-3);
+    }
+  });
+
+  it("refuses bad input with its cause, and goes on working", async () => {
+    const { refusals, text, decision } = await project.evaluate(
+      async ({ prune, loadNano, read }, { task, xml, png }) => {
+        const [dump, screenshot, nano] = [read(xml, "utf8"), read(png), await loadNano()];
+        const calls = [
+          [/^TypeError: dump must be a string.*got undefined/, () => prune()],
+          [/^TypeError: dump must be a string.*got Promise/, () => prune(Promise.resolve(dump))],
+          [/^TypeError: options must be an object; got "compact"/, () => prune(dump, "compact")],
+          [/^TypeError: options.format must be one of paper, /, () => prune(dump, { format: "yaml" })],
+          [/^TypeError: options has no member "remain_nodes"/, () => prune(dump, { remain_nodes: true })],
+          [/^TypeError: options.remainNodes must be true or false/, () => prune(dump, { remainNodes: "no" })],
+          [/^TypeError: options.noBounds needs the format "compact"/, () => prune(dump, { noBounds: true })],
+          [
+            /^TypeError: options.screen.height must be a positive/,
+            () => prune(dump, { screen: { width: 9, height: 0 } }),
+          ],
+          [/^Error: the input is empty/, () => prune("")],
+          [/^Error: the dump is truncated at line/, () => prune(dump.slice(0, 2000))],
+          [/^Error: this is .*not an Android UI dump/, () => prune(screenshot)],
+          [/^Error: the input is too large/, () => prune(new Uint8Array(600 << 20))],
+          [/^TypeError: turn must be an object/, () => nano.act(task, dump)],
+          [/^TypeError: turn.task must be a string; got 7/, () => nano.act({ task: 7, dump })],
+          [/^TypeError: turn.screenshot must be a file's content/, () => nano.act({ task, dump, screenshot: png })],
+          [/^TypeError: turn.apps\[1\] must be a string/, () => nano.act({ task, dump, apps: ["Clock", null] })],
+          [
+            /^TypeError: turn.history\[0\] must be a whole/,
+            () => nano.act({ task, dump, history: [{ name: "Back" }] }),
+          ],
+          [
+            /^Error: the screenshot is not a readable/,
+            () => nano.act({ task, dump, screenshot: screenshot.subarray(0, 99) }),
+          ],
+          [/^Error: the dump is truncated/, () => nano.act({ task, dump: dump.slice(0, 2000) })],
+          [/^Error: .*500/, () => nano.act({ task: "tap ".repeat(200), dump })],
+          [/^Error: .*weights/, () => loadNano({ weights: screenshot })],
+        ];
+        const refusals = [];
+        for (const [expected, call] of calls)
+          refusals.push([expected.source, await call().then(() => "accepted", String)]);
+        const { text } = await prune(dump, { format: "compact" });
+        return { refusals, text, decision: await nano.act({ task, dump, screenshot }) };
+      },
+      { task, ...settings },
+    );
+    for (const [expected, message] of refusals) assert.match(message, new RegExp(expected));
+    assert.equal(text, compact);
+    assertSameDecision(decision, openWifi);
+  });
+
+  it("goes on pruning after running out of memory", async () => {
+    project.write({ "huge.xml": hugeDump().xml });
+    const use = async ({ prune, read }, xml) => {
+      const dumps = [read("huge.xml"), read("huge.xml"), read(xml)];
+      return Promise.all(dumps.map((dump) => prune(dump, { format: "compact" }).then(({ text }) => text, String)));
+    };
+    const [first, second, text] = await project.evaluate(use, settings.xml, "--wasm-max-mem-pages=160");
+    for (const message of [first, second]) assert.match(message, /^Error: the pruner crashed on this dump/);
+    assert.equal(text, compact);
+  });
+
+  it("holds no more memory after many calls, and frees a model that is dropped", async () => {
+    const use = async ({ prune, loadNano }, dump) => {
+      const used = async () => {
+        for (let round = 0; round < 3; round++)
+          await new Promise((resolve) => setTimeout(resolve, 10, globalThis.gc()));
+        // This counts WebAssembly's memory.
+        return process.memoryUsage().external;
+      };
+      const growthOver = async (times, call) => {
+        await call();
+        const start = await used();
+        for (let time = 0; time < times; time++) await call();
+        return (await used()) - start;
+      };
+      const nano = await loadNano();
+      const ignore = () => undefined;
+      return {
+        prune: await growthOver(2000, () => Promise.all([prune(dump), prune(dump.slice(0, -30)).catch(ignore)])),
+        act: await growthOver(100, () => nano.act({ task: "send", dump: dump + " ".repeat(100_000) })),
+        loadNano: await growthOver(2, () => loadNano().then(ignore)),
+      };
+    };
+    const growth = await project.evaluate(use, screenOf(button("Send"), " ".repeat(2000)), "--expose-gc");
+    for (const [call, bytes] of Object.entries(growth)) assert.ok(bytes < 1e6, `${call} kept ${bytes} bytes`);
+  });
+
+  it("has types that take a right use and refuse a wrong one", async () => {
+    const imports = `
+      import { prune, type Box, type ScreenElement } from "tapwright";
+      import { loadNano, type Decision } from "tapwright/nano";
+      const nano = await loadNano();`;
+    const wrongUses = [
+      `await prune("", { format: "yaml" });`,
+      `(await prune("")).elements[0].flags.includes("tappable");`,
+      `await nano.act({ dump: "" });`,
+      `(await nano.act({ task: "", dump: "" })).action.element;`,
+    ];
+    project.write({
+      "right.ts": `${imports}
+        const { elements, screen } = await prune(new Uint8Array(), { format: "compact", noBounds: true });
+        const buttons: ScreenElement[] = elements.filter(({ flags }) => flags.includes("clickable"));
+        const history: Decision[] = [];
+        const { action } = await nano.act({ task: buttons[0].text, dump: "", screenshot: new Blob(), screen, history });
+        export const box: Box | undefined = action.name === "Tap" ? action.element : undefined;`,
+      "wrong.ts": [imports.replaceAll("\n", ""), ...wrongUses].join("\n"),
+    });
+    const tsc = path.join(import.meta.dirname, "../../www/node_modules/typescript/bin/tsc");
+    for (const module of ["nodenext", "preserve"]) {
+      const flags = ["--strict", "--noEmit", "--skipDefaultLibCheck", "--target", "es2022", "--module", module];
+      const { stdout } = await project.node(tsc, ...flags, "right.ts", "wrong.ts").catch((failure) => failure);
+      const places = stdout.match(/^\S+\(\d+/gm);
+      assert.deepEqual(
+        places,
+        wrongUses.map((_, index) => `wrong.ts(${index + 2}`),
+        stdout,
+      );
+    }
+  });
+});
+
+/** Runs in a page, and in a worker. */
+async function useBoth({ prune, loadNano }, { task, dump, png }) {
+  const { text } = await prune(dump, { format: "compact" });
+  const nano = await loadNano();
+  return { text, decision: await nano.act({ task, dump, screenshot: new Uint8Array(png) }) };
+}
+
+const imports = `import { prune } from "tapwright"; import { loadNano } from "tapwright/nano";`;
+const app = {
+  "index.html": `<!doctype html><script type="module" src="/main.js"></script>`,
+  "main.js": `${imports}
+    window.inPage = (input) => (${useBoth})({ prune, loadNano }, input);
+    window.inWorker = (input) => new Promise((resolve, reject) => {
+      const worker = new Worker(new URL("./worker.js", import.meta.url), { type: "module" });
+      worker.onmessage = ({ data }) => (data instanceof Error ? reject(data) : resolve(data));
+      worker.onerror = (event) => reject(new Error(event.message));
+      worker.postMessage(input);
+    });`,
+  "worker.js": `${imports}
+    onmessage = async ({ data }) => postMessage(await (${useBoth})({ prune, loadNano }, data).catch((error) => error));`,
+};
+
+// The two find a dependency's files in different ways: see `web/npm/src/assets.ts`.
+for (const version of ["7", "8"]) {
+  describe(`the package in Vite ${version}`, () => {
+    const vite = "node_modules/vite/bin/vite.js";
+    const input = { task, dump: fs.readFileSync(settings.xml, "utf8"), png: [...fs.readFileSync(settings.png)] };
+    let project, browser;
+    before(async () => {
+      project = await Project.create(`vite-${version}`, `vite@${version}`);
+      project.write(app);
+      browser = await launch();
+    });
+    after(() => browser?.close());
+
+    async function open(test, address) {
+      const page = await browser.newPage();
+      test.after(() => page.close());
+      await page.goto(address, { timeout: 180_000 });
+      return page;
+    }
+
+    /** Builds the app in `root` and opens it, from a sub-path and under a content security policy. */
+    async function buildAndOpen(test, root, base, intercept) {
+      const { stderr } = await project.node(vite, "build", root, "--base", base);
+      assert.equal(stderr, "");
+      const server = await serve(project.path(`${root}/dist`), intercept);
+      test.after(() => server.close());
+      return open(test, server.address);
+    }
+
+    async function assertWorks(page) {
+      for (const place of ["inPage", "inWorker"]) {
+        const { text, decision } = await page.evaluate(`${place}(${JSON.stringify(input)})`);
+        assert.equal(text, compact);
+        assertSameDecision(decision, openWifi);
+      }
+    }
+
+    it("works built, in the page and in a worker, also after a failed download", async (t) => {
+      const failures = [
+        [/cannot load .*pruner.*\.wasm: the server answered HTTP 404/, (response) => response.writeHead(404).end()],
+        [
+          /cannot load .*: the server sent a web page/,
+          (response) => response.setHeader("Content-Type", "text/html").end(),
+        ],
+      ];
+      let fail;
+      const page = await buildAndOpen(t, ".", "./", (file, response) => file.endsWith(".wasm") && fail?.(response));
+      for (const [message, answer] of failures) {
+        fail = answer;
+        await assert.rejects(page.evaluate(`inPage(${JSON.stringify(input)})`), message);
+      }
+      fail = undefined;
+      await assertWorks(page);
+    });
+
+    it("works on the dev server, in the page and in a worker", async (t) => {
+      const flags = ["--host", "127.0.0.1", "--port", "0", "--base", "/some/folder/"];
+      const server = spawn(process.execPath, [vite, ...flags], {
+        cwd: project.folder,
+        stdio: ["pipe", "pipe", "inherit"],
+      });
+      const stopped = once(server, "exit");
+      t.after(() => (server.kill(), stopped));
+      let address;
+      for await (const line of createInterface(server.stdout)) {
+        address = stripVTControlCharacters(line).match(/http:\S+/)?.[0];
+        if (address) break;
+      }
+      await assertWorks(await open(t, address));
+      assert.ok(fs.existsSync(project.path("node_modules/.vite/deps/tapwright.js")), "Vite did not pre-bundle it");
+    });
+
+    it("builds the README's example without the model", async (t) => {
+      project.write({
+        "example/index.html": `${app["index.html"]}<input type="file"><pre></pre>`,
+        "example/main.js": project.examples().bundler,
+      });
+      const page = await buildAndOpen(t, "example", "/some/folder/");
+      await page.locator("input").setInputFiles(settings.xml);
+      assert.equal(await page.locator("pre:not(:empty)").textContent(), compact);
+      const built = fs.readdirSync(project.path("example/dist/assets")).map((name) => name.replace(/-.*\./, "."));
+      assert.deepEqual(built, ["index.js", "pruner.wasm"]);
+    });
+  });
+}
