@@ -224,6 +224,7 @@ describe("the package in Node", () => {
     const { refusals, text, decision } = await project.evaluate(
       async ({ prune, loadNano, read }, { task, xml, png }) => {
         const [dump, screenshot, nano] = [read(xml, "utf8"), read(png), await loadNano()];
+        const tapOnNothing = { ...(await nano.act({ task, dump })), action: { name: "Tap" } };
         const calls = [
           [/^TypeError: dump must be a string.*got undefined/, () => prune()],
           [/^TypeError: dump must be a string.*got Promise/, () => prune(Promise.resolve(dump))],
@@ -248,6 +249,7 @@ describe("the package in Node", () => {
             /^TypeError: turn.history\[0\] must be a whole/,
             () => nano.act({ task, dump, history: [{ name: "Back" }] }),
           ],
+          [/^TypeError: turn.history holds .*`element`/, () => nano.act({ task, dump, history: [tapOnNothing] })],
           [
             /^Error: the screenshot is not a readable/,
             () => nano.act({ task, dump, screenshot: screenshot.subarray(0, 99) }),

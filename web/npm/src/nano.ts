@@ -89,5 +89,11 @@ async function act(model: Model, turn: Turn): Promise<Decision> {
     screenshot && input.readBytes(screenshot),
     previousDump === undefined ? undefined : input.readText(previousDump),
   ]);
-  return model.act(text, picture, task, screen, { app, apps, history, previous });
+  return model.act(text, picture, task, screen, { app, apps, history, previous }).catch(blameHistory);
+}
+
+/** The bundle marks a fault in the context's shape with this prefix, and only `history` can still have one. */
+function blameHistory(error: unknown): never {
+  const fault = error instanceof Error ? /^Error: (.*)/s.exec(error.message)?.[1] : undefined;
+  throw fault ? new TypeError(`turn.history holds a malformed decision: ${fault}`) : error;
 }
