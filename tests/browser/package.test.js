@@ -272,14 +272,16 @@ describe("the package in Node", () => {
   });
 
   it("goes on pruning after running out of memory", async () => {
-    project.write({ "huge.xml": hugeDump().xml });
-    const use = async ({ prune, read }, xml) => {
-      const dumps = [read("huge.xml"), read("huge.xml"), read(xml)];
-      return Promise.all(dumps.map((dump) => prune(dump, { format: "compact" }).then(({ text }) => text, String)));
+    // The large one fits only if the memory that the crashes took is given back.
+    const rows = 5000;
+    project.write({ "huge.xml": hugeDump().xml, "large.xml": screenOf(button("Row").repeat(rows)) });
+    const use = ({ prune, read }) => {
+      const dumps = ["huge.xml", "huge.xml", "large.xml"].map((name) => read(name));
+      return Promise.all(dumps.map((dump) => prune(dump).then(({ elements }) => elements.length, String)));
     };
-    const [first, second, text] = await project.evaluate(use, settings.xml, "--wasm-max-mem-pages=160");
+    const [first, second, count] = await project.evaluate(use, null, "--wasm-max-mem-pages=400");
     for (const message of [first, second]) assert.match(message, /^Error: the pruner crashed on this dump/);
-    assert.equal(text, compact);
+    assert.equal(count, rows);
   });
 
   it("holds no more memory after many calls, and frees a model that is dropped", async () => {
