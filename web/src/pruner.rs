@@ -102,7 +102,7 @@ impl Inspection {
             let size = screen.parse().map_err(|error| JsError::new(&format!("the Size field is wrong: {error}")))?;
             dump = dump.with_screen(size);
         }
-        let trace = dump.trace(format.parse()?, &Options { remain_nodes, no_bounds });
+        let trace = dump.trace(format.parse()?, &Options::default().remain_nodes(remain_nodes).no_bounds(no_bounds));
         Ok(Self { dump, trace, elements: OnceCell::new() })
     }
 

@@ -5,6 +5,7 @@ use std::str::FromStr;
 
 /// A fault of real phones that the simulated one can be given. It parses from and prints as a name like `stale-dump`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Trouble {
     /// `uiautomator dump` finds no root node, exits with 0 and leaves the old file in place.
     StaleDump,

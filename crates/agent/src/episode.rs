@@ -14,6 +14,8 @@ pub struct Episode {
     pub task: Option<Task>,
     /// The policy's name, or `user` for a demonstration. Several that took turns are joined by `+`.
     pub played_by: Option<String>,
+    /// `train`, `validation` or `test`, where it comes from a data set that has those.
+    pub part: Option<String>,
     /// Oldest first.
     pub steps: Vec<Step>,
     /// The screen after the last step.
@@ -56,6 +58,7 @@ impl Episode {
             apps: Vec::new(),
             task: None,
             played_by: None,
+            part: None,
             steps,
             end,
             success: None,

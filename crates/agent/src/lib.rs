@@ -1,4 +1,16 @@
 //! Actions, replies and observations of a phone agent, and the loop that joins a [`Phone`] to a [`Policy`].
+//!
+//! ```
+//! use tapwright_agent::{Action, Completion, Profile};
+//! use tapwright_screen::{Dump, Rect};
+//!
+//! let screen = Dump::parse(r#"<hierarchy><node text="OK" clickable="true" bounds="[0,0][1080,2400]"/></hierarchy>"#)?;
+//! let reply = Completion::new(r#"<think>That is it.</think> do(action="Tap", element=[0,0,999,999])"#);
+//! let decision = reply.decision(Profile::MobileRl, &screen);
+//! assert_eq!(decision.action, Action::Tap { element: Rect::new(0, 0, 1080, 2400) });
+//! assert_eq!(decision.label.as_deref(), Some("OK"));
+//! # Ok::<(), tapwright_screen::Error>(())
+//! ```
 
 mod action;
 mod decision;

@@ -69,10 +69,7 @@ impl Plan {
     }
 
     pub fn size(&self) -> usize {
-        match &self.source {
-            Source::Attached { serials, .. } => serials.len(),
-            Source::Avd(avd) => avd.count,
-        }
+        self.source.size()
     }
 
     /// `is_scored` makes a failed dump a fault, which then cannot count against the policy.

@@ -3,6 +3,7 @@
 mod act;
 mod bench;
 mod capture;
+mod completions;
 mod data;
 mod device;
 mod doctor;
@@ -38,7 +39,14 @@ use clap::Parser;
 
 /// Shows what a phone agent sees, runs the agent and trains it.
 #[derive(Parser)]
-#[command(name = "tapwright", version)]
+#[command(
+    name = "tapwright",
+    version,
+    after_help = "Examples:
+  tapwright prune screen.xml --format compact
+  tapwright run \"Set an alarm for 7:30 am\"
+  tapwright train --out runs/first"
+)]
 enum Command {
     Prune(prune::Args),
     Capture(capture::Args),
@@ -58,6 +66,7 @@ enum Command {
     Doctor(doctor::Args),
     #[command(subcommand)]
     Bench(bench::Command),
+    Completions(completions::Args),
 }
 
 fn main() -> ExitCode {
@@ -81,6 +90,7 @@ fn main() -> ExitCode {
         Command::Sim(command) => sim::run(&command),
         Command::Doctor(args) => doctor::run(&args),
         Command::Bench(command) => bench::run(&command),
+        Command::Completions(args) => completions::run(&args),
     };
     match result {
         Ok(()) => ExitCode::SUCCESS,
@@ -119,4 +129,34 @@ fn note(line: impl std::fmt::Display) {
 fn is_closed_pipe(error: &anyhow::Error) -> bool {
     let outermost = error.chain().next().and_then(|cause| cause.downcast_ref::<io::Error>());
     outermost.is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    use super::*;
+
+    fn check_examples(command: &clap::Command, path: &str) {
+        let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
+        let examples: Vec<&str> = help
+            .lines()
+            .filter_map(|line| line.find("tapwright ").filter(|_| line.starts_with("  ")).map(|at| &line[at..]))
+            .collect();
+        assert!(command.has_subcommands() || examples.iter().any(|it| it.starts_with(path)), "`{path}` has no example");
+        for example in examples {
+            let words =
+                shlex::split(example).unwrap().into_iter().take_while(|word| ![">", "|", "&"].contains(&word.as_str()));
+            if let Err(error) = Command::try_parse_from(words) {
+                panic!("{example}\n{error}");
+            }
+        }
+        command.get_subcommands().for_each(|inner| check_examples(inner, &format!("{path} {}", inner.get_name())));
+    }
+
+    #[test]
+    fn every_command_has_an_example_whose_flags_exist() {
+        Command::command().debug_assert();
+        check_examples(&Command::command(), "tapwright");
+    }
 }

@@ -18,6 +18,7 @@ const CHECKPOINTS: usize = 20;
 
 /// Make a `nano` checkpoint from nothing, by training on generated screens
 #[derive(clap::Args)]
+#[command(after_help = "Example:\n  tapwright pretrain --out checkpoints/fresh")]
 pub struct Args {
     /// The folder for the checkpoint's two files
     #[arg(long, value_name = "DIR")]

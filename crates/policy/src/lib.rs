@@ -2,6 +2,25 @@
 //!
 //! [`Nano`] is the small policy that ships with Tapwright, and [`vlm`] has the pretrained ones. They run on any burn
 //! [`Device`]; the `native` feature adds files, downloads and what training needs.
+//!
+//! ```
+//! # #[cfg(feature = "native")] {
+//! use tapwright_agent::{Observation, Turn};
+//! use tapwright_policy::{Device, Nano};
+//! use tapwright_screen::Dump;
+//!
+//! let screen = Dump::parse(
+//!     r#"<hierarchy><node bounds="[0,0][1000,2000]">
+//!          <node text="Wi-Fi" clickable="true" bounds="[0,200][1000,400]"/>
+//!          <node text="Bluetooth" clickable="true" bounds="[0,400][1000,600]"/>
+//!        </node></hierarchy>"#,
+//! )?;
+//! let turn = Turn::new("tap Bluetooth", Observation::new(screen, None));
+//! let decision = pollster::block_on(Nano::shipped(&Device::flex())?.decide(&turn))?;
+//! assert_eq!(decision.label.as_deref(), Some("Bluetooth"));
+//! # }
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod checkpoint;
 mod cpu;
@@ -16,6 +35,7 @@ pub mod vlm;
 
 pub use burn::tensor::Device;
 #[cfg(feature = "native")]
+#[doc(hidden)]
 pub use embedding::build::{Corpus, Meaning, build_embedding};
 pub use error::Error;
 pub use nano::Nano;

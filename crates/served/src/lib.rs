@@ -3,10 +3,12 @@
 //! An [`Endpoint`] is one model on one server. [`Served`] asks it for actions, and [`Judge`] for verdicts. Every call
 //! blocks, and all three can be shared between threads.
 //!
-//! ```no_run
+//! ```
 //! use tapwright_served::{Endpoint, Served, Settings};
 //!
 //! let endpoint = Endpoint::parse("http://localhost:8000/v1#my-model")?.on_retry(|wait| eprintln!("{wait}"));
+//! assert_eq!(endpoint.model(), "my-model");
+//! // The server is first asked when the policy acts.
 //! let policy = Served::new(endpoint, Settings::default())?;
 //! # Ok::<(), tapwright_served::Error>(())
 //! ```

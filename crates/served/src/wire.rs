@@ -64,12 +64,12 @@ pub fn completion(response: &Value) -> Option<Completion> {
     };
     let words = |name: &str| message[name].as_str().filter(|words| !words.is_empty());
     let refusal = words("refusal").filter(|_| text.is_empty());
-    Some(Completion {
-        // A refusal may quote the call that it refuses. Inside a think block that is no action.
-        reasoning: refusal.or(words("reasoning_content")).or(words("reasoning")).unwrap_or_default().to_owned(),
-        text,
-        is_cut_off: matches!(choice["finish_reason"].as_str(), Some("length" | "content_filter" | "abort" | "error")),
-    })
+    let mut completion = Completion::new(text);
+    // A refusal may quote the call that it refuses. Inside a think block that is no action.
+    completion.reasoning = refusal.or(words("reasoning_content")).or(words("reasoning")).unwrap_or_default().to_owned();
+    completion.is_cut_off =
+        matches!(choice["finish_reason"].as_str(), Some("length" | "content_filter" | "abort" | "error"));
+    Some(completion)
 }
 
 /// The names in a list of models; `None` if this is no such list.

@@ -12,11 +12,12 @@
 //! ```
 //!
 //! From the bottom up: `kit` lays views out and draws them, `ui` gives them behaviour, `os` runs the `apps`, `tasks`
-//! says what is wanted of them, and `expert` knows how to get there. The [`drills`] use the kit alone.
+//! says what is wanted of them, and `expert` knows how to get there. The `drills` use the kit alone.
 
 mod apps;
 mod baselines;
 mod dice;
+#[doc(hidden)]
 pub mod drills;
 mod expert;
 mod kit;

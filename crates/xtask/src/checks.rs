@@ -13,6 +13,7 @@ use crate::bundle::Bundle;
 use crate::setup::{self, Npm, WasmTools};
 use crate::shell::{command, heading, run};
 use crate::workspace::Workspace;
+use crate::{install, package};
 
 /// The crates whose tests are too slow without optimisation, or whose libraries are too slow to build twice. Together they turn on just the features that
 /// `cargo build --release` does, so the two share one compiled burn.
@@ -54,6 +55,7 @@ pub fn run_all(workspace: &Workspace, full: bool) -> Result<()> {
     run(npm.command(&www).args(["run", "lint"]))?;
     run(npm.command(&www).args(["run", "typecheck"]))?;
     run(npm.command(&browser_tests).args(["run", "lint", "--if-present"]))?;
+    package::check(workspace, &npm)?;
 
     heading("Linting and type-checking the Python scripts");
     check_python(workspace)?;
@@ -73,6 +75,7 @@ pub fn run_all(workspace: &Workspace, full: bool) -> Result<()> {
 
     while_building_site(|| test_rust(workspace, full))?;
     check_wasm(workspace, &WasmTools::set_up(workspace, &npm)?)?;
+    package::pack(workspace, &npm)?;
 
     heading("Testing the page in Chromium");
     let in_chromium = |script: &str| {
@@ -85,6 +88,7 @@ pub fn run_all(workspace: &Workspace, full: bool) -> Result<()> {
     if full {
         heading("Running SmolVLM in Chromium");
         run(in_chromium("test:full").env("SMOLVLM", setup::smolvlm(workspace)?))?;
+        install::check(workspace)?;
     }
 
     heading(&format!("All checks passed in {} s", start.elapsed().as_secs()));
@@ -137,7 +141,7 @@ fn test_rust(workspace: &Workspace, full: bool) -> Result<()> {
 
     heading("Testing the light crates, with overflow checks");
     let features = "tapwright-data/native,tapwright-web/pruner,tapwright-web/phone";
-    let others = OPTIMISED.iter().flat_map(|&package| ["--exclude", package]);
+    let others = OPTIMISED.iter().chain(&["tapwright-fuzz"]).flat_map(|&package| ["--exclude", package]);
     test(&Vec::from_iter(["--workspace", "--features", features].into_iter().chain(others)))?;
 
     if full {

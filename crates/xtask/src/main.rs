@@ -2,6 +2,8 @@
 
 mod bundle;
 mod checks;
+mod fuzz;
+mod install;
 mod package;
 mod serve;
 mod setup;
@@ -40,6 +42,17 @@ enum Task {
         #[arg(long)]
         full: bool,
     },
+    /// Install the program from a git URL and from its packages, and try both; `test --full` does that too
+    TestInstall,
+    /// Fuzz the parsers, until an input fails or the time is up
+    Fuzz {
+        /// [default: all]
+        #[arg(value_parser = fuzz::TARGETS)]
+        targets: Vec<String>,
+        /// For each target
+        #[arg(long, default_value_t = 10, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+        minutes: u32,
+    },
 }
 
 fn main() -> ExitCode {
@@ -66,5 +79,7 @@ fn run(task: Task) -> Result<()> {
             Ok(())
         }
         Task::Test { full } => checks::run_all(&workspace, full),
+        Task::TestInstall => install::check(&workspace),
+        Task::Fuzz { targets, minutes } => fuzz::run_all(&workspace, &targets, minutes),
     }
 }

@@ -103,6 +103,8 @@ fn a_damaged_record_is_named_by_its_place_and_the_rest_are_kept() {
     desk.run("data check ac")
         .expect(1, &["train/7.zip: not an episode, or one that was cut off", "1 episode(s) are damaged"]);
     assert_eq!(desk.run("data stats ac --json").expect(0, &["7.zip"]).json()["episodes"], 3);
+    desk.run("data import shards --from androidcontrol --out ac").expect(0, &[]);
+    assert!(desk.episodes("ac") == whole);
 }
 
 #[test]
@@ -133,7 +135,18 @@ fn splits_that_come_later_take_the_test_episodes_out_of_training() {
     assert!(desk.path("late/20002.zip").exists());
     desk.run(&format!("{line} --splits splits.json")).expect(0, &[]);
     assert!(desk.episodes("late") == desk.episodes("ac"));
-    desk.run(&format!("{line} --splits {FIRST}")).expect(1, &["is no splits.json"]);
+    // Neither no splits nor other ones bring them back.
+    desk.write("other.json", r#"{"Train": [20001, "20002"], "val": []}"#);
+    for flags in ["", "--splits other.json"] {
+        desk.run(&format!("{line} {flags}")).expect(0, &[]);
+        assert!(desk.episodes("late") == desk.episodes("ac"));
+    }
+    desk.run("data import shards --from androidcontrol --splits other.json --out few")
+        .expect(0, &["2 episode(s) of the set are in none"]);
+    desk.write("other.json", r#"{"train": [0], "app_unseen": [7]}"#);
+    for file in [FIRST, "other.json"] {
+        desk.run(&format!("{line} --splits {file}")).expect(1, &["is no splits.json"]);
+    }
     desk.run("data import shards --from mobilerl --out other").expect(1, &["shards has no traces/trace.jsonl"]);
     desk.run("data import nowhere --from page --out other").expect(1, &["cannot read nowhere"]);
     assert!(!desk.path("other").exists());

@@ -92,9 +92,10 @@ fn android_lab_s_traces_have_pixels_points_and_a_second_source_of_trees() {
     let desk = Desk::new();
     let steps = [
         ("do(action=\"Tap\", element=[0,700,1440,950])", did("Tap", json!({"element": [0, 700, 1440, 950]}))),
-        ("Action: long_press(3)", did("Long Press", json!({"element": [100, 800]}))),
+        ("Thought: Hold it.\nAction: long_press(3)", did("Long Press", json!({"element": [100, 800]}))),
         ("", did("Swipe", json!({"element": null, "direction": "up", "dist": "long"}))),
         ("", did("Launch", json!({"app_name": "Clock"}))),
+        ("", did("Call_API", json!({"instruction": "Sum up", "response": "Settings"}))),
         ("", did("Wait", json!({"interval": 5}))),
     ];
     let mut lines = record(&desk, "logs/setting_1", &steps);
@@ -110,6 +111,9 @@ fn android_lab_s_traces_have_pixels_points_and_a_second_source_of_trees() {
         r#"{"name":"Wait"}"#,
     ];
     assert_eq!(calls(&desk.episode("set/setting_1.zip")), expected);
+    assert!(desk.episode("set/setting_1.zip").steps[1].decision.reply.starts_with("<think>\nThought: Hold it.\n"));
+    desk.run("data check set").expect(0, &["no verdict and no Finish"]);
+    desk.run("data import logs --from androidcontrol --out other").expect(1, &["--from androidlab"]);
 }
 
 #[test]

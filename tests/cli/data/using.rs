@@ -64,6 +64,16 @@ fn training_takes_mixtures_and_never_the_test_part() {
     desk.run("train sft --out mixed --resume").expect(0, &["finished already"]);
 
     desk.run(&format!("{QUICK} --data ac/test --out no")).expect(1, &["kept for validation or for the test"]);
+    // A copy knows its part, and one that does not is known by its twin.
+    desk.write("copies/mine.zip", desk.read("ac/test/20002.zip"));
+    desk.run(&format!("{QUICK} --data copies --out no")).expect(1, &["kept for validation or for the test"]);
+    std::fs::remove_file(desk.path("shards/splits.json")).unwrap();
+    desk.run("data import shards --from androidcontrol --out unsorted").expect(0, &[]);
+    desk.write("copies/train/twin.zip", desk.read("unsorted/20002.zip"));
+    assert_eq!(
+        desk.run("data check copies --json").expect(0, &["twin.zip: it is a copy of"]).json()["parts"],
+        json!({"test": 2})
+    );
     desk.run(&format!("{QUICK} --data ac=0 --out no")).expect(1, &["a weight is above 0"]);
     desk.run(&format!("{QUICK} --data ac=1e9 --data low:ac --out no")).expect(1, &["these weights make an epoch of"]);
     assert!(!desk.path("no").exists());

@@ -119,6 +119,29 @@ fn malformed_messages_are_set_aside_once() {
 }
 
 #[test]
+fn a_full_server_is_told_of_once_and_waited_out() {
+    let rig = Rig::new(&[]);
+    let (worker, trainer) = (rig.start("worker"), trainer(&rig));
+    rig.freeze_in_mid_group(&worker);
+    let limit = |bytes: usize| redis::cmd("CONFIG").arg(("SET", "maxmemory", bytes)).exec(&mut rig.redis()).unwrap();
+    limit(1);
+    worker.signal("CONT");
+    [&trainer, &worker].iter().for_each(|program| program.wait_for("raise its maxmemory"));
+    limit(0);
+    assert_eq!(ends_undisturbed(&rig, trainer, &[&all_accepted()]).stderr.matches("trying again").count(), 1);
+}
+
+#[test]
+fn a_trainer_whose_server_is_gone_stops_when_asked() {
+    let mut rig = Rig::new(&[]);
+    let (worker, trainer) = (rig.start("worker"), trainer(&rig));
+    rig.freeze_in_mid_group(&worker);
+    rig.server = None;
+    trainer.signal("INT");
+    trainer.finish().expect(1, &["--resume"]);
+}
+
+#[test]
 fn a_trainer_without_workers_says_so_and_stops_when_asked() {
     let rig = Rig::new(&[]);
     let trainer = trainer(&rig);

@@ -3,4 +3,4 @@
 mod access;
 mod faults;
 mod results;
-mod rig;
+pub mod rig;

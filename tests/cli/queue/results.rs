@@ -17,20 +17,19 @@ instruction = "Open Notes"
 check = { shell = "false" }
 "#;
 
+/// This machine batches the turns of several groups and a worker those of one, which rounds sums in another order. With
+/// one group at a time the two must agree to the last bit.
 #[test]
-fn a_run_on_workers_is_the_run_on_this_machine_but_for_rounding() {
-    let rig = Rig::new(&[]);
-    rig.lab.run(&format!("{TRAINING} --out run")).expect(0, &[]);
-    let local = rig.trained();
-    assert!(local.metrics.iter().filter(|it| it["gradient_norm"].is_number()).count() >= 4);
-    // A worker batches the turns of one group and this machine those of many, so sums are rounded in another order.
-    assert_eq!(local.metrics.len(), UNDISTURBED.metrics.len());
-    for (here, there) in local.metrics.iter().zip(&UNDISTURBED.metrics) {
-        for (key, value) in here.as_object().unwrap() {
-            let is_close =
-                value.as_f64().zip(there[key].as_f64()).is_some_and(|(a, b)| (a - b).abs() < 1e-3 * a.abs().max(1.0));
-            assert!(is_close || *value == there[key], "{key}: {here} {there}");
-        }
+fn a_run_on_workers_is_the_run_on_this_machine() {
+    let (here, there) = (Rig::new(&[]), Rig::new(&[]));
+    let line = format!("{TRAINING} --set rl.groups=1 --set run.validation_episodes=1 --out run");
+    here.lab.run(&line).expect(0, &[]);
+    let _workers = [there.start("worker"), there.start("worker --jobs 1")];
+    there.start(&line).finish().expect(0, &[]);
+    assert_eq!(here.trained().metrics, there.trained().metrics);
+    assert!(here.trained() == there.trained());
+    for run in [&here.trained(), &*UNDISTURBED] {
+        assert!(run.metrics.iter().filter(|record| record["gradient_norm"].is_number()).count() >= 4);
     }
 }
 

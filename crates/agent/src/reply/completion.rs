@@ -10,6 +10,7 @@ const CUT_OFF: &str = "the reply was stopped, by the token limit or a filter, be
 
 /// What a language model wrote at one step.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Completion {
     /// Its text.
     pub text: String,
@@ -20,6 +21,11 @@ pub struct Completion {
 }
 
 impl Completion {
+    /// A whole reply, with any reasoning in its text.
+    pub fn new(text: impl Into<String>) -> Self {
+        Self { text: text.into(), ..Self::default() }
+    }
+
     /// What the model decided on `screen`, with coordinates as `profile` has them.
     ///
     /// This never fails: a reply that names no action gives [`Action::Unreadable`]. The decision's `reply` is the

@@ -16,6 +16,7 @@ use crate::policy::{PolicyFlag, read_screenshot};
 
 /// Count how often a policy taps the right element, on a file of labelled tasks
 #[derive(clap::Args)]
+#[command(after_help = "Example:\n  tapwright bench grounding tasks.jsonl --dumps screens --policy runs/first")]
 pub struct Args {
     /// One JSON object a line: dump, screenshot (or null), task, kind, and target as [x1,y1,x2,y2] in pixels
     tasks: PathBuf,

@@ -14,6 +14,7 @@ use crate::{heap, input, note};
 
 /// Time the pruner on one core, and measure how time and memory grow with the number of nodes
 #[derive(clap::Args)]
+#[command(after_help = "Example:\n  tapwright bench prune dumps/")]
 pub struct Args {
     /// Dumps to time, or folders of them [default: generated screens]
     #[arg(value_name = "FILE|DIR")]

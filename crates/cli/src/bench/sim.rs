@@ -18,6 +18,7 @@ const PHONES: usize = 1000;
 
 /// Time the simulator on one core (act, write the XML, parse, prune), and measure the memory of 1,000 phones
 #[derive(clap::Args)]
+#[command(after_help = "Example:\n  tapwright bench sim --json")]
 pub struct Args {
     /// How long each of the two timings runs at least, in milliseconds
     #[arg(long, default_value_t = 3000, value_name = "N")]

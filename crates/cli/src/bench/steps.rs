@@ -17,6 +17,7 @@ use crate::progress;
 
 /// Count how often a policy takes the expert's step, given the expert's steps before it
 #[derive(clap::Args)]
+#[command(after_help = "Example:\n  tapwright bench steps --split template --policy runs/first")]
 pub struct Args {
     /// `instance` (new seeds of training templates), `template` (unseen templates) or `app` (unseen apps)
     #[arg(long, default_value = "instance")]

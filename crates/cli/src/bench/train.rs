@@ -26,6 +26,7 @@ type Step = <Nano as Trainable>::Step;
 
 /// Time training and batched inference on all cores, beside the same model in PyTorch
 #[derive(clap::Args)]
+#[command(after_help = "Example:\n  tapwright bench train --python .venv/bin/python")]
 pub struct Args {
     /// A Python that has `torch` and `safetensors`. Without them, only Tapwright is timed
     #[arg(long, value_name = "FILE", default_value = "python3")]

@@ -27,6 +27,7 @@ const MOST_PIXEL_DIFFERENCE: f64 = 1e-5;
 
 /// Check a pretrained model against transformers, and time both on all cores
 #[derive(clap::Args)]
+#[command(after_help = "Example:\n  tapwright bench vlm --python .venv/bin/python")]
 pub struct Args {
     /// `hf:OWNER/NAME`, or the folder of a model or an adapter
     #[arg(long, value_name = "P", default_value = "hf:HuggingFaceTB/SmolVLM-256M-Instruct")]

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use tapwright_data::sets::{Import, Imported, Origin};
+use tapwright_data::sets::{Import, Imported, Origin, Part, Set};
 
 use crate::note;
 use crate::progress::{Logged, bar};
@@ -53,5 +53,11 @@ pub fn run(args: &Args) -> Result<()> {
     );
     writeln!(io::stdout(), "{}", if args.json { serde_json::to_string(&imported)? } else { line })?;
     ensure!(episodes > 0, "nothing could be imported");
+    let unassigned = Set::open(&args.out)?.of(&[Part::Unassigned]).len();
+    if import.has_splits() && unassigned > 0 {
+        note(format_args!(
+            "warning: {unassigned} episode(s) of the set are in none of the splits, and would be trained on"
+        ));
+    }
     Ok(())
 }

@@ -37,7 +37,7 @@ pub struct Args {
     #[arg(long, required_unless_present_any = ["tasks", "phone", "data"], conflicts_with = "tasks")]
     split: Option<Split>,
     /// Play nothing, and compare each step with that of the stored demonstrations in this folder. Of a set that has a
-    /// folder `test`, only that is used
+    /// part `test`, only that is used
     #[arg(long, value_name = "DIR", conflicts_with_all = ["split", "tasks", "judge", "phone", "queue", "out", "max_steps"])]
     data: Option<PathBuf>,
     /// What the policy is told there: `high`, the episode's goal and the steps so far, or `low`, each step's own

@@ -65,9 +65,12 @@ pub fn run(args: &Args, folder: &Path) -> Result<()> {
 fn members(args: &Args, folder: &Path) -> Result<Vec<Member>> {
     let (set, part) = (Set::open(folder)?, if args.validation { Part::Validation } else { Part::Test });
     let mut members = set.of(&[part]);
-    ensure!(!members.is_empty() || !args.validation, "{} has no folder `validation`", folder.display());
+    ensure!(!members.is_empty() || !args.validation, "{} has no part `validation`", folder.display());
     if members.is_empty() {
         members = set.members().to_vec();
+        if members.iter().any(|member| member.part == Part::Train) {
+            note("warning: the set has no part `test`, so episodes for training are scored");
+        }
     } else if members.len() < set.members().len() {
         note(format_args!("scoring the {} episode(s) in `{}`", members.len(), part.name()));
     }

@@ -123,7 +123,7 @@ fn checked_inputs(args: &Args) -> Vec<PathBuf> {
 }
 
 fn prune(dump: &Dump, target: Option<&Path>, args: &Args, tokens: Option<&TokenCounter>) -> Result<Pruned> {
-    let options = Options { remain_nodes: args.remain_nodes, no_bounds: args.no_bounds };
+    let options = Options::default().remain_nodes(args.remain_nodes).no_bounds(args.no_bounds);
     let mut text = dump.render(args.format, &options);
     let figures = if args.stats || tokens.is_some() {
         let tokens = tokens.map(|tokens| anyhow::Ok((tokens.count(dump.xml())?, tokens.count(&text)?))).transpose()?;

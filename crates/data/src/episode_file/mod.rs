@@ -9,7 +9,7 @@ use tapwright_agent::{Decision, Task};
 use tapwright_screen::Size;
 pub use write::write_episode;
 
-const INDEX_FILE: &str = "episode.json";
+pub const INDEX_FILE: &str = "episode.json";
 const FORMAT: &str = "tapwright-episode";
 const VERSION: u32 = 1;
 
@@ -27,6 +27,8 @@ struct Index {
     instruction: String,
     task: Option<Task>,
     played_by: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    part: Option<String>,
     /// 1 or 0; null if nothing judged the episode.
     reward: Option<u8>,
     apps: Vec<String>,

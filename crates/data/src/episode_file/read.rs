@@ -54,7 +54,7 @@ pub fn read(bytes: &[u8], decode: Decoder) -> Result<Episode, EpisodeError> {
     }
     let mut episode = Episode::new(index.instruction, steps, archive.screen(index.end)?);
     (episode.apps, episode.task, episode.played_by) = (index.apps, index.task, index.played_by);
-    episode.success = index.reward.map(|reward| reward > 0);
+    (episode.success, episode.part) = (index.reward.map(|reward| reward > 0), index.part);
     Ok(episode)
 }
 

@@ -36,6 +36,7 @@ fn write(episode: &Episode, pictures: &[Option<&[u8]>]) -> ZipResult<Vec<u8>> {
         instruction: episode.instruction.clone(),
         task: episode.task.clone(),
         played_by: episode.played_by.clone(),
+        part: episode.part.clone(),
         reward: episode.success.map(u8::from),
         apps: episode.apps.clone(),
         end: archive.add_screen(steps.len(), &episode.end)?,

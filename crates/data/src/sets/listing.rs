@@ -1,15 +1,17 @@
 //! Which episodes a folder has, and which of them may be trained on.
 
+use std::collections::HashMap;
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
+use rayon::prelude::*;
 use serde::Serialize;
 use tapwright_agent::{Action, Decision, Episode, Screenshot, Step};
 use walkdir::WalkDir;
 
-use super::import::JOURNAL;
+use super::identity::{Fingerprint, identify};
 use super::{Damage, Error};
 use crate::episode_file::read::{self, Decoder};
 
@@ -28,22 +30,25 @@ pub struct Set {
 pub struct Member {
     /// Where it is.
     pub path: PathBuf,
-    /// By the folder that it is in.
+    /// By what it says itself, and by the folders that it is in. Of several, the one furthest from training counts,
+    /// and so does that of a copy elsewhere in the set.
     pub part: Part,
+    /// `None` if it cannot be read.
+    pub(super) fingerprint: Option<Fingerprint>,
 }
 
-/// What an episode is for.
+/// What an episode is for. The later ones are further from training.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Part {
-    /// It is in none of the folders below.
+    /// Nothing says. It is trained on.
     Unassigned,
-    /// In `train`.
+    /// To be trained on.
     Train,
-    /// In `validation`: for choosing settings.
+    /// For choosing settings.
     Validation,
-    /// In `test`: never trained on.
+    /// Never trained on.
     Test,
 }
 
@@ -61,9 +66,7 @@ pub enum Instructions {
 impl Set {
     /// `path` may also be one episode. It is an error if there is none.
     pub fn open(path: &Path) -> Result<Self, Error> {
-        let is_episode = |file: &PathBuf| file == path || has_extension(file, &["zip"]);
-        let member = |file: PathBuf| Member { part: Part::of(&file, path), path: file };
-        let members: Vec<Member> = files_below(path)?.into_iter().filter(is_episode).map(member).collect();
+        let members = members_below(path)?;
         match members.is_empty() {
             true => {
                 Err(Error::unfit(path, "has no episodes, which are .zip files; `tapwright data import` makes them"))
@@ -111,19 +114,13 @@ impl Part {
         ["", "train", "validation", "test"][self as usize]
     }
 
-    /// A folder at or above `root` counts only where an import made it, since anybody may work in one named `test`.
-    fn of(file: &Path, root: &Path) -> Self {
-        let [file, root] = [file, root].map(|path| std::path::absolute(path).unwrap_or_else(|_| path.to_owned()));
-        let counts = |folder: &&Path| !root.starts_with(folder) || folder.with_file_name(JOURNAL).exists();
-        let named = |folder: &Path| {
-            Self::NAMED
-                .into_iter()
-                .find(|part| folder.file_name().is_some_and(|it| it.eq_ignore_ascii_case(part.name())))
-        };
-        file.ancestors()
-            .skip(1)
-            .find_map(|folder| named(folder).filter(|_| counts(&folder)))
-            .unwrap_or(Self::Unassigned)
+    pub(super) fn named(name: &str) -> Option<Self> {
+        match &*name.to_lowercase() {
+            "train" => Some(Self::Train),
+            "validation" | "valid" | "val" | "dev" => Some(Self::Validation),
+            "test" => Some(Self::Test),
+            _ => None,
+        }
     }
 }
 
@@ -155,6 +152,26 @@ pub fn finished(mut episode: Episode) -> Episode {
         episode.steps.push(Step::new(episode.end.clone(), decision));
     }
     episode
+}
+
+pub fn members_below(path: &Path) -> Result<Vec<Member>, Error> {
+    let member = |file: PathBuf| {
+        let (fingerprint, stated) = File::open(&file).ok().and_then(identify).unzip();
+        // Only below `path`, since anybody may work in a folder named `test`.
+        let folders = file.strip_prefix(path).ok().and_then(Path::parent).into_iter().flatten();
+        let part = folders.filter_map(|name| Part::named(name.to_str()?)).chain(stated).max();
+        Member { path: file, part: part.unwrap_or(Part::Unassigned), fingerprint }
+    };
+    let files = files_below(path)?.into_par_iter().filter(|file| file == path || has_extension(file, &["zip"]));
+    let mut members: Vec<Member> = files.map(member).collect();
+    let mut furthest = HashMap::new();
+    for Member { part, fingerprint, .. } in members.iter().filter(|member| member.fingerprint.is_some()) {
+        furthest.entry(*fingerprint).and_modify(|it: &mut Part| *it = (*it).max(*part)).or_insert(*part);
+    }
+    members
+        .iter_mut()
+        .for_each(|member| member.part = furthest.get(&member.fingerprint).copied().unwrap_or(member.part));
+    Ok(members)
 }
 
 /// In the order of their paths, without what is hidden or what archivers leave. Links are followed.

@@ -1,6 +1,7 @@
 //! A set is a folder of stored episodes. `docs/data.md` says how other formats map to it.
 
 mod export;
+mod identity;
 mod import;
 mod listing;
 mod survey;

@@ -55,7 +55,15 @@ impl Set {
             on_news(News::Advanced(1));
             read.map_or_else(|it| Survey { damaged: vec![it], ..Survey::default() }, |it| Survey::of(member, &it))
         };
-        self.members().par_iter().map(of_one).reduce(Survey::default, Survey::joined)
+        let (mut survey, mut firsts) =
+            (self.members().par_iter().map(of_one).reduce(Survey::default, Survey::joined), BTreeMap::new());
+        for Member { path, fingerprint, .. } in self.members().iter().filter(|member| member.fingerprint.is_some()) {
+            let first = *firsts.entry(fingerprint).or_insert(path);
+            survey.doubtful.extend(
+                (first != path).then(|| Damage::new(path.display(), format!("it is a copy of {}", first.display()))),
+            );
+        }
+        survey
     }
 }
 
@@ -71,8 +79,12 @@ impl Survey {
             ..Self::default()
         };
         let path = member.path.display();
-        let of_all =
-            [(episode.instruction.trim().is_empty(), "no instruction"), (episode.steps.is_empty(), "no steps")];
+        let is_finished = episode.steps.last().is_none_or(|it| matches!(it.decision.action, Action::Finish { .. }));
+        let of_all = [
+            (episode.instruction.trim().is_empty(), "no instruction"),
+            (episode.steps.is_empty(), "no steps"),
+            (episode.success.is_none() && !is_finished, "no verdict and no Finish, so it may be a failure"),
+        ];
         survey
             .doubtful
             .extend(of_all.iter().filter(|it| it.0).map(|it| Damage::new(&path, format!("it has {}", it.1))));

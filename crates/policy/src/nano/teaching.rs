@@ -55,6 +55,7 @@ impl Nano {
 
     /// `action` as the output heads would give it on this turn, or `None` if they cannot. A touch on no element
     /// becomes one on the nearest cell of the screenshot; anything else comes back as it is.
+    #[doc(hidden)]
     pub fn express(&self, turn: &Turn, action: &Action) -> Option<Action> {
         let input = Input::new(turn, &self.reader).ok()?;
         Some(answer(&spell(None, action, &input)?, &input).1)

@@ -107,6 +107,7 @@ impl Vlm {
 
     /// The same model with a later state of its adapter, as [`Trainable::files`](crate::Trainable::files) gave it.
     /// The two share their weights, which are not read again.
+    #[doc(hidden)]
     pub fn with_adapter(&self, files: &dyn ModelFiles) -> Result<Self, Error> {
         let mut peft = Peft::read(files)?.ok_or_else(|| missing(peft::CONFIG))?;
         for (layer, [outputs, inputs]) in &self.slots {

@@ -179,9 +179,7 @@ mod tests {
             }
             let text = cursor.reply();
             assert!(count <= 30 + CALL_TOKENS && text.len() + 1 == cursor.text.len(), "{text}");
-            let action = |text: &str| {
-                Completion { text: text.into(), ..Completion::default() }.decision(Profile::General, &screen).action
-            };
+            let action = |text: &str| Completion::new(text).decision(Profile::General, &screen).action;
             assert!(!matches!(action(&text), Action::Unreadable { .. }), "{text}");
             assert_eq!(action(&text), action(&text[text.find("<answer>").unwrap()..]), "{text}");
             kinds.insert(std::mem::discriminant(&action(&text)));

@@ -50,6 +50,7 @@ pub use files::{Source, merge};
 use grammar::Grammar;
 use network::{Adapter, Backbone, Loader};
 #[cfg(feature = "native")]
+#[doc(hidden)]
 pub use probe::Probe;
 use prompt::{Asker, Chat, Question, Vocabulary};
 use serde::Serialize;
@@ -216,7 +217,7 @@ impl Vlm {
     }
 
     fn decision(&self, draft: &Draft, question: &Question, turn: &Turn) -> Decision {
-        let completion = Completion { text: draft.cursor.reply(), ..Completion::default() };
+        let completion = Completion::new(draft.cursor.reply());
         let mut decision = completion.decision(self.settings.profile, &turn.observation.dump);
         decision.log_probability = draft.log_probabilities[draft.cursor.thought_tokens..].iter().sum();
         decision.warnings.clone_from(&question.warnings);

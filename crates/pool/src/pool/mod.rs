@@ -20,6 +20,7 @@ use crate::{Adb, Avd, Error, PhoneSettings, Tasks};
 
 /// Where a pool's phones come from.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub enum Source {
     /// Phones or emulators that are running already.
     Attached {
@@ -30,6 +31,16 @@ pub enum Source {
     },
     /// Emulators that the pool starts, and stops when it is dropped.
     Avd(Avd),
+}
+
+impl Source {
+    /// How many phones.
+    pub fn size(&self) -> usize {
+        match self {
+            Self::Attached { serials, .. } => serials.len(),
+            Self::Avd(avd) => avd.count,
+        }
+    }
 }
 
 /// Supervised phones of one kind.
@@ -91,6 +102,7 @@ impl Pool {
     }
 
     /// What its phones have in common.
+    #[doc(hidden)]
     pub fn likeness(&self) -> Result<Likeness, Error> {
         if self.size() > 1 {
             return Ok(self.shelf.standard(0).expect("a pool is open from its start until it is dropped"));

@@ -1,7 +1,7 @@
 //! Where the server is, and how to log in. Nothing here can print a password.
 
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, Mutex};
+use std::time::Instant;
 use std::{env, fmt};
 
 use percent_encoding::percent_decode_str;
@@ -22,8 +22,8 @@ pub struct Queue {
     pub(super) client: Client,
     shown: String,
     pub(super) on_news: OnNews,
-    /// Shared by all connections, so that an outage is told of once.
-    pub(super) is_down: Arc<AtomicBool>,
+    /// Of an outage that is not over. All connections share it, so that it is told of once.
+    pub(super) last_failure: Arc<Mutex<Option<Instant>>>,
 }
 
 /// The contents of PEM files, for TLS.
@@ -75,8 +75,12 @@ impl Queue {
                 Client::build_with_tls(server, TlsCertificates { client_tls, root_cert: authority })
             }
         };
-        let queue =
-            Self { client: client.map_err(refusal)?, shown: url, on_news: Arc::new(on_news), is_down: Arc::default() };
+        let queue = Self {
+            client: client.map_err(refusal)?,
+            shown: url,
+            on_news: Arc::new(on_news),
+            last_failure: Arc::default(),
+        };
         Link::new(&queue).now(|server| redis::cmd("PING").exec(server))?;
         Ok(queue)
     }

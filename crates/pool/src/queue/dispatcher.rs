@@ -180,7 +180,7 @@ impl Dispatcher {
     /// How many are at work. Now and then it says if there are none.
     fn phones(&mut self) -> Result<usize, Error> {
         let (shared, queue) = (lock(&self.shared), &self.link.queue);
-        if shared.phones > 0 {
+        if shared.phones > 0 || lock(&queue.last_failure).is_some() {
             self.next_reminder = Instant::now() + SILENCE;
         } else if Instant::now() > self.next_reminder {
             self.next_reminder = Instant::now() + BETWEEN_REMINDERS;

@@ -6,6 +6,8 @@ use std::sync::Arc;
 use redis::{Commands, Connection, RedisResult};
 use sha2::{Digest, Sha256};
 
+use super::wire::LIFE_SECONDS;
+
 /// Contents by name: all that a worker needs to know before it can play a job.
 pub type Files = BTreeMap<String, Arc<[u8]>>;
 
@@ -36,6 +38,7 @@ pub fn store(server: &mut Connection, files: &BTreeMap<String, Arc<[u8]>>) -> Re
             redis::pipe().sadd(INDEX, checksum).del(key(checksum)).exec(server)?;
             parts.into_iter().try_for_each(|part| redis::cmd("RPUSH").arg(key(checksum)).arg(part).exec(server))?;
         }
+        redis::pipe().expire(key(checksum), LIFE_SECONDS).expire(INDEX, LIFE_SECONDS).exec(server)?;
     }
     Ok(())
 }

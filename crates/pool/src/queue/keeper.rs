@@ -56,12 +56,13 @@ impl Keeper {
 
     pub fn beat(&mut self, shared: &Mutex<Shared>) -> Result<(), Error> {
         let id = lock(shared).run.id.clone();
-        if !self.hold(&id)? {
-            return Ok(());
-        }
         let look = |server: &mut Connection| Ok((records::read_board(server)?.now_ms, records::read_workers(server)?));
-        let Some((now_ms, workers)) = self.link.attempt(look)? else { return Ok(()) };
-        let present = || workers.values().filter(|it| it.refusal.is_none() && it.silence(now_ms) < SILENCE);
+        let Some((now_ms, workers)) = (if self.hold(&id)? { self.link.attempt(look)? } else { None }) else {
+            lock(shared).phones = 0;
+            return Ok(());
+        };
+        let present =
+            || workers.values().filter(|it| it.refusal.is_none() && it.phones > 0 && it.silence(now_ms) < SILENCE);
         let run = {
             let Shared { run, phones, .. } = &mut *lock(shared);
             run.outfit = run.outfit.take().or_else(|| commonest(present(), &run.tasks));
@@ -87,6 +88,7 @@ impl Keeper {
                 Some(why) if worker.seen_ms >= started_ms => format!("is turned away: {}", printable(why)),
                 _ if worker.serves.as_deref() != Some(run) => continue,
                 _ if worker.silence(now_ms) >= SILENCE => "has fallen silent; others take its groups over".to_owned(),
+                _ if worker.phones == 0 => "has no phone that works; its own log says why".to_owned(),
                 _ => "is at work".to_owned(),
             };
             if self.told.insert(name.clone(), news.clone()).as_ref() != Some(&news) {

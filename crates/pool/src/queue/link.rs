@@ -1,18 +1,20 @@
 //! A connection that is made again when it breaks.
 
-use std::sync::atomic::Ordering::Relaxed;
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use redis::{Connection, ErrorKind, RedisError, RedisResult};
+use redis::{Connection, ErrorKind, RedisError, RedisResult, ServerError};
 
-use super::Queue;
 use super::address::PASSWORD_VARIABLE;
+use super::{Queue, lock};
 use crate::Error;
+use crate::error::excerpt;
 
 /// For connecting, and for each read and write. A server that is silent for so long counts as gone.
 const PATIENCE: Duration = Duration::from_secs(10);
 const BETWEEN_TRIES: Duration = Duration::from_millis(200);
+/// A full server answers reads, and refuses writes. So one is back only when nothing has failed for this long.
+const CALM: Duration = Duration::from_secs(2);
 
 pub struct Link {
     pub queue: Queue,
@@ -26,24 +28,30 @@ impl Link {
 
     /// Any failure is an error.
     pub fn now<T>(&mut self, work: impl FnOnce(&mut Connection) -> RedisResult<T>) -> Result<T, Error> {
-        self.call(work).map_err(|error| self.explain(&error))
+        self.call(work).map_err(|error| {
+            let is_garbled = error.is_timeout() || error.to_string().contains("reset by peer");
+            let advice = if is_garbled { "; see whether it needs redis:// or, for TLS, rediss://" } else { "" };
+            Error::Queue(self.explain(&error) + advice)
+        })
     }
 
     /// `None`, after a pause, for a failure that may pass. The server may have done the work all the same.
     pub fn attempt<T>(&mut self, work: impl FnOnce(&mut Connection) -> RedisResult<T>) -> Result<Option<T>, Error> {
         let (result, queue) = (self.call(work), &self.queue);
-        if result.is_ok() && queue.is_down.swap(false, Relaxed) {
-            queue.say(format_args!("the queue {queue} is back"));
-        }
         match result {
-            Ok(value) => return Ok(Some(value)),
-            Err(error) if is_lasting(&error) => return Err(self.explain(&error)),
-            // The dispatcher makes its stream anew for each run, and after the server has lost it.
-            Err(error) if matches!(code_of(&error).as_deref(), Some("NOGROUP" | "UNBLOCKED")) => {}
-            Err(error) if !queue.is_down.swap(true, Relaxed) => {
-                queue.say(format_args!("warning: {}; trying again until it works", self.explain(&error)));
+            Ok(value) => {
+                if lock(&queue.last_failure).take_if(|failed| failed.elapsed() > CALM).is_some() {
+                    queue.say(format_args!("the queue {queue} is back"));
+                }
+                return Ok(Some(value));
             }
-            Err(_) => {}
+            Err(error) if is_lasting(&error) => return Err(Error::Queue(self.explain(&error))),
+            Err(error) if is_routine(&error) => {}
+            Err(error) => {
+                if lock(&queue.last_failure).replace(Instant::now()).is_none() {
+                    queue.say(format_args!("warning: {}; trying again until it works", self.explain(&error)));
+                }
+            }
         }
         thread::sleep(BETWEEN_TRIES);
         Ok(None)
@@ -65,29 +73,40 @@ impl Link {
         Ok(value)
     }
 
-    fn explain(&self, error: &RedisError) -> Error {
-        let text = error.to_string();
-        let advice = if is_about_the_login(error) {
-            format!("; give its password in the address, or in {PASSWORD_VARIABLE}")
-        } else if text.contains("UnknownIssuer") {
-            "; give the certificate of its authority with --queue-ca".to_owned()
-        } else if text.contains("CertificateRequired") {
-            "; give this side's certificate with --queue-cert and --queue-key".to_owned()
-        } else if error.is_timeout() || text.contains("reset by peer") {
-            "; if it never answers, see whether it needs redis:// or, for TLS, rediss://".to_owned()
-        } else if text.contains("unknown command") || text.contains("syntax error") {
-            "; it must be Redis 6.2 or later, or Valkey".to_owned()
-        } else {
-            String::new()
+    fn explain(&self, error: &RedisError) -> String {
+        let text = match first_refusal(error) {
+            Some(refusal) => format!("{} {}", refusal.code(), refusal.details().unwrap_or_default()),
+            None if error.is_timeout() => format!("no answer in {} s", PATIENCE.as_secs()),
+            None => error.to_string(),
         };
-        Error::Queue(format!("the queue {} does not work: {}{advice}", self.queue, crate::error::excerpt(&text)))
+        let login = format!("; check the user, and the password in the address or in {PASSWORD_VARIABLE}");
+        let advice = [
+            ("UnknownIssuer", "; give the certificate of its authority with --queue-ca"),
+            ("CertificateRequired", "; give this side's certificate with --queue-cert and --queue-key"),
+            ("NOPERM", "; the user needs all commands on the keys ~tapwright:*"),
+            ("OOM", "; raise its maxmemory, to hold the weights and a few answers for each worker"),
+            ("unknown command", "; it must be Redis 6.2 or later, or Valkey"),
+            ("syntax error", "; it must be Redis 6.2 or later, or Valkey"),
+        ];
+        let advice = advice.into_iter().find(|(sign, _)| text.contains(sign)).map(|(_, advice)| advice);
+        let advice = advice.or(is_about_the_login(error).then_some(&login)).unwrap_or_default();
+        format!("the queue {} does not work: {}{advice}", self.queue, excerpt(&text))
     }
 }
 
-/// The first word of the server's refusal, also of one inside a transaction.
+/// The server's own words, also from inside a transaction.
+fn first_refusal(error: &RedisError) -> Option<ServerError> {
+    Some(error.clone().into_server_errors()?.first()?.1.clone())
+}
+
 fn code_of(error: &RedisError) -> Option<String> {
-    let first = || Some(error.clone().into_server_errors()?.first()?.1.code().to_owned());
-    first().or_else(|| error.code().map(str::to_owned))
+    first_refusal(error).map(|refusal| refusal.code().to_owned()).or_else(|| error.code().map(str::to_owned))
+}
+
+/// The dispatcher makes its stream anew for each run, and a signal ends a wait for a reply.
+fn is_routine(error: &RedisError) -> bool {
+    matches!(code_of(error).as_deref(), Some("NOGROUP" | "UNBLOCKED"))
+        || error.to_string().contains("Interrupted system call")
 }
 
 fn is_about_the_login(error: &RedisError) -> bool {

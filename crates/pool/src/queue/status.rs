@@ -48,7 +48,7 @@ pub struct RunStatus {
 pub struct WorkerStatus {
     /// Its host's name, and a random part.
     pub name: String,
-    /// `working`, `waiting` (for a run), `silent` or `turned away`.
+    /// `working`, `waiting` (for a run), `no phones`, `silent` or `turned away`.
     pub state: &'static str,
     /// Why it was turned away.
     pub reason: Option<String>,
@@ -117,6 +117,7 @@ fn worker(name: &str, presence: &Presence, now_ms: u64) -> WorkerStatus {
         state: match (&presence.refusal, &presence.serves) {
             (Some(_), _) => "turned away",
             _ if silence >= SILENCE => "silent",
+            _ if phones == 0 => "no phones",
             (_, Some(_)) => "working",
             (_, None) => "waiting",
         },

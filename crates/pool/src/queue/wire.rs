@@ -28,6 +28,9 @@ pub const ASIDE: &str = "tapwright:aside";
 /// The consumer group of `ORDERS`.
 pub const GROUP: &str = "workers";
 
+/// What a killed run has left is gone after this. A run that lives renews it, or sends it again.
+pub const LIFE_SECONDS: i64 = 3600;
+
 /// A server takes no longer string, unless it is told to.
 const LONGEST_BODY: usize = 512 << 20;
 const LONGEST_UNPACKED: u64 = 4 << 30;

@@ -115,9 +115,9 @@ pub fn serve(queue: &Queue, outfit: Outfit, work: &impl Work, stop: &AtomicBool)
     let (link, next_beat) = (Link::new(queue), Instant::now());
     let mut intake = Intake { link, outfit, run: None, next_beat, should_claim: false, said: String::new() };
     thread::scope(|scope| worker.run(scope, &mut intake))?;
+    drop(worker.beat(&mut intake));
     if let Some(why) = worker.refusal.get() {
         // The record stays, with the reason.
-        drop(worker.beat(&mut intake));
         return Err(Error::Queue(format!("turned away: {why}")));
     }
     // A server that is gone forgets the worker by itself.
@@ -187,8 +187,12 @@ impl<W: Work> Worker<'_, W> {
             // Claiming an order resets its idle time. With JUSTID that does not count as a delivery.
             commands.cmd("XCLAIM").arg((ORDERS, GROUP, &self.name, 0)).arg(&ledger.held).arg("JUSTID");
         }
+        let held = ledger.held.clone();
         drop(ledger);
-        intake.link.attempt(|server| commands.exec(server)).map(drop)
+        intake
+            .link
+            .attempt(|server| commands.exec(server).and_then(|()| release_missed(server, &self.name, &held)))
+            .map(drop)
     }
 
     /// The run, if this worker may serve it.
@@ -223,6 +227,18 @@ impl<W: Work> Worker<'_, W> {
         let order = reply.flatten().into_iter().flat_map(|reply| reply.keys).flat_map(|stream| stream.ids).next();
         Ok(order.map(|order| (order, 1)))
     }
+}
+
+/// An order whose delivery a broken connection or a signal cut short is this worker's, and it does not know. Any
+/// worker may claim that at once.
+fn release_missed(server: &mut Connection, name: &str, held: &[String]) -> RedisResult<()> {
+    const LONG_AGO_MS: u64 = 1 << 32;
+    let own: StreamPendingCountReply =
+        server.xpending_consumer_count(ORDERS, GROUP, "-", "+", held.len() + 16, name)?;
+    for missed in own.ids.iter().filter(|order| !held.contains(&order.id)) {
+        redis::cmd("XCLAIM").arg((ORDERS, GROUP, name, 0, &missed.id, "IDLE", LONG_AGO_MS, "JUSTID")).exec(server)?;
+    }
+    Ok(())
 }
 
 /// The oldest order whose worker has been silent for `idle_ms`.

@@ -31,8 +31,7 @@ fn a_row_owns_its_labels_in_reading_order_and_its_switch_stays_apart() {
 
 #[test]
 fn without_bounds_elements_are_numbered_by_their_ids() {
-    let output =
-        Dump::parse(&screen(ROW)).unwrap().render(Format::Compact, &Options { no_bounds: true, ..Options::default() });
+    let output = Dump::parse(&screen(ROW)).unwrap().render(Format::Compact, &Options::default().no_bounds(true));
     assert_lines(&output, &["0 scroll", " 1 click: Wi-Fi | Home", "  2 Switch checked #toggle"]);
 }
 
@@ -162,7 +161,8 @@ fn only_the_screen_clips_and_remain_nodes_keeps_the_rest() {
           Button 0,200,99,299 clickable text="Hidden" visible-to-user="false""#,
     );
     assert_lines(&render(&xml, Format::Compact), &["[900,0,999,99] click: Edge"]);
-    let output = Dump::parse(&xml).unwrap().render(Format::Compact, &Options { remain_nodes: true, no_bounds: true });
+    let output =
+        Dump::parse(&xml).unwrap().render(Format::Compact, &Options::default().remain_nodes(true).no_bounds(true));
     assert_lines(&output, &["0 click: Edge", "1 click offscreen: Next page", "2 click offscreen: Hidden"]);
 }
 

@@ -47,7 +47,7 @@ fn nodes_must_lie_inside_the_screen_and_a_valid_parent() {
     let kept =
         ["View;;edges;[0,0][500,500]", "View;;bad parent;[0,700][99,799]", "View;;no parent box;[0,800][99,899]"];
     assert_lines(&render(&xml, Format::Paper), &kept);
-    let all = Dump::parse(&xml).unwrap().render(Format::Paper, &Options { remain_nodes: true, ..Options::default() });
+    let all = Dump::parse(&xml).unwrap().render(Format::Paper, &Options::default().remain_nodes(true));
     assert_lines(
         &all,
         &[kept[0], "View;;past parent;[0,0][501,500]", kept[1], "View;;past screen;[-1,700][99,799]", kept[2]],

@@ -94,7 +94,7 @@ proptest! {
         let numbered: String = outline.split('@').enumerate().map(|(n, piece)| format!("{piece}{}", if piece.ends_with('\n') { String::new() } else { n.to_string() })).collect();
         let dump = Dump::parse(&screen(&numbered)).unwrap();
         assert_nothing_usable_is_lost(&dump);
-        assert_traces_agree(&dump, &Options { remain_nodes, no_bounds: false });
+        assert_traces_agree(&dump, &Options::default().remain_nodes(remain_nodes));
     }
 
     #[test]
@@ -145,7 +145,7 @@ fn extreme_boxes_never_overflow() {
             format!(r#"<node clickable="true" displayed="true" text="a" bounds="[{low},{low}][{high},{high}]">"#);
         let xml = format!(r#"<hierarchy>{node}{node}</node></node><node bounds="[0,0][1,1]"/></hierarchy>"#);
         for remain_nodes in [false, true] {
-            assert_traces_agree(&Dump::parse(&xml).unwrap(), &Options { remain_nodes, no_bounds: false });
+            assert_traces_agree(&Dump::parse(&xml).unwrap(), &Options::default().remain_nodes(remain_nodes));
         }
     }
 }

@@ -43,7 +43,7 @@ pub fn account(episode: &Episode) -> String {
 
 fn elements(observation: &Observation) -> String {
     // Boxes are most of a list's tokens, and the picture shows the places better.
-    let list = observation.dump.render(Format::Compact, &Options { no_bounds: true, ..Options::default() });
+    let list = observation.dump.render(Format::Compact, &Options::default().no_bounds(true));
     let app = observation.app.as_ref().map(|app| format!("App: {app:?}\n")).unwrap_or_default();
     app + if list.is_empty() { "(its elements could not be read)" } else { list.trim_end() }
 }

@@ -36,7 +36,7 @@ mod tests {
     use super::*;
 
     fn verdict(text: &str) -> Option<bool> {
-        read(&Completion { text: text.into(), ..Completion::default() }).ok()
+        read(&Completion::new(text)).ok()
     }
 
     #[test]
@@ -73,6 +73,8 @@ mod tests {
             assert_eq!(verdict(reply), expected, "{reply}");
         }
         let text = "<analysis>It wrote </analysis><ans>1</ans>".to_owned();
-        assert_eq!(read(&Completion { text, is_cut_off: true, ..Completion::default() }), Err("was cut off"));
+        let mut cut_off = Completion::new(text);
+        cut_off.is_cut_off = true;
+        assert_eq!(read(&cut_off), Err("was cut off"));
     }
 }

@@ -10,6 +10,7 @@ use crate::dice::{Dice, derive};
 
 /// How far an evaluation's tasks are from those of training.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Split {
     /// New seeds of the training templates.
     Instance,

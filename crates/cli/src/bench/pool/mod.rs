@@ -28,6 +28,7 @@ const ROUNDS: usize = 5;
 
 /// Time a pool of simulated adb phones: first all sound, then with a fifth killed or hung
 #[derive(clap::Args)]
+#[command(after_help = "Example:\n  tapwright bench pool --phones 64 --step-time 0.5")]
 pub struct Args {
     /// How many phones
     #[arg(long, value_name = "N", default_value_t = 256, value_parser = clap::value_parser!(u16).range(5..=4096))]

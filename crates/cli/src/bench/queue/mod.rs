@@ -2,7 +2,6 @@
 
 mod crowd;
 
-use std::cell::RefCell;
 use std::io::{self, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
@@ -11,18 +10,20 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, ensure};
 use crowd::SlowPhones;
 use serde::Serialize;
-use tapwright_policy::{Device, Nano};
+use tapwright_agent::Task;
+use tapwright_policy::{Device, Nano, Trainable};
 use tapwright_pool::Likeness;
-use tapwright_pool::queue::{self, Certificates, Dispatcher, Outfit, PrivateQueue, Queue, Terms};
+use tapwright_pool::queue::{self, Certificates, Dispatcher, Done, Job, Outfit, PrivateQueue, Queue, Terms};
 use tapwright_sim::Split;
-use tapwright_train::{LocalRollouts, Rollouts};
+use tapwright_train::{LocalRollouts, Order, Rollouts};
 
 use super::clock::Clock;
 use super::groups::{GROUP_SIZE, orders};
 use crate::phones::time_limit;
+use crate::queue::jobs::{Arrived, Errand};
 use crate::queue::playing::answer;
-use crate::queue::{Brief, QueueFlags, QueueRollouts, Recipe, TaskSource};
-use crate::train::{SimPhones, TaskSet};
+use crate::queue::{Brief, QueueFlags, Recipe, TaskSource};
+use crate::train::SimPhones;
 use crate::{heap, progress};
 
 /// Episodes for each phone. The rate is taken from the third round on, as the first two begin in step.
@@ -30,7 +31,9 @@ const ROUNDS: usize = 8;
 
 /// Time a queue with many workers in this process, each with slow simulated phones
 #[derive(clap::Args)]
-#[command(after_help = "Without --queue, it starts a redis-server of its own.")]
+#[command(
+    after_help = "Without --queue, it starts a redis-server of its own.\n\nExample:\n  tapwright bench queue --workers 4"
+)]
 pub struct Args {
     /// How many workers
     #[arg(long, value_name = "N", default_value_t = 16, value_parser = clap::value_parser!(u16).range(1..=256))]
@@ -79,21 +82,17 @@ pub fn run(args: &Args) -> Result<()> {
             (Queue::connect(&private.address(), Certificates::default(), |_| {})?, Some(private))
         }
     };
-    let (nano, templates) = (Nano::shipped(&Device::flex())?, || SimPhones(Split::Instance.templates()));
+    let nano = Nano::shipped(&Device::flex())?;
     // One group of every fourth template, for their sizes and their steps.
     let sample = Vec::from_iter(orders(Split::Instance.templates().len() * GROUP_SIZE).into_iter().step_by(4));
-    let real = LocalRollouts(templates()).play(&nano, 0, &sample)?;
+    let real = LocalRollouts(SimPhones(Split::Instance.templates())).play(&nano, 0, &sample)?;
     let steps: Vec<_> = real.iter().flat_map(|group| &group.trajectories[0].steps).cloned().collect();
     let real: Vec<_> = real.into_iter().map(answer).collect::<Result<_, _>>().map_err(anyhow::Error::msg)?;
     let real_bytes = real.iter().map(|it| it.bytes()).sum::<usize>() as f64;
 
     let orders = orders(ROUNDS * phones);
     let clock = Clock::new(progress::counting(orders.len() * GROUP_SIZE, "episodes"));
-    let rollouts = QueueRollouts {
-        dispatcher: RefCell::new(Dispatcher::open(&server, Terms::new("bench queue", "a benchmark"))?),
-        brief: Brief { tasks: TaskSource::Simulator, policy: Recipe::Nano },
-        tasks: TaskSet { catalogue: None, templates: templates() },
-    };
+    let mut dispatcher = Dispatcher::open(&server, Terms::new("bench queue", "a benchmark"))?;
     let (stop, outfit) = (AtomicBool::new(false), Outfit::new(&["a benchmark"], Likeness::simulated("slow")));
     let played = thread::scope(|scope| {
         for _ in 0..workers {
@@ -101,33 +100,43 @@ pub fn run(args: &Args) -> Result<()> {
             let (server, outfit, stop) = (&server, outfit.clone(), &stop);
             scope.spawn(move || queue::serve(server, outfit, &hands, stop));
         }
-        let play = || {
-            rollouts.dispatcher.borrow_mut().outfit()?;
-            let begun = Instant::now();
-            anyhow::Ok((rollouts.play(&nano, 0, &orders)?, begun.elapsed()))
-        };
-        let played = play();
+        let played = play(&mut dispatcher, &nano, &orders);
         stop.store(true, Ordering::Relaxed);
         played
     });
     let (groups, time) = played?;
 
     let (ideal, steps_per_second) = (phones as f64 / args.step_time.as_secs_f64(), clock.take_rate(2 * phones));
-    let sent_steps: usize = groups.iter().flat_map(|group| &group.trajectories).map(|it| it.steps.len()).sum();
+    let sent_steps: usize = groups.iter().flatten().sum();
     let report = Report {
         workers,
         phones,
         groups: groups.len(),
-        complete_groups: groups.iter().filter(|group| group.trajectories.len() == GROUP_SIZE).count(),
+        complete_groups: groups.iter().filter(|group| group.len() == GROUP_SIZE).count(),
         steps_per_second,
         share_of_ideal: steps_per_second / ideal,
         share_of_ideal_of_the_batch: clock.steps() as f64 / time.as_secs_f64() / ideal,
-        bytes_per_step: rollouts.dispatcher.borrow().counts().bytes as f64 / sent_steps as f64,
+        bytes_per_step: dispatcher.counts().bytes as f64 / sent_steps as f64,
         bytes_per_step_of_nano: real_bytes / real.iter().map(|it| it.steps).sum::<usize>() as f64,
         weights_bytes: nano.weights().len(),
     };
     drop(clock);
     Ok(writeln!(io::stdout(), "{}", if args.json { serde_json::to_string(&report)? } else { table(&report) })?)
+}
+
+/// The lengths of each group's episodes, and the time for all. Groups are unpacked as a trainer would, and then dropped,
+/// since all together take gigabytes.
+fn play(dispatcher: &mut Dispatcher, nano: &Nano, orders: &[Order]) -> Result<(Vec<Vec<usize>>, Duration)> {
+    dispatcher.outfit()?;
+    let files = Brief { tasks: TaskSource::Simulator, policy: Recipe::Nano }.beside(nano.files());
+    let job =
+        |it: &Order| Job::new(Errand::Group { task: Task::new(&it.task, it.seed), order: it.clone() }, it.episodes);
+    let (begun, mut groups) = (Instant::now(), Vec::new());
+    let on_done = |_, done: Result<Done<Arrived<<Nano as Trainable>::Step>>, String>| {
+        groups.push(done.iter().flat_map(|done| &done.body.0.trajectories).map(|it| it.steps.len()).collect());
+    };
+    dispatcher.play(&files, orders.iter().map(job), |_| false, on_done)?;
+    Ok((groups, begun.elapsed()))
 }
 
 fn table(report: &Report) -> String {

@@ -77,12 +77,14 @@ impl Splits {
     pub fn read(path: &Path) -> Result<Self, Error> {
         let unfit = || Error::unfit(path, "is no splits.json, which has lists of ids under train, validation and test");
         let bytes = read_at_most(path, MAX_BYTES as u64).map_err(Error::reading(path))?;
-        let lists: Value = serde_json::from_str(&encoding_rs::UTF_8.decode(&bytes).0).map_err(|_| unfit())?;
+        let lists: HashMap<String, Vec<Value>> =
+            serde_json::from_str(&encoding_rs::UTF_8.decode(&bytes).0).map_err(|_| unfit())?;
         let mut parts = HashMap::new();
-        // An id that is in two lists stays in the later one, where it is not trained on.
-        for part in Part::NAMED {
-            let ids = lists[part.name()].as_array().into_iter().flatten();
-            parts.extend(ids.map(|id| (id.as_str().map_or_else(|| id.to_string(), str::to_owned), part)));
+        for (name, ids) in lists {
+            let part = Part::named(&name).ok_or_else(unfit)?;
+            for id in ids.iter().map(|id| id.as_str().map_or_else(|| id.to_string(), str::to_owned)) {
+                parts.entry(id).and_modify(|other: &mut Part| *other = part.max(*other)).or_insert(part);
+            }
         }
         if parts.is_empty() { Err(unfit()) } else { Ok(Self { parts, checksum: crc32c::crc32c(&bytes) }) }
     }

@@ -71,6 +71,7 @@ impl<Picture: AsRef<[u8]> + Clone> Draft<Picture> {
         let pictures: Vec<_> =
             self.pictures.iter().chain([&end.picture]).map(|it| Some(it.as_ref()?.as_ref())).collect();
         let mut episode = Episode::new("", self.steps, end.observation);
+        episode.part = (part != Part::Unassigned).then(|| part.name().to_owned());
         describe(&mut episode);
         Converted { name, part, bytes: write_with_pictures(&episode, &pictures), steps: episode.steps.len() }
     }

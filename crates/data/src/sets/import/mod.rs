@@ -15,7 +15,6 @@ use std::str::FromStr;
 use android_control::Splits;
 use rayon::prelude::*;
 use serde::Serialize;
-pub(super) use shelf::JOURNAL;
 use shelf::{Shelf, Stored};
 use tapwright_agent::Screenshot;
 
@@ -23,7 +22,8 @@ use super::listing::{files_below, has_extension};
 use super::{Damage, Error, Member, News, OnNews, Part, Set};
 
 /// Beside the shards, which have no extension, a folder may hold these.
-const NO_SHARDS: [&str; 12] = ["json", "jsonl", "md", "txt", "csv", "log", "py", "sh", "png", "zip", "ini", "gstmp"];
+const NO_SHARDS: [&str; 13] =
+    ["json", "jsonl", "md", "txt", "csv", "log", "py", "sh", "png", "xml", "zip", "ini", "gstmp"];
 
 /// A format that can be imported.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -87,12 +87,16 @@ impl Import {
                 }
                 Origin::Traces => (&|file| file.ends_with("trace.jsonl"), "has no traces/trace.jsonl in or below it"),
             };
-            let found: Vec<PathBuf> = files_below(path)?.into_iter().filter(|file| is_wanted(file)).collect();
+            let mut found = files_below(path)?;
+            if origin != Origin::Traces && found.iter().any(|file| file.ends_with("traces/trace.jsonl")) {
+                return Err(Error::unfit(path, "holds traces; give --from mobilerl or --from androidlab"));
+            }
+            found.retain(|file| is_wanted(file));
             // A shell's pattern may well take in the splits, or a README.
             if found.is_empty() && (path.is_dir() || paths.last() == Some(path) && inputs.is_empty()) {
                 return Err(Error::unfit(path, advice));
             }
-            inputs.extend(found.into_iter().map(|path| Member { path, part: Part::Unassigned }));
+            inputs.extend(found.into_iter().map(|path| Member { path, part: Part::Unassigned, fingerprint: None }));
         }
         inputs.sort_by(|a, b| a.path.cmp(&b.path));
         inputs.dedup_by(|a, b| a.path == b.path);
@@ -160,13 +164,10 @@ fn size(input: &Member) -> u64 {
 }
 
 fn copy(episode: &Member) -> Result<Converted, Damage> {
-    let name = episode.path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-    Ok(Converted {
-        name,
-        part: episode.part,
-        steps: episode.read(Screenshot::decode)?.steps.len(),
-        bytes: episode.bytes()?,
-    })
+    let name = episode.path.file_stem().unwrap_or_default().to_string_lossy().trim_start_matches('.').to_owned();
+    let steps = episode.read(Screenshot::decode)?.steps.len();
+    episode.fingerprint.ok_or_else(|| Damage::new(episode.path.display(), "it has more than one episode.json"))?;
+    Ok(Converted { name, part: episode.part, steps, bytes: episode.bytes()? })
 }
 
 impl FromStr for Origin {

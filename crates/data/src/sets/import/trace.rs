@@ -44,7 +44,6 @@ struct Arguments {
     text: Option<serde_json::Value>,
     #[serde(alias = "app_name")]
     package: Option<String>,
-    #[serde(alias = "response")]
     message: Option<serde_json::Value>,
 }
 
@@ -84,11 +83,15 @@ pub fn read(path: &Path, sink: Sink) -> Result<(), Error> {
 
 impl Line {
     fn add_to(mut self, draft: &mut Draft<Vec<u8>>, folder: &Path) -> Result<(), String> {
-        let Some(Parsed { action: name, kwargs }) = self.parsed_action.take() else { return Ok(()) };
+        // `Call_API` asks another model, and does nothing on the phone.
+        let Some(Parsed { action: name, kwargs }) = self.parsed_action.take().filter(|it| it.action != "Call_API")
+        else {
+            return Ok(());
+        };
         let (mut screen, arguments) = (self.screen(folder)?, kwargs.unwrap_or_default());
         screen.observation.app = self.current_app;
         let dump = &screen.observation.dump;
-        let reply = self.current_response.and_then(|reply| Reply::parse(&reply, dump.screen()).ok());
+        let reply = self.current_response.as_ref().and_then(|reply| Reply::parse(reply, dump.screen()).ok());
         let named = |area: Rect| match area.area() {
             0 if arguments.direction.is_none() => target_of(area.centre(), dump),
             _ => snapped(area, dump),
@@ -101,7 +104,9 @@ impl Line {
             }
             (action, _) => action,
         };
-        draft.push(screen, &reply.map(|reply| reply.thought).unwrap_or_default(), action).point = point;
+        // Android-Lab's agents for labelled screenshots end with a line such as `Action: tap(5)`.
+        let prose = || Some(self.current_response?.rsplit_once("Action:")?.0.trim().to_owned());
+        draft.push(screen, &reply.map(|reply| reply.thought).or_else(prose).unwrap_or_default(), action).point = point;
         Ok(())
     }
 
@@ -166,7 +171,6 @@ impl Arguments {
             "Home" => Action::Home,
             "Enter" => Action::Enter,
             "Wait" => Action::Wait,
-            "Call_API" => Action::Note { message: words(self.message).unwrap_or_default() },
             "finish" => Action::Finish { message: words(self.message) },
             _ => return Err(format!("the action {name:?} is unknown")),
         })

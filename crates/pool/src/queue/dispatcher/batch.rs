@@ -100,6 +100,7 @@ impl<'a> Batch<'a> {
         let look = |server: &mut Connection| {
             files::store(server, &self.files)?;
             make_group(server)?;
+            redis::cmd("EXPIRE").arg((ORDERS, wire::LIFE_SECONDS)).exec(server)?;
             entries_if_any_is_lost(server, sent)
         };
         let Some(entries) = self.dispatcher.link.attempt(look)? else { return Ok(false) };

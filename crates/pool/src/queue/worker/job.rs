@@ -13,8 +13,6 @@ use crate::queue::{Shift, lock};
 
 /// An order that so many workers have fallen silent over may be what ends them.
 const MOST_DELIVERIES: usize = 5;
-/// Answers that come after their run has ended are read by nobody.
-const ANSWERS_LIFE_SECONDS: i64 = 3600;
 
 /// How an order came to this worker.
 #[derive(Clone, Copy)]
@@ -41,7 +39,7 @@ impl<W: Work> Worker<'_, W> {
                 }
                 let head = wire::to_json(&Answer { ticket: order.ticket, worker: self.name.clone(), outcome });
                 commands.xadd(ANSWERS, "*", &[("head", head.as_bytes()), ("body", &body)]);
-                commands.expire(ANSWERS, ANSWERS_LIFE_SECONDS);
+                commands.expire(ANSWERS, wire::LIFE_SECONDS);
             }
             Err(why) => {
                 wire::set_aside(&mut commands, ORDERS, message, &why);

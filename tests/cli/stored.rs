@@ -1,0 +1,135 @@
+//! Files of every stored format, as the first release wrote them. Every later release must open them whole.
+//!
+//! Never change a file in `tests/stored/1` to make a test pass. A new format version gets a folder of its own.
+
+use std::fs::{self, File};
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use redis::Commands;
+use serde_json::{Value, json};
+use tapwright_policy::{Nano, Trainable};
+use tapwright_pool::TaskFile;
+use tapwright_pool::queue::checksum;
+use tapwright_train::Recorded;
+use tempfile::TempDir;
+
+use crate::phones::lab::wait_until;
+use crate::queue::rig::Rig;
+use crate::support::{repository, tapwright_in};
+use crate::train::metrics;
+
+fn stored(name: &str) -> PathBuf {
+    repository().join("tests/stored/1").join(name)
+}
+
+fn unpack(name: &str, folder: &Path) {
+    zip::ZipArchive::new(File::open(stored(&format!("{name}.zip"))).unwrap())
+        .unwrap()
+        .extract(folder.join(name))
+        .unwrap();
+}
+
+fn json_in(file: PathBuf) -> Value {
+    serde_json::from_slice(&fs::read(file).unwrap()).unwrap()
+}
+
+/// Its vocabulary has a few words, and its weights repeat 61 random numbers, so that it packs to a few kilobytes.
+#[test]
+fn a_checkpoint_decides_as_it_did() {
+    let (folder, screen) = (TempDir::new().unwrap(), stored("screen.xml"));
+    unpack("checkpoint", folder.path());
+    let act =
+        ["act", "--policy=checkpoint", "--task=open the Wi-Fi settings", "--json", "--dump", screen.to_str().unwrap()];
+    let (now, then) = (tapwright_in(folder.path(), &act, b"").expect(0, &[]).json(), json_in(stored("decision.json")));
+    assert_eq!(now["reply"], then["reply"]);
+    for (at, choice) in then["choices"].as_array().unwrap().iter().enumerate() {
+        let [now, then] = [&now["choices"][at], choice].map(|it| (&it["action"], it["probability"].as_f64().unwrap()));
+        assert!(now.0 == then.0 && (now.1 - then.1).abs() < 1e-4, "{now:?} {then:?}");
+    }
+}
+
+#[test]
+fn episodes_and_tasks_are_read_whole() {
+    for name in ["played.zip", "imported.zip"] {
+        let file = fs::read(stored(name)).unwrap();
+        let [then, now] = [file.clone(), tapwright_data::write_episode(&tapwright_data::read_episode(&file).unwrap())]
+            .map(|file| {
+                let mut zip = zip::ZipArchive::new(std::io::Cursor::new(file)).unwrap();
+                let index: Value = serde_json::from_reader(zip.by_name("episode.json").unwrap()).unwrap();
+                let mut member = |name: &str| {
+                    let mut bytes = Vec::new();
+                    zip.by_name(name).unwrap().read_to_end(&mut bytes).unwrap();
+                    bytes
+                };
+                (index, member("001.xml"), tapwright_agent::Screenshot::decode(&member("001.png")).unwrap())
+            });
+        assert!(then == now, "{name}: {} and {}", then.0, now.0);
+    }
+    let tasks = TaskFile::parse(&fs::read_to_string(stored("tasks.toml")).unwrap()).unwrap();
+    assert_eq!(
+        Vec::from_iter(tasks.names()),
+        [("wifi.off", false), ("settings.display", false), ("clock.alarm", true)]
+    );
+}
+
+/// One of nano was stopped in AdaGRPO, and one of an adapter in SFT.
+#[test]
+fn stopped_runs_go_on_where_they_were() {
+    let folder = TempDir::new().unwrap();
+    fs::create_dir(folder.path().join("model")).unwrap();
+    for file in fs::read_dir(repository().join("tests/vlm/smolvlm")).unwrap().map(Result::unwrap) {
+        fs::copy(file.path(), folder.path().join("model").join(file.file_name())).unwrap();
+    }
+    for (run, event, count, expected) in
+        [("run", "iteration", "iteration", 1..=8), ("adapter-run", "held_out", "epoch", 0..=4)]
+    {
+        unpack(run, folder.path());
+        let before = metrics(&folder.path().join(run));
+        tapwright_in(folder.path(), &["train", "--out", run, "--resume"], b"").expect(0, &["Done"]);
+        let after = metrics(&folder.path().join(run));
+        let counts =
+            after.iter().filter(|record| record["event"] == event).map(|record| record[count].as_u64().unwrap());
+        assert_eq!((&after[..before.len()], Vec::from_iter(counts)), (&before[..], Vec::from_iter(expected)));
+    }
+    let losses = metrics(&folder.path().join("adapter-run")).into_iter().filter(|record| record["event"] == "held_out");
+    assert!(losses.map(|record| -record["action_loss"].as_f64().unwrap()).is_sorted());
+}
+
+#[test]
+fn a_worker_answers_a_stored_order_as_one_did_then() {
+    #[derive(serde::Deserialize)]
+    struct Group {
+        steps: Vec<Recorded<<Nano as Trainable>::Step>>,
+        trajectories: Value,
+    }
+    let (rig, read) = (Rig::new(&[]), |body: &[u8]| -> Group {
+        ciborium::from_reader(lz4_flex::frame::FrameDecoder::new(body)).unwrap()
+    });
+    ["messages", "checkpoint"].iter().for_each(|name| unpack(name, &rig.lab.path("")));
+    let (file, mut server) = (|name: &str| fs::read(rig.lab.path(name)).unwrap(), rig.redis());
+    for name in ["messages/brief.json", "checkpoint/embedding.safetensors", "checkpoint/weights.safetensors"] {
+        let () = server.rpush(format!("tapwright:file:{}", checksum(&file(name))), file(name)).unwrap();
+    }
+    let () = server.xgroup_create_mkstream("tapwright:orders", "workers", 0).unwrap();
+    let () = server
+        .xadd("tapwright:orders", "*", &[("head", file("messages/order.json")), ("body", file("messages/order.lz4"))])
+        .unwrap();
+
+    let _worker = rig.start("worker");
+    wait_until(|| server.hlen("tapwright:workers") == Ok(1));
+    let (records, mut run): (Vec<String>, _) =
+        (server.hvals("tapwright:workers").unwrap(), json_in(rig.lab.path("messages/run.json")));
+    run["outfit"] = serde_json::from_str::<Value>(&records[0]).unwrap()["outfit"].take();
+    let () =
+        server.mset(&[("tapwright:owner", run["id"].as_str().unwrap()), ("tapwright:run", &run.to_string())]).unwrap();
+    wait_until(|| server.xlen("tapwright:answers") == Ok(1));
+
+    let answer = server.xrange_all::<_, redis::streams::StreamRangeReply>("tapwright:answers").unwrap().ids.remove(0);
+    let mut head: Value = serde_json::from_str(&answer.get::<String>("head").unwrap()).unwrap();
+    head["worker"] = json!("worker-1");
+    assert_eq!(head, json_in(rig.lab.path("messages/answer.json")));
+    let (now, then) = (read(&answer.get::<Vec<u8>>("body").unwrap()), read(&file("messages/answer.lz4")));
+    let entropies = |group: &Group| Vec::from_iter(group.steps.iter().map(|step| (100.0 * step.entropy).round()));
+    assert_eq!((entropies(&now), now.trajectories), (entropies(&then), then.trajectories));
+}
