@@ -6,6 +6,7 @@ mod data;
 mod episodes;
 mod expressiveness;
 mod help;
+mod limits;
 mod phones;
 mod pretrained;
 mod prune;

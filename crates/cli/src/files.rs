@@ -1,12 +1,22 @@
 //! Whole files in and out, with their path in any error.
 
-use std::fs;
+use std::fs::{self, File};
+use std::io::Read;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
+use tapwright_screen::MAX_BYTES;
 
+/// Of at most 64 MB, which no dump, picture, text or checkpoint of nano comes near.
 pub fn read(path: &Path) -> Result<Vec<u8>> {
-    fs::read(path).with_context(|| format!("cannot read {}", path.display()))
+    let read = || {
+        // A pipe or a device has no length, and may have no end.
+        let (file, limit, mut bytes) = (File::open(path)?, MAX_BYTES as u64, Vec::new());
+        let fits = file.metadata()?.len() <= limit && file.take(limit + 1).read_to_end(&mut bytes)? <= MAX_BYTES;
+        ensure!(fits, "it is larger than {} MB", MAX_BYTES >> 20);
+        Ok(bytes)
+    };
+    read().with_context(|| format!("cannot read {}", path.display()))
 }
 
 /// Makes the folder of `path`, and refuses a path that is taken before any work is done.

@@ -136,7 +136,7 @@ fn splits_that_come_later_take_the_test_episodes_out_of_training() {
     desk.run(&format!("{line} --splits splits.json")).expect(0, &[]);
     assert!(desk.episodes("late") == desk.episodes("ac"));
     // Neither no splits nor other ones bring them back.
-    desk.write("other.json", r#"{"Train": [20001, "20002"], "val": []}"#);
+    desk.write("other.json", r#"{"Train": [20001.0, "20002"], "val": []}"#);
     for flags in ["", "--splits other.json"] {
         desk.run(&format!("{line} {flags}")).expect(0, &[]);
         assert!(desk.episodes("late") == desk.episodes("ac"));

@@ -4,9 +4,10 @@ use std::sync::OnceLock;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use tapwright_agent::{Fault, Task};
-use tapwright_data::{Evaluation, Outcome, read_episode};
+use tapwright_data::sets::Set;
+use tapwright_data::{Evaluation, Outcome};
 use tapwright_pool::queue::{Dispatcher, Done, Files, Job};
 use tapwright_sim::SimPhone;
 
@@ -86,7 +87,7 @@ impl<'a> Evaluator<'a> {
     fn saved(&self, task: &Task) -> Ending {
         let path = self.args.file_of(task).filter(|path| self.args.resume && path.exists())?;
         let read = || {
-            let episode = read_episode(&files::read(&path)?).with_context(|| path.display().to_string())?;
+            let episode = Set::open(&path)?.members()[0].episode()?;
             let is_ours = episode.task.as_ref() == Some(task) && episode.played_by == self.args.trial(task).saved_as;
             ensure!(
                 is_ours && episode.success.is_some(),

@@ -83,7 +83,7 @@ impl Export {
         let (mut exported, mut files) = (Exported::default(), BTreeMap::<String, Array>::new());
         let samples_of = |member: &Member| {
             let is_trained_on = matches!(member.part, Part::Train | Part::Unassigned);
-            let episode = member.read(Screenshot::decode).and_then(|episode| match refusal(&episode) {
+            let episode = member.episode().and_then(|episode| match refusal(&episode) {
                 Some(why) if is_trained_on => Err(Damage::new(member.path.display(), why)),
                 _ => Ok(episode),
             });

@@ -87,14 +87,19 @@ impl Set {
 }
 
 impl Member {
+    /// As it is stored.
+    pub fn episode(&self) -> Result<Episode, Damage> {
+        self.read(Screenshot::decode)
+    }
+
     /// The steps as they were recorded, to score a policy on. A failed episode has none.
     pub fn recorded(&self, instructions: Instructions) -> Result<Episode, Damage> {
-        Ok(instructions.select(self.read(Screenshot::decode)?))
+        Ok(instructions.select(self.episode()?))
     }
 
     /// The steps to imitate: those recorded, and `Finish` where a fulfilled task ends without one.
     pub fn demonstration(&self, instructions: Instructions) -> Result<Episode, Damage> {
-        Ok(instructions.select(finished(self.read(Screenshot::decode)?)))
+        Ok(instructions.select(finished(self.episode()?)))
     }
 
     pub(super) fn read(&self, decode: Decoder) -> Result<Episode, Damage> {
@@ -156,7 +161,8 @@ pub fn finished(mut episode: Episode) -> Episode {
 
 pub fn members_below(path: &Path) -> Result<Vec<Member>, Error> {
     let member = |file: PathBuf| {
-        let (fingerprint, stated) = File::open(&file).ok().and_then(identify).unzip();
+        let opened = File::open(&file).ok().filter(|it| it.metadata().is_ok_and(|it| it.len() <= LARGEST_FILE));
+        let (fingerprint, stated) = opened.and_then(identify).unzip();
         // Only below `path`, since anybody may work in a folder named `test`.
         let folders = file.strip_prefix(path).ok().and_then(Path::parent).into_iter().flatten();
         let part = folders.filter_map(|name| Part::named(name.to_str()?)).chain(stated).max();

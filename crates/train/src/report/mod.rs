@@ -147,3 +147,31 @@ fn reinforcement(records: &[Record]) -> Markup {
         }
     } }
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+    use tapwright_agent::{Action, Decision, Episode, Observation, Step};
+    use tapwright_screen::Dump;
+
+    use super::*;
+
+    #[test]
+    fn a_task_a_reply_and_the_settings_stay_text() {
+        let text = r#""></pre><script>alert(1)</script>"#;
+        let screen = Observation::new(
+            Dump::parse(r#"<hierarchy><node text="a" bounds="[0,0][9,9]"/></hierarchy>"#).unwrap(),
+            None,
+        );
+        let step = Step::new(screen.clone(), Decision::new(text, Action::Back, &screen.dump));
+        let tasks = json!({text: {"success": 1.0, "state": "active", "weight": 1.0}});
+        let epoch = json!({"stage": "rl", "seconds": 1.0, "event": "epoch", "epoch": 1, "tasks": tasks});
+        let page = page(
+            &[serde_json::from_value(epoch).unwrap()],
+            &[Story::of(&Episode::new(text, vec![step], screen))],
+            text,
+        );
+        assert!(!page.contains("<script"));
+        assert_eq!(page.matches("&lt;script&gt;alert(1)").count(), 4);
+    }
+}

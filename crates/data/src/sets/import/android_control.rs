@@ -1,6 +1,7 @@
 //! AndroidControl: shards of `tf.train.Example`s, one for each episode.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
+use std::fmt::Display;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
@@ -24,7 +25,7 @@ const GZIP: &[u8] = &[0x1f, 0x8b, 8];
 
 /// The part of each episode, by its id.
 pub struct Splits {
-    parts: HashMap<String, Part>,
+    parts: HashMap<i64, Part>,
     checksum: u32,
 }
 
@@ -75,18 +76,24 @@ enum Recorded {
 
 impl Splits {
     pub fn read(path: &Path) -> Result<Self, Error> {
-        let unfit = || Error::unfit(path, "is no splits.json, which has lists of ids under train, validation and test");
+        let unfit = |cause: &dyn Display| {
+            let form = "which has lists of ids under train, validation and test";
+            Error::unfit(path, format_args!("is no splits.json, {form}: {cause}"))
+        };
         let bytes = read_at_most(path, MAX_BYTES as u64).map_err(Error::reading(path))?;
-        let lists: HashMap<String, Vec<Value>> =
-            serde_json::from_str(&encoding_rs::UTF_8.decode(&bytes).0).map_err(|_| unfit())?;
+        let lists: BTreeMap<String, Vec<Value>> =
+            serde_json::from_str(&encoding_rs::UTF_8.decode(&bytes).0).map_err(|cause| unfit(&cause))?;
         let mut parts = HashMap::new();
         for (name, ids) in lists {
-            let part = Part::named(&name).ok_or_else(unfit)?;
-            for id in ids.iter().map(|id| id.as_str().map_or_else(|| id.to_string(), str::to_owned)) {
+            let part = Part::named(&name).ok_or_else(|| unfit(&format_args!("it has {name:?}")))?;
+            for id in ids {
+                // pandas writes whole numbers with a point.
+                let number = id.to_string().trim_matches(['"', ' ']).trim_end_matches(".0").parse();
+                let id = number.map_err(|_| unfit(&format_args!("{name} has {id}")))?;
                 parts.entry(id).and_modify(|other: &mut Part| *other = part.max(*other)).or_insert(part);
             }
         }
-        if parts.is_empty() { Err(unfit()) } else { Ok(Self { parts, checksum: crc32c::crc32c(&bytes) }) }
+        if parts.is_empty() { Err(unfit(&"it has none")) } else { Ok(Self { parts, checksum: crc32c::crc32c(&bytes) }) }
     }
 
     pub fn checksum(&self) -> u32 {
@@ -118,7 +125,7 @@ fn convert(record: Bytes, splits: Option<&Splits>) -> Result<Converted, String> 
     let example = Example::decode(record).map_err(|cause| format!("it is no tf.train.Example: {cause}"))?;
     let features = example.features.unwrap_or_default();
     let id = features.numbers("episode_id").first().ok_or("it has no episode_id, so it is not AndroidControl's")?;
-    let part = splits.and_then(|splits| splits.parts.get(&id.to_string())).copied().unwrap_or(Part::Unassigned);
+    let part = splits.and_then(|splits| splits.parts.get(id)).copied().unwrap_or(Part::Unassigned);
     episode(&features, id.to_string(), part).map_err(|cause| format!("episode {id}: {cause}"))
 }
 

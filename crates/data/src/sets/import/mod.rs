@@ -16,7 +16,6 @@ use android_control::Splits;
 use rayon::prelude::*;
 use serde::Serialize;
 use shelf::{Shelf, Stored};
-use tapwright_agent::Screenshot;
 
 use super::listing::{files_below, has_extension};
 use super::{Damage, Error, Member, News, OnNews, Part, Set};
@@ -165,7 +164,7 @@ fn size(input: &Member) -> u64 {
 
 fn copy(episode: &Member) -> Result<Converted, Damage> {
     let name = episode.path.file_stem().unwrap_or_default().to_string_lossy().trim_start_matches('.').to_owned();
-    let steps = episode.read(Screenshot::decode)?.steps.len();
+    let steps = episode.episode()?.steps.len();
     episode.fingerprint.ok_or_else(|| Damage::new(episode.path.display(), "it has more than one episode.json"))?;
     Ok(Converted { name, part: episode.part, steps, bytes: episode.bytes()? })
 }
