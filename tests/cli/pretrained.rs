@@ -204,6 +204,8 @@ fn what_cannot_be_loaded_is_refused_with_its_cause() {
     edit(&folder, "qwen-adapter/adapter_config.json", |config| config["use_dora"] = json!(true));
     act(&folder, "qwen --adapter qwen-adapter").expect(1, &["use_dora", "not supported"]);
 
+    edit(&folder, "qwen/config.json", |config| config["text_config"]["num_hidden_layers"] = json!(1));
+    act(&folder, "qwen").expect(1, &["has more layers than the 1 that config.json says"]);
     fs::remove_file(folder.path().join("qwen/model-00002-of-00002.safetensors")).unwrap();
     act(&folder, "qwen").expect(1, &["model-00002-of-00002.safetensors is missing, one of 2 shards"]);
     run(&folder, "train --policy qwen --out run").expect(1, &["is missing"]);

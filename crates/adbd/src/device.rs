@@ -23,7 +23,7 @@ pub struct Settings {
     /// The longer side of a screenshot, at most. By default it is the screen's own.
     pub picture_side: Option<u32>,
     /// What is wrong from the start.
-    pub faults: Vec<Trouble>,
+    pub troubles: Vec<Trouble>,
 }
 
 /// A simulated phone that speaks the device side of adb on loopback.

@@ -37,7 +37,7 @@ pub enum Trouble {
 
 impl Trouble {
     /// Every trouble.
-    pub const ALL: [Self; 13] = [
+    pub const ALL: &[Self] = &[
         Self::StaleDump,
         Self::Restless,
         Self::BlackScreenshot,
@@ -72,7 +72,7 @@ impl Trouble {
     }
 
     pub(crate) fn names() -> String {
-        Self::ALL.map(Self::name).join(", ")
+        Vec::from_iter(Self::ALL.iter().map(|trouble| trouble.name())).join(", ")
     }
 
     pub(crate) fn drops_connections(self) -> bool {
@@ -95,6 +95,6 @@ impl FromStr for Trouble {
     type Err = UnknownTrouble;
 
     fn from_str(name: &str) -> Result<Self, UnknownTrouble> {
-        Self::ALL.into_iter().find(|trouble| trouble.name() == name).ok_or_else(|| UnknownTrouble(name.to_owned()))
+        Self::ALL.iter().copied().find(|trouble| trouble.name() == name).ok_or_else(|| UnknownTrouble(name.to_owned()))
     }
 }

@@ -129,11 +129,20 @@ impl Action {
     /// swipe goes the same way. All else must be equal.
     pub fn matches(&self, shown: &Self) -> bool {
         match (self, shown) {
+            _ if self == shown => true,
             (Self::Tap { element }, Self::Tap { element: target })
             | (Self::LongPress { element }, Self::LongPress { element: target })
             | (Self::DoubleTap { element }, Self::DoubleTap { element: target }) => target.holds(element.centre()),
-            (Self::Swipe { direction, .. }, Self::Swipe { direction: wanted, .. }) => direction == wanted,
-            _ => self == shown,
+            _ => self.direction().is_some() && self.direction() == shown.direction(),
+        }
+    }
+
+    /// The way that the finger of a swipe mostly moves; `None` for other actions.
+    pub fn direction(&self) -> Option<Direction> {
+        match self {
+            Self::Swipe { direction, .. } => Some(*direction),
+            Self::SwipeBetween { start, end } => Some(Direction::of([start.centre(), end.centre()])),
+            _ => None,
         }
     }
 
@@ -218,6 +227,8 @@ mod tests {
             (Action::LongPress { element: row }, Action::Tap { element: row }, false),
             (swipe(Direction::Up, Distance::Short), swipe(Direction::Up, Distance::Long), true),
             (swipe(Direction::Up, Distance::Long), swipe(Direction::Down, Distance::Long), false),
+            (swipe(Direction::Left, Distance::Long), Action::SwipeBetween { start: row, end: label }, true),
+            (Action::Tap { element: Rect::new(5, 5, 5, 5) }, Action::Tap { element: Rect::new(5, 5, 5, 5) }, true),
             (typed("Oslo"), typed("Oslo"), true),
             (typed("oslo"), typed("Oslo"), false),
         ] {

@@ -22,6 +22,7 @@ use crate::{Decision, Observation, Screenshot, Turn};
 
 /// Who says a [`Message`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Role {
     /// The standing instructions.
     System,
@@ -29,6 +30,17 @@ pub enum Role {
     User,
     /// The model.
     Assistant,
+}
+
+impl Role {
+    /// As chat formats write it.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::System => "system",
+            Self::User => "user",
+            Self::Assistant => "assistant",
+        }
+    }
 }
 
 /// A piece of a [`Message`].

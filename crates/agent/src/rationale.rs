@@ -69,6 +69,7 @@ const OPENING: &str = "The task says";
 
 impl Rationale {
     /// Asks a large model to end its reasoning with a rationale, which [`Rationale::find`] then reads.
+    #[doc(hidden)]
     pub fn request() -> String {
         format!(
             "End your reasoning with one line: {OPENING} \"WORDS\". REASON\nWORDS are the few words of the task that \
@@ -78,6 +79,7 @@ impl Rationale {
     }
 
     /// The last rationale in a model's reasoning, if its subject is words of `instruction`.
+    #[doc(hidden)]
     pub fn find(thought: &str, instruction: &str) -> Option<Self> {
         let line = thought.rsplit_once(OPENING)?.1;
         let found = REASONS.iter().filter_map(|&(cue, reason)| Some((line.find(reason.trim_end_matches('.'))?, cue)));

@@ -49,12 +49,17 @@ impl Screenshot {
         self.0.as_raw()
     }
 
-    /// The picture averaged down until neither side exceeds `longest_side`; `None` if it already fits.
-    pub fn shrunk(&self, longest_side: u32) -> Option<Self> {
+    /// The picture averaged down until neither side exceeds `longest_side`.
+    #[must_use]
+    pub fn shrunk(&self, longest_side: u32) -> Self {
         let Size { width, height } = self.size();
         let longest = width.max(height);
         let scale = |side: u32| (u64::from(side) * u64::from(longest_side) / u64::from(longest)).max(1) as u32;
-        (longest > longest_side).then(|| Self(average_down(&self.0, scale(width), scale(height)).into()))
+        if longest > longest_side {
+            Self(average_down(&self.0, scale(width), scale(height)).into())
+        } else {
+            self.clone()
+        }
     }
 
     /// The picture with at most `max_pixels`, scaled as MobileRL does it: bicubic, with both sides truncated.
@@ -118,9 +123,9 @@ mod tests {
         let greys = [0, 10, 200, 200, 20, 30, 200, 204];
         let picture = Screenshot::from_rgb(Size { width: 4, height: 2 }, greys.map(|grey| [grey, 0, 255]).concat());
         let picture = picture.unwrap();
-        let small = picture.shrunk(2).unwrap();
+        let small = picture.shrunk(2);
         assert_eq!((small.size(), small.rgb()), (Size { width: 2, height: 1 }, &[15, 0, 255, 201, 0, 255][..]));
-        assert_eq!(picture.shrunk(4), None);
+        assert_eq!(picture.shrunk(4), picture);
         assert_eq!(Screenshot::decode(&small.to_png()).unwrap(), small);
     }
 

@@ -32,9 +32,11 @@ pub enum Fault {
 
 impl Fault {
     /// How often an episode is started before it is left out.
+    #[doc(hidden)]
     pub const ATTEMPTS: usize = 6;
 
     /// Makes `attempt` again while its faults are of the kinds that pass. `on_fault` sees each one.
+    #[doc(hidden)]
     pub fn retrying<T>(
         mut attempt: impl FnMut() -> Result<T, Self>,
         mut on_fault: impl FnMut(&Self),

@@ -42,7 +42,7 @@ pub struct Farm {
 impl Plan {
     /// `None` for the simulator in this process.
     pub fn new(flags: &PhoneFlags, task_file: Option<&Path>, judge: Option<&str>) -> Result<Option<Self>> {
-        let file = task_file.map(|path| read_tasks(path, judge.is_some())).transpose()?;
+        let file = task_file.map(|path| read_tasks(path, judge.is_some())).transpose()?.map(|(file, _)| file);
         let Some((adb, source)) = flags.source()? else {
             ensure!(
                 file.is_none(),
@@ -90,12 +90,14 @@ pub fn tasks_of(file: TaskFile, judge: Option<&str>) -> Result<Tasks> {
     Ok(Tasks::File(file, judge))
 }
 
-pub fn read_tasks(path: &Path, has_judge: bool) -> Result<TaskFile> {
-    let file = TaskFile::parse(&read_text(path)?).with_context(|| path.display().to_string())?;
+/// With the file's text.
+pub fn read_tasks(path: &Path, has_judge: bool) -> Result<(TaskFile, String)> {
+    let text = read_text(path)?;
+    let file = TaskFile::parse(&text).with_context(|| path.display().to_string())?;
     if let Some(name) = file.judged_task().filter(|_| !has_judge) {
         bail!("{}: {name} is checked by a judge; give --judge openai:URL#MODEL", path.display());
     }
-    Ok(file)
+    Ok((file, text))
 }
 
 impl Catalogue {

@@ -11,7 +11,7 @@ use tapwright_served::Served;
 use crate::device::DeviceFlag;
 use crate::files::read;
 use crate::player::Player;
-use crate::pretrained::{self, ADAPTER_FILES, PretrainedFlags};
+use crate::pretrained::{self, PretrainedFlags};
 use crate::prompt::PromptFlags;
 use crate::queue::{Recipe, Weights};
 use crate::served::{self, ServedFlags};
@@ -67,7 +67,7 @@ impl ModelFlags {
             self.check(policy)?;
             let files = pretrained::open(policy, self.pretrained.adapter.as_deref())?;
             let whole = |name| Some(files.read(name, 0..files.size(name)?).map(|bytes| (name, bytes)));
-            let adapter = ADAPTER_FILES.into_iter().filter_map(whole).collect::<Result<_, _>>()?;
+            let adapter = Source::ADAPTER_FILES.into_iter().filter_map(whole).collect::<Result<_, _>>()?;
             let settings = self.pretrained.settings(&files, &self.prompt)?;
             return Ok((Recipe::pretrained(&files, settings, self.pretrained.int8)?, adapter));
         }

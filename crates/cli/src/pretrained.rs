@@ -12,9 +12,6 @@ use crate::note;
 use crate::progress::{advance, bar};
 use crate::prompt::PromptFlags;
 
-/// All that an adapter consists of.
-pub const ADAPTER_FILES: [&str; 2] = ["adapter_config.json", "adapter_model.safetensors"];
-
 #[derive(clap::Args, Default, PartialEq)]
 #[command(next_help_heading = "Pretrained models")]
 pub struct PretrainedFlags {

@@ -13,13 +13,13 @@ const PREFIX: &str = "openai:";
 #[derive(clap::Args, Default, PartialEq)]
 #[command(next_help_heading = "Served models (the key is read from OPENAI_API_KEY)")]
 pub struct ServedFlags {
-    /// [default: the profile's]
+    /// How freely the model samples [default: 0]
     #[arg(long, value_name = "T")]
     temperature: Option<f64>,
     /// The longest reply [default: the profile's]
     #[arg(long, value_name = "N")]
     max_tokens: Option<u32>,
-    /// How long one request may take
+    /// How long one request may take [default: 300]
     #[arg(long, value_name = "SECONDS")]
     reply_time: Option<u64>,
 }

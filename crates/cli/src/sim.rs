@@ -45,7 +45,7 @@ pub fn run(Command::Serve(args): &Command) -> Result<()> {
     heap::expect_many_threads();
     let mut settings = Settings::default();
     (settings.seed, settings.step_time) = (args.seed, args.step_time);
-    (settings.picture_side, settings.faults) = (args.picture_side, args.fault.clone());
+    (settings.picture_side, settings.troubles) = (args.picture_side, args.fault.clone());
     let serve = |index| {
         let port = if args.adb_port == 0 { Some(0) } else { args.adb_port.checked_add(index) };
         let port = port.context("the ports would run past 65535")?;

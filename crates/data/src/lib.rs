@@ -1,6 +1,7 @@
 //! Episodes as files, and what many episodes add up to.
 //!
-//! With the `native` feature, also [`sets`] of them: folders that other formats are imported into and exported from.
+//! With the `native` feature, the hidden module `sets` has folders of them,
+//! that other formats are imported into and exported from.
 //!
 //! ```
 //! use tapwright_data::{Evaluation, Outcome};
@@ -13,6 +14,7 @@ mod episode_file;
 mod evaluation;
 mod matching;
 #[cfg(feature = "native")]
+#[doc(hidden)]
 pub mod sets;
 
 pub use episode_file::{EpisodeError, read_episode, write_episode};

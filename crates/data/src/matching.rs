@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::Serialize;
-use tapwright_agent::{Action, Direction, Step};
+use tapwright_agent::{Action, Step};
 use tapwright_screen::{Rect, Size};
 
 use crate::evaluation::interval;
@@ -67,7 +67,7 @@ impl StepOutcome {
             }
             (Action::Type { text }, Action::Type { text: wanted }) => (f1(text, wanted) > 0.5, true),
             (Action::Launch { app }, Action::Launch { app: wanted }) => (words(app) == words(wanted), true),
-            _ => (kind(predicted) == kind(right) && direction(predicted) == direction(right), true),
+            _ => (kind(predicted) == kind(right) && predicted.direction() == right.direction(), true),
         };
         let is_right_kind = kind(predicted) == kind(right);
         Self { kind: kind(right), is_right_kind, is_right, is_strictly_right: is_right && lands }
@@ -124,14 +124,6 @@ pub fn kind(action: &Action) -> &'static str {
     }
 }
 
-fn direction(action: &Action) -> Option<Direction> {
-    match action {
-        Action::Swipe { direction, .. } => Some(*direction),
-        Action::SwipeBetween { start, end } => Some(Direction::of([start.centre(), end.centre()])),
-        _ => None,
-    }
-}
-
 fn is_point(area: Rect) -> bool {
     area.area() <= 1
 }
@@ -160,7 +152,7 @@ fn f1(predicted: &str, wanted: &str) -> f64 {
 
 #[cfg(test)]
 mod tests {
-    use tapwright_agent::{Decision, Distance, Observation};
+    use tapwright_agent::{Decision, Direction, Distance, Observation};
     use tapwright_screen::Dump;
 
     use super::*;

@@ -33,6 +33,7 @@ pub fn values<const D: usize>(tensor: Tensor<D>) -> Vec<f32> {
     tensor.into_data().iter::<f32>().collect()
 }
 
+/// Not the CPU kernels' own, which adds in another order: nano was trained on the rounding of this one.
 pub fn dot(a: &[f32], b: &[f32]) -> f32 {
     // Eight separate sums let the compiler use SIMD, which one running sum forbids.
     let ((a_chunks, a_rest), (b_chunks, b_rest)) = (a.as_chunks::<8>(), b.as_chunks::<8>());

@@ -80,13 +80,6 @@ pub struct Shape {
     pub action_tokens: usize,
 }
 
-impl Shape {
-    /// The tokens of the whole answer.
-    pub fn answer_tokens(&self) -> usize {
-        self.reasoning_tokens + self.action_tokens
-    }
-}
-
 /// Stores what an `Arc` holds. Steps that shared it no longer do when they are read back, which costs only memory.
 pub(crate) mod shared {
     use std::sync::Arc;

@@ -46,6 +46,7 @@ pub enum Error {
     Check(String),
     /// The queue's server cannot be used, or a worker is turned away.
     #[error("{0}")]
+    #[doc(hidden)]
     Queue(String),
 }
 

@@ -39,7 +39,7 @@ pub struct RelativeRect(pub [u16; 4]);
 
 impl Size {
     /// The box that covers the whole screen.
-    pub(crate) fn to_rect(self) -> Rect {
+    pub fn to_rect(self) -> Rect {
         let edge = |side| i32::try_from(side).unwrap_or(i32::MAX);
         Rect::new(0, 0, edge(self.width), edge(self.height))
     }

@@ -2,7 +2,7 @@
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
-use tapwright_agent::{Completion, Message, Part, Role};
+use tapwright_agent::{Completion, Message, Part};
 
 /// The members of a request that steer decoding. A server may refuse any of them.
 pub type Parameters = Vec<(&'static str, Value)>;
@@ -29,11 +29,7 @@ impl Request {
 }
 
 fn message(message: &Message) -> Value {
-    let role = match message.role {
-        Role::System => "system",
-        Role::User => "user",
-        Role::Assistant => "assistant",
-    };
+    let role = message.role.name();
     let content = match message.parts.as_slice() {
         // Servers of text-only models may take nothing but a string.
         [Part::Text(text)] => json!(text),

@@ -37,21 +37,25 @@ impl SimPhone {
     }
 
     /// Pixels per dp.
+    #[doc(hidden)]
     pub fn density(&self) -> f32 {
         self.device.screen.window.display.density
     }
 
     /// The name and the package of each app of [`Phone::apps`], in that order.
+    #[doc(hidden)]
     pub fn packages(&self) -> impl Iterator<Item = (&'static str, &'static str)> {
         self.device.system.world.apps().map(|app| (app.name, app.package))
     }
 
     /// The package of the app in front, which may be the launcher.
+    #[doc(hidden)]
     pub fn front_package(&self) -> &'static str {
         self.device.system.process().info.package
     }
 
     /// The text that `Type` would replace; `None` if no field has the focus.
+    #[doc(hidden)]
     pub fn focused_text(&self) -> Option<String> {
         self.device.focused_text()
     }

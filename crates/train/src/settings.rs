@@ -129,7 +129,8 @@ section! {
         updates: usize = 2, if it => (1..=4096).contains(&it), "from 1 to 4096";
         /// Epsilon: how far a token's probability may move from that of its sampling, as a ratio.
         clip: f64 = 0.2, if it => it > 0.0 && it < 1.0, "between 0 and 1";
-        /// Beta: the weight of the KL divergence from the weights that the stage started with.
+        /// Beta: the weight of the KL divergence from the weights that the stage started with, or for a pretrained
+        /// model from what `lora.reference` names.
         kl: f64 = 0.001, if it => it >= 0.0 && it.is_finite(), "0 or more";
         /// Where the cosine schedule starts, after a short warm-up.
         learning_rate: f64 = 2e-4, if it => is_rate(it), "above 0 and at most 1";

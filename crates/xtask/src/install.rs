@@ -22,6 +22,8 @@ pub fn check(workspace: &Workspace) -> Result<()> {
     let install = |name: &str| {
         let mut cargo = workspace.command("cargo");
         cargo.current_dir(folder.path()).args(["install", "--locked", "--root"]).arg(folder.path().join(name));
+        // Cargo would take the checkout's compiled crates for those of the clone. A wrapper keeps the two apart.
+        cargo.env("RUSTC_WORKSPACE_WRAPPER", "env");
         cargo
     };
 

@@ -69,6 +69,11 @@ fn every_profile_gives_sharegpt_whose_markers_match_its_pictures() {
 
     desk.run("data export reasoned --to llamafactory --out lf").expect(1, &["reasoned.json exists", "--overwrite"]);
     desk.run("data export ac --to llamafactory --reasoning --out lf").expect(1, &["no step is left"]);
+    desk.run("data export reasoned --to llamafactory --name general --overwrite --out lf").expect(0, &[]);
+    let info = String::from_utf8(desk.read("lf/dataset_info.json")).unwrap();
+    assert!(
+        info.contains("general.json") && !info.contains("general_low") && !desk.path("lf/general_low.json").exists()
+    );
     desk.run("data export ac --to llamafactory --name ../x --out lf").expect(1, &["--name takes"]);
 }
 

@@ -102,11 +102,11 @@ pub struct ScreenView {
 
 impl ScreenView {
     pub fn new(Observation { dump, screenshot, app, .. }: &Observation) -> Self {
-        let smaller = screenshot.as_ref().and_then(|screenshot| screenshot.shrunk(PICTURE_SIDE));
+        let smaller = screenshot.as_ref().map(|screenshot| screenshot.shrunk(PICTURE_SIDE));
         Self {
             size: dump.screen(),
             app: app.clone(),
-            picture: png(smaller.as_ref().or(screenshot.as_ref())),
+            picture: png(smaller.as_ref()),
             dump_bytes: dump.xml().len(),
             pruned: dump.render(Format::Compact, &Options::default()),
             elements: dump.elements(),

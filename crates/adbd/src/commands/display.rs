@@ -32,10 +32,6 @@ impl Display {
     }
 }
 
-fn pixels(Size { width, height }: Size) -> String {
-    format!("{width}x{height}")
-}
-
 /// That of the panel, of which a phone with an override uses less.
 fn larger(size: Size) -> Size {
     Size { width: size.width * 4 / 3, height: size.height * 4 / 3 }
@@ -46,9 +42,9 @@ pub fn wm(arguments: &[&str], call: &mut Call) -> Outcome {
         ["size"] => {
             let size = Display::of(call).natural();
             if call.machine.strikes(Trouble::SizeOverride) {
-                call.say(format_args!("Physical size: {}\nOverride size: {}", pixels(larger(size)), pixels(size)));
+                call.say(format_args!("Physical size: {}\nOverride size: {size}", larger(size)));
             } else {
-                call.say(format_args!("Physical size: {}", pixels(size)));
+                call.say(format_args!("Physical size: {size}"));
             }
         }
         ["density"] => {
@@ -80,7 +76,7 @@ pub fn dumpsys(arguments: &[&str], call: &mut Call) -> Outcome {
 /// Android spells the rotation in two ways: in degrees, and in quarter turns.
 fn displays(display: &Display) -> String {
     let Display { current, dpi, quarter_turns } = *display;
-    let (natural, current, degrees) = (pixels(display.natural()), pixels(current), 90 * quarter_turns);
+    let (natural, degrees) = (display.natural(), 90 * quarter_turns);
     format!(
         "WINDOW MANAGER DISPLAY CONTENTS (dumpsys window displays)
   Display: mDisplayId=0

@@ -34,7 +34,7 @@ impl Machine {
             handset: Mutex::new(Handset::new(settings.seed)),
             files: Mutex::default(),
             preferences: Mutex::default(),
-            troubles: Mutex::new(settings.faults.iter().map(|&trouble| (trouble, None)).collect()),
+            troubles: Mutex::new(settings.troubles.iter().map(|&trouble| (trouble, None)).collect()),
             settings,
         }
     }

@@ -9,7 +9,7 @@ use crate::rig::{ADB_KEYBOARD, Rig, STOCK_KEYBOARD, eventually};
 
 #[test]
 fn names_parse_back() {
-    for trouble in Trouble::ALL {
+    for &trouble in Trouble::ALL {
         assert_eq!(trouble.to_string().parse(), Ok(trouble));
     }
 }
@@ -33,7 +33,7 @@ fn a_dump_that_fails_exits_with_0_and_leaves_the_old_file() {
 #[test]
 fn screenshots_are_black_or_refused_or_come_after_a_warning() {
     let rig =
-        Rig::with(|settings| (settings.picture_side, settings.faults) = (Some(100), vec![Trouble::BlackScreenshot]));
+        Rig::with(|settings| (settings.picture_side, settings.troubles) = (Some(100), vec![Trouble::BlackScreenshot]));
     let black = Screenshot::decode(&rig.exec_out("screencap -p")).unwrap();
     rig.ok("sim mend");
     let png = rig.exec_out("screencap -p");
@@ -53,7 +53,7 @@ fn screenshots_are_black_or_refused_or_come_after_a_warning() {
 
 #[test]
 fn without_the_permission_no_input_arrives() {
-    let rig = Rig::with(|settings| settings.faults = vec![Trouble::NoInjection]);
+    let rig = Rig::with(|settings| settings.troubles = vec![Trouble::NoInjection]);
     rig.ok("am start com.orrin.contacts");
     for line in ["input keyevent 3", "input tap 5 5", "input text a", "monkey -p com.android.settings 1"] {
         let (_, errors, status) = rig.shell(line);

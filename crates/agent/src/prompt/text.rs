@@ -9,6 +9,7 @@ const BROKEN_OPENER: &str = "<\u{200b}";
 ///
 /// A server's tokenizer takes `<|user|>` or `<image>` for the real thing wherever it stands, so a web page could
 /// otherwise speak as the user. All other text stays as it is.
+#[doc(hidden)]
 pub fn as_text(words: &str) -> String {
     as_text_but_for(words, &[])
 }

@@ -92,8 +92,7 @@ pub fn run(args: &Args) -> Result<()> {
 }
 
 fn read_tasks(path: &Path) -> Result<Vec<Task>> {
-    let bytes = std::fs::read(path)?;
-    let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
+    let text = crate::input::read_text(path)?;
     let tasks: Vec<Task> = serde_json::Deserializer::from_str(&text).into_iter().collect::<Result<_, _>>()?;
     ensure!(!tasks.is_empty(), "it holds no tasks");
     Ok(tasks)

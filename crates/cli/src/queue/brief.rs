@@ -4,11 +4,10 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
-use tapwright_policy::vlm::{self, ModelFiles, Source};
+use tapwright_policy::vlm::{self, Source};
 use tapwright_pool::queue::{Dispatcher, Files, checksum};
 
 use crate::farm::{ANDROID_WORLD, Catalogue, read_tasks};
-use crate::input::read_text;
 
 const FILE: &str = "brief.json";
 
@@ -74,9 +73,9 @@ impl TaskSource {
             None => Self::Simulator,
             Some(name) if name == Path::new(ANDROID_WORLD) => Self::AndroidWorld,
             Some(path) => {
-                read_tasks(path, judge.is_some())?;
+                let (_, text) = read_tasks(path, judge.is_some())?;
                 judge.map(crate::served::judge).transpose()?;
-                Self::File { text: read_text(path)?, judge: judge.map(str::to_owned) }
+                Self::File { text, judge: judge.map(str::to_owned) }
             }
         })
     }
@@ -101,24 +100,6 @@ impl TaskSource {
 
 impl Recipe {
     pub fn pretrained(files: &Source, settings: vlm::Settings, int8: bool) -> Result<Self> {
-        Ok(Self::Pretrained { base: files.base().to_owned(), fingerprint: fingerprint(files)?, settings, int8 })
+        Ok(Self::Pretrained { base: files.base().to_owned(), fingerprint: checksum(&files.samples()?), settings, int8 })
     }
-}
-
-/// Tells one pretrained model from another without reading it all: by its configuration, and by samples from all over
-/// its first file of weights.
-pub fn fingerprint(files: &Source) -> Result<String> {
-    const SAMPLES: u64 = 64;
-    const SAMPLE_BYTES: u64 = 4096;
-    let whole = |name| files.size(name).map(|size| files.read(name, 0..size)).transpose();
-    let index = whole("model.safetensors.index.json")?.unwrap_or_default();
-    let index: serde_json::Value = serde_json::from_slice(&index).unwrap_or_default();
-    let shard = index["weight_map"].as_object().and_then(|map| map.values().filter_map(|it| it.as_str()).min());
-    let (weights, mut bytes) = (shard.unwrap_or("model.safetensors"), whole("config.json")?.unwrap_or_default());
-    if let Some(size) = files.size(weights) {
-        for start in (0..SAMPLES).map(|sample| sample * size / SAMPLES) {
-            bytes.extend(files.read(weights, start..size.min(start + SAMPLE_BYTES))?);
-        }
-    }
-    Ok(checksum(&bytes))
 }

@@ -4,16 +4,15 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use anyhow::{Context, Result, ensure};
-use tapwright_policy::vlm::{ModelFiles, Precision, Settings, Vlm};
+use tapwright_policy::vlm::{ModelFiles, Precision, Settings, Source, Vlm};
 use tapwright_policy::{Device, Nano};
-use tapwright_pool::queue::Files;
+use tapwright_pool::queue::{Files, checksum};
 use tapwright_pool::{TaskFile, Tasks};
 use tapwright_served::Served;
 
-use super::brief::{Brief, Recipe, TaskSource, fingerprint};
+use super::brief::{Brief, Recipe, TaskSource};
 use crate::player::Player;
-use crate::pretrained::{self, ADAPTER_FILES};
-use crate::{farm, served};
+use crate::{farm, pretrained, served};
 
 pub struct Kit {
     pub player: Player,
@@ -63,12 +62,12 @@ fn load_pretrained(
     device: &Device,
 ) -> Result<Vlm> {
     let (folder, mut has_adapter) = (tempfile::tempdir()?, false);
-    for (name, bytes) in ADAPTER_FILES.iter().filter_map(|name| files.get_key_value(*name)) {
+    for (name, bytes) in Source::ADAPTER_FILES.iter().filter_map(|name| files.get_key_value(*name)) {
         fs::write(folder.path().join(name), bytes)?;
         has_adapter = true;
     }
     let source = pretrained::open(place, has_adapter.then_some(folder.path()))?;
-    ensure!(fingerprint(&source)? == wanted, "{} has other weights", place.display());
+    ensure!(checksum(&source.samples()?) == wanted, "{} has other weights", place.display());
     pretrained::load(&source, settings, precision, device)
 }
 

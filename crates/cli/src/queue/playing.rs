@@ -22,8 +22,8 @@ pub fn episode(trial: &Trial, player: &Player, borrowed: Option<Borrowed>) -> Re
     };
     let result = Fault::retrying(attempt, |fault| faults.push(fault.clone()));
     let steps = match &result {
-        // Another worker may do better.
-        Err(fault @ Fault::Phone(_)) => bail!("{fault}"),
+        // Another worker may do better, with its own phones and its own key for a judge.
+        Err(fault @ (Fault::Phone(_) | Fault::Verdict(_))) => bail!("{fault}"),
         Err(fault) if interrupt::is_wanted() => bail!("{fault}"),
         result => result.as_ref().ok().map(|verdict| verdict.steps),
     };
@@ -45,7 +45,7 @@ pub fn group(model: &impl Trainable, task: Task, order: Order, borrowed: Option<
     let group = group?.remove(0);
     // A trainer makes do with a group that faults have left short. It need not, if they were this machine's alone.
     let has_no_phones = group.trajectories.is_empty() || borrowed.is_some_and(|it| it.farm.usable() == 0);
-    if let Some(fault @ Fault::Phone(_)) = group.faults.last().filter(|_| has_no_phones) {
+    if let Some(fault @ (Fault::Phone(_) | Fault::Verdict(_))) = group.faults.last().filter(|_| has_no_phones) {
         bail!("{fault}");
     }
     answer(group).map_err(anyhow::Error::msg)

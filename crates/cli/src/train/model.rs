@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use tapwright_policy::vlm::{Lora, ModelFiles, Precision, Vlm};
+use tapwright_policy::vlm::{Lora, ModelFiles, Precision, Source, Vlm};
 use tapwright_policy::{Device, Nano};
 use tapwright_train::RunFolder;
 
@@ -31,7 +31,7 @@ pub fn pretrained(resumed: Option<&Path>, config: &Config, device: &Device) -> R
         })?,
     };
     let (lora, usual) = (config.lora.clone().unwrap_or_default(), Lora::default());
-    let has_adapter = files.size("adapter_config.json").is_some();
+    let has_adapter = Source::ADAPTER_FILES.iter().any(|file| files.size(file).is_some());
     if resumed.is_none() && has_adapter && (lora.rank, lora.alpha) != (usual.rank, usual.alpha) {
         note("warning: lora.rank and lora.alpha are for a new adapter, and the given one keeps its own");
     }

@@ -109,6 +109,11 @@ impl Export {
                 }
             }
         }
+        // Those of an earlier export that this one has no samples for would be taken for its own.
+        for stale in self.files(out).filter(|path| !files.is_empty() && path.exists()) {
+            info.remove(&*stale.file_stem().unwrap_or_default().to_string_lossy());
+            fs::remove_file(&stale).map_err(Error::writing(&stale))?;
+        }
         for (dataset, file) in files {
             file.finish()?;
             info.insert(dataset.clone(), self.entry(&dataset));
@@ -161,12 +166,7 @@ impl Export {
                     }
                 }
             }
-            let role = match role {
-                Role::System => "system",
-                Role::User => "user",
-                Role::Assistant => "assistant",
-            };
-            said.push(json!({"role": role, "content": content}));
+            said.push(json!({"role": role.name(), "content": content}));
         }
         Ok(if self.prompt.text_only { json!({"messages": said}) } else { json!({"messages": said, "images": images}) })
     }

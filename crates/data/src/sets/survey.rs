@@ -126,8 +126,7 @@ pub fn thought(step: &Step) -> String {
 
 fn doubt(Step { observation, decision, .. }: &Step, is_last: bool) -> Option<String> {
     let screen = observation.dump.screen();
-    let whole = Rect::new(0, 0, screen.width.cast_signed(), screen.height.cast_signed());
-    let is_off = |&(x, y): &(i32, i32)| !whole.contains(Rect::new(x, y, x, y));
+    let is_off = |&(x, y): &(i32, i32)| !screen.to_rect().contains(Rect::new(x, y, x, y));
     let lies = |Size { width, height }| width.cmp(&height);
     let picture = observation.screenshot.as_ref().map(Screenshot::size);
     if let Some((x, y)) = decision.action.area().map(|area| area.centre()).filter(is_off) {

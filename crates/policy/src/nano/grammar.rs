@@ -24,7 +24,7 @@ const CUES: [Cue; 14] = {
         Impossible,
     ]
 };
-const DIRECTIONS: [Direction; 4] = [Direction::Up, Direction::Down, Direction::Left, Direction::Right];
+pub const DIRECTIONS: [Direction; 4] = [Direction::Up, Direction::Down, Direction::Left, Direction::Right];
 const DISTANCES: [Distance; 3] = [Distance::Short, Distance::Medium, Distance::Long];
 
 /// The picks that are no pointers. Their order is that of the rows of a stored table.

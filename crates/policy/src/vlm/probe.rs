@@ -30,7 +30,6 @@ pub struct Probe {
 impl Vlm {
     /// Writes the likeliest token `length` times, whatever the tokens are.
     #[doc(hidden)]
-    #[doc(hidden)]
     pub fn probe(&self, turn: &Turn, length: usize) -> Result<Probe, Error> {
         let (asker, backbone) = (&self.network.model.asker, &self.network.model.backbone);
         backbone.forget_pictures();

@@ -141,6 +141,6 @@ impl Printed {
         if rgb[margin..rgb.len() - margin].iter().all(|&value| value == 0) {
             return Err("the screenshot is black, as it is on a secure screen".to_owned());
         }
-        Ok(picture.shrunk(longest_side.max(1)).unwrap_or(picture))
+        Ok(picture.shrunk(longest_side.max(1)))
     }
 }

@@ -67,7 +67,7 @@ impl Phone for PoolPhone<'_> {
         let (Some(attempt), Some(judged_at)) = (&mut self.attempt, judged_at) else { return Ok(seen) };
         let at_most = |side: Option<u32>| {
             let mut seen = seen.clone();
-            seen.screenshot = seen.screenshot.zip(side).map(|(picture, side)| picture.shrunk(side).unwrap_or(picture));
+            seen.screenshot = seen.screenshot.zip(side).map(|(picture, side)| picture.shrunk(side));
             seen
         };
         attempt.seen = Some(at_most(Some(judged_at)));

@@ -11,8 +11,10 @@ use super::wire::LIFE_SECONDS;
 /// Contents by name: all that a worker needs to know before it can play a job.
 pub type Files = BTreeMap<String, Arc<[u8]>>;
 
-/// The checksums of all that are on the server, whole or in part.
+/// The checksums of all that are on the server.
 const INDEX: &str = "tapwright:files";
+/// A file on its way up, which a worker would take for a damaged one.
+const PARTIAL: &str = "tapwright:partial";
 /// A file is a list of parts, so that no limit on a string applies, and no command holds the server up.
 const PART_BYTES: usize = 4 << 20;
 
@@ -35,8 +37,12 @@ pub fn store(server: &mut Connection, files: &BTreeMap<String, Arc<[u8]>>) -> Re
         let parts: Vec<&[u8]> = if bytes.is_empty() { vec![&[]] } else { bytes.chunks(PART_BYTES).collect() };
         let present: usize = server.llen(key(checksum))?;
         if present != parts.len() {
-            redis::pipe().sadd(INDEX, checksum).del(key(checksum)).exec(server)?;
-            parts.into_iter().try_for_each(|part| redis::cmd("RPUSH").arg(key(checksum)).arg(part).exec(server))?;
+            redis::pipe().sadd(INDEX, checksum).del(PARTIAL).exec(server)?;
+            for part in parts {
+                redis::pipe().rpush(PARTIAL, part).expire(PARTIAL, LIFE_SECONDS).exec(server)?;
+            }
+            // Unlike RENAME, this is no error if the server has been emptied meanwhile.
+            redis::pipe().cmd("COPY").arg((PARTIAL, key(checksum), "REPLACE")).del(PARTIAL).exec(server)?;
         }
         redis::pipe().expire(key(checksum), LIFE_SECONDS).expire(INDEX, LIFE_SECONDS).exec(server)?;
     }

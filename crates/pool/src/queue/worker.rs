@@ -131,7 +131,7 @@ impl<W: Work> Worker<'_, W> {
             if Instant::now() >= intake.next_beat {
                 self.beat(intake)?;
             }
-            if self.is_leaving() || intake.run.is_none() {
+            if self.is_leaving() || intake.run.is_none() || lock(&self.ledger).is_resting() {
                 thread::sleep(MOMENT);
             } else if self.seats.wait_for_room(self.work.phones(), MOMENT)
                 && let Some((message, deliveries)) = self.take(intake)?

@@ -82,7 +82,7 @@ fn part(side: u32, share: f32) -> u32 {
 fn tile(observation: &Observation, action: Option<&Action>, side: u32) -> Option<Pixmap> {
     let mut tile = match &observation.screenshot {
         Some(whole) => {
-            let small = whole.shrunk(side).unwrap_or_else(|| whole.clone());
+            let small = whole.shrunk(side);
             let rgba = small.rgb().as_chunks().0.iter().flat_map(|&[red, green, blue]| [red, green, blue, 255]);
             Pixmap::from_vec(rgba.collect(), IntSize::from_wh(small.size().width, small.size().height)?)?
         }

@@ -113,5 +113,5 @@ impl Drills {
 fn picture(scene: &Scene, side: u32, dice: &Dice) -> Screenshot {
     let enlargement = if dice.chance(0.17) { dice.between(1.5, 2.5) } else { 1.0 };
     let picture = scene.window.picture((side as f32 * enlargement) as u32);
-    picture.shrunk(side).unwrap_or(picture)
+    picture.shrunk(side)
 }

@@ -14,7 +14,7 @@ pub struct Context<'a, A: App> {
 }
 
 pub(super) enum Request {
-    Open { package: &'static str, page: PageState },
+    Open(PageState),
     Replace(PageState),
     Close,
     CloseAll,
@@ -25,12 +25,7 @@ pub(super) enum Request {
 
 impl<A: App> Context<'_, A> {
     pub fn open(&mut self, page: A::Page) {
-        self.start::<A>(page);
-    }
-
-    /// Opens a page of another app, from which Back returns here.
-    pub fn start<Other: App>(&mut self, page: Other::Page) {
-        self.requests.push(Request::Open { package: Other::INFO.package, page: PageState::new::<Other>(page) });
+        self.requests.push(Request::Open(PageState::new::<A>(page)));
     }
 
     /// Puts `page` in the place of the open one, which must not be the first page.

@@ -21,8 +21,6 @@ pub struct PageState {
     /// Milliseconds until it shows.
     pub loading: u32,
     is_slow: bool,
-    /// The app that Back returns to, if another one opened this page.
-    caller: Option<usize>,
 }
 
 impl PageState {
@@ -36,7 +34,6 @@ impl PageState {
             overlay: None,
             edited: Vec::new(),
             loading: 0,
-            caller: None,
         }
     }
 
@@ -104,11 +101,13 @@ impl System {
         handler(&mut context);
         for request in context.requests {
             match request {
-                Request::Open { package, page } => self.open(self.world.position(package), page),
+                Request::Open(page) => {
+                    self.top_mut().focus(None);
+                    self.push(page);
+                }
                 Request::Replace(page) => {
-                    let caller = self.top().caller;
                     self.stack().pop();
-                    self.push(PageState { caller, ..page });
+                    self.push(page);
                 }
                 Request::Close => self.close(),
                 Request::CloseAll => self.stack().truncate(1),
@@ -117,17 +116,6 @@ impl System {
                 Request::Toast(message) => self.toast = Some(message),
             }
         }
-    }
-
-    fn open(&mut self, app: usize, page: PageState) {
-        self.top_mut().focus(None);
-        let caller = (app != self.front).then_some(self.front);
-        self.front = app;
-        if caller.is_some() {
-            // The app may be open on a page that shares its draft with the new one.
-            self.stack().truncate(1);
-        }
-        self.push(PageState { caller, ..page });
     }
 
     fn push(&mut self, page: PageState) {
@@ -140,7 +128,7 @@ impl System {
         if self.stack().len() == 1 {
             return self.home();
         }
-        self.front = self.stack().pop().and_then(|page| page.caller).unwrap_or(self.front);
+        self.stack().pop();
     }
 
     pub fn home(&mut self) {

@@ -59,6 +59,8 @@ fn terms(text: &str) -> BTreeSet<String> {
         let is_number = written.starts_with(|character: char| character.is_ascii_digit());
         match (end_of_number.filter(|_| is_number).map(|end| &text[end..word.range.start]), terms.last_mut()) {
             (Some(","), Some(number)) if written.len() == 3 => number.push_str(written),
+            // An address, whose zeros all count.
+            (Some("."), Some(number)) if number.contains('.') => number.extend([".", written]),
             (Some("." | ":"), Some(_)) if word.text == "0" => {}
             (Some("."), Some(number)) => number.extend([".", written.trim_end_matches('0')]),
             (Some(":"), Some(number)) => number.extend([":", written]),
@@ -82,6 +84,7 @@ mod tests {
     #[test]
     fn any_wording_passes_and_guesses_do_not() {
         check(Answer::new("3:00 PM"), &["3pm", "It starts at 3:00 pm."], &["3 am", "3:30 PM", "2 or 3 pm"]);
+        check(Answer::new("192.0.2.110"), &["It is 192.0.2.110."], &["192.0.2.11"]);
         check(Answer::new("$1,204.50"), &["1204.5 dollars"], &["$1,204", "204.50", "50.1204"]);
         check(Answer::new("Thu, Sep 10").essence("Sep 10"), &["September 10th", "Thursday 10 Sep"], &["Oct 10"]);
         check(Answer::new("415-555-0132"), &["(415) 555 0132", "4155550132"], &["415-555-0133"]);

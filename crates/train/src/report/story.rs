@@ -68,7 +68,7 @@ impl Frame {
             let [top, height] = [area.top, area.height()].map(|pixels| percent(pixels, screen.height));
             [left, top, width, height]
         });
-        let picture = observation.screenshot.as_ref().map(|it| it.shrunk(PICTURE_SIDE).unwrap_or_else(|| it.clone()));
+        let picture = observation.screenshot.as_ref().map(|it| it.shrunk(PICTURE_SIDE));
         let tags = ["<think>", "</think>", "<answer>", "</answer>"];
         let reply: Vec<&str> = decision.reply.lines().filter(|line| !tags.contains(line)).collect();
         Self { picture: picture.map(|it| BASE64_STANDARD.encode(it.to_png())), reply: reply.join("\n"), mark }

@@ -50,11 +50,13 @@ impl RunFolder {
     }
 
     /// Whether a run there has saved its state, and with it its model.
+    #[doc(hidden)]
     pub fn holds_a_checkpoint(path: &Path) -> bool {
         path.join(super::checkpoint::FILE).exists()
     }
 
     /// Whether a run has left a history of failures there, for [`Fcf::history`](crate::settings::Fcf::history).
+    #[doc(hidden)]
     pub fn holds_a_curriculum(path: &Path) -> bool {
         path.join(CURRICULUM).exists()
     }
@@ -70,6 +72,7 @@ impl RunFolder {
     }
 
     /// Refuses what [`RunFolder::create`] would refuse, and makes nothing.
+    #[doc(hidden)]
     pub fn check_unused(path: &Path, settings: &str) -> Result<(), Error> {
         let refusal = |problem: &str| Error::Folder { path: path.to_owned(), problem: problem.to_owned() };
         if Self::holds_a_run(path) {
@@ -122,7 +125,7 @@ impl RunFolder {
     }
 
     /// Where it is.
-    pub fn path(&self) -> &Path {
+    pub(crate) fn path(&self) -> &Path {
         &self.path
     }
 

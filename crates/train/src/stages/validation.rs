@@ -28,9 +28,11 @@ pub fn run<Model: Trainable>(
     };
     let orders: Vec<Order> = (0..if tasks.is_empty() { 0 } else { count }).map(order).collect();
     let (mut all, mut by_task, mut steps, mut stories) = (Tally::default(), BTreeMap::<_, Tally>::new(), 0, Vec::new());
+    let mut fault = None;
     for (index, orders) in orders.chunks(EPISODES_AT_ONCE).enumerate() {
         trainer.show("validating", index * EPISODES_AT_ONCE, count);
         for (order, group) in orders.iter().zip(rollouts.play(&trainer.model, iteration as u64, orders)?) {
+            fault = fault.or(group.faults.into_iter().next());
             for trajectory in group.trajectories {
                 all.add(trajectory.success);
                 by_task.entry(order.task.clone()).or_default().add(trajectory.success);
@@ -38,6 +40,9 @@ pub fn run<Model: Trainable>(
                 stories.extend(trajectory.episode.as_ref().map(Story::of));
             }
         }
+    }
+    if let Some(fault) = fault.filter(|_| all.episodes < orders.len()) {
+        trainer.warn(&format!("validation has only {} of its {} episodes: {fault}", all.episodes, orders.len()));
     }
     let Some(success) = all.rate() else { return Ok(()) };
     trainer.state.progress.stories = stories;

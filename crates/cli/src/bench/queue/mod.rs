@@ -76,7 +76,11 @@ pub fn run(args: &Args) -> Result<()> {
     let (workers, phones) = (usize::from(args.workers), usize::from(args.workers) * usize::from(args.phones));
     ensure!(phones <= 4096, "one process takes 4,096 phones at most");
     let (server, _private) = match args.queue.connect()? {
-        Some(server) => (server, None),
+        Some(server) => {
+            let is_unused = server.status()?.workers.iter().all(|it| matches!(it.state, "silent" | "turned away"));
+            ensure!(is_unused, "{server} has workers, which would be turned away; give another database");
+            (server, None)
+        }
         None => {
             let private = PrivateQueue::start(0, &[])?;
             (Queue::connect(&private.address(), Certificates::default(), |_| {})?, Some(private))

@@ -101,7 +101,7 @@ struct Node {
 impl Forest {
     /// The active window, which is all that uiautomator shows, and the menus above it. `None` if no window has a node.
     pub fn xml(&self, screen: Size) -> Option<String> {
-        let screen = Rect::new(0, 0, screen.width.cast_signed(), screen.height.cast_signed());
+        let screen = screen.to_rect();
         let mut xml = String::from(r#"<hierarchy rotation="0">"#);
         let mut shown: Vec<&Window> = self.windows.iter().filter(|window| self.shows(window)).collect();
         shown.sort_by_key(|window| window.layer);

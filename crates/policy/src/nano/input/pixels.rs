@@ -38,7 +38,7 @@ impl Picture {
         // room for the dump is taken to be at full size, and a smaller one to be reduced until it just has.
         let Size { width, height } = original.size();
         let reduced = (width as f32 / screen.width as f32).min(height as f32 / screen.height as f32).min(1.0);
-        let screenshot = original.shrunk(PICTURE_SIDE).unwrap_or_else(|| original.clone());
+        let screenshot = original.shrunk(PICTURE_SIDE);
         Self { scale: reduced * screenshot.size().width as f32 / width as f32, screenshot, screen }
     }
 

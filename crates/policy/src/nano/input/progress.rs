@@ -6,18 +6,17 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use tapwright_agent::{Action, Direction, Turn};
+use tapwright_agent::{Action, Turn};
 use tapwright_screen::Element;
 
 use super::Features;
 use super::matching::{Likeness, best};
 use super::reader::{Reader, Task};
 use crate::embedding::Script;
-use crate::nano::grammar::Verb;
+use crate::nano::grammar::{DIRECTIONS, Verb};
 
 /// Actions further back than this are forgotten.
 const REMEMBERED: usize = 50;
-const DIRECTIONS: [Direction; 4] = [Direction::Up, Direction::Down, Direction::Left, Direction::Right];
 
 pub const WORD_PROGRESS: usize = 8;
 pub const ELEMENT_PROGRESS: usize = 14;

@@ -26,8 +26,8 @@ pub struct Hub {
 
 pub enum Found {
     Online(Box<Hub>),
-    /// The cache's folder, where the hub does not answer or `HF_HUB_OFFLINE` is set.
-    Cached(PathBuf),
+    /// Any folder, such as the cache's where the hub does not answer or `HF_HUB_OFFLINE` is set.
+    Folder(PathBuf),
 }
 
 pub fn find(model: &str, on_download: OnDownload) -> Result<Found, Error> {
@@ -59,7 +59,7 @@ pub fn find(model: &str, on_download: OnDownload) -> Result<Found, Error> {
         None => "is not in the cache, and HF_HUB_OFFLINE is set".to_owned(),
     };
     let cached = repository.download_file().filename(config::FILE).local_files_only(true).send();
-    cached.ok().and_then(|file| Some(Found::Cached(file.parent()?.to_owned()))).ok_or_else(|| refusal(&why))
+    cached.ok().and_then(|file| Some(Found::Folder(file.parent()?.to_owned()))).ok_or_else(|| refusal(&why))
 }
 
 /// Listing a model's files leaves most of the hub's answers as plain HTTP errors.

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::hub::{self, Found, Hub, OnDownload};
-use super::tensors::{INDEX, WHOLE};
+use super::tensors::{INDEX, Tensors, WHOLE};
 use super::{ModelFiles, config, json, peft, problem};
 use crate::Error;
 use crate::vlm::settings;
@@ -32,7 +32,12 @@ struct Place {
 }
 
 impl Source {
+    /// All that an adapter consists of.
+    #[doc(hidden)]
+    pub const ADAPTER_FILES: [&str; 2] = [peft::CONFIG, peft::WEIGHTS];
+
     /// Whether `name` is `hf:OWNER/NAME`, or the folder of a pretrained model or of an adapter.
+    #[doc(hidden)]
     pub fn is_one(name: &Path) -> bool {
         name.to_str().is_some_and(|name| name.starts_with(HUB))
             || [config::FILE, WHOLE, INDEX, peft::CONFIG, peft::WEIGHTS, CACHED_REVISION]
@@ -51,7 +56,7 @@ impl Source {
         let on_download: OnDownload = Arc::new(on_download);
         let open = |name: &Path| Place::open(name, on_download.clone());
         let (given, adapter) = (open(name)?, adapter.map(open).transpose()?);
-        let is_an_adapter = |place: &Place| [peft::CONFIG, peft::WEIGHTS].iter().any(|file| place.size(file).is_some());
+        let is_an_adapter = |place: &Place| Self::ADAPTER_FILES.iter().any(|file| place.size(file).is_some());
         match adapter {
             Some(adapter) if !is_an_adapter(&adapter) => {
                 Err(problem(&adapter.name, format_args!("is no adapter: it has no {}", peft::CONFIG)))
@@ -70,9 +75,28 @@ impl Source {
     }
 
     /// The folders that hold those of the model's files, and of its adapter's, which have been read.
+    #[doc(hidden)]
     pub fn folders(&self) -> io::Result<(PathBuf, Option<PathBuf>)> {
         let folder = |file| io::Result::Ok(self.place_of(file).path(file)?.with_file_name(""));
         Ok((folder(config::FILE)?, self.size(peft::CONFIG).map(|_| folder(peft::CONFIG)).transpose()?))
+    }
+
+    /// Tells one model from another without reading it all: its configuration, and samples from all over its first
+    /// file of weights. An adapter changes nothing of it.
+    #[doc(hidden)]
+    pub fn samples(&self) -> Result<Vec<u8>, Error> {
+        const SAMPLES: u64 = 64;
+        const SAMPLE_BYTES: u64 = 4096;
+        let weights = Tensors::shards(self)?.pop_first().unwrap_or_default();
+        let [size, config_size] = [&*weights, config::FILE].map(|file| self.size(file).unwrap_or(0));
+        let starts = (0..SAMPLES).map(|sample| sample * size / SAMPLES);
+        let parts = starts
+            .map(|start| (&*weights, start..size.min(start + SAMPLE_BYTES)))
+            .chain([(config::FILE, 0..config_size)]);
+        let read = |(file, bytes)| {
+            self.read(file, bytes).map_err(|cause| problem(file, format_args!("cannot be read: {cause}")))
+        };
+        Ok(parts.map(read).collect::<Result<Vec<_>, _>>()?.concat())
     }
 
     fn place_of(&self, file: &str) -> &Place {
@@ -107,7 +131,7 @@ impl Place {
         let folder = folder.ok_or_else(|| problem(&name.to_string_lossy(), "is no folder"))?;
         let revision = fs::read_to_string(folder.join(CACHED_REVISION));
         let folder = revision.map(|revision| folder.join("snapshots").join(revision.trim())).unwrap_or(folder);
-        Ok(Self { name: folder.to_string_lossy().into_owned(), found: Found::Cached(folder) })
+        Ok(Self { name: folder.to_string_lossy().into_owned(), found: Found::Folder(folder) })
     }
 
     /// The model that this adapter is for.
@@ -130,7 +154,7 @@ impl Place {
     fn path(&self, file: &str) -> io::Result<PathBuf> {
         match &self.found {
             Found::Online(hub) => Hub::path(hub, file),
-            Found::Cached(folder) => Ok(folder.join(file)),
+            Found::Folder(folder) => Ok(folder.join(file)),
         }
     }
 }
@@ -139,7 +163,7 @@ impl ModelFiles for Place {
     fn size(&self, name: &str) -> Option<u64> {
         match &self.found {
             Found::Online(hub) => hub.sizes.get(name).copied(),
-            Found::Cached(folder) => folder.join(name).metadata().ok().filter(|it| it.is_file()).map(|it| it.len()),
+            Found::Folder(folder) => folder.join(name).metadata().ok().filter(|it| it.is_file()).map(|it| it.len()),
         }
     }
 

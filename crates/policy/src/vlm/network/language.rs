@@ -35,6 +35,7 @@ pub struct Pass {
 
 impl Language {
     pub fn load(loader: &Loader, config: &config::Language, prefix: &str) -> Result<Self, Error> {
+        loader.check_depth(&format!("{prefix}.layers"), config.num_hidden_layers)?;
         let (width, head_size, epsilon) = (config.hidden_size, config.head_size(), config.rms_norm_eps);
         let [queries, keys] = [config.num_attention_heads, config.key_heads()].map(|heads| heads * head_size);
         let block = |index| {

@@ -41,6 +41,15 @@ impl<'a> Loader<'a> {
         self.tensors.entries.contains_key(name)
     }
 
+    /// Too few layers in the configuration would load, and give nonsense.
+    pub fn check_depth(&self, stack: &str, count: usize) -> Result<(), Error> {
+        let further = format!("{stack}.{count}.");
+        match self.tensors.entries.keys().any(|name| name.starts_with(&further)) {
+            true => Err(problem(stack, format_args!("has more layers than the {count} that config.json says"))),
+            false => Ok(()),
+        }
+    }
+
     /// A tensor of `rows` rows with `columns` numbers each, in however many dimensions.
     pub fn stored(&self, name: &str, [rows, columns]: [usize; 2]) -> Result<Stored, Error> {
         (self.on_progress)(self.read.replace(self.read.get() + 1), self.tensors.entries.len());

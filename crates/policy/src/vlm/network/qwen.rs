@@ -41,6 +41,7 @@ impl Tower {
     ) -> Result<Self, Error> {
         let (width, head_size) = (config.hidden_size, config.hidden_size / config.num_heads);
         let name = |name: &str| format!("model.visual.{name}");
+        loader.check_depth(&name("blocks"), config.depth)?;
         let block = |index| {
             let name = |part: &str| name(&format!("blocks.{index}.{part}"));
             let [query, key, value] = loader.joined(&name("attn.qkv"), [width; 2])?;

@@ -48,6 +48,7 @@ impl Tower {
     ) -> Result<Self, Error> {
         let (width, hidden, epsilon) = (config.hidden_size, config.intermediate_size, config.layer_norm_eps);
         let name = |name: &str| format!("model.vision_model.{name}");
+        loader.check_depth(&name("encoder.layers"), config.num_hidden_layers)?;
         let block = |index| {
             let linear = |part: &str, shape| loader.linear(&name(&format!("encoder.layers.{index}.{part}")), shape);
             let norm = |part: &str| loader.norm(&name(&format!("encoder.layers.{index}.{part}")), width, epsilon);

@@ -63,11 +63,7 @@ impl Chat {
             Part::Image(_) => json!({ "type": "image" }),
         };
         let message = |message: &Message| {
-            let role = match message.role {
-                Role::System => "system",
-                Role::User => "user",
-                Role::Assistant => "assistant",
-            };
+            let role = message.role.name();
             json!({ "role": role, "content": Value::from_iter(message.parts.iter().map(part)) })
         };
         messages.iter().map(message).collect()

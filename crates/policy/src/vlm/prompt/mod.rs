@@ -5,6 +5,7 @@ mod patches;
 mod resizing;
 mod vocabulary;
 
+use std::cell::Cell;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 pub use chat::Chat;
@@ -20,6 +21,8 @@ use crate::Error;
 
 /// No text has more bytes for each token, so a longer one need not be tokenised to see that it does not fit.
 const MOST_BYTES_A_TOKEN: usize = 32;
+
+type Fitted = (Vec<Message>, Vec<String>, Vec<u32>);
 
 pub struct Asker {
     pub chat: Chat,
@@ -53,24 +56,30 @@ impl Asker {
         Ok(Self { chat, vocabulary, prompt, limit: room.ok_or_else(too_long)?.min(settings.max_prompt_tokens) })
     }
 
-    /// The messages for `turn` that fit, and what they leave out.
-    pub fn messages(&self, turn: &Turn, vision: &dyn Vision) -> Result<(Vec<Message>, Vec<String>), Error> {
+    /// The messages for `turn` that fit, what they leave out, and their tokens.
+    pub fn messages(&self, turn: &Turn, vision: &dyn Vision) -> Result<Fitted, Error> {
         if turn.instruction.trim().is_empty() {
             return Err(Error::EmptyTask);
         }
+        let latest = Cell::new(None);
         let fit = |messages: &[Message]| {
             let bytes: usize =
                 parts(messages).map(|part| if let Part::Text(text) = part { text.len() } else { 0 }).sum();
-            // Another error than the length shows when the messages are used.
-            bytes / MOST_BYTES_A_TOKEN <= self.limit
-                && self.tokens(messages, vision).map_or(true, |it| it.len() <= self.limit)
+            let tokens = (bytes / MOST_BYTES_A_TOKEN <= self.limit).then(|| self.tokens(messages, vision));
+            // Another error than the length shows below.
+            let fits = tokens.as_ref().is_some_and(|it| it.as_ref().map_or(true, |it| it.len() <= self.limit));
+            latest.set(tokens);
+            fits
         };
-        self.prompt.fitting(turn, fit).ok_or(Error::LongPrompt { limit: self.limit })
+        let (messages, warnings) = self.prompt.fitting(turn, fit).ok_or(Error::LongPrompt { limit: self.limit })?;
+        // A prompt that is whole was the only one tried.
+        let tokens = latest.take().filter(|_| warnings.is_empty()).unwrap_or_else(|| self.tokens(&messages, vision))?;
+        Ok((messages, warnings, tokens))
     }
 
     pub fn question(&self, turn: &Turn, vision: &dyn Vision) -> Result<Question, Error> {
-        let (messages, warnings) = self.messages(turn, vision)?;
-        let (tokens, pictures) = (self.tokens(&messages, vision)?, pictures(&messages).cloned().collect::<Vec<_>>());
+        let (messages, warnings, tokens) = self.messages(turn, vision)?;
+        let pictures: Vec<_> = pictures(&messages).cloned().collect();
         let mut hasher = DefaultHasher::new();
         (&tokens, Vec::from_iter(pictures.iter().map(Screenshot::rgb))).hash(&mut hasher);
         Ok(Question { tokens, pictures, warnings, fingerprint: hasher.finish() })
