@@ -8,7 +8,7 @@ mod views;
 
 use pollster::block_on;
 use serde_wasm_bindgen::from_value;
-use tapwright_agent::{Decision, Environment, Fault, Observation, Phone, Policy, Run};
+use tapwright_agent::{Action, Decision, Environment, Fault, Observation, Phone, Policy, Run};
 use tapwright_data::{read_episode, write_episode};
 use tapwright_sim::{Expert, Random, SimPhone, Template};
 use wasm_bindgen::prelude::*;
@@ -33,6 +33,12 @@ pub fn templates() -> Result<JsValue, JsError> {
 #[wasm_bindgen(js_name = openEpisode)]
 pub fn open_episode(bytes: &[u8]) -> Result<JsValue, JsError> {
     to_js(&EpisodeView::stored(read_episode(bytes)?))
+}
+
+/// The two ends of a swipe on any phone's screen, or `null` for another action.
+#[wasm_bindgen(js_name = fingerPath)]
+pub fn finger_path(action: JsValue, screen: JsValue) -> Result<JsValue, JsError> {
+    to_js(&from_value::<Action>(action)?.finger_path(from_value(screen)?))
 }
 
 /// An episode under way.

@@ -17,9 +17,11 @@ export const smolVlm = () => required("SMOLVLM", "the folder of SmolVLM-256M-Ins
 
 export const sample = (name) => path.join(dist(), "samples", name);
 
+export const program = () => required("TAPWRIGHT", "the tapwright program");
+
 /** What the native program prints. */
 export function tapwright(...args) {
-  return execFileSync(required("TAPWRIGHT", "the tapwright program"), args, { encoding: "utf8", stdio: "pipe" });
+  return execFileSync(program(), args, { encoding: "utf8", stdio: "pipe" });
 }
 
 /** Without `webgpu`, headless Chromium has no adapter. With it, it has SwiftShader, which is software. */

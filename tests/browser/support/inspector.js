@@ -9,13 +9,21 @@ import { serve } from "./server.js";
 const patience = 180_000;
 
 export class Inspector {
-  /** Serves the page and opens it. `intercept` goes to the server, `init` runs before the page's script. */
-  static async open(browser, { intercept, init, hash = "", ...contextOptions } = {}) {
+  /**
+   * Serves the page and opens it. `intercept` goes to the server, `init` runs before the page's script, and `prepare`
+   * is given the tab before it is opened. Without `serviceWorkers: "allow"` it is a browser that has none.
+   */
+  static async open(browser, { intercept, init, prepare, hash = "", ...contextOptions } = {}) {
     const server = await serve(dist(), intercept);
     const context = await browser.newContext({ viewport: { width: 1440, height: 900 }, ...contextOptions });
     context.setDefaultTimeout(patience);
+    // Playwright's own way to block them would still let the page download its offline copy.
+    if (contextOptions.serviceWorkers !== "allow") {
+      await context.addInitScript(() => delete Navigator.prototype.serviceWorker);
+    }
     if (init) await context.addInitScript(init);
     const inspector = new Inspector(await context.newPage(), server);
+    await prepare?.(inspector.page);
     await inspector.page.goto(server.address + hash);
     return inspector;
   }

@@ -4,12 +4,13 @@ import { batch } from "@preact/signals-core";
 import { describeAction } from "../policy/describe";
 import type { Action, Choice, Decision } from "../policy/types";
 import { askPruner } from "../pruner/client";
+import { proposed } from "../real/state";
 import { chosen, hovered, selected } from "../state";
 import { byId, element } from "../ui/dom";
 import { percent } from "../ui/text";
 
 export function clearDecision(): void {
-  chosen.value = null;
+  chosen.value = proposed.value = null;
   const hint = "A model reads this screen and your task, and marks what it would touch.";
   fill("whole", element("p", "empty", hint));
   byId("alternatives", HTMLElement).hidden = true;

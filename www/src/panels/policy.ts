@@ -7,6 +7,8 @@ import { describePlacement, describeStage, describeStep } from "../policy/descri
 import type { Stage } from "../policy/host";
 import { place, runOn, type Preference, type Step } from "../policy/runner";
 import { askPruner, pruned } from "../pruner/client";
+import { cue } from "../real/state";
+import { nextTurn, propose } from "../real/steps";
 import { options, picture, report, source, suggestedTask } from "../state";
 import { byId } from "../ui/dom";
 import { showNotices, type Notice } from "../ui/notice";
@@ -27,13 +29,13 @@ export function mountPolicy(): void {
     button.ariaDisabled = String(next !== undefined);
   };
 
-  async function run(): Promise<void> {
+  async function run(text: string): Promise<void> {
     const mine = new AbortController();
     hasRun = true;
     setRunning(mine);
     notify();
     try {
-      const step = await decide(task.value.trim() || suggestedTask.value, mine.signal);
+      const step = await decide(text, mine.signal);
       if (mine === running) showStep(step);
     } catch (error) {
       if (mine !== running) return;
@@ -63,7 +65,7 @@ export function mountPolicy(): void {
 
   byId("ask", HTMLFormElement).addEventListener("submit", (event) => {
     event.preventDefault();
-    if (!running) void run();
+    if (!running) void run(task.value.trim() || suggestedTask.value);
   });
   byId("policy-cancel", HTMLElement).addEventListener("click", () => {
     cancel("Cancelled.");
@@ -74,6 +76,11 @@ export function mountPolicy(): void {
     notify();
     hasRun = false;
     void announce();
+  });
+  cue.subscribe((now) => {
+    if (!now) return;
+    cancel("");
+    if (now.task) void run(now.task);
   });
   void announce();
   effect(() => {
@@ -99,10 +106,13 @@ async function decide(task: string, signal: AbortSignal): Promise<Step> {
 
   const [dump, shown] = [source.value, picture.value];
   const size = options.value.screen || undefined;
-  const question = { dump: await askPruner((api) => api.xml()), screenshot: shown?.file, task, size };
+  const turn = nextTurn(task);
+  const xml = await askPruner((api) => api.xml());
+  const question = { dump: xml, screenshot: shown?.file, task, size, context: turn?.context };
   const step = await askModel(question, runOn.value, { signal, onStage: showStage });
   if (dump !== source.value || shown !== picture.value) return decide(task, signal);
   await showDecision(step.decision);
+  if (turn) await propose(turn, step.decision, signal);
   return step;
 }
 

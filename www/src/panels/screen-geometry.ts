@@ -23,6 +23,11 @@ export function area([left, top, right, bottom]: Box): number {
   return Math.max(0, right - left) * Math.max(0, bottom - top);
 }
 
+/** The pixel that a touch of this box lands on. */
+export function centre([left, top, right, bottom]: Box): Point {
+  return [Math.trunc((left + right) / 2), Math.trunc((top + bottom) / 2)];
+}
+
 export function holds([left, top, right, bottom]: Box, x: number, y: number): boolean {
   return left <= x && x < right && top <= y && y < bottom;
 }

@@ -1,9 +1,12 @@
 // The boxes over the screenshot, or a wireframe without one.
 
 import { computed, effect, signal } from "@preact/signals-core";
+import { describeAction } from "../policy/describe";
 import type { Box, Fate, Size, TreeNode } from "../pruner/types";
+import { pending } from "../real/state";
 import { chosen, hovered, matches, picture, report, selected } from "../state";
 import { byId, element } from "../ui/dom";
+import { drawTrail } from "../ui/trail";
 import { area, fitPicture, holds, pixelAt, place, visiblePart } from "./screen-geometry";
 
 /** More boxes or labels than these cannot be told apart on one screen, and only slow the page down. */
@@ -45,7 +48,7 @@ export function mountScreen(): void {
   effect(drawWireframeLabels);
   effect(() => drawMark("hovered-mark", boundsOf(hovered.value)));
   effect(() => drawMark("selected-mark", boundsOf(selected.value)));
-  effect(() => drawMark("chosen-mark", chosen.value?.box ?? null));
+  effect(drawChoice);
   listenToPointer();
 }
 
@@ -99,6 +102,16 @@ function drawWireframeLabels(): void {
 function boundsOf(node: number | null): Box | null {
   const bounds = report.value?.nodes[node ?? -1]?.bounds;
   return bounds ? visiblePart(bounds, frame.value) : null;
+}
+
+/** A step for a real phone is always on the screen: as a mark, an arrow, or else in words. */
+function drawChoice(): void {
+  const { action, path, look } = pending.value ?? {};
+  const field = action?.name === "Type" ? look?.field?.bounds : undefined;
+  drawMark("chosen-mark", chosen.value?.box ?? field ?? null);
+  drawTrail("chosen-trail", path, frame.value);
+  const words = action && !action.element && !path ? describeAction(action, null) : [];
+  byId("chosen-caption", HTMLElement).replaceChildren(...words);
 }
 
 function drawMark(id: string, box: Box | null): void {

@@ -1,7 +1,7 @@
 // What the `phone` bundle exports: see `web/src/phone/`, where each field is explained.
 
 import type { Action, Decision, Question } from "../policy/types";
-import type { Box, Point, Size } from "../pruner/types";
+import type { Point, Reading, Size } from "../pruner/types";
 
 type Bytes = Uint8Array<ArrayBuffer>;
 
@@ -20,7 +20,7 @@ export interface Screen {
   dumpBytes: number;
   /** One line for each of the `elements`. */
   pruned: string;
-  elements: { class: string; text: string; flags: string[]; bounds: Box }[];
+  elements: Reading["elements"];
 }
 
 export interface Move {
@@ -62,5 +62,6 @@ export interface Live {
 export interface PhoneBundle {
   templates(): Template[];
   openEpisode(file: Uint8Array): Episode;
+  fingerPath(action: Action, screen: Size): Move["path"];
   Live: { start(task: string, seed: string): Live };
 }

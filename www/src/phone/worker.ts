@@ -1,7 +1,8 @@
 // Holds the simulated phone, away from the page's thread.
 
 import { expose } from "comlink";
-import type { Decision, Question } from "../policy/types";
+import type { Action, Decision, Question } from "../policy/types";
+import type { Size } from "../pruner/types";
 import { filesOf, instantiate } from "../wasm/bundle";
 import { download, type Progress } from "../wasm/download";
 import type { Gesture, Live, PhoneBundle } from "./types";
@@ -29,6 +30,7 @@ const api = {
   },
 
   templates: () => phone().templates(),
+  fingerPath: (action: Action, screen: Size) => phone().fingerPath(action, screen),
   open: async (file: Blob) => phone().openEpisode(new Uint8Array(await file.arrayBuffer())),
 
   start(task: string, seed: string, keepsCurrent: boolean) {

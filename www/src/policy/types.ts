@@ -32,6 +32,8 @@ export interface Decision {
   log_probability: number;
   /** Best first, the chosen one included. */
   choices: Choice[];
+  /** Set where the model wants the user's consent first, as before a payment. */
+  question?: string;
   /** What was left out of a prompt that was too long. */
   warnings?: string[];
 }

@@ -63,6 +63,11 @@ export interface Details {
   locators: { strategy: string; value: string; matches: number }[];
 }
 
+/** The `json` format. */
+export interface Reading {
+  elements: { class: string; text: string; flags: string[]; bounds: Box }[];
+}
+
 export interface Inspection {
   report(): Report;
   details(node: number): Details | null;

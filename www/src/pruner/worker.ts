@@ -5,7 +5,7 @@ import { readText } from "../read-text";
 import type { Source } from "../state";
 import { filesOf, instantiate } from "../wasm/bundle";
 import { download, type Progress } from "../wasm/download";
-import type { Box, Inspection, Options, PrunerBundle } from "./types";
+import type { Box, Inspection, Options, PrunerBundle, Reading } from "./types";
 
 let bundle: PrunerBundle | undefined;
 let inspection: Inspection | undefined;
@@ -31,6 +31,19 @@ const api = {
     inspection = undefined;
     inspection = pruner().Inspection.fromText(typeof source === "string" ? source : await read(source), options);
     return inspection.report();
+  },
+
+  /** The elements of another dump than the one on show, or why it cannot be read. */
+  read(xml: string, screen: string): Reading | string {
+    let other: Inspection | undefined;
+    try {
+      other = pruner().Inspection.fromText(xml, { format: "json", remainNodes: false, noBounds: false, screen });
+      return JSON.parse(other.report().output) as Reading;
+    } catch (error) {
+      return (error as Error).message;
+    } finally {
+      other?.free();
+    }
   },
 
   xml: () => inspection?.xml() ?? "",

@@ -27,13 +27,14 @@ import {
   SunMoon,
   TriangleAlert,
   Undo2,
+  Usb,
   X,
 } from "lucide";
 
 /** Fills in the `data-lucide` placeholders of `index.html`. */
 export function mountIcons(): void {
   const shared = { Download, FolderOpen, Lock, ScanSearch, Smartphone, SunMoon };
-  const inspector = { ChevronDown, ChevronUp, Copy, Image, Search, X };
+  const inspector = { ChevronDown, ChevronUp, Copy, Image, Search, Usb, X };
   const phone = { ArrowLeft, ChevronLeft, ChevronRight, Dices, Hourglass, House, RotateCcw, StepForward, Undo2 };
   createIcons({ icons: { ...shared, ...inspector, ...phone } });
 }

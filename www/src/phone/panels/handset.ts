@@ -3,9 +3,10 @@
 import { effect } from "@preact/signals-core";
 import { place } from "../../panels/screen-geometry";
 import { describeAction } from "../../policy/describe";
-import type { Box, Point } from "../../pruner/types";
+import type { Box } from "../../pruner/types";
 import { byId, element } from "../../ui/dom";
 import { showProgress } from "../../ui/progress";
+import { drawTrail } from "../../ui/trail";
 import { aim, loading, move, playable, screen, touchable } from "../state";
 
 /** More labels than these cannot be told apart on one screen. */
@@ -19,23 +20,6 @@ export function mountHandset(): void {
   effect(() => drawMark("aim-mark", aim.value?.box));
   effect(() => void byId("handset", HTMLElement).classList.toggle("touchable", touchable.value));
   screen.subscribe(() => (aim.value = null));
-}
-
-/** An arrow along a finger's way, which ends inside the screen. */
-export function drawTrail(id: string, path: [Point, Point] | null): void {
-  const size = screen.value?.size;
-  const trail = byId(id, SVGPathElement);
-  trail.removeAttribute("d");
-  if (!path || !size) return;
-
-  const head = size.width / 24;
-  const within = (value: number, side: number) => Math.max(head, Math.min(value, side - head));
-  const [[fromX, fromY], [x, y]] = [path[0], [within(path[1][0], size.width), within(path[1][1], size.height)]];
-  const barb = (turn: number) => {
-    const angle = Math.atan2(fromY - y, fromX - x) + turn;
-    return `${x + head * Math.cos(angle)} ${y + head * Math.sin(angle)}`;
-  };
-  trail.setAttribute("d", `M${fromX} ${fromY}L${x} ${y}M${barb(0.6)}L${x} ${y}L${barb(-0.6)}`);
 }
 
 function drawScreen(): (() => void) | undefined {
@@ -62,7 +46,7 @@ function drawScreen(): (() => void) | undefined {
 
 function drawMove(): void {
   drawMark("move-mark", move.value?.decision.action.element);
-  drawTrail("move-trail", move.value?.path ?? null);
+  drawTrail("move-trail", move.value?.path, screen.value?.size);
 }
 
 /** An action without a place is written on the screen instead. */

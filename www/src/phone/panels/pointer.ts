@@ -3,10 +3,10 @@
 import { pixelAt } from "../../panels/screen-geometry";
 import type { Point } from "../../pruner/types";
 import { byId } from "../../ui/dom";
+import { drawTrail } from "../../ui/trail";
 import { takeOver } from "../player";
 import { aim, lookingAt, playable, screen, touchable } from "../state";
 import { act, perform } from "../user";
-import { drawTrail } from "./handset";
 
 /** Android's own threshold, in milliseconds. */
 const longPress = 500;
@@ -35,7 +35,7 @@ function listenToTouches(handset: HTMLElement, pixel: (event: MouseEvent) => Poi
   const release = () => {
     down = undefined;
     stopHolding();
-    drawTrail("drag-trail", null);
+    drawTrail("drag-trail");
   };
 
   handset.addEventListener("pointerdown", (event) => {
@@ -50,7 +50,7 @@ function listenToTouches(handset: HTMLElement, pixel: (event: MouseEvent) => Poi
   handset.addEventListener("pointermove", (event) => {
     if (down?.pointerId !== event.pointerId || !hasMoved(down, event)) return;
     stopHolding();
-    drawTrail("drag-trail", [pixel(down), pixel(event)]);
+    drawTrail("drag-trail", [pixel(down), pixel(event)], screen.value?.size);
   });
   handset.addEventListener("pointerup", (event) => {
     if (down?.pointerId !== event.pointerId) return;

@@ -1,0 +1,275 @@
+import assert from "node:assert/strict";
+import { describe, it } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
+import { assertAccessible, assertFits } from "./support/axe.js";
+import { playNatively } from "./support/episodes.js";
+import { assertNear, useBrowser } from "./support/inspector.js";
+import { useRealPhone } from "./support/real-phone.js";
+
+const step = (name, more) => ({ action: { name, ...more } });
+const tap = step("Tap", { element: [100, 600, 300, 800] });
+
+describe("connecting a phone on USB", () => {
+  const [open, openPlain] = [useRealPhone(), useBrowser()];
+
+  it("loads the adb code only then, and shows the phone's dump and screenshot", async (t) => {
+    const phone = await open(t);
+    const { inspector, sim, cable } = phone;
+    const hasAdb = () => inspector.server.requests.some((request) => request.includes("adb"));
+    assert.ok(!hasAdb());
+    await phone.connect();
+    assert.ok(hasAdb());
+    await phone.says("Tapwright Sim");
+    assert.equal((await inspector.dump.inputValue()).trim(), await sim.dump());
+    const heightOf = (image) => image.decode().then(() => image.naturalHeight);
+    assert.equal(await phone.page.locator("#picture").evaluate(heightOf), 640);
+
+    await sim.shell("monkey -p com.android.settings 1");
+    await phone.capture();
+    assert.match(await inspector.dump.inputValue(), /package="com.android.settings"/);
+    assert.deepEqual(cable.actions, []);
+
+    await phone.press("Disconnect");
+    await phone.says("No phone");
+    assert.ok(!cable.isClaimed);
+    assert.equal(await phone.alert.count(), 0);
+  });
+
+  it("says what a browser or an address lacks", async (t) => {
+    for (const [init, message] of [
+      [() => delete Navigator.prototype.usb, /no WebUSB/],
+      [() => Object.defineProperty(window, "isSecureContext", { value: false }), /HTTPS or from localhost/],
+    ]) {
+      const inspector = await openPlain(t, { init });
+      await inspector.button("Connect phone").click();
+      assert.match(await inspector.page.getByRole("alert").innerText(), message);
+    }
+  });
+
+  it("says that none was chosen, that adb holds it or that it is silent, and connects once that is mended", async (t) => {
+    const phone = await open(t);
+    phone.cable.isChosen = false;
+    await phone.press("Connect phone");
+    await phone.says("No phone was chosen");
+    Object.assign(phone.cable, { isChosen: true, isHeldElsewhere: true });
+    await phone.press("Connect phone");
+    await phone.says("adb kill-server");
+    phone.cable.isHeldElsewhere = false;
+
+    await phone.sim.shell("sim fault offline 1");
+    await phone.page.clock.install();
+    await phone.press("Connect phone");
+    while (phone.cable.sent.length === 0) await sleep(20);
+    await phone.page.clock.fastForward(10_000);
+    await phone.says("does not answer");
+    assert.ok(!phone.cable.isClaimed);
+    await phone.connect();
+  });
+
+  it("waits for the owner's leave, can give up, and has the same key at the next visit", async (t) => {
+    const phone = await open(t);
+    const ask = async () => {
+      await phone.sim.shell("sim fault unauthorised 1");
+      phone.cable.sent = [];
+      await phone.press("Connect phone");
+      await phone.says("Allow USB debugging?");
+      const [signature, publicKey] = [2, 3].map((type) => ({ kind, first }) => kind === "AUTH" && first === type);
+      while (!phone.cable.sent.some(publicKey)) await sleep(20);
+      return { signed: phone.cable.sent.some(signature), key: phone.cable.sent.find(publicKey).payload.toString() };
+    };
+    const first = await ask();
+    assert.match(first.key, / Tapwright@127\.0\.0\.1\0$/);
+    assert.ok(!first.signed);
+    await phone.press("Disconnect");
+    await phone.strip.getByRole("progressbar").waitFor({ state: "hidden" });
+    assert.ok(!phone.cable.isClaimed);
+    assert.equal(await phone.alert.count(), 0);
+
+    await phone.page.reload();
+    assert.deepEqual(await ask(), { signed: true, key: first.key });
+    await phone.sim.shell("sim mend");
+    await phone.reaches("Run the policy");
+  });
+
+  it("goes on with half a screen, and says which half is missing", async (t) => {
+    const phone = await open(t);
+    await phone.connect();
+    const captureWith = async (...faults) => {
+      await phone.sim.shell(["sim mend", ...faults.map((fault) => `sim fault ${fault}`)].join("; "));
+      await phone.capture();
+      const [dump, hasPicture] = [await phone.inspector.dump.inputValue(), await phone.page.locator("#picture").isVisible()];
+      return [!dump.includes('blank="true"'), hasPicture, (await phone.strip.locator(".notice").allInnerTexts()).join()];
+    };
+    assert.deepEqual(await captureWith("stale-dump 2"), [true, true, ""]);
+    for (const [fault, hasDump, message] of [
+      ["stale-dump", false, /dump failed \(ERROR: null root node.*screenshot alone/],
+      ["restless", false, /never settles.*screenshot alone/],
+      ["black-screenshot", true, /black, as it is on a secure screen.*dump alone/],
+      ["refused-screenshot", true, /refuses a screenshot, as it does on a secure screen.*dump alone/],
+    ]) {
+      const [dump, picture, notice] = await captureWith(fault);
+      assert.deepEqual([dump, picture], [hasDump, !hasDump], fault);
+      assert.match(notice, message);
+    }
+    assert.match((await captureWith("stale-dump", "black-screenshot"))[2], /shows nothing.*Wake and unlock it/);
+  });
+});
+
+describe("a task on a phone on USB", () => {
+  const open = useRealPhone();
+
+  async function started(t, script, options) {
+    const phone = await open(t, { script, ...options });
+    await phone.connect();
+    await phone.start();
+    return phone;
+  }
+
+  /** Starts a task, in a field that has the focus and some text, whose first step types `text`. */
+  async function aboutToType(t, text, flags) {
+    const taps = playNatively("contacts.add", 1).index.steps.slice(1, 3).map(({ action: { element } }) => {
+      return `input tap ${(element[0] + element[2]) >> 1} ${(element[1] + element[3]) >> 1}`;
+    });
+    const phone = await open(t, { script: [step("Type", { text })], flags });
+    await phone.sim.shell(`sim reset contacts.add 1; monkey -p com.orrin.contacts 1; ${taps.join("; ")}; input text Old`);
+    await phone.connect();
+    assert.match(await phone.inspector.dump.inputValue(), /text="Old"/);
+    await phone.start();
+    return phone;
+  }
+
+  it("is solved by nano, with nothing done before its yes", async (t) => {
+    const phone = await open(t);
+    const task = await phone.sim.shell("sim reset contacts.add 1");
+    await phone.connect();
+    await phone.start(task);
+    for (let number = 1; await phone.proposes(number); number++) {
+      await phone.assertSilent();
+      await phone.confirm();
+    }
+    await phone.says(/^Finished/);
+    assert.equal(await phone.sim.shell("sim score"), "success");
+  });
+
+  it("shows each step on the screenshot first, and takes one step for one press", async (t) => {
+    const phone = await started(t, [tap, step("Home"), step("Swipe", { direction: "up", dist: "medium" }), step("Back")]);
+    const { page, inspector, cable } = phone;
+    const [width, height] = (await phone.questions())[0].size.split("x").map(Number);
+    assertNear(await inspector.markedBox("chosen", width), tap.action.element, 6);
+    assert.deepEqual(cable.actions, []);
+
+    const { x, y } = await phone.yes.boundingBox();
+    await phone.sim.shell("sleep 0");
+    await page.mouse.click(x + 9, y + 9);
+    await phone.proposes(2);
+    await phone.assertSilent(() => page.mouse.down({ clickCount: 2 }).then(() => page.mouse.up({ clickCount: 2 })));
+    assert.equal(await page.locator("#chosen-caption").innerText(), "Home");
+    await phone.sim.shell("sleep 0");
+    await page.keyboard.down("Enter");
+    await phone.proposes(3);
+    await phone.assertSilent(() => page.keyboard.down("Enter").then(() => page.keyboard.up("Enter")));
+    const from = `M${Math.floor(width / 2)} ${Math.floor(height / 2)}L`;
+    assert.ok((await page.locator("#chosen-trail").getAttribute("d")).startsWith(from));
+    await phone.says("Step 3 waits");
+
+    await phone.press("End task");
+    await phone.says("You ended the task");
+    assert.deepEqual(cable.actions, ["input tap 200 700 && sleep 0.8", "input keyevent KEYCODE_HOME && sleep 0.8"]);
+    assert.equal(await page.evaluate(() => document.activeElement.textContent), "Capture");
+  });
+
+  it("drops a step when the inspector shows something else", async (t) => {
+    const phone = await started(t, [tap]);
+    const { inspector } = phone;
+    const size = phone.page.getByRole("textbox", { name: "Size" });
+    for (const change of [
+      () => inspector.button("Basket").click(),
+      () => inspector.button("Remove screenshot").click(),
+      () => size.fill("500x900").then(() => size.blur()),
+    ]) {
+      await change();
+      await phone.says("Press Capture");
+      await phone.assertSilent(async () => {
+        await phone.yes.click({ force: true });
+        await inspector.runPolicy("Do it");
+        await phone.yes.click({ force: true });
+      });
+      await phone.capture();
+      await phone.start();
+    }
+    assert.deepEqual(phone.cable.actions, []);
+  });
+
+  for (const [kind, flags] of [["a screen", []], ["a screen without a dump", ["--fault", "restless"]]]) {
+    it(`does not act on ${kind} that the phone has left, and asks again`, async (t) => {
+      const phone = await open(t, { script: [tap], flags });
+      await phone.sim.shell("monkey -p com.android.settings 1; sleep 3");
+      await phone.connect();
+      await phone.start();
+      await phone.sim.shell("input swipe 300 1200 300 500 400");
+      await phone.confirm();
+      await phone.says("had changed, so that step was not carried out");
+      await phone.proposes(1);
+      assert.deepEqual(phone.cable.actions, []);
+      await phone.confirmAll();
+      assert.equal(phone.cable.actions.length, 1);
+    });
+  }
+
+  it("says what unplugging in the middle of typing has left, and connects again", async (t) => {
+    const phone = await aboutToType(t, "Zoë");
+    phone.cable.unplugAt = /ADB_INPUT_B64/;
+    await phone.confirm();
+    await phone.says(/unplugged.*left with ADBKeyboard.*adb -s 'SIM1' shell 'ime set .*carried out in part/);
+    await phone.says("No phone");
+    await phone.connect();
+    await phone.cable.unplug();
+    await phone.says(/^The phone was unplugged, or it ended the connection\.$/);
+  });
+
+  it("refuses text that it cannot type before the field is touched", async (t) => {
+    const phone = await aboutToType(t, "Zoë", ["--fault", "no-adb-keyboard"]);
+    const before = await phone.sim.dump();
+    await phone.confirm();
+    await phone.says(/Cannot type “Zoë”: without ADBKeyboard/);
+    assert.equal(await phone.sim.dump(), before);
+  });
+
+  it("names the developer option of a phone that denies input, and hangs up on one that hangs", async (t) => {
+    const phone = await started(t, [tap], { flags: ["--fault", "no-injection"] });
+    await phone.confirm();
+    await phone.says("USB debugging (Security settings)");
+    assert.equal(await phone.steps.count(), 0);
+
+    await phone.sim.shell("sim fault hang");
+    await phone.page.evaluate(() => (AbortSignal.timeout = AbortSignal.timeout.bind(AbortSignal, 200)));
+    await phone.press("Capture");
+    await phone.says(/did not finish cmd package.* in 30 s/);
+  });
+
+  it("stops a policy that goes round in circles, or whose replies name no action", async (t) => {
+    const unreadable = step("Unreadable", { cause: "no call" });
+    for (const [script, ending, actions] of [
+      [Array(9).fill(step("Home")), "goes round in circles", 2],
+      [Array(9).fill(unreadable), "name no action", 0],
+    ]) {
+      const phone = await started(t, script);
+      await phone.confirmAll();
+      await phone.says(ending);
+      assert.equal(phone.cable.actions.length, actions);
+    }
+  });
+
+  it("passes axe and fits the window, light and wide or dark and narrow", async (t) => {
+    const phone = await started(t, [step("Launch", { app: "<b>".repeat(60) }), { ...tap, question: "Pay <b>9 €</b>?" }]);
+    await phone.confirm();
+    await phone.says("The model wants your consent: Pay <b>9 €</b>?");
+    await phone.says("No app is called “<b><b>");
+    for (const [colorScheme, width] of [["light", 1440], ["dark", 360]]) {
+      await phone.page.emulateMedia({ colorScheme });
+      await phone.page.setViewportSize({ width, height: 800 });
+      await assertAccessible(phone.page);
+      await assertFits(phone.page);
+    }
+  });
+});

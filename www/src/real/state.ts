@@ -1,0 +1,55 @@
+// The phone on USB, and the task that the policy is doing on it.
+
+import { computed, signal } from "@preact/signals-core";
+import type { Look, Move, RealPhone } from "../adb/types";
+import type { Decision } from "../policy/types";
+import { options, picture, source } from "../state";
+
+export interface Task {
+  text: string;
+  /** The steps that were carried out, oldest first, each with what tells it from other steps. */
+  steps: { decision: Decision; fingerprint: string }[];
+  /** The dump of the screen that the last of them was made on. */
+  previous: string | null;
+  /** How it ended, once it has. */
+  ending: string | null;
+}
+
+/** A step that waits for the user's yes. */
+export interface Proposal extends Move {
+  decision: Decision;
+  fingerprint: string;
+  look: Look;
+  task: Task;
+}
+
+export const phone = signal<RealPhone | null>(null);
+export const apps = signal<string[]>([]);
+/** The latest capture, unless the phone has been acted on since. */
+export const look = signal<Look | null>(null);
+export const task = signal<Task | null>(null);
+export const proposed = signal<Proposal | null>(null);
+
+/** What the page is doing with the phone. It does one thing at a time. */
+export const work = signal<{ kind: "connecting" | "looking" | "acting"; text: string } | null>(null);
+export const failure = signal<string | null>(null);
+/** Why the last step that the user confirmed was left undone. */
+export const caution = signal<string | null>(null);
+
+/** Tells the policy's panel to drop its answer, and to run this task if there is one. */
+export const cue = signal<{ task: string | null } | null>(null);
+
+export const sizeOf = ({ size }: Look) => `${size.width}x${size.height}`;
+
+/** The capture, for as long as the inspector shows it just as it was taken. */
+export const shownLook = computed(() => {
+  const now = look.value;
+  const isShown = source.value === now?.xml && picture.value?.file === now.shot?.file;
+  return isShown && options.value.screen === sizeOf(now) ? now : null;
+});
+
+/** A proposal holds only for the screen and the task that it was made for. */
+export const pending = computed(() => {
+  const now = proposed.value;
+  return now?.look === shownLook.value && now.task === task.value ? now : null;
+});
