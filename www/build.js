@@ -1,8 +1,9 @@
-// Writes the page into the folder named by DIST. `cargo xtask` adds the WebAssembly bundles and the model to it.
+// Writes the page into the folder named by DIST. `cargo xtask` puts the WebAssembly bundles and the model there first.
 
 import { cp } from "node:fs/promises";
 import process from "node:process";
 import { build } from "esbuild";
+import { stampRelease } from "./release.js";
 
 const dist = process.env.DIST;
 if (!dist) throw new Error("Set DIST to the folder that the page should be written to, or run `cargo xtask dist`.");
@@ -16,6 +17,7 @@ await build({
     { in: "src/policy/worker.ts", out: "policy-worker" },
     { in: "src/phone/worker.ts", out: "phone-worker" },
     { in: "src/adb/index.ts", out: "adb" },
+    { in: "src/offline/service-worker.ts", out: "service-worker" },
     { in: "src/styles/index.css", out: "style" },
   ],
   outdir: dist,
@@ -27,3 +29,4 @@ await build({
   sourcemap: true,
   logLevel: "warning",
 });
+await stampRelease(dist);

@@ -170,7 +170,7 @@ describe("input", () => {
     await inspector.type(screenOf(button("A secret")));
     await inspector.chooseFormat("compact");
     assert.deepEqual(
-      inspector.server.requests.slice(loaded.length).filter((request) => request !== "GET icon.svg"),
+      inspector.server.requests.slice(loaded.length).filter((request) => !request.startsWith("GET icon.svg")),
       [],
     );
   });

@@ -4,6 +4,7 @@ import { batch, signal } from "@preact/signals-core";
 import type { Sample } from "./samples";
 import { dumpsOpened, options, picture, source, suggestedTask, type Picture, type Source } from "./state";
 import { messageOf } from "./ui/text";
+import { addressOf } from "./wasm/download";
 
 /** The sample on show, until it is edited or replaced. */
 export const openedSample = signal<Sample | null>(null);
@@ -87,7 +88,7 @@ export async function openSample(sample: Sample): Promise<void> {
 }
 
 async function fetchSample(name: string): Promise<Blob> {
-  const response = await fetch(`samples/${name}`);
+  const response = await fetch(addressOf(`samples/${name}`));
   if (!response.ok) throw new Error(`HTTP ${response.status} for ${name}.`);
   return response.blob();
 }

@@ -1,6 +1,7 @@
 // The page. Each panel reads and writes `state.ts`, or `phone/state.ts`, and knows no other panel.
 
 import { mountFiles } from "./files";
+import { keepOffline } from "./offline/keep";
 import { mountDetails } from "./panels/details";
 import { mountFigures } from "./panels/figures";
 import { mountInput } from "./panels/input";
@@ -37,3 +38,4 @@ mountModelDialog();
 mountPhone();
 mountViews();
 startPruning();
+keepOffline();

@@ -1,4 +1,4 @@
-// Serves the built page as a strict static host would: under a sub-path, with a tight content security policy.
+// Serves the built page as a strict static host would: under a sub-path, with its content security policy on every file.
 
 import { once } from "node:events";
 import { readFile } from "node:fs/promises";
@@ -6,12 +6,9 @@ import { createServer } from "node:http";
 import path from "node:path";
 
 const prefix = "/some/folder/";
-const policy = [
-  "default-src 'self'",
-  "script-src 'self' 'wasm-unsafe-eval'",
-  "img-src 'self' blob:",
-  "connect-src 'self' https://huggingface.co https://*.huggingface.co https://*.hf.co",
-].join("; ");
+/** As a header it also binds the workers, which the page's own tag does not. */
+const page = await readFile(new URL("../../../www/public/index.html", import.meta.url), "utf8");
+const [, policy] = /"Content-Security-Policy"\s+content="([^"]+)"/.exec(page);
 const types = {
   ".css": "text/css",
   ".html": "text/html",

@@ -7,6 +7,7 @@ import {
   ChevronRight,
   ChevronUp,
   CircleAlert,
+  CloudCheck,
   Copy,
   createElement,
   createIcons,
@@ -33,7 +34,7 @@ import {
 
 /** Fills in the `data-lucide` placeholders of `index.html`. */
 export function mountIcons(): void {
-  const shared = { Download, FolderOpen, Lock, ScanSearch, Smartphone, SunMoon };
+  const shared = { CloudCheck, Download, FolderOpen, Lock, ScanSearch, Smartphone, SunMoon };
   const inspector = { ChevronDown, ChevronUp, Copy, Image, Search, Usb, X };
   const phone = { ArrowLeft, ChevronLeft, ChevronRight, Dices, Hourglass, House, RotateCcw, StepForward, Undo2 };
   createIcons({ icons: { ...shared, ...inspector, ...phone } });

@@ -1,4 +1,4 @@
-// Fetching bundles and model files, from inside a worker.
+// Fetching bundles, scripts and model files.
 
 export type Progress = { stage: "building" } | { stage: "downloading"; received: number; total: number | null };
 
@@ -38,8 +38,9 @@ export async function download<const Paths extends readonly string[]>(
   return files as { [Index in keyof Paths]: Bytes };
 }
 
+/** Each script hands its own `?release=` on, so that no cache gives the page a file of another build. */
 export function addressOf(path: string): string {
-  return new URL(path, import.meta.url).href;
+  return new URL(path + new URL(import.meta.url).search, import.meta.url).href;
 }
 
 async function request(path: string, { waitForBuild, onProgress }: DownloadOptions): Promise<Response> {
@@ -48,6 +49,8 @@ async function request(path: string, { waitForBuild, onProgress }: DownloadOptio
       throw new Error(`${path} could not be downloaded. Check the connection and try again.`);
     });
     if (response.ok) return response;
+    // The service worker's refusal.
+    if (response.status === 410) throw new Error(`${path} has been replaced by a newer release. Reload the page.`);
 
     const retryAfter = response.status === 503 ? response.headers.get("Retry-After") : null;
     if (retryAfter === null) {

@@ -1,4 +1,5 @@
 import { wrap, type Remote } from "comlink";
+import { addressOf } from "./download";
 
 /** The page's end of a worker. Unlike a bare Comlink proxy, it fails its calls when the worker dies. */
 export class WorkerHandle<Api> {
@@ -9,7 +10,7 @@ export class WorkerHandle<Api> {
   private readonly waiting = new Set<(error: Error) => void>();
 
   constructor(private readonly script: string) {
-    this.worker = new Worker(new URL(script, import.meta.url), { type: "module" });
+    this.worker = new Worker(addressOf(script), { type: "module" });
     this.remote = wrap<Api>(this.worker);
     this.worker.addEventListener("error", (event) => {
       event.preventDefault();
