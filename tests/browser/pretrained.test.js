@@ -18,7 +18,7 @@ after(() => rmSync(scratch, { recursive: true }));
 let native;
 before(() => (native = actNatively(tinyModel)));
 
-const modelWorkers = (page) => page.workers().filter((worker) => worker.url().endsWith("policy-worker.js"));
+const modelWorkers = (page) => page.workers().filter((worker) => worker.url().includes("policy-worker.js"));
 
 function copyOf(folder, name) {
   const copy = path.join(scratch, name);
