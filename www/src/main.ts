@@ -1,6 +1,7 @@
 // The page. Each panel reads and writes `state.ts`, or `phone/state.ts`, and knows no other panel.
 
 import { mountFiles } from "./files";
+import { keepOffline } from "./offline/keep";
 import { mountDetails } from "./panels/details";
 import { mountFigures } from "./panels/figures";
 import { mountInput } from "./panels/input";
@@ -9,6 +10,7 @@ import { mountModelDialog } from "./panels/model-dialog";
 import { mountOptions } from "./panels/options";
 import { mountOutput } from "./panels/output";
 import { mountPolicy } from "./panels/policy";
+import { mountRealPhone } from "./panels/real-phone";
 import { mountScreen } from "./panels/screen";
 import { mountSearch } from "./panels/search";
 import { mountTree } from "./panels/tree";
@@ -30,8 +32,10 @@ mountTree();
 mountSearch();
 mountDetails();
 mountPolicy();
+mountRealPhone();
 mountModel();
 mountModelDialog();
 mountPhone();
 mountViews();
 startPruning();
+keepOffline();
