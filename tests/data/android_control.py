@@ -65,7 +65,9 @@ def shop(has_keyboard: bool) -> bytes:
 
 
 def screenshot(number: int, is_large: bool) -> bytes:
-    picture = Image.new("RGB" if is_large else "P", (WIDTH, HEIGHT) if is_large else (WIDTH // 10, HEIGHT // 10), "white")
+    picture = Image.new(
+        "RGB" if is_large else "P", (WIDTH, HEIGHT) if is_large else (WIDTH // 10, HEIGHT // 10), "white"
+    )
     if is_large:
         picture.paste(Image.frombytes("RGB", (WIDTH, 150), random.Random(number).randbytes(3 * WIDTH * 150)))
     ImageDraw.Draw(picture).rectangle((0, 20 * number, 100, 20 * number + 10), "navy")
@@ -82,7 +84,7 @@ def example(episode: int, goal: str, steps: list[Step], is_large: bool = False) 
         return tf.train.Feature(bytes_list=tf.train.BytesList(value=values))
 
     screens = range(len(steps) + 1)
-    # The first screen of some real episodes has no window.
+    # One screen has no window at all.
     trees = [b"" if (episode, at) == (0, 0) else shop(has_keyboard=(episode, at) in [(0, 2), (0, 3)]) for at in screens]
     features = {
         "episode_id": numbers([episode]),
@@ -133,10 +135,12 @@ def main() -> None:
         shards = [[example(100 + copy, "Find red shoes", SEARCH, is_large=True) for copy in range(args.copies)]]
     args.folder.mkdir(parents=True, exist_ok=True)
     for number, records in enumerate(shards):
-        with tf.io.TFRecordWriter(str(args.folder / f"android_control-{number:05}-of-{len(shards):05}"), "GZIP") as shard:
+        path = args.folder / f"android_control-{number:05}-of-{len(shards):05}"
+        with tf.io.TFRecordWriter(str(path), "GZIP") as shard:
             for record in records:
                 shard.write(record)
-    (args.folder / "splits.json").write_text(json.dumps({"train": [0, 7], "validation": [20001], "test": [20002]}) + "\n")
+    splits = {"train": [0, 7], "validation": [20001], "test": [20002]}
+    (args.folder / "splits.json").write_text(json.dumps(splits) + "\n")
 
 
 if __name__ == "__main__":
