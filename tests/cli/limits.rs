@@ -33,7 +33,11 @@ fn every_kind_of_file_is_refused_past_its_limit() {
     }
     fs::copy(quirks().join("clean.xml"), path("screen.xml")).unwrap();
     fs::copy(repository().join("tests/data/android_control/android_control-00000-of-00002"), path("shard")).unwrap();
-    fs::write(path("deep.xml"), "<hierarchy>".to_owned() + &"<node>".repeat(5_000_000)).unwrap();
+    fs::write(
+        path("deep.xml"),
+        format!("<hierarchy>{}{}</hierarchy>", "<node>".repeat(4_000_000), "</node>".repeat(4_000_000)),
+    )
+    .unwrap();
     fs::write(path("vast.png"), VAST_PICTURE).unwrap();
     fs::write(path("long-record"), LONG_RECORD).unwrap();
     let mut bomb = zip::ZipWriter::new(File::create(path("bomb/a.zip")).unwrap());
@@ -45,7 +49,7 @@ fn every_kind_of_file_is_refused_past_its_limit() {
     for (line, words) in [
         ("prune huge", "64 MB"),
         ("prune - < /dev/zero", "64 MB"),
-        ("prune deep.xml", "1,000"),
+        ("prune deep.xml", "1000 levels"),
         (&format!("{act} {}", "a".repeat(501)), "500"),
         (&format!("{act} a --screenshot huge"), "64 MB"),
         (&format!("{act} a --screenshot /dev/zero"), "64 MB"),

@@ -73,7 +73,7 @@ impl ModelFlags {
         }
         let name = policy.to_string_lossy().into_owned();
         Ok(match self.load(policy, &Player::SCRIPTED)? {
-            Player::Model(nano) => (Recipe::Nano, nano.files()),
+            Player::Model(nano) => (Recipe::Nano, nano.exact_files()),
             Player::Served(_) => {
                 (Recipe::Served { address: name, settings: self.served.settings(&self.prompt)? }, Vec::new())
             }

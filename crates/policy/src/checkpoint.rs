@@ -133,17 +133,26 @@ mod writing {
     pub struct ModelWriter {
         tensors: Vec<(String, Dtype, Vec<usize>, Vec<u8>)>,
         path: Vec<String>,
+        is_exact: bool,
     }
 
     impl ModelWriter {
+        /// One that rounds nothing.
+        pub fn exact() -> Self {
+            Self { is_exact: true, ..Self::default() }
+        }
+
         pub fn add_bytes(&mut self, name: &str, shape: &[usize], bytes: Vec<u8>) {
             self.tensors.push((name.to_owned(), Dtype::U8, shape.to_vec(), bytes));
         }
 
-        /// Stores `values` at half precision, which halves the page's download.
+        /// As a rule at half precision, which halves the page's download.
         pub fn add_floats(&mut self, name: &str, shape: &[usize], values: &[f32]) {
-            let bytes = values.iter().flat_map(|&value| f16::from_f32(value).to_le_bytes()).collect();
-            self.tensors.push((name.to_owned(), Dtype::F16, shape.to_vec(), bytes));
+            let (kind, bytes) = match self.is_exact {
+                true => (Dtype::F32, values.iter().flat_map(|value| value.to_le_bytes()).collect()),
+                false => (Dtype::F16, values.iter().flat_map(|&value| f16::from_f32(value).to_le_bytes()).collect()),
+            };
+            self.tensors.push((name.to_owned(), kind, shape.to_vec(), bytes));
         }
 
         pub fn finish(self, kind: &str, embedding: Option<&str>) -> Vec<u8> {

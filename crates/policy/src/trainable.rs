@@ -24,6 +24,11 @@ pub trait Trainable: Policy + Sync {
     /// The names and contents of the files that make a folder a checkpoint of this model.
     fn files(&self) -> Vec<(&'static str, Vec<u8>)>;
 
+    /// The same with no weight rounded, so that another machine samples just as this one would.
+    fn exact_files(&self) -> Vec<(&'static str, Vec<u8>)> {
+        self.files()
+    }
+
     /// Does the work on a turn and its right answer that does not depend on the network.
     fn prepare(&self, turn: &Turn, answer: &Decision) -> Result<Self::Step, Error>;
 

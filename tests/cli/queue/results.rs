@@ -22,7 +22,10 @@ check = { shell = "false" }
 #[test]
 fn a_run_on_workers_is_the_run_on_this_machine() {
     let (here, there) = (Rig::new(&[]), Rig::new(&[]));
-    let line = format!("{TRAINING} --set rl.groups=1 --set run.validation_episodes=1 --out run");
+    let line = format!(
+        "{TRAINING} --set rl.groups=1 --set rl.group_size=12 --set rl.temperature=3 \
+         --set run.validation_episodes=1 --out run"
+    );
     here.lab.run(&line).expect(0, &[]);
     let _workers = [there.start("worker"), there.start("worker --jobs 1")];
     there.start(&line).finish().expect(0, &[]);

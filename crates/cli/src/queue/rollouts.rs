@@ -40,7 +40,7 @@ impl<Model: Trainable> Rollouts<Model> for QueueRollouts {
         };
         // The trainer can save only between two batches, so this one is finished if anybody is there to do that.
         let should_stop = |phones| phones == 0 && interrupt::is_wanted();
-        self.dispatcher.borrow_mut().play(&self.brief.beside(model.files()), jobs, should_stop, on_done)?;
+        self.dispatcher.borrow_mut().play(&self.brief.beside(model.exact_files()), jobs, should_stop, on_done)?;
         groups.into_iter().collect::<Option<_>>().ok_or_else(|| Fault::Workers(interrupt::STOPPED.to_owned()))
     }
 }

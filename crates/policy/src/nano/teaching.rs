@@ -63,9 +63,16 @@ impl Nano {
 
     /// The bytes of a weights file, which [`Nano::load`] reads.
     pub fn weights(&self) -> Vec<u8> {
-        let mut writer = ModelWriter::default();
+        self.weights_by(ModelWriter::default())
+    }
+
+    fn weights_by(&self, mut writer: ModelWriter) -> Vec<u8> {
         self.network.visit(&mut writer);
         writer.finish(FILE_KIND, Some(self.reader.embedding.fingerprint()))
+    }
+
+    fn files_with(&self, weights: Vec<u8>) -> Vec<(&'static str, Vec<u8>)> {
+        vec![(Self::EMBEDDING_FILE, self.reader.embedding.file().to_vec()), (Self::WEIGHTS_FILE, weights)]
     }
 }
 
@@ -82,7 +89,11 @@ impl Trainable for Nano {
     }
 
     fn files(&self) -> Vec<(&'static str, Vec<u8>)> {
-        vec![(Self::EMBEDDING_FILE, self.reader.embedding.file().to_vec()), (Self::WEIGHTS_FILE, self.weights())]
+        self.files_with(self.weights())
+    }
+
+    fn exact_files(&self) -> Vec<(&'static str, Vec<u8>)> {
+        self.files_with(self.weights_by(ModelWriter::exact()))
     }
 
     fn prepare(&self, turn: &Turn, answer: &Decision) -> Result<Step, Error> {

@@ -163,7 +163,8 @@ mod tests {
             Dump::parse(r#"<hierarchy><node text="a" bounds="[0,0][9,9]"/></hierarchy>"#).unwrap(),
             None,
         );
-        let step = Step::new(screen.clone(), Decision::new(text, Action::Back, &screen.dump));
+        let mut step = Step::new(screen.clone(), Decision::new("", Action::Back, &screen.dump));
+        step.decision.reply = text.to_owned();
         let tasks = json!({text: {"success": 1.0, "state": "active", "weight": 1.0}});
         let epoch = json!({"stage": "rl", "seconds": 1.0, "event": "epoch", "epoch": 1, "tasks": tasks});
         let page = page(

@@ -122,7 +122,7 @@ pub fn run(args: &Args) -> Result<()> {
         share_of_ideal_of_the_batch: clock.steps() as f64 / time.as_secs_f64() / ideal,
         bytes_per_step: dispatcher.counts().bytes as f64 / sent_steps as f64,
         bytes_per_step_of_nano: real_bytes / real.iter().map(|it| it.steps).sum::<usize>() as f64,
-        weights_bytes: nano.weights().len(),
+        weights_bytes: nano.exact_files().iter().filter(|it| it.0 == Nano::WEIGHTS_FILE).map(|it| it.1.len()).sum(),
     };
     drop(clock);
     Ok(writeln!(io::stdout(), "{}", if args.json { serde_json::to_string(&report)? } else { table(&report) })?)
@@ -132,7 +132,7 @@ pub fn run(args: &Args) -> Result<()> {
 /// since all together take gigabytes.
 fn play(dispatcher: &mut Dispatcher, nano: &Nano, orders: &[Order]) -> Result<(Vec<Vec<usize>>, Duration)> {
     dispatcher.outfit()?;
-    let files = Brief { tasks: TaskSource::Simulator, policy: Recipe::Nano }.beside(nano.files());
+    let files = Brief { tasks: TaskSource::Simulator, policy: Recipe::Nano }.beside(nano.exact_files());
     let job =
         |it: &Order| Job::new(Errand::Group { task: Task::new(&it.task, it.seed), order: it.clone() }, it.episodes);
     let (begun, mut groups) = (Instant::now(), Vec::new());
