@@ -82,6 +82,7 @@ impl Queue {
         let (orders, playing) = link.now(orders)?;
         let aside: StreamRangeReply = link.now(|server| server.xrange_all(ASIDE))?;
         let text = |message: &StreamId, name| printable(&String::from_utf8_lossy(wire::field(message, name)));
+        let live = run.as_ref().filter(|_| board.is_live).map(|run| run.id.clone());
         Ok(Status {
             run: run.map(|it| RunStatus {
                 title: printable(&it.title),
@@ -89,7 +90,10 @@ impl Queue {
                 weights: it.weights,
                 counts: it.counts,
             }),
-            workers: workers.iter().map(|(name, presence)| worker(name, presence, board.now_ms)).collect(),
+            workers: workers
+                .iter()
+                .map(|(name, presence)| worker(name, presence, live.as_ref(), board.now_ms))
+                .collect(),
             waiting: orders.saturating_sub(playing),
             playing,
             set_aside: aside
@@ -110,7 +114,8 @@ fn orders(server: &mut Connection) -> RedisResult<(usize, usize)> {
     Ok((server.xlen(ORDERS)?, taken))
 }
 
-fn worker(name: &str, presence: &Presence, now_ms: u64) -> WorkerStatus {
+/// `live` is the id of the run under way. A worker learns only at its next beat that one has ended.
+fn worker(name: &str, presence: &Presence, live: Option<&String>, now_ms: u64) -> WorkerStatus {
     let (&Presence { phones, busy, tally, .. }, silence) = (presence, presence.silence(now_ms));
     WorkerStatus {
         name: printable(name),
@@ -118,8 +123,8 @@ fn worker(name: &str, presence: &Presence, now_ms: u64) -> WorkerStatus {
             (Some(_), _) => "turned away",
             _ if silence >= SILENCE => "silent",
             _ if phones == 0 => "no phones",
-            (_, Some(_)) => "working",
-            (_, None) => "waiting",
+            (_, Some(run)) if Some(run) == live => "working",
+            _ => "waiting",
         },
         reason: presence.refusal.as_deref().map(printable),
         silent_seconds: silence.as_secs_f64(),
