@@ -1,7 +1,7 @@
 //! Whole files in and out, with their path in any error.
 
 use std::fs::{self, File};
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
@@ -9,14 +9,20 @@ use tapwright_screen::MAX_BYTES;
 
 /// Of at most 64 MB, which no dump, picture, text or checkpoint of nano comes near.
 pub fn read(path: &Path) -> Result<Vec<u8>> {
-    let read = || {
-        // A pipe or a device has no length, and may have no end.
-        let (file, limit, mut bytes) = (File::open(path)?, MAX_BYTES as u64, Vec::new());
-        let fits = file.metadata()?.len() <= limit && file.take(limit + 1).read_to_end(&mut bytes)? <= MAX_BYTES;
-        ensure!(fits, "it is larger than {} MB", MAX_BYTES >> 20);
-        Ok(bytes)
-    };
+    let read = || read_if_small(path)?.with_context(|| format!("it is larger than {} MB", MAX_BYTES >> 20));
     read().with_context(|| format!("cannot read {}", path.display()))
+}
+
+/// `None` past that limit.
+pub fn read_if_small(path: &Path) -> io::Result<Option<Vec<u8>>> {
+    let (file, limit) = (File::open(path)?, MAX_BYTES as u64);
+    let length = file.metadata()?.len();
+    if length > limit {
+        return Ok(None);
+    }
+    // A pipe or a device has no length, and may have no end.
+    let mut bytes = Vec::with_capacity(length as usize);
+    Ok((file.take(limit + 1).read_to_end(&mut bytes)? <= MAX_BYTES).then_some(bytes))
 }
 
 /// Makes the folder of `path`, and refuses a path that is taken before any work is done.

@@ -1,12 +1,13 @@
 //! Reads dumps from files, folders and standard input, for every command.
 
-use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use tapwright_screen::{Dump, Error, MAX_BYTES, Size};
 use walkdir::WalkDir;
+
+use crate::files::read_if_small;
 
 const DUMP_EXTENSIONS: [&str; 2] = ["xml", "uix"];
 /// Saved terminal text and WebDriver replies have these, but so do notes and metadata.
@@ -23,20 +24,12 @@ pub fn read_dump(path: &Path, screen: Option<Size>) -> Result<Dump> {
 
 /// Reads one byte past the limit at most, so that an endless input is refused quickly.
 pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
-    let limit = MAX_BYTES as u64;
-    let read = || {
-        let mut bytes = Vec::new();
-        if is_stdin(path) {
-            io::stdin().lock().take(limit + 1).read_to_end(&mut bytes)?;
-        } else {
-            let file = File::open(path)?;
-            let length = file.metadata()?.len();
-            if length > limit {
-                bail!(Error::TooLarge);
-            }
-            bytes.reserve_exact(length as usize);
-            file.take(limit + 1).read_to_end(&mut bytes)?;
+    let read = || -> Result<Vec<u8>> {
+        if !is_stdin(path) {
+            return Ok(read_if_small(path)?.ok_or(Error::TooLarge)?);
         }
+        let mut bytes = Vec::new();
+        io::stdin().lock().take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
         Ok(bytes)
     };
     read().with_context(|| display_name(path))

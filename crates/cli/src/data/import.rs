@@ -53,8 +53,8 @@ pub fn run(args: &Args) -> Result<()> {
     );
     writeln!(io::stdout(), "{}", if args.json { serde_json::to_string(&imported)? } else { line })?;
     ensure!(episodes > 0, "nothing could be imported");
-    let unassigned = Set::open(&args.out)?.of(&[Part::Unassigned]).len();
-    if import.has_splits() && unassigned > 0 {
+    let unassigned = if import.has_splits() { Set::open(&args.out)?.of(&[Part::Unassigned]).len() } else { 0 };
+    if unassigned > 0 {
         note(format_args!(
             "warning: {unassigned} episode(s) of the set are in none of the splits, and would be trained on"
         ));

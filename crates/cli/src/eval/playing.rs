@@ -88,7 +88,8 @@ impl<'a> Evaluator<'a> {
         let path = self.args.file_of(task).filter(|path| self.args.resume && path.exists())?;
         let read = || {
             let episode = Set::open(&path)?.members()[0].episode()?;
-            let is_ours = episode.task.as_ref() == Some(task) && episode.played_by == self.args.trial(task).saved_as;
+            let is_ours =
+                episode.task.as_ref() == Some(task) && episode.played_by == Some(self.args.episode.player.name());
             ensure!(
                 is_ours && episode.success.is_some(),
                 "{} is of another policy or task, or has no verdict",

@@ -77,6 +77,7 @@ impl Played {
 /// What the worker's loop and its jobs share.
 struct Worker<'a, W: Work> {
     name: String,
+    queue: &'a Queue,
     work: &'a W,
     stop: &'a AtomicBool,
     kits: Kits<W::Kit>,
@@ -104,6 +105,7 @@ pub fn serve(queue: &Queue, outfit: Outfit, work: &impl Work, stop: &AtomicBool)
     let host = gethostname::gethostname();
     let worker = Worker {
         name: format!("{}-{:06x}", host.to_string_lossy(), RandomState::new().hash_one(0) >> 40),
+        queue,
         work,
         stop,
         kits: Kits::new(Link::new(queue)),
@@ -136,6 +138,8 @@ impl<W: Work> Worker<'_, W> {
             } else if self.seats.wait_for_room(self.work.phones(), MOMENT)
                 && let Some((message, deliveries)) = self.take(intake)?
             {
+                // Before any beat, which would take it for a missed order and release it.
+                lock(&self.ledger).held.push(message.id.clone());
                 let order = wire::head::<Order>(&message);
                 let is_served = |intake: &Intake| {
                     order.iter().all(|order| intake.run.as_ref().is_some_and(|run| run.id == order.ticket.run))
@@ -146,7 +150,6 @@ impl<W: Work> Worker<'_, W> {
                 }
                 let delivery = Delivery { count: deliveries, is_served: is_served(intake) };
                 let shift = self.seats.reserve(self.work.seats(order.as_ref().map_or(0, |order| order.episodes)));
-                lock(&self.ledger).held.push(message.id.clone());
                 scope.spawn(move || self.answer(&message, order, delivery, &shift));
             }
         }
@@ -165,10 +168,10 @@ impl<W: Work> Worker<'_, W> {
         (intake.next_beat, intake.should_claim) = (Instant::now() + BEAT.min(claim_after / 4), true);
         let news = match &intake.run {
             Some(run) => format!("{} works for: {}", self.name, excerpt(&run.title)),
-            None => format!("{} waits for a run on {}", self.name, intake.link.queue),
+            None => format!("{} waits for a run on {}", self.name, self.queue),
         };
         if !self.is_leaving() && std::mem::replace(&mut intake.said, news.clone()) != news {
-            intake.link.queue.say(news);
+            self.queue.say(news);
         }
 
         let (mut ledger, phones) = (lock(&self.ledger), self.work.phones());

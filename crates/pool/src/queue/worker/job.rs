@@ -35,7 +35,7 @@ impl<W: Work> Worker<'_, W> {
                 let (outcome, body) = panic::catch_unwind(AssertUnwindSafe(play)).unwrap_or_else(panicked);
                 if let Outcome::Failed(why) = &outcome {
                     lock(&self.ledger).failed();
-                    self.say(format_args!("warning: a group is given back: {why}"));
+                    self.queue.say(format_args!("warning: a group is given back: {why}"));
                 }
                 let head = wire::to_json(&Answer { ticket: order.ticket, worker: self.name.clone(), outcome });
                 commands.xadd(ANSWERS, "*", &[("head", head.as_bytes()), ("body", &body)]);
@@ -43,7 +43,7 @@ impl<W: Work> Worker<'_, W> {
             }
             Err(why) => {
                 wire::set_aside(&mut commands, ORDERS, message, &why);
-                self.say(format_args!("warning: an order is set aside: {why}"));
+                self.queue.say(format_args!("warning: an order is set aside: {why}"));
             }
         }
         commands.xack(ORDERS, GROUP, &[&message.id]).xdel(ORDERS, &[&message.id]);
@@ -101,9 +101,5 @@ impl<W: Work> Worker<'_, W> {
                 Err(error) => return drop(self.refusal.set(error.to_string())),
             }
         }
-    }
-
-    fn say(&self, line: std::fmt::Arguments) {
-        lock(&self.link).queue.say(line);
     }
 }
