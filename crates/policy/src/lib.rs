@@ -22,6 +22,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod batching;
 mod checkpoint;
 mod cpu;
 mod embedding;
@@ -31,6 +32,7 @@ mod ops;
 mod tensors;
 #[cfg(feature = "native")]
 mod trainable;
+mod vectors;
 pub mod vlm;
 
 pub use burn::tensor::Device;

@@ -62,6 +62,19 @@ fn it_taps_by_words_meaning_and_place() {
     }
 }
 
+#[cfg(feature = "native")]
+#[test]
+fn a_sampled_decision_has_the_probability_of_its_action_without_the_rationale() {
+    use tapwright_policy::Trainable;
+
+    let turn = Turn::new("open the battery settings", Observation::new(list(&["Battery", "Sound"]), None));
+    let sample = Nano::shipped(&Device::flex()).unwrap().sample(&[&turn], 0.0).unwrap().remove(0);
+    let [_subject_start, _subject_end, _cue, verb, element] = sample.log_probabilities[..] else {
+        panic!("{}", sample.decision.reply)
+    };
+    assert_eq!(sample.decision.log_probability, verb + element);
+}
+
 #[test]
 fn it_holds_types_swipes_and_goes_back() {
     let files = list(&["report.pdf", "notes.txt", "budget.xlsx"]);

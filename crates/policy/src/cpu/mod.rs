@@ -1,6 +1,8 @@
 //! What the models' kernels for burn's CPU back end are made of.
 
 #[cfg(feature = "native")]
+mod gradients;
+#[cfg(feature = "native")]
 mod kernel;
 mod matrix;
 #[cfg(feature = "native")]
@@ -12,6 +14,8 @@ pub mod testing;
 use burn::backend::Flex;
 use burn::backend::flex::FlexTensor;
 use burn::tensor::{Tensor, TensorData};
+#[cfg(feature = "native")]
+pub use gradients::back_through_softmax;
 #[cfg(feature = "native")]
 pub use kernel::{Kernel, Pass, run};
 pub use matrix::{Matrix, View};

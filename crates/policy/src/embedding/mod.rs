@@ -15,7 +15,7 @@ pub use words::{Script, Word, trigrams};
 use crate::Error;
 use crate::checkpoint::ModelFile;
 use crate::cpu::simd::add_scaled;
-use crate::tensors::normalise;
+use crate::vectors::normalise;
 
 pub const WIDTH: usize = 192;
 pub type Vector = [f32; WIDTH];

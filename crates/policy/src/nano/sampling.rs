@@ -5,11 +5,11 @@ use rand_chacha::ChaCha8Rng;
 use tapwright_agent::{Decision, Observation, Turn};
 
 use super::Nano;
-use super::grammar::{Pick, answer, decision, next_slot};
+use super::grammar::{Pick, answer, decision, next_slot, split};
 use super::input::Input;
 use super::network::Prefix;
 use super::teaching::Step;
-use crate::tensors::distinct;
+use crate::batching::distinct;
 use crate::{Error, Sample};
 
 /// An answer under way.
@@ -56,7 +56,8 @@ pub async fn sample(nano: &Nano, turns: &[&Turn], temperature: f32) -> Result<Ve
     let decisions: Vec<Decision> = answers.iter().map(decide).collect();
     let samples = drafts.into_iter().zip(rows).map(|(draft, row)| {
         let mut decision = decisions[row].clone();
-        decision.log_probability = draft.log_probabilities.iter().sum();
+        let rationale_picks = split(&draft.picks).0.len();
+        decision.log_probability = draft.log_probabilities[rationale_picks..].iter().sum();
         let entropy = draft.entropy / draft.picks.len() as f32;
         let step = Step::new(&inputs[draft.input], draft.picks);
         Sample { decision, step, log_probabilities: draft.log_probabilities, entropy }

@@ -13,10 +13,10 @@ use super::network::{Network, Prefix};
 use super::sampling::sample;
 use super::spelling::spell;
 use super::{FILE_KIND, Nano};
+use crate::batching::distinct;
 use crate::checkpoint::ModelWriter;
 use crate::embedding::Embedding;
 use crate::ops::{Mixture, mix};
-use crate::tensors::distinct;
 use crate::trainable::shared;
 use crate::{Device, Error, Sample, Shape, Trainable};
 

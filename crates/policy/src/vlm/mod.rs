@@ -58,7 +58,7 @@ pub use settings::{Precision, Settings};
 use tapwright_agent::{Completion, Decision, Fault, Policy, Turn};
 use writing::{Draft, Writer};
 
-use crate::tensors::distinct;
+use crate::batching::distinct;
 use crate::{Device, Error};
 
 /// The prompts that are answered together have at most so many tokens with their replies, which bounds their caches.

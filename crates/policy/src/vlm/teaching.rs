@@ -14,7 +14,8 @@ use super::network::{Adapter, Embedded, Pass};
 use super::ops::SHARED_LANE;
 use super::prompt::Question;
 use super::{Model, Network, Vlm, backward};
-use crate::tensors::{distinct, select, upload};
+use crate::batching::distinct;
+use crate::tensors::{select, upload};
 use crate::trainable::shared;
 use crate::{Error, Sample, Shape, Trainable};
 

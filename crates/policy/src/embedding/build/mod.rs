@@ -12,7 +12,7 @@ use vocabulary::Vocabulary;
 use super::{CODE_OF_ZERO, FILE_KIND, Vector, WIDTH};
 use crate::Error;
 use crate::checkpoint::ModelWriter;
-use crate::tensors::dot;
+use crate::vectors::dot;
 
 /// Puts 50 languages in one space.
 const MULTILINGUAL: &str = "paraphrase-multilingual-MiniLM-L12-v2";

@@ -3,7 +3,7 @@
 use nalgebra::DMatrix;
 
 use crate::embedding::{Vector, WIDTH};
-use crate::tensors::normalise;
+use crate::vectors::normalise;
 
 /// Keeps the fit from one teacher's space to the other's well posed.
 const RIDGE: f32 = 1.0;

@@ -17,7 +17,8 @@ use rayon::prelude::*;
 use super::vocabulary::Vocabulary;
 use super::{Corpus, Meaning, Progress};
 use crate::embedding::{Vector, WIDTH};
-use crate::tensors::{RULED_OUT, normalise, upload, values};
+use crate::tensors::{RULED_OUT, upload, values};
+use crate::vectors::normalise;
 
 const STEPS: usize = 1200;
 const LEARNING_RATE: f64 = 5e-3;

@@ -8,7 +8,7 @@ use super::quantities::same_calendar_word;
 use super::text::{Text, Token, spaced_identifier};
 use crate::cpu::simd::add_scaled;
 use crate::embedding::{Embedding, Script, Vector, WIDTH};
-use crate::tensors::{dot, normalise};
+use crate::vectors::{dot, normalise};
 
 /// Numbers for the label as a whole.
 pub const SCORES: usize = 10;

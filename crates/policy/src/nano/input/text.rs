@@ -3,7 +3,7 @@
 use super::quantities::Quantities;
 use crate::cpu::simd::add_scaled;
 use crate::embedding::{Embedding, Script, Vector, WIDTH, Word, trigrams};
-use crate::tensors::normalise;
+use crate::vectors::normalise;
 
 pub struct Token {
     pub word: Word,

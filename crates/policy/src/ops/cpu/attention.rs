@@ -3,8 +3,8 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::cpu::simd::{dot, padded, softmax, widest};
-use crate::cpu::{Kernel, Matrix, Pass, View};
+use crate::cpu::simd::{padded, softmax, widest};
+use crate::cpu::{Kernel, Matrix, Pass, View, back_through_softmax};
 use crate::ops::Segment;
 
 #[derive(Debug)]
@@ -86,17 +86,7 @@ impl Kernel<2> for Attend {
             let attention = saved.split_off(..of_logits.values.len()).expect("each head saved its attention");
             let attention = View::new(attention, of_logits.columns);
             of_logits.add_product([0, 0], 1.0, of_output, head.value.transposed());
-            widest(
-                #[inline(always)]
-                || {
-                    for (row, shares) in of_logits.rows_mut().zip(attention.each_row()) {
-                        let mean = dot(row, shares);
-                        for (value, share) in row.iter_mut().zip(shares) {
-                            *value = (*value - mean) * share;
-                        }
-                    }
-                },
-            );
+            back_through_softmax(&mut of_logits, attention);
             let of_logits = head.unpadded(of_logits.view());
             of_queries.add_product([queries.start, start], head.scale, of_logits, head.key);
             of_both.add_product([keys.start, start], head.scale, of_logits.transposed(), head.query);

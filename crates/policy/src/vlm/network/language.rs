@@ -10,7 +10,8 @@ use super::layers::{Linear, Mlp, Norm};
 use super::rotary::{Position, Rotary};
 use super::{Adapter, Cache, Loader};
 use crate::Error;
-use crate::tensors::{blocks, upload};
+use crate::batching::blocks;
+use crate::tensors::upload;
 use crate::vlm::files::config;
 use crate::vlm::ops::{self, Packed, Sight, Weights};
 

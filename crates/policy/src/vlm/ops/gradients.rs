@@ -7,9 +7,9 @@ use rayon::prelude::*;
 
 use super::cpu::{self, QUERIES_AT_ONCE, each_row, head, inverse_rms, share_out, sigmoid};
 use super::{Packed, Sight};
-use crate::cpu::simd::{add_scaled, dot, padded, widest};
-use crate::cpu::{Kernel, Matrix, Pass, View};
-use crate::tensors::blocks;
+use crate::batching::blocks;
+use crate::cpu::simd::{add_scaled, dot, padded};
+use crate::cpu::{Kernel, Matrix, Pass, View, back_through_softmax};
 
 pub struct Product(pub Arc<Packed>);
 
@@ -133,17 +133,7 @@ impl Attend {
                 table
             });
             share_out(&mut shares, (&block, &seen), size, &self.sight);
-            widest(
-                #[inline(always)]
-                || {
-                    for (row, shares) in of_scores.rows_mut().zip(shares.view().each_row()) {
-                        let mean = dot(row, shares);
-                        for (value, share) in row.iter_mut().zip(shares) {
-                            *value = (*value - mean) * share;
-                        }
-                    }
-                },
-            );
+            back_through_softmax(&mut of_scores, shares.view());
             let [shares, of_scores] = [&shares, &of_scores].map(|it| it.view().block(&(0..block.len()), 0..seen.len()));
             of_queries.add_product([block.start, 0], scale, of_scores, keys);
             of_keys.add_product([seen.start, 0], scale, of_scores.transposed(), asked);

@@ -4,7 +4,8 @@ use burn::tensor::Tensor;
 use burn::tensor::activation::{sigmoid, silu, softmax};
 
 use super::Sight;
-use crate::tensors::{blocks, upload};
+use crate::batching::blocks;
+use crate::tensors::upload;
 
 /// So many queries' scores are held at once.
 const QUERIES_AT_ONCE: usize = 512;

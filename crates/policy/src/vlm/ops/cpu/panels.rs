@@ -7,8 +7,8 @@ use std::ops::Range;
 
 use pulp::{Arch, Simd, WithSimd};
 
+use crate::batching::blocks;
 use crate::cpu::View;
-use crate::tensors::blocks;
 
 /// How much of a row is multiplied at a time. A panel's part then stays in the nearest cache.
 const DEPTH: usize = 192;
