@@ -54,6 +54,12 @@ impl Theme {
         self.inset(View::column(children).wide().fill(self.surface).radius(self.radius.min(18.0)))
     }
 
+    /// A sum of money beside a page's main button.
+    pub fn price_bar(&self, caption: &str, price: &str, button: View) -> View {
+        let price = View::column([self.note(caption), self.text(price).bold()]);
+        View::row([price.wide(), button]).wide().padding(self.margin, 8.0).fill(self.surface)
+    }
+
     pub fn button(&self, label: &str, icon: Option<&str>, emphasis: Emphasis) -> View {
         let ink = if let Emphasis::Filled(colour) = emphasis { colour.ink() } else { self.accent };
         let label = View::label(label, self.text_size - 2.0, ink).bold().max_lines(1);

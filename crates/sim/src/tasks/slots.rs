@@ -85,6 +85,12 @@ impl Draw<'_> {
         text
     }
 
+    /// An address to type for the person of this name, in the slot `email`.
+    pub fn email(&self, name: &str) -> String {
+        let user = name.to_lowercase().replace(' ', ".");
+        self.text_with("email", |dice| format!("{user}{}@example.com", dice.count(2..=99)))
+    }
+
     pub fn number(&self, slot: &'static str, numbers: impl IntoIterator<Item = i32>) -> Option<i32> {
         self.pick(slot, numbers, |number| vec![number.to_string()])
     }

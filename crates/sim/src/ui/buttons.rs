@@ -27,15 +27,8 @@ impl Handle<'_> {
         self.on(self.theme().fab(icon, description))
     }
 
-    /// A toggle's chip is filled while it is on.
     pub fn chip(self, label: &str) -> View {
-        let state = self.state();
-        let mut chip = self.theme().chip(label, state == Some(true)).selected(false).class(View::BUTTON);
-        if state.is_some() {
-            chip.class = "android.widget.CompoundButton";
-            chip.flags.checked = state;
-        }
-        self.on(chip)
+        self.on(self.theme().chip(label, false).class(View::BUTTON))
     }
 
     /// A toggle as a bare switch or check box, as at the end of a row that opens something else.

@@ -31,7 +31,7 @@ pub const TEMPLATES: &[Template] = &[
         |draw| {
             let contact = newcomer(draw);
             let label = draw.pick("label", &LABELS[..3], |label| vec![label.to_lowercase()])?;
-            let (email, company) = (email_of(&contact, draw), draw.text("company", &COMPANIES));
+            let (email, company) = (draw.email(&contact.name), draw.text("company", &COMPANIES));
             add(draw, Contact { label, email, company, ..contact })
         },
     ),
@@ -83,7 +83,7 @@ pub const TEMPLATES: &[Template] = &[
             "[Change/Update/Set] {name}'s email [address /]to {email}.",
             "Save {email} as the email of the contact {name}.",
         ],
-        |draw| edit(draw, someone(draw)?.0, |contact| contact.email = email_of(contact, draw)),
+        |draw| edit(draw, someone(draw)?.0, |contact| contact.email = draw.email(&contact.name)),
     )
     .held_out(),
     Template::new(
@@ -116,11 +116,6 @@ pub fn newcomer(draw: &Draw) -> Contact {
         ["Abara", "Bellamy", "Crowe", "Eriksen", "Fontaine", "Imai", "Lund", "Novak", "Rowe", "Tamura"];
     let name = draw.text_with("name", |dice| format!("{} {}", dice.pick(&FIRST), dice.pick(&LAST)));
     Contact { name, phone: draw.text_with("phone", phone_number), ..Contact::default() }
-}
-
-fn email_of(contact: &Contact, draw: &Draw) -> String {
-    let user = contact.name.to_lowercase().replace(' ', ".");
-    draw.text_with("email", |dice| format!("{user}{}@example.com", dice.count(2..=99)))
 }
 
 pub fn add(draw: &Draw, contact: Contact) -> Option<()> {

@@ -76,8 +76,7 @@ pub const TEMPLATES: &[Template] = &[
             })?;
             let room = draw.pick("room", ROOMS.map(|it| it.0), |room| vec![room.to_lowercase()])?;
             let name = draw.text("name", &Vec::from_iter(draw.system.around.people.iter().map(|person| person.name)));
-            let user = name.to_lowercase().replace(' ', ".");
-            let email = draw.text_with("email", |dice| format!("{user}{}@example.com", dice.count(2..=99)));
+            let email = draw.email(&name);
             let booking = Booking::new(hotel, with_dates(draw, Stay { guests, ..stay })?, Guest { name, email, room });
             draw.change(|app: &mut Hotels| _ = app.bookings.add(booking))
         },

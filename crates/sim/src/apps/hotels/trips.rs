@@ -27,9 +27,10 @@ pub fn hotel(id: Id, hotel: &Hotel, stay: Stay, ui: &Ui<Hotels>) -> Scaffold {
         cx.draft.guest = Guest::default();
         cx.open(Page::Reserve(id, stay));
     });
+    let reserve = reserve.button(ui.word(["Reserve", "Book now"]));
     Scaffold::new("", ui.list("details", head.into_iter().chain(amenities)))
         .action(save.toggle_icon(("favorite_border", "Save hotel"), ("favorite", "Remove from saved")))
-        .footer(price_bar("Per night", hotel.price, reserve.button(ui.word(["Reserve", "Book now"])), ui))
+        .footer(ui.theme.price_bar("Per night", &format!("${}", hotel.price), reserve))
 }
 
 pub fn reserve(hotel: &Hotel, stay: Stay, ui: &Ui<Hotels>) -> Scaffold {
@@ -50,8 +51,9 @@ pub fn reserve(hotel: &Hotel, stay: Stay, ui: &Ui<Hotels>) -> Scaffold {
         cx.toast("Booking confirmed");
     });
     let book = book.enabled(!guest.name.trim().is_empty() && !guest.email.trim().is_empty());
+    let book = book.button(ui.word(["Confirm booking", "Complete booking"]));
     Scaffold::new("Your details", ui.form(rows))
-        .footer(price_bar("Total", total, book.button(ui.word(["Confirm booking", "Complete booking"])), ui))
+        .footer(ui.theme.price_bar("Total", &format!("${total}"), book))
         .editor()
 }
 
@@ -99,10 +101,4 @@ pub fn booking(id: Id, booking: &Booking, ui: &Ui<Hotels>) -> Scaffold {
 
 fn cancelled_mark(ui: &Ui<Hotels>) -> View {
     View::label("Canceled", ui.theme.text_size - 2.0, colour("red")).bold()
-}
-
-/// A price beside the page's main button.
-fn price_bar(caption: &str, dollars: i32, button: View, ui: &Ui<Hotels>) -> View {
-    let price = View::column([ui.theme.note(caption), ui.theme.text(&format!("${dollars}")).bold()]);
-    View::row([price.wide(), button]).wide().padding(ui.theme.margin, 8.0).fill(ui.theme.surface)
 }

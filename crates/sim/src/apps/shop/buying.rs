@@ -23,7 +23,8 @@ pub fn cart(app: &Shop, ui: &Ui<Shop>) -> Scaffold {
         cx.open(Page::Checkout);
     });
     let check_out = check_out.enabled(!items.is_empty()).button(ui.word(["Checkout", "Go to checkout"]));
-    Scaffold::new("Cart", ui.list("cart_items", lines)).footer(sum_bar("Subtotal", app.cost(&items), check_out, ui))
+    let footer = ui.theme.price_bar("Subtotal", &dollars(app.cost(&items)), check_out);
+    Scaffold::new("Cart", ui.list("cart_items", lines)).footer(footer)
 }
 
 pub fn checkout(app: &Shop, ui: &Ui<Shop>) -> Scaffold {
@@ -43,11 +44,11 @@ pub fn checkout(app: &Shop, ui: &Ui<Shop>) -> Scaffold {
         cx.open(Page::Order(order));
         cx.toast("Thank you for your order");
     });
-    Scaffold::new("Checkout", ui.form(rows.into_iter().chain(item_rows(app, &items, ui)))).footer(sum_bar(
+    let place = place.button(ui.word(["Place order", "Pay now"]));
+    Scaffold::new("Checkout", ui.form(rows.into_iter().chain(item_rows(app, &items, ui)))).footer(ui.theme.price_bar(
         "Total",
-        app.cost(&items) + fee,
-        place.button(ui.word(["Place order", "Pay now"])),
-        ui,
+        &dollars(app.cost(&items) + fee),
+        place,
     ))
 }
 
@@ -96,10 +97,4 @@ fn item_rows(app: &Shop, items: &[(Id, i32)], ui: &Ui<Shop>) -> Vec<View> {
         Some(ui.row(row.trailing(ui.theme.text(&dollars(product.cents * count)))))
     };
     items.iter().filter_map(row).collect()
-}
-
-/// A sum of money beside the page's main button.
-fn sum_bar(caption: &str, cents: i32, button: View, ui: &Ui<Shop>) -> View {
-    let sum = View::column([ui.theme.note(caption), ui.theme.text(&dollars(cents)).bold()]);
-    View::row([sum.wide(), button]).wide().padding(ui.theme.margin, 8.0).fill(ui.theme.surface)
 }
