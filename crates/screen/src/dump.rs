@@ -13,6 +13,7 @@ pub struct Dump {
     pub(crate) input_bytes: usize,
     xml: String,
     screen: Size,
+    measured_screen: Size,
     warnings: Vec<Warning>,
 }
 
@@ -47,8 +48,16 @@ impl Dump {
     /// Uses this screen size instead of the one measured from the dump.
     #[must_use]
     pub fn with_screen(mut self, screen: Size) -> Self {
+        let measured = self.measured_screen;
         self.screen = screen;
-        self.warnings.retain(|warning| !matches!(warning, Warning::ScreenGuessed(_)));
+        self.warnings.retain(|warning| !matches!(warning, Warning::ScreenGuessed(_) | Warning::ScreenTooSmall(_)));
+        // Such as the size of a scaled screenshot. One that only leaves out the system's bars is within a fifth.
+        let is_short = |given: u32, measured: u32| given < measured - measured / 5;
+        if (is_short(screen.width, measured.width) || is_short(screen.height, measured.height))
+            && !self.warnings.contains(&Warning::OffScreen)
+        {
+            self.warn(Warning::ScreenTooSmall(measured));
+        }
         self
     }
 
@@ -97,7 +106,8 @@ impl Dump {
             extent.is_guess.then_some(Warning::ScreenGuessed(extent.size)),
         ];
         let warnings = warnings.into_iter().flatten().collect();
-        Ok(Self { tree, input_bytes: xml.len(), xml: xml.to_owned(), screen: extent.size, warnings })
+        let (screen, measured_screen) = (extent.size, extent.size);
+        Ok(Self { tree, input_bytes: xml.len(), xml: xml.to_owned(), screen, measured_screen, warnings })
     }
 
     pub(crate) fn warn(&mut self, warning: Warning) {

@@ -34,6 +34,11 @@ pub enum Warning {
     /// The dump holds only a dialog or a menu, so this size is a lower bound.
     #[error("no window covers the screen, so its size is taken as {0}; give the true size for exact 0-999 boxes")]
     ScreenGuessed(Size),
+    /// The size that was given leaves out much of the dump, whose windows span this one.
+    #[error(
+        "the dump spans {0}, more than the given size, so part of it is cut off; give the size in the dump's pixels"
+    )]
+    ScreenTooSmall(Size),
     /// Every window lies off the screen, so nothing shows and the windows do not tell the size.
     #[error("every window lies off the screen, as during an animation; wait a moment, then dump again")]
     OffScreen,

@@ -80,8 +80,23 @@ pub(super) fn no_dump(text: &str) -> Error {
     if locate::ROOTS.iter().any(|root| format!("<{root}").starts_with(after_declaration.unwrap_or(body))) {
         return Error::Truncated { cause: "the text ends before the first node", at: Position::new(text, text.len()) };
     }
+    if is_pruned(body) {
+        return not_a_dump("a screen that is pruned already", "give the XML that it was made from");
+    }
     let kind = if body.starts_with(['{', '[']) { "JSON" } else { "text" };
     not_a_dump(&format!("{kind} with no <hierarchy> in it (it starts `{}`)", excerpt(body)), GET_A_DUMP)
+}
+
+/// By the first line that each format prints.
+fn is_pruned(text: &str) -> bool {
+    const HEADINGS: [&str; 3] =
+        [r#"{"screen":{"width":"#, "The screenshot's size is", "The current screenshot's description"];
+    let line = text.lines().next().unwrap_or_default();
+    let is_box = |inside: &str| inside.split(',').filter(|number| number.parse::<i32>().is_ok()).count() == 4;
+    let is_compact =
+        line.strip_prefix('[').and_then(|rest| rest.split_once(']')).is_some_and(|(inside, _)| is_box(inside));
+    let is_paper = line.matches(';').count() >= 3 && line.contains(";[") && line.ends_with(']');
+    is_compact || is_paper || HEADINGS.iter().any(|heading| line.starts_with(heading))
 }
 
 pub(super) fn lookalike(text: &str) -> Option<Error> {

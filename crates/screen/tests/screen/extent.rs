@@ -47,6 +47,19 @@ fn a_lone_dialog_gives_a_guess_until_the_size_is_given() {
 }
 
 #[test]
+fn a_given_size_that_cuts_off_much_of_the_dump_is_warned_of() {
+    let whole = dump("", "View 0,0,1080,2400 clickable");
+    let warnings = |sizes: &[&str]| {
+        sizes.iter().fold(whole.clone(), |dump, size| dump.with_screen(size.parse().unwrap())).warnings().to_vec()
+    };
+    let too_small = [Warning::ScreenTooSmall(Size { width: 1080, height: 2400 })];
+    assert_eq!(warnings(&["540x1200"]), too_small);
+    assert_eq!(warnings(&["2400x1080"]), too_small);
+    assert_eq!(warnings(&["1080x2200"]), []);
+    assert_eq!(warnings(&["540x1200", "4000x9000", "1080x2400"]), []);
+}
+
+#[test]
 fn only_the_first_display_that_shows_something_is_read() {
     let display = |text| {
         format!(

@@ -1,6 +1,6 @@
 //! What cannot be read gets a message with the cause.
 
-use tapwright_screen::{Dump, Error};
+use tapwright_screen::{Dump, Error, Format, Options};
 
 use crate::support::{CLEAN, CLEAN_APPIUM};
 
@@ -8,6 +8,14 @@ use crate::support::{CLEAN, CLEAN_APPIUM};
 fn check(input: impl AsRef<[u8]>, words: &str) {
     let message = Dump::from_bytes(input.as_ref()).map(drop).unwrap_err().to_string();
     assert!(message.contains(words), "{message}");
+}
+
+#[test]
+fn pruned_text_is_called_that() {
+    for &format in Format::ALL {
+        check(Dump::parse(CLEAN).unwrap().render(format, &Options::default()), "pruned already");
+    }
+    check("[1, 2, 3]", "JSON with no <hierarchy>");
 }
 
 #[test]
