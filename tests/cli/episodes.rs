@@ -44,6 +44,8 @@ fn a_failure_names_its_cause() {
     ] {
         let run = tapwright(&["run", template, "--policy", "noop"]).expect(0, &[]);
         assert!(run.stdout.contains(cause), "{}", run.stdout);
+        let stated = json_of(&["run", template, "--policy", "noop", "--json"])["cause"].take();
+        assert!(run.stdout.contains(&format!("Cause: {}", stated.as_str().unwrap())), "{stated}");
     }
 }
 

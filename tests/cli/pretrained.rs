@@ -200,7 +200,7 @@ fn what_cannot_be_loaded_is_refused_with_its_cause() {
     run(&folder, "bench vlm --policy smolvlm --python nowhere").expect(1, &["cannot start nowhere"]);
     edit(&folder, "smolvlm-adapter/adapter_config.json", |config| config["lora_alpha"] = json!("8"));
     act(&folder, "smolvlm --adapter smolvlm-adapter").expect(1, &["lora_alpha: invalid type"]);
-    act(&folder, "nano --int8").expect(1, &["need one as --policy"]);
+    act(&folder, "nano --int8").expect(2, &["need a pretrained model"]);
     edit(&folder, "qwen-adapter/adapter_config.json", |config| config["use_dora"] = json!(true));
     act(&folder, "qwen --adapter qwen-adapter").expect(1, &["use_dora", "not supported"]);
 

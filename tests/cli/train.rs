@@ -205,6 +205,7 @@ fn a_bad_setting_is_named_before_anything_is_written() {
     }
     train(&folder, "--config smoky --out run").expect(1, &["no file smoky", "smoke"]);
     train(&folder, "--set rl.clip --out run").expect(1, &["KEY=VALUE"]);
+    train(&folder, "--set rl.iteration=3 --out run").expect(1, &["--set rl.iteration=3: unknown field `iteration`"]);
     train(&folder, "grpo --out run").expect(2, &["sft, reason and rl"]);
     if !cfg!(feature = "cuda") {
         train(&folder, "--device cuda --out run").expect(1, &["--features cuda"]);

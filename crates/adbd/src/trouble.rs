@@ -53,7 +53,8 @@ impl Trouble {
         Self::OtherVersion,
     ];
 
-    fn name(self) -> &'static str {
+    /// As `sim fault` takes it.
+    pub fn name(self) -> &'static str {
         match self {
             Self::StaleDump => "stale-dump",
             Self::Restless => "restless",

@@ -1,10 +1,19 @@
 //! `tapwright completions`.
 
+use std::any::TypeId;
 use std::io::{self, Write};
 
 use anyhow::Result;
-use clap::CommandFactory;
+use clap::builder::PossibleValuesParser;
+use clap::{Arg, Command, CommandFactory};
 use clap_complete::Shell;
+use tapwright_adbd::Trouble;
+use tapwright_agent::Profile;
+use tapwright_data::sets::{Instructions, Origin};
+use tapwright_sim::Split;
+use tapwright_train::Stage;
+
+use crate::phones::PhoneChoice;
 
 /// Print a script with which a shell completes commands and flags
 #[derive(clap::Args)]
@@ -19,6 +28,46 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<()> {
     // The generator panics on a closed pipe.
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut crate::Command::command(), "tapwright", &mut script);
+    clap_complete::generate(args.shell, &mut with_choices(crate::Command::command()), "tapwright", &mut script);
     Ok(io::stdout().write_all(&script)?)
+}
+
+/// The crates parse these values themselves, and also take other spellings, so clap does not know their choices.
+fn with_choices(command: Command) -> Command {
+    let offer = |arg: Arg| match choices(&arg) {
+        Some(names) => arg.value_parser(PossibleValuesParser::new(names)),
+        None => arg,
+    };
+    command.mut_args(offer).mut_subcommands(with_choices)
+}
+
+fn choices(arg: &Arg) -> Option<Vec<&'static str>> {
+    let kinds = [
+        (TypeId::of::<Instructions>(), vec!["high", "low"]),
+        (TypeId::of::<Origin>(), vec!["androidcontrol", "mobilerl", "androidlab", "page"]),
+        (TypeId::of::<PhoneChoice>(), vec!["sim", "adb", "adb:all"]),
+        (TypeId::of::<Profile>(), vec!["general", "mobilerl", "autoglm"]),
+        (TypeId::of::<Split>(), vec!["instance", "template", "app"]),
+        (TypeId::of::<Stage>(), vec!["sft", "reason", "rl"]),
+        (TypeId::of::<Trouble>(), Trouble::ALL.iter().map(|trouble| trouble.name()).collect()),
+    ];
+    kinds.into_iter().find(|(kind, _)| arg.get_value_parser().type_id() == *kind).map(|(_, names)| names)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_choice_is_taken_by_its_flag() {
+        fn check(command: &Command) -> usize {
+            let offers = command.get_arguments().filter_map(|arg| Some((arg, choices(arg)?)));
+            let checked = offers.inspect(|(arg, names)| {
+                let alone = Command::new("alone").arg(Arg::new("value").value_parser(arg.get_value_parser().clone()));
+                names.iter().for_each(|name| drop(alone.clone().try_get_matches_from(["alone", name]).unwrap()));
+            });
+            checked.count() + command.get_subcommands().map(check).sum::<usize>()
+        }
+        assert!(check(&crate::Command::command()) >= 7);
+    }
 }

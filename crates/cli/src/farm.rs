@@ -9,6 +9,7 @@ use tapwright_sim::Seeds;
 
 use crate::input::read_text;
 use crate::phones::{PhoneChoice, PhoneFlags};
+use crate::usage::BadUsage;
 use crate::{heap, note, served};
 
 /// Stands for its tasks, where a file of tasks could be named.
@@ -46,13 +47,13 @@ impl Plan {
         let Some((adb, source)) = flags.source()? else {
             ensure!(
                 file.is_none(),
-                "tasks from a file need phones with a shell; name them with --phone, such as adb:all"
+                BadUsage("tasks from a file need phones with a shell; name them with --phone, such as adb:all")
             );
             return Ok(None);
         };
         let (tasks, catalogue) = match (&flags.phone, file) {
             (PhoneChoice::AndroidWorld(_), Some(_)) => {
-                bail!("AndroidWorld has its own tasks; for those of a file, use --phone adb")
+                bail!(BadUsage("AndroidWorld has its own tasks; for those of a file, use --phone adb"))
             }
             (PhoneChoice::AndroidWorld(servers), None) => {
                 let servers = AndroidWorld::new(servers)?;

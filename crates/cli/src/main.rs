@@ -31,11 +31,13 @@ mod tasks;
 mod threads;
 mod tokens;
 mod train;
+mod usage;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::Parser;
+use usage::BadUsage;
 
 /// Shows what a phone agent sees, runs the agent and trains it.
 #[derive(Parser)]
@@ -98,7 +100,7 @@ fn main() -> ExitCode {
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
             note(without_logins(format!("error: {error:#}")));
-            ExitCode::FAILURE
+            if error.is::<BadUsage>() { BadUsage::EXIT_CODE.into() } else { ExitCode::FAILURE }
         }
     }
 }

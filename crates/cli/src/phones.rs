@@ -7,6 +7,7 @@ use anyhow::{Result, bail, ensure};
 use tapwright_agent::{Observation, Phone};
 use tapwright_pool::{Adb, AdbPhone, Avd, PhoneSettings, Source};
 
+use crate::usage::BadUsage;
 use crate::{interrupt, note};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -94,10 +95,12 @@ impl PhoneFlags {
             || self.emulator_flags.is_some();
         ensure!(
             !starts_emulators || matches!(self.phone, PhoneChoice::Avd(_)),
-            "--count, --first-port, --boots-at-once, --boot-time and --emulator-flags are for --phone avd:NAME"
+            BadUsage(
+                "--count, --first-port, --boots-at-once, --boot-time and --emulator-flags are for --phone avd:NAME"
+            )
         );
         if self.phone == PhoneChoice::Sim {
-            ensure!(self.snapshot.is_none(), "--snapshot is for emulators; name them with --phone");
+            ensure!(self.snapshot.is_none(), BadUsage("--snapshot is for emulators; name them with --phone"));
             return Ok(None);
         }
         let adb = Adb::from_env()?;
@@ -115,7 +118,7 @@ impl PhoneFlags {
         avd.boots_at_once = self.boots_at_once.map_or(avd.boots_at_once, usize::from);
         avd.boot_time = self.boot_time.unwrap_or(avd.boot_time);
         let Some(flags) = shlex::split(self.emulator_flags.as_deref().unwrap_or_default()) else {
-            bail!("--emulator-flags has a quote that is not closed");
+            bail!(BadUsage("--emulator-flags has a quote that is not closed"));
         };
         avd.flags = flags;
         Ok(avd)
@@ -138,7 +141,7 @@ impl PhoneChoice {
     pub fn look(&self, picture_side: Option<u32>) -> Result<Observation> {
         let adb = Adb::from_env()?;
         let [serial] = &self.serials(&adb)?[..] else {
-            bail!("give one running phone: --phone adb or --phone adb:SERIAL")
+            bail!(BadUsage("give one running phone: --phone adb or --phone adb:SERIAL"))
         };
         interrupt::exit_at_once(adb.clone())?;
         let mut phone = AdbPhone::open(&adb, serial, PhoneSettings::default())?;

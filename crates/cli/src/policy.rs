@@ -15,6 +15,7 @@ use crate::pretrained::{self, PretrainedFlags};
 use crate::prompt::PromptFlags;
 use crate::queue::{Recipe, Weights};
 use crate::served::{self, ServedFlags};
+use crate::usage::BadUsage;
 
 /// `nano` as it is before `tapwright train`: trained on single steps alone.
 pub const SINGLE_STEP: &str = "single-step";
@@ -52,11 +53,11 @@ impl ModelFlags {
     fn check(&self, policy: &Path) -> Result<()> {
         ensure!(
             served::endpoint(policy)?.is_some() || self.served == ServedFlags::default(),
-            "--temperature, --max-tokens and --reply-time need --policy openai:URL#MODEL"
+            BadUsage("--temperature, --max-tokens and --reply-time need --policy openai:URL#MODEL")
         );
         ensure!(
             is_pretrained(policy) || self.pretrained == PretrainedFlags::default(),
-            "--adapter, --int8 and the other flags for pretrained models need one as --policy, such as hf:OWNER/NAME"
+            BadUsage("--adapter, --int8 and the like need a pretrained model as --policy, such as hf:OWNER/NAME")
         );
         Ok(())
     }
@@ -93,7 +94,7 @@ impl ModelFlags {
         }
         ensure!(
             self.prompt == PromptFlags::default(),
-            "--profile and the other flags for prompts need --policy openai:URL#MODEL or a pretrained model"
+            BadUsage("--profile and the other flags for prompts need --policy openai:URL#MODEL or a pretrained model")
         );
         if let Some(player) = policy.to_str().filter(|name| scripted.contains(name)).and_then(Player::scripted) {
             return Ok(player);

@@ -74,7 +74,7 @@ fn every_profile_gives_sharegpt_whose_markers_match_its_pictures() {
     assert!(
         info.contains("general.json") && !info.contains("general_low") && !desk.path("lf/general_low.json").exists()
     );
-    desk.run("data export ac --to llamafactory --name ../x --out lf").expect(1, &["--name takes"]);
+    desk.run("data export ac --to llamafactory --name ../x --out lf").expect(2, &["--name takes"]);
 }
 
 #[test]

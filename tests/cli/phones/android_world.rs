@@ -48,7 +48,7 @@ fn tasks_and_scores_come_from_the_server_and_the_screen_from_adb() {
     let settings = "--set rl.iterations=1 --set rl.group_size=2 --set rl.max_steps=2 --set run.validation_episodes=0";
     lab.run(&format!("train rl {settings} --pool {pool} --out run")).expect(0, &["Done"]);
     assert!(server.requests()[urls.len()..].iter().all(|request| !request.url.ends_with("seed=30")));
-    lab.run("train --out run --resume").expect(1, &["--pool androidworld:"]);
+    lab.run("train --out run --resume").expect(2, &["--pool androidworld:"]);
 }
 
 #[test]

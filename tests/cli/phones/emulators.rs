@@ -105,7 +105,7 @@ fn no_emulator_outlives_an_interrupted_or_killed_program() {
 fn what_cannot_start_is_refused_with_the_emulator_s_own_words() {
     let host = Host::new();
     finish(host.start("eval --split app --pool avd:Pixel_7"), b"").expect(1, &["no AVD \"Pixel_7\"; there is Pixel_6"]);
-    finish(host.start("eval --split app --count 2"), b"").expect(1, &["for --phone avd:NAME"]);
+    finish(host.start("eval --split app --count 2"), b"").expect(2, &["for --phone avd:NAME"]);
     finish(host.start_pool("--snapshot claen"), b"").expect(1, &["has no snapshot \"claen\""]);
     host.lab.write(&format!("crash-{}", host.first_port), "");
     finish(host.start_pool(""), b"").expect(1, &["ended as it started: ERROR | x86_64 emulation"]);

@@ -44,7 +44,7 @@ fn the_flags_reach_the_server_and_the_key_reaches_nothing_else() {
 
     let refused = act(&Mock::new(|_| (401, json!({ "error": { "message": format!("{KEY} is wrong") } }))));
     assert!(!refused.expect(1, &["OPENAI_API_KEY"]).stderr.contains(KEY));
-    lab.run("act --dump screen.xml --task go --profile mobilerl").expect(1, &["need --policy openai:"]);
+    lab.run("act --dump screen.xml --task go --profile mobilerl").expect(2, &["need --policy openai:"]);
     assert!(
         !lab.run(&format!("run go --policy opnai:http://me:{KEY}@localhost#m"))
             .expect(1, &["openai:URL"])

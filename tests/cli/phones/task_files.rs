@@ -108,7 +108,7 @@ fn a_file_that_could_not_run_is_refused_by_its_cause() {
         lab.run("eval --pool adb --tasks tasks.toml").expect(1, &[cause]);
     }
     lab.write("tasks.toml", TASKS);
-    lab.run("eval --tasks tasks.toml").expect(1, &["--phone"]);
+    lab.run("eval --tasks tasks.toml").expect(2, &["--phone"]);
 }
 
 #[test]
@@ -150,7 +150,7 @@ fn training_plays_a_file_s_tasks_and_goes_past_those_that_are_skipped() {
     };
     assert_eq!(lines("iteration").len(), 4);
     assert!(lines("validation")[0].contains("by-screen") && !lines("epoch")[0].contains("by-screen"));
-    lab.run("train --out run --resume").expect(1, &["--phone"]);
+    lab.run("train --out run --resume").expect(2, &["--phone"]);
 
     lab.write("tasks.toml", &TASKS[TASKS.find("[[task]]\nname = \"solved\"").unwrap()..]);
     lab.run(&format!("train rl {settings} --pool adb:all --tasks tasks.toml --out none"))

@@ -38,15 +38,19 @@ fn the_groups_of_a_killed_worker_are_taken_over() {
 
 #[test]
 fn the_groups_of_a_worker_that_wakes_up_late_are_dropped_as_stale() {
-    let rig = Rig::new(&[]);
-    let (sleeper, trainer) = (rig.start("worker"), trainer(&rig));
-    rig.freeze_in_mid_group(&sleeper);
-    let (second, frozen_at) = (rig.start("worker"), rig.iterations());
-    wait_until(|| rig.iterations() >= frozen_at + 2);
-    rig.freeze_in_mid_group(&second);
-    sleeper.signal("CONT");
-    ends_undisturbed(&rig, trainer, &[&all_accepted()]);
-    assert!(rig.status()["run"]["stale"].as_u64().unwrap() > 0, "{}", rig.status());
+    let stale_groups = || {
+        let rig = Rig::new(&[]);
+        let (sleeper, trainer) = (rig.start("worker"), trainer(&rig));
+        rig.freeze_in_mid_group(&sleeper);
+        let (second, frozen_at) = (rig.start("worker"), rig.iterations());
+        wait_until(|| rig.iterations() >= frozen_at + 2);
+        rig.freeze_in_mid_group(&second);
+        sleeper.signal("CONT");
+        ends_undisturbed(&rig, trainer, &[&all_accepted()]);
+        rig.status()["run"]["stale"].as_u64().unwrap()
+    };
+    // One that was frozen while it fetched weights has played nothing, and only hands its orders back.
+    assert!((0..5).any(|_| stale_groups() > 0));
 }
 
 #[test]

@@ -9,6 +9,7 @@ use tapwright_data::sets::{Export, Exported, Set};
 use crate::note;
 use crate::progress::{Logged, counting};
 use crate::prompt::PromptFlags;
+use crate::usage::BadUsage;
 
 /// Write a set as LLaMA-Factory's sharegpt with images, and its dataset_info.json
 #[derive(clap::Args)]
@@ -70,7 +71,7 @@ impl Args {
         let of_folder = self.set.canonicalize()?.file_stem().unwrap_or("set".as_ref()).to_string_lossy().into_owned();
         let name = self.name.clone().unwrap_or(of_folder.replace(|c| !is_plain(c), "_"));
         let is_usable = !name.is_empty() && name.chars().all(is_plain) && name != "dataset_info";
-        ensure!(is_usable, "--name takes letters, digits, `_` and `-`, and is not dataset_info");
+        ensure!(is_usable, BadUsage("--name takes letters, digits, `_` and `-`, and is not dataset_info"));
         Ok(name)
     }
 }

@@ -8,6 +8,7 @@ use tapwright_data::sets::{Import, Imported, Origin, Part, Set};
 
 use crate::note;
 use crate::progress::{Logged, bar};
+use crate::usage::BadUsage;
 
 /// Make a set of episodes from another format. The same command goes on with an import that was stopped
 #[derive(clap::Args)]
@@ -35,7 +36,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     let is_android_control = args.from == Origin::AndroidControl;
-    ensure!(is_android_control || args.splits.is_none(), "--splits is for --from androidcontrol");
+    ensure!(is_android_control || args.splits.is_none(), BadUsage("--splits is for --from androidcontrol"));
     let import = Import::new(args.from, &args.paths, args.splits.as_deref())?;
     if is_android_control && !import.has_splits() {
         note("warning: there is no splits.json beside the shards, so test episodes are not kept apart; see --splits");

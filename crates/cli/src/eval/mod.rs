@@ -8,7 +8,7 @@ mod trial;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Result, anyhow, ensure};
 use report::Report;
 use tapwright_agent::Task;
 use tapwright_data::sets::Instructions;
@@ -19,6 +19,7 @@ pub use trial::{Trial, Verdict};
 use crate::episodes::EpisodeFlags;
 use crate::farm::Catalogue;
 use crate::queue::{self, Brief, DispatchFlags, TaskSource};
+use crate::usage::BadUsage;
 use crate::{interrupt, note};
 
 const DEFAULT_EPISODES_PER_TEMPLATE: usize = 10;
@@ -83,7 +84,7 @@ pub fn run(args: &Args) -> Result<()> {
     }
     ensure!(
         args.episode.judge.is_none() || args.episode.tasks.is_some(),
-        "--judge is for the tasks of a file; give --tasks"
+        BadUsage("--judge is for the tasks of a file; give --tasks")
     );
     let report = if args.queue.is_given() { on_workers(args)? } else { here(args)? };
     if report.evaluation.overall.episodes > 0 {
@@ -128,7 +129,7 @@ fn prepared_tasks(args: &Args, catalogue: Option<&Catalogue>) -> Result<Vec<Task
 }
 
 fn simulator_tasks(args: &Args) -> Result<Vec<Task>> {
-    let split = args.split.context("give --tasks FILE, or --split for the simulator's tasks")?;
+    let split = args.split.ok_or(BadUsage("give --tasks FILE, or --split for the simulator's tasks"))?;
     let templates = split.templates().into_iter().filter(|it| it.needs_pixels() || !args.needs_pixels);
     let names: Vec<&str> = templates.map(|template| template.name()).collect();
     ensure!(!names.is_empty(), "no template of the split `{split}` needs pixels");
@@ -138,7 +139,7 @@ fn simulator_tasks(args: &Args) -> Result<Vec<Task>> {
 }
 
 fn listed_tasks(args: &Args, catalogue: &Catalogue) -> Result<Vec<Task>> {
-    ensure!(args.split.is_none(), "--split is for the simulator's tasks, and AndroidWorld has its own");
+    ensure!(args.split.is_none(), BadUsage("--split is for the simulator's tasks, and AndroidWorld has its own"));
     let names = if args.validation { &catalogue.validation } else { &catalogue.all };
     ensure!(!names.is_empty(), "no task has `validation = true`");
     let round = |round| names.iter().map(move |name| catalogue.task(name, args.seeds(), args.seed.wrapping_add(round)));

@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use anyhow::{Result, ensure};
 use tapwright_agent::{Fault, Task};
-use tapwright_data::sets::Set;
+use tapwright_data::sets::Member;
 use tapwright_data::{Evaluation, Outcome};
 use tapwright_pool::queue::{Dispatcher, Done, Files, Job};
 use tapwright_sim::SimPhone;
@@ -87,7 +87,7 @@ impl<'a> Evaluator<'a> {
     fn saved(&self, task: &Task) -> Ending {
         let path = self.args.file_of(task).filter(|path| self.args.resume && path.exists())?;
         let read = || {
-            let episode = Set::open(&path)?.members()[0].episode()?;
+            let episode = Member::at(path.clone()).episode()?;
             let is_ours =
                 episode.task.as_ref() == Some(task) && episode.played_by == Some(self.args.episode.player.name());
             ensure!(

@@ -8,7 +8,6 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::error::ErrorKind;
 use rayon::prelude::*;
 use tapwright_screen::{Dump, Error, Format, Options, Size, Warning};
 
@@ -16,6 +15,7 @@ use crate::input::{self, Source};
 use crate::note;
 use crate::phones::PhoneChoice;
 use crate::tokens::TokenCounter;
+use crate::usage::BadUsage;
 use figures::Figures;
 
 /// Files pruned side by side before their results are printed in order. It bounds the memory for a large folder.
@@ -69,7 +69,7 @@ struct Pruned {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let inputs = checked_inputs(args);
+    let inputs = checked_inputs(args)?;
     let mut sources = input::sources(&inputs)?;
     sources.retain(|source| !(source.is_optional && destination::is_result(&source.path)));
     let tokens = args.tokenizer.as_deref().map(TokenCounter::load).transpose()?;
@@ -104,22 +104,23 @@ fn show_one(name: &str, pruned: Pruned) -> Result<()> {
     Ok(())
 }
 
-/// Ends the program on bad usage that clap cannot see.
-fn checked_inputs(args: &Args) -> Vec<PathBuf> {
-    let refuse = |message: &str| clap::Error::raw(ErrorKind::ArgumentConflict, format!("{message}\n")).exit();
-    if args.no_bounds && args.format != Format::Compact {
-        refuse("--no-bounds is an option of --format compact");
-    }
-    if args.inputs.iter().filter(|path| input::is_stdin(path)).count() > 1 {
-        refuse("standard input (`-`) can be read only once");
-    }
-    if args.inputs.is_empty() && args.phone.is_none() && io::stdin().is_terminal() {
-        refuse("name a dump or a folder, or pipe a dump in; see `tapwright prune --help`");
-    }
+fn checked_inputs(args: &Args) -> Result<Vec<PathBuf>> {
+    ensure!(
+        !args.no_bounds || args.format == Format::Compact,
+        BadUsage("--no-bounds is an option of --format compact")
+    );
+    ensure!(
+        args.inputs.iter().filter(|path| input::is_stdin(path)).count() <= 1,
+        BadUsage("standard input (`-`) can be read only once")
+    );
+    ensure!(
+        !args.inputs.is_empty() || args.phone.is_some() || !io::stdin().is_terminal(),
+        BadUsage("name a dump or a folder, or pipe a dump in; see `tapwright prune --help`")
+    );
     if args.remain_nodes && matches!(args.format, Format::MobileRl | Format::AndroidLab) {
         note(format_args!("warning: --remain-nodes does not change {}, which matches the released code", args.format));
     }
-    if args.inputs.is_empty() { vec!["-".into()] } else { args.inputs.clone() }
+    Ok(if args.inputs.is_empty() { vec!["-".into()] } else { args.inputs.clone() })
 }
 
 fn prune(dump: &Dump, target: Option<&Path>, args: &Args, tokens: Option<&TokenCounter>) -> Result<Pruned> {

@@ -19,6 +19,7 @@ use tapwright_pool::queue::{Certificates, Counts, Dispatcher, Queue, Terms};
 use crate::files::read;
 use crate::note;
 use crate::phones::time_limit;
+use crate::usage::BadUsage;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Queue (its password may be in TAPWRIGHT_QUEUE_PASSWORD)")]
@@ -69,7 +70,7 @@ impl DispatchFlags {
         // Workers show that they are alive several times within it.
         const SHORTEST: Duration = Duration::from_secs(1);
         terms.claim_after = self.claim_after.unwrap_or(terms.claim_after);
-        anyhow::ensure!(terms.claim_after >= SHORTEST, "--claim-after must be 1 second or more");
+        anyhow::ensure!(terms.claim_after >= SHORTEST, BadUsage("--claim-after must be 1 second or more"));
         Ok(Dispatcher::open(&self.server.connect()?.expect("--queue is given"), terms)?)
     }
 }

@@ -19,6 +19,7 @@ use user::User;
 use crate::episodes::EpisodeFlags;
 use crate::farm::Plan;
 use crate::player::Player;
+use crate::usage::BadUsage;
 use crate::{interrupt, note, served};
 
 /// Let a policy carry out a task on a phone
@@ -51,6 +52,7 @@ struct Report<'a> {
     instruction: &'a str,
     task: Option<&'a Task>,
     success: Option<bool>,
+    cause: Option<String>,
     steps: Vec<&'a Decision>,
 }
 
@@ -64,10 +66,11 @@ pub fn run(args: &Args) -> Result<()> {
     if let Some(path) = &args.out {
         args.episode.prepare(path)?;
     }
-    let (episode, ending) = block_on(play(args, plan, task.as_ref()))?;
+    let ((episode, ending), cause) = block_on(play(args, plan, task.as_ref()))?;
 
     let steps = episode.steps.iter().map(|step| &step.decision).collect();
-    let report = Report { instruction: &episode.instruction, task: task.as_ref(), success: episode.success, steps };
+    let report =
+        Report { instruction: &episode.instruction, task: task.as_ref(), success: episode.success, cause, steps };
     let json = serde_json::to_string(&report)?;
     if let Some(path) = &args.out {
         args.episode.save(episode, path)?;
@@ -105,22 +108,20 @@ fn task_of(args: &Args, plan: Option<&Plan>) -> Result<Option<Task>> {
     })
 }
 
-async fn play(args: &Args, plan: Option<Plan>, task: Option<&Task>) -> Result<Played> {
+/// With the cause of a failure, which only the simulator knows.
+async fn play(args: &Args, plan: Option<Plan>, task: Option<&Task>) -> Result<(Played, Option<String>)> {
     let (player, transcript) = (args.episode.player.load()?, Transcript { is_shown: !args.json });
     let Some(plan) = plan else {
         let mut phone = SimPhone::new(args.seed);
         let played = play_on(&mut phone, &player, args, task, None, &transcript).await?;
-        phone
-            .shortfall()
-            .filter(|_| played.1.is_ok())
-            .into_iter()
-            .for_each(|why| transcript.show(&format!("Cause: {why}")));
-        return Ok(played);
+        let cause = phone.shortfall().filter(|_| played.1.is_ok());
+        cause.iter().for_each(|why| transcript.show(&format!("Cause: {why}")));
+        return Ok((played, cause));
     };
-    ensure!(plan.size() == 1, "`run` takes one phone; `eval` and `train` take several");
+    ensure!(plan.size() == 1, BadUsage("`run` takes one phone; `eval` and `train` take several"));
     interrupt::stop_first(Some(plan.adb.clone()), "Stopping after this step.")?;
     let farm = plan.start(&args.episode.phones, false)?;
-    play_on(&mut farm.phone(), &player, args, task, Some(User::new(!args.yes)), &transcript).await
+    Ok((play_on(&mut farm.phone(), &player, args, task, Some(User::new(!args.yes)), &transcript).await?, None))
 }
 
 async fn play_on(

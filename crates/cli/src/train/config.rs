@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde::{Deserialize, Serialize};
 use tapwright_policy::vlm::{self, Lora};
 use tapwright_sim::{Split, Template};
@@ -11,7 +11,7 @@ use toml::{Table, Value};
 
 use super::mixture::{Ingredient, Mixture};
 use crate::farm::ANDROID_WORLD;
-use crate::input::read_bytes;
+use crate::input::read_text;
 use crate::policy::{SINGLE_STEP, is_pretrained};
 use crate::served;
 
@@ -201,14 +201,15 @@ fn preset_names() -> String {
 
 fn read_layer(file: &Path) -> Result<Table> {
     ensure!(file.exists(), "there is no file {}, and the presets are {}", file.display(), preset_names());
-    let bytes = read_bytes(file)?;
-    let text = encoding_rs::UTF_8.decode(&bytes).0;
-    layer(&text, file.parent().unwrap_or(file)).with_context(|| file.display().to_string())
+    layer(&read_text(file)?, file.parent().unwrap_or(file)).with_context(|| file.display().to_string())
 }
 
 fn change_layer(change: &str) -> Result<Table> {
     let (key, value) = change.split_once('=').context("write it as KEY=VALUE")?;
-    layer(&format!("{} = {}", key.trim(), typed_value(value)), Path::new(""))
+    // The user wrote no line of TOML, and is not shown one.
+    layer(&format!("{} = {}", key.trim(), typed_value(value)), Path::new("")).map_err(|error| {
+        error.downcast::<toml::de::Error>().map_or_else(|other| other, |error| anyhow!("{}", error.message()))
+    })
 }
 
 /// A value as people type it, and as a shell leaves it once it has taken the quotes.

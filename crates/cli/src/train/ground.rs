@@ -15,6 +15,7 @@ use super::phones::{PoolPhones, SimPhones, TaskSet};
 use crate::farm::{ANDROID_WORLD, Catalogue, Farm, Plan};
 use crate::note;
 use crate::queue::{self, Brief, QueueRollouts, Recipe, TaskSource};
+use crate::usage::BadUsage;
 
 /// A `Pool` is a [`Plan`] until its phones are started, so that all else can be refused before that.
 pub enum Ground<Pool> {
@@ -27,7 +28,10 @@ impl Ground<Plan> {
     pub fn plan(args: &Args, Config { tasks, .. }: &Config, policy: Recipe, out: &Path) -> Result<Self> {
         let (templates, judge) = (SimPhones(tasks.templates()?), args.judge.as_deref());
         let is_android_world = tasks.source == Path::new(ANDROID_WORLD);
-        ensure!(judge.is_none() || tasks.file().is_some(), "--judge is for the tasks of a file; give --tasks");
+        ensure!(
+            judge.is_none() || tasks.file().is_some(),
+            BadUsage("--judge is for the tasks of a file; give --tasks")
+        );
         let task_set = |catalogue: Option<Catalogue>, templates| {
             let has_training = catalogue.as_ref().is_none_or(|it| !it.training.is_empty());
             ensure!(has_training, "every task has `validation = true`, so none is left to train on");
@@ -46,7 +50,7 @@ impl Ground<Plan> {
         }
         ensure!(
             !is_android_world || args.is_on_android_world(),
-            "the run's tasks are AndroidWorld's; give --pool androidworld:URL#SERIAL, or --queue"
+            BadUsage("the run's tasks are AndroidWorld's; give --pool androidworld:URL#SERIAL, or --queue")
         );
         let Some(plan) = Plan::new(&args.phones, tasks.file(), judge)? else { return Ok(Self::Simulator(templates)) };
         let tasks = task_set(plan.catalogue.clone(), templates)?;

@@ -3,15 +3,24 @@
 pub(crate) mod read;
 pub(crate) mod write;
 
+use std::io::{Read, Seek};
+
 pub use read::{EpisodeError, read_episode};
 use serde::{Deserialize, Serialize};
 use tapwright_agent::{Decision, Task};
 use tapwright_screen::Size;
 pub use write::write_episode;
+use zip::ZipArchive;
 
 pub const INDEX_FILE: &str = "episode.json";
 const FORMAT: &str = "tapwright-episode";
 const VERSION: u32 = 1;
+
+/// What stands before the name of each of the episode's files, as when its unpacked folder was zipped again.
+pub fn folder_in(zip: &ZipArchive<impl Read + Seek>) -> Option<String> {
+    let is_folder = |start: &&str| start.is_empty() || start.ends_with(['/', '\\']);
+    zip.file_names().find_map(|name| name.strip_suffix(INDEX_FILE).filter(is_folder)).map(str::to_owned)
+}
 
 /// The part of the index that every version has.
 #[derive(Serialize, Deserialize)]

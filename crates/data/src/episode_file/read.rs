@@ -7,7 +7,7 @@ use tapwright_agent::{Episode, Observation, Screenshot, ScreenshotError, Step};
 use tapwright_screen::{Dump, MAX_BYTES};
 use zip::ZipArchive;
 
-use super::{FORMAT, Header, INDEX_FILE, Index, StoredScreen, VERSION};
+use super::{FORMAT, Header, INDEX_FILE, Index, StoredScreen, VERSION, folder_in};
 
 /// Twice what 50 full-size screenshots of a large phone take. It bounds what a small file can unpack to.
 const MOST_UNPACKED_BYTES: usize = 1500 << 20;
@@ -69,10 +69,7 @@ struct Archive<'a> {
 impl<'a> Archive<'a> {
     fn open(bytes: &'a [u8], decode: Decoder) -> Option<Self> {
         let zip = ZipArchive::new(Cursor::new(bytes)).ok()?;
-        let folder_of = |name: &str| {
-            name.strip_suffix(INDEX_FILE).filter(|it| it.is_empty() || it.ends_with(['/', '\\'])).map(str::to_owned)
-        };
-        let folder = zip.file_names().find_map(folder_of)?;
+        let folder = folder_in(&zip)?;
         Some(Self { zip, folder, unpacked_bytes: 0, decode })
     }
 

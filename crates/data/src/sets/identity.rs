@@ -8,7 +8,7 @@ use tapwright_screen::MAX_BYTES;
 use zip::ZipArchive;
 
 use super::Part;
-use crate::episode_file::INDEX_FILE;
+use crate::episode_file::{INDEX_FILE, folder_in};
 
 /// The same for copies of an episode, whatever their names and their parts. It is never stored.
 pub type Fingerprint = u64;
@@ -17,7 +17,7 @@ pub type Fingerprint = u64;
 pub fn identify(file: impl Read + Seek) -> Option<(Fingerprint, Part)> {
     let (mut zip, mut hasher, mut json) =
         (ZipArchive::new(BufReader::new(file)).ok()?, DefaultHasher::new(), Vec::new());
-    let index = zip.file_names().find(|name| name.rsplit(['/', '\\']).next() == Some(INDEX_FILE))?.to_owned();
+    let index = folder_in(&zip)? + INDEX_FILE;
     zip.by_name(&index).ok()?.take(MAX_BYTES as u64).read_to_end(&mut json).ok()?;
     let mut fields: Map<String, Value> = serde_json::from_str(&encoding_rs::UTF_8.decode(&json).0).ok()?;
     let part = fields.remove("part").and_then(|part| Part::named(part.as_str()?)).unwrap_or(Part::Unassigned);

@@ -87,6 +87,11 @@ impl Set {
 }
 
 impl Member {
+    /// A file by itself, which nothing has sorted into a part.
+    pub fn at(path: PathBuf) -> Self {
+        Self { path, part: Part::Unassigned, fingerprint: None }
+    }
+
     /// As it is stored.
     pub fn episode(&self) -> Result<Episode, Damage> {
         self.read(Screenshot::decode)
@@ -114,7 +119,7 @@ impl Member {
 impl Part {
     pub(super) const NAMED: [Self; 3] = [Self::Train, Self::Validation, Self::Test];
 
-    /// Its folder's name.
+    /// Its folder's name. That of `Unassigned` is empty, since those episodes lie in the set's own folder.
     pub fn name(self) -> &'static str {
         ["", "train", "validation", "test"][self as usize]
     }

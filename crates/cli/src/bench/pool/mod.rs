@@ -21,6 +21,7 @@ use watched::{Tally, Watched};
 use super::clock::Clock;
 use super::groups::{GROUP_SIZE, MAX_STEPS, orders};
 use crate::phones::seconds;
+use crate::usage::BadUsage;
 use crate::{heap, progress, threads};
 
 /// Episodes for each phone in a measurement. Those of the first two rounds are left out, as they begin in step.
@@ -63,7 +64,7 @@ struct Report {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    ensure!(!args.step_time.is_zero(), "--step-time must be above 0, since the ideal rate follows from it");
+    ensure!(!args.step_time.is_zero(), BadUsage("--step-time must be above 0, since the ideal rate follows from it"));
     heap::expect_many_threads();
     let (server, count, nano) = (PrivateServer::start()?, usize::from(args.phones), Nano::shipped(&Device::flex())?);
     let step_overhead_milliseconds = step_overhead(&server)?.as_secs_f64() * 1e3;

@@ -24,6 +24,7 @@ use crate::queue::jobs::{Arrived, Errand};
 use crate::queue::playing::answer;
 use crate::queue::{Brief, QueueFlags, Recipe, TaskSource};
 use crate::train::SimPhones;
+use crate::usage::BadUsage;
 use crate::{heap, progress};
 
 /// Episodes for each phone. The rate is taken from the third round on, as the first two begin in step.
@@ -74,7 +75,7 @@ struct Report {
 pub fn run(args: &Args) -> Result<()> {
     heap::expect_many_threads();
     let (workers, phones) = (usize::from(args.workers), usize::from(args.workers) * usize::from(args.phones));
-    ensure!(phones <= 4096, "one process takes 4,096 phones at most");
+    ensure!(phones <= 4096, BadUsage("one process takes 4,096 phones at most"));
     let (server, _private) = match args.queue.connect()? {
         Some(server) => {
             let is_unused = server.status()?.workers.iter().all(|it| matches!(it.state, "silent" | "turned away"));

@@ -95,7 +95,7 @@ impl Import {
             if found.is_empty() && (path.is_dir() || paths.last() == Some(path) && inputs.is_empty()) {
                 return Err(Error::unfit(path, advice));
             }
-            inputs.extend(found.into_iter().map(|path| Member { path, part: Part::Unassigned, fingerprint: None }));
+            inputs.extend(found.into_iter().map(Member::at));
         }
         inputs.sort_by(|a, b| a.path.cmp(&b.path));
         inputs.dedup_by(|a, b| a.path == b.path);
