@@ -44,7 +44,8 @@ pub fn turn(
     }
     let Context { app, apps, history, previous } =
         serde_wasm_bindgen::from_value::<Option<_>>(context)?.unwrap_or_default();
-    let previous = previous.as_deref().map(Dump::parse).transpose()?;
+    let previous = previous.as_deref().map(Dump::parse).transpose();
+    let previous = previous.map_err(|error| JsError::new(&format!("the previous dump: {error}")))?;
     let previous = previous.map(|earlier| Observation::new(earlier.with_screen(dump.screen()), None));
     let mut turn = Turn::new(task, Observation::new(dump, screenshot));
     turn.previous = previous;

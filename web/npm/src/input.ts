@@ -2,7 +2,10 @@
 
 import { classOf, wrong, type Check } from "./check.js";
 
-/** A file's content. Node's `Buffer` is a `Uint8Array`, and a browser's `File` is a `Blob`. */
+/**
+ * A file's content. Node's `Buffer` is a `Uint8Array`, and a browser's `File` is a `Blob`. It is not copied, so
+ * leave it unchanged until the call has ended.
+ */
 export type Bytes = Uint8Array | ArrayBuffer | Blob;
 
 /** An Android UI dump: its text, or its bytes in UTF-8, or in UTF-16 with a byte order mark. */

@@ -1,6 +1,6 @@
 import { readAsset } from "./assets.js";
 import * as check from "./check.js";
-import type { Decision } from "./decision.js";
+import type { Action, Decision } from "./decision.js";
 import type { Size } from "./geometry.js";
 import { createGlue, type Model } from "./glue/nano.js";
 import * as input from "./input.js";
@@ -17,6 +17,13 @@ export interface NanoOptions {
   embedding?: input.Bytes | undefined;
 }
 
+/** What was done on an earlier screen. A `Decision` is one, and so is each of its `choices`. */
+export interface Step {
+  action: Action;
+  /** The text of the element touched. */
+  label?: string | null | undefined;
+}
+
 /** All that the model is shown for one step. */
 export interface Turn {
   /** What to do, in at most 500 characters. */
@@ -31,8 +38,8 @@ export interface Turn {
   apps?: readonly string[] | undefined;
   /** The app in front, by its name in `apps`. */
   app?: string | undefined;
-  /** The earlier decisions for this task, oldest first. */
-  history?: readonly Decision[] | undefined;
+  /** The earlier steps of this task, oldest first. */
+  history?: readonly Step[] | undefined;
   /** The screen that the last of them was made on, from which the model tells what that step changed. */
   previousDump?: input.Dump | undefined;
 }
@@ -48,12 +55,17 @@ export interface Nano {
 
 const checkOptions = check.members({ weights: check.optional(input.bytes), embedding: check.optional(input.bytes) });
 
-/** The bundle checks the rest. It gets a plain copy, as an exception from a caller's getter must not cross Rust code. */
-const checkDecision: check.Check<unknown> = (value, name) => {
-  const { reply, action, choices } = check.object(value, name);
-  const isDecision = typeof reply === "string" && check.classOf(action) === "Object" && Array.isArray(choices);
-  if (!isDecision) throw new TypeError(`${name} must be a whole decision, as act gave it`);
-  return JSON.parse(JSON.stringify(value)) as unknown;
+/** As a whole decision, which is what the bundle takes; `nano` reads no more of one than a step has. */
+const checkStep: check.Check<unknown> = (value, name) => {
+  const { action, label } = check.object(value, name);
+  return {
+    // The bundle checks the rest. It gets a plain copy, as an exception from a caller's getter must not cross Rust code.
+    action: JSON.parse(JSON.stringify(check.object(action, `${name}.action`))) as unknown,
+    label: check.optional(check.string)(label ?? undefined, `${name}.label`),
+    reply: "",
+    log_probability: 0,
+    choices: [],
+  };
 };
 
 const checkTurn = check.members({
@@ -63,7 +75,7 @@ const checkTurn = check.members({
   screen: check.optional(check.size),
   apps: check.optional(check.listOf(check.string)),
   app: check.optional(check.string),
-  history: check.optional(check.listOf(checkDecision)),
+  history: check.optional(check.listOf(checkStep)),
   previousDump: check.optional(input.dump),
 });
 
@@ -95,5 +107,5 @@ async function act(model: Model, turn: Turn): Promise<Decision> {
 /** The bundle marks a fault in the context's shape with this prefix, and only `history` can still have one. */
 function blameHistory(error: unknown): never {
   const fault = error instanceof Error ? /^Error: (.*)/s.exec(error.message)?.[1] : undefined;
-  throw fault ? new TypeError(`turn.history holds a malformed decision: ${fault}`) : error;
+  throw fault ? new TypeError(`turn.history holds a malformed action: ${fault}`) : error;
 }
