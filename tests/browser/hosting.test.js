@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
+import { readFile } from "node:fs/promises";
 import { after, before, describe, it } from "node:test";
+import { pathToFileURL } from "node:url";
 import { assertAccessible } from "./support/axe.js";
 import { dist, launch } from "./support/environment.js";
 import { Host, releaseOf } from "./support/host.js";
@@ -140,6 +142,26 @@ describe("on a plain static host", () => {
     const third = await visit(host.address("/"));
     await assertPhoneWorks(third);
     assert.deepEqual([...third.releases], ["one"]);
+  });
+
+  it("stays with the whole release while the host has a new page with an old script or an old list", async (t) => {
+    const [one, two] = [await releaseOf(t, "one", /vlm/), await releaseOf(t, "two", /vlm/)];
+    const [host, visit] = [await Host.start(t, { "/": one }), await visitor(t)];
+    await stored((await visit(host.address("/"))).page);
+
+    host.sites["/"] = two;
+    for (const [late, shown] of [["main.js", "one"], ["release.json", "one"], ["icon.svg", "two"]]) {
+      const old = await readFile(`${one}/${late}`);
+      host.alter = (name, content) => (name === late ? old : content);
+      assert.deepEqual([...(await (await visit(host.address("/"))).ready()).releases], [shown], late);
+    }
+  });
+
+  it("says that it needs a server when it is opened as a file", async (t) => {
+    const [host, visit] = [await Host.start(t, { "/": dist() }), await visitor(t)];
+    const notice = ({ page }) => page.getByText("does not run from a file");
+    await notice(await visit(pathToFileURL(`${dist()}/index.html`).href)).waitFor();
+    assert.equal(await notice(await (await visit(host.address("/"))).ready()).count(), 0);
   });
 
   it("keeps two copies apart, even one inside the other's folder", async (t) => {

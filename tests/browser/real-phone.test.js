@@ -29,7 +29,8 @@ describe("connecting a phone on USB", () => {
     assert.match(await inspector.dump.inputValue(), /package="com.android.settings"/);
     assert.deepEqual(cable.actions, []);
 
-    await phone.press("Disconnect");
+    // The second click lands on "Connect phone".
+    await phone.assertSilent(() => phone.strip.getByRole("button", { name: "Disconnect" }).dblclick({ delay: 50 }));
     await phone.says("No phone");
     assert.ok(!cable.isClaimed);
     assert.equal(await phone.alert.count(), 0);
@@ -178,6 +179,28 @@ describe("a task on a phone on USB", () => {
     assert.equal(await page.evaluate(() => document.activeElement.textContent), "Capture");
   });
 
+  it("holds a step back while the task is edited, and does not go on with the old one", async (t) => {
+    const phone = await started(t, [step("Home"), tap]);
+    const field = phone.page.getByRole("textbox", { name: "Task" });
+    await field.fill("Do another");
+    await phone.says("The task has changed");
+    await phone.assertSilent(() => phone.yes.click({ force: true }));
+    await field.fill("Do it");
+    await phone.proposes(1);
+
+    // The step is over too quickly to edit the field from here.
+    await phone.page.evaluate(() => {
+      const [status, task] = ["usb-status", "task"].map((id) => document.getElementById(id));
+      const edit = () => Object.assign(task, { value: "Do another" }).dispatchEvent(new Event("input"));
+      new MutationObserver(() => /Carrying out/.test(status.textContent) && edit()).observe(status, { childList: true });
+    });
+    await phone.confirm();
+    await phone.says("The task has changed");
+    assert.deepEqual((await phone.questions()).map(({ task }) => task), ["Do it"]);
+    await phone.start("Do another");
+    assert.deepEqual((await phone.questions()).at(-1).history, []);
+  });
+
   it("drops a step when the inspector shows something else", async (t) => {
     const phone = await started(t, [tap]);
     const { inspector } = phone;
@@ -216,13 +239,17 @@ describe("a task on a phone on USB", () => {
     });
   }
 
-  it("says what unplugging in the middle of typing has left, and connects again", async (t) => {
+  it("says what unplugging in the middle of typing has left, and mends it at the next connection", async (t) => {
     const phone = await aboutToType(t, "Zoë");
+    const keyboard = () => phone.sim.shell("settings get secure default_input_method");
+    const usual = await keyboard();
     phone.cable.unplugAt = /ADB_INPUT_B64/;
     await phone.confirm();
-    await phone.says(/unplugged.*left with ADBKeyboard.*adb -s 'SIM1' shell 'ime set .*carried out in part/);
+    await phone.says(/unplugged.*left with ADBKeyboard.*carried out in part/);
     await phone.says("No phone");
+    assert.match(await keyboard(), /AdbIME/);
     await phone.connect();
+    assert.equal(await keyboard(), usual);
     await phone.cable.unplug();
     await phone.says(/^The phone was unplugged, or it ended the connection\.$/);
   });

@@ -16,10 +16,12 @@ import { mountSearch } from "./panels/search";
 import { mountTree } from "./panels/tree";
 import { mountPhone } from "./phone/panels";
 import { startPruning } from "./pruner/client";
+import { byId } from "./ui/dom";
 import { mountIcons } from "./ui/icons";
 import { mountTheme } from "./ui/theme";
 import { mountViews } from "./views";
 
+byId("not-started", HTMLElement).remove();
 mountTheme();
 mountIcons();
 mountFiles();

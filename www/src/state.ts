@@ -20,6 +20,10 @@ export const source = signal<Source>("");
 export const dumpsOpened = signal(0);
 export const picture = signal<Picture | null>(null);
 export const options = signal<Options>({ format: "paper", remainNodes: false, noBounds: false, screen: "" });
+/** What the "Task" field holds. */
+export const typedTask = signal("");
+/** Whether the policy is being asked. */
+export const isDeciding = signal(false);
 /** The task that the open sample proposes. */
 export const suggestedTask = signal("");
 

@@ -1,5 +1,6 @@
 // The entry of `adb.js`: a phone on USB, driven with the commands of `crates/pool/src/phone`.
 
+import { giveBackIfOwed } from "./keyboard";
 import { AdbPhone } from "./phone";
 import { Shell } from "./shell";
 import type { AdbScript } from "./types";
@@ -14,8 +15,10 @@ export const connect: AdbScript["connect"] = async (device, connecting) => {
   try {
     const transport = await openUsb(device, connecting);
     const name = transport.banner.model ?? device.productName ?? transport.serial;
-    const phone = new AdbPhone(name, new Shell(transport), connecting.readDump, close);
+    const shell = new Shell(transport);
+    const phone = new AdbPhone(name, shell, connecting.readDump, close);
     await phone.checkBooted();
+    await giveBackIfOwed(shell);
     signal.throwIfAborted();
     return phone;
   } catch (error) {

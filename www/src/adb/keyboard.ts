@@ -11,6 +11,15 @@ const pieceLength = 400;
 const usualDeletions = 100;
 const keyCodes = { moveToEnd: 123, backspace: 67, delete: 112 };
 
+/** By serial: what gives its own keyboard back to a phone that was lost in the middle of typing. */
+const owed = new Map<string, string>();
+
+export async function giveBackIfOwed(shell: Shell): Promise<void> {
+  const command = owed.get(shell.serial);
+  if (command) await shell.run(command);
+  owed.delete(shell.serial);
+}
+
 /** Replaces the focused field's text, which is `old` if that is known. */
 export async function replaceText(shell: Shell, old: string | undefined, text: string): Promise<void> {
   if (Array.from(text).length > longestText) throw new Error(`Cannot type over ${longestText} characters.`);
@@ -50,8 +59,8 @@ async function giveBack(shell: Shell, command: string): Promise<void> {
   try {
     await shell.read(command).catch(() => shell.read(command));
   } catch (cause) {
-    const mend = `adb -s ${quoted(shell.serial)} shell ${quoted(command)}`;
-    const advice = `It may be left with ADBKeyboard: choose your keyboard in its settings, or run \`${mend}\`.`;
+    owed.set(shell.serial, command);
+    const advice = "It may be left with ADBKeyboard: connect it to this tab again, or choose your keyboard in its settings.";
     throw new Error(`${(cause as Error).message} ${advice}`, { cause });
   }
 }

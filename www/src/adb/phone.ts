@@ -1,6 +1,6 @@
 // Looks and actions as commands. It installs nothing, and leaves no file and no changed setting.
 
-import { centre } from "../panels/screen-geometry";
+import { centre } from "../geometry";
 import { Apps, nameOf } from "./apps";
 import { replaceText, shows } from "./keyboard";
 import { readScreen } from "./screen";

@@ -3,6 +3,8 @@
 // `build.js` names a release after its files, and lists their hashes in `release.json`. The page asks for every file
 // with `?release=NAME`, so it is always known which release a request belongs to.
 
+import { digestOf } from "../digest";
+
 /** What `release.json` holds. */
 interface Listing {
   release: string;
@@ -19,6 +21,10 @@ const prefix = `tapwright-site ${folder} `;
 const listKey = `${folder}release.json`;
 /** It is stored last, so a copy that has it is whole. */
 const pageKey = `${folder}index.html`;
+/** Without these the page cannot even say what is wrong. */
+export const firstFiles = ["main.js", "style.css"];
+
+const keyOf = (path: string, hash: string) => `${folder}${path}?sha256=${hash}`;
 
 export class Copy {
   /** Of its cache, and of the lock that each open page of this release shares. */
@@ -35,11 +41,12 @@ export class Copy {
     // Such as a file of another copy of the site, in a folder below this one.
     if (!hash) return undefined;
     if (release !== this.release) throw new Mismatch(`The host has replaced ${path}.`);
-    const key = `${folder}${path}?sha256=${hash}`;
+    const key = keyOf(path, hash);
     const stored = await caches.match(key, { cacheName: this.name });
     if (stored) return stored;
+    const isRight = async (body: Blob) => hash === (await digestOf("SHA-256", await body.arrayBuffer()));
     // Most of a release's bytes, the model, are those of the last one.
-    const file = (await caches.match(key)) ?? (await this.fetchChecked(path, async (body) => hash === (await sha256(body))));
+    const file = (await caches.match(key)) ?? (await this.fetchChecked(path, isRight));
     if (file.ok) await this.store(key, file.clone());
     return file;
   }
@@ -65,6 +72,20 @@ export class Copy {
   /** Whether the host says that this is its release. */
   async isOnHost(): Promise<boolean> {
     return (await this.fetchListing())?.release === this.release;
+  }
+
+  /** Whether the host has this release's page, but still another release's list or first files. */
+  async isHalfUploaded(): Promise<boolean> {
+    if (await pageIn(this.name)) return false;
+    const listing = await this.fetchListing();
+    if (listing?.release !== this.release) return listing !== undefined;
+    const isStale = async (path: string) => {
+      const response = await fetch(`${folder}${path}?release=${this.release}`, { cache: "no-store" });
+      const hash = await digestOf("SHA-256", await response.arrayBuffer());
+      // What a host has altered is no release's file, and waiting would not mend it.
+      return hash !== listing.files[path] && (await caches.match(keyOf(path, hash))) !== undefined;
+    };
+    return (await Promise.all(firstFiles.map(isStale))).includes(true);
   }
 
   /** Removes the folder's other copies, but for those of open pages and the one to fall back on. */
@@ -128,9 +149,4 @@ async function copies(): Promise<string[]> {
 async function newestWhole(): Promise<string | undefined> {
   for (const name of (await copies()).reverse()) if (await pageIn(name)) return name;
   return undefined;
-}
-
-async function sha256(body: Blob): Promise<string> {
-  const digest = await crypto.subtle.digest("SHA-256", await body.arrayBuffer());
-  return Array.from(new Uint8Array(digest), (byte) => byte.toString(16).padStart(2, "0")).join("");
 }

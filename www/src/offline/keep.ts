@@ -5,7 +5,7 @@ import { place } from "../policy/runner";
 import { pruned } from "../pruner/client";
 import { report } from "../state";
 import { byId } from "../ui/dom";
-import { filesOf, type BundleName } from "../wasm/bundle";
+import { filesOf, nanoFiles, type BundleName } from "../wasm/bundle";
 import { Copy } from "./copy";
 
 /** How long after the first dump is on show, in milliseconds. A visitor who came to paste has done so by then. */
@@ -28,9 +28,9 @@ async function keep(copy: Copy): Promise<void> {
   await pruned();
 
   const bundles = (await usefulBundles()).flatMap(filesOf);
-  const model = ["model/embedding.safetensors", "model/weights.safetensors"];
   const isOfPage = (path: string) => !/^(pkg|model)\//.test(path) && (path !== "adb.js" || "usb" in navigator);
-  await copy.complete((listed) => [...listed.filter(isOfPage), ...bundles, ...model]).finally(() => copy.removeOthers());
+  const wanted = (listed: string[]) => [...listed.filter(isOfPage), ...bundles, ...nanoFiles];
+  await copy.complete(wanted).finally(() => copy.removeOthers());
   // Only now: on a host that alters files, the worker would refuse them.
   await activated(await navigator.serviceWorker.register("service-worker.js"));
   byId("offline", HTMLElement).hidden = false;

@@ -1,6 +1,6 @@
 // Answers the page's requests from the stored copy of its release. It holds nothing of any one release itself.
 
-import { Copy, folder, Mismatch, storedPage } from "./copy";
+import { Copy, firstFiles, folder, Mismatch, storedPage } from "./copy";
 
 /** TypeScript's `dom` and `webworker` libraries exclude each other, so this is the part of the second in use. */
 interface WorkerEvent extends Event {
@@ -36,10 +36,15 @@ self.addEventListener("fetch", (event) => {
 /** The host comes first, so that a new release, or another site at this address, shows at once. */
 async function page(request: Request): Promise<Response> {
   const fresh = fetch(request, { cache: "no-cache" });
-  const late = new Promise<undefined>((resolve) => setTimeout(resolve, patience));
-  const answer = await Promise.race([fresh, late]).catch(() => undefined);
-  if (answer && answer.status < 500) return answer;
+  const late = new Promise<false>((resolve) => setTimeout(resolve, patience, false));
+  if (await Promise.race([fresh.then(isUsable), late]).catch(() => false)) return fresh;
   return (await storedPage().catch(() => undefined)) ?? fresh;
+}
+
+async function isUsable(page: Response): Promise<boolean> {
+  if (!page.ok) return page.status < 500;
+  const release = /main\.js\?release=(\w+)/.exec(await page.clone().text())?.[1];
+  return !release || !(await new Copy(release).isHalfUploaded().catch(() => false));
 }
 
 async function file(request: Request, copy: Copy, path: string): Promise<Response> {
@@ -54,6 +59,6 @@ async function file(request: Request, copy: Copy, path: string): Promise<Respons
 
 async function refuse(copy: Copy, path: string): Promise<Response> {
   // A host that has begun to alter files would leave the page blank for good. Without this worker it runs again.
-  if (["main.js", "style.css"].includes(path) && (await copy.isOnHost())) await self.registration.unregister();
+  if (firstFiles.includes(path) && (await copy.isOnHost())) await self.registration.unregister();
   return new Response(null, { status: 410 });
 }

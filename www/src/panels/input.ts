@@ -2,6 +2,7 @@
 
 import { effect } from "@preact/signals-core";
 import { receiveFiles } from "../files";
+import { fitPicture } from "../geometry";
 import { clearInput, openedSample, openingError, openSample } from "../input";
 import { samples } from "../samples";
 import { picture, refusal, report, sizeIsRefused } from "../state";
@@ -9,7 +10,6 @@ import { byId, connectPicker, element } from "../ui/dom";
 import { showNotices } from "../ui/notice";
 import { sentence } from "../ui/text";
 import { mountEditor } from "./editor";
-import { fitPicture } from "./screen-geometry";
 
 export function mountInput(): void {
   mountEditor();

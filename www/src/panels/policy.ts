@@ -9,7 +9,7 @@ import { place, runOn, type Preference, type Step } from "../policy/runner";
 import { askPruner, pruned } from "../pruner/client";
 import { cue } from "../real/state";
 import { nextTurn, propose } from "../real/steps";
-import { options, picture, report, source, suggestedTask } from "../state";
+import { isDeciding, options, picture, report, source, suggestedTask, typedTask } from "../state";
 import { byId } from "../ui/dom";
 import { showNotices, type Notice } from "../ui/notice";
 import { showProgress } from "../ui/progress";
@@ -26,6 +26,7 @@ export function mountPolicy(): void {
   // Not `disabled`, which would take the keyboard's focus away from the button.
   const setRunning = (next: AbortController | undefined) => {
     running = next;
+    isDeciding.value = next !== undefined;
     button.ariaDisabled = String(next !== undefined);
   };
 
@@ -63,9 +64,11 @@ export function mountPolicy(): void {
     if (asked === runOn.value && !hasRun) showStatus(text);
   }
 
+  const readTask = () => (typedTask.value = task.value.trim());
+  task.addEventListener("input", readTask);
   byId("ask", HTMLFormElement).addEventListener("submit", (event) => {
     event.preventDefault();
-    if (!running) void run(task.value.trim() || suggestedTask.value);
+    if (!running) void run(readTask() || suggestedTask.value);
   });
   byId("policy-cancel", HTMLElement).addEventListener("click", () => {
     cancel("Cancelled.");

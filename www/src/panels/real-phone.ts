@@ -3,8 +3,9 @@
 import { effect } from "@preact/signals-core";
 import { describeAction } from "../policy/describe";
 import { capture, connect, disconnect, endTask } from "../real/link";
-import { caution, failure, pending, phone, shownLook, task, work } from "../real/state";
+import { caution, failure, isTaskEdited, pending, phone, shownLook, task, work } from "../real/state";
 import { confirm, reachesThePhone } from "../real/steps";
+import { isDeciding } from "../state";
 import { byId, element } from "../ui/dom";
 import { showNotices } from "../ui/notice";
 import { showProgress } from "../ui/progress";
@@ -12,12 +13,22 @@ import { counted, sentence } from "../ui/text";
 
 const button = (id: string) => byId(id, HTMLButtonElement);
 
+/** A double click or a held key is one press. Its rest would hit the next step, or the button that takes this place. */
+function onPress(id: string, act: () => unknown): void {
+  button(id).addEventListener("keydown", (event) => {
+    if (event.repeat && event.key !== "Tab") event.preventDefault();
+  });
+  button(id).addEventListener("click", (event) => {
+    if (event.detail <= 1) act();
+  });
+}
+
 export function mountRealPhone(): void {
-  button("usb-connect").addEventListener("click", () => void connect());
-  button("usb-capture").addEventListener("click", () => void capture());
-  button("usb-disconnect").addEventListener("click", disconnect);
-  button("usb-end").addEventListener("click", () => endTask("You ended the task."));
-  mountConfirmation();
+  onPress("usb-connect", connect);
+  onPress("usb-capture", capture);
+  onPress("usb-disconnect", disconnect);
+  onPress("usb-confirm", confirm);
+  onPress("usb-end", () => endTask("You ended the task."));
 
   effect(drawControls);
   effect(() => showProgress("usb", work.value ? { text: work.value.text, share: null } : { text: describeRest() }));
@@ -26,16 +37,6 @@ export function mountRealPhone(): void {
   // Typing has borrowed the phone's keyboard, and must give it back.
   addEventListener("beforeunload", (event) => {
     if (work.value?.kind === "acting") event.preventDefault();
-  });
-}
-
-/** One press is one step: a double click or a held key must not also confirm the step that is proposed next. */
-function mountConfirmation(): void {
-  button("usb-confirm").addEventListener("keydown", (event) => {
-    if (event.repeat && event.key !== "Tab") event.preventDefault();
-  });
-  button("usb-confirm").addEventListener("click", (event) => {
-    if (event.detail <= 1) void confirm();
   });
 }
 
@@ -62,8 +63,10 @@ function describeRest(): string {
   if (!shownLook.value) return "Press Capture to see the phone's screen as it is now.";
   if (!task.value) return "Run the policy. Each step waits for your yes.";
   if (task.value.ending) return task.value.ending;
+  if (isTaskEdited.value) return "The task has changed. Press Run policy to begin the new one.";
   const taken = task.value.steps.length;
-  return pending.value ? `Step ${taken + 1} waits for your yes.` : `${counted(taken, "step")} so far.`;
+  if (pending.value) return `Step ${taken + 1} waits for your yes.`;
+  return `${counted(taken, "step")} so far.${isDeciding.value ? "" : " Press Run policy for the next."}`;
 }
 
 function drawNotices(): void {

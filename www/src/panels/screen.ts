@@ -1,13 +1,13 @@
 // The boxes over the screenshot, or a wireframe without one.
 
 import { computed, effect, signal } from "@preact/signals-core";
+import { area, fitPicture, holds, pixelAt, place, visiblePart } from "../geometry";
 import { describeAction } from "../policy/describe";
 import type { Box, Fate, Size, TreeNode } from "../pruner/types";
 import { pending } from "../real/state";
 import { chosen, hovered, matches, picture, report, selected } from "../state";
 import { byId, element } from "../ui/dom";
 import { drawTrail } from "../ui/trail";
-import { area, fitPicture, holds, pixelAt, place, visiblePart } from "./screen-geometry";
 
 /** More boxes or labels than these cannot be told apart on one screen, and only slow the page down. */
 const mostBoxes = 3000;

@@ -1,5 +1,6 @@
 // A policy's work, as people read it.
 
+import { centre } from "../geometry";
 import { element } from "../ui/dom";
 import { describeProgress, type Status } from "../ui/progress";
 import { clip, duration } from "../ui/text";
@@ -38,7 +39,7 @@ export function describePlacement({ backend, note }: Placement): string {
 
 export function describeAction(action: Action, label: string | null): (Node | string)[] {
   const box = action.direction ? undefined : action.element;
-  const target = label ?? (box && `at pixel ${Math.round((box[0] + box[2]) / 2)}, ${Math.round((box[1] + box[3]) / 2)}`);
+  const target = label ?? (box && `at pixel ${centre(box).join(", ")}`);
   const object = [action.direction, action.text, action.app, action.message, action.cause, target].filter(Boolean).join(" · ");
   return [element("span", "verb", action.name), " ", element("bdi", "object", clip(object))];
 }

@@ -1,5 +1,6 @@
 // Reading a pretrained model's files inside the worker, a piece at a time, so that the weights are never held whole.
 
+import { digestOf } from "../digest";
 import { damage } from "../models/damage";
 import type { ModelFile } from "../models/types";
 import type { FileSource, VlmBundle } from "./types";
@@ -48,8 +49,7 @@ export async function checkHashes(
   }
 
   async function gitId(content: Blob): Promise<string> {
-    const digest = await crypto.subtle.digest("SHA-1", await read(new Blob([`blob ${content.size}\0`, content])));
-    return Array.from(new Uint8Array(digest), (byte) => byte.toString(16).padStart(2, "0")).join("");
+    return digestOf("SHA-1", await read(new Blob([`blob ${content.size}\0`, content])));
   }
 
   for (const { name, content, hash } of files) {

@@ -2,7 +2,7 @@
 
 import { expose } from "comlink";
 import type { Checkpoint, Pretrained } from "../models/types";
-import { filesOf, instantiate } from "../wasm/bundle";
+import { filesOf, instantiate, nanoFiles } from "../wasm/bundle";
 import { download, type DownloadOptions, type Progress } from "../wasm/download";
 import { checkHashes, sourceOf } from "./files";
 import { whileDeviceLasts } from "./gpu";
@@ -46,8 +46,7 @@ const api = {
 
 async function loadNano(own: Checkpoint | null, backend: Backend, options: DownloadOptions): Promise<Actor> {
   const name = `nano-${backend}` as const;
-  const paths = ["model/embedding.safetensors", "model/weights.safetensors", ...filesOf(name)] as const;
-  const [embedding, weights, module] = await download(paths, options);
+  const [embedding, weights, module] = await download([...nanoFiles, ...filesOf(name)], options);
   const bundle = await instantiate<NanoBundle>(name, module);
   return bundle.Nano.load((await bytesOf(own?.embedding)) ?? embedding, (await bytesOf(own?.weights)) ?? weights);
 }

@@ -15,7 +15,7 @@ function pruner(): PrunerBundle {
   return bundle;
 }
 
-function read(file: Blob): Promise<string> {
+function textOf(file: Blob): Promise<string> {
   pruner().checkSize(file.size);
   return readText(file);
 }
@@ -29,7 +29,7 @@ const api = {
   async inspect(source: Source, options: Options) {
     inspection?.free();
     inspection = undefined;
-    inspection = pruner().Inspection.fromText(typeof source === "string" ? source : await read(source), options);
+    inspection = pruner().Inspection.fromText(typeof source === "string" ? source : await textOf(source), options);
     return inspection.report();
   },
 

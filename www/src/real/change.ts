@@ -1,7 +1,7 @@
 // Whether the phone has left the screen that a step was proposed on.
 
 import type { Look } from "../adb/types";
-import { area, centre, visiblePart } from "../panels/screen-geometry";
+import { area, centre, visiblePart } from "../geometry";
 import type { Box, Point } from "../pruner/types";
 import { sizeOf, type Proposal } from "./state";
 

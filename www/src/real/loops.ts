@@ -1,6 +1,7 @@
 // Notices a policy that goes round in circles, by the rule of `crates/cli/src/run/loops.rs`.
 
 import type { Look } from "../adb/types";
+import { digestOf } from "../digest";
 import type { Action } from "../policy/types";
 import type { Task } from "./state";
 
@@ -13,8 +14,8 @@ const roundsOfWaiting = 10;
 export async function fingerprintOf({ elements, shot }: Look, action: Action): Promise<string> {
   // A map or a page without a dump moves in its pixels alone. The status bar's clock is left out.
   const pixels = !elements || action.name.startsWith("Swipe") ? shot?.pixels.data : undefined;
-  const digest = pixels && (await crypto.subtle.digest("SHA-256", pixels.subarray(pixels.length / 10)));
-  return JSON.stringify([action, elements, digest && new Uint8Array(digest).join()]);
+  const digest = pixels && (await digestOf("SHA-256", pixels.subarray(pixels.length / 10)));
+  return JSON.stringify([action, elements, digest]);
 }
 
 export function goesInCircles(steps: Task["steps"]): boolean {

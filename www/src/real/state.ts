@@ -3,7 +3,7 @@
 import { computed, signal } from "@preact/signals-core";
 import type { Look, Move, RealPhone } from "../adb/types";
 import type { Decision } from "../policy/types";
-import { options, picture, source } from "../state";
+import { options, picture, source, typedTask } from "../state";
 
 export interface Task {
   text: string;
@@ -48,8 +48,11 @@ export const shownLook = computed(() => {
   return isShown && options.value.screen === sizeOf(now) ? now : null;
 });
 
+/** Whether the "Task" field has stopped saying what the policy is doing. */
+export const isTaskEdited = computed(() => task.value?.text !== typedTask.value);
+
 /** A proposal holds only for the screen and the task that it was made for. */
 export const pending = computed(() => {
   const now = proposed.value;
-  return now?.look === shownLook.value && now.task === task.value ? now : null;
+  return now?.look === shownLook.value && now.task === task.value && !isTaskEdited.value ? now : null;
 });

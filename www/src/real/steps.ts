@@ -6,7 +6,7 @@ import { counted, messageOf } from "../ui/text";
 import { hasChanged } from "./change";
 import { attempt, lookAt, show } from "./link";
 import { fingerprintOf, goesInCircles } from "./loops";
-import { apps, caution, cue, look, pending, phone, proposed, shownLook, task, work } from "./state";
+import { apps, caution, cue, isTaskEdited, look, pending, phone, proposed, shownLook, task, work } from "./state";
 import type { Proposal, Task } from "./state";
 import { fingerPath } from "./swipe";
 
@@ -73,7 +73,7 @@ export async function confirm(): Promise<void> {
     show(await lookAt(connected));
     return true;
   });
-  if (goesOn && task.value?.ending === null) cue.value = { task: task.value.text };
+  if (goesOn && task.value?.ending === null && !isTaskEdited.value) cue.value = { task: task.value.text };
 }
 
 function withStep({ decision, fingerprint, look, task }: Proposal): Task {

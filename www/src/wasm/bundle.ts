@@ -9,6 +9,9 @@ export function filesOf(bundle: BundleName) {
   return [`pkg/${bundle}/tapwright_bg.wasm`, `pkg/${bundle}/tapwright.js`] as const;
 }
 
+/** The shipped `nano`, which either of its bundles loads. */
+export const nanoFiles = ["model/embedding.safetensors", "model/weights.safetensors"] as const;
+
 /** Instantiates a downloaded module and returns the bundle's exports. */
 export async function instantiate<Exports>(bundle: BundleName, module: Uint8Array): Promise<Exports> {
   const [, glue] = filesOf(bundle);

@@ -1,7 +1,7 @@
 // The phone's screen, with the marks on it.
 
 import { effect } from "@preact/signals-core";
-import { place } from "../../panels/screen-geometry";
+import { place } from "../../geometry";
 import { describeAction } from "../../policy/describe";
 import type { Box } from "../../pruner/types";
 import { byId, element } from "../../ui/dom";

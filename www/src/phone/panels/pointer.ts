@@ -1,6 +1,6 @@
 // Mouse, pen and finger on the phone: a click taps, a hold presses long, and a drag or the wheel swipes.
 
-import { pixelAt } from "../../panels/screen-geometry";
+import { pixelAt } from "../../geometry";
 import type { Point } from "../../pruner/types";
 import { byId } from "../../ui/dom";
 import { drawTrail } from "../../ui/trail";

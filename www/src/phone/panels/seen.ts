@@ -1,7 +1,7 @@
 // The pruned XML of the screen on show. Pointing at a line marks its element.
 
 import { computed, effect, untracked } from "@preact/signals-core";
-import { area, holds } from "../../panels/screen-geometry";
+import { area, holds } from "../../geometry";
 import { byId } from "../../ui/dom";
 import { drawLine } from "../../ui/pruned-line";
 import { bytes } from "../../ui/text";

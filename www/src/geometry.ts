@@ -1,6 +1,6 @@
-// Boxes and pictures on the screen view, in the dump's pixels.
+// Boxes, points and pictures on a phone's screen, in the dump's pixels.
 
-import type { Box, Point, Size } from "../pruner/types";
+import type { Box, Point, Size } from "./pruner/types";
 
 export interface Fit extends Size {
   /** False where the picture can hardly be of this screen. */
