@@ -17,16 +17,13 @@ use crate::batching::distinct;
 use crate::checkpoint::ModelWriter;
 use crate::embedding::Embedding;
 use crate::ops::{Mixture, mix};
-use crate::trainable::shared;
 use crate::{Device, Error, Sample, Shape, Trainable};
 
 /// A turn and an answer, as the network reads them.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Step {
-    #[serde(with = "shared")]
     pub(super) tokens: Arc<Tokens>,
     /// Empty unless the answer points.
-    #[serde(with = "shared")]
     pub(super) cells: Arc<Halves>,
     pub(super) picks: Vec<Pick>,
 }

@@ -16,7 +16,6 @@ use super::prompt::Question;
 use super::{Model, Network, Vlm, backward};
 use crate::batching::distinct;
 use crate::tensors::{select, upload};
-use crate::trainable::shared;
 use crate::{Error, Sample, Shape, Trainable};
 
 /// Added to the logit of a token that the grammar did not allow.
@@ -25,7 +24,6 @@ const FORBIDDEN: f32 = -1e9;
 /// A prompt and a reply.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Step {
-    #[serde(with = "shared")]
     prompt: Arc<Prompt>,
     reply: Vec<u32>,
     thought_tokens: usize,
