@@ -223,6 +223,9 @@ fn settings_read_the_same_however_they_were_saved() {
         fs::write(folder.path().join("saved.toml"), bytes).unwrap();
         assert_eq!(printed("saved.toml"), clean);
     }
+    // A lost letter in a prompt or a path would otherwise go unnoticed.
+    fs::write(folder.path().join("latin.toml"), b"start = \"caf\xe9\"").unwrap();
+    train(&folder, "--print-config --config latin.toml").expect(1, &["latin.toml is not UTF-8"]);
     fs::write(folder.path().join("mine.toml"), "preset = \"smoke\"\nrl.kl = 1").unwrap();
     assert_eq!(printed("mine.toml"), printed("smoke --set rl.kl=1.0"));
     let typed = "--set rl.kl=.5 --set rl.spa.enabled=False --set tasks.templates=[notes.open,notes.add]";

@@ -60,7 +60,7 @@ async function giveBack(shell: Shell, command: string): Promise<void> {
     await shell.read(command).catch(() => shell.read(command));
   } catch (cause) {
     owed.set(shell.serial, command);
-    const advice = "It may be left with ADBKeyboard: connect it to this tab again, or choose your keyboard in its settings.";
+    const advice = "It may be left with ADBKeyboard: connect it here again, or choose your keyboard in its settings.";
     throw new Error(`${(cause as Error).message} ${advice}`, { cause });
   }
 }
