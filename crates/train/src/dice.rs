@@ -14,6 +14,7 @@ pub enum Use {
     Tasks,
     Pruning,
     Episode,
+    Replay,
 }
 
 /// `counts` are what tells this draw from the others of its use, such as a round and an update.

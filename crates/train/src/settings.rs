@@ -4,7 +4,7 @@
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
-use tapwright_agent::Episode;
+use tapwright_agent::{Episode, LOOP_ROUNDS};
 
 use crate::Error;
 use crate::learning::Descent;
@@ -119,12 +119,14 @@ section! {
         draws_per_epoch: usize = 4, if it => (1..=10_000).contains(&it), "from 1 to 10000";
         /// The horizon of the episodes that are learned from. Validation allows 50 steps, as `eval` does.
         max_steps: usize = Episode::MAX_STEPS, if it => (1..=500).contains(&it), "from 1 to 500";
-        /// An episode ends once it has done the same thing on the same screen this often.
-        max_repeats: usize = 3, if it => it >= 2, "2 or more";
+        /// An episode fails once it has gone round the same cycle of screens and actions this often.
+        max_repeats: usize = LOOP_ROUNDS, if it => it >= 2, "2 or more";
         /// Of sampling.
         temperature: f64 = 1.0, if it => is_temperature(it), "from 0.01 to 100";
-        /// Takes its place for a task whose latest group had no success, so that other ways get tried.
-        stuck_temperature: f64 = 1.0, if it => is_temperature(it), "from 0.01 to 100";
+        /// Takes its place for a task whose latest group had no success, so that other ways get tried. Left out, it
+        /// is `temperature`.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        stuck_temperature: Option<f64> = None, if it => it.is_none_or(is_temperature), "from 0.01 to 100";
         /// A batch is split into this many updates, and each trajectory is in one of them.
         updates: usize = 2, if it => (1..=4096).contains(&it), "from 1 to 4096";
         /// Epsilon: how far a token's probability may move from that of its sampling, as a ratio.
@@ -168,14 +170,14 @@ section! {
     Adapr at "rl.adapr" {
         /// Whether they are used.
         enabled: bool = true;
-        /// The most trajectories that the buffer holds.
+        /// The most trajectories that the buffer holds. A full one loses its oldest.
         capacity: usize = 256, if it => it <= 100_000, "at most 100000";
         /// The share of a batch's fresh trajectories that may enter the buffer.
         kappa: f64 = 0.25, if it => is_share(it), "from 0 to 1";
-        /// The most replayed trajectories in a batch, for each fresh one.
+        /// The most trajectories that a batch replays, for each one that it may add to the buffer.
         gamma: f64 = 1.0, if it => it >= 0.0 && it.is_finite(), "0 or more";
-        /// How often a trajectory is replayed before it leaves the buffer.
-        replays: usize = 1, if it => it > 0, "1 or more";
+        /// A trajectory leaves the buffer once it has been replayed this often.
+        replays: usize = 2, if it => it > 0, "1 or more";
         /// The most negatives in a batch, for each positive.
         negatives_per_positive: f64 = 2.0, if it => it >= 0.0, "0 or more";
     }
@@ -186,8 +188,10 @@ section! {
     Fcf at "rl.fcf" {
         /// Whether it is used.
         enabled: bool = true;
-        /// Failed epochs in a row that start a task's cooldown.
-        failures: u32 = 2, if it => it > 0, "1 or more";
+        /// Failed epochs in a row that start a task's cooldown. Left out, it is half of the run's epochs, and at least
+        /// the paper's 2: a small model first solves many tasks only after it has learned others.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        failures: Option<u32> = None, if it => it != Some(0), "1 or more";
         /// Epochs of cooldown, after which a task with no success is removed.
         cooldown: u32 = 3;
         /// An earlier run's folder, whose history of failures this run starts with.
@@ -214,6 +218,13 @@ impl Sft {
 }
 
 impl Rl {
+    /// [`Fcf::failures`], for a run that plays so many tasks.
+    pub(crate) fn failures(&self, tasks: usize) -> u32 {
+        let iterations_per_epoch = (tasks * self.draws_per_epoch).div_ceil(self.groups).max(1);
+        let half = self.iterations.div_ceil(2 * iterations_per_epoch);
+        self.fcf.failures.unwrap_or(half.clamp(2, u32::MAX as usize) as u32)
+    }
+
     pub(crate) fn descent(&self) -> Descent {
         let Self { learning_rate, final_rate, gradient_limit, .. } = *self;
         Descent { learning_rate, final_rate, weight_decay: 0.0, gradient_limit }

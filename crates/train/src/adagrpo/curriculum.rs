@@ -6,8 +6,6 @@ use rand::seq::SliceRandom;
 use rand::{Rng, RngExt};
 use serde::{Deserialize, Serialize};
 
-use crate::settings::Fcf;
-
 /// Each task's history of failures. A task with no entry has none.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Curriculum {
@@ -73,7 +71,7 @@ impl Curriculum {
     }
 
     /// Any success clears a task's history. An epoch that did not play it is no failure, but runs its cooldown down.
-    pub fn end_epoch(&mut self, task: &str, tally: Tally, settings: &Fcf) {
+    pub fn end_epoch(&mut self, task: &str, tally: Tally, failures: u32, cooldown: u32) {
         let history = self.tasks.entry(task.to_owned()).or_default();
         if tally.successes > 0 {
             *history = History::default();
@@ -81,11 +79,11 @@ impl Curriculum {
         }
         history.failed_epochs += u32::from(tally.episodes > 0);
         match history.state {
-            Standing::Active if history.failed_epochs >= settings.failures => history.state = Standing::Cooldown,
+            Standing::Active if history.failed_epochs >= failures => history.state = Standing::Cooldown,
             Standing::Cooldown => history.cooled_epochs += 1,
             Standing::Active | Standing::Removed => {}
         }
-        if history.state == Standing::Cooldown && history.cooled_epochs >= settings.cooldown {
+        if history.state == Standing::Cooldown && history.cooled_epochs >= cooldown {
             history.state = Standing::Removed;
         }
     }
@@ -103,7 +101,7 @@ mod tests {
         let mut curriculum = Curriculum::default();
         for epoch in epochs.chars() {
             let tally = Tally { episodes: if epoch == '-' { 0 } else { 16 }, successes: usize::from(epoch == 's') };
-            curriculum.end_epoch("task", tally, &Fcf::default());
+            curriculum.end_epoch("task", tally, 2, 3);
         }
         curriculum
     }

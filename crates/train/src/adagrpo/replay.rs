@@ -1,14 +1,14 @@
 //! AdaPR: good trajectories are learned from again, and bad ones are kept from crowding a batch.
 
-use rand::Rng;
 use rand::seq::index;
+use rand::{Rng, RngExt};
 use serde::{Deserialize, Serialize};
 
 use crate::settings::Adapr;
 
 #[derive(Serialize, Deserialize)]
 pub struct Buffer<T> {
-    /// Highest advantage first, and the newest first among equals.
+    /// The newest batch first, and within a batch the highest advantage.
     entries: Vec<Entry<T>>,
 }
 
@@ -30,19 +30,26 @@ impl<T: Clone> Buffer<T> {
         self.entries.len()
     }
 
-    /// What joins a batch of `played` fresh trajectories: at most gamma times as many, highest advantage first.
-    pub fn replay(&mut self, played: usize, settings: &Adapr) -> Vec<(f64, T)> {
-        let taken = self.entries.iter_mut().take((settings.gamma * played as f64) as usize).map(|entry| {
+    /// What joins a batch of `played` fresh trajectories: up to gamma times as many as such a batch may add.
+    ///
+    /// They are drawn with a chance that grows with their advantage. So with gamma at 1 a trajectory is replayed about
+    /// once, as in the paper, and more often where successes are rare.
+    pub fn replay(&mut self, played: usize, settings: &Adapr, dice: &mut impl Rng) -> Vec<(f64, T)> {
+        // Efraimidis and Spirakis: the largest of these keys are a weighted sample without replacement.
+        let keyed = self.entries.iter_mut().map(|entry| (dice.random::<f64>().ln() / entry.advantage, entry));
+        let mut drawn: Vec<_> = keyed.collect();
+        drawn.sort_by(|a, b| b.0.total_cmp(&a.0));
+        drawn.truncate((settings.gamma * settings.kappa * played as f64).ceil() as usize);
+        let taken = Vec::from_iter(drawn.into_iter().map(|(_, entry)| {
             entry.replays += 1;
             (entry.advantage, entry.trajectory.clone())
-        });
-        let taken = taken.collect();
+        }));
         self.entries.retain(|entry| entry.replays < settings.replays);
         taken
     }
 
     /// Stores the best kappa of `played` fresh trajectories, as far as they are positive. `fresh` are those that have
-    /// an advantage. A full buffer loses its lowest, and the oldest among equals.
+    /// an advantage. A full buffer loses its oldest, whose probabilities are furthest from the model's.
     pub fn admit(&mut self, fresh: &[(f64, T)], played: usize, settings: &Adapr) {
         let mut best: Vec<_> = fresh.iter().filter(|(advantage, _)| *advantage > 0.0).collect();
         best.sort_by(|a, b| b.0.total_cmp(&a.0));
@@ -53,7 +60,6 @@ impl<T: Clone> Buffer<T> {
             trajectory: trajectory.clone(),
         };
         self.entries.splice(0..0, best.into_iter().map(entry));
-        self.entries.sort_by(|a, b| b.advantage.total_cmp(&a.advantage));
         self.entries.truncate(settings.capacity);
     }
 }
@@ -80,32 +86,61 @@ mod tests {
         trajectories.iter().map(|(_, name)| name).collect()
     }
 
+    fn held(buffer: &Buffer<char>) -> String {
+        buffer.entries.iter().map(|entry| entry.trajectory).collect()
+    }
+
     #[test]
-    fn the_best_quarter_is_replayed_once() {
+    fn the_best_quarter_enters_as_far_as_it_is_positive() {
         let (mut buffer, settings) = (Buffer::default(), Adapr::default());
         buffer.admit(&[(0.5, 'a'), (2.0, 'b'), (-1.0, 'c'), (1.0, 'd')], 8, &settings);
-        assert_eq!(buffer.replay(8, &settings), [(2.0, 'b'), (1.0, 'd')]);
-        assert_eq!(buffer.len(), 0);
-        buffer.admit(&[(0.5, 'a'), (0.0, 'b'), (-1.0, 'c')], 100, &settings);
-        assert_eq!(names(&buffer.replay(8, &settings)), "a");
+        buffer.admit(&[(0.5, 'e'), (0.0, 'f'), (-1.0, 'g')], 100, &settings);
+        assert_eq!(held(&buffer), "ebd");
     }
 
     #[test]
-    fn gamma_caps_the_replayed_and_the_rest_waits() {
-        let settings = Adapr { kappa: 1.0, gamma: 0.5, replays: 2, ..Adapr::default() };
-        let mut buffer = Buffer::default();
-        buffer.admit(&[(1.0, 'a'), (3.0, 'b'), (2.0, 'c')], 5, &settings);
-        let replays = [(); 5].map(|()| names(&buffer.replay(5, &settings)));
-        assert_eq!(replays, ["bc", "bc", "a", "a", ""]);
-    }
-
-    #[test]
-    fn a_full_buffer_loses_the_lowest_and_then_the_oldest() {
+    fn a_full_buffer_loses_its_oldest() {
         let settings = Adapr { kappa: 1.0, capacity: 3, ..Adapr::default() };
         let mut buffer = Buffer::default();
         buffer.admit(&[(1.0, 'a'), (0.5, 'b'), (3.0, 'c')], 3, &settings);
         buffer.admit(&[(1.0, 'd'), (2.0, 'e')], 2, &settings);
-        assert_eq!(names(&buffer.replay(9, &settings)), "ced");
+        assert_eq!(held(&buffer), "edc");
+    }
+
+    /// For each of 20 batches of 256 with `positives` each: the ages of what it replays, and the buffer's size.
+    fn iterations(positives: usize, settings: &Adapr) -> Vec<(Vec<usize>, usize)> {
+        let (mut buffer, mut dice) = (Buffer::default(), ChaCha8Rng::seed_from_u64(0));
+        let iteration = |now: usize| {
+            let replayed = buffer.replay(256, settings, &mut dice);
+            buffer.admit(&vec![(1.0, now); positives], 256, settings);
+            (replayed.into_iter().map(|(_, played)| now - played).collect(), buffer.len())
+        };
+        (0..20).map(iteration).collect()
+    }
+
+    #[test]
+    fn the_buffer_fills_across_iterations_and_gamma_and_capacity_count() {
+        let last = |settings: Adapr| iterations(100, &settings).pop().unwrap();
+        let (ages, size) = last(Adapr::default());
+        assert_eq!((ages.len(), size, ages.iter().max()), (64, 256, Some(&4)));
+        assert_eq!(last(Adapr { gamma: 0.5, ..Adapr::default() }).0.len(), 32);
+        assert_eq!(last(Adapr { capacity: 64, ..Adapr::default() }), (vec![1; 64], 64));
+    }
+
+    #[test]
+    fn rare_successes_are_replayed_as_often_as_they_may_be() {
+        let (mut ages, size) = iterations(2, &Adapr::default()).pop().unwrap();
+        ages.sort_unstable();
+        assert_eq!((ages, size), (vec![1, 1, 2, 2], 4));
+    }
+
+    #[test]
+    fn a_trajectory_is_drawn_by_its_advantage() {
+        let settings = Adapr { kappa: 1.0, replays: usize::MAX, ..Adapr::default() };
+        let (mut buffer, mut dice) = (Buffer::default(), ChaCha8Rng::seed_from_u64(0));
+        buffer.admit(&[(1.0, 'a'), (3.0, 'b')], 2, &settings);
+        let drawn: String = (0..4000).map(|_| names(&buffer.replay(1, &settings, &mut dice))).collect();
+        assert!((2900..3100).contains(&drawn.matches('b').count()));
     }
 
     #[test]

@@ -109,7 +109,7 @@ impl<Step: Clone> State<Step> {
         let size = self.queue.len().div_ceil(self.queue.len().div_ceil(rl.groups).max(1));
         let mut dice = dice(*seed, Stage::Rl, Use::Tasks, [self.iteration as u64, 0]);
         let order = |task| Order {
-            temperature: if self.stuck.contains(&task) { rl.stuck_temperature } else { rl.temperature } as f32,
+            temperature: rl.stuck_temperature.filter(|_| self.stuck.contains(&task)).unwrap_or(rl.temperature) as f32,
             task,
             purpose: Purpose::Training,
             seed: dice.next_u64(),
@@ -153,12 +153,12 @@ impl<Step: Clone> State<Step> {
             batch.extend(advantages.into_iter().zip(lessons));
         }
         if rl.adapr.enabled {
-            let replayed = self.buffer.replay(figures.episodes, &rl.adapr);
+            let dice = |purpose| dice(*seed, Stage::Rl, purpose, [self.iteration as u64, 0]);
+            let replayed = self.buffer.replay(figures.episodes, &rl.adapr, &mut dice(Use::Replay));
             self.buffer.admit(&batch, figures.episodes, &rl.adapr);
             (figures.replayed, figures.buffer) = (replayed.len(), self.buffer.len());
             batch.extend(replayed);
-            let mut dice = dice(*seed, Stage::Rl, Use::Pruning, [self.iteration as u64, 0]);
-            figures.pruned = prune_negatives(&mut batch, rl.adapr.negatives_per_positive, &mut dice);
+            figures.pruned = prune_negatives(&mut batch, rl.adapr.negatives_per_positive, &mut dice(Use::Pruning));
         }
         figures.positives = batch.iter().filter(|(advantage, _)| *advantage > 0.0).count();
         figures.negatives = batch.iter().filter(|(advantage, _)| *advantage < 0.0).count();
@@ -171,7 +171,7 @@ impl<Step: Clone> State<Step> {
         let end = |task: &String| {
             let tally = tallies.get(task).copied().unwrap_or_default();
             if settings.rl.fcf.enabled {
-                self.curriculum.end_epoch(task, tally, &settings.rl.fcf);
+                self.curriculum.end_epoch(task, tally, settings.rl.failures(tasks.len()), settings.rl.fcf.cooldown);
             }
             let (state, weight) = (self.curriculum.standing(task), self.curriculum.weight(task));
             (task.clone(), TaskState { success: tally.rate(), state, weight })

@@ -19,7 +19,7 @@ fn settings() -> Settings {
     (settings.sft.epochs, settings.reason.epochs, settings.reason.candidates) = (2, 1, 8);
     let rl = &mut settings.rl;
     (rl.iterations, rl.groups, rl.group_size, rl.draws_per_epoch, rl.max_steps, rl.rehearsal) = (8, 2, 8, 1, 3, 2);
-    (rl.validate_every, rl.adapr.replays, rl.fcf.failures, rl.fcf.cooldown) = (3, 2, 2, 3);
+    (rl.validate_every, rl.adapr.replays, rl.fcf.failures, rl.fcf.cooldown) = (3, 2, Some(2), 3);
     settings
 }
 
@@ -130,14 +130,15 @@ fn a_task_is_sampled_hotter_once_a_group_has_failed() {
         train(folder.path(), &[Stage::Rl], &settings, &[DEAD_END], None).unwrap();
         Vec::from_iter(events(folder.path(), "iteration").iter().map(|it| it["entropy"].as_f64().unwrap()))
     };
-    let (level, hotter) = (entropies(0.02), entropies(5.0));
+    let (level, hotter) = (entropies(None), entropies(Some(5.0)));
+    assert_eq!(level, entropies(Some(0.02)), "left out, it is `rl.temperature`");
     assert!(hotter[0] == level[0] && hotter[1] > level[1] + 0.5, "{level:?} {hotter:?}");
 }
 
 #[test]
 fn faults_are_counted_and_are_no_failures() {
     let ([folder, other], mut settings) = ([(); 2].map(|()| TempDir::new().unwrap()), settings());
-    (settings.rl.iterations, settings.rl.fcf.failures) = (1, 1);
+    (settings.rl.iterations, settings.rl.fcf.failures) = (1, Some(1));
     train(folder.path(), &[Stage::Rl], &settings, &[BROKEN, "plum"], None).unwrap();
     let first = &events(folder.path(), "iteration")[..1];
     assert_eq!([total(first, "episodes"), total(first, "faults")], [8, tapwright_agent::Fault::ATTEMPTS as u64 * 8]);
@@ -152,7 +153,7 @@ fn faults_are_counted_and_are_no_failures() {
 fn each_part_of_adagrpo_has_its_own_switch() {
     let weights = |change: fn(&mut Settings)| {
         let (folder, mut settings) = (TempDir::new().unwrap(), settings());
-        (settings.rl.iterations, settings.rl.fcf.failures) = (5, 1);
+        (settings.rl.iterations, settings.rl.fcf.failures) = (5, Some(1));
         change(&mut settings);
         let model = train(folder.path(), &[Stage::Sft, Stage::Rl], &settings, &["plum", "apple", DEAD_END], None);
         model.unwrap().weights()
