@@ -7,7 +7,7 @@ use tapwright_screen::{Rect, Size};
 ///
 /// `Area` is [`Rect`] for an action that a phone carries out, and
 /// [`RelativeRect`](tapwright_screen::RelativeRect) for one as a model writes it.
-/// A touch lands on the centre of its area.
+/// A phone touches the centre of an area, so it is given a decision's [`input`](crate::Decision::input).
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "name")]
 #[non_exhaustive]
@@ -72,7 +72,7 @@ pub enum Action<Area = Rect> {
         #[serde(skip_serializing_if = "Option::is_none")]
         message: Option<String>,
     },
-    /// Asks the user to do a part of the task, such as logging in. A phone does nothing.
+    /// Gives up, or asks the user to do a part of the task, such as logging in. A phone does nothing.
     #[serde(rename = "Take Over")]
     TakeOver {
         /// What the user should do.
@@ -181,6 +181,11 @@ impl<Area> Action<Area> {
             Self::SwipeBetween { start, .. } => Some(start),
             _ => None,
         }
+    }
+
+    /// The area of a tap, a long press or a double tap.
+    pub fn touched(&self) -> Option<&Area> {
+        self.area().filter(|_| !matches!(self, Self::Swipe { .. } | Self::SwipeBetween { .. }))
     }
 
     /// Whether this is input for the phone, or time for it to work, and not just words for the user.

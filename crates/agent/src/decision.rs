@@ -1,5 +1,7 @@
 //! What a policy answers. As JSON, this is the output of `tapwright act --json` and of the page's worker.
 
+mod json;
+
 use serde::{Deserialize, Serialize};
 use tapwright_screen::{Dump, Element, Flag, Rect};
 
@@ -7,12 +9,16 @@ use crate::{Action, Rationale, Reply};
 
 /// The chosen action, and the ones that came close.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(into = "json::DecisionJson", from = "json::DecisionJson")]
 #[non_exhaustive]
 pub struct Decision {
     /// The reasoning and the action in MobileRL's reply format, with boxes in 0-999.
     pub reply: String,
     /// The action, with boxes in pixels.
     pub action: Action,
+    /// Where a touch lands: a pixel that reaches its element, which the box's centre may not. In JSON it is
+    /// `action.point`.
+    pub point: Option<(i32, i32)>,
     /// The label of the element that the action touches.
     pub label: Option<String>,
     /// The reasoning in the closed form that small policies learn, where the policy gives one.
@@ -22,21 +28,24 @@ pub struct Decision {
     /// The likeliest actions, best first; empty for a policy without probabilities.
     pub choices: Vec<Choice>,
     /// Set where the policy wants the user's consent first, as before a payment: what to ask.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub question: Option<String>,
     /// What the user should know about it, such as what its prompt left out.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<String>,
+    /// Why the action did nothing, where it was carried out and the phone knows that. A prompt tells the model.
+    pub no_effect: Option<String>,
 }
 
 /// One action that the policy considered.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(into = "json::ChoiceJson", from = "json::ChoiceJson")]
 #[non_exhaustive]
 pub struct Choice {
     /// The action as the reply would write it.
     pub call: String,
     /// The action, with boxes in pixels.
     pub action: Action,
+    /// See [`Decision::point`].
+    pub point: Option<(i32, i32)>,
     /// The label of the element that the action touches.
     pub label: Option<String>,
     /// From 0 to 1, summed over the rationales that lead to this action.
@@ -49,6 +58,7 @@ impl Decision {
         let written = action.clone().map_areas(|area| area.to_relative(screen.screen()));
         Self {
             reply: Reply { thought: thought.into(), action: written }.to_string(),
+            point: point(&action, screen),
             label: label(&action, screen),
             action,
             rationale: None,
@@ -56,6 +66,7 @@ impl Decision {
             choices: Vec::new(),
             question: None,
             warnings: Vec::new(),
+            no_effect: None,
         }
     }
 
@@ -64,14 +75,26 @@ impl Decision {
         let decision = Self::new(rationale.to_string(), action, screen);
         Self { rationale: Some(rationale), ..decision }
     }
+
+    /// What a phone is to do: the action, with a touch's box narrowed to its point where that is not the centre.
+    pub fn input(&self) -> Action {
+        self.action.clone().map_areas(|area| match self.point {
+            Some(point @ (x, y)) if area.holds(point) && point != area.centre() => Rect::new(x, y, x, y),
+            _ => area,
+        })
+    }
 }
 
 impl Choice {
     /// `action` on `screen`, as one of several.
     pub fn new(action: Action, probability: f32, screen: &Dump) -> Self {
         let call = action.clone().map_areas(|area| area.to_relative(screen.screen())).to_string();
-        Self { call, label: label(&action, screen), action, probability }
+        Self { call, point: point(&action, screen), label: label(&action, screen), action, probability }
     }
+}
+
+fn point(action: &Action, _screen: &Dump) -> Option<(i32, i32)> {
+    action.touched().map(|area| area.centre())
 }
 
 /// The touched element's text; failing that its resource name, or its class.

@@ -1,6 +1,9 @@
 //! The episode loop, and the record that it leaves.
 
-use crate::{Action, Decision, Environment, Fault, Observation, Phone, Policy, Task, Turn};
+use crate::{
+    Action, Decision, Ending, Environment, Fault, LOOP_ROUNDS, Observation, Phone, Policy, ScreenHash, Task, Turn,
+    is_loop,
+};
 
 /// What an agent saw and did, from a task's start to its end.
 #[derive(Clone, Debug)]
@@ -20,7 +23,9 @@ pub struct Episode {
     pub steps: Vec<Step>,
     /// The screen after the last step.
     pub end: Observation,
-    /// Whether the task was fulfilled; `None` if nothing judged it.
+    /// Why it is over; `None` if it was broken off, or if its record does not say.
+    pub ended: Option<Ending>,
+    /// Whether the agent finished with the task fulfilled; `None` if nothing judged it.
     pub success: Option<bool>,
     /// See [`Episode::step_by_step`].
     is_step_by_step: bool,
@@ -48,7 +53,7 @@ impl Step {
 }
 
 impl Episode {
-    /// The paper's horizon: an episode that has not finished after this many steps is judged as it stands.
+    /// The paper's horizon: an episode that has not finished after this many steps has failed.
     pub const MAX_STEPS: usize = 50;
 
     /// An episode with no task, no apps and no verdict.
@@ -61,6 +66,7 @@ impl Episode {
             part: None,
             steps,
             end,
+            ended: None,
             success: None,
             is_step_by_step: false,
         }
@@ -96,6 +102,8 @@ impl Episode {
 pub struct RunSettings {
     /// [`Episode::MAX_STEPS`] by default.
     pub max_steps: usize,
+    /// An episode fails once it has gone round a cycle this often. [`LOOP_ROUNDS`] by default.
+    pub loop_rounds: usize,
     /// The longer side of the screenshots. By default none are taken.
     pub picture_side: Option<u32>,
     /// Decides each turn's [`Turn::chance`].
@@ -107,7 +115,13 @@ pub struct RunSettings {
 
 impl Default for RunSettings {
     fn default() -> Self {
-        Self { max_steps: Episode::MAX_STEPS, picture_side: None, seed: 0, keeps_screenshots: true }
+        Self {
+            max_steps: Episode::MAX_STEPS,
+            loop_rounds: LOOP_ROUNDS,
+            picture_side: None,
+            seed: 0,
+            keeps_screenshots: true,
+        }
     }
 }
 
@@ -126,6 +140,10 @@ pub struct Run {
     turn: Turn,
     /// The screen of each decision in the turn's history, but for the last, which the turn holds.
     earlier: Vec<Observation>,
+    /// Each step, and the screen now, as the rule for loops reads them.
+    hashes: (Vec<(ScreenHash, Action)>, ScreenHash),
+    /// Whether the user has done what the last step asked for.
+    is_handed_back: bool,
 }
 
 impl Run {
@@ -134,7 +152,8 @@ impl Run {
         let mut turn = Turn::new(instruction, phone.observe(settings.picture_side).await?);
         turn.apps = phone.apps().await?;
         turn.chance = scramble(settings.seed);
-        Ok(Self { settings, task: None, turn, earlier: Vec::new() })
+        let hashes = (Vec::new(), ScreenHash::of(&turn.observation));
+        Ok(Self { settings, task: None, turn, earlier: Vec::new(), hashes, is_handed_back: false })
     }
 
     /// Resets `phone` to `task`, and starts there.
@@ -148,23 +167,45 @@ impl Run {
         &self.turn
     }
 
-    /// Whether the agent has finished, has used up its steps, or has failed at its retry after an unreadable reply.
+    /// Why the episode is over; `None` while it goes on.
+    pub fn ending(&self) -> Option<Ending> {
+        let (steps, now) = &self.hashes;
+        match steps.as_slice() {
+            [.., (_, Action::Finish { .. })] => Some(Ending::Finished),
+            [.., (_, Action::TakeOver { .. })] if !self.is_handed_back => Some(Ending::GaveUp),
+            [.., (_, Action::Unreadable { .. }), (_, Action::Unreadable { .. })] => Some(Ending::Unreadable),
+            _ if is_loop(steps, *now, self.settings.loop_rounds) => Some(Ending::Loop),
+            _ => (steps.len() >= self.settings.max_steps).then_some(Ending::StepLimit),
+        }
+    }
+
+    /// Whether it has an [ending](Run::ending).
     pub fn is_over(&self) -> bool {
-        let history = &self.turn.history;
-        let is_unreadable = |decision: &Decision| matches!(decision.action, Action::Unreadable { .. });
-        history.len() >= self.settings.max_steps
-            || history.last_chunk::<2>().is_some_and(|last| last.iter().all(is_unreadable))
-            || history.last().is_some_and(|last| matches!(last.action, Action::Finish { .. }))
+        self.ending().is_some()
+    }
+
+    /// Lets the agent go on after its `Take Over`, since a user has done what it asked for.
+    pub fn hand_back(&mut self) {
+        self.is_handed_back = true;
+    }
+
+    /// Whether the agent has finished, and `phone` holds the task to be fulfilled.
+    pub async fn score(&self, phone: &mut impl Environment) -> Result<bool, Fault> {
+        Ok(self.ending() == Some(Ending::Finished) && phone.score().await?)
     }
 
     /// Carries out `decision`, and looks at the screen again.
-    pub async fn advance(&mut self, phone: &mut impl Phone, decision: Decision) -> Result<(), Fault> {
-        phone.act(&decision.action).await?;
-        let next = match decision.action {
+    pub async fn advance(&mut self, phone: &mut impl Phone, mut decision: Decision) -> Result<(), Fault> {
+        phone.act(&decision.input()).await?;
+        let mut next = match decision.action {
             // It changes nothing, and a look at a real phone takes seconds.
             Action::Finish { .. } => self.turn.observation.clone(),
             _ => phone.observe(self.settings.picture_side).await?,
         };
+        decision.no_effect = next.no_effect.take();
+        let (steps, now) = &mut self.hashes;
+        steps.push((std::mem::replace(now, ScreenHash::of(&next)), decision.action.clone()));
+        self.is_handed_back = false;
         self.turn.fronts.push(self.turn.observation.front());
         let left = std::mem::replace(&mut self.turn.observation, next);
         if let Some(mut older) = self.turn.previous.replace(left) {
@@ -183,12 +224,14 @@ impl Run {
         Ok(&self.turn.history[self.earlier.len()])
     }
 
-    /// The steps so far, with the verdict if there is one.
+    /// The steps so far, with the verdict if there is one. It is a failure unless the agent has finished.
     pub fn into_episode(self, success: Option<bool>) -> Episode {
+        let ended = self.ending();
+        let success = success.map(|is_fulfilled| is_fulfilled && ended == Some(Ending::Finished));
         let Turn { instruction, observation: end, previous, history, apps, .. } = self.turn;
         let screens = self.earlier.into_iter().chain(previous);
         let steps = screens.zip(history).map(|(observation, decision)| Step::new(observation, decision));
-        Episode { apps, task: self.task, success, ..Episode::new(instruction, steps.collect(), end) }
+        Episode { apps, task: self.task, ended, success, ..Episode::new(instruction, steps.collect(), end) }
     }
 }
 
@@ -203,7 +246,8 @@ pub async fn play(
     while !run.is_over() {
         run.step(phone, policy).await?;
     }
-    Ok(run.into_episode(Some(phone.score().await?)))
+    let success = run.score(phone).await?;
+    Ok(run.into_episode(Some(success)))
 }
 
 /// SplitMix64, so that neighbouring seeds and steps give unrelated bits.

@@ -14,7 +14,10 @@
 
 mod action;
 mod decision;
+mod ending;
 mod episode;
+mod loops;
+pub mod no_effect;
 mod observation;
 mod prompt;
 mod rationale;
@@ -24,7 +27,9 @@ mod seams;
 
 pub use action::{Action, Direction, Distance};
 pub use decision::{Choice, Decision};
+pub use ending::Ending;
 pub use episode::{Episode, Run, RunSettings, Step, play};
+pub use loops::{LOOP_ROUNDS, ScreenHash, is_loop};
 pub use observation::{Example, Front, Observation, Turn};
 pub use prompt::{Message, Part, Profile, Prompt, Role, UnknownProfile, as_text};
 pub use rationale::{Cue, Rationale};

@@ -19,12 +19,15 @@ pub struct Observation {
     pub app: Option<String>,
     /// What the user should know about this look, such as why the dump is blank. It is not for a policy.
     pub warnings: Vec<String>,
+    /// Why the action before this look did nothing, where the phone knows that. A [`Run`](crate::Run) moves it to
+    /// that action's [`Decision::no_effect`].
+    pub no_effect: Option<String>,
 }
 
 impl Observation {
     /// An observation of one screen.
     pub fn new(dump: Dump, screenshot: Option<Screenshot>) -> Self {
-        Self { dump, screenshot, app: None, warnings: Vec::new() }
+        Self { dump, screenshot, app: None, warnings: Vec::new(), no_effect: None }
     }
 
     /// An observation of a screen that gave no dump. `package` is that of the app in front, if it is known.

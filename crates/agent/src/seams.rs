@@ -56,7 +56,7 @@ pub trait Phone {
     /// Looks at the screen. A screenshot is only wanted with `picture_side`, and need not be larger than that.
     async fn observe(&mut self, picture_side: Option<u32>) -> Result<Observation, Fault>;
 
-    /// Carries out `action`. One that hits nothing is no fault.
+    /// Carries out `action`. One that does nothing is no fault: the next look says so in [`Observation::no_effect`].
     async fn act(&mut self, action: &Action) -> Result<(), Fault>;
 
     /// The names of the apps that `Launch` can open.

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use tapwright_agent::Fault;
+pub(crate) use tapwright_agent::no_effect::excerpt;
 
 /// Why a phone, an emulator or a task cannot be used.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -32,9 +33,6 @@ pub enum Error {
         /// How long it was given.
         limit: Duration,
     },
-    /// The phone has no way to take this text.
-    #[error("cannot type {0}")]
-    Untypable(String),
     /// An emulator does not start.
     #[error("{0}")]
     Emulator(String),
@@ -66,13 +64,4 @@ impl From<Error> for Fault {
             error => Self::Phone(error.to_string()),
         }
     }
-}
-
-/// The start of a program's output or of a user's text, on one line and without control characters.
-pub(crate) fn excerpt(text: &str) -> String {
-    const LONGEST: usize = 200;
-    let words = text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty());
-    let mut letters = words.flat_map(|word| [" ", word]).skip(1).flat_map(str::chars);
-    let start: String = letters.by_ref().take(LONGEST).collect();
-    if letters.next().is_some() { start + "…" } else { start }
 }

@@ -79,6 +79,7 @@ impl Phone for SimPhone {
         let screenshot = picture_side.map(|side| self.picture(side));
         let mut observation = Observation::new(dump, screenshot);
         observation.app = Some(self.device.system.process().info.name.to_owned());
+        observation.no_effect = self.device.no_effect.clone();
         Ok(observation)
     }
 

@@ -97,7 +97,8 @@ fn nothing_is_done_without_consent_and_the_steps_so_far_are_saved() {
 fn the_model_can_hand_over_and_ask_for_consent_even_with_yes() {
     let lab = Lab::new(1);
     let log_in = r#"do(action="Take_over", message="Please log in")"#;
-    lab.run(&(Mock::saying(&[log_in, SETTINGS]).playing() + " --yes")).expect(1, &["Please log in", "nobody is there"]);
+    let alone = lab.run(&(Mock::saying(&[log_in, SETTINGS]).playing() + " --yes --json"));
+    assert_eq!(alone.expect(1, &["Please log in", "nobody is there"]).json()["ended"], "gave_up");
     assert!(front(&lab).contains("launcher"));
     lab.answering(&(Mock::saying(&[log_in, SETTINGS]).playing() + " --yes"), "\n").expect(0, &["Please log in"]);
     assert!(front(&lab).contains("com.android.settings"));
@@ -128,7 +129,22 @@ fn what_was_typed_before_a_question_does_not_answer_it() {
 fn a_cycle_of_actions_stops_the_run() {
     let (lab, mut replies) = (Lab::new(1), [SETTINGS, HOME].into_iter().cycle());
     let model = Mock::model(move |_| replies.next().unwrap().to_owned());
-    lab.run(&(model.playing() + " --yes")).expect(1, &["stopped in a loop: a cycle of length 2"]);
+    let report = lab.run(&(model.playing() + " --yes --json")).expect(1, &["stopped in a loop"]).json();
+    assert_eq!((&report["ended"], report["steps"].as_array().unwrap().len()), (&"loop".into(), 6));
+}
+
+#[test]
+fn an_action_that_does_nothing_is_marked_alike_in_process_and_over_adb() {
+    let lab = Lab::new(1);
+    for phone in ["sim", "adb"] {
+        let model =
+            Mock::saying(&[r#"do(action="Launch", app="Plants")"#, r#"do(action="Type", text="fern")"#, SETTINGS]);
+        let run = lab.run(&format!("run x --yes --json --phone {phone} --policy {}", model.name()));
+        let report = run.expect(0, &["warning: no app is called"]).json();
+        let why = |step: usize| report["steps"][step]["no_effect"].as_str();
+        assert!(why(0).unwrap().starts_with("no app is called \"Plants\""), "{phone}");
+        assert_eq!([why(1), why(2)], [Some(tapwright_agent::no_effect::NO_FOCUS), None], "{phone}");
+    }
 }
 
 #[test]

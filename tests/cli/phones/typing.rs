@@ -57,7 +57,8 @@ fn without_it_ascii_arrives_and_other_text_is_refused_untyped() {
     lab.phones[0].inject(Trouble::NoAdbKeyboard);
     focus_a_field(&lab);
     for text in OTHER {
-        lab.run(&(typing(text).playing() + " --yes")).expect(1, &["cannot type", "ADBKeyboard"]);
+        let report = lab.run(&(typing(text).playing() + " --yes --json")).expect(0, &["ADBKeyboard"]).json();
+        assert!(report["steps"][0]["no_effect"].as_str().unwrap().starts_with("nothing was typed"));
         assert_eq!(field(&lab), "Freya Fontaine");
     }
     [&*"long ".repeat(200)].into_iter().chain(ASCII).for_each(|text| assert_arrives(&lab, text));

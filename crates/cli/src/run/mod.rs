@@ -1,6 +1,5 @@
 //! `tapwright run`: one episode, shown step by step.
 
-mod loops;
 mod steps;
 mod user;
 
@@ -11,7 +10,7 @@ use anyhow::{Result, bail, ensure};
 use pollster::block_on;
 use serde::Serialize;
 use steps::Transcript;
-use tapwright_agent::{Action, Decision, Environment, Episode, Run, Task};
+use tapwright_agent::{Action, Decision, Ending, Environment, Episode, Run, Task};
 use tapwright_served::Judge;
 use tapwright_sim::{Seeds, SimPhone, Template, recognise};
 use user::User;
@@ -52,6 +51,8 @@ struct Report<'a> {
     instruction: &'a str,
     task: Option<&'a Task>,
     success: Option<bool>,
+    /// `None` if the user or a fault broke it off.
+    ended: Option<Ending>,
     cause: Option<String>,
     steps: Vec<&'a Decision>,
 }
@@ -66,17 +67,27 @@ pub fn run(args: &Args) -> Result<()> {
     if let Some(path) = &args.out {
         args.episode.prepare(path)?;
     }
-    let ((episode, ending), cause) = block_on(play(args, plan, task.as_ref()))?;
+    let transcript = Transcript { is_shown: !args.json };
+    let ((episode, status), shortfall) = block_on(play(args, plan, task.as_ref(), &transcript))?;
+    shortfall.iter().for_each(|why| transcript.show(&format!("Cause: {why}")));
+    let unfinished = episode.ended.and_then(Ending::cause).filter(|_| episode.success.is_some());
+    let cause = shortfall.or(unfinished.map(str::to_owned));
 
     let steps = episode.steps.iter().map(|step| &step.decision).collect();
-    let report =
-        Report { instruction: &episode.instruction, task: task.as_ref(), success: episode.success, cause, steps };
+    let report = Report {
+        instruction: &episode.instruction,
+        task: task.as_ref(),
+        success: episode.success,
+        ended: episode.ended,
+        cause,
+        steps,
+    };
     let json = serde_json::to_string(&report)?;
     if let Some(path) = &args.out {
         args.episode.save(episode, path)?;
     }
     let printed = if args.json { writeln!(io::stdout(), "{json}") } else { Ok(()) };
-    ending.and(Ok(printed?))
+    status.and(Ok(printed?))
 }
 
 /// What the phone is reset to, if anything. On a real phone only a task's name does that, and words never do.
@@ -108,20 +119,24 @@ fn task_of(args: &Args, plan: Option<&Plan>) -> Result<Option<Task>> {
     })
 }
 
-/// With the cause of a failure, which only the simulator knows.
-async fn play(args: &Args, plan: Option<Plan>, task: Option<&Task>) -> Result<(Played, Option<String>)> {
-    let (player, transcript) = (args.episode.player.load()?, Transcript { is_shown: !args.json });
+/// With what is wrong in the phone's state, which only the simulator knows.
+async fn play(
+    args: &Args,
+    plan: Option<Plan>,
+    task: Option<&Task>,
+    transcript: &Transcript,
+) -> Result<(Played, Option<String>)> {
+    let player = args.episode.player.load()?;
     let Some(plan) = plan else {
         let mut phone = SimPhone::new(args.seed);
-        let played = play_on(&mut phone, &player, args, task, None, &transcript).await?;
-        let cause = phone.shortfall().filter(|_| played.1.is_ok());
-        cause.iter().for_each(|why| transcript.show(&format!("Cause: {why}")));
-        return Ok((played, cause));
+        let played = play_on(&mut phone, &player, args, task, None, transcript).await?;
+        let shortfall = phone.shortfall().filter(|_| played.1.is_ok());
+        return Ok((played, shortfall));
     };
     ensure!(plan.size() == 1, BadUsage("`run` takes one phone; `eval` and `train` take several"));
     interrupt::stop_first(Some(plan.adb.clone()), "Stopping after this step.")?;
     let farm = plan.start(&args.episode.phones, false)?;
-    Ok((play_on(&mut farm.phone(), &player, args, task, Some(User::new(!args.yes)), &transcript).await?, None))
+    Ok((play_on(&mut farm.phone(), &player, args, task, Some(User::new(!args.yes)), transcript).await?, None))
 }
 
 async fn play_on(
@@ -144,21 +159,29 @@ async fn play_on(
     let origin = task.map(|task| format!("  ({}, seed {})", task.template, task.seed));
     transcript.show(&format!("{}{}\n", run.turn().instruction, origin.unwrap_or_default()));
 
+    let is_real = user.is_some();
     let played = steps::play(&mut run, phone, &policy, user, transcript).await;
     let mut episode = run.into_episode(None);
     let verdict = match (played, judge) {
         (Err(why), _) => Err(why),
+        (Ok(()), None) if task.is_none() => Ok(None),
+        _ if episode.ended != Some(Ending::Finished) => Ok(Some(false)),
         (Ok(()), Some(judge)) => judge.verdict(&episode).map(Some).map_err(Into::into),
-        (Ok(()), None) if task.is_some() => phone.score().await.map(Some).map_err(Into::into),
-        (Ok(()), None) => Ok(None),
+        (Ok(()), None) => phone.score().await.map(Some).map_err(Into::into),
     };
-    let ending = verdict.and_then(|success| {
+    let status = verdict.and_then(|success| {
         episode.success = success;
         transcript.show(&steps::verdict(&episode));
-        match episode.steps.last().map(|step| &step.decision.action) {
-            Some(Action::Unreadable { cause }) => bail!("the model's reply names no action: {cause}"),
+        match (episode.steps.last().map(|step| &step.decision.action), episode.ended) {
+            (Some(Action::Unreadable { cause }), _) => bail!("the model's reply names no action: {cause}"),
+            (_, Some(Ending::Loop)) if is_real => {
+                bail!("stopped in a loop: the same actions keep coming on the same screens")
+            }
+            (_, Some(Ending::GaveUp)) if is_real => {
+                bail!("the model handed over to you, and nobody is there to answer")
+            }
             _ => Ok(()),
         }
     });
-    Ok((episode, ending))
+    Ok((episode, status))
 }

@@ -2,12 +2,11 @@
 
 use std::io::{self, Write};
 
-use anyhow::{Context, Result, bail, ensure};
-use tapwright_agent::{Action, Decision, Episode, Phone, Policy, Run};
+use anyhow::{Context, Result, ensure};
+use tapwright_agent::{Action, Decision, Ending, Episode, Phone, Policy, Run};
 use tapwright_screen::Size;
 use tapwright_sim::Template;
 
-use super::loops::Moves;
 use super::user::User;
 use crate::{interrupt, note};
 
@@ -33,23 +32,25 @@ pub async fn play(
     mut user: Option<User>,
     transcript: &Transcript,
 ) -> Result<()> {
-    let mut moves = Moves::default();
     while !run.is_over() {
         let (turn, number) = (run.turn(), run.turn().history.len() + 1);
         let is_new = |warning: &&String| turn.previous.as_ref().is_none_or(|before| !before.warnings.contains(warning));
         turn.observation.warnings.iter().filter(is_new).for_each(|warning| note(format_args!("warning: {warning}")));
         let decision = policy.act(&[turn]).await?.pop().context("the policy gave no decision")?;
         let line = step_line(number, &decision, turn.observation.dump.screen());
-        if let Some(user) = &mut user {
-            moves.push(&turn.observation, &decision.action);
-            if let Some(length) = moves.cycle() {
-                bail!("stopped in a loop: a cycle of length {length} keeps coming on the same screens");
-            }
-            user.consent(&decision, line.trim_start())?;
-        }
+        let is_handed_back = match (&mut user, &decision.action) {
+            (Some(user), Action::TakeOver { message }) => user.take_over(message)?,
+            (Some(user), _) => user.consent(&decision, line.trim_start()).map(|()| false)?,
+            (None, _) => false,
+        };
         ensure!(!interrupt::is_wanted(), interrupt::STOPPED);
         transcript.show(&line);
         run.advance(phone, decision).await?;
+        if is_handed_back {
+            run.hand_back();
+        }
+        let why = run.turn().history.last().and_then(|decision| decision.no_effect.as_ref());
+        why.iter().for_each(|why| note(format_args!("warning: {why}")));
     }
     Ok(())
 }
@@ -67,11 +68,13 @@ pub fn verdict(episode: &Episode) -> String {
     };
     let steps = episode.steps.len();
     let template = episode.task.as_ref().and_then(|task| Template::named(&task.template));
-    let remark = match episode.steps.last().map(|step| &step.decision.action) {
+    let remark = match episode.ended {
         _ if template.is_some_and(|template| template.is_dead_end()) => "; this task is a dead end, and cannot be done",
-        Some(Action::Finish { .. }) => "",
-        Some(Action::Unreadable { .. }) => ", unfinished: the model's replies name no action",
-        _ => ", the limit of --max-steps",
+        Some(Ending::Finished) | None => "",
+        Some(Ending::GaveUp) => ", unfinished: the agent gave up",
+        Some(Ending::Loop) => ", unfinished: the agent went round in a loop",
+        Some(Ending::Unreadable) => ", unfinished: the model's replies name no action",
+        Some(Ending::StepLimit) => ", the limit of --max-steps",
     };
     format!("\n{verdict} after {steps} step{}{remark}", if steps == 1 { "" } else { "s" })
 }

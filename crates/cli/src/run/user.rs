@@ -21,17 +21,18 @@ impl User {
         Self { asks_each_time, lines: None }
     }
 
+    /// Hands the phone to the user, and says whether anybody was there to hand it back.
+    pub fn take_over(&mut self, message: &str) -> Result<bool> {
+        let question =
+            format!("The model hands the phone to you: {message:?}\nPress Enter to hand it back, or n to stop: ");
+        match self.ask(&question)?.as_deref() {
+            Some("n" | "no" | "q") => bail!("stopped as you asked"),
+            answer => Ok(answer.is_some()),
+        }
+    }
+
     /// Returns when `decision`, which reads as `line`, may be carried out. The error is why the run stops here.
     pub fn consent(&mut self, decision: &Decision, line: &str) -> Result<()> {
-        if let Action::TakeOver { message } = &decision.action {
-            let question =
-                format!("The model hands the phone to you: {message:?}\nPress Enter to hand it back, or n to stop: ");
-            return match self.ask(&question)?.as_deref() {
-                None => bail!("the model handed over to you, and nobody is there to answer"),
-                Some("n" | "no" | "q") => bail!("stopped as you asked"),
-                Some(_) => Ok(()),
-            };
-        }
         let question = match &decision.question {
             Some(why) => format!("Next: {line}\nThe model wants your consent: {why:?}\nDo it? [y]es, [n]o: "),
             None if self.asks_each_time && decision.action.reaches_the_phone() && decision.action != Action::Wait => {

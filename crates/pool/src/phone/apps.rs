@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use tapwright_agent::no_effect::no_such_app;
+
 use crate::Error;
 use crate::adb::{Shell, quoted};
 use crate::error::excerpt;
@@ -88,10 +90,16 @@ impl Apps {
             match self.packages.iter().map(String::as_str).filter(|package| way(package)).collect::<Vec<_>>()[..] {
                 [] => {}
                 [only] => return Ok(only),
-                ref several => return Err(format!("\"{}\" could be any of {}", excerpt(wanted), several.join(", "))),
+                ref several => {
+                    return Err(format!(
+                        "\"{}\" could be any of {}, so none was opened",
+                        excerpt(wanted),
+                        several.join(", ")
+                    ));
+                }
             }
         }
-        Err(format!("no app is called \"{}\", so none was opened; Launch also takes a package", excerpt(wanted)))
+        Err(format!("{}; Launch also takes a package", no_such_app(wanted)))
     }
 }
 
@@ -115,8 +123,10 @@ fn known_names(package: &str) -> impl Iterator<Item = &'static str> {
         .flat_map(|it| it.split('\t'))
 }
 
+/// Chinese and Japanese keyboards write Latin letters in full width.
 fn plain(name: &str) -> String {
-    name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+    let narrow = |c: char| if ('！'..='～').contains(&c) { char::from((c as u32 - 0xfee0) as u8) } else { c };
+    name.chars().map(narrow).filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
 #[cfg(test)]
@@ -134,6 +144,7 @@ mod tests {
             ("设置", "com.android.settings"),
             ("微信", "com.tencent.mm"),
             ("YouTube", "com.google.android.youtube"),
+            ("ＹｏｕＴｕｂｅ", "com.google.android.youtube"),
             ("Messages", "com.pipwick.messages"),
             ("simple calendar pro", "com.simplemobiletools.calendar.pro"),
             ("com.android.contacts", "com.android.contacts"),

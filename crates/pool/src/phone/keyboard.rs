@@ -4,7 +4,6 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 
 use crate::Error;
 use crate::adb::{Shell, quoted};
-use crate::error::excerpt;
 
 const ADB_KEYBOARD: &str = "com.android.adbkeyboard/.AdbIME";
 /// `ime set` returns before the keyboard has started and has been handed the field.
@@ -30,18 +29,22 @@ impl Keyboard {
         self.lists("ime list -a -s")
     }
 
-    /// Replaces the focused field's text, which has `old_length` UTF-16 units if that is known.
-    pub fn replace(&mut self, old_length: Option<usize>, text: &str) -> Result<(), Error> {
+    /// Replaces the focused field's text, which has `old_length` UTF-16 units if that is known. The inner error
+    /// says why the phone cannot take this text, and then the field is as it was.
+    pub fn replace(&mut self, old_length: Option<usize>, text: &str) -> Result<Result<(), String>, Error> {
         if text.chars().count() > LONGEST_TEXT {
-            return Err(Error::Untypable(format!("over {LONGEST_TEXT} characters")));
+            return Ok(Err(format!("nothing was typed, since the text has over {LONGEST_TEXT} characters")));
         }
         if !self.is_installed()? {
-            return key_commands(old_length, text)?.iter().try_for_each(|command| self.shell.read(command).map(drop));
+            return match key_commands(old_length, text) {
+                Ok(commands) => commands.iter().try_for_each(|command| self.shell.read(command).map(drop)).map(Ok),
+                Err(why) => Ok(Err(why)),
+            };
         }
         let adb = self.shell.adb.clone();
         let _until_it_is_given_back = adb.unbroken();
         let typed = self.borrow().and_then(|()| self.broadcast(text));
-        self.give_back().and(typed)
+        self.give_back().and(typed).map(Ok)
     }
 
     fn lists(&self, command: &str) -> Result<bool, Error> {
@@ -97,13 +100,12 @@ pub fn shows(label: &str, typed: &str) -> bool {
     letters(label).contains(&letters(typed))
 }
 
-fn key_commands(old_length: Option<usize>, text: &str) -> Result<Vec<String>, Error> {
+fn key_commands(old_length: Option<usize>, text: &str) -> Result<Vec<String>, String> {
     if let Some(letter) = text.chars().find(|letter| !(' '..='~').contains(letter)) {
-        return Err(Error::Untypable(format!(
-            "\"{}\": without ADBKeyboard, adb types only ASCII on one line, and not {letter:?}; \
-             install it from github.com/senzhk/ADBKeyBoard",
-            excerpt(text)
-        )));
+        return Err(format!(
+            "nothing was typed: without ADBKeyboard (github.com/senzhk/ADBKeyBoard), \
+             this phone takes only ASCII on one line, and not {letter:?}"
+        ));
     }
     // To the end of the line, then deletions both ways, as the field may have more lines. Its label may lack spaces.
     let deletions = old_length.map_or(USUAL_DELETIONS, |length| (length + length / 4 + 2).min(LONGEST_TEXT));

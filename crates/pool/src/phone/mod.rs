@@ -3,13 +3,15 @@
 mod apps;
 mod keyboard;
 mod screen;
+mod seen;
 
 use std::time::Duration;
 
 use apps::Apps;
 use keyboard::Keyboard;
+use seen::Seen;
 use tapwright_agent::{Action, Fault, Observation, Phone};
-use tapwright_screen::{Flag, Rect, Size};
+use tapwright_screen::Rect;
 
 use crate::adb::Shell;
 use crate::error::excerpt;
@@ -49,14 +51,8 @@ pub struct AdbPhone {
     seen: Option<Seen>,
     /// What the last action typed, for the next look to confirm.
     typed: Option<String>,
-    /// For the next look.
-    warnings: Vec<String>,
-}
-
-struct Seen {
-    screen: Size,
-    /// The text of the focused field, unless it is a password or there is no dump.
-    field: Option<String>,
+    /// Why the last action did nothing, for the next look.
+    no_effect: Option<String>,
 }
 
 impl AdbPhone {
@@ -65,7 +61,7 @@ impl AdbPhone {
         adb.ensure_server()?;
         let shell = Shell { adb: adb.clone(), serial: serial.to_owned(), time_limit: settings.time_limit };
         let keyboard = Keyboard::new(shell.clone());
-        let phone = Self { shell, settings, keyboard, apps: None, seen: None, typed: None, warnings: Vec::new() };
+        let phone = Self { shell, settings, keyboard, apps: None, seen: None, typed: None, no_effect: None };
         phone.check_health()?;
         Ok(phone)
     }
@@ -99,31 +95,27 @@ impl AdbPhone {
 
     /// Drops what it remembers of a phone that was changed behind its back.
     pub(crate) fn forget(&mut self) {
-        (self.apps, self.seen, self.typed, self.warnings) = (None, None, None, Vec::new());
+        (self.apps, self.seen, self.typed, self.no_effect) = (None, None, None, None);
     }
 
     pub(crate) fn look(&mut self, picture_side: Option<u32>) -> Result<Observation, Error> {
         let mut observation = screen::look(&self.shell, picture_side, self.settings.needs_dumps)?;
         observation.app = observation.front().package.as_deref().map(apps::name_of);
-        let has_focus = observation.dump.xml().contains(r#"focused="true""#);
-        let elements = if has_focus { observation.dump.elements() } else { Vec::new() };
-        let focused = elements.into_iter().find(|it| it.flags.has(Flag::Focused) && it.class.ends_with("EditText"));
-        let field = focused.filter(|field| !field.flags.has(Flag::Password)).map(|field| field.text);
-        if let (Some(typed), Some(field)) = (self.typed.take(), &field)
-            && !keyboard::shows(field, &typed)
-        {
-            self.warnings.push(format!(
-                "the field shows \"{}\" after \"{}\" was typed",
-                excerpt(field),
-                excerpt(&typed)
-            ));
+        let (before, seen) = (self.seen.take(), Seen::of(&observation));
+        if let Some((typed, before)) = self.typed.take().zip(before) {
+            self.no_effect = seen.why_untyped(&before, &typed);
+            if let Some(field) = seen.field.as_ref().filter(|field| !keyboard::shows(field, &typed)) {
+                let (field, typed) = (excerpt(field), excerpt(&typed));
+                observation.warnings.push(format!("the field shows \"{field}\" after \"{typed}\" was typed"));
+            }
         }
-        observation.warnings.append(&mut self.warnings);
-        self.seen = Some(Seen { screen: observation.dump.screen(), field });
+        observation.no_effect = self.no_effect.take();
+        self.seen = Some(seen);
         Ok(observation)
     }
 
     pub(crate) fn carry_out(&mut self, action: &Action) -> Result<(), Error> {
+        self.no_effect = None;
         let at = |area: &Rect| format!("{} {}", area.centre().0, area.centre().1);
         let command = match action {
             Action::Tap { element } => format!("input tap {}", at(element)),
@@ -136,14 +128,17 @@ impl AdbPhone {
             }
             Action::Type { text } => {
                 let old_length = self.seen()?.field.as_ref().map(|old| old.encode_utf16().count());
-                self.keyboard.replace(old_length, text)?;
+                if let Err(why) = self.keyboard.replace(old_length, text)? {
+                    self.no_effect = Some(why);
+                    return Ok(());
+                }
                 self.typed = Some(text.clone());
                 "true".to_owned()
             }
             Action::Launch { app } => match self.launch_command(app)? {
                 Ok(command) => command,
                 Err(why) => {
-                    self.warnings.push(why);
+                    self.no_effect = Some(why);
                     return Ok(());
                 }
             },

@@ -59,13 +59,13 @@ impl Expert {
 
     fn decide(&self, turn: &Turn) -> Decision {
         let (device, done) = &mut *self.twin.borrow_mut();
-        let history = turn.history.iter().map(|decision| &decision.action);
-        if !history.clone().take(done.len()).eq(done.iter()) {
+        let history = turn.history.iter().map(Decision::input);
+        if !history.clone().take(done.len()).eq(done.iter().cloned()) {
             (*device, *done) = (Device::new(self.instance.start.clone()), Vec::new());
         }
         for action in history.skip(done.len()) {
-            device.act(action);
-            done.push(action.clone());
+            device.act(&action);
+            done.push(action);
         }
 
         let (instruction, dump) = (&self.instance.instruction, &turn.observation.dump);

@@ -1,5 +1,6 @@
 //! What each action does to the phone.
 
+use tapwright_agent::no_effect::{NO_FOCUS, no_such_app};
 use tapwright_agent::{Action, Direction};
 
 use super::mishaps::{ACTION_TIME, WAIT_TIME};
@@ -14,14 +15,17 @@ const LONGEST_TEXT: usize = 2000;
 pub struct Device {
     pub system: System,
     pub screen: Screen,
+    /// Why the last action did nothing, where a real phone's driver would know that too.
+    pub no_effect: Option<String>,
 }
 
 impl Device {
     pub fn new(mut system: System) -> Self {
-        Self { screen: Screen::of(&mut system), system }
+        Self { screen: Screen::of(&mut system), system, no_effect: None }
     }
 
     pub fn act(&mut self, action: &Action) {
+        self.no_effect = None;
         if !action.reaches_the_phone() {
             return;
         }
@@ -40,6 +44,7 @@ impl Device {
                 self.screen = Screen::of(&mut self.system);
                 self.touch_at(element.centre(), false);
             }
+            Action::Type { .. } if self.focused_text().is_none() => self.no_effect = Some(NO_FOCUS.to_owned()),
             Action::Type { text } => self.edit_text(|old| *old = text.chars().take(LONGEST_TEXT).collect()),
             Action::Swipe { .. } | Action::SwipeBetween { .. } => self.swipe(action),
             Action::Launch { app } => self.launch(app),
@@ -194,8 +199,9 @@ impl Device {
             .world
             .apps()
             .find(|app| is_it(app.name) || is_it(app.package) || app.name.split(' ').any(is_it));
-        if let Some(app) = found.map(|app| self.system.world.position(app.package)) {
-            self.system.launch(app);
+        match found.map(|app| self.system.world.position(app.package)) {
+            Some(app) => self.system.launch(app),
+            None => self.no_effect = Some(no_such_app(name)),
         }
     }
 

@@ -8,7 +8,7 @@ mod twin;
 pub use local::LocalRollouts;
 use rand::Rng;
 use serde::{Deserialize, Serialize};
-use tapwright_agent::{Environment, Episode, Fault, RunSettings, Task};
+use tapwright_agent::{Environment, Episode, Fault, LOOP_ROUNDS, RunSettings, Task};
 use tapwright_policy::Trainable;
 pub use threaded::ThreadedRollouts;
 
@@ -74,9 +74,9 @@ pub struct Order {
     pub episodes: usize,
     /// See [`Trainable::sample`].
     pub temperature: f32,
-    /// An episode that has not finished by then is judged as it stands.
+    /// An episode that has not finished by then has failed.
     pub max_steps: usize,
-    /// So is one that has done the same thing on the same screen this often.
+    /// So has one that has gone round a cycle this often; see [`tapwright_agent::is_loop`].
     pub max_repeats: usize,
     /// Whether [`Trajectory::episode`] is wanted.
     pub keeps_episodes: bool,
@@ -85,7 +85,7 @@ pub struct Order {
 impl Order {
     /// One episode with the likeliest tokens, played to the paper's horizon.
     pub fn new(task: impl Into<String>, purpose: Purpose, seed: u64) -> Self {
-        let (max_steps, max_repeats) = (Episode::MAX_STEPS, usize::MAX);
+        let (max_steps, max_repeats) = (Episode::MAX_STEPS, LOOP_ROUNDS);
         Self {
             task: task.into(),
             purpose,
@@ -103,7 +103,7 @@ impl Order {
         let mut settings = RunSettings::default();
         settings.seed = dice(self.seed, Stage::Rl, Use::Episode, [seat as u64, 0]).next_u64();
         (settings.max_steps, settings.picture_side) = (self.max_steps, picture_side);
-        settings.keeps_screenshots = self.keeps_episodes;
+        (settings.loop_rounds, settings.keeps_screenshots) = (self.max_repeats, self.keeps_episodes);
         settings
     }
 }
