@@ -93,19 +93,22 @@ impl Choice {
     }
 }
 
-fn point(action: &Action, _screen: &Dump) -> Option<(i32, i32)> {
-    action.touched().map(|area| area.centre())
+/// A swipe has one only where it must not start at its element's centre.
+fn point(action: &Action, screen: &Dump) -> Option<(i32, i32)> {
+    match *action {
+        Action::Swipe { element: Some(area), .. } => Some(screen.swipe_point(area)).filter(|&it| it != area.centre()),
+        _ => action.touched().map(|&area| screen.touch_point(area)),
+    }
 }
 
 /// The touched element's text; failing that its resource name, or its class.
 fn label(action: &Action, screen: &Dump) -> Option<String> {
-    let Element { text, name, class, .. } = touched(*action.area()?, screen.elements())?;
+    let Element { text, name, class, .. } = touched(*action.area()?, screen)?;
     [text, name, class].into_iter().find(|words| !words.is_empty())
 }
 
-/// The innermost element with just this box, or else the innermost control under its centre.
-fn touched(area: Rect, mut elements: Vec<Element>) -> Option<Element> {
-    let is_under = |element: &Element| element.flags.has(Flag::Clickable) && element.bounds.holds(area.centre());
-    let exact = elements.iter().rposition(|element| element.bounds == area);
-    Some(elements.swap_remove(exact.or_else(|| elements.iter().rposition(is_under))?))
+/// The innermost element with just this box that a touch can reach, or else the control that the touch does reach.
+fn touched(area: Rect, screen: &Dump) -> Option<Element> {
+    let exact = screen.elements().into_iter().rfind(|it| it.bounds == area && !it.flags.has(Flag::Covered));
+    exact.or_else(|| screen.element_at(screen.touch_point(area)).filter(|it| it.flags.has(Flag::Clickable)))
 }

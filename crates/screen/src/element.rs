@@ -17,14 +17,25 @@ pub struct Element {
     /// The class after its last dot, such as `Button`.
     pub class: String,
     /// Its texts, descriptions and hints on one line, in reading order, joined by ` | `.
+    ///
+    /// A field's value comes first, unless the field is [`Flag::Empty`]. It is a JSON string if it could be misread.
     pub text: String,
+    /// Exactly what a field holds, with dots for a password. Where the dump has no hints, this may be the hint.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub value: Option<String>,
     /// The last part of the resource id, for a control without `text`. Otherwise empty.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub name: String,
     /// What it does and the state it is in.
     pub flags: Flags,
-    /// Its box in pixels, clipped to the screen.
+    /// Its box in pixels, clipped to the screen. That of a toast is empty, since a dump does not give its place.
     pub bounds: Rect,
+    /// For a [`Flag::Covered`] element, the `id` of the control that takes a touch on its middle, if there is one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub covered_by: Option<usize>,
+    /// The index of its node in [`Trace::nodes`](crate::Trace::nodes).
+    #[serde(skip)]
+    pub node: usize,
 }
 
 /// One ability or state of an [`Element`].
@@ -51,14 +62,18 @@ pub enum Flag {
     Password,
     /// It is greyed out and does not answer.
     Disabled,
-    /// The editable field that typed text goes to.
+    /// It has the focus: typed text goes to it if it is `Editable`, and a television's remote acts on it.
     Focused,
     /// It cannot be seen. Only [`Options::remain_nodes`](crate::Options::remain_nodes) keeps such an element.
     Offscreen,
+    /// A field without a value, so that its label is only its hint or description.
+    Empty,
+    /// No touch can reach it: it lies under something that takes touches, or is scrolled out of its list.
+    Covered,
 }
 
 impl Flag {
-    const ALL: [Self; 12] = [
+    const ALL: [Self; 14] = [
         Self::Clickable,
         Self::LongClickable,
         Self::Scrollable,
@@ -71,6 +86,8 @@ impl Flag {
         Self::Disabled,
         Self::Focused,
         Self::Offscreen,
+        Self::Empty,
+        Self::Covered,
     ];
 
     /// The name in JSON, which is the XML attribute's where there is one.
@@ -88,6 +105,8 @@ impl Flag {
             Self::Disabled => "disabled",
             Self::Focused => "focused",
             Self::Offscreen => "offscreen",
+            Self::Empty => "empty",
+            Self::Covered => "covered",
         }
     }
 }

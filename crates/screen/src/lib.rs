@@ -17,8 +17,8 @@
 //! # Ok::<(), tapwright_screen::Error>(())
 //! ```
 //!
-//! Text goes through `input` (find the XML and mend it) into a `tree`. `select` picks the elements from the tree,
-//! and each module of `format` prints one format, noting every node's fate for `trace`.
+//! Text goes through `input` (find the XML and mend it) into a `tree`. `survey` tells what each node is, `touch` what
+//! lies on top of it, and `select` picks the elements. Each module of `format` prints one format, noting every node's fate for `trace`.
 
 mod dump;
 mod element;
@@ -29,8 +29,11 @@ mod geometry;
 mod input;
 mod label;
 mod select;
+mod survey;
+mod touch;
 mod trace;
 mod tree;
+mod value;
 mod warning;
 
 pub use dump::Dump;

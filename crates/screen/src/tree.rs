@@ -28,6 +28,8 @@ pub(crate) mod bit {
     pub const NOT_CHECKED: u16 = 1 << 13;
     /// The dump says `checkable="false"`, rather than nothing.
     pub const NOT_CHECKABLE: u16 = 1 << 14;
+    /// The dump says `showing-hint="false"`, so the text is a value even if it equals the hint.
+    pub const SHOWS_VALUE: u16 = 1 << 15;
 }
 
 /// A string in [`Tree::strings`].
@@ -53,7 +55,24 @@ pub(crate) struct Node {
     pub resource_id: Span,
     /// As written, so possibly empty or inverted.
     pub bounds: Option<Rect>,
+    /// Of siblings, the larger is on top. It is 0 where the dump does not say.
+    pub drawing_order: u32,
+    /// A password that its texts may repeat.
+    pub secret: Span,
     bits: u16,
+}
+
+/// A node without a parent that the dump shows to be the root of a window.
+#[derive(Clone, Debug)]
+pub(crate) struct Window {
+    pub root: usize,
+    pub package: Span,
+    /// Only `dump --windows` gives this and the rest. The larger layer is on top.
+    pub layer: Option<u32>,
+    /// Where it takes touches.
+    pub frame: Option<Rect>,
+    pub is_app: bool,
+    pub is_keyboard: bool,
 }
 
 impl Node {
@@ -75,6 +94,7 @@ impl Node {
 #[derive(Clone, Debug)]
 pub(crate) struct Tree {
     pub nodes: Vec<Node>,
+    pub windows: Vec<Window>,
     strings: String,
 }
 
@@ -84,7 +104,8 @@ pub(crate) struct TooDeep(pub usize);
 impl Tree {
     pub fn new(document: &Document<'_>) -> Result<Self, TooDeep> {
         let nodes = Vec::with_capacity(views(document).count());
-        let mut tree = Self { nodes, strings: String::with_capacity(document.input_text().len() / 8) };
+        let mut tree =
+            Self { nodes, windows: Vec::new(), strings: String::with_capacity(document.input_text().len() / 8) };
         // The open ancestors of the current element, with their indices.
         let mut path: Vec<(roxmltree::NodeId, usize)> = Vec::new();
         for element in views(document) {
@@ -94,9 +115,13 @@ impl Tree {
                 return Err(TooDeep(element.range().start));
             }
             let node = tree.read(element, path.last().map(|&(_, index)| index));
+            if path.is_empty() {
+                tree.read_window(element);
+            }
             path.push((element.id(), tree.nodes.len()));
             tree.nodes.push(node);
         }
+        tree.find_secrets();
         Ok(tree)
     }
 
@@ -104,9 +129,31 @@ impl Tree {
         &self.strings[span.0 as usize..span.1 as usize]
     }
 
+    pub fn is_toast(&self, node: &Node) -> bool {
+        self.str(node.class) == "Toast"
+    }
+
+    /// Notes the window of the next node. The nodes of a flat list have no parents either, but are no windows.
+    fn read_window(&mut self, root: roxmltree::Node<'_, '_>) {
+        let window = root.ancestors().take(3).find(|it| it.has_tag_name("window"));
+        let said = |name| window?.attribute(name);
+        let package = root.attribute("package").unwrap_or_default();
+        if window.is_some() || (!package.is_empty() && root.first_element_child().is_some()) {
+            let package = self.store(package);
+            self.windows.push(Window {
+                root: self.nodes.len(),
+                package,
+                layer: said("layer").and_then(|layer| layer.parse().ok()),
+                frame: said("bounds").and_then(parse_bounds),
+                is_app: said("type") == Some("TYPE_APPLICATION"),
+                is_keyboard: said("type") == Some("TYPE_INPUT_METHOD"),
+            });
+        }
+    }
+
     fn read(&mut self, element: roxmltree::Node<'_, '_>, parent: Option<usize>) -> Node {
         let mut node = Node { parent, ..Node::default() };
-        let mut class = None;
+        let (mut class, mut shows_hint) = (None, false);
         for attribute in element.attributes() {
             let value = attribute.value();
             if value.is_empty() {
@@ -123,6 +170,11 @@ impl Tree {
                 "tooltip-text" => node.notes[2] = self.store(value),
                 "resource-id" | "resourceId" => node.resource_id = self.store(value),
                 "bounds" => node.bounds = parse_bounds(value),
+                "drawing-order" | "drawingOrder" => node.drawing_order = value.parse().unwrap_or(0),
+                "showing-hint" | "showingHintText" => {
+                    shows_hint = truth(value) == Some(true);
+                    node.bits |= when(false, bit::SHOWS_VALUE);
+                }
                 "checkable" => node.bits |= when(true, bit::CHECKABLE) | when(false, bit::NOT_CHECKABLE),
                 "checked" => node.bits |= when(true, bit::CHECKED) | when(false, bit::NOT_CHECKED),
                 "clickable" => node.bits |= when(true, bit::CLICKABLE),
@@ -139,6 +191,9 @@ impl Tree {
                 }
                 _ => {}
             }
+        }
+        if shows_hint {
+            node.hint = if node.text.is_empty() { node.hint } else { node.text };
         }
         // Appium names each tag after the class.
         let class = class.or(Some(element.tag_name().name()).filter(|&tag| tag != "node")).unwrap_or_default();

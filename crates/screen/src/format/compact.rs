@@ -15,17 +15,19 @@ pub(super) fn print(tree: &Tree, screen: Size, options: &Options) -> Output {
     let selection = select(tree, screen, options.remain_nodes);
     let mut output = Output::new(selection.fates);
     let mut levels: Vec<usize> = Vec::with_capacity(selection.elements.len());
-    for (element, node) in selection.elements.iter().zip(selection.nodes) {
+    for element in &selection.elements {
         let level = element.parent.map_or(0, |parent| levels[parent] + 1);
         levels.push(level);
         output.indent(level.min(MAX_INDENT));
+        let has_place = !element.bounds.is_empty() || element.flags.has(Flag::Offscreen);
         if options.no_bounds {
             output.number(element.id);
-        } else {
+        } else if has_place {
             output.edges(element.bounds.to_relative(screen).0);
         }
-        for word in class(element).into_iter().chain(element.flags.iter().filter_map(word)) {
-            output.push(" ");
+        let class = if has_place { class(element) } else { Some("Toast") };
+        for (at, word) in class.into_iter().chain(element.flags.iter().filter_map(word)).enumerate() {
+            output.push(if at > 0 || has_place || options.no_bounds { " " } else { "" });
             output.push(word);
         }
         for (mark, text) in [(" #", &element.name), (": ", &element.text)] {
@@ -34,14 +36,17 @@ pub(super) fn print(tree: &Tree, screen: Size, options: &Options) -> Output {
                 output.push(text);
             }
         }
-        output.end_line(Some(node));
+        output.end_line(Some(element.node));
     }
     output
 }
 
 fn class(element: &Element) -> Option<&'static str> {
     let class = element.class.trim_end_matches("Compat");
-    let is_icon = element.text.is_empty() && (class.ends_with("ImageView") || class.ends_with("ImageButton"));
+    // Only the character of an icon font makes an element of a node that has no label and no use.
+    let is_glyph = || !class.ends_with("Button") && element.flags.iter().all(|flag| flag == Flag::Covered);
+    let is_icon =
+        element.text.is_empty() && (class.ends_with("ImageView") || class.ends_with("ImageButton") || is_glyph());
     let is_unflagged_button = class.ends_with("Button") && !element.flags.has(Flag::Clickable);
     let telling = TELLING_CLASSES.into_iter().find(|name| class.ends_with(name));
     telling.or(is_unflagged_button.then_some("Button")).or(is_icon.then_some("Image"))

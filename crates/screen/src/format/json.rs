@@ -11,10 +11,10 @@ pub(super) fn print(dump: &Dump, options: &Options) -> Output {
     let mut output = Output::new(selection.fates);
     output.push(&format!(r#"{{"screen":{},"elements":["#, json(&dump.screen())));
     output.end_line(None);
-    for (element, node) in selection.elements.iter().zip(selection.nodes) {
+    for element in &selection.elements {
         output.push(&json(element));
         output.push(if element.id + 1 < selection.elements.len() { "," } else { "" });
-        output.end_line(Some(node));
+        output.end_line(Some(element.node));
     }
     output.push(&format!(r#"],"warnings":{}}}"#, json(&dump.warnings())));
     output.end_line(None);

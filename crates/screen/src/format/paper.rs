@@ -56,7 +56,8 @@ fn describe(tree: &Tree, node: &Node, output: &mut Output) {
         output.push(name);
     }
     output.push(";");
-    let (text, description) = (one_line(tree.str(node.text)), one_line(tree.str(node.description)));
+    let (text, description) = (tree.masked(node, node.text), tree.masked(node, node.description));
+    let (text, description) = (one_line(&text), one_line(&description));
     output.push(&text);
     if !description.is_empty() && description != text {
         output.push(if text.is_empty() { "" } else { " " });

@@ -63,7 +63,7 @@ fn states_are_printed() {
         ImageView 0,600,99,699 focusable"#,
         &[
             "[0,0,99,99] CheckBox click unchecked: Agree",
-            "[0,100,99,199] click disabled: Send",
+            "[0,100,99,199] click disabled focused: Send",
             "[0,200,99,299] edit password focused: ••• | PIN",
             "[0,300,99,399] SeekBar",
             "[0,400,99,499] Button disabled",

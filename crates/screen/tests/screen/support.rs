@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use tapwright_screen::{Dump, Fate, Flag, Format, Options, Rect};
+use tapwright_screen::{Dump, Element, Fate, Flag, Format, Options, Rect};
 
 pub const CLEAN: &str = include_str!("../quirks/clean.xml");
 pub const CLEAN_APPIUM: &str = include_str!("../quirks/clean-appium.xml");
@@ -59,7 +59,9 @@ pub fn assert_nothing_usable_is_lost(dump: &Dump) {
     let compact = dump.render(Format::Compact, &Options::default());
     assert_eq!(compact.lines().count(), elements.len());
     let (width, height) = (dump.screen().width as i32, dump.screen().height as i32);
-    let words = |text: &str| text.split(|c: char| c.is_whitespace() || c.is_control()).collect::<String>();
+    let is_icon = |c: char| matches!(c, '\u{e000}'..='\u{f8ff}' | '\u{f0000}'..);
+    let words =
+        |text: &str| text.split(|c: char| c.is_whitespace() || c.is_control() || is_icon(c)).collect::<String>();
 
     for node in document.descendants().filter(|node| !node.has_tag_name("window")) {
         let Some(bounds) = node.attribute("bounds") else { continue };
@@ -93,7 +95,8 @@ pub fn assert_nothing_usable_is_lost(dump: &Dump) {
 
         for text in ["text", "content-desc", "hint"].into_iter().filter_map(|name| node.attribute(name)) {
             let mut there = elements.iter().zip(compact.lines()).filter(|(e, _)| e.bounds.holds(visible.centre()));
-            let found = there.any(|(e, line)| line.ends_with(&e.text) && words(&e.text).contains(&words(text)));
+            let has_it = |e: &Element| e.value.as_deref() == Some(text) || words(&e.text).contains(&words(text));
+            let found = there.any(|(e, line)| line.ends_with(&e.text) && has_it(e));
             assert!(found || words(text).is_empty(), "lost {text:?} at {bounds}:\n{compact}");
         }
     }

@@ -1,0 +1,208 @@
+//! Which node a touch at a point reaches.
+//!
+//! Android offers a touch to the sibling that is drawn last, and to a child before its parent. So with all nodes in
+//! drawing order (`order`), a touch goes to the last one at its point that takes touches. `index` finds those that lie
+//! on a node, and `free` what they leave of it.
+
+mod free;
+mod index;
+mod order;
+
+use free::Search;
+use index::Index;
+use order::Place;
+
+use crate::survey::{Role, Seen, survey};
+use crate::tree::Tree;
+use crate::{Dump, Element, Flag, Rect, select};
+
+/// The comparisons that one screen may take. No real one comes near it.
+const STEPS: usize = 1 << 21;
+/// Those that each node gets on a screen of any size, which keeps the time linear. A node that needs more is not marked.
+const LEAST_STEPS: usize = 192;
+
+/// Something that takes the touches in its box.
+struct Layer {
+    node: usize,
+    /// It is the node's shield rather than the node.
+    is_shield: bool,
+    /// It has no label, like the clear view that some apps lay over a card to take its touches.
+    is_blank: bool,
+}
+
+/// All that takes touches on one screen, from the bottom up.
+pub(crate) struct Layers<'a> {
+    seen: &'a [Seen],
+    places: Vec<Place>,
+    is_flat_list: bool,
+    layers: Vec<Layer>,
+    boxes: Index,
+    /// For each rank, how many layers belong to the nodes up to it.
+    counts: Vec<usize>,
+    obstacles: Vec<Rect>,
+    search: Search,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Gesture {
+    Tap,
+    /// A list takes a swipe over from whichever of its children it starts on.
+    Swipe,
+}
+
+impl<'a> Layers<'a> {
+    pub fn new(tree: &Tree, seen: &'a [Seen], screen: Rect) -> Self {
+        let is_flat_list = order::is_flat_list(tree);
+        let places = order::places(tree, seen, screen, is_flat_list);
+        let mut drawn = vec![0; seen.len()];
+        places.iter().enumerate().for_each(|(node, place)| drawn[place.rank] = node);
+        let (mut layers, mut boxes) = (Vec::with_capacity(seen.len()), Vec::with_capacity(seen.len()));
+        let mut add = |node: usize| {
+            let this = &seen[node];
+            if let Some(shield) = places[node].shield {
+                layers.push(Layer { node, is_shield: true, is_blank: false });
+                boxes.push(shield);
+            }
+            if let Some(area) = this.unclipped().filter(|_| this.takes_touch) {
+                let is_blank = !this.holds_label && area.area() <= screen.area() / 4;
+                layers.push(Layer { node, is_shield: false, is_blank });
+                boxes.push(area);
+            }
+            layers.len()
+        };
+        drawn.iter_mut().for_each(|node| *node = add(*node));
+        Self {
+            seen,
+            places,
+            is_flat_list,
+            layers,
+            boxes: Index::new(boxes),
+            counts: drawn,
+            obstacles: Vec::new(),
+            search: Search::default(),
+        }
+    }
+
+    /// Whether no touch can reach a node that is on the screen.
+    pub fn is_covered(&mut self, node: usize) -> bool {
+        let Some(area) = self.seen[node].unclipped() else { return true };
+        let steps = self.steps_for_each();
+        self.find_obstacles(node, area, self.gesture_for(node), steps);
+        !self.obstacles.is_empty() && self.search.is_hidden(area, &self.obstacles, steps)
+    }
+
+    /// The control that takes a touch on the middle of a covered node.
+    pub fn cover(&self, node: usize) -> Option<usize> {
+        let this = &self.seen[node];
+        let first = if this.unclipped().is_some() { self.counts[self.places[node].rank] } else { 0 };
+        let top = self.top(this.unclipped().unwrap_or(this.bounds).centre(), first, self.steps_for_each())?;
+        let is_around = (top.node..=top.node + self.places[top.node].inner).contains(&node);
+        (!top.is_shield && !is_around).then_some(top.node)
+    }
+
+    fn steps_for_each(&self) -> usize {
+        LEAST_STEPS.max(STEPS / self.seen.len())
+    }
+
+    /// Only what takes taps and nothing else has to share its box with its children.
+    fn gesture_for(&self, node: usize) -> Gesture {
+        let this = &self.seen[node];
+        if this.takes_touch && !this.is_list && !this.flags.has(Flag::Scrollable) {
+            Gesture::Tap
+        } else {
+            Gesture::Swipe
+        }
+    }
+
+    fn top(&self, (x, y): (i32, i32), first: usize, steps: usize) -> Option<&Layer> {
+        let pixel = Rect::new(x, y, x.saturating_add(1), y.saturating_add(1));
+        self.boxes.meeting(pixel, first, steps).next().map(|(at, _)| &self.layers[at])
+    }
+
+    fn find_obstacles(&mut self, node: usize, area: Rect, gesture: Gesture, steps: usize) {
+        let (this, Place { rank, inner, .. }) = (&self.seen[node], self.places[node]);
+        let outside = self.counts[rank + inner];
+        let first = if gesture == Gesture::Tap { self.counts[rank] } else { outside };
+        self.obstacles.clear();
+        for (at, bounds) in self.boxes.meeting(area, first, steps) {
+            let hides_all = bounds.contains(area);
+            // A blank control over a text, or one that fills a labelled parent, is what that label names.
+            if hides_all && self.layers[at].is_blank && this.holds_label && (!this.takes_touch || at < outside) {
+                continue;
+            }
+            // Nothing tells which of two nodes with one box is on top there.
+            if hides_all && self.is_flat_list {
+                continue;
+            }
+            if hides_all {
+                self.obstacles.clear();
+                return self.obstacles.push(bounds);
+            }
+            self.obstacles.push(bounds);
+        }
+    }
+
+    /// `wanted` if a gesture that starts there reaches the node, or else the middle of the node's largest free part.
+    fn aim(&mut self, node: usize, wanted: (i32, i32), gesture: Gesture) -> Option<(i32, i32)> {
+        let area = self.seen[node].unclipped()?;
+        self.find_obstacles(node, area, gesture, usize::MAX);
+        if area.holds(wanted) && !self.obstacles.iter().any(|obstacle| obstacle.holds(wanted)) {
+            return Some(wanted);
+        }
+        self.search.largest(area, &self.obstacles, STEPS).map(Rect::centre)
+    }
+}
+
+impl Dump {
+    /// Where to touch so as to reach the element with this box: its centre where that does, else the middle of its
+    /// largest free part.
+    ///
+    /// The box may be a few pixels off, as after a trip through 0-999. For a box that is no element's, and for that of
+    /// a covered element, this is the centre.
+    pub fn touch_point(&self, area: Rect) -> (i32, i32) {
+        self.aim(area, Gesture::Tap)
+    }
+
+    /// Like [`Dump::touch_point`], for the start of a swipe, which the element's own children do not stop.
+    pub fn swipe_point(&self, area: Rect) -> (i32, i32) {
+        self.aim(area, Gesture::Swipe)
+    }
+
+    /// The control that takes a touch at this point, if the dump shows one.
+    pub fn element_at(&self, point: (i32, i32)) -> Option<Element> {
+        let screen = self.screen().to_rect();
+        let seen = survey(&self.tree, screen, false);
+        let node = Layers::new(&self.tree, &seen, screen).top(point, 0, usize::MAX).filter(|top| !top.is_shield)?.node;
+        let mut elements = self.elements();
+        Some(elements.swap_remove(select::id_of(node, &elements)?))
+    }
+
+    fn aim(&self, area: Rect, gesture: Gesture) -> (i32, i32) {
+        /// Nodes with one box differ only in which is on top, so a few of them are as good as all.
+        const MOST_TRIED: usize = 8;
+
+        let screen = self.screen().to_rect();
+        let Some(shown) = area.intersection(screen) else { return area.centre() };
+        let seen = survey(&self.tree, screen, false);
+        let elements = seen.iter().enumerate().filter(|(_, node)| !matches!(node.role, Role::Removed(_)));
+        let near: Vec<_> = elements.filter_map(|(at, node)| Some((misfit(shown, node.bounds, screen)?, at))).collect();
+        let Some(least) = near.iter().map(|&(misfit, _)| misfit).min() else { return area.centre() };
+
+        let mut layers = Layers::new(&self.tree, &seen, screen);
+        let meant = near.iter().filter(|&&(misfit, _)| misfit == least);
+        let mut meant: Vec<_> = meant.map(|&(_, node)| (layers.places[node].rank, node)).collect();
+        meant.sort_unstable();
+        let mut tried = meant.iter().rev().take(MOST_TRIED).map(|&(_, node)| node);
+        let aimed = tried.clone().find_map(|node| layers.aim(node, shown.centre(), gesture));
+        // Where its children fill an element, any of them is better than what lies on top.
+        let aimed = aimed.or_else(|| tried.find_map(|node| layers.aim(node, shown.centre(), Gesture::Swipe)));
+        aimed.unwrap_or(area.centre())
+    }
+}
+
+/// By how many pixels `given` misses `bounds`, if no edge is off by more than two steps of 0-999.
+fn misfit(given: Rect, bounds: Rect, screen: Rect) -> Option<u32> {
+    let off = |a: i32, b: i32, side: i32| Some(a.abs_diff(b)).filter(|&pixels| pixels <= side.unsigned_abs() / 500 + 1);
+    let across = off(given.left, bounds.left, screen.right)? + off(given.right, bounds.right, screen.right)?;
+    Some(across + off(given.top, bounds.top, screen.bottom)? + off(given.bottom, bounds.bottom, screen.bottom)?)
+}
