@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { describe, it } from "node:test";
 import { assertAccessible, assertFits } from "./support/axe.js";
+import { button, screenOf } from "./support/dumps.js";
 import { useBrowser } from "./support/inspector.js";
 import { hurry, Phone } from "./support/phone.js";
 
@@ -50,6 +51,31 @@ describe("appearance", () => {
       await check();
     });
   }
+
+  for (const width of [390, 900]) {
+    it(`shows the selected node within the window, ${width} pixels wide`, async (t) => {
+      const inspector = await (await open(t, { viewport: { width, height: 720 } })).ready();
+      await inspector.screen.click(await inspector.at(540, 600, 1080));
+      await inspector.details.getByText("Locators", { exact: true }).waitFor();
+      const panel = await inspector.details.boundingBox();
+      assert.ok(panel.y > 720 / 2 && panel.y + panel.height <= 720, JSON.stringify(panel));
+      await inspector.button("Clear the selection").click();
+      assert.ok(await inspector.page.locator("#selected-mark").isHidden());
+    });
+  }
+
+  it("ends a wireframe's label that is cut with an ellipsis", async (t) => {
+    const inspector = await (await open(t)).ready();
+    const pictureOf = async (text, bounds) => {
+      await inspector.type(screenOf(button(text, bounds).replace('clickable="true"', "")));
+      return inspector.screen.screenshot();
+    };
+    // Each word takes a line, so what shows must look just like the text that is cut by hand.
+    for (const [bounds, cut] of [["[0,0][300,60]", "mmmmmm…"], ["[0,0][300,100]", "mmmmmm mmmmmm…"]]) {
+      const [long, short] = [await pictureOf("mmmmmm ".repeat(9), bounds), await pictureOf(cut, bounds)];
+      assert.ok(long.equals(short), bounds);
+    }
+  });
 
   it("remembers the theme that the user picks", async (t) => {
     const inspector = await (await open(t, { colorScheme: "light" })).ready();

@@ -23,13 +23,19 @@ describe("policy without a WebGPU adapter", () => {
     assert.match(await inspector.output.locator(".chosen").innerText(), /\[0,520\]\[1080,716\]/);
     assert.match(await inspector.tree.locator(".chosen").innerText(), /LinearLayout/);
 
+    await assertAccessible(inspector.page);
+  });
+
+  it("lists its alternatives, the likeliest first and none at 0.0%", async (t) => {
+    const inspector = await (await open(t)).ready();
+    await inspector.type(screenOf(button("Send"), button("Send", "[500,0][1000,200]"), button("Help", "[0,900][500,999]")));
+    await inspector.runPolicy("tap Send");
     const shares = (await inspector.policy.locator(".probability").allTextContents()).map(Number.parseFloat);
-    assert.ok(shares.length > 1);
+    assert.ok(shares.length > 1 && shares.at(-1) > 0, String(shares));
     assert.deepEqual(
       shares,
       shares.toSorted((one, other) => other - one),
     );
-    await assertAccessible(inspector.page);
   });
 
   it("drops its answer with the screen, and works without a screenshot", async (t) => {

@@ -20,10 +20,6 @@ describe("linked views", () => {
     await inspector.type(screen);
     return inspector;
   };
-  const pointAt = async (inspector, x, y) => {
-    const { width, height } = await inspector.screen.boundingBox();
-    return { position: { x: (x * width) / 1000, y: (y * height) / 2000 } };
-  };
   const selectedNode = (inspector) => inspector.tree.getByRole("treeitem", { selected: true }).innerText();
 
   it("marks an element in all views, whichever it is pointed at in", async (t) => {
@@ -31,7 +27,7 @@ describe("linked views", () => {
     const ways = [
       () => inspector.lines.filter({ hasText: "Send" }).hover(),
       () => inspector.nodes.filter({ hasText: "Send" }).hover(),
-      async () => inspector.screen.hover(await pointAt(inspector, 300, 300)),
+      async () => inspector.screen.hover(await inspector.at(300, 300)),
     ];
     for (const point of ways) {
       await inspector.button("Clear").hover();
@@ -45,9 +41,9 @@ describe("linked views", () => {
 
   it("reaches the node behind with a second click", async (t) => {
     const inspector = await open(t);
-    await inspector.screen.click(await pointAt(inspector, 300, 1200));
+    await inspector.screen.click(await inspector.at(300, 1200));
     assert.match(await selectedNode(inspector), /Inner/);
-    await inspector.screen.click(await pointAt(inspector, 300, 1200));
+    await inspector.screen.click(await inspector.at(300, 1200));
     assert.match(await selectedNode(inspector), /LinearLayout/);
   });
 
@@ -107,12 +103,45 @@ describe("linked views", () => {
     await inspector.tree.getByRole("treeitem", { selected: true, name: "Send" }).waitFor();
   });
 
+  it("keeps the selection through an edit, but not onto another node or dump", async (t) => {
+    const inspector = await open(t);
+    const selection = inspector.page.locator("#inspector-view [aria-selected=true], #selected-mark:visible");
+    const edit = async (from, to) => {
+      const select = (box, part) => box.setSelectionRange(box.value.indexOf(part), box.value.indexOf(part) + part.length);
+      await inspector.dump.focus();
+      await inspector.dump.evaluate(select, from);
+      await inspector.paste(to);
+    };
+    await inspector.nodes.filter({ hasText: "Send" }).click();
+    await edit("Send", "Post");
+    assert.match(await selectedNode(inspector), /Post/);
+
+    await edit(button("Post", "[100,200][500,400]"), '<node class="android.widget.Switch" bounds="[0,0][9,9]"/>');
+    assert.equal(await inspector.nodes.count(), 5);
+    assert.equal(await selection.count(), 0);
+
+    await inspector.nodes.filter({ hasText: "Inner" }).click();
+    await inspector.paste((await inspector.dump.inputValue()).replace("Inner", "Other"));
+    await inspector.nodes.filter({ hasText: "Other" }).waitFor();
+    assert.equal(await selection.count(), 0);
+    assert.doesNotMatch(await inspector.details.innerText(), /Locators/);
+  });
+
+  it("keeps the tree folded through a change of format, but not for another dump", async (t) => {
+    const inspector = await open(t);
+    await inspector.nodes.filter({ hasText: "LinearLayout" }).locator(".twisty").click();
+    await inspector.chooseFormat("compact");
+    assert.equal(await inspector.nodes.count(), 4);
+    await inspector.type(screen.replace("Send", "Post"));
+    assert.equal(await inspector.nodes.count(), 5);
+  });
+
   it("gives each node of a page source an XPath that finds that node alone", async (t) => {
     const inspector = await (await openPage(t)).ready();
     await inspector.openFiles(sample("basket.xml"));
     const xpaths = [];
     for (let node = await inspector.nodes.count(); node > 0; node--) {
-      const previous = await inspector.details.locator(".subject").elementHandles();
+      const previous = await inspector.details.locator(".locators").elementHandles();
       await inspector.tree.press("ArrowDown");
       await previous[0]?.waitForElementState("hidden");
       xpaths.push(await inspector.details.locator(".locators code").last().textContent());

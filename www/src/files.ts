@@ -1,12 +1,17 @@
 // Files and text that are dropped or pasted anywhere on the page, and which view gets them.
 
+import { kindOf, type FileKind } from "./file-kind";
 import { openFiles, replaceDump } from "./input";
 import { openModel } from "./models/choice";
-import { droppedFolder, looseFiles } from "./models/folder";
+import { droppedFolder, looseFiles, type Folder } from "./models/folder";
 import { isModelFile } from "./models/local";
+import { isOfBase } from "./models/names";
+import { isPiece } from "./pasted";
 import { openEpisode } from "./phone/episodes";
+import { askPruner } from "./pruner/client";
 import { view } from "./state";
 import { byId, isTextField } from "./ui/dom";
+import { toast } from "./ui/toast";
 import { showView } from "./views";
 
 const hints = {
@@ -19,11 +24,33 @@ export function mountFiles(): void {
   mountPasting();
 }
 
-/** A safetensors file is a model wherever it lands, and a ZIP file an episode. */
-export function receiveFiles(files: File[]): void {
-  if (files.some(isModelFile)) return void openModel(looseFiles(files));
-  if (files.some((file) => /\.zip$/i.test(file.name))) showView("phone");
-  void (view.value === "phone" ? openEpisode(files) : openFiles(files));
+/** Hands each file to the part of the page that reads its kind. The only folders that the page takes are models'. */
+export async function receiveFiles(files: File[], folders: Promise<Folder>[] = []): Promise<void> {
+  const hasModel = folders.length > 0 || files.some(isModelFile);
+  const kinds = await Promise.all(files.map((file) => (hasModel ? kindBesideModel(file) : kindOf(file))));
+  const only = (kind: FileKind | "model") => files.filter((_, index) => kinds[index] === kind);
+  const [ofModel, episodes, pictures, dumps] = [only("model"), only("episode"), only("picture"), only("other")];
+
+  const [folder] = ofModel.some(isModelFile) ? [...folders, looseFiles(ofModel)] : folders;
+  if (folder) void openModel(folder);
+  // On the phone's half, a lone file is meant as an episode, and is told why it is none.
+  if (view.value === "phone" && !hasModel && episodes.length === 0) return openEpisode(files);
+  if (dumps.length + pictures.length > 0) {
+    if (episodes.length === 0) showView("inspector");
+    void openFiles(dumps, pictures);
+  }
+  if (episodes.length > 0) {
+    showView("phone");
+    await openEpisode(episodes);
+  }
+}
+
+/** A model comes with settings, logs and notes, none of which may take the place of the open dump. */
+async function kindBesideModel(file: File): Promise<FileKind | "model"> {
+  if (isModelFile(file) || isOfBase(file.name)) return "model";
+  const kind = await kindOf(file);
+  if (kind !== "other" || /\.(xml|uix)$/i.test(file.name)) return kind;
+  return (await askPruner((api) => api.isDump(file)).catch(() => false)) ? "other" : "model";
 }
 
 function mountDropping(): void {
@@ -42,11 +69,13 @@ function mountDropping(): void {
     if (!carriesFiles(event)) return;
     event.preventDefault();
     hint.hidden = true;
-    const files = [...(event.dataTransfer?.files ?? [])];
-    const entry = event.dataTransfer?.items[0]?.webkitGetAsEntry();
-    // The only folder that the page takes is a model's.
-    if (entry?.isDirectory) void openModel(droppedFolder(entry as FileSystemDirectoryEntry));
-    else receiveFiles(files);
+    const [files, folders]: [File[], Promise<Folder>[]] = [[], []];
+    for (const item of event.dataTransfer?.items ?? []) {
+      const [entry, file] = [item.webkitGetAsEntry(), item.getAsFile()];
+      if (entry?.isDirectory) folders.push(droppedFolder(entry as FileSystemDirectoryEntry));
+      else if (file) files.push(file);
+    }
+    void receiveFiles(files, folders);
   });
 }
 
@@ -56,10 +85,13 @@ function mountPasting(): void {
     const files = [...(event.clipboardData?.files ?? [])];
     if (files.length > 0) {
       event.preventDefault();
-      receiveFiles(files);
+      void receiveFiles(files);
     } else if (view.value === "inspector" && !isTextField(event.target)) {
       const text = event.clipboardData?.getData("text/plain");
-      if (text) replaceDump(text);
+      if (!text) return;
+      // Out here a paste cannot be undone, so a stray word must not cost the user their dump.
+      if (isPiece(text)) toast("That is no dump, so nothing was pasted.");
+      else replaceDump(text);
     }
   });
 }

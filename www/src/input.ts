@@ -1,68 +1,65 @@
 // The ways in which a dump and its screenshot arrive. All of them end in `source` and `picture`.
 
-import { batch, signal } from "@preact/signals-core";
+import { batch } from "@preact/signals-core";
+import { keyed } from "./keyed";
 import type { Sample } from "./samples";
-import { dumpsOpened, options, picture, source, suggestedTask, type Picture, type Source } from "./state";
+import { openedSample, opening, options, picture, source, type Opening, type Picture, type Source } from "./state";
 import { messageOf } from "./ui/text";
 import { addressOf } from "./wasm/download";
 
-/** The sample on show, until it is edited or replaced. */
-export const openedSample = signal<Sample | null>(null);
 /** Why the last thing opened could not be used. */
-export const openingError = signal<string | null>(null);
+export const openingError = keyed<string | null>(() => [opening.value, source.value], null);
 
-/** A picture that came with a dump leaves with it; one that was added by itself waits for the next dump. */
-let pictureCameWithDump = false;
-/** Counts changes of the dump, so that a slow sample never overwrites what was pasted meanwhile. */
+/** A picture that was added while none of the user's dumps was open. It is meant for the one that comes next. */
+let early: Picture | null = null;
+/** Counts what the user has given, so that a slow sample or file never overwrites what came after it. */
 let revision = 0;
 
 export function editDump(next: Source): void {
   revision += 1;
-  batch(() => {
-    source.value = next;
-    openedSample.value = null;
-    openingError.value = null;
-  });
+  source.value = next;
 }
 
-export function replaceDump(next: Source, itsPicture: Picture | null = null): void {
+/** `size` is the screen's, where it is known better than from the dump. */
+export function replaceDump(next: Source, itsPicture?: Picture | null, size = ""): void {
+  const waiting = picture.value === early ? early : null;
+  open({ original: next }, itsPicture === undefined ? waiting : itsPicture, size);
+  // Emptying the box is a step on the way to the dump.
+  if (next === "" && itsPicture === undefined) early = waiting;
+}
+
+/** A screenshot and a size are of one dump, so all three change at once. */
+function open(next: Opening, itsPicture: Picture | null, size = ""): void {
+  early = null;
   batch(() => {
-    editDump(next);
-    dumpsOpened.value += 1;
-    // The size that was typed for the last dump would silently cut this one.
-    options.value = { ...options.value, screen: "" };
-    suggestedTask.value = "";
-    if (itsPicture || pictureCameWithDump) picture.value = itsPicture;
-    pictureCameWithDump = itsPicture !== null;
+    opening.value = next;
+    editDump(next.original);
+    picture.value = itsPicture;
+    options.value = { ...options.value, screen: size };
   });
 }
 
 export function clearInput(): void {
-  replaceDump("");
-  picture.value = null;
+  replaceDump("", null);
 }
 
 /** Opens a dump, a screenshot, or one of each. */
-export async function openFiles(files: File[]): Promise<void> {
-  const [image, ...moreImages] = files.filter((file) => file.type.startsWith("image/"));
-  const [dump, ...moreDumps] = files.filter((file) => !file.type.startsWith("image/"));
+export async function openFiles([dump, ...moreDumps]: File[], [image, ...moreImages]: File[]): Promise<void> {
   if (moreImages.length + moreDumps.length > 0) {
     openingError.value = "Open one dump and one screenshot at a time. For a whole folder, use `tapwright prune DIR`.";
     return;
   }
+  const asked = ++revision;
+  const [meantFor, isEarly] = [opening.value, source.value === "" || openedSample.value !== undefined];
+  const read = image && (await readPicture(image.name, image).catch(messageOf));
+  const [opened, error] = typeof read === "string" ? [null, read] : [read, null];
+  if (dump ? asked !== revision : meantFor !== opening.value) return;
 
-  let error: string | null = null;
-  let opened: Picture | null = null;
-  try {
-    if (image) opened = await readPicture(image.name, image);
-  } catch (cause) {
-    error = messageOf(cause);
-  }
   if (dump) {
     replaceDump(dump, opened);
   } else if (opened) {
     picture.value = opened;
-    pictureCameWithDump = false;
+    early = isEarly ? opened : null;
   }
   openingError.value = error;
 }
@@ -75,13 +72,7 @@ export async function openSample(sample: Sample): Promise<void> {
       sample.picture ? fetchSample(sample.picture) : null,
     ]);
     const opened = sample.picture && image ? await readPicture(sample.picture, image) : null;
-    if (asked !== revision) return;
-    batch(() => {
-      picture.value = null;
-      replaceDump(text, opened);
-      openedSample.value = sample;
-      suggestedTask.value = sample.task;
-    });
+    if (asked === revision) open({ original: text, sample }, opened);
   } catch (cause) {
     if (asked === revision) openingError.value = `The sample could not be loaded: ${messageOf(cause)}`;
   }
@@ -96,7 +87,7 @@ async function fetchSample(name: string): Promise<Blob> {
 async function readPicture(name: string, file: Blob): Promise<Picture> {
   const bitmap = await createImageBitmap(file).catch(() => {
     throw new Error(
-      `${name} is not a readable PNG, JPEG or WebP picture. ` +
+      `The file ${name} is not a readable PNG, JPEG or WebP picture. ` +
         "A redirect in PowerShell damages `screencap` output: save it on the phone and use `adb pull`.",
     );
   });

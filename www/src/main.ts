@@ -16,12 +16,13 @@ import { mountSearch } from "./panels/search";
 import { mountTree } from "./panels/tree";
 import { mountPhone } from "./phone/panels";
 import { startPruning } from "./pruner/client";
-import { byId } from "./ui/dom";
+import { byId, startControlsAfresh } from "./ui/dom";
 import { mountIcons } from "./ui/icons";
 import { mountTheme } from "./ui/theme";
 import { mountViews } from "./views";
 
 byId("not-started", HTMLElement).remove();
+startControlsAfresh();
 mountTheme();
 mountIcons();
 mountFiles();

@@ -1,5 +1,7 @@
 // Dumps made for one test.
 
+import { PNG } from "pngjs";
+
 const escape = (text) => text.replace(/[&<"]/g, (character) => `&#${character.charCodeAt(0)};`);
 
 export function button(text, bounds = "[0,0][500,200]") {
@@ -27,4 +29,9 @@ export function hugeDump() {
 /** A file for a picker. */
 export function file(name, content, mimeType = "text/xml") {
   return { name, mimeType, buffer: Buffer.from(content) };
+}
+
+/** A blank picture for a picker. */
+export function screenshot(width, height, name = "shot.png", mimeType = "image/png") {
+  return file(name, PNG.sync.write(new PNG({ width, height }), { filterType: 0, deflateLevel: 1 }), mimeType);
 }

@@ -90,6 +90,13 @@ export class Inspector {
     await this.settled();
   }
 
+  /** Through the "Add screenshot" button, by keyboard. */
+  async addScreenshot(picture) {
+    const [chooser] = await Promise.all([this.page.waitForEvent("filechooser"), this.button("Add screenshot").press("Enter")]);
+    await chooser.setFiles(picture);
+    await this.input.getByText(picture.name).waitFor();
+  }
+
   /** As the browser gets them from a file manager, so folders work too. */
   async drop(...files) {
     const session = await this.page.context().newCDPSession(this.page);
@@ -135,6 +142,12 @@ export class Inspector {
     return [left, top, left + box.width, top + box.height].map((edge) =>
       Math.round((edge * screenWidth) / frame.width),
     );
+  }
+
+  /** A click's or a hover's options for this pixel of a screen this wide. */
+  async at(x, y, screenWidth = 1000) {
+    const scale = (await this.screen.boundingBox()).width / screenWidth;
+    return { position: { x: x * scale, y: y * scale } };
   }
 
   async close() {

@@ -12,6 +12,8 @@ const LONGEST_LABEL: usize = 200;
 #[serde(rename_all = "camelCase")]
 pub struct Report<'a> {
     screen: Size,
+    /// The dump holds only a dialog or a menu, so the screen is larger.
+    screen_is_guessed: bool,
     warnings: &'a [Warning],
     nodes: Vec<Node<'a>>,
     /// Each fate that occurs, once: thousands of nodes share a handful.
@@ -72,6 +74,7 @@ impl<'a> Report<'a> {
         let nodes = trace.nodes.iter().map(&mut node).collect();
         Self {
             screen: dump.screen(),
+            screen_is_guessed: dump.warnings().iter().any(|warning| matches!(warning, Warning::ScreenGuessed(_))),
             warnings: dump.warnings(),
             nodes,
             fates: kinds.into_iter().map(|kind| Verdict::new(kind, &trace.stats)).collect(),

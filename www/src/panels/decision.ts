@@ -1,59 +1,73 @@
-// The policy's answer: the "Action" region, the mark, and the alternatives.
+// The policy's answer: the "Action" region and the alternatives.
 
-import { batch } from "@preact/signals-core";
+import { batch, effect } from "@preact/signals-core";
+import { draft, hasAnswered } from "../asking";
 import { describeAction } from "../policy/describe";
-import type { Action, Choice, Decision } from "../policy/types";
-import { askPruner } from "../pruner/client";
-import { proposed } from "../real/state";
-import { chosen, hovered, selected } from "../state";
+import type { Choice } from "../policy/types";
+import { alternative, answer, chosen, hovered, picked, report, type Answer } from "../state";
 import { byId, element } from "../ui/dom";
 import { percent } from "../ui/text";
+import { describeCover } from "./cover";
 
-export function clearDecision(): void {
-  chosen.value = proposed.value = null;
-  const hint = "A model reads this screen and your task, and marks what it would touch.";
-  fill("whole", element("p", "empty", hint));
-  byId("alternatives", HTMLElement).hidden = true;
-}
-
-/** The reply as far as it is written. */
-export function showDraft(text: string): void {
-  fill("draft", element("pre", "reply draft", text));
-}
-
-export async function showDecision({ reply, action, label, choices }: Decision): Promise<void> {
-  const node = await nodeOf(action);
-  const rows = await Promise.all(choices.map(async (choice) => drawChoice(choice, await nodeOf(choice.action))));
-
-  fill("whole", element("p", "headline", ...describeAction(action, label)), element("pre", "reply", reply));
-  byId("choices", HTMLElement).replaceChildren(...rows);
-  byId("alternatives", HTMLElement).hidden = rows.length === 0;
-  batch(() => {
-    chosen.value = action.element ? { box: action.element, node } : null;
-    selected.value = node;
+export function mountDecision(): void {
+  const region = byId("decision", HTMLElement);
+  effect(() => {
+    // A screen reader would otherwise start the reply again at every token.
+    region.ariaBusy = String(draft.value !== null);
+    region.replaceChildren(...drawAction());
+  });
+  effect(() => {
+    const shown = answer.value;
+    const rows = shown?.decision.choices.filter(isWorthListing).map((choice) => drawChoice(shown, choice)) ?? [];
+    byId("choices", HTMLElement).replaceChildren(...rows.map(({ row }) => row));
+    byId("alternatives", HTMLElement).hidden = rows.length === 0;
+    // Rows are not drawn again when one is picked, since it would lose the keyboard's focus.
+    return effect(() => {
+      for (const { mark } of rows) mark(alternative.value);
+    });
   });
 }
 
-function fill(state: "draft" | "whole", ...parts: HTMLElement[]): void {
-  const region = byId("decision", HTMLElement);
-  // A screen reader would otherwise start the reply again at every token.
-  region.ariaBusy = String(state === "draft");
-  region.replaceChildren(...parts);
-}
+const isWorthListing = ({ probability }: Choice) => percent(probability) !== percent(0);
 
-async function nodeOf({ element: box }: Action): Promise<number | null> {
-  return box ? askPruner((api) => api.nodeAt(box)) : null;
-}
-
-function drawChoice({ call, action, label, probability }: Choice, node: number | null): HTMLElement {
-  const parts = [...describeAction(action, label), " ", element("span", "probability", percent(probability))];
-  const choice = element(node === null ? "div" : "button", "choice", ...parts);
-  choice.title = call;
-  choice.style.setProperty("--share", percent(probability));
-  if (node !== null) {
-    choice.addEventListener("pointerenter", () => (hovered.value = node));
-    choice.addEventListener("pointerleave", () => (hovered.value = null));
-    choice.addEventListener("click", () => (selected.value = node));
+function drawAction(): HTMLElement[] {
+  if (draft.value !== null) return [element("pre", "reply draft", draft.value)];
+  if (!answer.value || !chosen.value) {
+    const hint = hasAnswered.value
+      ? "The last answer was for another screen, task or model. Run the policy again."
+      : "A model reads this screen and your task, and marks what it would touch.";
+    return [element("p", "empty", hint)];
   }
-  return element("li", "", choice);
+  const { action, label, node } = chosen.value;
+  const notes = [
+    alternative.value && "You picked this in place of the model's first choice.",
+    action.point && `The touch lands at pixel ${action.point.join(", ")}.`,
+    describeCover(report.value, node),
+  ].filter(Boolean);
+  return [
+    element("p", "headline", ...describeAction(action, label)),
+    ...(notes.length > 0 ? [element("p", "status", notes.join(" "))] : []),
+    element("pre", "reply", alternative.value?.call ?? answer.value.decision.reply),
+  ];
+}
+
+function drawChoice({ decision, nodes }: Answer, choice: Choice) {
+  const { call, action, label, probability } = choice;
+  const share = element("span", "probability", percent(probability));
+  const button = element("button", "choice", ...describeAction(action, label), " ", share);
+  button.title = call;
+  button.style.setProperty("--share", percent(probability));
+
+  // The model's own choice is no alternative: its row leads back to the whole reply.
+  const itself = JSON.stringify(action) === JSON.stringify(decision.action) ? null : choice;
+  button.addEventListener("pointerenter", () => (hovered.value = nodes.get(choice) ?? null));
+  button.addEventListener("pointerleave", () => (hovered.value = null));
+  button.addEventListener("click", () => {
+    batch(() => {
+      alternative.value = itself;
+      picked.value = undefined;
+    });
+  });
+  const mark = (standing: Choice | null) => (button.ariaPressed = String(standing === itself));
+  return { row: element("li", "", button), mark };
 }

@@ -3,9 +3,9 @@
 import { effect } from "@preact/signals-core";
 import { receiveFiles } from "../files";
 import { fitPicture } from "../geometry";
-import { clearInput, openedSample, openingError, openSample } from "../input";
+import { clearInput, openFiles, openingError, openSample } from "../input";
 import { samples } from "../samples";
-import { picture, refusal, report, sizeIsRefused } from "../state";
+import { openedSample, picture, refusal, report, sizeIsRefused } from "../state";
 import { byId, connectPicker, element } from "../ui/dom";
 import { showNotices } from "../ui/notice";
 import { sentence } from "../ui/text";
@@ -35,29 +35,29 @@ function mountPickers(): void {
   const addPicture = byId("add-picture", HTMLButtonElement);
   const removePicture = byId("remove-picture", HTMLButtonElement);
   connectPicker(byId("open", HTMLButtonElement), byId("files", HTMLInputElement), receiveFiles);
-  connectPicker(addPicture, byId("picture-file", HTMLInputElement), receiveFiles);
+  connectPicker(addPicture, byId("picture-file", HTMLInputElement), (files) => openFiles([], files));
 
   byId("clear", HTMLButtonElement).addEventListener("click", () => {
     clearInput();
     byId("dump", HTMLTextAreaElement).focus();
   });
-  removePicture.addEventListener("click", () => {
-    picture.value = null;
-    addPicture.focus();
-  });
+  removePicture.addEventListener("click", () => (picture.value = null));
   effect(() => {
     const shown = picture.value;
     byId("picture-name", HTMLElement).textContent = shown ? shown.name : "No screenshot";
-    addPicture.hidden = shown !== null;
-    removePicture.hidden = shown === null;
+    const [leaving, coming] = shown ? [addPicture, removePicture] : [removePicture, addPicture];
+    const hadFocus = document.activeElement === leaving;
+    leaving.hidden = true;
+    coming.hidden = false;
+    if (hadFocus) coming.focus();
   });
 }
 
 function showProblems(): void {
-  const screen = report.value?.screen;
-  const shown = picture.value;
+  const [pruned, shown] = [report.value, picture.value];
+  const screen = pruned?.screen;
   const mismatch =
-    screen && shown && !fitPicture(screen, shown).plausible
+    screen && shown && !fitPicture(pruned, shown).plausible
       ? `The screenshot is ${shown.width}×${shown.height} but the dump's screen is ${screen.width}×${screen.height}, ` +
         "so the boxes may not line up. Check that they belong together, or set the size under the screen."
       : null;

@@ -1,5 +1,5 @@
 import { effect, untracked } from "@preact/signals-core";
-import { chosen, dumpsOpened, hovered, matches, selected } from "../state";
+import { chosen, hovered, matches, opening, picked, selected } from "../state";
 import { VirtualList } from "../ui/virtual-list";
 
 export interface Rows {
@@ -28,7 +28,7 @@ export class LinkedList {
     );
     this.listen();
     this.followMarks();
-    dumpsOpened.subscribe(() => (viewport.scrollTop = 0));
+    opening.subscribe(() => (viewport.scrollTop = 0));
   }
 
   reset(length: number): void {
@@ -59,7 +59,7 @@ export class LinkedList {
       this.pointerInside = false;
     });
     this.viewport.addEventListener("click", (event) => {
-      selected.value = nodeUnder(event) ?? selected.value;
+      picked.value = nodeUnder(event) ?? selected.value;
     });
     this.viewport.addEventListener("keydown", (event) => this.move(event));
   }
@@ -96,7 +96,7 @@ export class LinkedList {
     for (let row = Math.max(0, Math.min(start, this.length - 1)); row >= 0 && row < this.length; row += direction) {
       const node = this.rows.nodeAt(row);
       if (node === null || (event.key.startsWith("Arrow") && this.rowOf(node) === current)) continue;
-      selected.value = node;
+      picked.value = node;
       return;
     }
   }

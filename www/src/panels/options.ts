@@ -1,7 +1,7 @@
 // The pruner's options: the format with its switches, and the screen's size.
 
 import { effect } from "@preact/signals-core";
-import { dumpsOpened, options, report, sizeIsRefused } from "../state";
+import { opening, options, report, sizeIsRefused } from "../state";
 import { byId } from "../ui/dom";
 
 export function mountOptions(): void {
@@ -21,7 +21,8 @@ export function mountOptions(): void {
   };
   for (const control of [format, remainNodes, noBounds, screen]) control.addEventListener("change", read);
   read();
-  dumpsOpened.subscribe(() => (screen.value = options.peek().screen));
+  // A new dump also takes away a size that is only half typed.
+  for (const input of [options, opening]) input.subscribe(() => (screen.value = options.peek().screen));
 
   effect(() => {
     screen.ariaInvalid = String(sizeIsRefused.value);

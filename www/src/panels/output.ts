@@ -1,17 +1,25 @@
 // The pruned text.
 
 import { computed, effect } from "@preact/signals-core";
-import { activity, options, refusal, report } from "../state";
+import { activity, pruned } from "../pruner/client";
+import { options, refusal, report } from "../state";
 import { byId } from "../ui/dom";
 import { copyText, downloadFile } from "../ui/export";
 import { drawLine } from "../ui/pruned-line";
+import { describeCover } from "./cover";
 import { LinkedList } from "./linked-list";
 
 export function mountOutput(): void {
   const lines = computed(() => (report.value?.output ? report.value.output.replace(/\n$/, "").split("\n") : []));
   const viewport = byId("lines", HTMLElement);
   const list = new LinkedList(viewport, {
-    draw: (row) => drawLine(lines.value[row] ?? "", row, lines.value.length),
+    draw: (row) => {
+      const line = drawLine(lines.value[row] ?? "", row, lines.value.length);
+      const cover = describeCover(report.value, report.value?.lineNodes[row] ?? null);
+      if (cover) line.title = cover;
+      line.classList.toggle("covered", cover !== null);
+      return line;
+    },
     nodeAt: (row) => report.value?.lineNodes[row] ?? null,
     rowOf: (node) => report.value?.nodes[node]?.line ?? null,
   });
@@ -35,13 +43,17 @@ function mountButtons(): void {
   const copy = byId("copy", HTMLButtonElement);
   const download = byId("download", HTMLButtonElement);
   const output = () => report.value?.output ?? "";
-  copy.addEventListener("click", () => void copyText(output(), "the pruned text"));
-  download.addEventListener("click", () => {
-    const { format } = options.value;
-    const file = new Blob([output()], { type: "text/plain;charset=utf-8" });
-    downloadFile(file, format === "json" ? "screen.json" : `screen.${format}.txt`);
-  });
+  // A large dump's text on show may still be that of the last format.
+  const withOutput = (use: (text: string) => unknown) => () => void pruned().then(() => output() && use(output()));
+  copy.addEventListener("click", withOutput((text) => copyText(text, "the pruned text")));
+  download.addEventListener("click", withOutput(save));
   effect(() => {
     copy.disabled = download.disabled = output() === "";
   });
+}
+
+function save(text: string): void {
+  const { format } = options.value;
+  const file = new Blob([text], { type: "text/plain;charset=utf-8" });
+  downloadFile(file, format === "json" ? "screen.json" : `screen.${format}.txt`);
 }

@@ -1,11 +1,11 @@
 // The boxes over the screenshot, or a wireframe without one.
 
 import { computed, effect, signal } from "@preact/signals-core";
-import { area, fitPicture, holds, pixelAt, place, visiblePart } from "../geometry";
+import { area, fitPicture, holds, pixelAt, place, placeTouch, visiblePart } from "../geometry";
 import { describeAction } from "../policy/describe";
 import type { Box, Fate, Size, TreeNode } from "../pruner/types";
 import { pending } from "../real/state";
-import { chosen, hovered, matches, picture, report, selected } from "../state";
+import { chosen, hovered, matches, picked, picture, report, selected } from "../state";
 import { byId, element } from "../ui/dom";
 import { drawTrail } from "../ui/trail";
 
@@ -24,9 +24,8 @@ const showRemoved = signal(false);
 
 /** The extent of the view, in the dump's pixels. */
 const frame = computed((): Size => {
-  const screen = report.value?.screen;
-  if (screen && picture.value) return fitPicture(screen, picture.value);
-  return screen ?? picture.value ?? { width: 1, height: 1 };
+  if (report.value && picture.value) return fitPicture(report.value, picture.value);
+  return report.value?.screen ?? picture.value ?? { width: 1, height: 1 };
 });
 
 /** The nodes that are on the screen. */
@@ -78,8 +77,9 @@ function drawBoxes(): void {
     byId(id, SVGPathElement).setAttribute("d", outlines.join(""));
   };
   draw("removed-boxes", ({ outcome }) => showRemoved.value && outcome !== "kept");
-  draw("plain-boxes", ({ outcome, node }) => outcome === "kept" && !node.interactive);
-  draw("control-boxes", ({ outcome, node }) => outcome === "kept" && node.interactive);
+  draw("plain-boxes", ({ outcome, node }) => outcome === "kept" && !node.cover && !node.interactive);
+  draw("control-boxes", ({ outcome, node }) => outcome === "kept" && !node.cover && node.interactive);
+  draw("covered-boxes", ({ outcome, node }) => outcome === "kept" && Boolean(node.cover));
   draw("match-boxes", ({ index }) => matches.value.has(index));
 }
 
@@ -93,10 +93,17 @@ function drawWireframeLabels(): void {
     .map((shape) => {
       const label = element("div", shape.node.text ? "" : "described", element("bdi", "", labelOf(shape)));
       label.classList.toggle("centred", shape.node.interactive);
+      label.classList.toggle("covered", isUnderCover(nodes, shape.index));
       place(label, shape.box, frame.value);
       return label;
     });
   byId("wireframe-labels", HTMLElement).replaceChildren(...labels);
+}
+
+/** Whether the node is a covered element, or a label of one. */
+function isUnderCover(nodes: TreeNode[], index: number): boolean {
+  const { cover, line } = nodes[index] ?? {};
+  return Boolean(cover ?? nodes[report.value?.lineNodes[line ?? -1] ?? -1]?.cover);
 }
 
 function boundsOf(node: number | null): Box | null {
@@ -108,7 +115,9 @@ function boundsOf(node: number | null): Box | null {
 function drawChoice(): void {
   const { action, path, look } = pending.value ?? {};
   const field = action?.name === "Type" ? look?.field?.bounds : undefined;
-  drawMark("chosen-mark", chosen.value?.box ?? field ?? null);
+  const box = chosen.value?.action.element ?? field ?? null;
+  drawMark("chosen-mark", box);
+  if (box) placeTouch(byId("chosen-mark", HTMLElement), box, chosen.value?.action.point);
   drawTrail("chosen-trail", path, frame.value);
   const words = action && !action.element && !path ? describeAction(action, null) : [];
   byId("chosen-caption", HTMLElement).replaceChildren(...words);
@@ -139,14 +148,15 @@ function listenToPointer(): void {
     const stack = nodesAt(...pixelAt(event, device, frame.value));
     const depth = stack[0] === lastClicked ? (stack.indexOf(selected.value ?? -1) + 1) % stack.length : 0;
     lastClicked = stack[0];
-    selected.value = stack[depth] ?? null;
+    picked.value = stack[depth] ?? null;
   });
 }
 
-/** The drawn nodes under a pixel: the smallest first, and of two alike the inner one. */
+/** The drawn nodes under a pixel: covered ones last, the smallest first, and of two alike the inner one. */
 function nodesAt(x: number, y: number): number[] {
+  const layer = ({ index }: Shape) => Number(isUnderCover(report.value?.nodes ?? [], index));
   return shapes.value
     .filter(({ box, outcome }) => holds(box, x, y) && (showRemoved.value || outcome === "kept"))
-    .sort((one, other) => area(one.box) - area(other.box) || other.index - one.index)
+    .sort((one, other) => layer(one) - layer(other) || area(one.box) - area(other.box) || other.index - one.index)
     .map(({ index }) => index);
 }

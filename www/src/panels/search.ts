@@ -1,8 +1,8 @@
 // Search over every attribute of every node.
 
 import { effect, signal } from "@preact/signals-core";
-import { askPruner } from "../pruner/client";
-import { matches, report, selected, view } from "../state";
+import { askAboutShown } from "../pruner/client";
+import { matches, picked, report, selected, view } from "../state";
 import { byId, isTextField } from "../ui/dom";
 import { count } from "../ui/text";
 
@@ -21,7 +21,7 @@ export function mountSearch(): void {
   next.addEventListener("click", () => step(1));
   document.addEventListener("keydown", (event) => {
     if (view.value !== "inspector" || isTextField(event.target)) return;
-    if (event.key === "Escape") selected.value = null;
+    if (event.key === "Escape") picked.value = null;
     if (event.key === "/") {
       event.preventDefault();
       field.select();
@@ -30,18 +30,16 @@ export function mountSearch(): void {
   });
 
   effect(() => {
-    const [asked, searched] = [query.value, report.value];
-    if (!asked || !searched) {
-      answeredQuery = "";
-      matches.value = new Set();
-      return;
-    }
-    void askPruner((api) => api.search(asked)).then((found) => {
-      if (asked !== query.value || searched !== report.value) return;
+    const asked = query.value;
+    const show = (found: Iterable<number>) => {
       matches.value = new Set(found);
-      if (asked !== answeredQuery && found[0] !== undefined) selected.value = found[0];
+      const [first] = found;
+      // Only a new query moves the selection: a new dump or format does not.
+      if (asked !== answeredQuery && first !== undefined) picked.value = first;
       answeredQuery = asked;
-    });
+    };
+    if (!asked) show([]);
+    return asked && report.value ? askAboutShown((api) => api.search(asked), show) : undefined;
   });
 
   effect(() => {
@@ -61,5 +59,5 @@ function step(direction: 1 | -1): void {
     direction > 0
       ? (found.find((node) => node > from) ?? found[0])
       : (found.findLast((node) => node < from) ?? found.at(-1));
-  if (target !== undefined) selected.value = target;
+  if (target !== undefined) picked.value = target;
 }

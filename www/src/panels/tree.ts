@@ -2,13 +2,15 @@
 
 import { effect, untracked } from "@preact/signals-core";
 import type { Report } from "../pruner/types";
-import { report, selected } from "../state";
+import { numbering, picked, report, selected } from "../state";
 import { byId, element } from "../ui/dom";
+import { describeCover } from "./cover";
 import { LinkedList } from "./linked-list";
 import { Outline } from "./outline";
 
 export function mountTree(): void {
   const viewport = byId("tree", HTMLElement);
+  const outlines = new WeakMap<object, Outline>();
   let outline = new Outline([]);
   const list = new LinkedList(viewport, {
     draw: (row) => drawNode(report.peek(), outline, outline.rows[row] ?? 0, toggle),
@@ -23,7 +25,10 @@ export function mountTree(): void {
 
   effect(() => {
     const nodes = report.value?.nodes ?? [];
-    outline = new Outline(nodes);
+    // What is folded stays so for as long as the nodes are the same ones.
+    const key = numbering.value ?? {};
+    outline = outlines.get(key) ?? new Outline(nodes);
+    outlines.set(key, outline);
     // The indent narrows in a deep tree, so that the deepest node can still be read.
     viewport.style.setProperty("--levels", String(nodes.reduce((most, node) => Math.max(most, node.depth), 1)));
     list.reset(outline.rows.length);
@@ -45,9 +50,9 @@ export function mountTree(): void {
     const open = outline.isOpen(node);
     if (event.key === "ArrowLeft") {
       if (open) toggle(node);
-      else selected.value = report.value?.nodes[node]?.parent ?? node;
+      else picked.value = report.value?.nodes[node]?.parent ?? node;
     } else if (open !== null) {
-      if (open) selected.value = node + 1;
+      if (open) picked.value = node + 1;
       else toggle(node);
     }
   });
@@ -68,8 +73,9 @@ function drawNode(shown: Report | null, outline: Outline, index: number, toggle:
   if (node.id) name.append(" ", element("span", "dim", `#${node.id}`));
 
   const row = element("div", `row node ${fate.outcome}`, twisty, name);
+  if (node.cover) row.append(element("span", "tag covered", "covered"));
   if (fate.outcome !== "kept") row.append(element("span", `tag ${fate.outcome}`, fate.label));
-  row.title = fate.explanation;
+  row.title = [fate.explanation, describeCover(shown, index)].join(" ").trim();
   row.role = "treeitem";
   row.ariaLevel = String(node.depth + 1);
   row.ariaExpanded = open === null ? null : String(open);

@@ -1,6 +1,6 @@
 // What the `nano` and `vlm` bundles export: see `web/src/nano.rs` and `web/src/vlm.rs`.
 
-import type { Box } from "../pruner/types";
+import type { Box, Point } from "../pruner/types";
 
 export type Backend = "cpu" | "webgpu";
 
@@ -8,6 +8,7 @@ export interface Action {
   name: string;
   /** In pixels. */
   element?: Box | null;
+  point?: Point;
   text?: string;
   direction?: string;
   dist?: string;

@@ -1,16 +1,25 @@
 // Keeps `report` in step with `source` and `options`, and asks the pruner's worker about the current dump.
 
-import { batch, effect } from "@preact/signals-core";
+import { computed, effect, signal } from "@preact/signals-core";
 import { proxy, type Remote } from "comlink";
-import { activity, hovered, options, refusal, report, selected, source, type Source } from "../state";
+import { isSameKey } from "../keyed";
+import { isPruned, opening, options, pruning, pruningKey, source, type Opening } from "../state";
 import { messageOf } from "../ui/text";
 import type { Progress } from "../wasm/download";
 import { LazyWorker } from "../wasm/lazy-worker";
-import type { Options, Report } from "./types";
+import type { Report, TreeNode } from "./types";
 import type { PrunerWorker } from "./worker";
 
+const isBeingBuilt = signal(false);
+
+/** What the pruner is doing while its answer is out of date. */
+export const activity = computed(() => {
+  if (isPruned.value) return null;
+  return isBeingBuilt.value ? "The pruner is still being built. It will start by itself." : "Pruning…";
+});
+
 const onProgress = ({ stage }: Progress) => {
-  if (stage === "building") activity.value = "The pruner is still being built. It will start by itself.";
+  isBeingBuilt.value = stage === "building";
 };
 const worker = new LazyWorker<PrunerWorker>("pruner-worker.js", (api) => api.load(proxy(onProgress)));
 
@@ -19,44 +28,53 @@ export function askPruner<T>(use: (api: Remote<PrunerWorker>) => Promise<T>): Pr
   return worker.call(use);
 }
 
-/** The newest input. Changes made while the worker is busy replace one another. */
-let waiting: [Source, Options] | undefined;
+/**
+ * For an effect: asks about the dump on show, and hands over the answer unless the effect has run again by then.
+ * While the worker holds another dump than the views do, it waits. Return its result from the effect.
+ */
+export function askAboutShown<T>(ask: (api: Remote<PrunerWorker>) => Promise<T>, use: (answer: T) => void): () => void {
+  let isWanted = true;
+  if (isPruned.value) void askPruner(ask).then((answer) => isWanted && use(answer));
+  return () => (isWanted = false);
+}
+
 let working: Promise<void> | undefined;
 
 export function startPruning(): void {
   effect(() => {
-    waiting = [source.value, options.value];
-    working ??= work().finally(() => (working = undefined));
+    pruningKey();
+    // Outside the effect, which would otherwise follow whatever the work reads.
+    working ??= Promise.resolve().then(work);
   });
 }
 
 /** Resolves once `report` describes the current input. */
 export async function pruned(): Promise<void> {
-  await working;
+  while (working) await working;
 }
 
+/** Changes that are made while the worker is busy replace one another. */
 async function work(): Promise<void> {
-  activity.value = "Pruning…";
-  while (waiting) {
-    const [dump, settings] = waiting;
-    waiting = undefined;
-    try {
-      show(dump === "" ? null : await askPruner((api) => api.inspect(dump, settings)), null);
-    } catch (error) {
-      show(null, messageOf(error));
-    }
+  for (;;) {
+    const [key, dump, settings] = [pruningKey(), source.value, options.value];
+    const result = dump === "" ? null : await askPruner((api) => api.inspect(dump, settings)).catch(messageOf);
+    if (!isSameKey(key, pruningKey())) continue;
+    const [report, refusal] = typeof result === "string" ? [null, result] : [result, null];
+    working = undefined;
+    pruning.value = { key, report, refusal, numbering: numberingOf(report) };
+    return;
   }
-  activity.value = null;
 }
 
-function show(next: Report | null, error: string | null): void {
-  // The dump has changed meanwhile: this answer would flash past, beside a picture that is not its own.
-  if (waiting) return;
-  batch(() => {
-    // With the same nodes it is the same screen, edited or in another format, and the selection still holds.
-    if (next?.nodes.length !== report.peek()?.nodes.length) selected.value = null;
-    hovered.value = null;
-    report.value = next;
-    refusal.value = error;
-  });
+/** Of the last dump that could be read: an edit often passes through text that cannot. */
+let numbered: { opening?: Opening; nodes: TreeNode[] } = { nodes: [] };
+
+function numberingOf(report: Report | null): object {
+  if (!report) return numbered;
+  const { nodes } = report;
+  const isInPlace = (node: TreeNode, index: number) =>
+    node.parent === nodes[index]?.parent && node.class === nodes[index].class;
+  const holds = numbered.opening === opening.value && numbered.nodes.length === nodes.length;
+  if (!holds || !numbered.nodes.every(isInPlace)) numbered = { opening: opening.value, nodes };
+  return numbered;
 }

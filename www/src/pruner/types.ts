@@ -20,6 +20,8 @@ export interface Options {
 
 export interface Report {
   screen: Size;
+  /** Whether the dump holds only a dialog or a menu, so that the screen is larger than `screen`. */
+  screenIsGuessed: boolean;
   warnings: string[];
   /** In document order, so that a node's descendants follow it. */
   nodes: TreeNode[];
@@ -50,6 +52,8 @@ export interface TreeNode {
   /** An index into `Report.fates`. */
   fate: number;
   line: number | null;
+  /** Set on an element that no touch can reach. `by` is the node on top, where that is known. */
+  cover: { by: number | null } | null;
 }
 
 export interface Fate {

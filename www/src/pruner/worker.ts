@@ -20,6 +20,8 @@ function textOf(file: Blob): Promise<string> {
   return readText(file);
 }
 
+const asJson = (screen: string): Options => ({ format: "json", remainNodes: false, noBounds: false, screen });
+
 const api = {
   async load(onProgress: (progress: Progress) => void) {
     const [module] = await download(filesOf("pruner"), { waitForBuild: true, onProgress });
@@ -37,12 +39,21 @@ const api = {
   read(xml: string, screen: string): Reading | string {
     let other: Inspection | undefined;
     try {
-      other = pruner().Inspection.fromText(xml, { format: "json", remainNodes: false, noBounds: false, screen });
+      other = pruner().Inspection.fromText(xml, asJson(screen));
       return JSON.parse(other.report().output) as Reading;
     } catch (error) {
       return (error as Error).message;
     } finally {
       other?.free();
+    }
+  },
+
+  async isDump(file: Blob): Promise<boolean> {
+    try {
+      pruner().Inspection.fromText(await textOf(file), asJson("")).free();
+      return true;
+    } catch {
+      return false;
     }
   },
 

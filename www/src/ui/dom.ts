@@ -22,8 +22,13 @@ export function isTextField(target: EventTarget | null): boolean {
   return target instanceof HTMLTextAreaElement || (target instanceof HTMLInputElement && target.type !== "checkbox");
 }
 
+/** After Back or a reload, a browser would put old values into the controls, late and without an event. */
+export function startControlsAfresh(): void {
+  for (const control of document.querySelectorAll("input, select, textarea")) control.setAttribute("autocomplete", "off");
+}
+
 /** Makes `button` open the hidden file input `picker`. */
-export function connectPicker(button: HTMLElement, picker: HTMLInputElement, use: (files: File[]) => void): void {
+export function connectPicker(button: HTMLElement, picker: HTMLInputElement, use: (files: File[]) => unknown): void {
   button.addEventListener("click", () => picker.click());
   picker.addEventListener("change", () => {
     use([...(picker.files ?? [])]);

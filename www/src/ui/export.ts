@@ -1,8 +1,7 @@
 // Getting text and files out of the page.
 
-import { byId, element } from "./dom";
-
-let toastTimer: number | undefined;
+import { element } from "./dom";
+import { toast } from "./toast";
 
 export async function copyText(text: string, what: string): Promise<void> {
   try {
@@ -19,11 +18,4 @@ export function downloadFile(file: Blob, fileName: string): void {
   link.download = fileName;
   link.click();
   URL.revokeObjectURL(link.href);
-}
-
-function toast(message: string): void {
-  const box = byId("toast", HTMLElement);
-  box.textContent = message;
-  clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => box.replaceChildren(), 2500);
 }

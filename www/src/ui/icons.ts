@@ -40,7 +40,7 @@ export function mountIcons(): void {
   createIcons({ icons: { ...shared, ...inspector, ...phone } });
 }
 
-const icons = { copy: Copy, error: CircleAlert, pause: Pause, play: Play, warning: TriangleAlert };
+const icons = { close: X, copy: Copy, error: CircleAlert, pause: Pause, play: Play, warning: TriangleAlert };
 
 export function icon(name: keyof typeof icons): SVGElement {
   return createElement(icons[name], { class: "lucide", "aria-hidden": "true" });
