@@ -28,5 +28,7 @@ mod ui;
 
 pub use baselines::{Noop, Random};
 pub use expert::Expert;
+#[doc(hidden)]
+pub use os::Mishap;
 pub use phone::SimPhone;
 pub use tasks::{Seeds, Split, Template, UnknownSplit, Unrecognised, recognise};

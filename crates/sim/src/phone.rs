@@ -1,5 +1,7 @@
 //! The simulator as a [`Phone`] and an [`Environment`].
 
+mod onlooker;
+
 use tapwright_agent::{Action, Environment, Fault, Observation, Phone, Screenshot, Task};
 use tapwright_screen::{Dump, Size};
 

@@ -17,15 +17,18 @@ pub struct Device {
     pub screen: Screen,
     /// Why the last action did nothing, where a real phone's driver would know that too.
     pub no_effect: Option<String>,
+    /// Whether the last action was a tap that got lost.
+    pub dropped_tap: bool,
 }
 
 impl Device {
     pub fn new(mut system: System) -> Self {
-        Self { screen: Screen::of(&mut system), system, no_effect: None }
+        Self { screen: Screen::of(&mut system), system, no_effect: None, dropped_tap: false }
     }
 
     pub fn act(&mut self, action: &Action) {
         self.no_effect = None;
+        self.dropped_tap = false;
         if !action.reaches_the_phone() {
             return;
         }
@@ -36,7 +39,7 @@ impl Device {
         self.system.toast = None;
 
         match action {
-            Action::Tap { .. } if self.system.mishaps.drops_tap() => {}
+            Action::Tap { .. } if self.system.mishaps.drops_tap() => self.dropped_tap = true,
             Action::Tap { element } => self.touch_at(element.centre(), false),
             Action::LongPress { element } => self.touch_at(element.centre(), true),
             Action::DoubleTap { element } => {

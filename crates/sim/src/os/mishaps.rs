@@ -9,6 +9,17 @@ pub const WAIT_TIME: u32 = 3000;
 
 const MOST_OF_A_KIND: u8 = 2;
 
+/// Bad luck that a person could take for a fault of the simulator.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mishap {
+    /// The last action was a tap, and the phone ignored it.
+    DroppedTap,
+    /// The page shows a spinner until more time has passed.
+    Loading,
+    /// A dialog that nobody asked for covers the page.
+    PopUp,
+}
+
 #[derive(Clone)]
 pub struct Mishaps {
     dice: Dice,

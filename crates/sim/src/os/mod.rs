@@ -16,6 +16,7 @@ mod world;
 pub use app::{App, AppInfo};
 pub use context::Context;
 pub use input::Device;
+pub use mishaps::Mishap;
 pub use people::{Person, phone_number};
 pub use records::{Change, Id, Records};
 pub use surroundings::Surroundings;
