@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { cpSync, mkdtempSync, readFileSync, rmSync, utimesSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { after, before, describe, it } from "node:test";
@@ -7,6 +7,7 @@ import { assertAccessible } from "./support/axe.js";
 import { sample, tapwright } from "./support/environment.js";
 import { useBrowser } from "./support/inspector.js";
 import { Models } from "./support/models.js";
+import { Phone } from "./support/phone.js";
 
 const task = "open the Wi-Fi settings";
 
@@ -41,13 +42,42 @@ describe("a checkpoint of a training run", () => {
     assert.ok(Math.abs((await check(inspector, "nano")) - own) > 5);
   });
 
-  it("is taken from a run's whole folder, and then plays the live phone", async (t) => {
+  it("is taken from a run's whole folder, and then plays the simulated phone", async (t) => {
     const inspector = await (await open(t)).ready();
     await inspector.drop(run);
-    await model(inspector, "weights.safetensors");
+    await model(inspector, "run/weights.safetensors");
     await check(inspector, run);
-    await inspector.page.getByRole("link", { name: "Live phone" }).click();
+    await inspector.page.getByRole("link", { name: "Simulated phone" }).click();
     assert.equal(await inspector.page.getByRole("combobox", { name: "Policy" }).inputValue(), "model");
+  });
+
+  it("is named after its folder, and by when it was saved", async (t) => {
+    const inspector = await (await open(t, { locale: "en-GB", timezoneId: "UTC" })).ready();
+    for (const [name, day] of [["first/sft", "03"], ["second/sft", "04"]]) {
+      const weights = path.join(folder, name, "weights.safetensors");
+      cpSync(path.join(run, "weights.safetensors"), weights);
+      utimesSync(weights, 0, new Date(`2026-02-${day}T10:00:00Z`));
+      await inspector.drop(path.dirname(weights));
+      await inspector.policy.getByText(`Saved ${day}/02/2026, 10:00:00`).waitFor();
+      await model(inspector, "sft/weights.safetensors");
+    }
+  });
+
+  it("is refused if half of it is zeros, with a notice that goes at the next step in either view", async (t) => {
+    const inspector = await (await open(t)).ready();
+    const [models, phone] = [new Models(inspector), new Phone(inspector)];
+    const buffer = readFileSync(path.join(run, "weights.safetensors"));
+    const file = { name: "weights.safetensors", mimeType: "", buffer: buffer.fill(0, buffer.length >> 1) };
+    const show = (name) => inspector.page.getByRole("link", { name }).click();
+    for (const goOn of [() => show("Inspector").then(() => inspector.runPolicy(task)), () => phone.press("Step")]) {
+      await show("Simulated phone");
+      await phone.settled();
+      await models.pick("Choose files", file);
+      await models.refused(/damaged/);
+      await goOn();
+      assert.equal(await inspector.page.locator(".model .notice").count(), 0);
+      await model(inspector, "nano");
+    }
   });
 
   it("is refused with the cause if it is no model, and the one in use stays", async (t) => {

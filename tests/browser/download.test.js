@@ -152,6 +152,44 @@ describe("a model from the hub", () => {
     await models.inUse(`${name} with smolvlm-adapter`);
   });
 
+  it("goes on through a damaged file, a second press and a second tab, and is fetched once", async (t) => {
+    const { hub, inspector, models } = await open(t);
+    const asked = new Promise((resolve) => (hub.sendWeights = (...sending) => resolve(sending)));
+    await models.choose("Download");
+    const [response, content] = await asked;
+    const isDownloading = () => models.panel.getByText(/^Downloading SmolVLM/).waitFor();
+
+    await models.pick("Choose files", { name: "cut.safetensors", mimeType: "", buffer: content.subarray(0, 100) });
+    await models.panel.getByRole("alert").filter({ hasText: "could not be loaded" }).waitFor();
+    await isDownloading();
+    await models.choose("Download");
+    await isDownloading();
+
+    const tab = await inspector.page.context().newPage();
+    await tab.goto(inspector.page.url());
+    const other = new Models({ page: tab });
+    await other.choose("Download");
+    await other.panel.getByText("another tab").waitFor();
+
+    response.end(content);
+    for (const each of [models, other]) await each.inUse(name);
+    assert.equal(hub.requests.filter((address) => address.endsWith("model.safetensors")).length, 1);
+  });
+
+  it("is stored for later if another model is chosen meanwhile", async (t) => {
+    const { hub, inspector, models } = await open(t);
+    const asked = new Promise((resolve) => (hub.sendWeights = (...sending) => resolve(sending)));
+    await models.choose("Download");
+    const [response, content] = await asked;
+    await inspector.drop(tinyModel);
+    await models.inUse("smolvlm");
+    response.end(content);
+    await models.cancel.waitFor({ state: "hidden" });
+    await models.inUse("smolvlm");
+    await models.choose(`Use ${name}`);
+    await models.inUse(name);
+  });
+
   it("is offered for an adapter that comes alone", async (t) => {
     const { hub, inspector, models } = await open(t);
     await inspector.drop(tinyAdapter);

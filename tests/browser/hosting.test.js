@@ -28,7 +28,7 @@ async function assertWorks(inspector) {
 }
 
 async function assertPhoneWorks(inspector) {
-  await inspector.page.getByRole("link", { name: "Live phone" }).click();
+  await inspector.page.getByRole("link", { name: "Simulated phone" }).click();
   const phone = new Phone(inspector);
   await phone.reply.or(phone.alert).first().waitFor();
   assert.deepEqual(await phone.alert.allTextContents(), []);
@@ -80,6 +80,19 @@ describe("on a plain static host", () => {
     const second = await visit(host.address("/a%20b/index.html?from=bookmark"));
     await assertWorks(second);
     assert.deepEqual([...first.faults, ...second.faults], []);
+  });
+
+  it("tries its copy again after the host was gone in the first seconds", async (t) => {
+    const host = await Host.start(t, { "/": dist() });
+    const visit = await visitor(t, []);
+    const first = await (await visit(host.address("/"))).ready();
+    host.stop();
+    await notStored(first.page);
+    await host.start();
+    await stored(first.page);
+    host.stop();
+    await first.page.reload();
+    await assertWorks(first);
   });
 
   it("stores the WebGPU bundle where there is a GPU, and the adb code only where there is WebUSB", async (t) => {
@@ -134,7 +147,7 @@ describe("on a plain static host", () => {
     host.alter = (name, content) => (isLate(name) ? String(content).replace("release two", "release one") : content);
     const second = await visit(host.address("/"));
     await notStored(second.page);
-    await second.page.getByRole("link", { name: "Live phone" }).click();
+    await second.page.getByRole("link", { name: "Simulated phone" }).click();
     assert.match(await second.page.getByRole("alert").innerText(), /Reload the page/);
     assert.deepEqual([...second.releases], ["two"]);
 

@@ -16,7 +16,7 @@ describe("the two views", () => {
     const output = await inspector.outputText();
     assert.ok(!requested(inspector, "phone"));
 
-    await page.getByRole("link", { name: "Live phone" }).click();
+    await page.getByRole("link", { name: "Simulated phone" }).click();
     await phone.reply.waitFor();
     await phone.press("Wait");
     assert.ok(requested(inspector, "pkg/phone") && !requested(inspector, "nano") && !requested(inspector, "model"));
@@ -25,14 +25,14 @@ describe("the two views", () => {
     await page.goBack();
     await inspector.ready();
     assert.equal(await inspector.outputText(), output);
-    await page.getByRole("link", { name: "Live phone" }).click();
+    await page.getByRole("link", { name: "Simulated phone" }).click();
     await phone.screen.waitFor();
     await phone.settled();
     assert.equal(await phone.stepCount(), 1);
   });
 });
 
-describe("the live phone", () => {
+describe("the simulated phone", () => {
   const open = usePhone();
 
   it("lists every template under its app, with what sets it apart", async (t) => {
@@ -142,15 +142,77 @@ describe("the live phone", () => {
     assert.equal(await phone.stepCount(), 2);
   });
 
-  it("says why its bundle could not be had, and starts at the next try", async (t) => {
+  it("starts the task that was asked for once its seed is corrected", async (t) => {
+    const phone = await open(t, { hash: "#phone?task=notes.add&seed=four" });
+    assert.match(await phone.alert.innerText(), /seed must be a whole number/);
+    await phone.seed.fill("4");
+    await phone.press("Start");
+    assert.equal(await phone.instruction.inputValue(), playNatively("notes.add", 4).index.instruction);
+
+    await phone.seed.fill("five");
+    await phone.template.selectOption("contacts.add");
+    await phone.alert.waitFor();
+    await phone.seed.fill("5");
+    await phone.press("Start");
+    assert.equal(await phone.instruction.inputValue(), playNatively("contacts.add", 5).index.instruction);
+  });
+
+  it("shows the whole of a long instruction, at any width", async (t) => {
+    const phone = await open(t);
+    await phone.template.selectOption("across.settle_in");
+    await phone.settled();
+    assert.ok((await phone.instruction.inputValue()).length > 200);
+    for (const width of [1440, 390]) {
+      await phone.page.setViewportSize({ width, height: 720 });
+      await phone.page.waitForFunction((box) => box.scrollHeight <= box.clientHeight, await phone.instruction.elementHandle());
+    }
+  });
+
+  it("runs at a double click on Run", async (t) => {
+    const phone = await open(t);
+    await phone.button("Run").dblclick({ delay: 30 });
+    assert.ok(await phone.button("Pause").isVisible());
+    await phone.rows.nth(2).waitFor();
+  });
+
+  for (const [seed, says] of [[10, /Simulated delay.*Press Wait/], [13, /Simulated.*dropped that tap.*Tap again/]]) {
+    it(`says that its bad luck on seed ${seed} is simulated, and what to do`, async (t) => {
+      const { steps } = playNatively("contacts.add", seed).index;
+      const isRetry = ({ action }, at) => JSON.stringify(action) === JSON.stringify(steps[at - 1]?.action);
+      const struck = steps.findIndex((step, at) => (seed === 10 ? step.action.name === "Wait" : isRetry(step, at)));
+      assert.ok(struck > 0);
+      const phone = await open(t, { init: hurry, hash: `#phone?task=contacts.add&seed=${seed}` });
+      const notice = phone.region("Phone").getByText(says);
+      for (let taken = 1; taken <= struck + 1; taken++) {
+        await phone.stepTo(taken);
+        assert.equal(await notice.isVisible(), taken === struck, `after step ${taken}`);
+      }
+    });
+  }
+
+  it("ends a loop as a failure, even with the task done", async (t) => {
+    const phone = await open(t, { init: hurry });
+    await phone.runToEnd();
+    await phone.press("Undo");
+    for (let presses = 0; presses < 4; presses++) await phone.press("Home");
+    assert.equal(await phone.ended(), "Failure · reward 0");
+    assert.match(await phone.region("Reply").innerText(), /stopped in a loop after \d+ steps\. Only an episode that finishes/);
+    const saved = await phone.save();
+    assert.deepEqual([saved.index.ended, saved.index.reward], ["loop", 0]);
+    await phone.open(saved);
+    assert.match(await phone.region("Replay").innerText(), /stopped in a loop/);
+  });
+
+  it("says why its bundle could not be had, and starts the same task at the next try", async (t) => {
     let missing = true;
     const intercept = (name, response) => missing && name.startsWith("pkg/phone") && response.writeHead(404).end();
-    const phone = await open(t, { intercept });
+    const phone = await open(t, { intercept, hash: "#phone?task=notes.add&seed=4" });
     assert.match(await phone.alert.innerText(), /pkg\/phone.*could not be downloaded \(HTTP 404\)/);
     missing = false;
     await phone.press("Start");
     await phone.reply.waitFor();
     assert.equal(await phone.alert.count(), 0);
+    assert.equal(await phone.instruction.inputValue(), playNatively("notes.add", 4).index.instruction);
   });
 
   it("lets another policy play while the model's bundle is still being built", async (t) => {

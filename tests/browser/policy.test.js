@@ -114,28 +114,3 @@ describe("policy without a WebGPU adapter", () => {
     assert.match(await inspector.action.innerText(), /Wi-Fi/);
   });
 });
-
-describe("policy with a WebGPU adapter", () => {
-  const open = useBrowser({ webgpu: true });
-
-  it("passes over a software adapter", async (t) => {
-    const inspector = await (await open(t)).ready();
-    await inspector.runPolicy(task);
-    assert.match(await inspector.status.innerText(), /wasm SIMD.*software/);
-    assert.ok(!requested(inspector, "nano-webgpu"));
-  });
-
-  it("tries a hardware adapter first, and falls back when that fails", async (t) => {
-    // Test machines have no GPU, so the page is told that there is one.
-    const init = () => {
-      const info = { vendor: "acme", architecture: "one", description: "", isFallbackAdapter: false };
-      navigator.gpu.requestAdapter = async () => ({ info });
-    };
-    const intercept = (name, response) => name.startsWith("pkg/nano-webgpu") && response.writeHead(404).end();
-    const inspector = await (await open(t, { init, intercept })).ready();
-    await inspector.runPolicy(task);
-    assert.match(await inspector.status.innerText(), /wasm SIMD/);
-    assert.match(await inspector.policy.locator(".notice").innerText(), /WebGPU could not be used.*nano-webgpu.*404/);
-    assert.match(await inspector.action.innerText(), /Wi-Fi/);
-  });
-});

@@ -67,6 +67,16 @@ describe("a pretrained model from the user's files", () => {
     await assertActsAs(inspector, adapted);
   });
 
+  it("takes a model's folder and its adapter's in one drop, but not two models", async (t) => {
+    const inspector = await (await open(t, { init: recordSteps })).ready();
+    const models = new Models(inspector);
+    await inspector.drop(tinyAdapter, tinyModel);
+    await models.inUse("smolvlm with smolvlm-adapter");
+    await assertActsAs(inspector, actNatively(tinyModel, "--adapter", tinyAdapter));
+    await inspector.drop(tinyModel, copyOf(tinyModel, "twin"));
+    await models.refused(/Give one model/);
+  });
+
   it("is found in the hub's cache, whose links the browser hides", async (t) => {
     const inspector = await (await open(t, { init: recordSteps })).ready();
     const models = new Models(inspector);
@@ -121,11 +131,11 @@ describe("a pretrained model from the user's files", () => {
     assert.match(await inspector.policy.locator(".notice.warning").innerText(), /leaves out the screen's list/);
   });
 
-  it("plays the live phone under its own name when asked to, and yields to the user", async (t) => {
+  it("plays the simulated phone under its own name when asked to, and yields to the user", async (t) => {
     const halt = new Halt();
     const { inspector, page } = await withTinyModel(open(t, { intercept: halt.intercept }));
     const phone = new Phone(inspector);
-    await page.getByRole("link", { name: "Live phone" }).click();
+    await page.getByRole("link", { name: "Simulated phone" }).click();
     await phone.lines.first().waitFor();
     assert.equal(await phone.policy.locator(":checked").textContent(), "smolvlm");
     assert.ok(await phone.button("Cancel").isHidden());

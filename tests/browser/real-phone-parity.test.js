@@ -49,6 +49,7 @@ describe("a phone on USB ends up as it does under the native program", () => {
           app,
           apps: index.apps,
           history: script.slice(0, step).map(({ action }) => action),
+          told: index.steps.slice(0, step).map(({ no_effect }) => no_effect ?? null),
         },
       );
     }
@@ -74,6 +75,7 @@ describe("a phone on USB ends up as it does under the native program", () => {
       call("Note", 'message="$(input keyevent 3)"'),
       call("Launch", 'app="x; input keyevent 3"'),
       call("Home"),
+      type("into no field"),
     ], []);
     assert.equal(await phone.steps.nth(5).locator("bdi").textContent(), hostile[1]);
     assert.equal(await phone.page.locator("img[src=x]").count(), 0);
@@ -81,7 +83,7 @@ describe("a phone on USB ends up as it does under the native program", () => {
 
   it("with ASCII alone, on a turned foldable whose size is overridden", async (t) => {
     const flags = ["no-adb-keyboard", "foldable", "size-override", "rotation"].flatMap((name) => ["--fault", name]);
-    const phone = await check(t, [...hostile, "", "a b%".repeat(3) + "c".repeat(450), hostile[1]].map(type), flags);
+    const phone = await check(t, [...hostile, "Zoë", "", "a b%".repeat(3) + "c".repeat(450), hostile[1]].map(type), flags);
     assert.match(await phone.sim.dump(), /text="\$\(input keyevent 3\) `input keyevent 3`; &amp; \|/);
   });
 });

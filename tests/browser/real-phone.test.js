@@ -239,7 +239,21 @@ describe("a task on a phone on USB", () => {
     });
   }
 
-  it("says what unplugging in the middle of typing has left, and mends it at the next connection", async (t) => {
+  it("does not touch a point whose pixels have changed under the same dump", async (t) => {
+    const phone = await open(t, { script: [step("Tap", { element: [200, 700, 200, 700] })] });
+    await phone.connect();
+    await phone.start();
+    // As a map that has moved: the next screenshot is decoded upside down.
+    await phone.page.evaluate(() => {
+      const decode = createImageBitmap;
+      window.createImageBitmap = (file) => decode(file, { imageOrientation: "flipY" });
+    });
+    await phone.confirm();
+    await phone.says("had changed, so that step was not carried out");
+    assert.deepEqual(phone.cable.actions, []);
+  });
+
+  it("says what unplugging in the middle of typing has left, and mends it at the next visit", async (t) => {
     const phone = await aboutToType(t, "Zoë");
     const keyboard = () => phone.sim.shell("settings get secure default_input_method");
     const usual = await keyboard();
@@ -248,6 +262,7 @@ describe("a task on a phone on USB", () => {
     await phone.says(/unplugged.*left with ADBKeyboard.*carried out in part/);
     await phone.says("No phone");
     assert.match(await keyboard(), /AdbIME/);
+    await phone.page.reload();
     await phone.connect();
     assert.equal(await keyboard(), usual);
     await phone.cable.unplug();
@@ -258,8 +273,52 @@ describe("a task on a phone on USB", () => {
     const phone = await aboutToType(t, "Zoë", ["--fault", "no-adb-keyboard"]);
     const before = await phone.sim.dump();
     await phone.confirm();
-    await phone.says(/Cannot type “Zoë”: without ADBKeyboard/);
+    await phone.says(/Nothing was typed: without ADBKeyboard.* not 'ë'/);
     assert.equal(await phone.sim.dump(), before);
+  });
+
+  it("does not list as done what did nothing, and tells the model", async (t) => {
+    const script = [step("Launch", { app: "Nowhere" }), step("Unreadable", { cause: "no call" }), step("Type", { text: "hi" })];
+    const phone = await started(t, [...script, step("Back")]);
+    await phone.confirmAll();
+    assert.deepEqual(await phone.steps.locator(".verb").allTextContents(), ["Back", "Finish"]);
+    assert.deepEqual(await phone.undone.locator(".verb").allTextContents(), ["Launch", "Unreadable", "Type"]);
+    assert.deepEqual((await phone.questions()).at(-1).told, [
+      'no app is called "Nowhere", so none was opened; Launch also takes a package',
+      null,
+      "no text field has the focus, so nothing was typed",
+      null,
+    ]);
+  });
+
+  it("touches the point of the alternative that the user picked, and tells the model of that one", async (t) => {
+    const choice = (action, label, probability) => ({ call: label, action, label, probability });
+    const other = { name: "Tap", element: [400, 600, 900, 800], point: [450, 620] };
+    const swipe = { name: "Swipe", direction: "up", dist: "short" };
+    const choices = [choice(tap.action, "First", 0.5), choice(other, "Second", 0.3), choice(swipe, null, 0.2)];
+    const phone = await started(t, Array(3).fill({ ...tap, choices }));
+    const pick = (name) => phone.page.getByRole("region", { name: "Top alternatives" }).getByRole("button", { name }).click();
+    for (const [number, name] of [[2, "Second"], [3, "Swipe"], [4, null]]) {
+      if (name) await pick(name);
+      await phone.confirm();
+      await phone.proposes(number);
+    }
+    assert.deepEqual(phone.cable.actions.map((it) => /^input (swipe|tap \d+ \d+)/.exec(it)[1]), ["tap 450 620", "swipe", "tap 200 700"]);
+    assert.deepEqual((await phone.questions()).at(-1).history, [other, swipe, tap.action]);
+  });
+
+  it("lets go of a phone in the middle of a command that hangs, with no error", async (t) => {
+    const phone = await open(t);
+    await phone.connect();
+    await phone.sim.shell("sim fault hang");
+    const before = phone.cable.commands.length;
+    await phone.press("Capture");
+    while (phone.cable.commands.length === before) await sleep(20);
+    await phone.press("Disconnect");
+    await phone.strip.getByRole("progressbar").waitFor({ state: "hidden" });
+    await phone.sim.shell("sim mend");
+    await phone.connect();
+    assert.deepEqual(phone.inspector.faults, []);
   });
 
   it("names the developer option of a phone that denies input, and hangs up on one that hangs", async (t) => {
@@ -277,7 +336,7 @@ describe("a task on a phone on USB", () => {
   it("stops a policy that goes round in circles, or whose replies name no action", async (t) => {
     const unreadable = step("Unreadable", { cause: "no call" });
     for (const [script, ending, actions] of [
-      [Array(9).fill(step("Home")), "goes round in circles", 2],
+      [Array(9).fill(step("Home")), "goes round in circles", 3],
       [Array(9).fill(unreadable), "name no action", 0],
     ]) {
       const phone = await started(t, script);
@@ -291,12 +350,15 @@ describe("a task on a phone on USB", () => {
     const phone = await started(t, [step("Launch", { app: "<b>".repeat(60) }), { ...tap, question: "Pay <b>9 €</b>?" }]);
     await phone.confirm();
     await phone.says("The model wants your consent: Pay <b>9 €</b>?");
-    await phone.says("No app is called “<b><b>");
+    await phone.says('No app is called "<b><b>');
     for (const [colorScheme, width] of [["light", 1440], ["dark", 360]]) {
       await phone.page.emulateMedia({ colorScheme });
       await phone.page.setViewportSize({ width, height: 800 });
       await assertAccessible(phone.page);
       await assertFits(phone.page);
     }
+    await phone.inspector.task.scrollIntoViewIfNeeded();
+    const { y, height } = await phone.yes.boundingBox();
+    assert.ok(y >= 0 && y + height <= 800, `the button is at ${y}`);
   });
 });

@@ -33,7 +33,7 @@ describe("an episode dropped on the inspector", () => {
     await inspector.page.getByRole("link", { name: "Inspector" }).click();
     await inspector.ready();
     assert.equal(await inspector.outputText(), output);
-    await inspector.page.getByRole("link", { name: "Live phone" }).click();
+    await inspector.page.getByRole("link", { name: "Simulated phone" }).click();
     await phone.region("Replay").waitFor();
   });
 });
@@ -70,6 +70,22 @@ describe("replay", () => {
     assert.equal(await phone.reply.textContent(), steps[0].reply);
   });
 
+  it("shows why a saved episode failed, unless its screens do not come again", async (t) => {
+    const phone = await open(t);
+    await phone.press("Wait");
+    await phone.press("Finish");
+    const saved = await phone.save();
+    await phone.open(saved);
+    const cause = /It finished after 2 steps\. The data of Orrin Contacts is not what the task asks for/;
+    assert.match(await phone.region("Replay").innerText(), cause);
+    await phone.rows.last().click();
+    assert.match(await phone.region("Reply").innerText(), cause);
+
+    const index = { ...saved.index, task: { ...saved.index.task, seed: 9 } };
+    await phone.open({ name: "other.zip", buffer: pack({ files: saved.files, index }) });
+    assert.match(await phone.region("Replay").innerText(), /other\.zip[^]*It finished after 2 steps\.$/);
+  });
+
   it("refuses a damaged or foreign file, and loses neither the replay nor the live episode", async (t) => {
     const phone = await open(t);
     const episode = playNatively("contacts.add", 3);
@@ -92,7 +108,7 @@ describe("replay", () => {
       assert.equal(await phone.reply.textContent(), index.steps[1].reply);
     }
 
-    await phone.press("Back to the live phone");
+    await phone.press("Back to the phone");
     await phone.press("Wait");
     assert.deepEqual([await phone.stepCount(), await phone.alert.count()], [2, 0]);
   });
@@ -103,7 +119,7 @@ describe("replay", () => {
     const markup = "<img src=x onerror=alert(1)>";
     const screen = { dump: "a.xml", screenshot: null, screen: { width: 1080, height: 2400 }, app: markup };
     const step = { ...index.steps[0], ...screen, reply: markup, label: markup, action: { name: "Type", text: markup } };
-    const changes = { instruction: markup, played_by: markup, steps: [step], end: screen, reward: null };
+    const changes = { instruction: markup, played_by: markup, steps: [step], end: screen, ended: null, reward: null };
     const files = { "a.xml": strToU8(screenOf(button(markup))) };
     await phone.open({ name: "odd.zip", buffer: pack({ files, index: { ...index, ...changes } }) });
 

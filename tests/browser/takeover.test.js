@@ -15,7 +15,8 @@ function example() {
   throw new Error("The expert swipes or waits on every seed.");
 }
 
-const actionsOf = ({ index }) => index.steps.map(({ action }) => action);
+/** Without the very pixel, which a hand does not hit. */
+const actionsOf = ({ index }) => index.steps.map(({ action }) => ({ ...action, point: undefined }));
 const kindsOf = (saved) => actionsOf(saved).map(({ name, direction }) => [name, direction].filter(Boolean).join(" "));
 
 describe("taking over", () => {
@@ -53,6 +54,24 @@ describe("taking over", () => {
       assert.ok(await phone.shows(expert.files[screenshot]));
       await phone.keys("ArrowRight");
     }
+  });
+
+  it("touches the pixel under the pointer, and draws the dot there", async (t) => {
+    const { seed, index } = example();
+    const phone = await open(t, { init: hurry, hash: `#phone?task=contacts.add&seed=${seed}` });
+    const at = index.steps.findLastIndex(({ action }) => action.name === "Type") - 1;
+    await phone.stepTo(at);
+    const { action, screen } = index.steps[at];
+    const [left, top, right, bottom] = action.element;
+    const point = [left + (right - left) / 5, top + (bottom - top) / 3];
+    await phone.page.mouse.click(...(await phone.spot([point[0] / screen.width, point[1] / screen.height])));
+    await phone.settled();
+
+    const touch = (await phone.save()).index.steps[at].action;
+    assert.deepEqual(touch.element, action.element);
+    assertNear(touch.point, point, 6);
+    await phone.rows.nth(at).click();
+    assertNear(await phone.markedPoint(screen), touch.point, 6);
   });
 
   it("by keyboard alone fulfils a task", async (t) => {
@@ -134,6 +153,27 @@ describe("taking over", () => {
     assert.deepEqual(kindsOf(await phone.save()), ["Tap", "Swipe up", "Long Press"]);
   });
 
+  for (const [width, height, by] of [[390, 720, "finger"], [390, 720, "wheel"], [1366, 650, "wheel"]]) {
+    it(`lets a ${by} scroll a page of ${width} × ${height} while the policy runs`, async (t) => {
+      const phone = await open(t, { viewport: { width, height }, hasTouch: by === "finger" });
+      const { page } = phone;
+      await phone.button("Run").click();
+      await phone.screen.evaluate((screen) => screen.scrollIntoView({ block: "nearest" }));
+      const [{ x, y }, before] = [await phone.screen.boundingBox(), await page.evaluate(() => scrollY)];
+      const browser = await page.context().newCDPSession(page);
+      if (by === "wheel") await page.mouse.move(x + 100, y + 300).then(() => page.mouse.wheel(0, 100));
+      else {
+        for (const [type, up] of [["touchStart", 0], ["touchMove", 50], ["touchMove", 150], ["touchEnd"]]) {
+          const touchPoints = up === undefined ? [] : [{ x: x + 100, y: y + 300 - up }];
+          await browser.send("Input.dispatchTouchEvent", { type, touchPoints });
+        }
+      }
+      await page.waitForFunction((from) => scrollY > from, before);
+      assert.equal(await phone.ended(), "Success · reward 1");
+      assert.equal((await phone.save()).index.played_by, "expert");
+    });
+  }
+
   it("stops a running policy, which carries on when the phone is handed back", async (t) => {
     const phone = await open(t);
     await phone.press("Run");
@@ -148,15 +188,33 @@ describe("taking over", () => {
     assert.equal((await phone.save()).index.played_by, "expert+user");
   });
 
-  it("keeps the user's unsaved steps when another task starts", async (t) => {
+  it("keeps every episode with unsaved steps of the user's, and asks before the page is left", async (t) => {
     const phone = await open(t);
-    await phone.start("contacts.add", 2);
-    await phone.press("Home");
-    await phone.start("contacts.add", 3);
-    await phone.start("contacts.add", 4);
-    const rescued = await phone.save("Save your last episode");
-    assert.deepEqual([rescued.name, kindsOf(rescued)], ["contacts.add-2.zip", ["Home"]]);
+    const warns = () => phone.page.evaluate(() => !dispatchEvent(new Event("beforeunload", { cancelable: true })));
+    assert.ok(!(await warns()));
+    for (const [seed, button] of [[1, "Back"], [2, "Home"], [3, "Wait"]]) {
+      await phone.start("contacts.add", seed);
+      await phone.press(button);
+    }
+    await phone.start("notes.add", 4);
+    await phone.start("notes.add", 5);
+
+    const asked = phone.page.waitForEvent("dialog");
+    await phone.page.evaluate(() => void setTimeout(() => location.reload()));
+    assert.equal((await asked).type(), "beforeunload");
+    await (await asked).dismiss();
+
+    for (const expected of [["contacts.add-3.zip", ["Wait"]], ["contacts.add-2.zip", ["Home"]]]) {
+      const rescued = await phone.save("Save your last episode");
+      assert.deepEqual([rescued.name, kindsOf(rescued)], expected);
+    }
+    await phone.press("Discard");
     assert.ok(await phone.button("Save your last episode").isHidden());
+    assert.ok(!(await warns()));
+    await phone.press("Wait");
+    assert.ok(await warns());
+    await phone.save();
+    assert.ok(!(await warns()));
   });
 
   it("undoes a step, even the last one, and never acts on an earlier screen", async (t) => {

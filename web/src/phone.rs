@@ -4,24 +4,26 @@
 
 mod gesture;
 mod origin;
+mod usb;
 mod views;
 
 use pollster::block_on;
 use serde_wasm_bindgen::from_value;
-use tapwright_agent::{Action, Decision, Environment, Fault, Observation, Phone, Policy, Run};
+use tapwright_agent::{Action, Decision, Fault, Observation, Phone, Policy, Run};
 use tapwright_data::{read_episode, write_episode};
 use tapwright_sim::{Expert, Random, SimPhone, Template};
 use wasm_bindgen::prelude::*;
 
 use crate::to_js;
 use gesture::Gesture;
-use origin::Origin;
+use origin::{Origin, SMALL_SIDE};
 use views::{EpisodeView, Move, ScreenView, TemplateView, TurnView};
 
 /// The longer side of the screenshots that are shown and saved, as with `tapwright run --out`.
 const PICTURE_SIDE: u32 = 1280;
 /// `Nano::PICTURE_SIDE`, which this bundle cannot import. A larger drawing, averaged down, would have other pixels.
 const NANO_PICTURE_SIDE: u32 = 640;
+const USER: &str = "user";
 
 /// Every template, app by app.
 #[wasm_bindgen]
@@ -35,16 +37,10 @@ pub fn open_episode(bytes: &[u8]) -> Result<JsValue, JsError> {
     to_js(&EpisodeView::stored(read_episode(bytes)?))
 }
 
-/// The two ends of a swipe on any phone's screen, or `null` for another action.
-#[wasm_bindgen(js_name = fingerPath)]
-pub fn finger_path(action: JsValue, screen: JsValue) -> Result<JsValue, JsError> {
-    to_js(&from_value::<Action>(action)?.finger_path(from_value(screen)?))
-}
-
 /// An episode under way.
 ///
-/// The same actions always give the same screens. So it keeps no screenshots: saving, undoing and trying a touch out
-/// all play the episode again.
+/// The same actions always give the same screens. So it keeps only small screenshots: saving, undoing and trying a
+/// touch out all play the episode again.
 #[wasm_bindgen]
 pub struct Live {
     origin: Origin,
@@ -61,14 +57,14 @@ impl Live {
     pub fn start(text: &str, seed: &str) -> Result<Self, JsError> {
         let refusal = |_| JsError::new(&format!("the seed must be a whole number from 0 to {}", u64::MAX));
         let origin = Origin::new(text, seed.parse().map_err(refusal)?);
-        let (phone, run) = origin.replay(&[], None)?;
+        let (phone, run) = origin.replay(&[], SMALL_SIDE)?;
         let expert = origin.task().map(Expert::new).transpose()?;
         Ok(Self { origin, phone, run, expert, players: Vec::new() })
     }
 
     /// The episode so far. Of its screens this holds only the newest.
     pub fn view(&mut self) -> Result<JsValue, JsError> {
-        let (screen, success) = (ScreenView::new(&self.observe(PICTURE_SIDE)?), self.verdict()?);
+        let (screen, success) = (ScreenView::new(&self.observe(PICTURE_SIDE)?).of(&self.phone), self.verdict()?);
         let turn = self.run.turn();
         let steps = turn.history.iter().zip(&self.players);
         to_js(&EpisodeView {
@@ -81,8 +77,10 @@ impl Live {
             steps: steps.map(|(decision, player)| self.move_of(decision.clone(), player)).collect(),
             screens: vec![screen],
             over: self.run.is_over(),
+            ended: self.run.ending(),
             success,
             shortfall: success.and_then(|_| self.phone.shortfall()),
+            field: self.field(),
         })
     }
 
@@ -118,23 +116,37 @@ impl Live {
     pub fn perform(&mut self, gesture: JsValue) -> Result<(), JsError> {
         let turn = self.run.turn();
         let screen = &turn.observation.dump;
-        let action =
-            from_value::<Gesture>(gesture)?.action(screen, |action| self.origin.preview(&turn.history, action))?;
-        Ok(self.take_step(Decision::new("", action, screen), "user")?)
+        let outcome = |decision: &Decision| self.origin.preview(&turn.history, decision);
+        let decision = from_value::<Gesture>(gesture)?.decision(screen, outcome)?;
+        Ok(self.take_step(decision, USER)?)
+    }
+
+    /// Takes `erased` characters off the end of the focused field's text, and adds `added`. Edits in a row are one
+    /// `Type`. With no field to take it, nothing is recorded and the answer is false.
+    pub fn edit(&mut self, erased: usize, added: &str) -> Result<bool, JsError> {
+        let Some(old) = self.field() else { return Ok(false) };
+        let text: String = old.chars().take(old.chars().count().saturating_sub(erased)).chain(added.chars()).collect();
+        if text != old {
+            if self.typed().is_some() {
+                self.undo()?;
+            }
+            self.take_step(Decision::new("", Action::Type { text }, &self.run.turn().observation.dump), USER)?;
+        }
+        Ok(true)
     }
 
     /// Takes the last step back, if there is one.
     pub fn undo(&mut self) -> Result<(), JsError> {
         self.players.pop();
-        (self.phone, self.run) = self.origin.replay(&self.run.turn().history[..self.players.len()], None)?;
+        (self.phone, self.run) = self.origin.replay(&self.run.turn().history[..self.players.len()], SMALL_SIDE)?;
         Ok(())
     }
 
     /// The episode's file. One that is not over has no reward.
     pub fn save(&mut self) -> Result<Vec<u8>, JsError> {
-        let (_, run) = self.origin.replay(&self.run.turn().history, Some(PICTURE_SIDE))?;
+        let (_, run) = self.origin.replay(&self.run.turn().history, PICTURE_SIDE)?;
         let mut episode = run.into_episode(self.verdict()?);
-        episode.played_by = self.played_by();
+        (episode.played_by, episode.ended) = (self.played_by(), self.run.ending());
         Ok(write_episode(&episode))
     }
 }
@@ -157,8 +169,23 @@ impl Live {
         Ok(())
     }
 
+    /// The text of the last step, if that is the user's `Type`.
+    fn typed(&self) -> Option<&str> {
+        match (&self.run.turn().history.last()?.action, self.players.last()?.as_str()) {
+            (Action::Type { text }, USER) => Some(text),
+            _ => None,
+        }
+    }
+
+    /// The text that the next key edits. While the user types, that is what was typed, whatever the app made of it.
+    fn field(&self) -> Option<String> {
+        let shown = self.phone.focused_text().filter(|_| !self.run.is_over())?;
+        Some(self.typed().map_or(shown, str::to_owned))
+    }
+
     fn verdict(&mut self) -> Result<Option<bool>, Fault> {
-        (self.run.is_over() && self.origin.task().is_some()).then(|| block_on(self.phone.score())).transpose()
+        let is_judged = self.run.is_over() && self.origin.task().is_some();
+        is_judged.then(|| block_on(self.run.score(&mut self.phone))).transpose()
     }
 
     /// Everyone who took a step, in the order they joined: `expert+user`.

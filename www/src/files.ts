@@ -31,8 +31,7 @@ export async function receiveFiles(files: File[], folders: Promise<Folder>[] = [
   const only = (kind: FileKind | "model") => files.filter((_, index) => kinds[index] === kind);
   const [ofModel, episodes, pictures, dumps] = [only("model"), only("episode"), only("picture"), only("other")];
 
-  const [folder] = ofModel.some(isModelFile) ? [...folders, looseFiles(ofModel)] : folders;
-  if (folder) void openModel(folder);
+  if (hasModel) void openModel(...folders, ...(ofModel.some(isModelFile) ? [looseFiles(ofModel)] : []));
   // On the phone's half, a lone file is meant as an episode, and is told why it is none.
   if (view.value === "phone" && !hasModel && episodes.length === 0) return openEpisode(files);
   if (dumps.length + pictures.length > 0) {

@@ -33,7 +33,7 @@ it("SmolVLM-256M writes the same reply as it does natively, in a tab of under 1.
   await assertActsAs(inspector, native, 0.1);
 
   // The other view must not load a second copy.
-  await page.getByRole("link", { name: "Live phone" }).click();
+  await page.getByRole("link", { name: "Simulated phone" }).click();
   await page.getByRole("application", { name: "Phone screen" }).waitFor();
   await inspector.button("Step").click();
   await page.getByRole("region", { name: "Policy" }).getByText("Reading the prompt").waitFor();

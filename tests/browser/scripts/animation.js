@@ -1,4 +1,4 @@
-// Records `nano` solving a task on the live phone, as docs/agent.gif. It fails if the task is not solved.
+// Records `nano` solving a task on the simulated phone, as docs/agent.gif. It fails if the task is not solved.
 //
 //   DIST=target/dist node tests/browser/scripts/animation.js
 

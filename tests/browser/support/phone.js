@@ -53,6 +53,14 @@ export class Phone {
     await this.settled();
   }
 
+  /** Lets the policy play until the episode has this many steps. */
+  async stepTo(count) {
+    for (let taken = await this.stepCount(); taken < count; taken++) {
+      await this.press("Step");
+      await this.rows.nth(taken + 1).waitFor();
+    }
+  }
+
   async stepCount() {
     return (await this.rows.count()) - 1;
   }
@@ -94,6 +102,15 @@ export class Phone {
     const [frame, box] = [await this.screen.boundingBox(), await this.page.locator("#move-mark").boundingBox()];
     const [left, top] = [box.x - frame.x, box.y - frame.y];
     return [left, top, left + box.width, top + box.height].map((edge) => (edge * width) / frame.width);
+  }
+
+  /** The middle of that mark's dot. */
+  async markedPoint({ width }) {
+    const [frame, mark] = [await this.screen.boundingBox(), this.page.locator("#move-mark")];
+    const { x, y } = await mark.boundingBox();
+    const offsets = (it) => ["left", "top"].map((side) => Number.parseFloat(getComputedStyle(it, "::after")[side]));
+    const [across, down] = await mark.evaluate(offsets);
+    return [x + across - frame.x, y + down - frame.y].map((at) => (at * width) / frame.width);
   }
 
   /** Whether the screenshot on show has just the pixels of this PNG file. */

@@ -14,6 +14,7 @@ export class RealPhone {
     this.alert = this.strip.getByRole("alert");
     this.yes = this.strip.getByRole("button", { name: /^(Do it on the phone|Go on)$/ });
     this.steps = this.page.getByRole("region", { name: "Done on the phone" }).getByRole("listitem");
+    this.undone = this.page.getByRole("region", { name: "Had no effect" }).getByRole("listitem");
   }
 
   says(text) {
@@ -61,7 +62,7 @@ export class RealPhone {
 
   /** Confirms every step, from one that is proposed. */
   async confirmAll() {
-    for (let step = (await this.steps.count()) + 1; await this.proposes(step); step++) await this.confirm();
+    for (let step = (await this.steps.or(this.undone).count()) + 1; await this.proposes(step); step++) await this.confirm();
   }
 
   /** Fails if the page sends the phone any command during `work` or just after it. */
@@ -82,7 +83,8 @@ export class RealPhone {
 function scriptedModel(decisions) {
   const act = async (dump, screenshot, task, size, context) => {
     const history = context?.history.map(({ action }) => action) ?? [];
-    const shown = { ...context, history, dump, task, size, hasScreenshot: screenshot !== undefined };
+    const told = context?.history.map(({ no_effect }) => no_effect ?? null);
+    const shown = { ...context, history, told, dump, task, size, hasScreenshot: screenshot !== undefined };
     const decision = decisions[history.length] ?? { action: { name: "Finish" } };
     return { reply: "", label: null, choices: [], ...decision, shown };
   };

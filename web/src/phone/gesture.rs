@@ -1,7 +1,7 @@
 //! From what a user does to the action that an agent would have written for it.
 
 use serde::Deserialize;
-use tapwright_agent::{Action, Direction, Distance, Fault};
+use tapwright_agent::{Action, Decision, Direction, Distance, Fault};
 use tapwright_screen::{Dump, Flag, Rect};
 
 type Point = (i32, i32);
@@ -16,21 +16,27 @@ pub enum Gesture {
 }
 
 impl Gesture {
-    /// A touch names the element under it, which is what a policy should learn, unless the element's centre would lead
-    /// to another `outcome`: a marker on a map and a place on a slider stay points.
-    pub fn action<Outcome: PartialEq>(
+    /// A touch lands where it was made. It names the element under it, which is what a policy should learn, unless a
+    /// policy's touch of that element would lead to another `outcome`: a marker on a map and a place on a slider stay
+    /// points.
+    pub fn decision<Outcome: PartialEq>(
         self,
         screen: &Dump,
-        outcome: impl Fn(&Action) -> Result<Outcome, Fault>,
-    ) -> Result<Action, Fault> {
-        let exact = match self {
+        outcome: impl Fn(&Decision) -> Result<Outcome, Fault>,
+    ) -> Result<Decision, Fault> {
+        let action = match self {
             Self::Action(action) => action,
             Self::Drag(start, end) => swipe(start, end, screen),
         };
-        Ok(match on_element(&exact, screen) {
+        let point = action.touched().filter(|area| area.is_empty()).map(|area| area.centre());
+        let named = on_element(&action, screen).map(|named| Decision::new("", named, screen));
+        let exact = Decision::new("", action, screen);
+        let mut decision = match named {
             Some(named) if outcome(&named)? == outcome(&exact)? => named,
             _ => exact,
-        })
+        };
+        decision.point = point.or(decision.point);
+        Ok(decision)
     }
 }
 
@@ -76,16 +82,20 @@ mod tests {
         <node class="a.SeekBar" content-desc="Volume" clickable="true" bounds="[0,400][1000,500]"/>
     </node></hierarchy>"#;
 
-    fn check(gesture: Gesture, place_matters: bool, expected: Action) {
-        let outcome = |action: &Action| Ok(action.area().map(|area| area.centre()).filter(|_| place_matters));
-        assert_eq!(gesture.action(&Dump::parse(SCREEN).unwrap(), outcome), Ok(expected));
+    /// Gives where it lands.
+    fn check(gesture: Gesture, place_matters: bool, expected: Action) -> Option<Point> {
+        let outcome = |it: &Decision| Ok(it.input().area().map(|area| area.centre()).filter(|_| place_matters));
+        let decision = gesture.decision(&Dump::parse(SCREEN).unwrap(), outcome).unwrap();
+        assert_eq!(decision.action, expected);
+        decision.point
     }
 
     #[test]
-    fn a_touch_names_its_element_unless_the_place_matters() {
+    fn a_touch_lands_where_it_was_made_and_names_its_element_unless_the_place_matters() {
         let point = Action::Tap { element: Rect::new(20, 120, 20, 120) };
-        check(Gesture::Action(point.clone()), false, Action::Tap { element: Rect::new(0, 100, 1000, 300) });
-        check(Gesture::Action(point.clone()), true, point);
+        let named = Action::Tap { element: Rect::new(0, 100, 1000, 300) };
+        assert_eq!(check(Gesture::Action(point.clone()), false, named), Some((20, 120)));
+        assert_eq!(check(Gesture::Action(point.clone()), true, point), Some((20, 120)));
     }
 
     #[test]

@@ -1,11 +1,11 @@
 //! Where a live episode starts, and playing it again from there.
 
 use pollster::block_on;
-use tapwright_agent::{Action, Decision, Fault, Phone, Run, RunSettings, Screenshot, Task};
+use tapwright_agent::{Decision, Episode, Fault, Phone, Run, RunSettings, Screenshot, Task};
 use tapwright_sim::{SimPhone, Unrecognised, recognise};
 
-/// Large enough to tell a map's markers apart, and quick to draw.
-const PREVIEW_SIDE: u32 = 320;
+/// Large enough to tell a map's markers apart, or that it has moved and is no loop, and quick to draw.
+pub const SMALL_SIDE: u32 = 320;
 
 pub enum Origin {
     Task(Task),
@@ -39,9 +39,9 @@ impl Origin {
     }
 
     /// A fresh phone and its run, after `decisions`.
-    pub fn replay(&self, decisions: &[Decision], picture_side: Option<u32>) -> Result<(SimPhone, Run), Fault> {
+    pub fn replay(&self, decisions: &[Decision], picture_side: u32) -> Result<(SimPhone, Run), Fault> {
         let mut settings = RunSettings::default();
-        (settings.picture_side, settings.seed) = (picture_side, self.seed());
+        (settings.picture_side, settings.seed) = (Some(picture_side), self.seed());
         let mut phone = SimPhone::new(self.seed());
         let mut run = match self {
             Self::Task(task) => block_on(Run::start_task(&mut phone, task, settings))?,
@@ -53,12 +53,24 @@ impl Origin {
         Ok((phone, run))
     }
 
-    /// The dump and the picture that `action` would lead to after `decisions`.
-    pub fn preview(&self, decisions: &[Decision], action: &Action) -> Result<(String, Option<Screenshot>), Fault> {
-        let (mut phone, _) = self.replay(&[], None)?;
-        for action in decisions.iter().map(|decision| &decision.action).chain([action]) {
-            block_on(phone.act(action))?;
+    /// The dump and the picture that `next` would lead to after `decisions`.
+    pub fn preview(&self, decisions: &[Decision], next: &Decision) -> Result<(String, Option<Screenshot>), Fault> {
+        let (mut phone, _) = self.replay(&[], SMALL_SIDE)?;
+        for decision in decisions.iter().chain([next]) {
+            block_on(phone.act(&decision.input()))?;
         }
-        Ok((phone.xml(), block_on(phone.observe(Some(PREVIEW_SIDE)))?.screenshot))
+        Ok((phone.xml(), block_on(phone.observe(Some(SMALL_SIDE)))?.screenshot))
     }
+}
+
+/// What a stored episode left undone, found by repeating it. There is no telling unless every screen comes again.
+pub fn shortfall_of(episode: &Episode) -> Option<String> {
+    let (mut phone, _) = Origin::Task(episode.task.clone()?).replay(&[], SMALL_SIDE).ok()?;
+    for step in &episode.steps {
+        if phone.xml().trim() != step.observation.dump.xml().trim() {
+            return None;
+        }
+        block_on(phone.act(&step.decision.input())).ok()?;
+    }
+    phone.shortfall().filter(|_| phone.xml().trim() == episode.end.dump.xml().trim())
 }

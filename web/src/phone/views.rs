@@ -2,12 +2,13 @@
 
 use js_sys::Uint8Array;
 use serde::Serialize;
-use tapwright_agent::{Action, Decision, Episode, Observation, Screenshot, Step, Turn};
-use tapwright_screen::{Element, Format, Options, Size};
-use tapwright_sim::Template;
+use tapwright_agent::{Action, Decision, Ending, Episode, Observation, Screenshot, Step, Turn};
+use tapwright_screen::{Element, Format, Options, Rect, Size};
+use tapwright_sim::{Mishap, SimPhone, Template};
 use wasm_bindgen::JsValue;
 
 use super::PICTURE_SIDE;
+use super::origin::shortfall_of;
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -44,15 +45,21 @@ pub struct EpisodeView {
     pub screens: Vec<ScreenView>,
     /// Whether it came to an end, rather than being under way or saved half done.
     pub over: bool,
+    /// How it did, if that is known.
+    pub ended: Option<Ending>,
     pub success: Option<bool>,
-    /// Why a live episode failed.
+    /// What a failed episode left undone.
     pub shortfall: Option<String>,
+    /// The text that a key would edit in a live episode.
+    pub field: Option<String>,
 }
 
 impl EpisodeView {
     pub fn stored(episode: Episode) -> Self {
-        let Episode { instruction, apps, task, played_by, steps, end, success, .. } = episode;
+        let shortfall = (episode.success == Some(false)).then(|| shortfall_of(&episode)).flatten();
+        let Episode { instruction, apps, task, played_by, steps, end, ended, success, .. } = episode;
         let finished = steps.last().is_some_and(|last| matches!(last.decision.action, Action::Finish { .. }));
+        let ended = ended.or(finished.then_some(Ending::Finished));
         Self {
             instruction,
             seed: task.as_ref().map(|task| task.seed.to_string()),
@@ -60,9 +67,11 @@ impl EpisodeView {
             why_unscored: None,
             played_by,
             apps,
-            over: finished || success.is_some() || steps.len() >= Episode::MAX_STEPS,
+            over: ended.is_some() || success.is_some() || steps.len() >= Episode::MAX_STEPS,
+            ended,
             success,
-            shortfall: None,
+            shortfall,
+            field: None,
             screens: steps.iter().map(|step| &step.observation).chain([&end]).map(ScreenView::new).collect(),
             steps: steps
                 .into_iter()
@@ -98,6 +107,9 @@ pub struct ScreenView {
     /// In the `compact` format, which has one line for each of the `elements`.
     pruned: String,
     elements: Vec<Element>,
+    /// Only a live screen tells of these two.
+    keyboard: Option<Rect>,
+    mishap: Option<&'static str>,
 }
 
 impl ScreenView {
@@ -110,7 +122,19 @@ impl ScreenView {
             dump_bytes: dump.xml().len(),
             pruned: dump.render(Format::Compact, &Options::default()),
             elements: dump.elements(),
+            keyboard: None,
+            mishap: None,
         }
+    }
+
+    /// With what only the `phone` that shows it can tell.
+    pub fn of(self, phone: &SimPhone) -> Self {
+        let mishap = phone.mishap().map(|mishap| match mishap {
+            Mishap::DroppedTap => "droppedTap",
+            Mishap::Loading => "loading",
+            Mishap::PopUp => "popUp",
+        });
+        Self { keyboard: phone.keyboard_bounds(), mishap, ..self }
     }
 }
 

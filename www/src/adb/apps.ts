@@ -13,7 +13,8 @@ const launcherIntent = `-a android.intent.action.MAIN ${category}`;
 /** A launcher's: a new task, or the app's own as it was left. */
 const launcherFlags = "0x10200000";
 
-const plain = (name: string) => lettersOf(name).toLowerCase();
+/** Chinese and Japanese keyboards write Latin letters in full width. */
+const plain = (name: string) => lettersOf(name.replace(/[！-～]/g, (wide) => wide.normalize("NFKC"))).toLowerCase();
 
 /** `com.daymere.calendar` is "Daymere Calendar". */
 export function nameOf(id: string): string {
@@ -60,8 +61,8 @@ export class Apps {
     ];
     const found = ways.map((way) => [...this.screens.keys()].filter(way)).find((ids) => ids.length > 0) ?? [];
     const [id] = found;
-    if (!id) return { refusal: `no app is called “${excerpt(wanted)}”, so none was opened; Launch also takes a package` };
-    if (found.length > 1) return { refusal: `“${excerpt(wanted)}” could be any of ${found.join(", ")}` };
+    if (!id) return { refusal: `no app is called "${excerpt(wanted)}", so none was opened; Launch also takes a package` };
+    if (found.length > 1) return { refusal: `"${excerpt(wanted)}" could be any of ${found.join(", ")}, so none was opened` };
 
     const screen = this.screens.get(id);
     if (screen) return { command: `am start ${launcherIntent} -f ${launcherFlags} -n ${quoted(screen)}` };

@@ -4,6 +4,7 @@ import { centre } from "../geometry";
 import { Apps, nameOf } from "./apps";
 import { replaceText, shows } from "./keyboard";
 import { readScreen } from "./screen";
+import { fieldText, whyUntyped, type Seen } from "./seen";
 import type { Shell } from "./shell";
 import { excerpt } from "./text";
 import type { Look, Move, ReadDump, RealPhone } from "./types";
@@ -16,22 +17,23 @@ const swipeMilliseconds = 400;
 
 export class AdbPhone implements RealPhone {
   private installed: Apps | undefined;
-  /** The text of the focused field at the last look, unless it is a password. */
-  private fieldText: string | undefined;
+  /** At the last look. */
+  private seen: Seen = { elements: null, field: undefined };
   /** What the last action typed, for the next look to confirm. */
   private typed: string | undefined;
-  /** For the next look. */
-  private warnings: string[] = [];
 
   constructor(
     readonly name: string,
     private readonly shell: Shell,
     private readonly readDump: ReadDump,
-    readonly close: () => Promise<void>,
   ) {}
 
   get gone(): Promise<void> {
     return this.shell.gone;
+  }
+
+  close(): Promise<void> {
+    return this.shell.close();
   }
 
   async checkBooted(): Promise<void> {
@@ -43,22 +45,23 @@ export class AdbPhone implements RealPhone {
   async look(): Promise<Look> {
     const screen = await readScreen(this.shell, this.readDump);
     const field = screen.elements?.find((it) => it.flags.includes("focused") && it.class.endsWith("EditText"));
-    this.fieldText = field?.flags.includes("password") ? undefined : field?.text;
-    if (this.typed !== undefined && this.fieldText !== undefined && !shows(this.fieldText, this.typed)) {
-      this.warnings.push(`the field shows “${excerpt(this.fieldText)}” after “${excerpt(this.typed)}” was typed`);
+    const [before, now, typed] = [this.seen, { elements: screen.elements, field }, this.typed];
+    [this.seen, this.typed] = [now, undefined];
+    const text = fieldText(now);
+    if (typed !== undefined && text !== undefined && !shows(text, typed)) {
+      screen.warnings.push(`the field shows “${excerpt(text)}” after “${excerpt(typed)}” was typed`);
     }
-    this.typed = undefined;
     const front = / package="([^"]*)"/.exec(screen.xml)?.[1];
-    const warnings = [...screen.warnings, ...this.warnings.splice(0)];
-    return { ...screen, field, app: front ? nameOf(front) : null, warnings };
+    const untyped = typed === undefined ? undefined : whyUntyped(before, now, typed);
+    return { ...screen, field, app: front ? nameOf(front) : null, untyped };
   }
 
   async apps(): Promise<string[]> {
     return (this.installed = await Apps.of(this.shell)).names();
   }
 
-  async carryOut({ action, path }: Move): Promise<void> {
-    const at = action.element ? centre(action.element).join(" ") : "";
+  async carryOut({ action, path }: Move): Promise<string | undefined> {
+    const at = action.element ? (action.point ?? centre(action.element)).join(" ") : "";
     if (path) return this.runAndSettle(`input swipe ${path.flat().join(" ")} ${swipeMilliseconds}`);
     switch (action.name) {
       case "Tap":
@@ -69,9 +72,7 @@ export class AdbPhone implements RealPhone {
         // One after the other they would be too far apart where `input` takes long to start.
         return this.runAndSettle(`input tap ${at} & sleep 0.1; input tap ${at}`);
       case "Type":
-        await replaceText(this.shell, this.fieldText, action.text ?? "");
-        this.typed = action.text;
-        return this.runAndSettle("true");
+        return this.type(action.text ?? "");
       case "Launch":
         return this.launch(action.app ?? "");
       case "Back":
@@ -81,17 +82,24 @@ export class AdbPhone implements RealPhone {
       case "Wait":
         await this.shell.read(`sleep ${waitSeconds}`);
     }
+    return undefined;
   }
 
-  private async launch(app: string): Promise<void> {
+  private async type(text: string): Promise<string | undefined> {
+    const refusal = await replaceText(this.shell, fieldText(this.seen), text);
+    if (refusal) return refusal;
+    this.typed = text;
+    return this.runAndSettle("true");
+  }
+
+  private async launch(app: string): Promise<string | undefined> {
     let launch = this.installed?.launchCommand(app);
     // The task may have installed it.
     if (!launch || "refusal" in launch) launch = (this.installed = await Apps.of(this.shell)).launchCommand(app);
-    if ("refusal" in launch) this.warnings.push(launch.refusal);
-    else await this.runAndSettle(launch.command);
+    return "refusal" in launch ? launch.refusal : this.runAndSettle(launch.command);
   }
 
-  private async runAndSettle(command: string): Promise<void> {
+  private async runAndSettle(command: string): Promise<undefined> {
     await this.shell.read(`${command} && sleep ${settleSeconds}`);
   }
 }

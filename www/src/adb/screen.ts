@@ -5,7 +5,7 @@ import { Printed } from "./printed";
 import type { Shell } from "./shell";
 import type { Look, ReadDump } from "./types";
 
-export type Screen = Omit<Look, "app" | "field">;
+export type Screen = Omit<Look, "app" | "field" | "untyped">;
 
 const dumpFile = "/data/local/tmp/tapwright-dump.xml";
 /** What uiautomator says, which must not land in the middle of the picture. */

@@ -1,11 +1,14 @@
 // One command on the phone.
 
 import type { AdbSocket, AdbTransport } from "@yume-chan/adb";
+import { sleep, untilAborted } from "../waiting";
 import { excerpt } from "./text";
 
 /** For each command, since a dump may wait 10 s for a still screen. */
 const limitSeconds = 30;
 const mostBytes = 64 << 20;
+/** How long a phone may take to be told that the page is leaving, in milliseconds. */
+const farewell = 1000;
 const unplugged = "The phone was unplugged, or it ended the connection.";
 
 export interface Output {
@@ -21,13 +24,23 @@ export class Shell {
   /** Fails the commands under way. The library would leave one that has not started yet waiting for ever. */
   private readonly connection = new AbortController();
 
-  constructor(private readonly transport: AdbTransport) {
+  constructor(
+    private readonly transport: AdbTransport,
+    private readonly closeDevice: () => Promise<void>,
+  ) {
     const end = () => this.connection.abort(new Error(unplugged));
     this.gone = transport.disconnected.then(end, end);
   }
 
   get serial(): string {
     return this.transport.serial;
+  }
+
+  /** Through the library, which takes a device that is closed behind its back for broken, and throws out of reach. */
+  async close(): Promise<void> {
+    this.connection.abort(new Error(unplugged));
+    await Promise.race([this.transport.close(), sleep(farewell)]).catch(() => undefined);
+    await this.closeDevice();
   }
 
   /**
@@ -41,11 +54,11 @@ export class Shell {
     if (stop.aborted) throw new Error(unplugged);
     const opening = Promise.resolve(this.transport.connect(`exec:${command}; echo "#$?"`));
     try {
-      return withoutMark(await Promise.race([opening.then(readAll), failureOn(stop)]));
+      return withoutMark(await untilAborted(opening.then(readAll), stop));
     } catch (cause) {
-      opening.then((socket) => socket.close()).catch(() => undefined);
       // A transfer fails a moment before the library knows that the device has gone.
-      await Promise.race([this.gone, new Promise((resolve) => setTimeout(resolve, 300))]);
+      await Promise.race([this.gone, sleep(300)]);
+      opening.then((socket) => (this.connection.signal.aborted ? undefined : socket.close())).catch(() => undefined);
       throw new Error(this.explain(cause, command), { cause });
     }
   }
@@ -76,10 +89,6 @@ export class Shell {
     }
     return `A command broke off on the phone (${String(cause)}). Reconnect it.`;
   }
-}
-
-function failureOn(signal: AbortSignal): Promise<never> {
-  return new Promise((_, reject) => signal.addEventListener("abort", () => reject(signal.reason as Error)));
 }
 
 async function readAll(socket: AdbSocket): Promise<Uint8Array<ArrayBuffer>> {

@@ -22,6 +22,8 @@ export interface Look {
   /** The text field that has the focus. */
   field: Reading["elements"][number] | undefined;
   warnings: string[];
+  /** Why the typing before this look did nothing, if the two screens show that. */
+  untyped: string | undefined;
 }
 
 /** An action, with the two ends of a swipe. */
@@ -37,8 +39,8 @@ export interface RealPhone {
   look(): Promise<Look>;
   /** The names that Launch takes. */
   apps(): Promise<string[]>;
-  /** Acts on the screen of the last look. */
-  carryOut(move: Move): Promise<void>;
+  /** Acts on the screen of the last look. If the phone cannot, it gives the reason in words for the model. */
+  carryOut(move: Move): Promise<string | undefined>;
   close(): Promise<void>;
 }
 

@@ -11,7 +11,7 @@ export async function holdsCheckpoint(files: File[]): Promise<boolean> {
 }
 
 /** Sorts safetensors files by what they say they hold, since a download may have renamed them. */
-export async function checkpointOf(files: File[]): Promise<Checkpoint> {
+export async function checkpointOf(folder: string | undefined, files: File[]): Promise<Checkpoint> {
   const kinds = await Promise.all(files.map(kindOf));
   const embedding = files.find((_, index) => kinds[index] === "embedding");
   // A file that states no kind is tried as the weights, so that the model says what is wrong with it.
@@ -23,7 +23,8 @@ export async function checkpointOf(files: File[]): Promise<Checkpoint> {
   if (Math.max(weights.size, embedding?.size ?? 0) > largestFile) throw new Error("it is far larger than nano.");
   return {
     kind: "checkpoint",
-    name: weights.name,
+    name: folder ? `${folder}/${weights.name}` : weights.name,
+    saved: weights.lastModified,
     weights: await snapshot(weights),
     embedding: embedding && (await snapshot(embedding)),
   };

@@ -1,18 +1,20 @@
 // Changing the model. The one in use stays until the next has loaded.
 
-import { signal } from "@preact/signals-core";
+import { computed, signal } from "@preact/signals-core";
 import { describeStage } from "../policy/describe";
 import type { Caller } from "../policy/host";
 import { act, switchTo, type Preference, type Step } from "../policy/runner";
 import type { Question } from "../policy/types";
 import type { Status } from "../ui/progress";
-import { bytes, messageOf } from "../ui/text";
+import { messageOf } from "../ui/text";
+import { untilAborted } from "../waiting";
 import { isDamage } from "./damage";
+import { cancelDownload, download, downloading } from "./download";
 import type { Folder } from "./folder";
-import { hubModel, listFiles, sizeOf } from "./hub";
+import { hubModel } from "./hub";
 import { sortOut } from "./local";
 import { model } from "./state";
-import { clearStore, isStored, store, storedModel } from "./store";
+import { isStored, removeStored, storedModel } from "./store";
 import type { Adapter, Part } from "./types";
 
 /** What the user is asked to choose from. */
@@ -27,14 +29,21 @@ export interface Offer {
 
 export const offer = signal<Offer | null>(null);
 /** How the change is going, while there is one. */
-export const changing = signal<Status | null>(null);
+const loading = signal<Status | null>(null);
+/** Whether that change is waiting for the download. */
+const needsDownload = signal(false);
+/** The same, or else how the download is going, which may outlast the change that began it. */
+export const changing = computed(() => (needsDownload.value ? null : loading.value) ?? downloading.value);
 /** Whether files were given that will be opened after that change. */
 export const hasFilesWaiting = signal(false);
 export const changeFailure = signal<string | null>(null);
 
-/** A download may be this much larger than was stated before the user is asked again. */
-const leeway = 1.05;
+type Wish = (caller: Caller) => Promise<void>;
 
+/** The changes that were asked for. The last is under way, and one before it goes on only if that is refused. */
+let wishes: Wish[] = [];
+/** A second press of "Download" takes the place of the first. */
+let wishToDownload: Wish | undefined;
 let change: AbortController | undefined;
 /** Ends when every change has, with its tidying up. */
 let settled = Promise.resolve();
@@ -43,14 +52,14 @@ export async function makeOffer(adapter?: Adapter, size = hubModel.size): Promis
   offer.value = { stored: await isStored(), size, adapter };
 }
 
-export async function openModel(folder: Promise<Folder>): Promise<void> {
-  const [waiting, sorted, underWay] = [offer.value?.adapter, folder.then(sortOut), changing.value && change];
-  // Only another model takes the place of one that is on its way. An adapter is meant for it.
-  if (underWay && !(await sorted.then((it) => it.kind === "checkpoint" || it.base, () => false))) {
+export async function openModel(...given: Promise<Folder>[]): Promise<void> {
+  const [waiting, sorted, before] = [offer.value?.adapter, Promise.all(given).then(sortOut), model.value];
+  // An adapter is meant for the model that is on its way.
+  if (loading.value && (await sorted.then((it) => it.kind === "parts" && !it.base, () => false))) {
     hasFilesWaiting.value = true;
-    await settled;
+    while (loading.peek()) await settled;
     hasFilesWaiting.value = false;
-    if (underWay.signal.aborted || changeFailure.value) return;
+    if (model.value === before) return;
   }
   return changeModel(async (caller) => {
     const found = await sorted;
@@ -64,20 +73,14 @@ export async function openModel(folder: Promise<Folder>): Promise<void> {
 
 /** Only for a user who has agreed to `size`. */
 export function downloadModel({ size, adapter }: Offer): Promise<void> {
-  return changeModel(async (caller) => {
-    // A download that was under way when the offer was made may have ended since.
-    if (!(await isStored())) {
-      await clearStore();
-      const files = await listFiles(caller.signal);
-      const total = sizeOf(files);
-      if (total > size * leeway) return makeOffer(adapter, total);
-      await store(files, caller.signal, (received) => {
-        const text = `Downloading ${hubModel.name}: ${bytes(received)} of ${bytes(total)}`;
-        if (!caller.signal.aborted) changing.value = { text, share: received / total };
-      });
-    }
-    return switchToPretrained(await storedModel(), adapter, caller);
-  });
+  const outcome = download(size);
+  wishes = wishes.filter((wish) => wish !== wishToDownload);
+  wishToDownload = async (caller) => {
+    needsDownload.value = true;
+    const larger = await untilAborted(outcome, caller.signal).finally(() => (needsDownload.value = false));
+    return larger === null ? switchToPretrained(await storedModel(), adapter, caller) : makeOffer(adapter, larger);
+  };
+  return changeModel(wishToDownload);
 }
 
 export function useDownload({ adapter }: Offer): Promise<void> {
@@ -91,19 +94,28 @@ export async function removeDownload({ adapter }: Offer): Promise<void> {
 }
 
 export function useShipped(): void {
-  cancelChange();
+  dropWishes();
   model.value = changeFailure.value = null;
 }
 
 export function cancelChange(): void {
-  change?.abort();
-  changing.value = null;
+  dropWishes();
+  cancelDownload();
+}
+
+/** A notice about a refused model is stale once the user has gone on with the one in use, in either view. */
+export function dismissRefusal(): void {
+  changeFailure.value = null;
+}
+
+/** `answerOfModel`, for a user who has just asked for it. */
+export function askModel(question: Question, preference: Preference, caller: Caller): Promise<Step> {
+  dismissRefusal();
+  return answerOfModel(question, preference, caller);
 }
 
 /** The answer of the model in use, or of `nano` if that turns out to be a damaged download. */
-export async function askModel(question: Question, preference: Preference, caller: Caller): Promise<Step> {
-  // A notice about a refused model is stale once a step runs.
-  changeFailure.value = null;
+export async function answerOfModel(question: Question, preference: Preference, caller: Caller): Promise<Step> {
   try {
     return await act(question, preference, caller);
   } catch (error) {
@@ -117,22 +129,42 @@ function switchToPretrained(base: Part, adapter: Adapter | undefined, caller: Ca
   return switchTo({ kind: "pretrained", base, adapter }, caller);
 }
 
-/** Does `work` in place of the change that is under way, and shows how it goes. */
-function changeModel(work: (caller: Caller) => Promise<void>): Promise<void> {
-  cancelChange();
+function dropWishes(): void {
+  change?.abort();
+  wishes = [];
+  loading.value = null;
+}
+
+/** Puts `wish` ahead of the change that is under way, and shows how it goes. */
+function changeModel(wish: Wish): Promise<void> {
+  change?.abort();
   const { signal } = (change = new AbortController());
+  wishes.push(wish);
   offer.value = changeFailure.value = null;
-  changing.value = describeStage({ stage: "starting" });
+  const onStage: Caller["onStage"] = (stage) => {
+    if (!signal.aborted) loading.value = describeStage(stage);
+  };
+  onStage({ stage: "starting" });
   return (settled = settled.then(async () => {
-    try {
-      await work({ signal, onStage: (stage) => (changing.value = describeStage(stage)) });
-    } catch (error) {
-      if (isDamage(error)) await reportDamage(error);
-      else if (!signal.aborted) changeFailure.value = `The model could not be loaded. ${messageOf(error)}`;
-    } finally {
-      if (!signal.aborted) changing.value = null;
+    for (const next of wishes.toReversed()) {
+      if (signal.aborted || (await grant(next, { signal, onStage }))) break;
     }
+    if (!signal.aborted) dropWishes();
   }));
+}
+
+/** False, with a notice, if it is refused. */
+async function grant(wish: Wish, caller: Caller): Promise<boolean> {
+  try {
+    await wish(caller);
+    return true;
+  } catch (error) {
+    if (isDamage(error)) await reportDamage(error);
+    else if (caller.signal.aborted) return false;
+    else changeFailure.value = `The model could not be loaded. ${messageOf(error)}`;
+    wishes = wishes.filter((other) => other !== wish);
+    return false;
+  }
 }
 
 async function reportDamage({ message }: Error): Promise<void> {
@@ -142,6 +174,5 @@ async function reportDamage({ message }: Error): Promise<void> {
 
 async function discardDownload(): Promise<void> {
   if (model.value?.kind === "pretrained" && model.value.base.files.some(({ hash }) => hash)) model.value = null;
-  // Storage that has become unavailable holds nothing that the page could use.
-  await clearStore().catch(() => undefined);
+  await removeStored();
 }

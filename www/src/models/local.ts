@@ -18,7 +18,19 @@ export interface Parts {
 const isTensors = ({ name }: File) => /\.safetensors$/i.test(name);
 export const isModelFile = (file: File) => isTensors(file) || file.name === adapterConfig;
 
-export async function sortOut(folder: Folder): Promise<Checkpoint | Parts> {
+/** Folders that were given together may hold a model and its adapter. */
+export async function sortOut(folders: Folder[]): Promise<Checkpoint | Parts> {
+  const found = await Promise.all(folders.map(sortOutOne));
+  if (found.length === 1 && found[0]) return found[0];
+  const parts = found.filter((it) => it.kind === "parts");
+  const [bases, adapters] = [parts.flatMap(({ base }) => base ?? []), parts.flatMap(({ adapter }) => adapter ?? [])];
+  if (parts.length < found.length || bases.length > 1 || adapters.length > 1) {
+    throw new Error("there are several among the files. Give one model, with at most one adapter.");
+  }
+  return { kind: "parts", base: bases[0], adapter: adapters[0] };
+}
+
+async function sortOutOne(folder: Folder): Promise<Checkpoint | Parts> {
   const { name, files } = folder;
   if (files.length === 0) {
     throw new Error(
@@ -29,7 +41,7 @@ export async function sortOut(folder: Folder): Promise<Checkpoint | Parts> {
   const tensors = files.filter(isTensors);
   const adapter = await adapterOf(folder);
   const hasBase = files.some((file) => isBaseWeights(file.name)) && !(await holdsCheckpoint(tensors));
-  if (!adapter && !hasBase) return checkpointOf(tensors);
+  if (!adapter && !hasBase) return checkpointOf(name, tensors);
 
   const ofBase = files.filter((file) => isOfBase(file.name)).map((content) => ({ name: content.name, content }));
   return { kind: "parts", base: hasBase ? { name: name ?? "a local model", files: ofBase } : undefined, adapter };
@@ -45,7 +57,7 @@ async function adapterOf({ name = "an adapter", files }: Folder): Promise<Adapte
   const own = [config, weights, ...(prompt ? [prompt] : [])];
   if (own.some(({ size }) => size > largestAdapter)) throw new Error("it is far larger than an adapter.");
   const copies = await Promise.all(own.map(async (file) => ({ name: file.name, content: await snapshot(file) })));
-  return { name, files: copies, trainedOn: await baseNamedIn(config) };
+  return { name, files: copies, trainedOn: await baseNamedIn(config), saved: weights.lastModified };
 }
 
 async function baseNamedIn(config: File): Promise<string | undefined> {

@@ -12,6 +12,9 @@ export const modelName = computed(() => {
   return now.adapter ? `${now.base.name} with ${now.adapter.name}` : now.base.name;
 });
 
+/** When the trained weights in use were written. A browser tells only the last part of a path, which runs share. */
+export const savedAt = computed(() => (model.value?.kind === "pretrained" ? model.value.adapter : model.value)?.saved);
+
 /** Whatever was trained, without the training: `nano`, or such as `SmolVLM-256M`. */
 export const baseName = computed(() => (model.value?.kind === "pretrained" ? model.value.base.name : "nano"));
 

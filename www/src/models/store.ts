@@ -10,6 +10,7 @@ const cacheName = "tapwright-model";
 /** A cache's keys are addresses. This one is never fetched. */
 const listKey = "/files.json";
 const instead = "Models from your own files need no storage.";
+const noStorage = `the page has no storage: it needs HTTPS or localhost, and leave to keep site data. ${instead}`;
 
 export async function isStored(): Promise<boolean> {
   try {
@@ -19,13 +20,25 @@ export async function isStored(): Promise<boolean> {
   }
 }
 
+/** Does `work` while no other tab writes to the store, which they share. */
+export async function withStore<T>(work: () => Promise<T>, options: LockOptions = {}): Promise<T> {
+  if (!("locks" in navigator)) throw new Error(noStorage);
+  return navigator.locks.request(cacheName, options, work);
+}
+
 /** Leaves an empty store, or fails if this browser gives the page none. */
 export async function clearStore(): Promise<void> {
   try {
     await caches.delete(cacheName);
   } catch {
-    throw new Error(`the page has no storage: it needs HTTPS or localhost, and leave to keep site data. ${instead}`);
+    throw new Error(noStorage);
   }
+}
+
+/** Removes a whole download. One that another tab is still writing is not that, and stays. */
+export async function removeStored(): Promise<void> {
+  // Storage that has become unavailable holds nothing that the page could use.
+  if (await isStored()) await withStore(clearStore).catch(() => undefined);
 }
 
 export async function store(files: HubFile[], signal: AbortSignal, onBytes: (received: number) => void): Promise<void> {

@@ -4,6 +4,8 @@
 export interface Checkpoint {
   kind: "checkpoint";
   name: string;
+  /** When its weights were written, which tells it from others of its name. In milliseconds since 1970. */
+  saved: number;
   weights: Blob;
   embedding: Blob | undefined;
 }
@@ -31,6 +33,8 @@ export interface Part {
 export interface Adapter extends Part {
   /** The name or the path of the model that it was trained on. */
   trainedOn: string | undefined;
+  /** As of a checkpoint. */
+  saved: number;
 }
 
 export interface Pretrained {

@@ -15,6 +15,13 @@ interface Listing {
 /** The host's file is not the one that the page was built with. */
 export class Mismatch extends Error {}
 
+/** The host, or a gateway in front of it, cannot answer just now. */
+export class Unavailable extends Error {}
+
+function failIfUnavailable(response: Response | undefined): void {
+  if (response && response.status >= 500) throw new Unavailable(`The host answered HTTP ${response.status}.`);
+}
+
 export const folder = new URL(".", location.href).href;
 /** An origin's storage is shared by all of its folders. */
 const prefix = `tapwright-site ${folder} `;
@@ -59,12 +66,13 @@ export class Copy {
     if (!paths.every((path) => path in files)) throw new Error("The release lacks some of its files.");
     const cache = await caches.open(this.name);
     for (const path of paths) {
-      await this.file(path);
+      failIfUnavailable(await this.file(path));
       if (!(await cache.match(folder + path, { ignoreSearch: true }))) throw new Error(`${path} was not stored.`);
     }
     if (await cache.match(pageKey)) return;
     // By its release and not by a hash, since many hosts add to HTML.
     const page = await this.fetchChecked("index.html", async (body) => (await body.text()).includes(this.release));
+    failIfUnavailable(page);
     if (!page.ok) throw new Error("index.html was not stored.");
     await cache.put(pageKey, page);
   }
@@ -100,7 +108,7 @@ export class Copy {
     const stored = await caches.match(listKey, { cacheName: this.name });
     if (stored) return (await stored.json()) as Listing;
     const listing = await this.fetchListing();
-    if (!listing) throw new Error("The host has no list of its files.");
+    if (!listing) throw new Unavailable("The host has no list of its files.");
     if (listing.release === this.release) await this.store(listKey, Response.json(listing));
     return listing;
   }

@@ -1,15 +1,22 @@
 // Stores what this browser needs of the site, once the page has nothing better to do.
 
 import { isStored } from "../models/store";
-import { place } from "../policy/runner";
+import { hasGpu } from "../policy/adapter";
 import { pruned } from "../pruner/client";
 import { report } from "../state";
 import { byId } from "../ui/dom";
+import { sleep } from "../waiting";
 import { filesOf, nanoFiles, type BundleName } from "../wasm/bundle";
-import { Copy } from "./copy";
+import { Copy, Unavailable } from "./copy";
 
 /** How long after the first dump is on show, in milliseconds. A visitor who came to paste has done so by then. */
 const pause = 2000;
+/** How long to wait for that dump, which may never come if the network has gone. */
+const patience = 10_000;
+/** The waits between two tries double from `pause` up to this. */
+const longestWait = 60_000;
+
+const nextOnline = () => new Promise((resolve) => addEventListener("online", resolve, { once: true }));
 
 export function keepOffline(): void {
   const release = new URL(import.meta.url).searchParams.get("release");
@@ -18,15 +25,28 @@ export function keepOffline(): void {
   // Held until the page is closed, so that no newer page removes this one's files.
   const inUse = () => new Promise(() => undefined);
   navigator.locks.request(copy.name, { mode: "shared" }, inUse).catch(() => undefined);
-  // The page works without a copy, and its next visit tries again.
-  keep(copy).catch((error: unknown) => console.info("Tapwright is not stored for offline use.", error));
+  void keepTrying(copy);
+}
+
+async function keepTrying(copy: Copy): Promise<void> {
+  await Promise.race([new Promise<void>((resolve) => report.subscribe((now) => now && resolve())), sleep(patience)]);
+  await sleep(pause);
+  await pruned();
+  for (let wait = pause; ; wait = Math.min(2 * wait, longestWait)) {
+    const online = nextOnline();
+    try {
+      await keep(copy);
+      return;
+    } catch (error) {
+      console.info("Tapwright is not stored for offline use.", error);
+      // A failed fetch is a TypeError. Waiting does not mend full storage or altered files.
+      if (!(error instanceof TypeError || error instanceof Unavailable)) return;
+    }
+    await Promise.race([online, sleep(wait)]);
+  }
 }
 
 async function keep(copy: Copy): Promise<void> {
-  await new Promise<void>((resolve) => report.subscribe((now) => now && resolve()));
-  await new Promise((resolve) => setTimeout(resolve, pause));
-  await pruned();
-
   const bundles = (await usefulBundles()).flatMap(filesOf);
   const isOfPage = (path: string) => !/^(pkg|model)\//.test(path) && (path !== "adb.js" || "usb" in navigator);
   const wanted = (listed: string[]) => [...listed.filter(isOfPage), ...bundles, ...nanoFiles];
@@ -38,9 +58,9 @@ async function keep(copy: Copy): Promise<void> {
 
 /** Those that "Automatic" can come to. Any other is stored when it is first used. */
 async function usefulBundles(): Promise<BundleName[]> {
-  const backends = new Set(["cpu", (await place("auto")).backend] as const);
+  const backends = (await hasGpu()) ? (["cpu", "webgpu"] as const) : (["cpu"] as const);
   const models = (await isStored()) ? (["nano", "vlm"] as const) : (["nano"] as const);
-  return ["pruner", "phone", ...models.flatMap((model) => [...backends].map((it) => `${model}-${it}` as const))];
+  return ["pruner", "phone", ...models.flatMap((model) => backends.map((it) => `${model}-${it}` as const))];
 }
 
 /** `navigator.serviceWorker.ready` would also take the worker of a copy in a folder above. */

@@ -2,7 +2,7 @@
 
 import { effect } from "@preact/signals-core";
 import { cancelChange, changeFailure, changing, hasFilesWaiting, makeOffer, useShipped } from "../models/choice";
-import { isPretrained, model, modelName } from "../models/state";
+import { isPretrained, model, modelName, savedAt } from "../models/state";
 import { byId, element } from "../ui/dom";
 import { showNotices } from "../ui/notice";
 import { showProgress } from "../ui/progress";
@@ -18,9 +18,10 @@ function mountIn(id: string): void {
   const bar = Object.assign(element("progress", ""), { id: `${id}-progress`, ariaLabel: "Changing the model" });
   const cancel = Object.assign(element("button", "", "Cancel"), { ariaLabel: "Cancel the change of model" });
   const status = Object.assign(element("p", "status"), { id: `${id}-status`, role: "status" });
+  const saved = element("p", "status");
   const notices = element("div", "notices");
   const choice = element("div", "attachment", name, element("div", "choices", back, change));
-  const rows = [choice, element("div", "work", bar, cancel), status, notices];
+  const rows = [choice, saved, element("div", "work", bar, cancel), status, notices];
   byId(id, HTMLElement).append(...rows);
 
   change.addEventListener("click", () => void makeOffer());
@@ -35,6 +36,7 @@ function mountIn(id: string): void {
   });
   effect(() => {
     name.textContent = name.title = `Model: ${modelName.value}`;
+    saved.textContent = savedAt.value ? `Saved ${new Date(savedAt.value).toLocaleString()}` : "";
     back.hidden = model.value === null;
     back.textContent = isPretrained.value ? "Use nano" : "Use shipped";
   });

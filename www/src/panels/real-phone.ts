@@ -4,7 +4,7 @@ import { effect } from "@preact/signals-core";
 import { describeAction } from "../policy/describe";
 import { capture, connect, disconnect, endTask } from "../real/link";
 import { caution, failure, isTaskEdited, pending, phone, shownLook, task, work } from "../real/state";
-import { confirm, reachesThePhone } from "../real/steps";
+import { confirm, reachesThePhone, whyUndone } from "../real/steps";
 import { isDeciding } from "../state";
 import { byId, element } from "../ui/dom";
 import { showNotices } from "../ui/notice";
@@ -49,6 +49,7 @@ function drawControls(): void {
   button("usb-capture").hidden = connected === null;
   button("usb-disconnect").hidden = connected === null && now === null;
   byId("usb-decide", HTMLElement).hidden = task.value?.ending !== null;
+  byId("usb-step", HTMLElement).replaceChildren(...(proposal ? describeAction(proposal.action, proposal.decision.label) : []));
   button("usb-confirm").textContent = !proposal || reachesThePhone(proposal.action) ? "Do it on the phone" : "Go on";
 
   // Not `disabled`, which would take the keyboard's focus away between two steps.
@@ -71,8 +72,10 @@ function describeRest(): string {
 
 function drawNotices(): void {
   const question = pending.value?.decision.question;
+  const last = task.value?.steps.at(-1)?.decision.no_effect;
   const warnings = [
     caution.value,
+    last ? `The last step did nothing. ${sentence(last)}` : null,
     ...(shownLook.value?.warnings ?? []).map(sentence),
     question ? `The model wants your consent: ${question}` : null,
     pending.value?.action.name === "Take Over" ? "The model hands the phone to you. Go on once you are done." : null,
@@ -83,9 +86,18 @@ function drawNotices(): void {
   ]);
 }
 
+/** Both lists number a step by its place in the task. */
 function drawSteps(): void {
-  const steps = task.value?.steps ?? [];
-  const rows = steps.map(({ decision }) => element("li", "", ...describeAction(decision.action, decision.label)));
-  byId("taken-steps", HTMLElement).replaceChildren(...rows);
-  byId("taken", HTMLElement).hidden = rows.length === 0;
+  const [done, undone]: [HTMLElement[], HTMLElement[]] = [[], []];
+  for (const [index, { decision }] of (task.value?.steps ?? []).entries()) {
+    const why = whyUndone(decision);
+    const words = describeAction({ ...decision.action, cause: undefined }, decision.label);
+    const row = Object.assign(element("li", "", ...words), { value: index + 1 });
+    if (why) row.append(element("p", "dim", sentence(why)));
+    (why ? undone : done).push(row);
+  }
+  for (const [id, rows] of Object.entries({ taken: done, undone })) {
+    byId(`${id}-steps`, HTMLElement).replaceChildren(...rows);
+    byId(id, HTMLElement).hidden = rows.length === 0;
+  }
 }

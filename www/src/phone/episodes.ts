@@ -1,57 +1,84 @@
 // Starting, saving and opening episodes.
 
-import { batch } from "@preact/signals-core";
+import { batch, computed, signal } from "@preact/signals-core";
 import { downloadFile } from "../ui/export";
 import { bytes, messageOf } from "../ui/text";
 import { PhoneClient } from "./client";
 import { attempt, change, phone } from "./phone";
 import { handOver, pause, takeOver } from "./player";
-import { failure, live, loading, lookingAt, replay, setAside, setup, templates, type Setup } from "./state";
-import type { Episode } from "./types";
+import { asked, failure, live, loading, lookingAt, replay, setAside, setup, templates, type Recording } from "./state";
+import type { Setup } from "./types";
 
 /** Long enough to show what the phone can do. */
 const firstTemplate = "contacts.add";
 /** An episode of 50 steps takes a few megabytes. A file is read whole, so a far larger one is refused unread. */
 const largestFile = 500e6;
 
-let saved: Episode | null = null;
+/** The episode on the phone. */
+const recording = computed((): Recording | null => {
+  if (!live.value || !setup.value) return null;
+  const { steps, template, seed } = live.value;
+  return { setup: setup.value, steps, fileName: `${template ?? "episode"}-${seed ?? ""}.zip` };
+});
+const lastSaved = signal<Recording | null>(null);
 
-/** An empty task stands for the first template. If the task cannot be started, the old episode stays. */
-export async function start({ task, seed }: Setup): Promise<void> {
+/** The same, if the user has taken steps in it that no file holds. */
+const unsaved = computed(() => {
+  const now = recording.value;
+  return now !== lastSaved.value && now?.steps.some(({ player }) => player === "user") ? now : null;
+});
+export const hasUnsavedSteps = computed(() => unsaved.value !== null || setAside.value.length > 0);
+
+/**
+ * An empty task stands for the one that was last asked for in vain, or else for the first template. If the task cannot
+ * be started, the old episode stays.
+ */
+export async function start(given: Setup): Promise<void> {
+  const wanted = !given.task && asked.value?.task ? asked.value : given;
   takeOver();
   closeReplay();
   loading.value = { text: "Loading the phone…", share: null };
-  await attempt(async () => {
+  if (!live.value) asked.value = wanted;
+  const hasStarted = await attempt(async () => {
     if (templates.value.length === 0) templates.value = await phone.ask((api) => api.templates());
-    task ||= (templates.value.find(({ name }) => name === firstTemplate) ?? templates.value[0])?.name ?? "";
-    const old = live.value;
-    const isUnsaved = old !== saved && (old?.steps.some(({ player }) => player === "user") ?? false);
-    await change((api) => api.start(task, seed, isUnsaved));
-    if (isUnsaved) setAside.value = fileName(old);
-    setup.value = { task, seed };
+    const first = templates.value.find(({ name }) => name === firstTemplate) ?? templates.value[0];
+    const next = { task: wanted.task || (first?.name ?? ""), seed: wanted.seed };
+    await change(
+      (api) => api.start(next),
+      () => {
+        if (unsaved.value) setAside.value = [...setAside.value, unsaved.value];
+        [setup.value, asked.value] = [next, null];
+      },
+    );
     handOver(0);
   });
+  if (!hasStarted) asked.value = { ...wanted };
   loading.value = { text: "The phone has not started. Press Start to try again." };
 }
 
-function fileName(episode: Episode | null): string {
-  return `${episode?.template ?? "episode"}-${episode?.seed ?? ""}.zip`;
-}
-
 export async function saveEpisode(): Promise<void> {
-  const episode = live.value;
   await attempt(async () => {
-    downloadFile(await phone.ask((api) => api.save()), fileName(episode));
-    saved = episode;
+    // Calls are answered in their order, so steps that are still on their way have come in after this one.
+    await phone.ask((api) => api.templates());
+    const now = recording.value;
+    if (now) await save(now);
+    lastSaved.value = now;
   });
 }
 
-export async function saveSetAside(): Promise<void> {
+export async function saveSetAside(earlier: Recording): Promise<void> {
   await attempt(async () => {
-    const file = await phone.ask((api) => api.saveSetAside());
-    if (file && setAside.value) downloadFile(file, setAside.value);
-    setAside.value = null;
+    await save(earlier);
+    discard(earlier);
   });
+}
+
+export function discard(earlier: Recording): void {
+  setAside.value = setAside.value.filter((other) => other !== earlier);
+}
+
+async function save({ setup, steps, fileName }: Recording): Promise<void> {
+  downloadFile(await phone.ask((api) => api.save(setup, steps)), fileName);
 }
 
 /** Counts openings, so that a slow file never replaces a later one. */
@@ -83,7 +110,7 @@ export function closeReplay(): void {
   });
 }
 
-/** In a worker of its own: whatever a file does to that, the live phone is safe, and the memory is given back. */
+/** In a worker of its own: whatever a file does to that, the phone's own episode is safe, and the memory is given back. */
 async function read(file: File) {
   if (file.size > largestFile) throw new Error(`It is larger than ${bytes(largestFile)}, which no episode is.`);
   const reader = new PhoneClient();

@@ -1,11 +1,11 @@
-// The live phone, and the one way to change it.
+// The simulated phone, and the one way to change it.
 
 import { batch } from "@preact/signals-core";
 import type { Remote } from "comlink";
 import { describeProgress } from "../ui/progress";
 import { messageOf } from "../ui/text";
 import { PhoneClient } from "./client";
-import { failure, live, loading, pending, proposal, typing } from "./state";
+import { failure, live, loading, pending, proposal } from "./state";
 import type { Episode } from "./types";
 import type { PhoneWorker } from "./worker";
 
@@ -40,15 +40,15 @@ export async function attempt(work: () => Promise<void>): Promise<boolean> {
   }
 }
 
-/** Lets `use` change the phone, and keeps `live` in step. */
-export async function change(use: Change): Promise<void> {
-  typing.value = false;
+/** Lets `use` change the phone, and keeps `live` in step. `onChange` is called just before `live` follows. */
+export async function change(use: Change, onChange?: () => void): Promise<void> {
   dropProposal();
   const now = await phone.ask(use);
   const earlier = live.value?.screens.slice(0, now.steps.length) ?? [];
   batch(() => {
     // A policy may have been asked meanwhile.
     dropProposal();
+    onChange?.();
     live.value = { ...now, screens: [...earlier, ...now.screens] };
   });
 }

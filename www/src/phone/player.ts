@@ -1,12 +1,13 @@
 // Lets the chosen policy play: it proposes a move, and makes it once the user has had time to see it.
 
 import { computed, signal } from "@preact/signals-core";
-import { askModel } from "../models/choice";
+import { answerOfModel, dismissRefusal } from "../models/choice";
 import { isPretrained, playerName } from "../models/state";
 import { describeStage, describeStep } from "../policy/describe";
 import type { Stage } from "../policy/host";
 import type { Status } from "../ui/progress";
 import { messageOf, sentence } from "../ui/text";
+import { sleep } from "../waiting";
 import { attempt, change, dropProposal, phone, revision } from "./phone";
 import { draft, live, lookingAt, playable, policy, proposal, type Policy } from "./state";
 import type { Move } from "./types";
@@ -38,7 +39,10 @@ export function handOver(steps: number): void {
   holdsPhone = true;
   owed.value += steps;
   policyFailure.value = null;
-  if (steps > 0) lookingAt.value = null;
+  if (steps > 0) {
+    lookingAt.value = null;
+    dismissRefusal();
+  }
   if (!driving) void drive();
 }
 
@@ -94,7 +98,7 @@ async function propose(): Promise<void> {
 }
 
 async function carryOut(move: Move): Promise<void> {
-  await new Promise((resolve) => setTimeout(resolve, proposedAt + glance - performance.now()));
+  await sleep(proposedAt + glance - performance.now());
   if (move !== proposal.value || owed.value === 0) return;
   owed.value -= 1;
   if (!(await attempt(() => change((api) => api.advance(move.decision, move.player ?? policy.value))))) takeOver();
@@ -103,7 +107,7 @@ async function carryOut(move: Move): Promise<void> {
 async function modelMove(): Promise<Move> {
   const { signal } = (asking = new AbortController());
   const question = await phone.ask((api) => api.question());
-  const step = await askModel(question, "auto", { signal, onStage: showStage });
+  const step = await answerOfModel(question, "auto", { signal, onStage: showStage });
   const { decision, placement } = step;
   const fallback = placement.failure ? ` WebGPU could not be used. ${placement.failure}` : "";
   policyStatus.value = { text: describeStep(step) + fallback };

@@ -3,12 +3,13 @@
 import { computed, signal } from "@preact/signals-core";
 import type { Box } from "../pruner/types";
 import type { Status } from "../ui/progress";
-import type { Episode, Move, Template } from "./types";
+import type { Episode, Move, Setup, Template } from "./types";
 
-export interface Setup {
-  /** A template's name or an instruction. */
-  task: string;
-  seed: string;
+/** All that it takes to play an episode again. */
+export interface Recording {
+  setup: Setup;
+  steps: Move[];
+  fileName: string;
 }
 
 export type Policy = "expert" | "model" | "random";
@@ -26,9 +27,11 @@ export const live = signal<Episode | null>(null);
 export const setup = signal<Setup | null>(null);
 /** What the task panel holds, if that has not been started yet. */
 export const unstarted = signal<Setup | null>(null);
-/** The file name of an earlier episode with unsaved steps of the user's, which the phone's worker still holds. */
-export const setAside = signal<string | null>(null);
-/** An opened file. The live episode waits behind it. */
+/** What was asked for and is not on the phone: it is still loading, or it could not be started. */
+export const asked = signal<Setup | null>(null);
+/** Earlier episodes with unsaved steps of the user's, oldest first. */
+export const setAside = signal<Recording[]>([]);
+/** An opened file. The phone's episode waits behind it. */
 export const replay = signal<{ name: string; episode: Episode } | null>(null);
 
 export const policy = signal<Policy>("expert");
@@ -36,8 +39,8 @@ export const policy = signal<Policy>("expert");
 export const proposal = signal<Move | null>(null);
 /** A pretrained model's reply to the newest screen, as far as it is written. */
 export const draft = signal<string | null>(null);
-/** Whether the last step is the user's Type, which more keys add to. */
-export const typing = signal(false);
+/** How many of the changes under way may move the focus, which typing does not. */
+export const moving = signal(0);
 
 /** The earlier step that the user looks at; null for the newest screen. */
 export const lookingAt = signal<number | null>(null);
@@ -52,7 +55,7 @@ export const screen = computed(() => episode.value?.screens[position.value] ?? n
 /** What was done on that screen, or is about to be. */
 export const move = computed(() => episode.value?.steps[position.value] ?? (replay.value ? null : proposal.value));
 
-/** Whether the live phone takes more steps. */
+/** Whether the phone takes more steps. */
 export const playable = computed(() => !replay.value && live.value?.over === false);
 /** Whether the screen on show is the one that a touch would land on. */
 export const touchable = computed(() => playable.value && position.value === length.value);

@@ -1,9 +1,15 @@
 // What the `phone` bundle exports: see `web/src/phone/`, where each field is explained.
 
 import type { Action, Decision, Question } from "../policy/types";
-import type { Point, Reading, Size } from "../pruner/types";
+import type { Box, Point, Reading, Size } from "../pruner/types";
 
 type Bytes = Uint8Array<ArrayBuffer>;
+
+export interface Setup {
+  /** A template's name or an instruction. */
+  task: string;
+  seed: string;
+}
 
 export interface Template {
   name: string;
@@ -11,6 +17,11 @@ export interface Template {
   needsPixels: boolean;
   deadEnd: boolean;
 }
+
+export type Mishap = "droppedTap" | "loading" | "popUp";
+export type Ending = "finished" | "gave_up" | "loop" | "step_limit" | "unreadable";
+/** Only the bundle reads it. */
+export type ScreenHash = object;
 
 export interface Screen {
   size: Size;
@@ -21,6 +32,8 @@ export interface Screen {
   /** One line for each of the `elements`. */
   pruned: string;
   elements: Reading["elements"];
+  keyboard: Box | null;
+  mishap: Mishap | null;
 }
 
 export interface Move {
@@ -40,8 +53,10 @@ export interface Episode {
   /** The screen before each step, then the one after the last. */
   screens: Screen[];
   over: boolean;
+  ended: Ending | null;
   success: boolean | null;
   shortfall: string | null;
+  field: string | null;
 }
 
 export type Gesture = { action: Action } | { drag: [start: Point, end: Point] };
@@ -54,6 +69,7 @@ export interface Live {
   adopt(decision: Decision, player: string): Move;
   advance(decision: Decision, player: string): void;
   perform(gesture: Gesture): void;
+  edit(erased: number, added: string): boolean;
   undo(): void;
   save(): Bytes;
   free(): void;
@@ -63,5 +79,7 @@ export interface PhoneBundle {
   templates(): Template[];
   openEpisode(file: Uint8Array): Episode;
   fingerPath(action: Action, screen: Size): Move["path"];
+  screenHash(dump: string, screenshot: Uint8Array | undefined): ScreenHash;
+  isLoop(steps: (readonly [ScreenHash, Action])[], now: ScreenHash): boolean;
   Live: { start(task: string, seed: string): Live };
 }

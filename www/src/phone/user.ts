@@ -1,36 +1,37 @@
 // The user's own steps. Each takes the phone away from the policy.
 
-import { batch } from "@preact/signals-core";
+import { dismissRefusal } from "../models/choice";
 import type { Action } from "../policy/types";
 import { attempt, change, type Change } from "./phone";
 import { takeOver } from "./player";
-import { lookingAt, typing } from "./state";
+import { lookingAt, moving } from "./state";
 import type { Gesture } from "./types";
 
 export function perform(gesture: Gesture): void {
-  intervene((api) => api.perform(gesture, false));
+  move((api) => api.perform(gesture));
 }
 
 export function act(action: Action): void {
   perform({ action });
 }
 
-/** Takes the place of the last step, if that was the user's typing too. */
-export function type(text: string): void {
-  const replacesLast = typing.value;
-  // In one batch, so that the text box never sees the typing end.
-  batch(() => {
-    intervene((api) => api.perform({ action: { name: "Type", text } }, replacesLast));
-    typing.value = true;
-  });
+/** Takes characters off the end of the focused field, and adds others. Edits in a row are one step. */
+export function edit(erased: number, added: string): void {
+  void intervene((api) => api.edit(erased, added));
 }
 
 export function undo(): void {
-  intervene((api) => api.undo());
+  move((api) => api.undo());
 }
 
-function intervene(use: Change): void {
+function move(use: Change): void {
+  moving.value += 1;
+  void intervene(use).finally(() => (moving.value -= 1));
+}
+
+function intervene(use: Change): Promise<boolean> {
   takeOver();
+  dismissRefusal();
   lookingAt.value = null;
-  void attempt(() => change(use));
+  return attempt(() => change(use));
 }

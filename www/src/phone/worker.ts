@@ -5,11 +5,10 @@ import type { Action, Decision, Question } from "../policy/types";
 import type { Size } from "../pruner/types";
 import { filesOf, instantiate } from "../wasm/bundle";
 import { download, type Progress } from "../wasm/download";
-import type { Gesture, Live, PhoneBundle } from "./types";
+import type { Gesture, Live, Move, PhoneBundle, Setup } from "./types";
 
 let bundle: PhoneBundle | undefined;
 let current: Live | undefined;
-let setAside: Live | undefined;
 
 function phone(): PhoneBundle {
   if (!bundle) throw new Error("The phone is not loaded.");
@@ -21,7 +20,7 @@ function live(): Live {
   return current;
 }
 
-const fileOf = (episode: Live) => new Blob([episode.save()], { type: "application/zip" });
+const bytesOf = async (file: Blob) => new Uint8Array(await file.arrayBuffer());
 
 const api = {
   async load(onProgress: (progress: Progress) => void) {
@@ -31,11 +30,12 @@ const api = {
 
   templates: () => phone().templates(),
   fingerPath: (action: Action, screen: Size) => phone().fingerPath(action, screen),
-  open: async (file: Blob) => phone().openEpisode(new Uint8Array(await file.arrayBuffer())),
+  screenHash: async (dump: string, screenshot?: Blob) => phone().screenHash(dump, screenshot && (await bytesOf(screenshot))),
+  isLoop: (...given: Parameters<PhoneBundle["isLoop"]>) => phone().isLoop(...given),
+  open: async (file: Blob) => phone().openEpisode(await bytesOf(file)),
 
-  start(task: string, seed: string, keepsCurrent: boolean) {
+  start({ task, seed }: Setup) {
     const next = phone().Live.start(task, seed);
-    if (keepsCurrent) [setAside, current] = [current, setAside];
     current?.free();
     current = next;
     return next.view();
@@ -46,9 +46,13 @@ const api = {
     return live().view();
   },
 
-  perform(gesture: Gesture, replacesLast: boolean) {
-    if (replacesLast) live().undo();
+  perform(gesture: Gesture) {
     live().perform(gesture);
+    return live().view();
+  },
+
+  edit(erased: number, added: string) {
+    if (!live().edit(erased, added)) throw new Error("No field has the focus, so nothing was typed. Tap a field first.");
     return live().view();
   },
 
@@ -64,8 +68,17 @@ const api = {
 
   ask: (policy: string) => live().ask(policy),
   adopt: (decision: Decision, player: string) => live().adopt(decision, player),
-  save: () => fileOf(live()),
-  saveSetAside: () => setAside && fileOf(setAside),
+
+  /** By playing it again, so that the page can save an episode that this worker no longer holds. */
+  save({ task, seed }: Setup, steps: Move[]) {
+    const episode = phone().Live.start(task, seed);
+    try {
+      for (const { decision, player } of steps) episode.advance(decision, player ?? "");
+      return new Blob([episode.save()], { type: "application/zip" });
+    } finally {
+      episode.free();
+    }
+  },
 };
 
 export type PhoneWorker = typeof api;

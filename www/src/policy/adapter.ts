@@ -14,3 +14,7 @@ export async function findAdapter(): Promise<Adapter | null> {
   const name = description || `${vendor} ${architecture}`.trim() || "unnamed adapter";
   return { name, software: isFallbackAdapter || /swiftshader|llvmpipe|lavapipe|basic render/i.test(name) };
 }
+
+export async function hasGpu(): Promise<boolean> {
+  return (await findAdapter())?.software === false;
+}

@@ -39,7 +39,7 @@ export function describePlacement({ backend, note }: Placement): string {
 
 export function describeAction(action: Action, label: string | null): (Node | string)[] {
   const box = action.direction ? undefined : action.element;
-  const target = label ?? (box && `at pixel ${centre(box).join(", ")}`);
+  const target = label ?? (box && `at pixel ${(action.point ?? centre(box)).join(", ")}`);
   const object = [action.direction, action.text, action.app, action.message, action.cause, target].filter(Boolean).join(" · ");
   return [element("span", "verb", action.name), " ", element("bdi", "object", clip(object))];
 }

@@ -4,6 +4,7 @@
 import { proxy, type Remote } from "comlink";
 import { model } from "../models/state";
 import type { Model } from "../models/types";
+import { untilAborted } from "../waiting";
 import { WorkerHandle } from "../wasm/worker-handle";
 import type { Backend, Question } from "./types";
 import type { Answer, PolicyWorker, WorkerStage } from "./worker";
@@ -50,10 +51,20 @@ export async function inTurn<T>({ signal, onStage }: Caller, work: () => Promise
     }
   });
   lastTurn = turn.catch(() => undefined);
-  const aborted = new Promise<never>((_, reject) => {
-    signal.addEventListener("abort", () => reject(signal.reason as Error));
+  return untilAborted(turn, signal);
+}
+
+/** Takes a worker that has loaded `setup` already for the next answers, if its model is still the one in use. */
+export async function adopt(setup: Setup, worker: Worker): Promise<void> {
+  await inTurn({ signal: new AbortController().signal, onStage: () => undefined }, () => {
+    if (setup.model === model.value) {
+      unload();
+      held = { ...setup, worker };
+    } else {
+      worker.stop();
+    }
+    return Promise.resolve();
   });
-  return Promise.race([turn, aborted]);
 }
 
 export async function load(setup: Setup, caller: Caller): Promise<Worker> {

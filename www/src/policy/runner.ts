@@ -6,8 +6,9 @@ import { model } from "../models/state";
 import type { Model } from "../models/types";
 import { messageOf } from "../ui/text";
 import { wasStopped } from "../wasm/worker-handle";
-import { findAdapter } from "./adapter";
+import { findAdapter, hasGpu } from "./adapter";
 import { answer, inTurn, load, type Caller, type Setup } from "./host";
+import { raceOnce, raceResult } from "./race";
 import type { Backend, Question } from "./types";
 import type { Answer } from "./worker";
 
@@ -36,12 +37,15 @@ runOn.subscribe(() => (fallen = undefined));
 /** The answer of the model in use. If another takes its place meanwhile, that one is asked. */
 export async function act(question: Question, preference: Preference, caller: Caller): Promise<Step> {
   try {
-    return await inTurn(caller, async () =>
-      withFallback(await place(preference), preference, model.value, async (setup, placement) => ({
+    return await inTurn(caller, async () => {
+      const [first, asked] = [await place(preference), model.value];
+      const step = await withFallback(first, preference, asked, async (setup, placement) => ({
         ...(await answer(setup, question, caller)),
         placement,
-      })),
-    );
+      }));
+      if (preference === "auto" && asked?.kind !== "pretrained" && (await hasGpu())) raceOnce(asked, question);
+      return step;
+    });
   } catch (error) {
     if (wasStopped(error) && !caller.signal.aborted) return act(question, preference, caller);
     throw error;
@@ -53,7 +57,7 @@ export function switchTo(candidate: Model, caller: Caller): Promise<void> {
   // That WebGPU is missing is no reason to refuse a model.
   const preference = runOn.value === "cpu" ? "cpu" : "auto";
   return inTurn(caller, async () => {
-    await withFallback(await place(preference), preference, candidate, (setup) => load(setup, caller));
+    await withFallback(await place(preference, candidate), preference, candidate, (setup) => load(setup, caller));
     model.value = candidate;
   });
 }
@@ -83,7 +87,7 @@ async function withFallback<T>(
 }
 
 /** Where a preference leads in this browser. Nothing is downloaded to find out. */
-export async function place(preference: Preference): Promise<Placement> {
+export async function place(preference: Preference, runs: Model = model.peek()): Promise<Placement> {
   if (preference === "cpu") return { backend: "cpu", note: null };
   const adapter = await findAdapter();
   if (preference === "webgpu") {
@@ -92,5 +96,7 @@ export async function place(preference: Preference): Promise<Placement> {
   }
   if (!adapter) return { backend: "cpu", note: "no WebGPU adapter" };
   if (adapter.software) return { backend: "cpu", note: "the WebGPU adapter is software only" };
-  return { backend: "webgpu", note: adapter.name };
+  if (runs?.kind === "pretrained") return { backend: "webgpu", note: adapter.name };
+  const { winner = "cpu", note = "WebGPU has not been measured yet" } = raceResult() ?? {};
+  return { backend: winner, note };
 }

@@ -8,6 +8,7 @@ export interface Action {
   name: string;
   /** In pixels. */
   element?: Box | null;
+  /** Where a touch lands: a pixel that reaches its element, which the box's centre may not. */
   point?: Point;
   text?: string;
   direction?: string;
@@ -37,6 +38,8 @@ export interface Decision {
   question?: string;
   /** What was left out of a prompt that was too long. */
   warnings?: string[];
+  /** Why the action did nothing, where it was carried out and the phone knows that. */
+  no_effect?: string;
 }
 
 /** What a turn of an episode has beyond its screen and its task. */

@@ -18,6 +18,11 @@ export interface Answer {
   pace: { firstToken: number; tokensPerSecond: number } | undefined;
 }
 
+export interface Timing {
+  action: string;
+  milliseconds: number;
+}
+
 type OnStage = (stage: WorkerStage) => void;
 
 let actor: Actor | undefined;
@@ -41,6 +46,16 @@ const api = {
     };
     const decision = await whileDeviceLasts(actor.act(dump, pixels, task, size, context, onEvent));
     return { decision, milliseconds: performance.now() - start, pace: paceOf(written) };
+  },
+
+  /** The median time of an answer, once a first one has compiled the code. That one's action comes with it. */
+  async time(question: Question): Promise<Timing> {
+    const ask = (more: string) => api.act({ ...question, task: question.task + more }, () => undefined);
+    const { decision } = await ask("");
+    const times: number[] = [];
+    // A GPU may compile anew for each length of input, and no two questions in use have the same.
+    for (const more of [" now", " for me now", " for me, if you would"]) times.push((await ask(more)).milliseconds);
+    return { action: JSON.stringify(decision.action), milliseconds: times.sort((one, other) => one - other)[1] ?? 0 };
   },
 };
 

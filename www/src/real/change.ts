@@ -13,12 +13,14 @@ const reach = 0.05;
 export function hasChanged({ look: before, action, path }: Proposal, now: Look): boolean {
   const outline = (look: Look) => JSON.stringify([sizeOf(look), look.app, look.elements]);
   if (outline(before) !== outline(now)) return true;
-  if (before.elements) return false;
+  // A touch that names no element, as on a map, was aimed by the pixels.
+  const isByEye = action.element && !path && !before.elements?.some(({ bounds }) => bounds.join() === action.element?.join());
+  if (before.elements && !(isByEye && before.shot)) return false;
 
   // A screen without a dump is one that keeps moving, so a touch asks only for the same pixels under the finger.
   const [one, other] = [before.shot?.pixels, now.shot?.pixels];
   if (!one || one.width !== other?.width || one.height !== other.height) return true;
-  const touch = path?.[0] ?? (action.element ? centre(action.element) : undefined);
+  const touch = path?.[0] ?? action.point ?? (action.element ? centre(action.element) : undefined);
   const under = touch && fingertip(touch, one.width / before.size.width, reach * one.width);
   const box = visiblePart(under ?? [0, 0, one.width, one.height], one);
   return !box || differingPixels(one, other, box) > tolerance * area(box);

@@ -2,13 +2,14 @@
 
 import { computed, signal } from "@preact/signals-core";
 import type { Look, Move, RealPhone } from "../adb/types";
+import type { ScreenHash } from "../phone/types";
 import type { Decision } from "../policy/types";
-import { options, picture, source, typedTask } from "../state";
+import { alternative, answer, options, picture, source, typedTask } from "../state";
 
 export interface Task {
   text: string;
-  /** The steps that were carried out, oldest first, each with what tells it from other steps. */
-  steps: { decision: Decision; fingerprint: string }[];
+  /** The steps that the user confirmed, oldest first, each with the screen that it was made on. */
+  steps: { decision: Decision; screen: ScreenHash }[];
   /** The dump of the screen that the last of them was made on. */
   previous: string | null;
   /** How it ended, once it has. */
@@ -18,7 +19,9 @@ export interface Task {
 /** A step that waits for the user's yes. */
 export interface Proposal extends Move {
   decision: Decision;
-  fingerprint: string;
+  /** One for each of the decision's choices. */
+  choicePaths: Move["path"][];
+  screen: ScreenHash;
   look: Look;
   task: Task;
 }
@@ -51,8 +54,14 @@ export const shownLook = computed(() => {
 /** Whether the "Task" field has stopped saying what the policy is doing. */
 export const isTaskEdited = computed(() => task.value?.text !== typedTask.value);
 
-/** A proposal holds only for the screen and the task that it was made for. */
-export const pending = computed(() => {
+/** A proposal holds only for the screen and the task that it was made for. It follows the action that is on show. */
+export const pending = computed((): Proposal | null => {
   const now = proposed.value;
-  return now?.look === shownLook.value && now.task === task.value && !isTaskEdited.value ? now : null;
+  if (now?.look !== shownLook.value || now.task !== task.value || isTaskEdited.value) return null;
+  if (now.decision !== answer.value?.decision) return null;
+  if (!alternative.value) return now;
+  const { call, action, label, probability } = alternative.value;
+  // The policy's reasoning was for another action, so it stays out of the history.
+  const decision = { reply: call, action, label, log_probability: Math.log(probability), choices: [] };
+  return { ...now, decision, action, path: now.choicePaths[now.decision.choices.indexOf(alternative.value)] ?? null };
 });

@@ -1,17 +1,17 @@
 // A task on the phone, step by step: the policy proposes, and only `confirm` acts.
 
 import type { Look } from "../adb/types";
-import type { Action, Context, Decision } from "../policy/types";
+import type { Action, Choice, Context, Decision } from "../policy/types";
 import { counted, messageOf } from "../ui/text";
 import { hasChanged } from "./change";
 import { attempt, lookAt, show } from "./link";
-import { fingerprintOf, goesInCircles } from "./loops";
+import { fingerPath, isLoop, screenHash } from "./rules";
 import { apps, caution, cue, isTaskEdited, look, pending, phone, proposed, shownLook, task, work } from "./state";
 import type { Proposal, Task } from "./state";
-import { fingerPath } from "./swipe";
 
 /** `Episode::MAX_STEPS`. */
 const mostSteps = 50;
+const inCircles = "Stopped: the policy goes round in circles.";
 
 /** What the policy is asked about. */
 export interface Turn {
@@ -32,16 +32,19 @@ export function nextTurn(text: string): Turn | undefined {
   return { look: shown, task: task.value, context };
 }
 
+/** Why a step did nothing, if that is known. */
+export const whyUndone = ({ action, no_effect }: Decision) => no_effect ?? action.cause;
+
 /** Puts the policy's answer before the user, unless it ends the task. */
 export async function propose(turn: Turn, decision: Decision, signal: AbortSignal): Promise<void> {
-  const { action } = decision;
-  const [path, fingerprint] = await Promise.all([fingerPath(action, turn.look.size), fingerprintOf(turn.look, action)]);
-  if (signal.aborted || turn.look !== shownLook.value || turn.task !== task.value) return;
+  const { look, task: of } = turn;
+  const pathOf = ({ action }: Choice | Decision) => fingerPath(action, look.size);
+  const [screen, path, ...choicePaths] = await Promise.all([screenHash(look), pathOf(decision), ...decision.choices.map(pathOf)]);
+  if (signal.aborted || look !== shownLook.value || of !== task.value) return;
 
-  const proposal = { decision, action, path, fingerprint, look: turn.look, task: turn.task };
+  const proposal = { decision, action: decision.action, path, choicePaths, screen, look, task: of };
   const after = withStep(proposal);
-  if (!reachesThePhone(action) && after.ending) task.value = after;
-  else if (goesInCircles(after.steps)) task.value = { ...turn.task, ending: "Stopped: the policy goes round in circles." };
+  if (!reachesThePhone(decision.action) && after.ending) task.value = after;
   else proposed.value = proposal;
 }
 
@@ -63,25 +66,33 @@ export async function confirm(): Promise<void> {
 
     work.value = { kind: "acting", text: "Carrying out the step…" };
     look.value = null;
-    await connected.carryOut(proposal).catch((cause: unknown) => {
+    const refusal = await connected.carryOut(proposal).catch((cause: unknown) => {
       cue.value = { task: null };
       const doubt = phone.value ? "" : " That step may have been carried out in part.";
       throw new Error(messageOf(cause) + doubt, { cause });
     });
-    const ending = task.value?.ending;
-    task.value = { ...withStep(proposal), ...(ending && { ending }) };
-    show(await lookAt(connected));
+    // Before the look, which may fail.
+    record(withStep(proposal, refusal));
+    const next = await lookAt(connected);
+    const after = withStep(proposal, refusal ?? next.untyped);
+    record({ ...after, ending: (await isLoop(after.steps, next)) ? inCircles : after.ending });
+    show(next);
     return true;
   });
   if (goesOn && task.value?.ending === null && !isTaskEdited.value) cue.value = { task: task.value.text };
 }
 
-function withStep({ decision, fingerprint, look, task }: Proposal): Task {
-  const steps = [...task.steps, { decision, fingerprint }];
+/** A task that has ended meanwhile stays so. */
+function record(after: Task): void {
+  task.value = { ...after, ending: task.value?.ending ?? after.ending };
+}
+
+function withStep({ decision, screen, look, task }: Proposal, no_effect?: string): Task {
+  const steps = [...task.steps, { decision: { ...decision, no_effect }, screen }];
   return { ...task, steps, previous: look.xml, ending: endingOf(steps) };
 }
 
-/** As `Run::is_over`. */
+/** As `Run::ending`, for a user who is there to take over. */
 function endingOf(steps: Task["steps"]): string | null {
   const [last, before] = steps.map(({ decision }) => decision.action.name).reverse();
   if (last === "Finish") return `Finished after ${counted(steps.length, "step")}.`;

@@ -5,6 +5,7 @@ import { byId } from "../../ui/dom";
 import { showNotices } from "../../ui/notice";
 import { failure, pending } from "../state";
 import { mountHandset } from "./handset";
+import { mountKeyboard } from "./keyboard";
 import { mountKeys } from "./keys";
 import { mountPlayer } from "./player";
 import { mountPointer } from "./pointer";
@@ -16,14 +17,17 @@ import { mountSteps } from "./steps";
 import { mountTakeover } from "./takeover";
 import { mountTimeline } from "./timeline";
 import { mountTyping } from "./typing";
+import { mountUnsaved } from "./unsaved";
 
 export function mountPhone(): void {
   mountSetup();
+  mountUnsaved();
   mountPlayer();
   mountReplay();
   mountHandset();
   mountPointer();
   mountKeys();
+  mountKeyboard();
   mountTyping();
   mountTakeover();
   mountTimeline();

@@ -32,6 +32,7 @@ export function mountKeys(): void {
   const handset = byId("handset", HTMLElement);
   const onKey = (event: KeyboardEvent) => {
     const binding = bindings[(event.shiftKey ? "Shift+" : "") + event.key];
+    if (event.target !== handset) return;
     if (!binding || event.ctrlKey || event.altKey || event.metaKey || !touchable.value || !screen.value) return;
     event.preventDefault();
     // The screen must hold still while the user aims.

@@ -34,7 +34,12 @@ export function mountPlayer(): void {
   const step = byId("step", HTMLButtonElement);
 
   list.addEventListener("change", () => choosePolicy(list.value as Policy));
-  play.addEventListener("click", () => (running.value ? pause() : void playFor(Infinity)));
+  play.addEventListener("click", (event) => {
+    // The second half of a double click would take the first back.
+    if (event.detail > 1) return;
+    if (running.value) pause();
+    else void playFor(Infinity);
+  });
   step.addEventListener("click", () => {
     if (running.value) pause();
     void playFor(1);

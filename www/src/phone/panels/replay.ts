@@ -5,6 +5,7 @@ import { byId, element } from "../../ui/dom";
 import { clip } from "../../ui/text";
 import { closeReplay } from "../episodes";
 import { replay } from "../state";
+import { causeOf } from "./wording";
 
 export function mountReplay(): void {
   byId("close-replay", HTMLElement).addEventListener("click", () => {
@@ -19,7 +20,8 @@ export function mountReplay(): void {
     if (!opened) return;
 
     const { instruction, template, seed, playedBy } = opened.episode;
-    const facts = Object.entries({ File: opened.name, Template: template, Seed: seed, "Played by": playedBy });
+    const ending = causeOf(opened.episode);
+    const facts = Object.entries({ File: opened.name, Template: template, Seed: seed, "Played by": playedBy, Ending: ending });
     byId("replay-instruction", HTMLElement).textContent = clip(instruction);
     byId("replay-facts", HTMLElement).replaceChildren(
       ...facts.flatMap(([name, value]) => (value ? [element("dt", "", name), element("dd", "", clip(value))] : [])),

@@ -3,9 +3,9 @@
 import { effect } from "@preact/signals-core";
 import { describeAction } from "../../policy/describe";
 import { byId, element } from "../../ui/dom";
-import { clip, counted, sentence } from "../../ui/text";
+import { clip, sentence } from "../../ui/text";
 import { draft, episode, length, move, playable, position, touchable } from "../state";
-import { verdictOf } from "./wording";
+import { causeOf, verdictOf } from "./wording";
 
 export function mountReply(): void {
   effect(() => {
@@ -15,6 +15,7 @@ export function mountReply(): void {
     const parts = decision && [
       element("p", "headline", ...describeAction(decision.action, decision.label)),
       element("pre", "reply", clip(decision.reply)),
+      ...(decision.no_effect ? [element("p", "dim", `It did nothing. ${clip(sentence(decision.no_effect))}`)] : []),
     ];
     byId("move", HTMLElement).replaceChildren(...(parts ?? [drawNoMove()]));
   });
@@ -27,8 +28,5 @@ function drawNoMove(): HTMLElement {
 function whyNone(): string {
   if (!episode.value) return "";
   if (playable.value) return "Act on the phone, or let the policy run.";
-  const stopped = episode.value.over && episode.value.steps.at(-1)?.decision.action.name !== "Finish";
-  const ending = stopped ? "It was stopped at its limit of" : "It took";
-  const cause = episode.value.shortfall ? `${sentence(episode.value.shortfall)} ` : "";
-  return `${verdictOf(episode.value)}. ${cause}${ending} ${counted(length.value, "step")}. Pick a step to see its reply.`;
+  return `${verdictOf(episode.value)}. ${clip(causeOf(episode.value))} Pick a step to see its reply.`;
 }

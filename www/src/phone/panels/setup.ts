@@ -3,9 +3,9 @@
 import { effect } from "@preact/signals-core";
 import { byId, element } from "../../ui/dom";
 import { showNotices } from "../../ui/notice";
-import { saveSetAside, start } from "../episodes";
-import { live, setAside, setup, templates, unstarted, type Setup } from "../state";
-import type { Template } from "../types";
+import { start } from "../episodes";
+import { asked, live, setup, templates, unstarted } from "../state";
+import type { Setup, Template } from "../types";
 
 const meanings: Record<string, string> = {
   instance: "A template that policies may be trained on",
@@ -50,20 +50,37 @@ export function mountSetup(): void {
   effect(() => {
     byId("start-label", HTMLElement).textContent = unstarted.value || !setup.value ? "Start" : "Restart";
   });
-  const rescue = byId("save-set-aside", HTMLButtonElement);
-  rescue.addEventListener("click", () => void saveSetAside());
-  effect(() => {
-    rescue.hidden = setAside.value === null;
+  const fit = fitToText(instruction);
+  // The panel goes on showing what was asked for, so that Start tries just that again.
+  asked.subscribe((wanted) => {
+    if (!wanted) return;
+    seed.value = wanted.seed;
+    if (wanted.task && wanted.task !== setup.peek()?.task) [instruction.value, list.value] = [wanted.task, wanted.task];
+    fit();
+    noteEdits();
   });
   setup.subscribe((now) => {
     const episode = live.peek();
     if (!now || !episode) return;
     [instruction.value, seed.value, list.value] = [episode.instruction, now.seed, episode.template ?? ""];
     unstarted.value = null;
+    fit();
     showTemplate(templates.peek().find(({ name }) => name === episode.template));
     const warning = episode.whyUnscored && `This task runs unscored: ${episode.whyUnscored}`;
     showNotices(byId("task-notices", HTMLElement), [{ kind: "warning", text: warning }]);
   });
+}
+
+/** Keeps a box as tall as its text. The returned function is for text that a script has put in. */
+function fitToText(box: HTMLTextAreaElement): () => void {
+  const fit = () => {
+    box.style.height = "auto";
+    if (box.scrollHeight > box.clientHeight) box.style.height = `${box.scrollHeight + box.offsetHeight - box.clientHeight}px`;
+  };
+  box.addEventListener("input", fit);
+  // In the next frame, since the observer must not change the size that it has just reported.
+  new ResizeObserver(() => requestAnimationFrame(fit)).observe(box);
+  return fit;
 }
 
 function drawOptions(all: Template[]): HTMLElement[] {

@@ -31,6 +31,7 @@ function drawStep(index: number): HTMLElement {
   const row = element("div", "row step-row", element("span", "number", decision ? String(index + 1) : ""), " ");
   if (decision) row.append(...describeAction(decision.action, decision.label));
   else row.append(element("span", "verb", endOf(shown)), " ", element("span", "object", verdictOf(shown)));
+  if (decision?.no_effect) row.append(" ", element("span", "tag caution", "no effect"));
   if (player) row.append(" ", element("span", player === "user" ? "tag kept" : "tag", player));
   row.role = "option";
   return row;

@@ -25,6 +25,12 @@ export function mountTakeover(): void {
     byId("handset", HTMLElement).focus();
   });
 
+  // Whoever clicked here types on the phone next. Left on the button, each space would press it again.
+  byId("takeover-panel", HTMLElement).addEventListener("click", ({ target, detail }) => {
+    const isClicked = detail > 0 && target instanceof Element && target.closest("button");
+    if (isClicked) byId("handset", HTMLElement).focus({ preventScroll: true });
+  });
+
   const canUndo = computed(() => Boolean(live.value?.steps.length));
   undoButton.addEventListener("click", () => {
     if (canUndo.value) undo();
