@@ -62,7 +62,7 @@ pub(crate) fn select(tree: &Tree, screen: Size, remain_nodes: bool) -> Selection
                 }
             }
         }
-        let value = is_field(node, flags).then(|| tree.value(node).into_owned());
+        let value = is_field(tree, node, flags).then(|| tree.value(node).into_owned());
         let text = labeller.label(tree, node, value.as_deref(), &mut merged);
         // What was merged into an element without a label is an icon, which may have the name that the element lacks.
         let nodes = std::iter::once(node).chain(merged.iter().copied()).filter(|_| text.is_empty());

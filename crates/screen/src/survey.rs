@@ -24,14 +24,14 @@ pub(crate) struct Seen {
     /// Whether any of it is on the screen.
     pub shows: bool,
     /// What the scrolling nodes and web views around it leave of the screen. It may be empty.
-    clip: Rect,
+    pub clip: Rect,
     /// The nearest control above it.
     pub control: Option<usize>,
     pub in_web_view: bool,
     /// Whether its class is one that scrolls when it has enough to show.
     pub is_list: bool,
     pub holds_drawers: bool,
-    /// Whether it keeps a touch from what lies under it. A disabled control does too.
+    /// Whether it keeps a tap from what lies under it. A disabled control does too.
     pub takes_touch: bool,
     /// Whether it or a node inside it has a label.
     pub holds_label: bool,
@@ -44,15 +44,27 @@ impl Seen {
     }
 
     /// The `clip` of its children. Those of a plain layout can be seen and touched outside it.
-    fn inner_clip(&self) -> Rect {
-        let clips = self.shows && (self.is_list || self.flags.has(Flag::Scrollable));
-        if clips { self.unclipped().unwrap_or_default() } else { self.clip }
+    fn inner_clip(&self, window: Rect) -> Rect {
+        if !(self.shows && self.scrolls()) {
+            return self.clip;
+        }
+        // Appium cuts boxes off at a height that leaves out the system's bars, though more of the list shows.
+        let bottom = if self.bounds.bottom == window.bottom { self.clip.bottom } else { self.bounds.bottom };
+        Rect { bottom, ..self.bounds }.intersection(self.clip).unwrap_or_default()
+    }
+
+    pub fn scrolls(&self) -> bool {
+        self.is_list || self.flags.has(Flag::Scrollable)
     }
 }
 
 pub(crate) fn survey(tree: &Tree, screen: Rect, remain_nodes: bool) -> Vec<Seen> {
     let mut seen: Vec<Seen> = Vec::with_capacity(tree.nodes.len());
+    let mut window = screen;
     for node in &tree.nodes {
+        if node.parent.is_none() {
+            window = node.bounds.unwrap_or(screen);
+        }
         let class = tree.str(node.class);
         let parent = node.parent.map(|parent| &seen[parent]);
         let control =
@@ -94,13 +106,13 @@ pub(crate) fn survey(tree: &Tree, screen: Rect, remain_nodes: bool) -> Vec<Seen>
             }
             _ => Role::Removed(Reason::NothingToUse),
         };
-        let is_touchable = [Flag::Clickable, Flag::LongClickable, Flag::Scrollable, Flag::Editable];
+        let is_touchable = [Flag::Clickable, Flag::LongClickable, Flag::Editable];
         seen.push(Seen {
             role,
             flags: if is_toast { Flags::default() } else { flags },
             bounds: visible.unwrap_or(node.bounds.filter(|_| !is_toast).unwrap_or_default()),
             shows: visible.is_ok(),
-            clip: parent.map_or(screen, Seen::inner_clip),
+            clip: parent.map_or(screen, |parent| parent.inner_clip(window)),
             control,
             in_web_view,
             is_list,
@@ -151,13 +163,14 @@ fn flags(tree: &Tree, node: &Node, class: &str, around: Flags) -> Flags {
     flags.add_if(node.is(bit::PASSWORD), Flag::Password);
     flags.add_if(node.is(bit::DISABLED), Flag::Disabled);
     flags.add_if(is_editable && node.is(bit::FOCUSED), Flag::Focused);
-    flags.add_if(is_field(node, flags) && tree.value(node).is_empty(), Flag::Empty);
+    flags.add_if(is_field(tree, node, flags) && tree.value(node).is_empty(), Flag::Empty);
     flags
 }
 
 /// Whether its text is a value that the user gives, by typing or in a picker.
-pub(crate) fn is_field(node: &Node, flags: Flags) -> bool {
-    flags.has(Flag::Editable) || !node.hint.is_empty()
+pub(crate) fn is_field(tree: &Tree, node: &Node, flags: Flags) -> bool {
+    // A web page's buttons and links have hints too, which hold their tooltips.
+    flags.has(Flag::Editable) || (!node.hint.is_empty() && tree.str(node.class).ends_with("TextView"))
 }
 
 fn is_usable(flags: Flags, class: &str) -> bool {

@@ -3,7 +3,7 @@
 use crate::Rect;
 
 /// Meets nothing, and adds nothing to a union.
-const NOWHERE: Rect = Rect::new(i32::MAX, i32::MAX, i32::MIN, i32::MIN);
+pub(super) const NOWHERE: Rect = Rect::new(i32::MAX, i32::MAX, i32::MIN, i32::MIN);
 const FAN_OUT: usize = 8;
 
 /// A bounding volume hierarchy in the list's own order. Neighbours in a dump are mostly neighbours on the screen.

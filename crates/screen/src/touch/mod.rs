@@ -9,7 +9,7 @@ mod index;
 mod order;
 
 use free::Search;
-use index::Index;
+use index::{Index, NOWHERE};
 use order::Place;
 
 use crate::survey::{Role, Seen, survey};
@@ -22,16 +22,26 @@ const STEPS: usize = 1 << 21;
 const LEAST_STEPS: usize = 192;
 
 /// Something that takes the touches in its box.
+#[derive(Clone, Copy)]
 struct Layer {
     node: usize,
-    /// It is the node's shield rather than the node.
-    is_shield: bool,
-    /// It has no label, like the clear view that some apps lay over a card to take its touches.
-    is_blank: bool,
+    kind: Kind,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Control,
+    /// A small control without a label, like the clear view that some apps lay over a card to take its touches.
+    Blank,
+    /// The part of a scrolling node that has content. Sheets scroll in a clear frame that lets touches through.
+    List,
+    /// A window, or an open drawer with its scrim.
+    Shield,
 }
 
 /// All that takes touches on one screen, from the bottom up.
 pub(crate) struct Layers<'a> {
+    tree: &'a Tree,
     seen: &'a [Seen],
     places: Vec<Place>,
     is_flat_list: bool,
@@ -44,34 +54,40 @@ pub(crate) struct Layers<'a> {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Gesture {
+enum Purpose {
+    /// To tell whether a node is covered. What may lie under it after all does not count.
+    Mark,
     Tap,
     /// A list takes a swipe over from whichever of its children it starts on.
     Swipe,
 }
 
 impl<'a> Layers<'a> {
-    pub fn new(tree: &Tree, seen: &'a [Seen], screen: Rect) -> Self {
+    pub fn new(tree: &'a Tree, seen: &'a [Seen], screen: Rect) -> Self {
         let is_flat_list = order::is_flat_list(tree);
         let places = order::places(tree, seen, screen, is_flat_list);
         let mut drawn = vec![0; seen.len()];
         places.iter().enumerate().for_each(|(node, place)| drawn[place.rank] = node);
         let (mut layers, mut boxes) = (Vec::with_capacity(seen.len()), Vec::with_capacity(seen.len()));
+        let contents = contents(tree, seen);
         let mut add = |node: usize| {
             let this = &seen[node];
-            if let Some(shield) = places[node].shield {
-                layers.push(Layer { node, is_shield: true, is_blank: false });
-                boxes.push(shield);
-            }
-            if let Some(area) = this.unclipped().filter(|_| this.takes_touch) {
-                let is_blank = !this.holds_label && area.area() <= screen.area() / 4;
-                layers.push(Layer { node, is_shield: false, is_blank });
-                boxes.push(area);
+            let own = this.unclipped().and_then(|area| match this.takes_touch {
+                true if !this.holds_label && area.area() <= screen.area() / 4 => Some((Kind::Blank, area)),
+                true => Some((Kind::Control, area)),
+                false if this.flags.has(Flag::Scrollable) => Some((Kind::List, contents[node].intersection(area)?)),
+                false => None,
+            });
+            for (kind, bounds) in [places[node].shield.map(|shield| (Kind::Shield, shield)), own].into_iter().flatten()
+            {
+                layers.push(Layer { node, kind });
+                boxes.push(bounds);
             }
             layers.len()
         };
         drawn.iter_mut().for_each(|node| *node = add(*node));
         Self {
+            tree,
             seen,
             places,
             is_flat_list,
@@ -87,7 +103,7 @@ impl<'a> Layers<'a> {
     pub fn is_covered(&mut self, node: usize) -> bool {
         let Some(area) = self.seen[node].unclipped() else { return true };
         let steps = self.steps_for_each();
-        self.find_obstacles(node, area, self.gesture_for(node), steps);
+        self.find_obstacles(node, area, Purpose::Mark, steps);
         !self.obstacles.is_empty() && self.search.is_hidden(area, &self.obstacles, steps)
     }
 
@@ -97,21 +113,11 @@ impl<'a> Layers<'a> {
         let first = if this.unclipped().is_some() { self.counts[self.places[node].rank] } else { 0 };
         let top = self.top(this.unclipped().unwrap_or(this.bounds).centre(), first, self.steps_for_each())?;
         let is_around = (top.node..=top.node + self.places[top.node].inner).contains(&node);
-        (!top.is_shield && !is_around).then_some(top.node)
+        (top.kind != Kind::Shield && !is_around).then_some(top.node)
     }
 
     fn steps_for_each(&self) -> usize {
         LEAST_STEPS.max(STEPS / self.seen.len())
-    }
-
-    /// Only what takes taps and nothing else has to share its box with its children.
-    fn gesture_for(&self, node: usize) -> Gesture {
-        let this = &self.seen[node];
-        if this.takes_touch && !this.is_list && !this.flags.has(Flag::Scrollable) {
-            Gesture::Tap
-        } else {
-            Gesture::Swipe
-        }
     }
 
     fn top(&self, (x, y): (i32, i32), first: usize, steps: usize) -> Option<&Layer> {
@@ -119,19 +125,26 @@ impl<'a> Layers<'a> {
         self.boxes.meeting(pixel, first, steps).next().map(|(at, _)| &self.layers[at])
     }
 
-    fn find_obstacles(&mut self, node: usize, area: Rect, gesture: Gesture, steps: usize) {
+    fn find_obstacles(&mut self, node: usize, area: Rect, purpose: Purpose, steps: usize) {
         let (this, Place { rank, inner, .. }) = (&self.seen[node], self.places[node]);
         let outside = self.counts[rank + inner];
-        let first = if gesture == Gesture::Tap { self.counts[rank] } else { outside };
+        // A list or a text is not covered by what it holds.
+        let holds_all =
+            purpose == Purpose::Swipe || (purpose == Purpose::Mark && (this.scrolls() || !this.takes_touch));
+        let first = if holds_all { outside } else { self.counts[rank] };
         self.obstacles.clear();
         for (at, bounds) in self.boxes.meeting(area, first, steps) {
-            let hides_all = bounds.contains(area);
+            let (Layer { node: other, kind }, hides_all) = (self.layers[at], bounds.contains(area));
             // A blank control over a text, or one that fills a labelled parent, is what that label names.
-            if hides_all && self.layers[at].is_blank && this.holds_label && (!this.takes_touch || at < outside) {
-                continue;
-            }
-            // Nothing tells which of two nodes with one box is on top there.
-            if hides_all && self.is_flat_list {
+            let is_named = hides_all && kind == Kind::Blank && this.holds_label && (!this.takes_touch || at < outside);
+            let is_in_the_way = match at < outside {
+                true => kind != Kind::List,
+                // Nothing tells which of two nodes with one box is on top there.
+                false if self.is_flat_list => !hides_all,
+                false if hides_all && kind == Kind::Blank && self.is_background(other, node) => false,
+                false => purpose != Purpose::Mark || is_surely_above(&self.seen[other], this),
+            };
+            if is_named || !is_in_the_way {
                 continue;
             }
             if hides_all {
@@ -142,15 +155,47 @@ impl<'a> Layers<'a> {
         }
     }
 
+    /// Where a dump does not give the drawing order, a picture that holds its sibling lies behind it.
+    fn is_background(&self, picture: usize, node: usize) -> bool {
+        let (picture, node) = (&self.tree.nodes[picture], &self.tree.nodes[node]);
+        picture.drawing_order == 0
+            && picture.parent == node.parent
+            && picture.bounds != node.bounds
+            && self.tree.str(picture.class) == "ImageView"
+    }
+
     /// `wanted` if a gesture that starts there reaches the node, or else the middle of the node's largest free part.
-    fn aim(&mut self, node: usize, wanted: (i32, i32), gesture: Gesture) -> Option<(i32, i32)> {
+    fn aim(&mut self, node: usize, wanted: (i32, i32), purpose: Purpose) -> Option<(i32, i32)> {
         let area = self.seen[node].unclipped()?;
-        self.find_obstacles(node, area, gesture, usize::MAX);
+        self.find_obstacles(node, area, purpose, usize::MAX);
         if area.holds(wanted) && !self.obstacles.iter().any(|obstacle| obstacle.holds(wanted)) {
             return Some(wanted);
         }
         self.search.largest(area, &self.obstacles, STEPS).map(Rect::centre)
     }
+}
+
+/// For each node, the hull of the texts and controls inside it.
+fn contents(tree: &Tree, seen: &[Seen]) -> Vec<Rect> {
+    let mut hulls = vec![NOWHERE; seen.len()];
+    for (index, (node, this)) in tree.nodes.iter().zip(seen).enumerate().rev() {
+        let Some(parent) = node.parent else { continue };
+        let counts = this.shows && !this.scrolls() && !matches!(this.role, Role::Removed(_));
+        hulls[parent] = hulls[parent].union(hulls[index]).union(if counts { this.bounds } else { NOWHERE });
+    }
+    hulls
+}
+
+/// A web page's nodes come in source order, and its style decides what is on top. A later node is taken to hide an
+/// earlier one only where it is shaped like a backdrop or a bottom bar, and the earlier one is no pinned header.
+fn is_surely_above(later: &Seen, earlier: &Seen) -> bool {
+    if !(later.in_web_view && earlier.in_web_view) {
+        return true;
+    }
+    let (page, cover) = (later.clip, later.bounds);
+    let is_bar = cover.bottom >= page.bottom && cover.width() >= page.width() / 10 * 9;
+    let is_header = earlier.bounds.bottom <= page.top + page.height() / 6;
+    (is_bar || cover.area() > page.area() / 3) && !(is_header && later.holds_label)
 }
 
 impl Dump {
@@ -160,24 +205,27 @@ impl Dump {
     /// The box may be a few pixels off, as after a trip through 0-999. For a box that is no element's, and for that of
     /// a covered element, this is the centre.
     pub fn touch_point(&self, area: Rect) -> (i32, i32) {
-        self.aim(area, Gesture::Tap)
+        self.aim(area, Purpose::Tap)
     }
 
     /// Like [`Dump::touch_point`], for the start of a swipe, which the element's own children do not stop.
     pub fn swipe_point(&self, area: Rect) -> (i32, i32) {
-        self.aim(area, Gesture::Swipe)
+        self.aim(area, Purpose::Swipe)
     }
 
     /// The control that takes a touch at this point, if the dump shows one.
     pub fn element_at(&self, point: (i32, i32)) -> Option<Element> {
         let screen = self.screen().to_rect();
         let seen = survey(&self.tree, screen, false);
-        let node = Layers::new(&self.tree, &seen, screen).top(point, 0, usize::MAX).filter(|top| !top.is_shield)?.node;
+        let node = Layers::new(&self.tree, &seen, screen)
+            .top(point, 0, usize::MAX)
+            .filter(|top| top.kind != Kind::Shield)?
+            .node;
         let mut elements = self.elements();
         Some(elements.swap_remove(select::id_of(node, &elements)?))
     }
 
-    fn aim(&self, area: Rect, gesture: Gesture) -> (i32, i32) {
+    fn aim(&self, area: Rect, purpose: Purpose) -> (i32, i32) {
         /// Nodes with one box differ only in which is on top, so a few of them are as good as all.
         const MOST_TRIED: usize = 8;
 
@@ -193,9 +241,9 @@ impl Dump {
         let mut meant: Vec<_> = meant.map(|&(_, node)| (layers.places[node].rank, node)).collect();
         meant.sort_unstable();
         let mut tried = meant.iter().rev().take(MOST_TRIED).map(|&(_, node)| node);
-        let aimed = tried.clone().find_map(|node| layers.aim(node, shown.centre(), gesture));
+        let aimed = tried.clone().find_map(|node| layers.aim(node, shown.centre(), purpose));
         // Where its children fill an element, any of them is better than what lies on top.
-        let aimed = aimed.or_else(|| tried.find_map(|node| layers.aim(node, shown.centre(), Gesture::Swipe)));
+        let aimed = aimed.or_else(|| tried.find_map(|node| layers.aim(node, shown.centre(), Purpose::Swipe)));
         aimed.unwrap_or(area.centre())
     }
 }
