@@ -6,10 +6,8 @@ mod attributes;
 mod locators;
 mod report;
 
-use std::cell::OnceCell;
-
 use serde::{Deserialize, Serialize};
-use tapwright_screen::{Dump, Element, Error, Flag, Format, MAX_BYTES, Options, Rect, Trace};
+use tapwright_screen::{Dump, Element, Error, Flag, MAX_BYTES, Options, Rect, Trace};
 use wasm_bindgen::prelude::*;
 
 use crate::to_js;
@@ -38,8 +36,8 @@ struct Details<'a> {
 pub struct Inspection {
     dump: Dump,
     trace: Trace,
-    /// What a policy chooses from, each with its node.
-    elements: OnceCell<Vec<(Element, usize)>>,
+    /// What a policy chooses from.
+    elements: Vec<Element>,
 }
 
 #[wasm_bindgen]
@@ -52,7 +50,7 @@ impl Inspection {
 
     /// Everything that the three views draw.
     pub fn report(&self) -> Result<JsValue, JsError> {
-        to_js(&Report::new(&self.dump, &self.trace))
+        to_js(&Report::new(&self.dump, &self.trace, &self.elements))
     }
 
     /// The dump alone, as well-formed XML.
@@ -87,11 +85,12 @@ impl Inspection {
         // A box that has been through 0-999 comes back a pixel or two off.
         let screen = self.dump.screen();
         let slack = screen.width.max(screen.height).div_ceil(999);
-        // Of elements with the same box, a touch reaches the innermost that takes it.
-        let inner_first = self.elements().iter().rev().filter(|(element, _)| distance(element.bounds) <= slack);
-        let best =
-            inner_first.min_by_key(|(element, _)| (distance(element.bounds), !element.flags.has(Flag::Clickable)));
-        best.map(|&(_, node)| node)
+        // Of elements with the same box, a touch reaches the innermost that is on top and takes it.
+        let rank = |element: &&Element| {
+            (distance(element.bounds), element.flags.has(Flag::Covered), !element.flags.has(Flag::Clickable))
+        };
+        let inner_first = self.elements.iter().rev().filter(|element| distance(element.bounds) <= slack);
+        inner_first.min_by_key(rank).map(|element| element.node)
     }
 }
 
@@ -103,15 +102,7 @@ impl Inspection {
             dump = dump.with_screen(size);
         }
         let trace = dump.trace(format.parse()?, &Options::default().remain_nodes(remain_nodes).no_bounds(no_bounds));
-        Ok(Self { dump, trace, elements: OnceCell::new() })
-    }
-
-    fn elements(&self) -> &[(Element, usize)] {
-        self.elements.get_or_init(|| {
-            // `compact` prints one line for each element, in their order.
-            let lines = self.dump.trace(Format::Compact, &Options::default()).lines;
-            self.dump.elements().into_iter().zip(lines.into_iter().flatten()).collect()
-        })
+        Ok(Self { elements: dump.elements(), dump, trace })
     }
 }
 

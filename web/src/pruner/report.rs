@@ -1,7 +1,7 @@
 //! A trace, cut down to what the views draw. Attributes stay behind until a node is selected.
 
 use serde::Serialize;
-use tapwright_screen::{Dump, Fate, Reason, Rect, Size, Stats, Step, Trace, TracedNode, Warning};
+use tapwright_screen::{Dump, Element, Fate, Flag, Reason, Rect, Size, Stats, Step, Trace, TracedNode, Warning};
 
 use super::attributes::{self, Key};
 
@@ -38,6 +38,14 @@ struct Node<'a> {
     fate: usize,
     /// The first line that shows it: its own, or its control's.
     line: Option<usize>,
+    /// Set on an element that no touch can reach.
+    cover: Option<Cover>,
+}
+
+#[derive(Serialize)]
+struct Cover {
+    /// The node of the control on top, if it is one.
+    by: Option<usize>,
 }
 
 /// A [`Fate`] in words.
@@ -50,7 +58,7 @@ struct Verdict {
 }
 
 impl<'a> Report<'a> {
-    pub fn new(dump: &'a Dump, trace: &'a Trace) -> Self {
+    pub fn new(dump: &'a Dump, trace: &'a Trace, elements: &[Element]) -> Self {
         let mut kinds = Vec::new();
         let mut node = |traced: &'a TracedNode| {
             let kind = kind_of(traced.fate);
@@ -69,9 +77,13 @@ impl<'a> Report<'a> {
                 interactive: attributes::is_interactive(traced),
                 fate,
                 line: line_of(traced.fate, trace),
+                cover: None,
             }
         };
-        let nodes = trace.nodes.iter().map(&mut node).collect();
+        let mut nodes: Vec<_> = trace.nodes.iter().map(&mut node).collect();
+        for covered in elements.iter().filter(|element| element.flags.has(Flag::Covered)) {
+            nodes[covered.node].cover = Some(Cover { by: covered.covered_by.map(|id| elements[id].node) });
+        }
         Self {
             screen: dump.screen(),
             screen_is_guessed: dump.warnings().iter().any(|warning| matches!(warning, Warning::ScreenGuessed(_))),

@@ -4,8 +4,8 @@ import type { Report, TreeNode } from "../pruner/types";
 export function describeCover(report: Report | null, index: number | null): string | null {
   const cover = report?.nodes[index ?? -1]?.cover;
   if (!cover) return null;
-  const top = cover.by === null ? "another layer" : nameOf(report.nodes, cover.by);
-  return `Covered by ${top}: no touch can reach it.`;
+  if (cover.by === null) return "Covered: it lies under another layer or outside its list, so no touch can reach it.";
+  return `Covered by ${nameOf(report.nodes, cover.by)}, so no touch can reach it.`;
 }
 
 /** A row has no text of its own, so it goes by the first that is inside it. */

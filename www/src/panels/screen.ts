@@ -88,12 +88,11 @@ function drawWireframeLabels(): void {
   // A container's description would be written over its children's text.
   const labelOf = ({ node, index }: Shape) => node.text || (nodes[index + 1]?.parent === index ? "" : node.description);
   const labels = (picture.value ? [] : shapes.value)
-    .filter((shape) => shape.outcome !== "removed" && labelOf(shape))
+    .filter((shape) => shape.outcome !== "removed" && labelOf(shape) && !isUnderCover(nodes, shape.index))
     .slice(0, mostLabels)
     .map((shape) => {
       const label = element("div", shape.node.text ? "" : "described", element("bdi", "", labelOf(shape)));
       label.classList.toggle("centred", shape.node.interactive);
-      label.classList.toggle("covered", isUnderCover(nodes, shape.index));
       place(label, shape.box, frame.value);
       return label;
     });
