@@ -36,6 +36,18 @@ fn a_failed_task_is_a_result_and_the_step_limit_holds() {
 }
 
 #[test]
+fn a_fulfilled_task_fails_unless_the_agent_finishes() {
+    let run = |steps: usize| {
+        json_of(&["run", "contacts.add", "--policy", "expert", "--max-steps", &steps.to_string(), "--json"])
+    };
+    let steps = run(50)["steps"].as_array().unwrap().len();
+    let (just_in_time, cut) = (run(steps), run(steps - 1));
+    assert_eq!((&just_in_time["success"], &just_in_time["ended"]), (&true.into(), &"finished".into()));
+    assert_eq!((&cut["success"], &cut["ended"]), (&false.into(), &"step_limit".into()));
+    assert!(cut["cause"].as_str().unwrap().contains("did not finish"), "{}", cut["cause"]);
+}
+
+#[test]
 fn a_failure_names_its_cause() {
     for (template, cause) in [
         ("contacts.add", "the data of Orrin Contacts is not what"),

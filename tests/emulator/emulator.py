@@ -2,6 +2,7 @@
 """Stands in for Android's `emulator`: its flags, its console, and a simulated phone on its adb port.
 
 It works in $HOME. There it logs to `events`, and a file `crash-PORT` makes that emulator fail as it starts.
+With a file `damaged-NAME`, that snapshot does not load.
 """
 
 import argparse
@@ -22,7 +23,8 @@ def flags():
     for name in ("avd", "snapshot", "gpu", "memory"):
         parser.add_argument(f"-{name}")
     parser.add_argument("-port", type=int, default=5554)
-    for name in ("list-avds", "read-only", "no-snapshot-save", "no-window", "no-audio", "no-boot-anim"):
+    switches = "list-avds read-only no-snapshot-save force-snapshot-load no-window no-audio no-boot-anim"
+    for name in switches.split():
         parser.add_argument(f"-{name}", action="store_true")
     return parser.parse_args()
 
@@ -69,6 +71,10 @@ def main():
     log(args.port, "start")
     if args.avd != AVD or args.port % 2 or (HOME / f"crash-{args.port}").exists():
         sys.exit("INFO    | Android emulator\nERROR   | x86_64 emulation currently requires hardware acceleration!")
+    if (HOME / f"damaged-{args.snapshot}").exists():
+        if args.force_snapshot_load:
+            sys.exit(f"ERROR   | Failed to load snapshot '{args.snapshot}'")
+        args.snapshot = None
     lock = os.open(HOME / "avd.lock", os.O_CREAT)
     try:
         fcntl.flock(lock, (fcntl.LOCK_SH if args.read_only else fcntl.LOCK_EX) | fcntl.LOCK_NB)

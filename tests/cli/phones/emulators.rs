@@ -107,6 +107,8 @@ fn what_cannot_start_is_refused_with_the_emulator_s_own_words() {
     finish(host.start("eval --split app --pool avd:Pixel_7"), b"").expect(1, &["no AVD \"Pixel_7\"; there is Pixel_6"]);
     finish(host.start("eval --split app --count 2"), b"").expect(2, &["for --phone avd:NAME"]);
     finish(host.start_pool("--snapshot claen"), b"").expect(1, &["has no snapshot \"claen\""]);
+    host.lab.write("damaged-clean", "");
+    finish(host.start_pool("--snapshot clean --episodes 1"), b"").expect(1, &["Failed to load snapshot 'clean'"]);
     host.lab.write(&format!("crash-{}", host.first_port), "");
     finish(host.start_pool(""), b"").expect(1, &["ended as it started: ERROR | x86_64 emulation"]);
 }

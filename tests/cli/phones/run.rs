@@ -134,6 +134,18 @@ fn a_cycle_of_actions_stops_the_run() {
 }
 
 #[test]
+fn the_simulator_ends_episodes_by_the_same_rules() {
+    let lab = Lab::new(0);
+    let give_up = r#"do(action="Take_over", message="I cannot")"#;
+    for (reply, code, ended, steps) in [(HOME, 0, "loop", 3), (give_up, 0, "gave_up", 1), ("Hm.", 1, "unreadable", 2)] {
+        let model = Mock::model(move |_| reply.to_owned());
+        let report = lab.run(&format!("run contacts.add --json --policy {}", model.name())).expect(code, &[]).json();
+        assert_eq!((&report["ended"], &report["success"]), (&ended.into(), &false.into()));
+        assert_eq!(report["steps"].as_array().unwrap().len(), steps, "{ended}");
+    }
+}
+
+#[test]
 fn an_action_that_does_nothing_is_marked_alike_in_process_and_over_adb() {
     let lab = Lab::new(1);
     for phone in ["sim", "adb"] {

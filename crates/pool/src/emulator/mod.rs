@@ -60,7 +60,8 @@ impl Emulator {
         let port = self.port.to_string();
         let mut flags = vec!["-avd", &avd.name, "-port", &port, "-read-only", "-no-snapshot-save"];
         flags.extend(["-no-window", "-no-audio", "-no-boot-anim"]);
-        flags.extend(avd.snapshot.iter().flat_map(|name| ["-snapshot", name]));
+        // Without the last flag, a snapshot that does not load is a silent cold boot, from whatever the disk holds.
+        flags.extend(avd.snapshot.iter().flat_map(|name| ["-snapshot", name, "-force-snapshot-load"]));
         flags.extend(avd.flags.iter().map(String::as_str));
         let server = [("ANDROID_ADB_SERVER_PORT", &*adb.address().port().to_string())];
         let mut process =

@@ -2,11 +2,11 @@
 
 use std::sync::atomic::Ordering;
 
-use tapwright_agent::Fault;
+use tapwright_agent::{Action, Ending, Fault};
 use tapwright_policy::{Nano, Trainable};
 use tapwright_train::{Group, LocalRollouts, Order, Purpose, Rollouts, ThreadedRollouts};
 
-use crate::orchard::{BROKEN, Orchard, untrained};
+use crate::orchard::{BROKEN, Orchard, row, untrained};
 
 type Step = <Nano as Trainable>::Step;
 
@@ -34,6 +34,22 @@ fn a_group_shares_its_start_and_its_episodes_differ() {
     assert_eq!(starts.collect::<std::collections::HashSet<_>>().len(), 1);
     assert!(stories(&groups[0]).iter().collect::<std::collections::HashSet<_>>().len() > 6);
     assert_eq!(groups[0].version, 3);
+}
+
+#[test]
+fn tapping_the_right_fruit_earns_nothing_without_a_finish() {
+    let mut order = order("plum", 1.0);
+    order.episodes = 256;
+    // The order's seed turns the list so that the plum comes first.
+    let right = Action::Tap { element: row(0) };
+    let groups = play(&Orchard::<true>::default(), &[order]);
+    let fulfilled = groups[0].trajectories.iter().filter_map(|trajectory| {
+        let episode = trajectory.episode.as_ref().unwrap();
+        let mut taps = episode.steps.iter().map(|it| &it.decision.action).filter(|it| matches!(it, Action::Tap { .. }));
+        (taps.next_back() == Some(&right)).then_some((episode.ended == Some(Ending::Finished), trajectory.success))
+    });
+    let outcomes = std::collections::BTreeSet::from_iter(fulfilled);
+    assert_eq!(Vec::from_iter(outcomes), [(false, false), (true, true)]);
 }
 
 #[test]

@@ -123,6 +123,15 @@ fn hopeless_tasks_teach_nothing_and_stay_removed_in_a_later_run() {
 }
 
 #[test]
+fn by_default_a_task_may_fail_for_half_of_the_run() {
+    let (folder, mut settings) = (TempDir::new().unwrap(), settings());
+    (settings.rl.iterations, settings.rl.fcf) = (12, Default::default());
+    train(folder.path(), &[Stage::Rl], &settings, &[DEAD_END], None).unwrap();
+    let states = Vec::from_iter(events(folder.path(), "epoch").iter().map(|it| it["tasks"][DEAD_END]["state"].clone()));
+    assert_eq!(states, [vec!["active"; 5], vec!["cooldown"; 3], vec!["removed"]].concat());
+}
+
+#[test]
 fn a_task_is_sampled_hotter_once_a_group_has_failed() {
     let entropies = |stuck_temperature| {
         let (folder, mut settings) = (TempDir::new().unwrap(), settings());
