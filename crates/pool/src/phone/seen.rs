@@ -8,7 +8,7 @@ use super::keyboard;
 
 pub struct Seen {
     pub screen: Size,
-    /// The text of the focused field, unless it is a password or there is no dump.
+    /// The value of the focused field, unless it is a password or there is no dump.
     pub field: Option<String>,
     elements: Vec<Element>,
 }
@@ -17,7 +17,7 @@ impl Seen {
     pub fn of(observation: &Observation) -> Self {
         let elements = observation.dump.elements();
         let focused = elements.iter().find(|it| it.flags.has(Flag::Focused) && it.class.ends_with("EditText"));
-        let field = focused.filter(|field| !field.flags.has(Flag::Password)).map(|field| field.text.clone());
+        let field = focused.filter(|field| !field.flags.has(Flag::Password)).and_then(|field| field.value.clone());
         Self { screen: observation.dump.screen(), field, elements }
     }
 

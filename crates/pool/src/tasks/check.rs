@@ -97,7 +97,9 @@ impl Check {
         if !seen.has_dump() {
             return Err(Error::Check(format!("the screen cannot be checked: {}", seen.warnings.join("; "))));
         }
-        let labels: Vec<String> = seen.dump.elements().iter().map(|element| folded(&element.text)).collect();
+        // A label may hold its field's value in an escaped form.
+        let texts = seen.dump.elements().into_iter().flat_map(|it| it.value.into_iter().chain([it.text]));
+        let labels: Vec<String> = texts.map(|text| folded(&text)).collect();
         let shows = |text: &String| labels.iter().any(|label| label.contains(&folded(text)));
         Ok(self.screen.0.iter().all(shows) && !self.screen_lacks.0.iter().any(shows))
     }
