@@ -3,12 +3,12 @@
 import { batch, computed, effect, signal } from "@preact/signals-core";
 import { isSameKey, keyed, type Key } from "./keyed";
 import { askModel } from "./models/choice";
-import { isPretrained, model } from "./models/state";
+import { isPretrained } from "./models/state";
 import type { Stage } from "./policy/host";
 import { runOn, type Step } from "./policy/runner";
 import type { Choice, Decision } from "./policy/types";
 import { askPruner, pruned } from "./pruner/client";
-import { cue, proposed } from "./real/state";
+import { cue } from "./real/state";
 import { nextTurn, propose } from "./real/steps";
 import { answer, answerKey, askedTask, isDeciding, options, picked, picture, report } from "./state";
 import { questionKey, screenKey } from "./state";
@@ -37,7 +37,6 @@ export function startAsking(): void {
     cancel("Cancelled, since the screen has changed.");
   });
   runOn.subscribe(() => cancel());
-  model.subscribe(() => (proposed.value = null));
   cue.subscribe((now) => {
     if (!now) return;
     cancel();
@@ -60,7 +59,7 @@ export function ask(): void {
 export function cancel(why?: string): void {
   run.value?.control.abort();
   batch(() => {
-    run.value = stage.value = draft.value = answer.value = proposed.value = null;
+    run.value = stage.value = draft.value = answer.value = null;
     hasAnswered.value = false;
     outcome.value = why ? { cancelled: why } : null;
   });
