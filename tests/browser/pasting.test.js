@@ -16,6 +16,7 @@ const printed = [
   "adb: no devices/emulators found",
   "Killed",
   '<AppiumAUT><XCUIElementTypeApplication name="Garden" x="0" y="0" width="390" height="844"/></AppiumAUT>',
+  "&lt;AppiumAUT&gt;&lt;XCUIElementTypeApplication/&gt;&lt;/AppiumAUT&gt;",
   '<LinearLayout><Button android:text="Water now"/></LinearLayout>',
   other.replaceAll("<", "&lt;").replaceAll(">", "&gt;").replaceAll('"', "&quot;"),
   JSON.stringify({ value: other }).replaceAll("<", "\\u003c"),

@@ -6,6 +6,8 @@ const longestLine = 200;
 
 /** A dump's opening tag, however it is escaped, or the start of any XML or JSON document. */
 const whole = /(<|&lt;|\\u003c|%3C)(hierarchy|\?xml)|^(\[\s*)?\{/i;
+/** Tags, also in quotes or escaped. */
+const markup = /^b?["']?(<|&lt;|\\u003c)\w.*(>|&gt;|\\u003e)/i;
 const failure = /^(error|killed|adb:|\S*exception)/i;
 /** As in `cat: no such file`. A JSON key ends in a quote. */
 const message = /[^"]: /;
@@ -13,7 +15,7 @@ const message = /[^"]: /;
 /** Whether the text is too slight to be anything that a tool printed. A `chosenPlace` makes a piece of more. */
 export function isPiece(pasted: string, chosenPlace = false): boolean {
   const text = pasted.trim();
-  if (text.length > longestLine || /\n|^<\w.*>/.test(text) || whole.test(text)) return false;
+  if (text.length > longestLine || text.includes("\n") || markup.test(text) || whole.test(text)) return false;
   const isMessage = message.test(text) && !text.includes('="');
   return !(chosenPlace ? isMessage && failure.test(text) : isMessage || /^killed$/i.test(text));
 }
