@@ -1,11 +1,12 @@
 //! Android-Lab's compressor: `[n9e37] Button ;click ; ;;User : ` and a line of bounds under it.
 
-use std::collections::VecDeque;
+use std::collections::BinaryHeap;
 
 use super::Output;
+use super::overlaps::Overlaps;
 use super::upstream::{Pruned, verbs};
 use crate::tree::{Node, Tree, bit};
-use crate::{Fate, Reason, Rect};
+use crate::{Fate, Reason};
 
 pub(super) fn print(tree: &Tree) -> Output {
     let mut pruned = Pruned::new(tree, |_| false);
@@ -34,77 +35,44 @@ pub(super) fn print(tree: &Tree) -> Output {
 
 /// Drops each node that a later sibling overlaps. Its descendants that lie clear of the sibling take its place.
 fn drop_overlapped(pruned: &mut Pruned<'_>) {
+    let nodes = pruned.children.iter().flatten().map(|&node| (node, pruned.bounds(node)));
+    let mut row = Overlaps::new(pruned.top(), nodes);
     let mut parents = vec![pruned.top()];
     while let Some(parent) = parents.pop() {
-        let mut row = Row::new(pruned, parent);
-        let mut queue: VecDeque<usize> = (0..row.slots.len()).collect();
-        while let Some(slot) = queue.pop_front() {
-            let Some(node) = row.slots[slot].node else { continue };
-            let Some(cover) = row.first_overlap(slot) else {
-                parents.push(node);
-                continue;
-            };
-            row.slots[slot].node = None;
-            let (mut last, mut stack) = (slot, vec![node]);
-            while let Some(inner) = stack.pop() {
-                if pruned.bounds(inner).intersection(cover).is_some() {
-                    pruned.fates[inner] = Fate::Removed(Reason::Overlapped);
-                    stack.extend(pruned.children[inner].iter().rev());
-                } else {
-                    last = row.insert_after(last, inner, pruned.bounds(inner));
-                    queue.push_back(last);
+        let mut untested = std::mem::take(&mut pruned.children[parent]);
+        let mut kept = BinaryHeap::with_capacity(untested.len());
+        // Upstream tests the nodes that move up after all that were there before them.
+        while !untested.is_empty() {
+            untested.iter().for_each(|&node| row.insert(node, pruned.bounds(node)));
+            for node in std::mem::take(&mut untested) {
+                // Siblings stay in the dump's order. An earlier one that is still in the row is clear of this node.
+                row.remove(node);
+                match row.first(pruned.bounds(node)) {
+                    Some(cover) => dissolve(pruned, node, cover, &mut untested),
+                    None => {
+                        row.insert(node, pruned.bounds(node));
+                        kept.push(node);
+                    }
                 }
             }
         }
-        pruned.children[parent] = row.from(Some(0)).filter_map(|slot| slot.node).collect();
+        kept.iter().for_each(|&node| row.remove(node));
+        let kept = kept.into_sorted_vec();
+        parents.extend(&kept);
+        pruned.children[parent] = kept;
     }
 }
 
-/// Siblings as a linked list, since nodes are moved into the middle of it.
-struct Row {
-    slots: Vec<Slot>,
-}
-
-struct Slot {
-    /// `None` once dropped.
-    node: Option<usize>,
-    bounds: Rect,
-    next: Option<usize>,
-    /// Known to overlap no later sibling, which spares a long list the quadratic search.
-    is_clear: bool,
-}
-
-impl Row {
-    fn new(pruned: &Pruned<'_>, parent: usize) -> Self {
-        let children = &pruned.children[parent];
-        let mut slots = Vec::with_capacity(children.len());
-        // Whatever is moved into the row later lies inside one of these boxes.
-        let mut later: Option<Rect> = None;
-        for (position, &node) in children.iter().enumerate().rev() {
-            let bounds = pruned.bounds(node);
-            let is_clear = later.and_then(|later| later.intersection(bounds)).is_none();
-            slots.push(Slot { node: Some(node), bounds, next: later.map(|_| position + 1), is_clear });
-            later = Some(later.map_or(bounds, |later| later.union(bounds)));
+/// Drops `node` and its descendants that `cover` overlaps, and adds their other children to `spared`.
+fn dissolve(pruned: &mut Pruned<'_>, node: usize, cover: usize, spared: &mut Vec<usize>) {
+    let mut stack = vec![node];
+    while let Some(inner) = stack.pop() {
+        if pruned.bounds(inner).intersection(pruned.bounds(cover)).is_some() {
+            pruned.fates[inner] = Fate::Removed(Reason::Overlapped);
+            stack.extend(pruned.children[inner].iter().rev());
+        } else {
+            spared.push(inner);
         }
-        slots.reverse();
-        Self { slots }
-    }
-
-    fn from(&self, first: Option<usize>) -> impl Iterator<Item = &Slot> {
-        std::iter::successors(first.and_then(|first| self.slots.get(first)), |slot| Some(&self.slots[slot.next?]))
-    }
-
-    fn first_overlap(&self, slot: usize) -> Option<Rect> {
-        let this = &self.slots[slot];
-        let later = self.from(this.next.filter(|_| !this.is_clear)).filter(|other| other.node.is_some());
-        later.map(|other| other.bounds).find(|other| other.intersection(this.bounds).is_some())
-    }
-
-    fn insert_after(&mut self, slot: usize, node: usize, bounds: Rect) -> usize {
-        let new = self.slots.len();
-        let next = self.slots[slot].next.replace(new);
-        self.slots.push(Slot { node: Some(node), bounds, next, is_clear: false });
-        new
     }
 }
 

@@ -5,6 +5,7 @@ mod compact;
 mod json;
 mod mobilerl;
 mod output;
+mod overlaps;
 mod paper;
 mod upstream;
 
