@@ -4,7 +4,7 @@ use memchr::memmem;
 use roxmltree::Document;
 
 use crate::tree::{self, Tree, bit};
-use crate::{Element, Error, Format, MAX_BYTES, Options, Position, Size, Warning, extent, input, select};
+use crate::{Element, Error, Format, MAX_BYTES, Options, Position, Rect, Size, Warning, extent, input, select};
 
 /// The unpruned nodes of one screen.
 #[derive(Clone, Debug)]
@@ -19,6 +19,8 @@ pub struct Dump {
 
 impl Dump {
     /// Reads a uiautomator, Appium, uiautomator2 or accessibility-service dump, from among whatever text surrounds it.
+    ///
+    /// It also reads the hierarchies of Maestro, DroidBot, Rico, droidrun, AndroidWorld and HarmonyOS.
     pub fn parse(text: &str) -> Result<Self, Error> {
         if text.len() > MAX_BYTES {
             return Err(Error::TooLarge);
@@ -72,6 +74,8 @@ impl Dump {
     }
 
     /// The dump alone, as well-formed XML. Parsing it gives the same nodes again.
+    ///
+    /// Another tool's hierarchy is given as uiautomator would write it.
     pub fn xml(&self) -> &str {
         &self.xml
     }
@@ -88,16 +92,21 @@ impl Dump {
 
     pub(crate) fn from_document(document: &Document<'_>) -> Result<Self, Error> {
         let xml = document.input_text();
-        let tree = Tree::new(document).map_err(|tree::TooDeep(offset)| Error::TooDeep(Position::new(xml, offset)))?;
+        let mut tree =
+            Tree::new(document).map_err(|tree::TooDeep(offset)| Error::TooDeep(Position::new(xml, offset)))?;
         if tree.nodes.is_empty() {
             return Err(Error::NoNodes);
         }
         let extent = extent::measure(document, &tree).ok_or(Error::NoBounds)?;
+        if document.root_element().has_attribute("source") {
+            collapse_hidden(&mut tree, extent.size);
+        }
 
         let displays = tree::displays(document).count();
         let matters =
             |node: &&tree::Node| node.has_text() || !node.hint.is_empty() || node.is(bit::PAPER & !bit::FOCUSABLE);
-        let unplaced = tree.nodes.iter().filter(|node| node.bounds.is_none()).filter(matters).count();
+        let unplaced =
+            tree.nodes.iter().filter(|node| node.bounds.is_none() && !tree.is_toast(node)).filter(matters).count();
         let warnings = [
             (displays > 1).then_some(Warning::SeveralDisplays(displays)),
             (unplaced > 0).then_some(Warning::UnplacedNodes(unplaced)),
@@ -112,5 +121,15 @@ impl Dump {
 
     pub(crate) fn warn(&mut self, warning: Warning) {
         self.warnings.push(warning);
+    }
+}
+
+/// Other tools list invisible views, with the box that each last had. uiautomator leaves them out, so the published
+/// formats judge by boxes alone.
+fn collapse_hidden(tree: &mut Tree, screen: Size) {
+    for node in tree.nodes.iter_mut().filter(|node| node.is(bit::HIDDEN)) {
+        if let Some(Rect { left, top, .. }) = node.bounds.and_then(|bounds| bounds.intersection(screen.to_rect())) {
+            node.bounds = Some(Rect::new(left, top, left, top));
+        }
     }
 }

@@ -33,6 +33,14 @@ pub enum Error {
         /// Where it is wrong.
         at: Position,
     },
+    /// Another tool's hierarchy, in JSON or as Python prints it, is broken.
+    #[error("the hierarchy is broken at {at}: {cause}; correct it there, or save it again")]
+    MalformedJson {
+        /// What is wrong.
+        cause: &'static str,
+        /// Where it is wrong.
+        at: Position,
+    },
     /// The dump is well formed and holds nothing.
     #[error("the dump has no nodes; wake and unlock the phone, wait for the app to draw, and dump again")]
     NoNodes,
@@ -61,7 +69,10 @@ impl Error {
     /// The place in the input that the error is about, if it has one.
     pub fn position(&self) -> Option<&Position> {
         match self {
-            Self::TooDeep(at) | Self::Truncated { at, .. } | Self::Malformed { at, .. } => Some(at),
+            Self::TooDeep(at)
+            | Self::Truncated { at, .. }
+            | Self::Malformed { at, .. }
+            | Self::MalformedJson { at, .. } => Some(at),
             _ => None,
         }
     }

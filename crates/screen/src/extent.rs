@@ -19,6 +19,9 @@ pub(crate) struct Extent {
 /// Measures the screen by its windows, since the nodes inside them may lie far off it.
 pub(crate) fn measure(document: &Document<'_>, tree: &Tree) -> Option<Extent> {
     let root = tree::root(document);
+    if root.has_attribute("flat") {
+        return of_flat_list(root, tree);
+    }
     let frames = root.children().filter(|child| child.has_tag_name("window"));
     let frames = frames.filter_map(|window| tree::parse_bounds(window.attribute("bounds")?));
     let windows = outermost(tree).chain(frames).filter(|window| !window.is_empty()).reduce(Rect::union)?;
@@ -37,12 +40,25 @@ pub(crate) fn measure(document: &Document<'_>, tree: &Tree) -> Option<Extent> {
         }
     }
 
-    let size = Size { width: screen.right.max(1).unsigned_abs(), height: screen.bottom.max(1).unsigned_abs() };
     Some(Extent {
-        size,
+        size: far_corner(screen),
         is_guess: screen.left > 0 && screen.top > 0,
         is_off_screen: windows.right <= 0 || windows.bottom <= 0,
     })
+}
+
+/// AndroidWorld's list has no windows. Unless it gives the size, the screen reaches as far as what can be seen.
+fn of_flat_list(root: roxmltree::Node<'_, '_>, tree: &Tree) -> Option<Extent> {
+    let around = |hidden: u16| {
+        tree.nodes.iter().filter(|node| !node.is(hidden)).filter_map(tree::Node::valid_bounds).reduce(Rect::union)
+    };
+    let seen = around(bit::HIDDEN).or(around(0))?;
+    let stated = stated(root, Rect::default());
+    Some(Extent { size: far_corner(stated.unwrap_or(seen)), is_guess: stated.is_none(), is_off_screen: false })
+}
+
+fn far_corner(screen: Rect) -> Size {
+    Size { width: screen.right.max(1).unsigned_abs(), height: screen.bottom.max(1).unsigned_abs() }
 }
 
 /// The boxes of the nodes that have no ancestor with a box.

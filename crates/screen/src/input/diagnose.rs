@@ -8,12 +8,13 @@ const GET_A_DUMP: &str = "get one with `adb exec-out uiautomator dump /dev/tty`,
 const OTHER_CLIENT: &str =
     "another automation client holds the phone; stop Appium or uiautomator2, or take the dump from it";
 const CONNECT: &str = "check that `adb devices` lists the phone as `device`, and choose among several with `-s SERIAL`";
+const UNREADABLE: &str = "no window was readable; wake and unlock the phone, wait a moment, then dump again";
 const KILLED: &str = "Killed";
 
-/// Words that uiautomator, adb or the shell print when dumping fails, and what to do then.
-const FAILURES: [(&str, &str); 11] = [
+/// Words that uiautomator, adb, the shell or another tool print when dumping fails, and what to do then.
+const FAILURES: [(&str, &str); 14] = [
     ("could not get idle state", "the screen never settled; stop animations, videos and timers, then dump again"),
-    ("null root node", "no window was readable; wake and unlock the phone, wait a moment, then dump again"),
+    ("null root node", UNREADABLE),
     ("already registered", OTHER_CLIENT),
     (KILLED, OTHER_CLIENT),
     ("no devices/emulators found", CONNECT),
@@ -23,10 +24,13 @@ const FAILURES: [(&str, &str); 11] = [
     ("error: device", CONNECT),
     ("adb: device", CONNECT),
     (".xml: No such file", "run `adb shell uiautomator dump` first, and read the path that it prints"),
+    ("Accessibility service not available", "turn on droidrun's Portal in the phone's accessibility settings"),
+    ("No active window or root", UNREADABLE),
+    ("DumpLayout saved to:", "fetch that file with `hdc file recv`, and pass it"),
 ];
 
 /// Marks of files that people take for dumps: what each is, and what to do.
-const LOOKALIKES: [(&str, &str, &str); 7] = [
+const LOOKALIKES: [(&str, &str, &str); 9] = [
     ("XCUIElementType", "an iOS page source", "only Android is supported"),
     ("<AppiumAUT", "an iOS page source", "only Android is supported"),
     ("<manifest", "an app's manifest", GET_A_DUMP),
@@ -38,13 +42,19 @@ const LOOKALIKES: [(&str, &str, &str); 7] = [
     ("schemas.android.com/apk", "a layout or other resource from an app's source", GET_A_DUMP),
     ("<html", "a web page", "in Appium, switch to the NATIVE_APP context before reading the page source"),
     ("View Hierarchy:", "the output of dumpsys, which has no texts", GET_A_DUMP),
+    ("element_num,depth,", "Maestro's table of nodes", "run `maestro hierarchy` without `--compact`"),
+    (
+        "UI element 1: {",
+        "the list of AndroidWorld's M3A, which has no boxes",
+        "save `state.ui_elements` or T3A's prompt",
+    ),
 ];
 
 pub(super) fn no_dump(text: &str) -> Error {
     let not_a_dump = |found: &str, advice| Error::NotADump { found: found.to_owned(), advice };
     let head = &text[..text.floor_char_boundary(512)];
     if head.contains('\0') {
-        let is_wide = text.contains("h\0i\0e\0r\0");
+        let is_wide = ["h\0i\0e\0r\0", "b\0o\0u\0n\0d\0", "b\0b\0o\0x\0"].iter().any(|word| text.contains(word));
         // UTF-32's byte order mark can pass for UTF-16's, which leaves a NUL on both sides of each character.
         return if text.contains("h\0\0\0i\0\0\0e") || (is_wide && text.starts_with('\0') && text.ends_with('\0')) {
             not_a_dump("UTF-32", "save the file as UTF-8")
@@ -84,7 +94,10 @@ pub(super) fn no_dump(text: &str) -> Error {
         return not_a_dump("a screen that is pruned already", "give the XML that it was made from");
     }
     let kind = if body.starts_with(['{', '[']) { "JSON" } else { "text" };
-    not_a_dump(&format!("{kind} with no <hierarchy> in it (it starts `{}`)", excerpt(body)), GET_A_DUMP)
+    not_a_dump(
+        &format!("{kind} with no <hierarchy> or other known tree in it (it starts `{}`)", excerpt(body)),
+        GET_A_DUMP,
+    )
 }
 
 /// By the first line that each format prints.

@@ -6,13 +6,23 @@ use super::locate::{self, Opening};
 use super::reference;
 
 /// A WebDriver reply, in a JSON log, printed by Python, is three.
-const MAX_LAYERS: usize = 4;
+pub(super) const MAX_LAYERS: usize = 4;
 const QUOTES: [char; 3] = ['"', '\'', '`'];
 
-enum Layer {
+pub(super) enum Layer {
     Backslashes,
     Html,
     DoubledQuotes,
+}
+
+impl Layer {
+    pub fn remove(self, escaped: &str) -> String {
+        match self {
+            Self::Backslashes => replace(escaped, &['\\', '"', '\'', '`'], literal_escape),
+            Self::Html => replace(escaped, &['&'], |text, plain| push(reference::decode(text), plain)),
+            Self::DoubledQuotes => escaped.replace("\"\"", "\""),
+        }
+    }
 }
 
 /// Removes the layers of escapes from the dumps at the end of `text`, and counts the plain dumps dropped before them.
@@ -27,12 +37,7 @@ pub(super) fn unescaped(text: &str) -> (Cow<'_, str>, usize) {
         let mut later = openings.iter().filter(|opening| opening.at >= plain_end);
         let Some((start, layer)) = later.find_map(|&opening| Some((opening.at, layer(&text, opening)?))) else { break };
         dropped += plain.len();
-        let escaped = &text[start..];
-        text = Cow::Owned(match layer {
-            Layer::Backslashes => replace(escaped, &['\\', '"', '\'', '`'], literal_escape),
-            Layer::Html => replace(escaped, &['&'], |text, plain| push(reference::decode(text), plain)),
-            Layer::DoubledQuotes => escaped.replace("\"\"", "\""),
-        });
+        text = Cow::Owned(layer.remove(&text[start..]));
     }
     (text, dropped)
 }
@@ -89,7 +94,7 @@ fn push<'a>(decoded: Option<(char, &'a str)>, plain: &mut String) -> Option<&'a 
     Some(rest)
 }
 
-fn literal_escape<'a>(text: &'a str, plain: &mut String) -> Option<&'a str> {
+pub(super) fn literal_escape<'a>(text: &'a str, plain: &mut String) -> Option<&'a str> {
     let Some(escape) = text.strip_prefix('\\') else { return next_literal(text) };
     let character = match escape.chars().next()? {
         'u' | 'U' => return push(reference::character(text, code_point), plain),

@@ -2,8 +2,6 @@
 
 use std::borrow::Cow;
 
-use super::locate;
-
 /// Longer text before a dump is not a log's prefix.
 const MAX_PREFIX: usize = 256;
 /// This many tokens in common with the prefix, a timestamp's worth, mark a line of the same log.
@@ -24,23 +22,24 @@ pub(super) fn without_colours(text: &str) -> Cow<'_, str> {
 }
 
 /// Joins lines that were wrapped at a fixed width, and puts back a space that was trimmed from the end of one.
-pub(super) fn unwrapped(text: &str) -> String {
+///
+/// Lines without `mark` are not the dump's, and do not show the width.
+pub(super) fn unwrapped(text: &str, mark: char) -> String {
     let lines = || text.lines().map(|line| line.trim_end_matches('\r'));
     // Terminals give two columns to the characters from here on, and other tools one.
     let columns = |line: &str| line.chars().all(|c| c < '\u{2e80}').then(|| line.chars().count());
-    let width = lines().filter(|line| line.contains('=')).filter_map(columns).max();
+    let width = lines().filter(|line| line.contains(mark)).filter_map(columns).max();
     let is_one_short = |line: &str| columns(line).is_some_and(|columns| Some(columns + 1) == width);
     lines().flat_map(|line| [line, if is_one_short(line) { " " } else { "" }]).collect()
 }
 
 /// Removes a prefix that the dump's lines repeat: that of logcat, a CI log, a quoted mail or `cat -n`.
 ///
-/// No log format is known by name. The prefix is whatever the text before the dump shares with later lines, with any
+/// No log format is known by name. The prefix is whatever the text before `start` shares with later lines, with any
 /// number matching any other. Logcat also cuts long messages, so the pieces are joined.
-pub(super) fn without_prefixes(text: &str) -> Cow<'_, str> {
-    let Some(opening) = locate::openings(text).first().copied() else { return Cow::Borrowed(text) };
-    let first_line = text[..opening.at].rfind('\n').map_or(0, |newline| newline + 1);
-    let before = &text[first_line..opening.at];
+pub(super) fn without_prefixes(text: &str, start: usize) -> Cow<'_, str> {
+    let first_line = text[..start].rfind('\n').map_or(0, |newline| newline + 1);
+    let before = &text[first_line..start];
     let before = before.split("<?xml").next().unwrap_or(before);
     let before = &before[..before.floor_char_boundary(MAX_PREFIX)];
     if before.trim().is_empty() {

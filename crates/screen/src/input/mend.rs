@@ -179,18 +179,9 @@ impl<'a> Mender<'a> {
             let decoded = if first == '&' { reference::decode(value) } else { None };
             let (character, rest) = decoded.unwrap_or((first, &value[first.len_utf8()..]));
             match character {
-                '&' => self.xml.push_str("&amp;"),
-                '<' => self.xml.push_str("&lt;"),
-                '"' => self.xml.push_str("&quot;"),
-                // XML turns these into spaces unless they are references.
-                '\n' if decoded.is_some() => self.xml.push_str("&#10;"),
-                '\r' if decoded.is_some() => self.xml.push_str("&#13;"),
-                '\t' if decoded.is_some() => self.xml.push_str("&#9;"),
-                '\n' | '\r' | '\t' => self.xml.push(character),
-                // XML has no way to write the rest. Those that part words leave a space.
-                '\x0b' | '\x0c' | '\x1c'..='\x1f' => self.xml.push(' '),
-                '\0'..='\x1f' | '\u{fffe}' | '\u{ffff}' => {}
-                _ => self.xml.push(character),
+                // Raw, these are spaces to XML.
+                '\n' | '\r' | '\t' if decoded.is_none() => self.xml.push(character),
+                _ => push_character(&mut self.xml, character),
             }
             value = rest;
         }
@@ -207,6 +198,23 @@ impl<'a> Mender<'a> {
 
     fn malformed(&self, cause: &str) -> Error {
         Error::Malformed { cause: one_line(cause).into_owned(), at: self.position() }
+    }
+}
+
+/// Writes one character of an attribute's value.
+pub(super) fn push_character(xml: &mut String, character: char) {
+    match character {
+        '&' => xml.push_str("&amp;"),
+        '<' => xml.push_str("&lt;"),
+        '"' => xml.push_str("&quot;"),
+        // XML turns these into spaces unless they are references.
+        '\n' => xml.push_str("&#10;"),
+        '\r' => xml.push_str("&#13;"),
+        '\t' => xml.push_str("&#9;"),
+        // XML has no way to write the rest. Those that part words leave a space.
+        '\x0b' | '\x0c' | '\x1c'..='\x1f' => xml.push(' '),
+        '\0'..='\x1f' | '\u{fffe}' | '\u{ffff}' => {}
+        _ => xml.push(character),
     }
 }
 

@@ -2,7 +2,8 @@
 //!
 //! A clean dump goes straight to roxmltree. Anything else is peeled in the order it was wrapped: what a terminal or a
 //! log added (`lines`), string escapes (`escape`), the text around the dump (`locate`), and the faults of the XML
-//! itself (`mend`). Where there is no dump, `diagnose` says what there is instead.
+//! itself (`mend`). `tools` turns other tools' hierarchies into such XML. Where there is no dump, `diagnose` says what
+//! there is instead.
 
 mod cost;
 mod diagnose;
@@ -11,7 +12,9 @@ mod lines;
 mod locate;
 mod mend;
 mod reference;
+mod tools;
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use roxmltree::Document;
@@ -39,12 +42,15 @@ fn find(text: &str) -> Result<Dump, Error> {
 
     let text = lines::without_colours(text);
     let text = escape::joined_bytes(&text);
+    if let Some(converted) = tools::read(&text).transpose()? {
+        return Ok(last_of(converted.count, parse(&converted.xml, 0..converted.xml.len())?));
+    }
     let mut dump = peel(&text).or_else(|error| match error {
         // Joining lines would only hide the stub in the prompt after it.
         Error::Truncated { cause: locate::LATER_DUMP_CUT, .. } => Err(error),
         // A wrapped line can break anywhere, so wrapping shows only as a failure that joining cures.
         Error::Malformed { .. } | Error::Truncated { .. } | Error::NotADump { .. } if text.trim().contains('\n') => {
-            let joined = lines::unwrapped(&text);
+            let joined = lines::unwrapped(&text, '=');
             // A prompt joined to a cut-off root tag can hide it too.
             let is_hidden = locate::openings(&joined).len() < locate::openings(&text).len();
             if is_hidden { Err(error) } else { peel(&joined).or(Err(error)) }
@@ -58,21 +64,26 @@ fn find(text: &str) -> Result<Dump, Error> {
 }
 
 fn peel(text: &str) -> Result<Dump, Error> {
-    let text = lines::without_prefixes(text);
+    let start = locate::openings(text).first().map(|opening| opening.at);
+    let text = start.map_or(Cow::Borrowed(text), |start| lines::without_prefixes(text, start));
     let (text, earlier) = escape::unescaped(&text);
     let Some(found) = locate::last_dump(&text).transpose() else { return fragment(&text) };
     let read = |found: locate::Found| Ok((parse(&text, found.range)?, found.count));
-    let (mut dump, count) = found.and_then(read).or_else(|error| match error {
+    let (dump, count) = found.and_then(read).or_else(|error| match error {
         // Root tags in an unescaped text look like the ends of dumps, until the whole proves to be one tree.
         Error::Malformed { .. } | Error::Truncated { .. } => {
             locate::one_dump(&text).and_then(|found| read(found).ok()).ok_or(error)
         }
         _ => Err(error),
     })?;
-    if earlier + count > 1 {
-        dump.warn(Warning::SeveralDumps(earlier + count));
+    Ok(last_of(earlier + count, dump))
+}
+
+fn last_of(count: usize, mut dump: Dump) -> Dump {
+    if count > 1 {
+        dump.warn(Warning::SeveralDumps(count));
     }
-    Ok(dump)
+    dump
 }
 
 /// Without a root tag, only one whole node with its children is accepted.

@@ -10,5 +10,6 @@ mod properties;
 mod quirks;
 mod refusals;
 mod support;
+mod tools;
 mod trace;
 mod upstream;
