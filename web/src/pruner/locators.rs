@@ -33,7 +33,7 @@ pub fn of(nodes: &[TracedNode], index: usize) -> Vec<Locator> {
     let exact = |strategy, value| Some(Locator { strategy, value, matches: 1 });
     [
         by("accessibility id", Key::Description),
-        by("id", Key::Id),
+        by("id", Key::Id).filter(|locator| is_full_id(&locator.value)),
         exact("-android uiautomator", Query::best(nodes, index, &[]).ui_selector()),
         exact("xpath", xpath(nodes, index)),
     ]
@@ -100,7 +100,7 @@ impl<'a> Query<'a> {
                 Key::Description => "description",
                 Key::Text => "text",
             };
-            selector += &format!(".{method}({})", java_string(key.of(self.target)));
+            selector += &selector_call(method, key.of(self.target));
         }
         if self.matches > 1 || self.keys.is_empty() {
             selector += &format!(".instance({})", self.rank);
@@ -131,8 +131,24 @@ fn has(node: &TracedNode, key: Key) -> bool {
     !key.of(node).is_empty()
 }
 
-fn java_string(value: &str) -> String {
-    format!("\"{}\"", value.replace('\\', r"\\").replace('"', "\\\"").replace('\n', r"\n").replace('\r', r"\r"))
+/// Whether Appium looks for this id as it is. It puts the app's package and `:id/` before any other.
+fn is_full_id(id: &str) -> bool {
+    let Some((package, rest)) = id.split_once(':') else { return false };
+    let Some((kind, name)) = rest.split_once('/') else { return false };
+    package.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_')
+        && package.chars().all(|letter| letter.is_ascii_alphanumeric() || matches!(letter, '.' | '_'))
+        && !kind.is_empty()
+        && !name.is_empty()
+        && !name.contains([' ', '\t', '\n', '\x0b', '\x0c', '\r'])
+}
+
+/// Appium's parser knows one escape, `\"`. So no string can end in a backslash, and a pattern stands in for it.
+fn selector_call(method: &str, value: &str) -> String {
+    if !value.ends_with('\\') {
+        return format!(".{method}(\"{}\")", value.replace('"', "\\\""));
+    }
+    let literal = |c: char| if c.is_ascii_punctuation() { format!("\\x{:02x}", u32::from(c)) } else { c.to_string() };
+    format!(".{method}Matches(\"{}\")", value.chars().map(literal).collect::<String>())
 }
 
 /// XPath 1.0 has no escapes, so a value with both kinds of quote is put together from pieces.
@@ -197,5 +213,32 @@ mod tests {
             r#"xpath 1 //*[@class="a.Bar$Tab" and @text=concat("it's ", '"', "on", '"', "")]"#,
         ];
         check(r#"<node class="a.Bar$Tab" text="it's &quot;on&quot;"/>"#, 1, &expected);
+    }
+
+    #[test]
+    fn line_breaks_and_backslashes_stay_as_they_are() {
+        let expected = [
+            "-android uiautomator 1 new UiSelector().text(\"C:\\new\nTab 1\")",
+            "xpath 1 //a.Tab[@text=\"C:\\new\nTab 1\"]",
+        ];
+        check(r#"<node class="a.Tab" text="C:\new&#10;Tab 1"/>"#, 1, &expected);
+    }
+
+    #[test]
+    fn a_value_that_ends_in_a_backslash_becomes_a_pattern() {
+        let expected = [
+            r#"-android uiautomator 1 new UiSelector().textMatches("\x28C\x29 \x5c")"#,
+            r#"xpath 1 //a.Key[@text="(C) \"]"#,
+        ];
+        check(r#"<node class="a.Key" text="(C) \"/>"#, 1, &expected);
+    }
+
+    #[test]
+    fn an_id_that_appium_would_complete_is_not_offered_as_one() {
+        for id in ["save_button", "screen:save", "my-app:id/save", "app:id/save all", "app:/save"] {
+            let selector = format!(r#"-android uiautomator 1 new UiSelector().resourceId("{id}")"#);
+            let xpath = format!(r#"xpath 1 //a.View[@resource-id="{id}"]"#);
+            check(&format!(r#"<node class="a.View" resource-id="{id}"/>"#), 1, &[&selector, &xpath]);
+        }
     }
 }
