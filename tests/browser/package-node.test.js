@@ -13,6 +13,8 @@ import { assertNear } from "./support/inspector.js";
 import { act, assertSameDecision, compact, openWifi, Project, settings, task } from "./support/package.js";
 import { logProbabilities } from "./support/steps.js";
 
+const json = (name) => `${name}.json`;
+
 describe("the package in Node", () => {
   let project;
   before(async () => (project = await Project.create("node")));
@@ -34,7 +36,7 @@ describe("the package in Node", () => {
     project.write({ "example.js": project.examples().node, "screen.xml": xml, "screen.png": png });
     const { action, label } = openWifi;
     const { stdout } = await project.node("example.js");
-    assert.equal(stripVTControlCharacters(stdout), `${compact}\nTap [ ${action.element.join(", ")} ] ${label}\n`);
+    assert.equal(stripVTControlCharacters(stdout), `${compact}\nTap [ ${action.point.join(", ")} ] ${label}\n`);
   });
 
   it("prunes as the program does, in every format and with every option", async () => {
@@ -68,6 +70,46 @@ describe("the package in Node", () => {
       assert.match(native.stderr, new RegExp(`${figures}nodes removed by step: ${steps}\n`));
     }
     assert.equal(results.at(-1).warnings.length, 1);
+  });
+
+  it("reads other tools' hierarchies as the program does", async () => {
+    const names = ["twin.xml", ...["maestro", "droidbot", "droidrun", "harmony", "rico", "androidworld"].map(json)];
+    const files = names.map((name) => path.join(import.meta.dirname, "../../crates/screen/tests/tools", name));
+    const { texts, refusals } = await project.evaluate(async ({ prune, read }, all) => {
+      const level = '{"attributes":{"bounds":"[0,0][9,9]"},"children":[';
+      const broken = [read(all[1]).subarray(0, 2000), level.repeat(50_000) + "]}".repeat(50_000)];
+      return {
+        texts: await Promise.all(all.map(async (file) => (await prune(read(file), { format: "compact" })).text)),
+        refusals: await Promise.all(broken.map((dump) => prune(dump).then(() => "accepted", String))),
+      };
+    }, files);
+    assert.deepEqual(
+      texts,
+      files.map((file) => tapwright("prune", file, "--format", "compact")),
+    );
+    assert.deepEqual(texts.slice(1, 5), Array(4).fill(texts[0]));
+    assert.match(refusals[0], /^Error: the dump is truncated at line/);
+    assert.match(refusals[1], /^Error: the dump is nested too deeply/);
+  });
+
+  it("says what covers an element, and aims a touch beside it", async () => {
+    const dump = screenOf(
+      button("Water", "[400,100][600,200]"),
+      button("Basil", "[0,300][1000,500]"),
+      button("Scan", "[300,50][700,550]"),
+    );
+    const { elements, action } = await project.evaluate(async ({ prune, loadNano }, dump) => {
+      const { action } = await (await loadNano()).act({ task: "tap Basil", dump });
+      return { action, elements: (await prune(dump)).elements };
+    }, dump);
+    const covered = elements.filter(({ flags }) => flags.includes("covered"));
+    assert.deepEqual(
+      covered.map(({ text, covered_by }) => [text, elements[covered_by].text]),
+      [["Water", "Scan"]],
+    );
+    const [x, y] = action.point;
+    assert.deepEqual(action.element, [0, 300, 1000, 500]);
+    assert.ok((x < 300 || x >= 700) && y >= 300 && y < 500, `${action.point}`);
   });
 
   it("decodes bytes as the program does, in whatever holds them", async () => {
@@ -236,7 +278,7 @@ describe("the package in Node", () => {
   it("has types that take a right use and refuse a wrong one", async () => {
     const imports = `
       import { prune, type Box, type ScreenElement } from "tapwright";
-      import { loadNano, type Decision, type Step } from "tapwright/nano";
+      import { loadNano, type Decision, type Point, type Step } from "tapwright/nano";
       const nano = await loadNano();`;
     const wrongUses = [
       `await prune("", { format: "yaml" });`,
@@ -248,9 +290,11 @@ describe("the package in Node", () => {
       "right.ts": `${imports}
         const { elements, screen } = await prune(new Uint8Array(), { format: "compact", noBounds: true });
         const buttons: ScreenElement[] = elements.filter(({ flags }) => flags.includes("clickable"));
-        const history: Step[] = [...([] as Decision[]), { action: { name: "Back" } }];
+        const history: Step[] = [...([] as Decision[]), { action: { name: "Tap", element: [0, 0, 9, 9] } }];
         const { action } = await nano.act({ task: buttons[0].text, dump: "", screenshot: new Blob(), screen, history });
-        export const box: Box | undefined = action.name === "Tap" ? action.element : undefined;`,
+        export const box: Box | undefined = action.name === "Tap" ? action.element : undefined;
+        export const point: Point = action.name === "Tap" ? action.point : [0, 0];
+        export const covers = elements.filter(({ flags }) => flags.includes("covered")).map((it) => it.covered_by);`,
       "wrong.ts": [imports.replaceAll("\n", ""), ...wrongUses].join("\n"),
     });
     const tsc = path.join(import.meta.dirname, "../../www/node_modules/typescript/bin/tsc");

@@ -1,11 +1,11 @@
 // What `nano` answers: the JSON of `tapwright act --json`. See `crates/agent` for the Rust types.
 
-import type { Box } from "./geometry.js";
+import type { Box, Point } from "./geometry.js";
 
 export interface Decision {
   /** The reasoning and the call in MobileRL's reply format, with boxes in 0-999. */
   reply: string;
-  action: Action;
+  action: AimedAction;
   /** The text of the element touched; failing that its resource name, or its class. */
   label: string | null;
   /** The reasoning in closed form: some words of the task, and how they lead to the action, such as `named`. */
@@ -19,16 +19,21 @@ export interface Decision {
 export interface Choice {
   /** As the reply would write it, such as `do(action="Back")`. */
   call: string;
-  action: Action;
+  action: AimedAction;
   label: string | null;
   /** From 0 to 1. */
   probability: number;
 }
 
-/** MobileRL's nine actions. A touch lands on the centre of `element`. */
+/** An action as `nano` chooses it. Touch at `point`: something else may lie on the centre of `element`. */
+export type AimedAction = Exclude<Action, Touch> | (Touch & { point: Point });
+
+type Touch = Extract<Action, { name: "Tap" | "Long Press" }>;
+
+/** MobileRL's nine actions. One of your own needs no `point`. */
 export type Action =
-  | { name: "Tap"; element: Box }
-  | { name: "Long Press"; element: Box }
+  | { name: "Tap"; element: Box; point?: Point }
+  | { name: "Long Press"; element: Box; point?: Point }
   | {
       name: "Type";
       /** Replaces the text of the focused field. */
@@ -41,6 +46,8 @@ export type Action =
       dist: "short" | "medium" | "long";
       /** Where it starts; the centre of the screen if absent. */
       element?: Box;
+      /** Where it must start instead of the centre of `element`. */
+      point?: Point;
     }
   | { name: "Launch"; app: string }
   | { name: "Back" }

@@ -6,3 +6,6 @@ export interface Size {
   width: number;
   height: number;
 }
+
+/** A pixel of the screen. */
+export type Point = [x: number, y: number];

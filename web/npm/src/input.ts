@@ -8,7 +8,7 @@ import { classOf, wrong, type Check } from "./check.js";
  */
 export type Bytes = Uint8Array | ArrayBuffer | Blob;
 
-/** An Android UI dump: its text, or its bytes in UTF-8, or in UTF-16 with a byte order mark. */
+/** An Android UI dump or another tool's hierarchy: its text, or its bytes in UTF-8, or in UTF-16 with a byte order mark. */
 export type Dump = string | Bytes;
 
 const isBytes = (value: unknown): value is Bytes =>

@@ -5,8 +5,8 @@ import type { Size } from "./geometry.js";
 import { createGlue, type Model } from "./glue/nano.js";
 import * as input from "./input.js";
 
-export type { Action, Choice, Decision } from "./decision.js";
-export type { Box, Size } from "./geometry.js";
+export type { Action, AimedAction, Choice, Decision } from "./decision.js";
+export type { Box, Point, Size } from "./geometry.js";
 export type { Bytes, Dump } from "./input.js";
 
 /** The files of a checkpoint that `tapwright train` wrote. Each replaces the one in the package. */

@@ -40,15 +40,20 @@ export interface ScreenElement {
   parent: number | null;
   /** The class after its last dot, such as `Button`. */
   class: string;
-  /** Its texts, descriptions and hints, joined by ` | `. */
+  /** Its texts, descriptions and hints, joined by ` | `. A field's value comes first, unless it is `empty`. */
   text: string;
+  /** Exactly what a field holds, with dots for a password. Where the dump has no hints, this may be the hint. */
+  value?: string;
   /** The end of the resource id, for a control without `text`. */
   name?: string;
   flags: Flag[];
-  /** Clipped to the screen, unless the element is `offscreen`. */
+  /** Clipped to the screen, unless the element is `offscreen`. A toast has no place, and so all zeros. */
   bounds: Box;
+  /** For a `covered` element, the `id` of the control that takes a touch on its middle, if there is one. */
+  covered_by?: number;
 }
 
+/** `covered`: no touch can reach the element. `empty`: a field without a value. */
 export type Flag =
   | "clickable"
   | "long-clickable"
@@ -61,7 +66,9 @@ export type Flag =
   | "password"
   | "disabled"
   | "focused"
-  | "offscreen";
+  | "offscreen"
+  | "empty"
+  | "covered";
 
 /** The figures of `tapwright prune --stats`: the dump beside `text`. */
 export interface Stats {
