@@ -5,9 +5,9 @@ import type { Look } from "./types";
 
 export type Seen = Pick<Look, "elements" | "field">;
 
-/** The text of the focused field, unless it is a password. */
+/** The value of the focused field, unless it is a password. */
 export function fieldText({ field }: Seen): string | undefined {
-  return field?.flags.includes("password") ? undefined : field?.text;
+  return field?.flags.includes("password") ? undefined : field?.value;
 }
 
 /**

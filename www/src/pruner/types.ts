@@ -69,7 +69,7 @@ export interface Details {
 
 /** The `json` format. */
 export interface Reading {
-  elements: { class: string; text: string; flags: string[]; bounds: Box }[];
+  elements: { class: string; text: string; value?: string; flags: string[]; bounds: Box }[];
 }
 
 export interface Inspection {
