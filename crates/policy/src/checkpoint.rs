@@ -1,4 +1,4 @@
-//! Model files: safetensors with a versioned header.
+//! Model files: safetensors with a versioned header and a checksum.
 
 use std::fmt::Display;
 
@@ -12,7 +12,12 @@ use serde::{Deserialize, Serialize};
 use crate::Error;
 use crate::tensors::upload;
 
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
+
+/// A file that was never written to its end, or that a crash has left a hole in, has whole blocks of zeros. Trained
+/// numbers have none. This is all that can be checked in version 1, which has no checksum.
+const ZEROS_ANYWHERE: usize = 4096;
+const ZEROS_AT_THE_END: usize = 16;
 
 /// The header is JSON under one metadata key, because safetensors writes several keys in a random order.
 const HEADER_KEY: &str = "tapwright";
@@ -21,12 +26,28 @@ const HEADER_KEY: &str = "tapwright";
 struct Header {
     version: u32,
     kind: String,
-    /// The fingerprint of the embedding that the weights were trained with.
+    /// The fingerprint of the embedding that the weights were trained with. An embedding that was first stored as
+    /// version 1 states the one that it had then.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     embedding: Option<String>,
+    /// From version 2 on.
+    checksum: Option<String>,
 }
 
-/// An opened model file whose kind and version have been checked.
+/// The CRC-32 of each tensor's name and bytes, in the order of the names, as eight hexadecimal digits.
+pub fn checksum<'a>(tensors: impl IntoIterator<Item = (&'a str, &'a [u8])>) -> String {
+    let (mut tensors, mut hasher) = (Vec::from_iter(tensors), crc32fast::Hasher::new());
+    tensors.sort_by_key(|(name, _)| *name);
+    tensors.iter().flat_map(|(name, bytes)| [name.as_bytes(), bytes]).for_each(|part| hasher.update(part));
+    format!("{:08x}", hasher.finalize())
+}
+
+fn has_a_hole(file: &[u8]) -> bool {
+    // Any run of that length covers one of these halves, wherever it starts.
+    file.as_chunks().0.contains(&[0; ZEROS_ANYWHERE / 2]) || file.ends_with(&[0; ZEROS_AT_THE_END])
+}
+
+/// An opened model file whose kind, version and checksum have been checked.
 pub struct ModelFile<'bytes> {
     kind: &'static str,
     header: Header,
@@ -46,7 +67,15 @@ impl<'bytes> ModelFile<'bytes> {
         if header.kind != kind {
             return Err(damaged(&format_args!("it holds the {}", header.kind)));
         }
-        Ok(Self { kind, header, tensors: SafeTensors::deserialize(bytes).map_err(|cause| damaged(&cause))? })
+        let tensors = SafeTensors::deserialize(bytes).map_err(|cause| damaged(&cause))?;
+        match &header.checksum {
+            None if header.version > 1 => Err(damaged(&"it has no checksum")),
+            None if has_a_hole(bytes) => Err(damaged(&"a part of it is zeros, as after a copy that did not finish")),
+            Some(stated) if *stated != checksum(tensors.iter().map(|(name, tensor)| (name, tensor.data()))) => {
+                Err(damaged(&"its checksum is wrong"))
+            }
+            _ => Ok(Self { kind, header, tensors }),
+        }
     }
 
     pub fn embedding_fingerprint(&self) -> Option<&str> {
@@ -156,7 +185,9 @@ mod writing {
         }
 
         pub fn finish(self, kind: &str, embedding: Option<&str>) -> Vec<u8> {
-            let header = Header { version: VERSION, kind: kind.to_owned(), embedding: embedding.map(str::to_owned) };
+            let checksum = Some(checksum(self.tensors.iter().map(|(name, .., bytes)| (&**name, &**bytes))));
+            let header =
+                Header { version: VERSION, kind: kind.to_owned(), embedding: embedding.map(str::to_owned), checksum };
             let header = serde_json::to_string(&header).expect("the header is plain data");
             let views = self.tensors.iter().map(|(name, dtype, shape, bytes)| {
                 (name, TensorView::new(*dtype, shape.clone(), bytes).expect("the bytes fill the shape"))

@@ -132,23 +132,72 @@ fn an_empty_or_overlong_task_is_refused() {
     assert!(matches!(try_to_decide(list(&["OK"]), None, &"a".repeat(501)), Err(Error::LongTask { limit: 500 })));
 }
 
+fn refusal(embedding: &[u8], weights: &[u8]) -> String {
+    Nano::load(embedding, weights, &Device::flex()).err().unwrap().to_string()
+}
+
+fn header_and_tensors(file: &[u8]) -> (&str, &[u8]) {
+    let (header, tensors) = file[8..].split_at(u64::from_le_bytes(*file.first_chunk().unwrap()) as usize);
+    (str::from_utf8(header).unwrap().trim_end(), tensors)
+}
+
+fn with_header(file: &[u8], from: &str, to: &str) -> Vec<u8> {
+    let (header, tensors) = header_and_tensors(file);
+    let mut header = header.replacen(from, to, 1).into_bytes();
+    header.resize(header.len().next_multiple_of(8), b' ');
+    [&(header.len() as u64).to_le_bytes(), &*header, tensors].concat()
+}
+
+/// The very bytes that the first release shipped. `rest` follows the key `kind`.
+fn as_version_1(file: &[u8], rest: &str) -> Vec<u8> {
+    let header = header_and_tensors(file).0;
+    let own = &header[header.find("version").unwrap()..header.find('}').unwrap()];
+    with_header(file, own, &format!(r#"version\":1,\"kind\":{rest}"#))
+}
+
 #[test]
 fn a_bad_model_file_is_named() {
-    let refusal =
-        |embedding: &[u8], weights: &[u8]| Nano::load(embedding, weights, &Device::flex()).err().unwrap().to_string();
     assert!(refusal(EMBEDDING, &WEIGHTS[..WEIGHTS.len() / 2]).contains("the weights file is damaged"));
     assert!(refusal(b"<html>Not found</html>", WEIGHTS).contains("the embedding file is damaged"));
     assert!(refusal(WEIGHTS, EMBEDDING).contains("it holds the weights"));
 
-    let mut other_embedding = EMBEDDING.to_vec();
-    other_embedding[EMBEDDING.len() / 2] ^= 1;
+    let other_embedding = with_header(EMBEDDING, r#"embedding\":\"b"#, r#"embedding\":\"c"#);
     assert!(refusal(&other_embedding, WEIGHTS).contains("another embedding"));
+    assert!(refusal(EMBEDDING, &with_header(WEIGHTS, r#"version\":2"#, r#"version\":9"#)).contains("format version 9"));
+}
 
-    let mut later = WEIGHTS.to_vec();
-    let marker = br#"\"version\":"#;
-    let at = later.windows(marker.len()).position(|window| window == marker).unwrap();
-    later[at + marker.len()] = b'9';
-    assert!(refusal(EMBEDDING, &later).contains("format version 9"));
+#[test]
+fn a_file_with_one_bit_changed_is_refused() {
+    let changed = |file: &[u8], at: usize| [&file[..at], &[file[at] ^ 1], &file[at + 1..]].concat();
+    for part in 1..=4 {
+        let [embedding, weights] = [EMBEDDING, WEIGHTS].map(|file| changed(file, file.len() * part / 4 - 1));
+        assert!(
+            refusal(&embedding, WEIGHTS)
+                .ends_with("embedding file is damaged or not Tapwright's: its checksum is wrong")
+        );
+        assert!(
+            refusal(EMBEDDING, &weights).ends_with("weights file is damaged or not Tapwright's: its checksum is wrong")
+        );
+    }
+    assert!(refusal(EMBEDDING, &with_header(WEIGHTS, "checksum", "checksun")).contains("no checksum"));
+}
+
+#[test]
+fn files_of_version_1_open_beside_newer_ones_unless_a_part_of_them_is_zeros() {
+    let embedding = as_version_1(EMBEDDING, r#"\"embedding\""#);
+    let weights = as_version_1(WEIGHTS, r#"\"weights\",\"embedding\":\"bee343416f0488c3\""#);
+    for (embedding, weights) in [(&*embedding, &*weights), (&embedding, WEIGHTS), (EMBEDDING, &weights)] {
+        Nano::load(embedding, weights, &Device::flex()).unwrap();
+    }
+    let end = weights.len();
+    for hole in [end / 2..end, end - 100..end, 100_001..104_097] {
+        let mut weights = weights.clone();
+        weights[hole].fill(0);
+        assert!(refusal(EMBEDDING, &weights).contains("a part of it is zeros"));
+    }
+    let mut embedding = embedding;
+    embedding[EMBEDDING.len() / 2..].fill(0);
+    assert!(refusal(&embedding, WEIGHTS).contains("a part of it is zeros"));
 }
 
 #[test]

@@ -48,15 +48,11 @@ impl Embedding {
         if codes.len() != count * WIDTH / 2 {
             return Err(file.damaged("its words and vectors differ in number"));
         }
-        // FNV-1a: the standard library's hasher may change between Rust releases.
-        let hash = bytes
-            .iter()
-            .fold(0xcbf2_9ce4_8422_2325_u64, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3));
         Ok(Self {
             rows: words.split('\n').map(str::to_owned).zip(0..).collect(),
             codes: codes.as_chunks().0.to_vec(),
             scales: file.floats("scales", &[count])?,
-            fingerprint: format!("{hash:016x}"),
+            fingerprint: file.embedding_fingerprint().map_or_else(|| fingerprint(bytes), str::to_owned),
             #[cfg(feature = "native")]
             file: bytes.to_vec(),
         })
@@ -127,6 +123,12 @@ impl Embedding {
         }
         0.0
     }
+}
+
+/// FNV-1a: the standard library's hasher may change between Rust releases.
+fn fingerprint(file: &[u8]) -> String {
+    let add = |hash: u64, &byte: &u8| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);
+    format!("{:016x}", file.iter().fold(0xcbf2_9ce4_8422_2325, add))
 }
 
 fn pair_key(first: &Word, second: &Word) -> String {
