@@ -36,7 +36,7 @@ pub fn run(args: &Args) -> Result<()> {
             path.display()
         );
         let Some(bytes) = bytes else { continue };
-        files::save(&path, &bytes)?;
+        files::store(&path, &bytes, args.overwrite)?;
         writeln!(io::stdout(), "{}", path.display())?;
     }
     Ok(())

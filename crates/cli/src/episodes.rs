@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use tapwright_agent::{Episode, Policy, RunSettings};
 
 use crate::farm::Plan;
@@ -15,13 +15,13 @@ const SAVED_PICTURE_SIDE: u32 = 1280;
 
 #[derive(clap::Args)]
 pub struct EpisodeFlags {
-    /// An episode that has not finished by then is judged as it stands
+    /// An episode that has not finished by then has failed
     #[arg(long, value_name = "N", default_value_t = Episode::MAX_STEPS as u16)]
     #[arg(value_parser = clap::value_parser!(u16).range(1..=500))]
     pub max_steps: u16,
     /// Let --out replace files that exist
     #[arg(long, requires = "out")]
-    overwrite: bool,
+    pub overwrite: bool,
     /// A TOML file of tasks, each with its set-up and its check; with --queue also `androidworld`
     #[arg(long, value_name = "FILE")]
     pub tasks: Option<PathBuf>,
@@ -54,6 +54,14 @@ impl EpisodeFlags {
 
     pub fn save(&self, mut episode: Episode, path: &Path) -> Result<()> {
         episode.played_by = Some(self.player.name());
-        files::save(path, &tapwright_data::write_episode(&episode))
+        let bytes = tapwright_data::write_episode(&episode);
+        files::store(path, &bytes, self.overwrite).or_else(|error| {
+            // Another command has taken the name meanwhile, and a real phone's episode cannot be played again.
+            let beside = path.with_extension(format!("{}.zip", std::process::id()));
+            match path.exists() && !self.overwrite && files::store(&beside, &bytes, false).is_ok() {
+                true => bail!("{} has appeared meanwhile, so the episode is in {}", path.display(), beside.display()),
+                false => Err(error),
+            }
+        })
     }
 }

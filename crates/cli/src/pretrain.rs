@@ -1,16 +1,15 @@
 //! `tapwright pretrain`: makes a `nano` checkpoint from nothing.
 
-use std::fs;
 use std::io::Write;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use indicatif::ProgressBar;
 use tapwright_policy::{Corpus, Device, Meaning, Nano, build_embedding};
 use tapwright_sim::drills::Drills;
 use tapwright_train::pretraining::{self, Report};
 
-use crate::files::{read, save};
+use crate::files::{lock, read, save};
 use crate::note;
 
 /// How often in a run the weights are saved and the losses printed.
@@ -38,13 +37,13 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
+    let _lock = lock(&args.out)?;
     let occupied = [Nano::EMBEDDING_FILE, Nano::WEIGHTS_FILE].iter().any(|file| args.out.join(file).exists());
     ensure!(
         args.overwrite || !occupied,
         "{} already holds a checkpoint; add --overwrite to replace it",
         args.out.display()
     );
-    fs::create_dir_all(&args.out).with_context(|| format!("cannot create {}", args.out.display()))?;
 
     let drills = Drills::new();
     let bar = crate::progress::bar("{msg} {wide_bar} {human_pos}/{human_len}, {eta} left");

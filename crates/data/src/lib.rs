@@ -12,6 +12,9 @@
 
 mod episode_file;
 mod evaluation;
+#[cfg(feature = "native")]
+#[doc(hidden)]
+pub mod files;
 mod matching;
 #[cfg(feature = "native")]
 #[doc(hidden)]

@@ -1,10 +1,11 @@
 //! The files of a run.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
+use tapwright_data::files::{FolderLock, PARTIAL};
 
 use super::metrics::Record;
 use crate::adagrpo::Curriculum;
@@ -16,13 +17,12 @@ pub const VERSION: u32 = 1;
 const PLAN: &str = "run.json";
 const METRICS: &str = "metrics.jsonl";
 const CURRICULUM: &str = "curriculum.json";
-/// What a file is called until it is whole.
-const PARTIAL: &str = "partial";
+const JOB: &str = "job.json";
 
 /// The folder of one run, which no other process may use meanwhile.
 pub struct RunFolder {
     path: PathBuf,
-    /// Open for as long as the run lasts, since it holds the lock.
+    lock: FolderLock,
     metrics: File,
     pub(super) plan: Vec<Stage>,
 }
@@ -61,11 +61,31 @@ impl RunFolder {
         path.join(CURRICULUM).exists()
     }
 
+    /// The stages that the run there has planned, each with whether it has finished.
+    #[doc(hidden)]
+    pub fn stages_of(path: &Path) -> Result<Vec<(Stage, bool)>, Error> {
+        let Plan { stages } = read_json(&path.join(PLAN))?;
+        Ok(stages.into_iter().map(|stage| (stage, path.join(stage.to_string()).is_dir())).collect())
+    }
+
+    /// What [`RunFolder::write_job`] has stored there, if anything.
+    #[doc(hidden)]
+    pub fn job_of<T: serde::de::DeserializeOwned>(path: &Path) -> Result<Option<T>, Error> {
+        Some(path.join(JOB)).filter(|file| file.exists()).map(|file| read_json(&file)).transpose()
+    }
+
+    /// Stores what the run depends on beyond its settings, as the fields of a JSON object.
+    #[doc(hidden)]
+    pub fn write_job(&self, job: impl Serialize) -> Result<(), Error> {
+        self.write_json(JOB, job)
+    }
+
     /// Starts a run of `stages` in a folder that is new or empty. `settings` is the text of its settings file.
     pub fn create(path: &Path, stages: &[Stage], settings: &str) -> Result<Self, Error> {
         Self::check_unused(path, settings)?;
-        fs::create_dir_all(path).map_err(Error::writing(path))?;
         let mut folder = Self::lock(path)?;
+        // Another run may have come and gone since.
+        Self::check_unused(path, settings)?;
         folder.write(Self::SETTINGS_FILE, settings.as_bytes())?;
         folder.set_plan(stages.to_vec())?;
         Ok(folder)
@@ -80,6 +100,7 @@ impl RunFolder {
         }
         // A start that was killed leaves these behind, and nothing that anybody would miss.
         let is_a_leftover = |file: &Path| match file.file_name().and_then(|name| name.to_str()) {
+            Some(FolderLock::FILE) => true,
             Some(METRICS) => file.metadata().is_ok_and(|it| it.len() == 0),
             Some(Self::SETTINGS_FILE) => fs::read(file).is_ok_and(|text| text == settings.as_bytes()),
             _ => [PLAN, Self::SETTINGS_FILE].iter().any(|it| file == path.join(it).with_added_extension(PARTIAL)),
@@ -109,14 +130,12 @@ impl RunFolder {
     }
 
     fn lock(path: &Path) -> Result<Self, Error> {
-        let file = path.join(METRICS);
+        let in_use = || Error::Folder { path: path.to_owned(), problem: "is in use by another run".to_owned() };
+        let (lock, file) =
+            (FolderLock::take(path).map_err(Error::writing(path))?.ok_or_else(in_use)?, path.join(METRICS));
         let metrics =
             File::options().read(true).append(true).create(true).open(&file).map_err(Error::writing(&file))?;
-        // A file system that has no locks is no reason to stop.
-        if let Err(TryLockError::WouldBlock) = metrics.try_lock() {
-            return Err(Error::Folder { path: path.to_owned(), problem: "is in use by another run".to_owned() });
-        }
-        Ok(Self { path: path.to_owned(), metrics, plan: Vec::new() })
+        Ok(Self { path: path.to_owned(), lock, metrics, plan: Vec::new() })
     }
 
     fn set_plan(&mut self, stages: Vec<Stage>) -> Result<(), Error> {
@@ -143,15 +162,11 @@ impl RunFolder {
     /// Replaces the file in one step, and only once the disk has all of it.
     pub(crate) fn write(&self, name: impl AsRef<Path>, bytes: &[u8]) -> Result<(), Error> {
         let path = self.path.join(name);
-        let partial = path.with_added_extension(PARTIAL);
         let write = || -> io::Result<()> {
             fs::create_dir_all(path.parent().unwrap_or(&self.path))?;
-            let mut file = File::create(&partial)?;
-            file.write_all(bytes)?;
-            file.sync_all()?;
-            fs::rename(&partial, &path)
+            self.lock.new_file(&path)?.holding(bytes)?.synced()?.replace()
         };
-        write().inspect_err(|_| drop(fs::remove_file(&partial))).map_err(Error::writing(&path))
+        write().map_err(Error::writing(&path))
     }
 
     fn write_json(&self, name: &str, content: impl Serialize) -> Result<(), Error> {
