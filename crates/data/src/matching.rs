@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::Serialize;
-use tapwright_agent::{Action, Step};
+use tapwright_agent::{Action, Decision, Step};
 use tapwright_screen::{Rect, Size};
 
 use crate::evaluation::interval;
@@ -57,13 +57,19 @@ pub struct StepEvaluation {
 impl StepOutcome {
     /// `predicted`, on the screen of `shown`.
     pub fn of(predicted: &Action, shown: &Step) -> Self {
+        Self::of_decision(&Decision::new("", predicted.clone(), &shown.observation.dump), shown)
+    }
+
+    /// The same for a decision, whose touch lands on its [`Decision::point`].
+    pub fn of_decision(Decision { action: predicted, point, .. }: &Decision, shown: &Step) -> Self {
         let (right, screen) = (&shown.decision.action, shown.observation.dump.screen());
         let (is_right, lands) = match (predicted, right) {
             (Action::Tap { element }, Action::Tap { element: target })
             | (Action::LongPress { element }, Action::LongPress { element: target })
             | (Action::DoubleTap { element }, Action::DoubleTap { element: target }) => {
-                let lands = hits(element.centre(), *target, screen);
-                (if is_point(*element) { lands } else { element.holds(shown.point.unwrap_or(target.centre())) }, lands)
+                let lands = hits(point.unwrap_or(element.centre()), *target, screen);
+                let touched = shown.point.or(shown.decision.point).unwrap_or(target.centre());
+                (if is_point(*element) { lands } else { element.holds(touched) }, lands)
             }
             (Action::Type { text }, Action::Type { text: wanted }) => (f1(text, wanted) > 0.5, true),
             (Action::Launch { app }, Action::Launch { app: wanted }) => (words(app) == words(wanted), true),
@@ -71,6 +77,27 @@ impl StepOutcome {
         };
         let is_right_kind = kind(predicted) == kind(right);
         Self { kind: kind(right), is_right_kind, is_right, is_strictly_right: is_right && lands }
+    }
+
+    /// Whether it counts for [`StepScore::step_accuracy`].
+    pub fn is_right(&self) -> bool {
+        self.is_right
+    }
+
+    /// Whether it counts for [`StepScore::strict_accuracy`].
+    pub fn is_strictly_right(&self) -> bool {
+        self.is_strictly_right
+    }
+
+    /// Why it is not right, if it is not.
+    pub fn cause(&self) -> Option<&'static str> {
+        (!self.is_right).then_some(match self.kind {
+            _ if !self.is_right_kind => "another kind of action",
+            "Type" => "another text",
+            "Launch" => "another app",
+            "Swipe" => "another direction",
+            _ => "another place",
+        })
     }
 }
 
@@ -152,7 +179,7 @@ fn f1(predicted: &str, wanted: &str) -> f64 {
 
 #[cfg(test)]
 mod tests {
-    use tapwright_agent::{Decision, Direction, Distance, Observation};
+    use tapwright_agent::{Direction, Distance, Observation};
     use tapwright_screen::Dump;
 
     use super::*;
@@ -184,6 +211,16 @@ mod tests {
             let outcome = outcome(tap(predicted), tap(shown), Some((900, 150)));
             assert_eq!((outcome.is_right, outcome.is_strictly_right), expected, "{predicted:?} on {shown:?}");
         }
+    }
+
+    #[test]
+    fn a_touch_lands_on_its_decisions_point() {
+        let dump = Dump::parse(r#"<hierarchy><node text="A" bounds="[0,0][1000,2000]"/></hierarchy>"#).unwrap();
+        let shown = Step::new(Observation::new(dump.clone(), None), Decision::new("", tap([0, 0, 300, 100]), &dump));
+        let mut predicted = Decision::new("", tap([0, 0, 1000, 100]), &dump);
+        assert!(!StepOutcome::of_decision(&predicted, &shown).is_strictly_right());
+        predicted.point = Some((200, 50));
+        assert!(StepOutcome::of_decision(&predicted, &shown).is_strictly_right());
     }
 
     #[test]

@@ -2,7 +2,7 @@
 
 use std::io::{Cursor, Read, Write};
 
-use tapwright_agent::{Action, Cue, Decision, Episode, Observation, Rationale, Screenshot, Step, Task};
+use tapwright_agent::{Action, Cue, Decision, Ending, Episode, Observation, Rationale, Screenshot, Step, Task};
 use tapwright_data::{read_episode, write_episode};
 use tapwright_screen::{Dump, MAX_BYTES, Rect, Size};
 use zip::write::SimpleFileOptions;
@@ -33,6 +33,8 @@ fn episode() -> Episode {
     let mut episode = Episode::new("保存 the note", steps, screen("End", true));
     (episode.task, episode.success) = (Some(Task::new("notes.save", 1 << 49)), Some(true));
     (episode.apps, episode.played_by) = (vec!["Notes".to_owned()], Some("expert".to_owned()));
+    episode.ended = Some(Ending::Finished);
+    episode.steps[0].decision.no_effect = Some("nothing is there".to_owned());
     episode
 }
 
@@ -72,6 +74,19 @@ fn an_episode_comes_back_whole() {
     check_whole(&write_episode(&episode()));
     check_whole(&repacked(|name, bytes| Some((format!("my episode/{name}"), bytes))));
     check_whole(&with_index("{\n  \"format\"", "\u{feff}{\r\n  \"format\""));
+}
+
+#[test]
+fn a_played_episode_that_never_finished_is_no_success_whatever_was_stored() {
+    let mut episode = episode();
+    (episode.ended, _) = (None, episode.steps.pop());
+    let read = |episode: &Episode| read_episode(&write_episode(episode)).unwrap().success;
+    assert_eq!(read(&episode), Some(false));
+    episode.task = None;
+    assert_eq!(read(&episode), Some(false));
+    // As AndroidControl's are.
+    episode.apps.clear();
+    assert_eq!(read(&episode), Some(true));
 }
 
 #[test]

@@ -45,18 +45,16 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<()> {
     let (set, mut export) = (Set::open(&args.set)?, Export::new(args.name()?));
     (export.prompt, export.with_reasoning) = (args.prompt.prompt()?, args.reasoning);
-    if let Some(file) = export.files(&args.out).find(|file| file.exists()) {
-        ensure!(args.overwrite, "{} exists; give another --name, or add --overwrite to replace it", file.display());
-    }
+    export.may_overwrite = args.overwrite;
     let progress = Logged::new(counting(set.members().len(), "episodes"));
     let exported = export.run(&set, &args.out, super::held_out, &|news| super::show(&progress, news))?;
     drop(progress);
 
-    let Exported { datasets, failed, without_reasoning, damaged, .. } = &exported;
-    if failed + without_reasoning + damaged > 0 {
+    let Exported { datasets, failed, unfinished, without_reasoning, damaged, .. } = &exported;
+    if failed + unfinished + without_reasoning + damaged > 0 {
         note(format_args!(
-            "left out: {failed} failed episode(s), {without_reasoning} step(s) without reasoning, \
-             and {damaged} episode(s) named above"
+            "left out: {failed} failed episode(s), {unfinished} that never reached Finish, \
+             {without_reasoning} step(s) without reasoning, and {damaged} episode(s) named above"
         ));
     }
     ensure!(!datasets.is_empty(), "no step is left to export");

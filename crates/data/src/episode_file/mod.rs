@@ -1,5 +1,6 @@
 //! An episode as one ZIP file: `episode.json`, and beside it each screen's dump and screenshot as ordinary files.
 
+pub(crate) mod evaluated;
 pub(crate) mod read;
 pub(crate) mod write;
 
@@ -7,7 +8,7 @@ use std::io::{Read, Seek};
 
 pub use read::{EpisodeError, read_episode};
 use serde::{Deserialize, Serialize};
-use tapwright_agent::{Decision, Task};
+use tapwright_agent::{Decision, Ending, Task};
 use tapwright_screen::Size;
 pub use write::write_episode;
 use zip::ZipArchive;
@@ -40,9 +41,22 @@ struct Index {
     part: Option<String>,
     /// 1 or 0; null if nothing judged the episode.
     reward: Option<u8>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    ended: Option<Ending>,
+    #[serde(flatten)]
+    notes: Notes,
     apps: Vec<String>,
     steps: Vec<StoredStep>,
     end: StoredScreen,
+}
+
+/// What an evaluation adds.
+#[derive(Default, Serialize, Deserialize)]
+struct Notes {
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    cause: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    job: Option<evaluated::Job>,
 }
 
 #[derive(Serialize, Deserialize)]

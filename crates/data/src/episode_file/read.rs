@@ -1,9 +1,10 @@
 //! Bytes to an episode.
 
 use std::fmt::Display;
-use std::io::{Cursor, Read};
+use std::io::{Cursor, Read, Seek};
 
-use tapwright_agent::{Episode, Observation, Screenshot, ScreenshotError, Step};
+use serde::de::DeserializeOwned;
+use tapwright_agent::{Action, Episode, Observation, Screenshot, ScreenshotError, Step};
 use tapwright_screen::{Dump, MAX_BYTES};
 use zip::ZipArchive;
 
@@ -36,6 +37,8 @@ pub enum EpisodeError {
 }
 
 /// Reads what [`write_episode`](crate::write_episode) wrote, also after it was unpacked and zipped again as a folder.
+///
+/// An episode that was played and never finished is a failure, even if the first release stored a reward of 1 for it.
 pub fn read_episode(bytes: &[u8]) -> Result<Episode, EpisodeError> {
     read(bytes, Screenshot::decode)
 }
@@ -44,8 +47,8 @@ pub type Decoder = fn(&[u8]) -> Result<Screenshot, ScreenshotError>;
 
 /// Decoding the pictures is most of the work, so a caller that does not look at them may put something else in its place.
 pub fn read(bytes: &[u8], decode: Decoder) -> Result<Episode, EpisodeError> {
-    let mut archive = Archive::open(bytes, decode).ok_or(EpisodeError::NotAnEpisode)?;
-    let index = archive.index()?;
+    let mut archive = Archive::open(Cursor::new(bytes), decode)?;
+    let index: Index = archive.index()?;
     let mut steps = Vec::new();
     for stored in index.steps {
         let mut step = Step::new(archive.screen(stored.before)?, stored.decision);
@@ -54,26 +57,33 @@ pub fn read(bytes: &[u8], decode: Decoder) -> Result<Episode, EpisodeError> {
     }
     let mut episode = Episode::new(index.instruction, steps, archive.screen(index.end)?);
     (episode.apps, episode.task, episode.played_by) = (index.apps, index.task, index.played_by);
-    (episode.success, episode.part) = (index.reward.map(|reward| reward > 0), index.part);
+    // A data set may have no action for the end. Its episodes have no task, and no phone's list of apps.
+    let was_played = episode.task.is_some() || !episode.apps.is_empty() || index.ended.is_some();
+    episode.success = index.reward.map(|reward| reward > 0 && (has_finished(&episode) || !was_played));
+    (episode.ended, episode.part) = (index.ended, index.part);
     Ok(episode)
 }
 
-struct Archive<'a> {
-    zip: ZipArchive<Cursor<&'a [u8]>>,
+pub fn has_finished(episode: &Episode) -> bool {
+    episode.steps.last().is_some_and(|last| matches!(last.decision.action, Action::Finish { .. }))
+}
+
+pub(super) struct Archive<File> {
+    zip: ZipArchive<File>,
     /// What stands before the name of each file.
     folder: String,
     unpacked_bytes: usize,
     decode: Decoder,
 }
 
-impl<'a> Archive<'a> {
-    fn open(bytes: &'a [u8], decode: Decoder) -> Option<Self> {
-        let zip = ZipArchive::new(Cursor::new(bytes)).ok()?;
-        let folder = folder_in(&zip)?;
-        Some(Self { zip, folder, unpacked_bytes: 0, decode })
+impl<File: Read + Seek> Archive<File> {
+    pub fn open(file: File, decode: Decoder) -> Result<Self, EpisodeError> {
+        let zip = ZipArchive::new(file).map_err(|_| EpisodeError::NotAnEpisode)?;
+        let folder = folder_in(&zip).ok_or(EpisodeError::NotAnEpisode)?;
+        Ok(Self { zip, folder, unpacked_bytes: 0, decode })
     }
 
-    fn index(&mut self) -> Result<Index, EpisodeError> {
+    pub fn index<T: DeserializeOwned>(&mut self) -> Result<T, EpisodeError> {
         let json = self.file(INDEX_FILE)?;
         let json = json.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&json);
         match serde_json::from_slice(json).map_err(damaged(INDEX_FILE))? {

@@ -8,7 +8,7 @@ use zip::result::ZipResult;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 
-use super::{FORMAT, Header, INDEX_FILE, Index, StoredScreen, StoredStep, VERSION};
+use super::{FORMAT, Header, INDEX_FILE, Index, Notes, StoredScreen, StoredStep, VERSION};
 
 /// The bytes of an episode's file. The same episode always gives the same bytes.
 pub fn write_episode(episode: &Episode) -> Vec<u8> {
@@ -17,10 +17,14 @@ pub fn write_episode(episode: &Episode) -> Vec<u8> {
 
 /// `pictures` has the files of the screens' screenshots, where there are any. They are stored as they are.
 pub fn write_with_pictures(episode: &Episode, pictures: &[Option<&[u8]>]) -> Vec<u8> {
-    write(episode, pictures).expect("memory takes any bytes")
+    write_with(episode, pictures, Notes::default())
 }
 
-fn write(episode: &Episode, pictures: &[Option<&[u8]>]) -> ZipResult<Vec<u8>> {
+pub(super) fn write_with(episode: &Episode, pictures: &[Option<&[u8]>], notes: Notes) -> Vec<u8> {
+    write(episode, pictures, notes).expect("memory takes any bytes")
+}
+
+fn write(episode: &Episode, pictures: &[Option<&[u8]>], notes: Notes) -> ZipResult<Vec<u8>> {
     let mut archive = Archive { zip: ZipWriter::new(Cursor::new(Vec::new())), pictures };
     let mut steps = Vec::new();
     for (number, step) in episode.steps.iter().enumerate() {
@@ -38,6 +42,8 @@ fn write(episode: &Episode, pictures: &[Option<&[u8]>]) -> ZipResult<Vec<u8>> {
         played_by: episode.played_by.clone(),
         part: episode.part.clone(),
         reward: episode.success.map(u8::from),
+        ended: episode.ended,
+        notes,
         apps: episode.apps.clone(),
         end: archive.add_screen(steps.len(), &episode.end)?,
         steps,

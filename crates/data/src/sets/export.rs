@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
-use std::fs::{self, File};
+use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::io::{self, BufWriter, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
@@ -12,9 +12,10 @@ use serde::Serialize;
 use serde_json::{Value, json};
 use tapwright_agent::{Decision, Episode, Message, Part as Piece, Prompt, Role, Screenshot};
 
-use super::listing::finished;
+use super::listing::{finished, is_unfinished};
 use super::survey::thought;
-use super::{Damage, Error, Instructions, Member, News, OnNews, Part, Set};
+use super::{Damage, Error, Instructions, Member, News, OnNews, Part, Set, lock};
+use crate::files::{FolderLock, NewFile};
 
 const INFO: &str = "dataset_info.json";
 const IMAGES: &str = "images";
@@ -31,6 +32,8 @@ pub struct Export {
     pub prompt: Prompt,
     /// Keeps the replies' reasoning, and leaves out the steps that have none. By default every think block is empty.
     pub with_reasoning: bool,
+    /// Whether data sets of the same name are replaced.
+    pub may_overwrite: bool,
 }
 
 /// What an export wrote. As JSON, this is the output of `tapwright data export --json`.
@@ -41,6 +44,8 @@ pub struct Exported {
     pub datasets: BTreeMap<String, usize>,
     /// Episodes that were left out since they are failures.
     pub failed: usize,
+    /// Episodes that were left out since they have no verdict and never finished.
+    pub unfinished: usize,
     /// Steps that were left out since they have no reasoning.
     pub without_reasoning: usize,
     /// Episodes that were skipped.
@@ -53,24 +58,38 @@ struct Samples {
     /// Each with its data set.
     all: Vec<(String, Value)>,
     is_failure: bool,
+    is_unfinished: bool,
     without_reasoning: usize,
 }
 
 impl Export {
     /// With the general profile, and without reasoning.
     pub fn new(name: impl Into<String>) -> Self {
-        Self { name: name.into(), prompt: Prompt::default(), with_reasoning: false }
+        Self { name: name.into(), prompt: Prompt::default(), with_reasoning: false, may_overwrite: false }
     }
 
-    /// The files of data sets that it may write into `out`.
-    pub fn files(&self, out: &Path) -> impl Iterator<Item = PathBuf> {
-        let of_part =
-            |part| [Instructions::High, Instructions::Low].map(|it| out.join(self.dataset(part, it) + ".json"));
-        Part::NAMED.map(of_part).into_iter().flatten()
+    /// The data sets that it may write, each with its file in `out`.
+    fn datasets(&self, out: &Path) -> impl Iterator<Item = (String, PathBuf)> {
+        let of_part = |part| [Instructions::High, Instructions::Low].map(|it| self.dataset(part, it));
+        Part::NAMED.map(of_part).into_iter().flatten().map(|name| (name.clone(), out.join(name + ".json")))
     }
 
-    /// Writes into `out`, beside the data sets that are there. One of the same name is replaced. `refusal` may say why
-    /// an episode must not be trained on. Its progress is in episodes.
+    fn check_names(&self, out: &Path, info: &serde_json::Map<String, Value>) -> Result<(), Error> {
+        const ADVICE: &str = "give another --name, or add --overwrite to replace it";
+        for (name, file) in self.datasets(out).filter(|_| !self.may_overwrite) {
+            if file.exists() {
+                return Err(Error::unfit(&file, format_args!("exists; {ADVICE}")));
+            }
+            // The user's own entry may name any file, or a data set on the hub.
+            if info.get(&name).is_some_and(|entry| entry["file_name"] != format!("{name}.json")) {
+                return Err(Error::unfit(&out.join(INFO), format_args!("has a data set {name}; {ADVICE}")));
+            }
+        }
+        Ok(())
+    }
+
+    /// Writes into `out`, beside the data sets that are there. `refusal` may say why an episode must not be trained on.
+    /// Its progress is in episodes.
     pub fn run(
         &self,
         set: &Set,
@@ -78,7 +97,8 @@ impl Export {
         refusal: impl Fn(&Episode) -> Option<String> + Sync,
         on_news: OnNews,
     ) -> Result<Exported, Error> {
-        let mut info = read_info(&out.join(INFO))?;
+        let (lock, mut info) = (lock(out)?, read_info(&out.join(INFO))?);
+        self.check_names(out, &info)?;
         fs::create_dir_all(out.join(IMAGES)).map_err(Error::writing(out))?;
         let (mut exported, mut files) = (Exported::default(), BTreeMap::<String, Array>::new());
         let samples_of = |member: &Member| {
@@ -89,37 +109,51 @@ impl Export {
             });
             on_news(News::Advanced(1));
             let episode = episode.inspect_err(|damage| on_news(News::Skipped(damage))).ok();
-            episode.map(|episode| self.samples(episode, member.part, out)).transpose()
+            let samples = |episode| match is_unfinished(&episode) {
+                true => Ok(Samples { is_unfinished: true, ..Samples::default() }),
+                false => self.samples(episode, member.part, out),
+            };
+            episode.map(samples).transpose()
         };
         for members in set.members().chunks(EPISODES_AT_ONCE) {
             for samples in members.par_iter().with_max_len(1).map(samples_of).collect::<Result<Vec<_>, _>>()? {
                 exported.damaged += usize::from(samples.is_none());
-                let Samples { all, is_failure, without_reasoning } = samples.unwrap_or_default();
+                let Samples { all, is_failure, is_unfinished, without_reasoning } = samples.unwrap_or_default();
                 exported.failed += usize::from(is_failure);
+                exported.unfinished += usize::from(is_unfinished);
                 exported.without_reasoning += without_reasoning;
                 for (dataset, sample) in all {
                     *exported.datasets.entry(dataset.clone()).or_default() += 1;
                     match files.entry(dataset) {
                         Entry::Occupied(file) => file.into_mut().push(&sample)?,
                         Entry::Vacant(place) => {
-                            let file = Array::create(out.join(format!("{}.json", place.key())))?;
+                            let file = Array::create(&lock, out.join(format!("{}.json", place.key())))?;
                             place.insert(file).push(&sample)?;
                         }
                     }
                 }
             }
         }
-        // Those of an earlier export that this one has no samples for would be taken for its own.
-        for stale in self.files(out).filter(|path| !files.is_empty() && path.exists()) {
-            info.remove(&*stale.file_stem().unwrap_or_default().to_string_lossy());
-            fs::remove_file(&stale).map_err(Error::writing(&stale))?;
+        if files.is_empty() {
+            return Ok(exported);
         }
-        for (dataset, file) in files {
-            file.finish()?;
-            info.insert(dataset.clone(), self.entry(&dataset));
+        // Nothing is replaced before the disk has all that is new.
+        let whole = files.into_iter().map(|(dataset, array)| Ok((dataset, array.finish()?)));
+        let mut whole = whole.collect::<Result<BTreeMap<_, _>, Error>>()?;
+        for (dataset, path) in self.datasets(out) {
+            if let Some(file) = whole.remove(&dataset) {
+                file.replace().map_err(Error::writing(&path))?;
+                info.insert(dataset.clone(), self.entry(&dataset));
+            } else if path.exists() {
+                // One of an earlier export, which would be taken for a part of this one.
+                fs::remove_file(&path).map_err(Error::writing(&path))?;
+                info.remove(&dataset);
+            }
         }
-        let path = out.join(INFO);
-        fs::write(&path, format!("{:#}\n", Value::Object(info))).map_err(Error::writing(&path))?;
+        let (path, text) = (out.join(INFO), format!("{:#}\n", Value::Object(info)));
+        lock.new_file(&path)
+            .and_then(|file| file.holding(text.as_bytes())?.replace())
+            .map_err(Error::writing(&path))?;
         Ok(exported)
     }
 
@@ -204,25 +238,24 @@ fn store(picture: &Screenshot, out: &Path) -> Result<String, Error> {
     let name = format!("{IMAGES}/{:016x}.png", hasher.finish());
     let path = out.join(&name);
     if !path.exists() {
-        let partial = path.with_extension(format!("{}.partial", rayon::current_thread_index().unwrap_or(0)));
-        fs::write(&partial, picture.to_png())
-            .and_then(|()| fs::rename(&partial, &path))
+        NewFile::create(&path)
+            .and_then(|file| file.holding(&picture.to_png())?.replace())
             .map_err(Error::writing(&path))?;
     }
     Ok(name)
 }
 
-/// A JSON array with one item to a line. It gets its name when it is whole.
+/// A JSON array with one item to a line.
 struct Array {
     path: PathBuf,
-    file: BufWriter<File>,
+    file: NewFile,
     before_item: &'static str,
 }
 
 impl Array {
-    fn create(path: PathBuf) -> Result<Self, Error> {
-        let file = File::create(path.with_added_extension("partial")).map_err(Error::writing(&path))?;
-        Ok(Self { path, file: BufWriter::new(file), before_item: "[\n" })
+    fn create(lock: &FolderLock, path: PathBuf) -> Result<Self, Error> {
+        let file = lock.new_file(&path).map_err(Error::writing(&path))?;
+        Ok(Self { path, file, before_item: "[\n" })
     }
 
     fn push(&mut self, item: &Value) -> Result<(), Error> {
@@ -230,9 +263,7 @@ impl Array {
             .map_err(Error::writing(&self.path))
     }
 
-    fn finish(self) -> Result<(), Error> {
-        let Self { path, mut file, .. } = self;
-        let written = file.write_all(b"\n]\n").and_then(|()| file.flush());
-        written.and_then(|()| fs::rename(path.with_added_extension("partial"), &path)).map_err(Error::writing(&path))
+    fn finish(self) -> Result<NewFile, Error> {
+        self.file.holding(b"\n]\n").and_then(NewFile::synced).map_err(Error::writing(&self.path))
     }
 }

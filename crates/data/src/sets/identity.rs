@@ -1,5 +1,6 @@
 //! Tells one episode from another, and its part, without unpacking its screens.
 
+use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::{BufReader, Read, Seek};
 
@@ -10,23 +11,114 @@ use zip::ZipArchive;
 use super::Part;
 use crate::episode_file::{INDEX_FILE, folder_in};
 
-/// The same for copies of an episode, whatever their names and their parts. It is never stored.
+/// The same for copies of an episode, whatever their names, their parts and the release that wrote them. It is never
+/// stored.
 pub type Fingerprint = u64;
 
-/// With the part that the episode itself states. `None` if this is no episode.
-pub fn identify(file: impl Read + Seek) -> Option<(Fingerprint, Part)> {
-    let (mut zip, mut hasher, mut json) =
-        (ZipArchive::new(BufReader::new(file)).ok()?, DefaultHasher::new(), Vec::new());
-    let index = folder_in(&zip)? + INDEX_FILE;
-    zip.by_name(&index).ok()?.take(MAX_BYTES as u64).read_to_end(&mut json).ok()?;
+#[derive(Clone, Debug)]
+pub struct Identity {
+    pub fingerprint: Fingerprint,
+    /// The one that the episode itself states.
+    pub part: Part,
+    /// Of the contents of its files. It is the same in every release.
+    pub checksum: u32,
+    /// `None` unless it may be a trace, which has no verdict and no task.
+    pub outline: Option<Outline>,
+}
+
+/// Enough of a trace to see that another is its beginning.
+#[derive(Clone, Debug)]
+pub struct Outline {
+    instruction: u64,
+    actions: Vec<u64>,
+    /// Each step's screen and reasoning.
+    contexts: Vec<u64>,
+    is_finished: bool,
+}
+
+/// `None` if this is no episode.
+pub fn identify(file: impl Read + Seek) -> Option<Identity> {
+    let (mut zip, mut json) = (ZipArchive::new(BufReader::new(file)).ok()?, Vec::new());
+    let folder = folder_in(&zip)?;
+    zip.by_name(&format!("{folder}{INDEX_FILE}")).ok()?.take(MAX_BYTES as u64).read_to_end(&mut json).ok()?;
     let mut fields: Map<String, Value> = serde_json::from_str(&encoding_rs::UTF_8.decode(&json).0).ok()?;
     let part = fields.remove("part").and_then(|part| Part::named(part.as_str()?)).unwrap_or(Part::Unassigned);
-    fields.sort_keys();
-    Value::Object(fields).to_string().hash(&mut hasher);
-    let files = 0..zip.len();
-    let checksum = |at| zip.by_index_raw(at).ok().filter(|it| it.name() != index).map(|it| it.crc32());
-    let mut checksums: Vec<u32> = files.filter_map(checksum).collect();
-    checksums.sort_unstable();
-    checksums.hash(&mut hasher);
-    Some((hasher.finish(), part))
+
+    let entries = 0..zip.len();
+    let entry =
+        |at| zip.by_index_raw(at).ok().and_then(|it| Some((it.name().strip_prefix(&folder)?.to_owned(), it.crc32())));
+    let mut files: HashMap<String, u32> = entries.filter_map(entry).filter(|(name, _)| !name.is_empty()).collect();
+    let index = files.remove(INDEX_FILE)?;
+    let mut screens = Vec::from_iter(files.values().copied());
+    screens.sort_unstable();
+    let checksum = screens.iter().fold(index, |sum, file| crc32c::crc32c_append(sum, &file.to_le_bytes()));
+
+    let mut index = Value::Object(fields);
+    forget_what_follows(&mut index);
+    index.sort_all_objects();
+    Some(Identity {
+        fingerprint: hash((index.to_string(), screens)),
+        part,
+        checksum,
+        outline: Outline::of(index, &files),
+    })
+}
+
+/// What follows from the rest of an episode, and what the first release did not store.
+fn forget_what_follows(index: &mut Value) {
+    forget(index, &["ended", "cause", "job"]);
+    for step in index.get_mut("steps").and_then(Value::as_array_mut).into_iter().flatten() {
+        forget(step, &["label", "choices", "no_effect"]);
+        step.get_mut("action").into_iter().for_each(|action| forget(action, &["point"]));
+    }
+}
+
+fn forget(object: &mut Value, keys: &[&str]) {
+    object.as_object_mut().into_iter().for_each(|object| object.retain(|key, _| !keys.contains(&key.as_str())));
+}
+
+fn hash(value: impl Hash) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    value.hash(&mut hasher);
+    hasher.finish()
+}
+
+impl Outline {
+    fn of(index: Value, files: &HashMap<String, u32>) -> Option<Self> {
+        let steps = index["steps"].as_array().filter(|_| index["reward"].is_null() && index["task"].is_null())?;
+        let action = |step: &Value| {
+            // The box was found from the recorded point, by rules that may have changed.
+            let mut action = step["action"].clone();
+            forget(&mut action, if step["point"].is_null() { &[] } else { &["element"] });
+            hash([action.to_string(), step["point"].to_string()])
+        };
+        let context = |step: &Value| {
+            let screen = ["dump", "screenshot"].map(|file| files.get(step[file].as_str()?));
+            hash((screen, step["reply"].as_str().and_then(|reply| reply.split("<answer>").next())))
+        };
+        Some(Self {
+            instruction: hash(index["instruction"].as_str()),
+            actions: steps.iter().map(action).collect(),
+            contexts: steps.iter().map(context).collect(),
+            is_finished: steps.last().is_some_and(|last| last["action"]["name"] == "Finish"),
+        })
+    }
+
+    /// Whether `whole` has all of this one's steps, at its start.
+    pub fn begins(&self, whole: &Self) -> bool {
+        self.acts_like(whole) && whole.contexts.starts_with(&self.contexts)
+    }
+
+    pub fn is_cut_from(&self, whole: &Self) -> bool {
+        self.actions.len() < whole.actions.len() && self.begins(whole)
+    }
+
+    /// Likewise, for two readings of one file. The first may have come before the last dump or screenshot did.
+    pub fn grew_into(&self, whole: &Self) -> bool {
+        self.is_cut_from(whole) || !self.is_finished && self.acts_like(whole)
+    }
+
+    fn acts_like(&self, whole: &Self) -> bool {
+        self.instruction == whole.instruction && whole.actions.starts_with(&self.actions)
+    }
 }

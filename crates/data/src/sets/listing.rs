@@ -11,9 +11,9 @@ use serde::Serialize;
 use tapwright_agent::{Action, Decision, Episode, Screenshot, Step};
 use walkdir::WalkDir;
 
-use super::identity::{Fingerprint, identify};
+use super::identity::{Fingerprint, Identity, identify};
 use super::{Damage, Error};
-use crate::episode_file::read::{self, Decoder};
+use crate::episode_file::read::{self, Decoder, has_finished};
 
 /// No episode that can be read is larger.
 const LARGEST_FILE: u64 = 1500 << 20;
@@ -34,7 +34,7 @@ pub struct Member {
     /// and so does that of a copy elsewhere in the set.
     pub part: Part,
     /// `None` if it cannot be read.
-    pub(super) fingerprint: Option<Fingerprint>,
+    pub(super) identity: Option<Identity>,
 }
 
 /// What an episode is for. The later ones are further from training.
@@ -89,7 +89,16 @@ impl Set {
 impl Member {
     /// A file by itself, which nothing has sorted into a part.
     pub fn at(path: PathBuf) -> Self {
-        Self { path, part: Part::Unassigned, fingerprint: None }
+        Self { path, part: Part::Unassigned, identity: None }
+    }
+
+    /// Of its contents, wherever it lies; `None` if it cannot be read.
+    pub fn checksum(&self) -> Option<u32> {
+        self.identity.as_ref().map(|it| it.checksum)
+    }
+
+    pub(super) fn fingerprint(&self) -> Option<Fingerprint> {
+        self.identity.as_ref().map(|it| it.fingerprint)
     }
 
     /// As it is stored.
@@ -102,9 +111,14 @@ impl Member {
         Ok(instructions.select(self.episode()?))
     }
 
-    /// The steps to imitate: those recorded, and `Finish` where a fulfilled task ends without one.
+    /// The steps to imitate: those recorded, and `Finish` where a fulfilled task ends without one. An episode that
+    /// has failed, or that nothing judged and that never finished, has none.
     pub fn demonstration(&self, instructions: Instructions) -> Result<Episode, Damage> {
-        Ok(instructions.select(finished(self.episode()?)))
+        let mut episode = finished(self.episode()?);
+        if is_unfinished(&episode) {
+            episode.steps.clear();
+        }
+        Ok(instructions.select(episode))
     }
 
     pub(super) fn read(&self, decode: Decoder) -> Result<Episode, Damage> {
@@ -154,10 +168,14 @@ impl FromStr for Instructions {
     }
 }
 
+/// As a trace is that was broken off, or cut by damage. Nothing shows that its steps lead anywhere.
+pub fn is_unfinished(episode: &Episode) -> bool {
+    episode.success.is_none() && !has_finished(episode)
+}
+
 /// AndroidControl has no such action, and a policy that never saw one would never stop.
 pub fn finished(mut episode: Episode) -> Episode {
-    let goes_on = episode.steps.last().is_some_and(|last| !matches!(last.decision.action, Action::Finish { .. }));
-    if goes_on && episode.success == Some(true) {
+    if !episode.steps.is_empty() && !has_finished(&episode) && episode.success == Some(true) {
         let decision = Decision::new("", Action::Finish { message: None }, &episode.end.dump);
         episode.steps.push(Step::new(episode.end.clone(), decision));
     }
@@ -167,21 +185,20 @@ pub fn finished(mut episode: Episode) -> Episode {
 pub fn members_below(path: &Path) -> Result<Vec<Member>, Error> {
     let member = |file: PathBuf| {
         let opened = File::open(&file).ok().filter(|it| it.metadata().is_ok_and(|it| it.len() <= LARGEST_FILE));
-        let (fingerprint, stated) = opened.and_then(identify).unzip();
+        let identity = opened.and_then(identify);
+        let stated = identity.as_ref().map(|it| it.part);
         // Only below `path`, since anybody may work in a folder named `test`.
         let folders = file.strip_prefix(path).ok().and_then(Path::parent).into_iter().flatten();
         let part = folders.filter_map(|name| Part::named(name.to_str()?)).chain(stated).max();
-        Member { path: file, part: part.unwrap_or(Part::Unassigned), fingerprint }
+        Member { path: file, part: part.unwrap_or(Part::Unassigned), identity }
     };
     let files = files_below(path)?.into_par_iter().filter(|file| file == path || has_extension(file, &["zip"]));
     let mut members: Vec<Member> = files.map(member).collect();
     let mut furthest = HashMap::new();
-    for Member { part, fingerprint, .. } in members.iter().filter(|member| member.fingerprint.is_some()) {
-        furthest.entry(*fingerprint).and_modify(|it: &mut Part| *it = (*it).max(*part)).or_insert(*part);
+    for (fingerprint, part) in members.iter().filter_map(|member| Some((member.fingerprint()?, member.part))) {
+        furthest.entry(fingerprint).and_modify(|it: &mut Part| *it = (*it).max(part)).or_insert(part);
     }
-    members
-        .iter_mut()
-        .for_each(|member| member.part = furthest.get(&member.fingerprint).copied().unwrap_or(member.part));
+    members.iter_mut().for_each(|member| member.part = member.fingerprint().map_or(member.part, |it| furthest[&it]));
     Ok(members)
 }
 

@@ -15,6 +15,8 @@ pub use listing::{Instructions, Member, Part, Set};
 use serde::Serialize;
 pub use survey::Survey;
 
+use crate::files::FolderLock;
+
 /// Why work on a set stopped. What it has written so far is whole.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -60,6 +62,11 @@ pub enum News<'a> {
 
 /// Hears that.
 pub type OnNews<'a> = &'a (dyn Fn(News) + Sync);
+
+/// Of a folder that is about to be written.
+fn lock(folder: &Path) -> Result<FolderLock, Error> {
+    FolderLock::take(folder).map_err(Error::writing(folder))?.ok_or_else(|| Error::unfit(folder, FolderLock::IN_USE))
+}
 
 impl Error {
     fn reading(path: &Path) -> impl FnOnce(io::Error) -> Self {

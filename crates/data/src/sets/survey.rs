@@ -7,6 +7,7 @@ use serde::Serialize;
 use tapwright_agent::{Action, Episode, Reply, Screenshot, Step};
 use tapwright_screen::{Rect, Size};
 
+use super::listing::is_unfinished;
 use super::{Damage, Member, News, OnNews, Part, Set};
 use crate::episode_file::read::Decoder;
 use crate::matching::kind;
@@ -19,7 +20,7 @@ pub struct Survey {
     pub episodes: usize,
     /// Episodes by their part.
     pub parts: BTreeMap<Part, usize>,
-    /// Episodes that are `succeeded`, `failed` or `unjudged`.
+    /// Episodes that are `succeeded`, `failed`, `unjudged`, or unjudged and `unfinished`.
     pub verdicts: BTreeMap<&'static str, usize>,
     /// Episodes by their number of steps.
     pub lengths: BTreeMap<usize, usize>,
@@ -57,7 +58,7 @@ impl Set {
         };
         let (mut survey, mut firsts) =
             (self.members().par_iter().map(of_one).reduce(Survey::default, Survey::joined), BTreeMap::new());
-        for Member { path, fingerprint, .. } in self.members().iter().filter(|member| member.fingerprint.is_some()) {
+        for (fingerprint, path) in self.members().iter().filter_map(|it| Some((it.fingerprint()?, &it.path))) {
             let first = *firsts.entry(fingerprint).or_insert(path);
             survey.doubtful.extend(
                 (first != path).then(|| Damage::new(path.display(), format!("it is a copy of {}", first.display()))),
@@ -69,7 +70,8 @@ impl Set {
 
 impl Survey {
     fn of(member: &Member, episode: &Episode) -> Self {
-        let verdict = episode.success.map_or("unjudged", |success| if success { "succeeded" } else { "failed" });
+        let unjudged = if is_unfinished(episode) { "unfinished" } else { "unjudged" };
+        let verdict = episode.success.map_or(unjudged, |success| if success { "succeeded" } else { "failed" });
         let mut survey = Self {
             episodes: 1,
             parts: [(member.part, 1)].into(),
@@ -79,11 +81,10 @@ impl Survey {
             ..Self::default()
         };
         let path = member.path.display();
-        let is_finished = episode.steps.last().is_none_or(|it| matches!(it.decision.action, Action::Finish { .. }));
         let of_all = [
             (episode.instruction.trim().is_empty(), "no instruction"),
             (episode.steps.is_empty(), "no steps"),
-            (episode.success.is_none() && !is_finished, "no verdict and no Finish, so it may be a failure"),
+            (is_unfinished(episode), "no verdict and no Finish, so it is not trained on or exported"),
         ];
         survey
             .doubtful

@@ -1,10 +1,12 @@
 //! Other formats, made into a set.
 //!
 //! Each input file gives drafts of episodes, one at a time. `shelf` stores them, and notes which inputs are done.
+//! `growth` finds what it has of a trace that was shorter then.
 
 mod android_control;
 mod draft;
 mod forest;
+mod growth;
 mod shelf;
 mod tfrecord;
 mod trace;
@@ -15,7 +17,7 @@ use std::str::FromStr;
 use android_control::Splits;
 use rayon::prelude::*;
 use serde::Serialize;
-use shelf::{Shelf, Stored};
+use shelf::{Line, Shelf, Stored};
 
 use super::listing::{files_below, has_extension};
 use super::{Damage, Error, Member, News, OnNews, Part, Set};
@@ -117,19 +119,24 @@ impl Import {
     /// Adds the episodes to the set `out`, with one input for each core. Nothing is stored twice, so the same import
     /// goes on where it was stopped.
     pub fn run(&self, out: &Path, on_news: OnNews) -> Result<Imported, Error> {
-        let shelf = Shelf::open(out)?;
-        let counts = self.inputs.par_iter().with_max_len(1).map(|input| self.add(input, &shelf, on_news));
-        counts.try_reduce(Imported::default, |a, b| {
+        let shelf = Shelf::open(out, self.origin == Origin::Traces)?;
+        let added = self.inputs.par_iter().with_max_len(1).map(|input| self.add(input, &shelf, on_news));
+        let (counts, lines): (Vec<_>, Vec<_>) = added.collect::<Result<Vec<_>, _>>()?.into_iter().unzip();
+        if self.origin == Origin::Traces {
+            shelf.drop_beginnings(self.inputs.iter().map(|input| trace::name(&input.path)).zip(lines).collect())?;
+        }
+        Ok(counts.into_iter().fold(Imported::default(), |a, b| {
             let (episodes, steps) = (a.episodes + b.episodes, a.steps + b.steps);
-            Ok(Imported { episodes, steps, present: a.present + b.present, damaged: a.damaged + b.damaged })
-        })
+            Imported { episodes, steps, present: a.present + b.present, damaged: a.damaged + b.damaged }
+        }))
     }
 
-    fn add(&self, input: &Member, shelf: &Shelf, on_news: OnNews) -> Result<Imported, Error> {
+    fn add(&self, input: &Member, shelf: &Shelf, on_news: OnNews) -> Result<(Imported, Line), Error> {
         let mut entry = shelf.entry(&input.path, self.splits.as_ref().map(Splits::checksum));
-        if let Some((episodes, steps)) = entry.done() {
+        if let Some(line) = entry.done() {
+            let (episodes, steps) = (line.episodes(), line.steps());
             on_news(News::Advanced(size(input)));
-            return Ok(Imported { episodes, steps, present: episodes, damaged: 0 });
+            return Ok((Imported { episodes, steps, present: episodes, damaged: 0 }, line));
         }
         let mut counts = Imported::default();
         let mut sink = |record: Result<Converted, Damage>| {
@@ -153,8 +160,7 @@ impl Import {
         if self.origin != Origin::AndroidControl {
             on_news(News::Advanced(size(input)));
         }
-        entry.close(counts.damaged == 0)?;
-        Ok(counts)
+        Ok((counts, entry.close(counts.damaged == 0)?))
     }
 }
 
@@ -165,7 +171,7 @@ fn size(input: &Member) -> u64 {
 fn copy(episode: &Member) -> Result<Converted, Damage> {
     let name = episode.path.file_stem().unwrap_or_default().to_string_lossy().trim_start_matches('.').to_owned();
     let steps = episode.episode()?.steps.len();
-    episode.fingerprint.ok_or_else(|| Damage::new(episode.path.display(), "it has more than one episode.json"))?;
+    episode.fingerprint().ok_or_else(|| Damage::new(episode.path.display(), "it has more than one episode.json"))?;
     Ok(Converted { name, part: episode.part, steps, bytes: episode.bytes()? })
 }
 

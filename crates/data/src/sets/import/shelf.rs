@@ -1,7 +1,7 @@
 //! The folder that an import writes. A file appears whole or not at all, and no other input's file is replaced.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::io::{Cursor, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -10,9 +10,11 @@ use std::time::SystemTime;
 use serde::{Deserialize, Serialize};
 
 use super::Converted;
-use crate::sets::identity::{Fingerprint, identify};
+use super::growth::Traces;
+use crate::files::FolderLock;
+use crate::sets::identity::{Fingerprint, Identity, identify};
 use crate::sets::listing::members_below;
-use crate::sets::{Error, Part};
+use crate::sets::{Error, Part, lock};
 
 /// One line for each input that was read to its end. It only saves time: without it, all is compared again.
 const JOURNAL: &str = ".imports.jsonl";
@@ -20,6 +22,7 @@ const VERSION: u32 = 1;
 
 pub struct Shelf {
     folder: PathBuf,
+    lock: FolderLock,
     stock: Mutex<Stock>,
     /// The last line for each input.
     earlier: HashMap<String, Line>,
@@ -32,10 +35,12 @@ struct Stock {
     journal: File,
     /// Each one's path in the set, and its part.
     episodes: HashMap<Fingerprint, (String, Part)>,
+    /// Empty unless traces are imported.
+    traces: Traces,
 }
 
-#[derive(Serialize, Deserialize)]
-struct Line {
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Line {
     version: u32,
     input: String,
     /// Changes when the input does.
@@ -60,26 +65,61 @@ pub enum Stored {
 }
 
 impl Shelf {
-    pub fn open(folder: &Path) -> Result<Self, Error> {
-        let (path, mut bytes) = (folder.join(JOURNAL), Vec::new());
-        fs::create_dir_all(folder).map_err(Error::writing(folder))?;
+    pub fn open(folder: &Path, takes_traces: bool) -> Result<Self, Error> {
+        let (lock, path, mut bytes) = (lock(folder)?, folder.join(JOURNAL), Vec::new());
         let mut journal =
             File::options().create(true).read(true).append(true).open(&path).map_err(Error::writing(&path))?;
-        if let Err(TryLockError::WouldBlock) = journal.try_lock() {
-            return Err(Error::unfit(folder, "is being written by another import"));
-        }
         journal.read_to_end(&mut bytes).map_err(Error::reading(&path))?;
         // The last line may have been cut off.
         let lines = bytes.split(|&byte| byte == b'\n').filter_map(|line| serde_json::from_slice::<Line>(line).ok());
         let earlier = lines.filter(|line| line.version == VERSION).map(|line| (line.input.clone(), line)).collect();
 
-        let (mut episodes, mut sound, mut damaged) = (HashMap::new(), HashSet::new(), HashSet::new());
+        let mut stock = Stock { journal, episodes: HashMap::new(), traces: Traces::default() };
+        let (mut sound, mut damaged) = (HashSet::new(), HashSet::new());
         for member in members_below(folder)? {
             let file = member.path.strip_prefix(folder).unwrap_or(&member.path).to_string_lossy().into_owned();
-            episodes.extend(member.fingerprint.map(|it| (it, (file.clone(), member.part))));
-            (if member.fingerprint.is_some() { &mut sound } else { &mut damaged }).insert(file);
+            let Some(Identity { fingerprint, outline, .. }) = member.identity else {
+                damaged.insert(file);
+                continue;
+            };
+            stock.episodes.insert(fingerprint, (file.clone(), member.part));
+            if let Some(outline) = outline.filter(|_| takes_traces) {
+                stock.traces.add_earlier(&file, outline);
+            }
+            sound.insert(file);
         }
-        Ok(Self { folder: folder.to_owned(), stock: Mutex::new(Stock { journal, episodes }), earlier, sound, damaged })
+        Ok(Self { folder: folder.to_owned(), lock, stock: Mutex::new(stock), earlier, sound, damaged })
+    }
+
+    /// Removes what was stored of these traces, each with its name, before they were whole. What another of them stands
+    /// for stays, which is why this comes after all have been read.
+    pub fn drop_beginnings(&self, traces: Vec<(String, Line)>) -> Result<(), Error> {
+        let wanted: HashSet<String> = traces.iter().flat_map(|(_, line)| line.files.keys().cloned()).collect();
+        let mut stock = self.stock();
+        for (name, mut line) in traces {
+            let Some((whole, steps)) = line.files.pop_first() else { continue };
+            let own = self.earlier.get(&line.input).into_iter().flat_map(|it| it.files.keys());
+            for beginning in stock.traces.beginnings_of(&name, &whole, own) {
+                if wanted.contains(&beginning) || stock.traces.remove(&beginning).is_none() {
+                    continue;
+                }
+                let path = self.folder.join(&beginning);
+                // A new file takes the old one's place, which may be in the folder of a part.
+                if !self.sound.contains(&whole) && stock.traces.remove(&whole).is_some() {
+                    fs::rename(self.folder.join(&whole), &path).map_err(Error::writing(&path))?;
+                    self.note(&mut stock, &Line { files: [(beginning, steps)].into(), ..line.clone() })?;
+                } else {
+                    fs::remove_file(&path).map_err(Error::writing(&path))?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn note(&self, stock: &mut Stock, line: &Line) -> Result<(), Error> {
+        let line = serde_json::to_string(line).expect("a line is plain data");
+        // The line break comes first, to end a line that was cut off.
+        stock.journal.write_all(format!("\n{line}").as_bytes()).map_err(Error::writing(&self.folder.join(JOURNAL)))
     }
 
     /// `settings` stands for whatever else decides what becomes of the input.
@@ -98,22 +138,35 @@ impl Shelf {
     }
 }
 
+impl Line {
+    pub fn episodes(&self) -> usize {
+        self.files.len()
+    }
+
+    pub fn steps(&self) -> usize {
+        self.files.values().sum()
+    }
+}
+
 impl Entry<'_> {
-    /// Its episodes and steps, if an earlier import has stored them all.
-    pub fn done(&self) -> Option<(usize, usize)> {
-        let Line { files, .. } = self.earlier.filter(|it| it.is_whole && it.stamp == self.line.stamp)?;
-        files.keys().all(|file| self.shelf.sound.contains(file)).then(|| (files.len(), files.values().sum()))
+    /// Its line, if an earlier import has stored all of its episodes.
+    pub fn done(&self) -> Option<Line> {
+        let line = self.earlier.filter(|it| it.is_whole && it.stamp == self.line.stamp)?;
+        line.files.keys().all(|file| self.shelf.sound.contains(file)).then(|| line.clone())
     }
 
     /// An episode that the set has is not stored again. It only moves, and only away from being trained on.
     pub fn store(&mut self, episode: &Converted) -> Result<Stored, Error> {
-        let (fingerprint, _) =
+        let Identity { fingerprint, outline, .. } =
             identify(Cursor::new(&episode.bytes)).expect("it has been written or read as an episode");
         let mut stock = self.shelf.stock();
-        let (file, stored) = match stock.episodes.get(&fingerprint) {
-            Some((file, part)) if *part >= episode.part => (file.clone(), Stored::Already),
+        let longer = outline.as_ref().and_then(|outline| stock.traces.whole_of(&episode.name, outline));
+        let (file, stored) = match (stock.episodes.get(&fingerprint), longer) {
+            (Some((file, part)), _) if *part >= episode.part => (file.clone(), Stored::Already),
+            (None, Some(file)) => (file.clone(), Stored::Already),
             _ => {
                 let file = self.write(episode)?;
+                outline.into_iter().for_each(|outline| stock.traces.add(&file, outline));
                 let moved = stock.episodes.insert(fingerprint, (file.clone(), episode.part));
                 let moved = moved.map(|(old, _)| self.shelf.folder.join(old));
                 moved.iter().try_for_each(|old| fs::remove_file(old).map_err(Error::writing(old)))?;
@@ -137,35 +190,17 @@ impl Entry<'_> {
         };
         let file =
             (1..).map(file_of).find(|file| !set.join(file).exists() || is_to_mend(file)).expect("numbers do not end");
-        let (partial, path) = (set.join(".partial"), set.join(&file));
+        let path = set.join(&file);
         let write = || {
             fs::create_dir_all(set.join(part.name()))?;
-            fs::write(&partial, bytes)?;
-            fs::rename(&partial, &path)
+            self.shelf.lock.new_file(&path)?.holding(bytes)?.replace()
         };
         write().map_err(Error::writing(&path)).map(|()| file)
     }
 
     /// `is_whole` says that no record was skipped.
-    pub fn close(self, is_whole: bool) -> Result<(), Error> {
-        let mut stock = self.shelf.stock();
-        // What was kept of a damaged input has been stored again, with its rest.
-        let mended = self.earlier.filter(|earlier| is_whole && !earlier.is_whole);
-        for file in mended.iter().flat_map(|it| it.files.keys()).filter(|file| self.is_superseded(file)) {
-            stock.episodes.retain(|_, (kept, _)| kept != file);
-            drop(fs::remove_file(self.shelf.folder.join(file)));
-        }
-        let line = serde_json::to_string(&Line { is_whole, ..self.line }).expect("a line is plain data");
-        // The line break comes first, to end a line that was cut off.
-        stock
-            .journal
-            .write_all(format!("\n{line}").as_bytes())
-            .map_err(Error::writing(&self.shelf.folder.join(JOURNAL)))
-    }
-
-    /// Whether this is a file of the set that no input stands for any more.
-    fn is_superseded(&self, file: &str) -> bool {
-        let others = self.shelf.earlier.values().filter(|other| other.input != self.line.input);
-        self.shelf.sound.contains(file) && others.chain([&self.line]).all(|line| !line.files.contains_key(file))
+    pub fn close(self, is_whole: bool) -> Result<Line, Error> {
+        let line = Line { is_whole, ..self.line };
+        self.shelf.note(&mut self.shelf.stock(), &line).map(|()| line)
     }
 }

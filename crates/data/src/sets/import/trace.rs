@@ -53,8 +53,7 @@ pub fn read(path: &Path, sink: Sink) -> Result<(), Error> {
         Ok(bytes) => bytes,
         Err(cause) => return sink(Err(Damage::new(path.display(), cause))),
     };
-    let whole = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-    let folder = whole.ancestors().skip(1).find(|folder| !folder.ends_with("traces")).unwrap_or(&whole);
+    let folder = &folder_of(path);
     let (text, mut draft, mut goal) = (encoding_rs::UTF_8.decode(&bytes).0, Draft::new(), None);
     for (number, line) in (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty()) {
         let added = serde_json::from_str::<Line>(line).map_err(|cause| cause.to_string()).and_then(|line| {
@@ -77,8 +76,17 @@ pub fn read(path: &Path, sink: Sink) -> Result<(), Error> {
     let (Some(end), Some(goal)) = (draft.last_screen(), goal) else {
         return sink(Err(Damage::new(path.display(), "it has no step that was carried out")));
     };
-    let name = folder.file_name().unwrap_or("trace".as_ref()).to_string_lossy().trim_start_matches('.').to_owned();
-    sink(Ok(draft.finish(end, name, Part::Unassigned, |episode| episode.instruction = goal)))
+    sink(Ok(draft.finish(end, name(path), Part::Unassigned, |episode| episode.instruction = goal)))
+}
+
+/// That of the trace's episode.
+pub fn name(path: &Path) -> String {
+    folder_of(path).file_name().unwrap_or("trace".as_ref()).to_string_lossy().trim_start_matches('.').to_owned()
+}
+
+fn folder_of(path: &Path) -> PathBuf {
+    let whole = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    whole.ancestors().skip(1).find(|folder| !folder.ends_with("traces")).unwrap_or(&whole).to_owned()
 }
 
 impl Line {
