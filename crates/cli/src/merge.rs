@@ -2,9 +2,10 @@
 
 use std::fs;
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use tapwright_data::files::FolderLock;
 use tapwright_policy::vlm::{self, Source};
 
 use crate::pretrained;
@@ -29,8 +30,7 @@ pub struct Args {
 
 pub fn run(Args { adapter, policy, out, f32 }: &Args) -> Result<()> {
     ensure!(Source::is_one(adapter), "{} holds no adapter of a pretrained model", adapter.display());
-    let is_unused = !out.exists() || out.read_dir().is_ok_and(|mut entries| entries.next().is_none());
-    ensure!(is_unused, "{} is not an empty folder", out.display());
+    check_unused(out)?;
     let files = match policy {
         Some(model) => pretrained::open(model, Some(adapter))?,
         None => pretrained::open(adapter, None)?,
@@ -43,10 +43,18 @@ pub fn run(Args { adapter, policy, out, f32 }: &Args) -> Result<()> {
     let bar = bar("merging {wide_bar} {pos}/{len} tensors");
     vlm::merge(&files, staging.path(), *f32, &|done, total| advance(&bar, done as u64, total as u64))?;
     drop(bar);
-    fs::create_dir_all(out).with_context(cannot)?;
-    for file in staging.path().read_dir()? {
-        let file = file?;
-        fs::rename(file.path(), out.join(file.file_name())).with_context(cannot)?;
-    }
+    // Merging takes a while, in which another command may have used the folder.
+    let _lock = crate::files::lock(out)?;
+    check_unused(out)?;
+    let mut names = staging.path().read_dir()?.map(|file| Ok(file?.file_name())).collect::<Result<Vec<_>>>()?;
+    // This is what makes a folder a model.
+    names.sort_by_key(|name| name == "config.json");
+    names.iter().try_for_each(|name| fs::rename(staging.path().join(name), out.join(name))).with_context(cannot)?;
     Ok(writeln!(io::stdout(), "{}", out.display())?)
+}
+
+fn check_unused(out: &Path) -> Result<()> {
+    let is_empty = |entries: fs::ReadDir| entries.flatten().all(|entry| entry.file_name() == FolderLock::FILE);
+    ensure!(!out.exists() || out.read_dir().is_ok_and(is_empty), "{} is not an empty folder", out.display());
+    Ok(())
 }

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::files::peft::{self, Peft};
-use super::files::{ModelFiles, Stored, missing, problem};
+use super::files::{ModelFiles, Stored, missing, problem, with_checksum};
 use super::network::{Adapter, LoraPair};
 use super::{Network, Vlm, memory, settings};
 use crate::Error;
@@ -140,10 +140,9 @@ impl Vlm {
             [(peft::DOWN, &pair.down), (peft::UP, &pair.up)]
                 .map(|(half, it)| (format!("base_model.model.{layer}{half}"), it))
         });
-        let weights = safetensors::serialize(tensors, Some([("format".into(), "pt".into())].into()));
         vec![
             (settings::FILE, self.settings.to_file()),
-            (peft::WEIGHTS, weights.expect("the tensors are valid")),
+            (peft::WEIGHTS, with_checksum(&Vec::from_iter(tensors))),
             (peft::CONFIG, format!("{config:#}\n").into_bytes()),
         ]
     }

@@ -20,6 +20,8 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 #[cfg(feature = "native")]
 pub use source::Source;
+#[cfg(feature = "native")]
+pub use tensors::with_checksum;
 pub use tensors::{Stored, Tensors};
 
 use crate::Error;

@@ -63,6 +63,7 @@ impl Peft {
         let scale = lora_alpha / if use_rslora { (rank.get() as f32).sqrt() } else { rank.get() as f32 };
 
         let (tensors, mut pairs) = (Tensors::open(files, [WEIGHTS.to_owned()])?, BTreeMap::new());
+        tensors.verify(WEIGHTS)?;
         for name in tensors.entries.keys() {
             let layer = name.strip_suffix(DOWN).or(name.strip_suffix(UP));
             let layer = layer.ok_or_else(|| Error::Unsupported(format!("an adapter that holds {name}")))?;

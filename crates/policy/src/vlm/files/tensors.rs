@@ -7,22 +7,29 @@ use safetensors::Dtype;
 use safetensors::tensor::{Metadata, TensorInfo};
 use serde::Deserialize;
 
-use super::{LARGEST_TEXT, ModelFiles, damaged, json, missing, problem, read};
+use super::{LARGEST_TEXT, ModelFiles, damaged, json, missing, peft, problem, read};
 use crate::Error;
+use crate::checkpoint::checksum;
 
 pub const WHOLE: &str = "model.safetensors";
 pub const INDEX: &str = "model.safetensors.index.json";
+
+/// A key of the metadata.
+const CHECKSUM: &str = "tapwright_checksum";
+/// A layer's last matrix may be zeros, which switches the layer off. Any other would have stopped its training.
+const MAY_BE_ZEROS: [&str; 3] = [peft::UP, "o_proj.weight", "down_proj.weight"];
 
 pub struct Tensors<'a> {
     files: &'a dyn ModelFiles,
     /// By [`current_name`].
     pub entries: BTreeMap<String, Entry>,
+    /// That of an adapter which Tapwright wrote.
+    checksum: Option<String>,
 }
 
 pub struct Entry {
     pub file: String,
     /// As the file has it.
-    #[cfg_attr(not(feature = "native"), expect(dead_code, reason = "a browser writes no model"))]
     pub name: String,
     pub info: TensorInfo,
     /// Where the file's data starts.
@@ -62,7 +69,7 @@ impl<'a> Tensors<'a> {
 
     /// Reads the headers, and checks that each file is as long as its header says.
     pub fn open(files: &'a dyn ModelFiles, shards: impl IntoIterator<Item = String>) -> Result<Self, Error> {
-        let mut entries = BTreeMap::new();
+        let (mut entries, mut checksum) = (BTreeMap::new(), None);
         for file in shards {
             let size = files.size(&file).ok_or_else(|| missing(&file))?;
             let opening = read(files, &file, 0..size.min(8))?;
@@ -78,23 +85,54 @@ impl<'a> Tensors<'a> {
             if size != expected {
                 return Err(damaged(&file, format_args!("it has {size} bytes, and its header says {expected}")));
             }
+            checksum = header.metadata().as_ref().and_then(|it| it.get(CHECKSUM).cloned());
             for (name, info) in header.tensors() {
                 entries.insert(current_name(&name), Entry { file: file.clone(), name, info: info.clone(), start });
             }
         }
-        Ok(Self { files, entries })
+        Ok(Self { files, entries, checksum })
+    }
+
+    /// Reads all of a single `file` to compare it with its checksum, if it states one.
+    pub fn verify(&self, file: &str) -> Result<(), Error> {
+        let Some(stated) = &self.checksum else { return Ok(()) };
+        let all = self.entries.values().map(|entry| Ok((&*entry.name, self.bytes(entry)?)));
+        let all = all.collect::<Result<Vec<_>, Error>>()?;
+        let found = checksum(all.iter().map(|(name, bytes)| (*name, &**bytes)));
+        if found == *stated { Ok(()) } else { Err(damaged(file, "its checksum is wrong")) }
+    }
+
+    fn bytes(&self, Entry { file, info, start, .. }: &Entry) -> Result<Vec<u8>, Error> {
+        let (first, end) = info.data_offsets;
+        read(self.files, file, start + first as u64..start + end as u64)
     }
 
     pub fn read(&self, name: &str) -> Result<Stored, Error> {
-        let Entry { file, info, start, .. } =
+        let entry @ Entry { file, info, .. } =
             self.entries.get(name).ok_or_else(|| problem(name, "is missing from the weights"))?;
         if ![Dtype::BF16, Dtype::F16, Dtype::F32].contains(&info.dtype) {
             return Err(Error::Unsupported(format!("a model with weights of the type {}", info.dtype)));
         }
-        let (first, end) = info.data_offsets;
-        let bytes = read(self.files, file, start + first as u64..start + end as u64)?;
+        let bytes = self.bytes(entry)?;
+        // A download that was stopped may have its whole length, and files from elsewhere have no checksum.
+        let must_hold_numbers = info.shape.len() > 1 && !MAY_BE_ZEROS.iter().any(|end| name.ends_with(end));
+        if must_hold_numbers && !bytes.is_empty() && bytes.iter().all(|&byte| byte == 0) {
+            return Err(damaged(file, format_args!("{name} is all zeros, as after a copy that did not finish")));
+        }
         Ok(Stored { bytes, kind: info.dtype, shape: info.shape.clone() })
     }
+}
+
+/// The file of an adapter's weights, with their checksum.
+#[cfg(feature = "native")]
+pub fn with_checksum(tensors: &[(String, &Stored)]) -> Vec<u8> {
+    let sum = checksum(tensors.iter().map(|(name, stored)| (&**name, &*stored.bytes)));
+    let file = safetensors::serialize(tensors.iter().cloned(), Some([("format".into(), "pt".into())].into()));
+    let file = file.expect("the tensors are valid");
+    // The library writes two keys in a random order. This one takes 32 bytes, so the tensors stay aligned.
+    let (added, at) = (format!(r#""{CHECKSUM}":"{sum}","#), 8 + r#"{"__metadata__":{"#.len());
+    let length = u64::from_le_bytes(*file.first_chunk().expect("it has a header")) + added.len() as u64;
+    [&length.to_le_bytes(), &file[8..at], added.as_bytes(), &file[at..]].concat()
 }
 
 /// `transformers` has moved Qwen2.5-VL's modules. Its files keep the old names, and adapters have either.
