@@ -62,7 +62,7 @@ impl Plan {
             }
             (_, Some(file)) => {
                 let catalogue = Catalogue::of_file(&file);
-                (tasks_of(file, judge)?, Some(catalogue))
+                (tasks_of(file, judge.map(served::judge).transpose()?), Some(catalogue))
             }
             (_, None) => (Tasks::Simulated, None),
         };
@@ -85,10 +85,9 @@ impl Plan {
     }
 }
 
-pub fn tasks_of(file: TaskFile, judge: Option<&str>) -> Result<Tasks> {
-    let judge = judge.map(served::judge).transpose()?;
+pub fn tasks_of(file: TaskFile, judge: Option<tapwright_served::Judge>) -> Tasks {
     let judge = judge.map(|it| Judge::new(tapwright_served::Judge::PICTURE_SIDE, move |episode| it.verdict(episode)));
-    Ok(Tasks::File(file, judge))
+    Tasks::File(file, judge)
 }
 
 /// With the file's text.

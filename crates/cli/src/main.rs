@@ -14,6 +14,7 @@ mod files;
 mod heap;
 mod input;
 mod interrupt;
+mod job;
 mod merge;
 mod phones;
 mod player;

@@ -7,6 +7,7 @@ use anyhow::{Result, bail, ensure};
 use tapwright_agent::{Observation, Phone};
 use tapwright_pool::{Adb, AdbPhone, Avd, PhoneSettings, Source};
 
+use crate::job::{Job, job};
 use crate::usage::BadUsage;
 use crate::{interrupt, note};
 
@@ -109,6 +110,30 @@ impl PhoneFlags {
             choice => Source::Attached { serials: choice.serials(&adb)?, snapshot: self.snapshot.clone() },
         };
         Ok(Some((adb, source)))
+    }
+
+    /// What of them decides results. Which phones of a kind play, and how many, does not.
+    pub fn kind(&self) -> Job {
+        let kind = match &self.phone {
+            PhoneChoice::Sim => "sim".to_owned(),
+            PhoneChoice::Adb | PhoneChoice::AllOfAdb | PhoneChoice::Serials(_) => "adb".to_owned(),
+            PhoneChoice::Avd(name) => format!("avd:{name}"),
+            PhoneChoice::AndroidWorld(_) => "androidworld".to_owned(),
+        };
+        job([("--phone", kind.into()), ("--snapshot", self.snapshot.clone().into())])
+    }
+
+    /// The flags that name these phones again, without a server's address; none for the simulator.
+    pub fn to_repeat(&self) -> String {
+        let pool = match &self.phone {
+            PhoneChoice::Sim => return String::new(),
+            PhoneChoice::Adb => "adb".to_owned(),
+            PhoneChoice::AllOfAdb => "adb:all".to_owned(),
+            PhoneChoice::Serials(serials) => format!("adb:{}", serials.join(",")),
+            PhoneChoice::Avd(name) => format!("avd:{name} --count {}", self.count.unwrap_or(1)),
+            PhoneChoice::AndroidWorld(_) => "androidworld:URL#SERIAL".to_owned(),
+        };
+        format!("--pool {pool}{}", self.snapshot.as_ref().map(|name| format!(" --snapshot {name}")).unwrap_or_default())
     }
 
     fn avd(&self, name: &str) -> Result<Avd> {

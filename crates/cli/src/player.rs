@@ -6,13 +6,13 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use tapwright_agent::{Decision, Fault, Policy, Screenshot, Task, Turn};
 use tapwright_policy::Nano;
-use tapwright_policy::vlm::{Event, Vlm};
+use tapwright_policy::vlm::{Event, Source, Vlm};
 use tapwright_served::Served;
 use tapwright_sim::{Expert, Noop, Random, Template};
 
 use crate::policy::ModelFlags;
 use crate::queue::{Recipe, Weights};
-use crate::{interrupt, served};
+use crate::{interrupt, pretrained, served};
 
 #[derive(clap::Args)]
 pub struct PlayerFlag {
@@ -50,6 +50,11 @@ impl PlayerFlag {
 
     pub fn recipe(&self) -> Result<(Recipe, Weights)> {
         self.model.recipe(&self.policy)
+    }
+
+    /// Where the policy is a pretrained model.
+    pub fn pretrained_files(&self) -> Result<Source> {
+        pretrained::open(&self.policy, self.model.pretrained.adapter.as_deref())
     }
 
     /// Without the rest of a folder's path or a server's address, since episodes are passed around.

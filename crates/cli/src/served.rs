@@ -8,7 +8,7 @@ use tapwright_served::{Endpoint, Judge, Settings};
 use crate::note;
 use crate::prompt::PromptFlags;
 
-const PREFIX: &str = "openai:";
+pub const PREFIX: &str = "openai:";
 
 #[derive(clap::Args, Default, PartialEq)]
 #[command(next_help_heading = "Served models (the key is read from OPENAI_API_KEY)")]
@@ -42,7 +42,11 @@ pub fn is_served(policy: &str) -> bool {
 /// `None` if `policy` is no served model.
 pub fn endpoint(policy: &Path) -> Result<Option<Endpoint>> {
     let Some(address) = policy.to_str().and_then(|policy| policy.strip_prefix(PREFIX)) else { return Ok(None) };
-    Ok(Some(Endpoint::parse(address)?.on_retry(|why| note(format_args!("warning: {why}")))))
+    Ok(Some(telling_of_retries(Endpoint::parse(address)?)))
+}
+
+pub fn telling_of_retries(endpoint: Endpoint) -> Endpoint {
+    endpoint.on_retry(|why| note(format_args!("warning: {why}")))
 }
 
 pub fn judge(model: &str) -> Result<Judge> {

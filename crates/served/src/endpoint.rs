@@ -52,7 +52,9 @@ impl Endpoint {
         Self::with_key(text, &env::var_os(KEY_VARIABLE).unwrap_or_default().to_string_lossy())
     }
 
-    pub(crate) fn with_key(text: &str, key: &str) -> Result<Self, Error> {
+    /// With `key` in place of the variable's. An empty one is none.
+    #[doc(hidden)]
+    pub fn with_key(text: &str, key: &str) -> Result<Self, Error> {
         let (url, model) = text.rsplit_once('#').unwrap_or((text, ""));
         if model.trim().is_empty() {
             return Err(Error::Address("the model's name is missing"));
@@ -64,6 +66,12 @@ impl Endpoint {
             unsupported: Mutex::default(),
         };
         Ok(Self { shared: Arc::new(shared), listener: Arc::new(|_| ()), first_wait: Duration::from_millis(500) })
+    }
+
+    /// The server's URL without credentials or query. All forms of one URL give the same.
+    #[doc(hidden)]
+    pub fn server(&self) -> String {
+        self.shared.connection.address.to_string()
     }
 
     /// The model's name on the server.
@@ -78,7 +86,7 @@ impl Endpoint {
     }
 
     fn error(&self, cause: impl fmt::Display) -> Error {
-        Error::Server { server: self.shared.connection.address.to_string(), cause: cause.to_string() }
+        Error::Server { server: self.server(), cause: cause.to_string() }
     }
 }
 

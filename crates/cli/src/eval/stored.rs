@@ -11,12 +11,13 @@ use rand::seq::SliceRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use serde::Serialize;
-use tapwright_agent::{Episode, Policy};
+use tapwright_agent::{Action, Episode, Policy};
 use tapwright_data::sets::{Instructions, Member, Part, Set};
 use tapwright_data::{StepEvaluation, StepOutcome, StepScore};
 
 use super::Args;
 use super::report::bar;
+use super::unreadable::Unreadable;
 use crate::player::{Blindfolded, Player};
 use crate::progress::{Logged, counting};
 use crate::{note, threads};
@@ -29,6 +30,28 @@ struct Report {
     damaged: usize,
     /// Episodes that are failures, or have no step of the kind that was asked for.
     left_out: usize,
+    #[serde(flatten)]
+    unreadable: Unreadable,
+    results: Vec<Scored>,
+}
+
+/// One step.
+#[derive(Serialize)]
+struct Scored {
+    /// Its file's path in the set.
+    episode: String,
+    /// Of that episode's task, if it has one.
+    template: Option<String>,
+    seed: Option<u64>,
+    /// From 1, among the episode's steps that are scored.
+    step: usize,
+    success: bool,
+    strict_success: bool,
+    cause: Option<String>,
+    action: Action,
+    expected: Action,
+    #[serde(skip)]
+    outcome: StepOutcome,
 }
 
 pub fn run(args: &Args, folder: &Path) -> Result<()> {
@@ -40,7 +63,8 @@ pub fn run(args: &Args, folder: &Path) -> Result<()> {
         }
         let episode = member.recorded(args.instructions.unwrap_or_default());
         let episode = episode.inspect_err(|damage| progress.bar.suspend(|| note(format_args!("damaged: {damage}"))));
-        let outcomes = episode.ok().map(|episode| outcomes(args, &player, &episode)).transpose();
+        let name = member.path.strip_prefix(folder).ok().filter(|it| *it != Path::new("")).unwrap_or(&member.path);
+        let outcomes = episode.ok().map(|episode| outcomes(args, &player, &episode, name)).transpose();
         has_failed.fetch_or(outcomes.is_err(), Ordering::Relaxed);
         progress.inc(1);
         outcomes.with_context(|| member.path.display().to_string())
@@ -49,9 +73,13 @@ pub fn run(args: &Args, folder: &Path) -> Result<()> {
     drop(progress);
 
     let scored: Vec<_> = scored.into_iter().filter_map(Result::transpose).collect::<Result<_>>()?;
-    let evaluation = StepEvaluation::of(&scored);
-    let report =
-        Report { damaged: members.len() - scored.len(), left_out: scored.len() - evaluation.episodes, evaluation };
+    let outcomes = |steps: &Vec<Scored>| steps.iter().map(|step| step.outcome).collect();
+    let evaluation = StepEvaluation::of(&Vec::from_iter(scored.iter().map(outcomes)));
+    let (damaged, left_out) = (members.len() - scored.len(), scored.len() - evaluation.episodes);
+    let results = Vec::from_iter(scored.into_iter().flatten());
+    let unreadable = Unreadable::among(results.iter().map(|step| &step.action));
+    unreadable.remark().filter(|_| args.json).inspect(|remark| note(format_args!("warning: {remark}")));
+    let report = Report { evaluation, damaged, left_out, unreadable, results };
     match (report.evaluation.episodes, args.instructions) {
         (0, Some(Instructions::Low)) => bail!("no step of {} has an instruction of its own", folder.display()),
         (0, _) => bail!("every episode of {} is a failure, or damaged", folder.display()),
@@ -82,7 +110,7 @@ fn members(args: &Args, folder: &Path) -> Result<Vec<Member>> {
 }
 
 /// Each step is asked with the demonstrated steps before it, whatever the policy made of those.
-fn outcomes(args: &Args, player: &Player, episode: &Episode) -> Result<Vec<StepOutcome>> {
+fn outcomes(args: &Args, player: &Player, episode: &Episode, file: &Path) -> Result<Vec<Scored>> {
     let mut dice = ChaCha8Rng::seed_from_u64(args.seed);
     let policy = || player.policy_for(episode.task.as_ref());
     let mut outcomes = Vec::new();
@@ -92,12 +120,28 @@ fn outcomes(args: &Args, player: &Player, episode: &Episode) -> Result<Vec<StepO
             true => block_on(Blindfolded(policy()?).act(&[&turn])),
             false => block_on(policy()?.act(&[&turn])),
         };
-        outcomes.push(StepOutcome::of(&decisions?.pop().context("the policy gave no decision")?.action, step));
+        let decision = decisions?.pop().context("the policy gave no decision")?;
+        let outcome = StepOutcome::of_decision(&decision, step);
+        outcomes.push(Scored {
+            episode: file.to_string_lossy().into_owned(),
+            template: episode.task.as_ref().map(|task| task.template.clone()),
+            seed: episode.task.as_ref().map(|task| task.seed),
+            step: outcomes.len() + 1,
+            success: outcome.is_right(),
+            strict_success: outcome.is_strictly_right(),
+            cause: match &decision.action {
+                Action::Unreadable { cause } => Some(format!("the reply is unreadable: {cause}")),
+                _ => outcome.cause().map(str::to_owned),
+            },
+            action: decision.action,
+            expected: step.decision.action.clone(),
+            outcome,
+        });
     }
     Ok(outcomes)
 }
 
-fn table(Report { evaluation, damaged, left_out }: &Report) -> Result<String> {
+fn table(Report { evaluation, damaged, left_out, unreadable, .. }: &Report) -> Result<String> {
     let StepEvaluation { overall, episodes, episode_accuracy, actions, .. } = evaluation;
     let mut text = format!("{:<10}  {:>6}  {:>6}  {:>6}\n", "action", "steps", "kind", "right");
     for (name, StepScore { steps, step_accuracy, type_accuracy, .. }) in actions {
@@ -113,6 +157,7 @@ fn table(Report { evaluation, damaged, left_out }: &Report) -> Result<String> {
         "\nRight in {right:.1}% of {steps} steps (95% interval {low:.1} to {high:.1}); {kind:.1}% of the right kind; \
          {strict:.1}% where touches must land on their element\nEvery step right in {flawless:.1}% of {episodes} episodes"
     )?;
+    unreadable.remark().map_or(Ok(()), |remark| write!(text, "\n{remark}"))?;
     if damaged + left_out > 0 {
         write!(text, "\nNot counted: {damaged} damaged episode(s), and {left_out} that failed or have no such step")?;
     }

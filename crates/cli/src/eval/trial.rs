@@ -3,8 +3,11 @@
 use pollster::block_on;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
-use tapwright_agent::{Environment, Fault, Task, play};
+use tapwright_agent::{Ending, Environment, Fault, Task, play};
+use tapwright_data::{Job, Summary, write_evaluated};
+use tapwright_sim::SimPhone;
 
+use super::unreadable::Unreadable;
 use crate::episodes;
 use crate::player::{Blindfolded, Player};
 
@@ -15,27 +18,70 @@ pub struct Trial {
     pub is_blindfolded: bool,
     /// The policy's name in the episode's file. `None` if that is not wanted.
     pub saved_as: Option<String>,
+    /// For that file.
+    #[serde(default)]
+    pub job: Job,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Verdict {
     pub success: bool,
+    pub ended: Ending,
     pub steps: usize,
+    /// Of a failure, where it is known.
+    pub cause: Option<String>,
+    pub unreadable: Unreadable,
     pub file: Option<ByteBuf>,
 }
 
 impl Trial {
-    pub fn attempt(&self, player: &Player, phone: &mut impl Environment) -> Result<Verdict, Fault> {
-        let Self { task, max_steps, is_blindfolded, saved_as } = self;
+    pub fn on_the_simulator(&self, player: &Player) -> Result<Verdict, Fault> {
+        self.attempt(player, SimPhone::new(0), SimPhone::shortfall)
+    }
+
+    pub fn on(&self, phone: impl Environment, player: &Player) -> Result<Verdict, Fault> {
+        self.attempt(player, phone, |_| None)
+    }
+
+    fn attempt<Phone: Environment>(
+        &self,
+        player: &Player,
+        mut phone: Phone,
+        shortfall: impl Fn(&Phone) -> Option<String>,
+    ) -> Result<Verdict, Fault> {
+        let Self { task, max_steps, is_blindfolded, saved_as, job } = self;
         let policy = player.policy_for(Some(task)).map_err(|error| Fault::Policy(format!("{error:#}")))?;
         let mut settings = episodes::settings(&policy, task.seed, *max_steps, saved_as.is_some());
         settings.keeps_screenshots = saved_as.is_some();
         let mut episode = match is_blindfolded {
-            true => block_on(play(phone, &Blindfolded(policy), task, settings)),
-            false => block_on(play(phone, &policy, task, settings)),
+            true => block_on(play(&mut phone, &Blindfolded(policy), task, settings)),
+            false => block_on(play(&mut phone, &policy, task, settings)),
         }?;
         episode.played_by.clone_from(saved_as);
-        let file = saved_as.is_some().then(|| tapwright_data::write_episode(&episode).into());
-        Ok(Verdict { success: episode.success == Some(true), steps: episode.steps.len(), file })
+        let ended = episode.ended.expect("it was played to its end");
+        let cause = shortfall(&phone).or(ended.cause().map(str::to_owned));
+        Ok(Verdict {
+            success: episode.success == Some(true),
+            ended,
+            steps: episode.steps.len(),
+            unreadable: Unreadable::among(episode.steps.iter().map(|step| &step.decision.action)),
+            file: saved_as.is_some().then(|| write_evaluated(&episode, job, cause.as_deref()).into()),
+            cause,
+        })
+    }
+}
+
+impl Verdict {
+    /// `None` unless an evaluation saved it, for `task`.
+    pub fn of_saved(summary: &Summary, task: &Task) -> Option<Self> {
+        let ended = summary.ended.filter(|_| summary.job.is_some() && summary.task.as_ref() == Some(task))?;
+        Some(Self {
+            success: summary.reward? > 0 && ended == Ending::Finished,
+            ended,
+            steps: summary.actions().count(),
+            cause: summary.cause.clone(),
+            unreadable: Unreadable::among(summary.actions()),
+            file: None,
+        })
     }
 }

@@ -24,7 +24,7 @@ pub struct Brief {
 #[serde(rename_all = "snake_case")]
 pub enum TaskSource {
     Simulator,
-    /// A judge is named by its address. Each worker has its own key for it.
+    /// A judge is named by its address. A worker decides whether that gets its key.
     File {
         text: String,
         judge: Option<String>,
@@ -90,11 +90,16 @@ impl TaskSource {
 
     /// `None` for the simulator's templates. AndroidWorld's tasks are only known once a worker has come.
     pub fn catalogue(&self, dispatcher: &mut Dispatcher) -> Result<Option<Catalogue>> {
-        Ok(match self {
-            Self::Simulator => None,
-            Self::File { text, .. } => Some(Catalogue::of_file(&tapwright_pool::TaskFile::parse(text)?)),
-            Self::AndroidWorld => Some(Catalogue::of_android_world(dispatcher.outfit()?.tasks)),
-        })
+        match self {
+            Self::AndroidWorld => Ok(Some(Catalogue::of_android_world(dispatcher.outfit()?.tasks))),
+            _ => self.own_catalogue(),
+        }
+    }
+
+    /// `None` unless they are the tasks of a file.
+    pub fn own_catalogue(&self) -> Result<Option<Catalogue>> {
+        let Self::File { text, .. } = self else { return Ok(None) };
+        Ok(Some(Catalogue::of_file(&tapwright_pool::TaskFile::parse(text)?)))
     }
 }
 

@@ -4,28 +4,42 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use anyhow::{Context, Result, ensure};
+use tapwright_agent::Fault;
 use tapwright_policy::vlm::{ModelFiles, Precision, Settings, Source, Vlm};
 use tapwright_policy::{Device, Nano};
 use tapwright_pool::queue::{Files, checksum};
 use tapwright_pool::{TaskFile, Tasks};
-use tapwright_served::Served;
+use tapwright_served::{Judge, Served};
 
 use super::brief::{Brief, Recipe, TaskSource};
+use super::keys::{KEY_VARIABLE, KeyFlag};
 use crate::player::Player;
-use crate::{farm, pretrained, served};
+use crate::{farm, note, pretrained};
 
 pub struct Kit {
     pub player: Player,
     /// `None` for those that come with the phones.
     pub tasks: Option<Tasks>,
+    /// One for each server of the run that does not get the worker's key.
+    withheld: Vec<String>,
 }
 
 impl Kit {
     /// `model` is where this machine has the run's pretrained model, if not where the run does.
-    pub fn new(files: &Files, earlier: Option<&Self>, model: Option<&Path>, device: &Device) -> Result<Self> {
+    pub fn new(
+        files: &Files,
+        earlier: Option<&Self>,
+        model: Option<&Path>,
+        keys: &KeyFlag,
+        device: &Device,
+    ) -> Result<Self> {
         let Brief { tasks, policy } = Brief::among(files)?;
+        let mut withheld = Vec::new();
         let tasks = match tasks {
-            TaskSource::File { text, judge } => Some(farm::tasks_of(TaskFile::parse(&text)?, judge.as_deref())?),
+            TaskSource::File { text, judge } => {
+                let judge = judge.map(|address| keys.endpoint(&address, &mut withheld)).transpose()?;
+                Some(farm::tasks_of(TaskFile::parse(&text)?, judge.map(Judge::new)))
+            }
             TaskSource::Simulator | TaskSource::AndroidWorld => None,
         };
         let file = |name: &str| files.get(name).with_context(|| format!("the run has sent no {name}"));
@@ -45,12 +59,23 @@ impl Kit {
                 Player::Pretrained(loaded.with_context(advice)?.into())
             }
             (Recipe::Served { address, settings }, _) => {
-                let endpoint = served::endpoint(address.as_ref())?.context("the run's policy has no address")?;
-                Player::Served(Served::new(endpoint, settings)?.into())
+                Player::Served(Served::new(keys.endpoint(&address, &mut withheld)?, settings)?.into())
             }
             (Recipe::Scripted(name), _) => Player::scripted(&name).context("the run's policy is unknown here")?,
         };
-        Ok(Self { player, tasks })
+        withheld.dedup();
+        withheld.iter().filter(|_| earlier.is_none()).for_each(|remark| note(format_args!("warning: {remark}")));
+        Ok(Self { player, tasks, withheld })
+    }
+
+    /// Adds to a server's call for a key that the worker has kept its own back, which the run's user cannot see.
+    pub fn explain(&self, mut fault: Fault) -> Fault {
+        if let Fault::Policy(why) | Fault::Verdict(why) = &mut fault
+            && why.contains(KEY_VARIABLE)
+        {
+            self.withheld.iter().for_each(|remark| *why = format!("{remark}. It said: {why}"));
+        }
+        fault
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod brief;
 pub mod jobs;
+mod keys;
 mod kit;
 pub mod playing;
 mod rollouts;
@@ -63,6 +64,11 @@ impl QueueFlags {
 impl DispatchFlags {
     pub fn is_given(&self) -> bool {
         self.server.queue.is_some()
+    }
+
+    /// Without its login; `None` without `--queue`.
+    pub fn address(&self) -> Option<String> {
+        self.server.queue.as_deref().map(|address| Queue::without_login(address).unwrap_or_default())
     }
 
     /// Takes the queue, which must be given.

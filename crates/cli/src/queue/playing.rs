@@ -9,24 +9,26 @@ use tapwright_sim::SimPhone;
 use tapwright_train::{Group, LocalRollouts, Order, Phones, Purpose, Rollouts, ThreadedRollouts};
 
 use super::jobs::{PackedGroup, Tried};
+use super::kit::Kit;
 use crate::eval::Trial;
 use crate::farm::Farm;
 use crate::interrupt;
-use crate::player::Player;
 
-pub fn episode(trial: &Trial, player: &Player, borrowed: Option<Borrowed>) -> Result<Played> {
+pub fn episode(trial: &Trial, kit: &Kit, borrowed: Option<Borrowed>, shift: &Shift) -> Result<Played> {
     let mut faults = Vec::new();
     let attempt = || match borrowed {
-        Some(borrowed) => trial.attempt(player, &mut borrowed.phone()),
-        None => trial.attempt(player, &mut SimPhone::new(0)),
+        Some(borrowed) => trial.on(borrowed.phone(), &kit.player),
+        None => trial.on_the_simulator(&kit.player),
     };
-    let result = Fault::retrying(attempt, |fault| faults.push(fault.clone()));
-    let steps = match &result {
-        // Another worker may do better, with its own phones and its own key for a judge.
-        Err(fault @ (Fault::Phone(_) | Fault::Verdict(_))) => bail!("{fault}"),
-        Err(fault) if interrupt::is_wanted() => bail!("{fault}"),
-        result => result.as_ref().ok().map(|verdict| verdict.steps),
-    };
+    let result = Fault::retrying(|| attempt().map_err(|fault| kit.explain(fault)), |fault| faults.push(fault.clone()));
+    // Another worker may do better, with its own phones and its own key for a judge.
+    if let Err(fault) = &result
+        && (matches!(fault, Fault::Phone(_) | Fault::Verdict(_)) || interrupt::is_wanted())
+    {
+        shift.count_faults(faults.len());
+        bail!("{fault}");
+    }
+    let steps = result.as_ref().ok().map(|verdict| verdict.steps);
     let count = faults.len();
     let mut played = Played::new(&Tried { result, faults }).map_err(anyhow::Error::msg)?;
     (played.episodes, played.steps, played.faults) = (steps.iter().count(), steps.unwrap_or(0), count);

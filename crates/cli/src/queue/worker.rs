@@ -11,6 +11,7 @@ use tapwright_pool::queue::{self, Files, Outfit, Played, Shift, Work, checksum};
 use tapwright_sim::{SimPhone, Template};
 
 use super::jobs::Errand;
+use super::keys::KeyFlag;
 use super::kit::Kit;
 use super::playing::{Borrowed, episode, group};
 use super::{QueueFlags, TaskSource};
@@ -24,7 +25,8 @@ use crate::player::Player;
 #[derive(clap::Args)]
 #[command(mut_arg("queue", |it| it.required(true)), after_help = "Examples:
   tapwright worker --queue redis://trainer.local
-  tapwright worker --queue rediss://trainer.local:6380 --pool avd:Pixel_6 --count 16")]
+  tapwright worker --queue rediss://trainer.local:6380 --pool avd:Pixel_6 --count 16
+  tapwright worker --queue redis://trainer.local --endpoint https://models.example.com/v1")]
 pub struct Args {
     /// How many groups at once, on the simulator [default: two for each core]
     #[arg(long, short, value_name = "N", conflicts_with = "phone", value_parser = clap::value_parser!(u16).range(1..=1024))]
@@ -32,6 +34,8 @@ pub struct Args {
     /// This machine's folder of the run's pretrained model [default: the run's own name or path for it]
     #[arg(long, value_name = "DIR")]
     model: Option<PathBuf>,
+    #[command(flatten)]
+    keys: KeyFlag,
     #[command(flatten)]
     device: DeviceFlag,
     #[command(flatten)]
@@ -92,13 +96,14 @@ impl Work for Hands<'_> {
     }
 
     fn equip(&self, files: &Files, earlier: Option<&Kit>) -> Result<Kit, String> {
-        Kit::new(files, earlier, self.args.model.as_deref(), &self.device).map_err(|error| format!("{error:#}"))
+        Kit::new(files, earlier, self.args.model.as_deref(), &self.args.keys, &self.device)
+            .map_err(|error| format!("{error:#}"))
     }
 
     fn play(&self, kit: &Kit, errand: Errand, shift: &Shift) -> Result<Played, String> {
         let borrowed = self.farm.as_ref().map(|farm| Borrowed { farm, tasks: kit.tasks.as_ref(), shift });
         let played = match (errand, &kit.player) {
-            (Errand::Episode(trial), player) => episode(&trial, player, borrowed),
+            (Errand::Episode(trial), _) => episode(&trial, kit, borrowed, shift),
             (Errand::Group { task, order }, Player::Model(model)) => group(&**model, task, order, borrowed),
             (Errand::Group { task, order }, Player::Pretrained(model)) => group(&**model, task, order, borrowed),
             (Errand::Group { .. }, _) => return Err("the run's policy cannot be trained".to_owned()),

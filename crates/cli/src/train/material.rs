@@ -88,7 +88,11 @@ impl Lessons {
             usable.extend(some.par_iter().map(is_usable).collect::<Result<Vec<_>>>()?);
         }
         for (level, what, all_are) in [
-            (Instructions::High, "failed episodes", "is a failure"),
+            (
+                Instructions::High,
+                "failed episodes, and those that never reached Finish,",
+                "is a failure, or never reached Finish",
+            ),
             (
                 Instructions::Low,
                 "episodes without step instructions",
@@ -103,6 +107,16 @@ impl Lessons {
             }
         }
         Ok(())
+    }
+
+    /// Of the stored demonstrations in their order, wherever they lie; null if there are none.
+    pub fn hash(&self) -> serde_json::Value {
+        let of_file = |source: &Source| match source {
+            Source::File(file, level) => Some(format!("{:x} {} ", file.checksum().unwrap_or(0), *level as u8)),
+            Source::Expert(_) => None,
+        };
+        let files: String = self.training.iter().chain(&self.held_out).filter_map(of_file).collect();
+        if files.is_empty() { serde_json::Value::Null } else { crate::job::hash(files) }
     }
 
     fn teacher_of(&self, demonstration: &Episode) -> Result<Teacher<'_>> {

@@ -2,6 +2,7 @@
 
 mod config;
 mod ground;
+mod job;
 mod material;
 mod mixture;
 mod model;
@@ -15,6 +16,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use config::Config;
 use ground::Ground;
+use job::RunJob;
 use material::{Lessons, Student};
 pub use phones::{SimPhones, TaskSet};
 use progress::Progress;
@@ -121,12 +123,15 @@ fn train(model: impl Trainable, recipe: Recipe, Run { args, out, config, goes_on
         true => error.context(format!("cannot resume by {}", out.join(RunFolder::SETTINGS_FILE).display())),
         false => error,
     })?;
+    let job = RunJob::new(args, config, &recipe, &material)?;
+    let job = if goes_on { job.resuming(out, args.stage)? } else { job };
     let (settings, progress, ground) = (config.settings(), Progress::new(), Ground::plan(args, config, recipe, out)?);
     if !goes_on {
         check_new_run(args, out, config, &material, &progress)?;
     }
     let (adb, ground) = (ground.adb(), ground.start(args)?);
     let folder = if goes_on { RunFolder::open(out, args.stage)? } else { new_run(args, out, config, &progress)? };
+    folder.write_job(job)?;
 
     let is_local = matches!(ground, Ground::Simulator(_));
     interrupt::stop_first(adb, if is_local { "Saving." } else { "Saving once these episodes have ended." })?;

@@ -85,6 +85,12 @@ impl Queue {
         Ok(queue)
     }
 
+    /// How a queue at `address` would print; `None` if that is malformed.
+    #[doc(hidden)]
+    pub fn without_login(address: &str) -> Option<String> {
+        parse(address).map(|address| address.url)
+    }
+
     pub(super) fn say(&self, line: impl fmt::Display) {
         (self.on_news)(&line.to_string());
     }

@@ -195,7 +195,7 @@ impl Dispatcher {
             return Ok(());
         }
         files::store(server, &BTreeMap::new())?;
-        redis::pipe().atomic().set(RUN, wire::to_json(run)).del(&[OWNER, ORDERS, ANSWERS]).exec(server)
+        redis::pipe().atomic().set(RUN, wire::run_to_json(run)).del(&[OWNER, ORDERS, ANSWERS]).exec(server)
     }
 }
 

@@ -72,7 +72,7 @@ impl Keeper {
         self.tell(&workers, &id, now_ms);
 
         let mut commands = redis::pipe();
-        commands.set(RUN, wire::to_json(&run));
+        commands.set(RUN, wire::run_to_json(&run));
         for (name, _) in workers.iter().filter(|(_, worker)| worker.silence(now_ms) > REMEMBERED) {
             commands.hdel(WORKERS, name);
         }

@@ -42,6 +42,9 @@ pub struct Counts {
     pub reissued: u64,
     /// Jobs at which workers kept failing.
     pub given_up: u64,
+    /// Attempts that were cut short in jobs that workers gave back. An accepted answer tells of its own.
+    #[serde(default)]
+    pub faults: u64,
     /// Answers that could not be read.
     pub malformed: u64,
     /// Of the accepted answers' bodies.

@@ -32,7 +32,7 @@ impl Seats {
 
     pub fn reserve(self: &Arc<Self>, count: usize) -> Shift {
         *lock(&self.taken) += count;
-        Shift { seats: self.clone(), reserved: AtomicUsize::new(count) }
+        Shift { seats: self.clone(), reserved: AtomicUsize::new(count), cut_short: AtomicUsize::new(0) }
     }
 
     fn free(&self, count: usize) {
@@ -45,9 +45,15 @@ impl Seats {
 pub struct Shift {
     seats: Arc<Seats>,
     reserved: AtomicUsize,
+    pub(super) cut_short: AtomicUsize,
 }
 
 impl Shift {
+    /// For a job that is about to be given back: so many of its attempts were cut short.
+    pub fn count_faults(&self, attempts: usize) {
+        self.cut_short.fetch_add(attempts, Relaxed);
+    }
+
     /// `phone`, which frees a seat as soon as it is dropped.
     pub fn seat<P>(&self, phone: P) -> Seated<'_, P> {
         // An episode that is played again needs one more.

@@ -5,6 +5,7 @@
 
 use std::collections::BTreeMap;
 use std::io::{BufWriter, Read};
+use std::num::NonZeroUsize;
 
 use lz4_flex::frame::{FrameDecoder, FrameEncoder, FrameInfo};
 use redis::streams::{StreamId, StreamMaxlen};
@@ -12,11 +13,14 @@ use redis::{Pipeline, Value};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use super::records::Run;
 use crate::error::excerpt;
 
-/// Of everything on the server, the bodies included. It also changes when a policy is shown other things, since the
-/// steps that workers return are a network's inputs.
-pub const VERSION: u32 = 1;
+/// Of the run's record, which turns away the workers of an earlier version. It also changes when episodes are judged by
+/// other rules, or a policy is shown other things, since the steps that workers return are a network's inputs.
+pub const VERSION: u32 = 2;
+/// Of all else on the server, the bodies included.
+const MESSAGE_VERSION: u32 = 1;
 
 /// The id of the run that has the queue. It lapses unless it is renewed.
 pub const OWNER: &str = "tapwright:owner";
@@ -65,6 +69,9 @@ pub struct Answer {
     pub ticket: Ticket,
     pub worker: String,
     pub outcome: Outcome,
+    /// How many attempts were cut short before it failed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub faults: Option<NonZeroUsize>,
 }
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
@@ -96,13 +103,17 @@ pub enum Unreadable {
 }
 
 pub fn to_json(value: &impl Serialize) -> String {
-    serde_json::to_string(&Versioned { version: VERSION, rest: value }).expect("records are plain data")
+    serde_json::to_string(&Versioned { version: MESSAGE_VERSION, rest: value }).expect("records are plain data")
+}
+
+pub fn run_to_json(run: &Run) -> String {
+    serde_json::to_string(&Versioned { version: VERSION, rest: run }).expect("records are plain data")
 }
 
 pub fn from_json<T: DeserializeOwned>(json: &[u8]) -> Result<T, Unreadable> {
     let malformed = |error: serde_json::Error| Unreadable::Malformed(excerpt(&error.to_string()));
     match serde_json::from_slice::<Versioned<()>>(json).map_err(malformed)?.version {
-        VERSION => serde_json::from_slice(json).map_err(malformed),
+        1..=VERSION => serde_json::from_slice(json).map_err(malformed),
         other => Err(Unreadable::Version(other)),
     }
 }

@@ -99,6 +99,27 @@ impl Source {
         Ok(parts.map(read).collect::<Result<Vec<_>, _>>()?.concat())
     }
 
+    /// The files that decide what the model does, without its adapter's, by their names. Any that are missing are
+    /// downloaded.
+    #[doc(hidden)]
+    pub fn paths(&self) -> Result<Vec<(String, PathBuf)>, Error> {
+        const BESIDE_THE_WEIGHTS: [&str; 7] = [
+            config::FILE,
+            "chat_template.jinja",
+            "chat_template.json",
+            "preprocessor_config.json",
+            "processor_config.json",
+            "tokenizer.json",
+            "tokenizer_config.json",
+        ];
+        let others = BESIDE_THE_WEIGHTS.into_iter().filter(|name| self.size(name).is_some()).map(str::to_owned);
+        let with_path = |name: String| match self.model.path(&name) {
+            Ok(path) => Ok((name, path)),
+            Err(cause) => Err(problem(&name, format_args!("cannot be read: {cause}"))),
+        };
+        Tensors::shards(self)?.into_iter().chain(others).map(with_path).collect()
+    }
+
     fn place_of(&self, file: &str) -> &Place {
         let is_the_adapters = [peft::CONFIG, peft::WEIGHTS, settings::FILE].contains(&file);
         self.adapter.as_ref().filter(|it| is_the_adapters && it.size(file).is_some()).unwrap_or(&self.model)

@@ -149,7 +149,7 @@ impl<'a> Batch<'a> {
         message: &StreamId,
         commands: &mut Pipeline,
     ) -> Option<(u64, Result<Done<T>, String>)> {
-        let Answer { ticket, worker, outcome } =
+        let Answer { ticket, worker, outcome, faults } =
             wire::head(message).inspect_err(|why| self.set_aside(message, why, commands)).ok()?;
         let (version, worker) = (self.dispatcher.version, excerpt(&worker));
         let job = self.open.get(&ticket.number).filter(|_| ticket.run == self.dispatcher.id);
@@ -175,7 +175,13 @@ impl<'a> Batch<'a> {
                     Some(format!("its answer is malformed: {why}"))
                 }
             },
-            Outcome::Failed(why) => Some(printable(&why)),
+            Outcome::Failed(why) => {
+                // An answer that is read twice finds its job handed out again.
+                if let Some(faults) = faults.filter(|_| job.is_some_and(|job| job.order.ticket == ticket)) {
+                    self.count(|counts| counts.faults = counts.faults.saturating_add(faults.get() as u64));
+                }
+                Some(printable(&why))
+            }
             Outcome::Returned => None,
         };
         self.try_again(&ticket, failure.map(|why| format!("the worker {worker} failed at a group: {why}")))

@@ -1,5 +1,6 @@
 //! One order, from its arrival to its answer.
 
+use std::num::NonZeroUsize;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::atomic::Ordering;
 
@@ -37,7 +38,8 @@ impl<W: Work> Worker<'_, W> {
                     lock(&self.ledger).failed();
                     self.queue.say(format_args!("warning: a group is given back: {why}"));
                 }
-                let head = wire::to_json(&Answer { ticket: order.ticket, worker: self.name.clone(), outcome });
+                let faults = NonZeroUsize::new(shift.cut_short.load(Ordering::Relaxed));
+                let head = wire::to_json(&Answer { ticket: order.ticket, worker: self.name.clone(), outcome, faults });
                 commands.xadd(ANSWERS, "*", &[("head", head.as_bytes()), ("body", &body)]);
                 commands.expire(ANSWERS, wire::LIFE_SECONDS);
             }
