@@ -4,6 +4,7 @@ mod act;
 mod bench;
 mod data;
 mod episodes;
+mod eval;
 mod expressiveness;
 mod help;
 mod limits;

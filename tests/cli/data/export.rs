@@ -74,6 +74,8 @@ fn every_profile_gives_sharegpt_whose_markers_match_its_pictures() {
     assert!(
         info.contains("general.json") && !info.contains("general_low") && !desk.path("lf/general_low.json").exists()
     );
+    desk.write("own/dataset_info.json", r#"{"ac": {"hf_hub_url": "ana/ac"}}"#);
+    desk.run("data export ac --to llamafactory --out own").expect(1, &["has a data set ac", "--overwrite"]);
     desk.run("data export ac --to llamafactory --name ../x --out lf").expect(2, &["--name takes"]);
 }
 

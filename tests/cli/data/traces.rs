@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 use tapwright_agent::Screenshot;
 use tapwright_screen::Size;
 
+use super::using::QUICK;
 use super::{Desk, calls};
 
 const XML: &str = r#"<?xml version='1.0' encoding='UTF-8' standalone='yes' ?><hierarchy rotation="0">
@@ -138,4 +139,58 @@ fn a_trace_is_kept_up_to_its_damage_and_two_of_one_name_are_both_kept() {
     desk.write("logs/b/task/xml/1.xml", XML.replace("Wi-Fi", "WLAN"));
     desk.run("data import logs --from mobilerl --out set").expect(0, &[]);
     assert_eq!(desk.run("data stats set --json").json()["lengths"], json!({"4": 1, "5": 2}));
+}
+
+#[test]
+fn a_trace_that_never_finished_is_scored_and_neither_trained_on_nor_exported() {
+    let desk = Desk::new();
+    save(&desk, "logs/stopped", &mobilerl(&desk, "logs/stopped")[..2]);
+    save(&desk, "logs/cut", &mobilerl(&desk, "logs/cut"));
+    desk.write("logs/cut/xml/4.xml", "ERROR");
+    desk.run("data import logs --from mobilerl --out set").expect(0, &[]);
+    assert_eq!(desk.run("data stats set --json").json()["verdicts"], json!({"unfinished": 2}));
+    assert_eq!(desk.run("eval --data set --policy noop --json").expect(0, &[]).json()["steps"], 5);
+    desk.run("data export set --to llamafactory --out lf")
+        .expect(1, &["2 that never reached Finish", "no step is left"]);
+    desk.run(&format!("{QUICK} --data set --out no")).expect(1, &["never reached Finish"]);
+
+    save(&desk, "logs/whole", &mobilerl(&desk, "logs/whole"));
+    desk.run("data import logs --from mobilerl --out set").expect(0, &[]);
+    let exported = desk.run("data export set --to llamafactory --out lf --json").expect(0, &[]).json();
+    assert_eq!((&exported["datasets"], &exported["unfinished"]), (&json!({"set": 5}), &json!(2)));
+    desk.run(&format!("{QUICK} --data set --out run")).expect(0, &["are left out: 2 of 3"]);
+}
+
+#[test]
+fn a_trace_that_has_grown_is_there_once_and_whole() {
+    let desk = Desk::new();
+    let import = |folder: &str, lines: usize, set: &str| {
+        save(&desk, &format!("{folder}/task"), &mobilerl(&desk, &format!("{folder}/task"))[..lines]);
+        desk.run(&format!("data import {folder} --from mobilerl --out {set}")).expect(0, &[]);
+        desk.episodes(set)
+    };
+    let (beginning, whole) = (import("logs", 2, "beginning"), import("logs", 6, "whole"));
+    // In its place, as a later copy, with the journal lost, and with an earlier copy coming last.
+    for (set, imports) in [
+        ("a", [("logs", 1), ("logs", 4), ("logs", 6)]),
+        ("b", [("monday", 2), ("tuesday", 4), ("friday", 6)]),
+        ("c", [("logs", 2), ("logs", 6), ("logs", 6)]),
+        ("d", [("friday", 6), ("monday", 2), ("friday", 4)]),
+    ] {
+        for (folder, lines) in imports {
+            assert_eq!(import(folder, lines, set).len(), 1, "{set}");
+            drop(std::fs::remove_file(desk.path("c/.imports.jsonl")));
+        }
+        assert!(desk.episodes(set) == whole, "{set}");
+    }
+
+    // The first release left both.
+    desk.write("twice/task.zip", &beginning[0].1);
+    desk.write("twice/task-2.zip", &whole[0].1);
+    assert!(import("logs", 6, "twice") == [("task-2.zip".to_owned(), whole[0].1.clone())]);
+
+    // Another attempt in the same place is no longer reading of the first.
+    save(&desk, "logs/task", &mobilerl(&desk, "logs/task")[3..]);
+    desk.run("data import logs --from mobilerl --out beginning").expect(0, &[]);
+    assert_eq!(desk.run("data stats beginning --json").json()["lengths"], json!({"2": 1, "3": 1}));
 }

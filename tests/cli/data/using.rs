@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::Desk;
 
-const QUICK: &str = "train sft --set sft.epochs=1 --set sft.rehearsal=0 --set run.validation_episodes=0";
+pub const QUICK: &str = "train sft --set sft.epochs=1 --set sft.rehearsal=0 --set run.validation_episodes=0";
 
 #[test]
 fn saved_episodes_are_imported_and_score_their_own_policy_perfectly() {
@@ -43,6 +43,19 @@ fn evaluation_takes_the_test_part_and_either_level_of_instruction() {
         desk.run("eval --data ac --policy noop").expect(0, &["in `test`"]).stdout.contains("Right in 0.0% of 2 steps")
     );
     desk.run("eval --data ac --split app").expect(2, &["cannot be used with"]);
+}
+
+#[test]
+fn a_run_is_resumed_only_with_the_demonstrations_that_it_had() {
+    let desk = Desk::with_android_control();
+    desk.run(&format!("{QUICK} --data ac --out run")).expect(0, &[]);
+    // As a run is that was stopped in its first stage.
+    std::fs::remove_dir_all(desk.path("run/sft")).unwrap();
+    desk.run("train --out run --resume --data low:ac").expect(1, &["another value of tasks.demonstrations"]);
+    desk.run("run notes.open --policy expert --out ac/more.zip").expect(0, &[]);
+    desk.run("train --out run --resume").expect(1, &["another set of demonstrations"]);
+    std::fs::remove_file(desk.path("ac/more.zip")).unwrap();
+    desk.run("train --out run --resume").expect(0, &["Done"]);
 }
 
 #[test]

@@ -5,7 +5,7 @@ mod doctor;
 mod emulators;
 mod faults;
 pub mod lab;
-mod model;
+pub mod model;
 mod pool;
 mod run;
 mod served;

@@ -2,5 +2,6 @@
 
 mod access;
 mod faults;
+mod jobs;
 mod results;
 pub mod rig;

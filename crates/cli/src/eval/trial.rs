@@ -3,7 +3,7 @@
 use pollster::block_on;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
-use tapwright_agent::{Ending, Environment, Fault, Task, play};
+use tapwright_agent::{Ending, Environment, Episode, Fault, Phone, Task, play};
 use tapwright_data::{Job, Summary, write_evaluated};
 use tapwright_sim::SimPhone;
 
@@ -36,18 +36,18 @@ pub struct Verdict {
 
 impl Trial {
     pub fn on_the_simulator(&self, player: &Player) -> Result<Verdict, Fault> {
-        self.attempt(player, SimPhone::new(0), SimPhone::shortfall)
+        self.attempt(player, SimPhone::new(0), |phone, _| phone.shortfall())
     }
 
     pub fn on(&self, phone: impl Environment, player: &Player) -> Result<Verdict, Fault> {
-        self.attempt(player, phone, |_| None)
+        self.attempt(player, phone, |_, episode| block_on(shortfall_in_replay(episode)))
     }
 
-    fn attempt<Phone: Environment>(
+    fn attempt<P: Environment>(
         &self,
         player: &Player,
-        mut phone: Phone,
-        shortfall: impl Fn(&Phone) -> Option<String>,
+        mut phone: P,
+        shortfall: impl Fn(&P, &Episode) -> Option<String>,
     ) -> Result<Verdict, Fault> {
         let Self { task, max_steps, is_blindfolded, saved_as, job } = self;
         let policy = player.policy_for(Some(task)).map_err(|error| Fault::Policy(format!("{error:#}")))?;
@@ -59,7 +59,7 @@ impl Trial {
         }?;
         episode.played_by.clone_from(saved_as);
         let ended = episode.ended.expect("it was played to its end");
-        let cause = shortfall(&phone).or(ended.cause().map(str::to_owned));
+        let cause = shortfall(&phone, &episode).or(ended.cause().map(str::to_owned));
         Ok(Verdict {
             success: episode.success == Some(true),
             ended,
@@ -69,6 +69,17 @@ impl Trial {
             cause,
         })
     }
+}
+
+/// A simulated phone behind adb tells only its verdict. One here gives the cause, if the same steps end on the same screen.
+async fn shortfall_in_replay(episode: &Episode) -> Option<String> {
+    let (mut phone, task) = (SimPhone::new(0), episode.task.as_ref().filter(|_| episode.success == Some(false))?);
+    phone.reset(task).await.ok()?;
+    for step in &episode.steps {
+        phone.act(&step.decision.input()).await.ok()?;
+    }
+    let is_the_same = phone.observe(None).await.ok()?.dump.xml() == episode.end.dump.xml();
+    phone.shortfall().filter(|_| is_the_same)
 }
 
 impl Verdict {
