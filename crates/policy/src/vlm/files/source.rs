@@ -81,18 +81,19 @@ impl Source {
         Ok((folder(config::FILE)?, self.size(peft::CONFIG).map(|_| folder(peft::CONFIG)).transpose()?))
     }
 
-    /// Tells one model from another without reading it all: its configuration, and samples from all over its first
+    /// Tells one model from another without reading it all: its configuration, and samples from all over each
     /// file of weights. An adapter changes nothing of it.
     #[doc(hidden)]
     pub fn samples(&self) -> Result<Vec<u8>, Error> {
         const SAMPLES: u64 = 64;
         const SAMPLE_BYTES: u64 = 4096;
-        let weights = Tensors::shards(self)?.pop_first().unwrap_or_default();
-        let [size, config_size] = [&*weights, config::FILE].map(|file| self.size(file).unwrap_or(0));
-        let starts = (0..SAMPLES).map(|sample| sample * size / SAMPLES);
-        let parts = starts
-            .map(|start| (&*weights, start..size.min(start + SAMPLE_BYTES)))
-            .chain([(config::FILE, 0..config_size)]);
+        let (shards, size) = (Tensors::shards(self)?, |file| self.size(file).unwrap_or(0));
+        let parts = shards.iter().flat_map(|shard| {
+            let size = size(shard);
+            let starts = (0..SAMPLES).map(move |sample| sample * size / SAMPLES);
+            starts.map(move |start| (shard.as_str(), start..size.min(start + SAMPLE_BYTES)))
+        });
+        let parts = parts.chain([(config::FILE, 0..size(config::FILE))]);
         let read = |(file, bytes)| {
             self.read(file, bytes).map_err(|cause| problem(file, format_args!("cannot be read: {cause}")))
         };
