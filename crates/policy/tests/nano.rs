@@ -75,6 +75,50 @@ fn a_sampled_decision_has_the_probability_of_its_action_without_the_rationale() 
     assert_eq!(sample.decision.log_probability, verb + element);
 }
 
+/// Two rows under a sheet, and two on it.
+fn sheet_over_a_list() -> Dump {
+    let text = |label, index| node("TextView", label, "clickable", row(index));
+    let sheet = node("View", "", "clickable", Rect::new(0, 200, 1080, 2400));
+    screen(&[text("Battery", 0), text("Sound", 1), sheet, text("Share", 5), text("Cancel", 6)].concat())
+}
+
+#[test]
+fn it_offers_no_covered_element() {
+    for screenshot in [None, Some(picture(&[(row(0), [220, 30, 30])]))] {
+        for task in ["tap Battery", "long press Sound", "tap the red one", "tap the first item"] {
+            let decision = try_to_decide(sheet_over_a_list(), screenshot.clone(), task).unwrap();
+            for choice in &decision.choices {
+                let is_covered = choice.action.area().is_some_and(|area| [row(0), row(1)].contains(area));
+                let is_named = matches!(choice.label.as_deref(), Some("Battery" | "Sound"));
+                assert!(!is_covered && !is_named, "{task}: {choice:?}");
+            }
+        }
+    }
+    assert_eq!(act(&sheet_over_a_list(), "tap Cancel"), Action::Tap { element: row(6) });
+}
+
+#[cfg(feature = "native")]
+#[test]
+fn a_demonstrated_touch_on_a_covered_element_is_a_cell_or_is_refused() {
+    use tapwright_policy::Trainable;
+
+    let nano = Nano::shipped(&Device::flex()).unwrap();
+    let answer = Decision::new("", Action::Tap { element: row(0) }, &sheet_over_a_list());
+    let turn = |screenshot| Turn::new("tap Battery", Observation::new(sheet_over_a_list(), screenshot));
+    assert!(matches!(nano.prepare(&turn(None), &answer), Err(Error::Inexpressible(_))));
+    let cell = nano.express(&turn(Some(picture(&[]))), &answer.action).unwrap();
+    assert!(cell != answer.action && cell.area().unwrap().holds(row(0).centre()), "{cell:?}");
+}
+
+#[test]
+fn it_types_no_further_than_the_closing_quote() {
+    let field = screen(&node("EditText", "Message", "clickable focused", row(0)));
+    for text in ["On my way 🎉", "C++", "50% off!", "❤️"] {
+        let decision = try_to_decide(field.clone(), None, &format!(r#"type "{text}" into the message box"#)).unwrap();
+        assert_eq!(decision.action, Action::Type { text: text.into() });
+    }
+}
+
 #[test]
 fn it_holds_types_swipes_and_goes_back() {
     let files = list(&["report.pdf", "notes.txt", "budget.xlsx"]);

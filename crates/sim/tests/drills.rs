@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use tapwright_agent::{Action, Cue, Example};
-use tapwright_screen::Flag;
+use tapwright_screen::{Element, Flag};
 use tapwright_sim::drills::Drills;
 
 static DRILLS: LazyLock<Drills> = LazyLock::new(Drills::new);
@@ -35,8 +35,9 @@ fn every_answer_can_be_given() {
         let is_at = |area, flag| elements.iter().any(|element| element.bounds == area && element.flags.has(flag));
         match action {
             Action::Tap { element } | Action::LongPress { element } => {
+                let is_target = |other: &Element| other.bounds == *element && !other.flags.has(Flag::Covered);
                 let is_marker = rationale.cue == Cue::Seen && turn.observation.screenshot.is_some();
-                assert!(elements.iter().any(|other| other.bounds == *element) || is_marker, "{context}");
+                assert!(elements.iter().any(is_target) || is_marker, "{context}");
             }
             Action::Type { text } => {
                 assert_eq!(*text, rationale.subject, "{context}");

@@ -15,6 +15,7 @@ use serde::{Deserialize, Serialize};
 use tapwright_agent::{Action, Cue, Decision, Direction, Distance, Rationale};
 
 use super::input::{CELLS, Input, Role, Tokens, cell_bounds};
+use super::quotes;
 
 #[rustfmt::skip]
 const CUES: [Cue; 14] = {
@@ -180,13 +181,15 @@ pub fn answer(picks: &[Pick], input: &Input) -> (Option<Rationale>, Action) {
     let turn = input.turn();
     let span = |first: usize, last: usize| {
         let word = |index: usize| input.word_ranges().nth(index).expect("the grammar offers only these words");
-        turn.instruction[word(first).start..word(last).end].to_owned()
+        word(first).start..word(last).end
     };
     let (reasons, &[Pick::Verb(verb), ref arguments @ ..]) = split(picks) else {
         unreachable!("the grammar gives every answer a verb")
     };
     let rationale = match *reasons {
-        [Pick::Word(first), Pick::Word(last), Pick::Cue(cue)] => Some(Rationale { subject: span(first, last), cue }),
+        [Pick::Word(first), Pick::Word(last), Pick::Cue(cue)] => {
+            Some(Rationale { subject: turn.instruction[span(first, last)].to_owned(), cue })
+        }
         _ => None,
     };
     let area = match *arguments {
@@ -195,7 +198,7 @@ pub fn answer(picks: &[Pick], input: &Input) -> (Option<Rationale>, Action) {
         _ => None,
     };
     let text = match *arguments {
-        [Pick::Word(first), Pick::Word(last)] => Some(span(first, last)),
+        [Pick::Word(first), Pick::Word(last)] => Some(quotes::copy(&turn.instruction, span(first, last)).to_owned()),
         [Pick::Element(index)] => Some(input.elements()[index].text.clone()),
         _ => None,
     };

@@ -7,6 +7,7 @@
 mod grammar;
 mod input;
 mod network;
+mod quotes;
 #[cfg(feature = "native")]
 mod sampling;
 mod search;

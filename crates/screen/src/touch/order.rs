@@ -67,7 +67,8 @@ pub(super) fn places(tree: &Tree, seen: &[Seen], screen: Rect, is_flat_list: boo
 /// Whether the dump is a list of a screen's leaves, as some tools and data sets keep. It has lost the layouts that
 /// tell an overlay from a background, so the smaller of two nodes is taken to be on top.
 pub(super) fn is_flat_list(tree: &Tree) -> bool {
-    tree.nodes.len() > MOST_WITHOUT_LAYOUTS
+    tree.windows.is_empty()
+        && tree.nodes.len() > MOST_WITHOUT_LAYOUTS
         && tree.nodes.iter().all(|node| node.parent.is_none_or(|parent| parent == 0) && node.drawing_order == 0)
 }
 

@@ -3,6 +3,7 @@
 mod compact;
 mod corpus;
 mod extent;
+mod labels;
 mod limits;
 mod paper;
 mod pastes;
@@ -11,5 +12,6 @@ mod quirks;
 mod refusals;
 mod support;
 mod tools;
+mod touch;
 mod trace;
 mod upstream;

@@ -16,6 +16,8 @@ mod pickers;
 mod row;
 mod scaffold;
 mod screen;
+#[cfg(test)]
+mod tests;
 
 pub use behaviours::Ui;
 pub use composer::Composer;

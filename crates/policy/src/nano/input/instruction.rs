@@ -2,7 +2,7 @@
 
 use tapwright_screen::{Element, Flag};
 
-use super::layout::is_control;
+use super::layout::{has, is_control};
 use super::matching::{Likeness, WORD_SCORES, best};
 use super::progress::WORD_PROGRESS;
 use super::{Features, Scene};
@@ -65,7 +65,7 @@ pub fn describe(scene: &Scene, embedding: &Embedding) -> Features {
 
 /// The labels in each kind of place, the focused field first.
 fn places<'a>(scene: &'a Scene) -> [Vec<&'a Likeness>; PLACES] {
-    let with = |flag| scene.likenesses_where(|element: &Element, _| element.flags.has(flag));
+    let with = |flag| scene.likenesses_where(|element: &Element, _| has(element, flag));
     [
         with(Flag::Focused),
         with(Flag::Editable),

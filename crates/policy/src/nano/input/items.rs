@@ -3,7 +3,7 @@
 use tapwright_screen::{Element, Flag, Rect};
 
 use super::comparison::{self, COMPARISONS, STANDING_FEATURES};
-use super::layout::{self, is_control};
+use super::layout::{self, has, is_control};
 use super::matching::{Likeness, SCORES, best};
 use super::pixels::PIXEL_FEATURES;
 use super::progress::{ACTION_FEATURES, ELEMENT_PROGRESS, describe_action};
@@ -118,11 +118,11 @@ fn or_skip<T>(thing: Option<T>, count: usize, features: &mut Features, describe:
 }
 
 fn describe_state(index: usize, scene: &Scene, features: &mut Features) {
-    let element @ Element { flags, bounds, .. } = &scene.elements[index];
+    let element @ Element { bounds, .. } = &scene.elements[index];
     features.flag(is_control(element));
     features.flag(bounds.width() < bounds.height().saturating_mul(2));
     features.extend(
-        [Flag::Editable, Flag::Checkable, Flag::Checked, Flag::Focused].map(|it| 2.0 * f32::from(flags.has(it))),
+        [Flag::Editable, Flag::Checkable, Flag::Checked, Flag::Focused].map(|it| 2.0 * f32::from(has(element, it))),
     );
     features.flag(scene.progress.is_new(element));
 }
@@ -154,7 +154,7 @@ fn describe_label(likeness: &Likeness, scene: &Scene, best_pending: [f32; 2], fe
 
 fn describe_element(index: usize, scene: &Scene, likenesses: &[&Likeness], features: &mut Features) {
     let element = &scene.elements[index];
-    FLAGS.iter().for_each(|&flag| features.flag(element.flags.has(flag)));
+    FLAGS.iter().for_each(|&flag| features.flag(has(element, flag)));
     CLASS_WORDS.iter().for_each(|word| features.flag(element.class.contains(word)));
     features.flag(element.text.is_empty());
     features.flag(!element.name.is_empty());

@@ -15,6 +15,11 @@ pub fn is_control(element: &Element) -> bool {
     [Flag::Clickable, Flag::LongClickable, Flag::Checkable, Flag::Editable].iter().any(|&flag| element.flags.has(flag))
 }
 
+/// As the network was trained to read flags: only a field counts as focused.
+pub fn has(element: &Element, flag: Flag) -> bool {
+    element.flags.has(flag) && (flag != Flag::Focused || element.flags.has(Flag::Editable))
+}
+
 pub fn describe_box(bounds: Rect, screen: Size, features: &mut Features) {
     let (width, height) = (screen.width.max(1) as f32, screen.height.max(1) as f32);
     let (x, y) = bounds.centre();

@@ -12,6 +12,7 @@ use tapwright_screen::Element;
 use super::Features;
 use super::matching::{Likeness, best};
 use super::reader::{Reader, Task};
+use super::shortlist::is_reachable;
 use crate::embedding::Script;
 use crate::nano::grammar::{DIRECTIONS, Verb};
 
@@ -79,6 +80,7 @@ impl<'a> Progress<'a> {
         let whole: f32 = words.iter().map(|token| token.weight).sum();
         let pending_share = pending.iter().sum::<f32>() / whole.max(1e-3);
         let before = turn.previous.as_ref().map(|previous| previous.dump.elements());
+        let before = before.map(|elements| elements.into_iter().filter(is_reachable).collect());
         let keys: Vec<char> = past.iter().map_while(|past| digit(past.label).filter(|_| past.is_touch())).collect();
         let keyed: String = keys.iter().rev().collect();
         let numbers = words.iter().filter(|token| token.word.script == Script::Digits);

@@ -22,7 +22,7 @@ pub struct Scene<'a> {
     pub screen: Size,
     pub picture: Option<Picture>,
     pub progress: Progress<'a>,
-    /// Every element of the screen.
+    /// Every element of the screen that a touch can reach.
     pub all_elements: Vec<Element>,
     /// Those that become tokens.
     pub elements: Vec<Element>,
@@ -49,9 +49,9 @@ impl<'a> Scene<'a> {
         let screen = turn.observation.dump.screen();
         let compare = |element: &Element| reader.compare(&task, &element.text, &element.name);
         let compare_text = |text: &str| reader.compare(&task, text, "");
-        let all_elements = turn.observation.dump.elements();
-        let elements =
-            shortlist::likeliest(shortlist::without_wrappers(all_elements.clone()), |it| compare(it).overall());
+        let mut all_elements = turn.observation.dump.elements();
+        let elements = shortlist::likeliest(shortlist::usable(all_elements.clone()), |it| compare(it).overall());
+        all_elements.retain(shortlist::is_reachable);
         let likenesses: Vec<_> = elements.iter().map(compare).collect();
         let best_of = |counts: fn(&Element) -> bool| {
             let counted = || elements.iter().zip(&likenesses).filter(|(element, _)| counts(element));

@@ -10,24 +10,29 @@ const MOST_ELEMENTS: usize = 192;
 /// Dividers are this thin, in pixels.
 const HAIRLINE: i32 = 3;
 
+/// Whether a touch can reach it. The network never sees the others, so it cannot choose them.
+pub fn is_reachable(element: &Element) -> bool {
+    !element.flags.has(Flag::Covered) && !element.bounds.is_empty()
+}
+
 /// Some apps make every layout and divider tappable. No instruction means those, and they hide which rows are
-/// neighbours. The children of a wrapper move up to its parent.
-pub fn without_wrappers(mut elements: Vec<Element>) -> Vec<Element> {
+/// neighbours. These are left out with what cannot be reached, and their children move up to their parent.
+pub fn usable(mut elements: Vec<Element>) -> Vec<Element> {
     let mut holds_a_control = vec![false; elements.len()];
     for element in elements.iter().filter(|element| is_control(element)) {
         element.parent.into_iter().for_each(|parent| holds_a_control[parent] = true);
     }
-    let is_wrapper = |element: &Element| {
+    let is_left_out = |element: &Element| {
         let has_a_role = [Flag::Scrollable, Flag::Editable, Flag::Checkable].iter().any(|&it| element.flags.has(it));
         let is_hairline = element.bounds.width().min(element.bounds.height()) <= HAIRLINE;
-        element.text.is_empty() && !has_a_role && (holds_a_control[element.id] || is_hairline)
+        !is_reachable(element) || element.text.is_empty() && !has_a_role && (holds_a_control[element.id] || is_hairline)
     };
     for index in 0..elements.len() {
-        if let Some(parent) = elements[index].parent.filter(|&parent| is_wrapper(&elements[parent])) {
+        if let Some(parent) = elements[index].parent.filter(|&parent| is_left_out(&elements[parent])) {
             elements[index].parent = elements[parent].parent;
         }
     }
-    elements.retain(|element| !is_wrapper(element));
+    elements.retain(|element| !is_left_out(element));
     elements
 }
 

@@ -3,7 +3,7 @@
 use tapwright_screen::{Element, Flag};
 
 use super::comparison::COMPARISONS;
-use super::layout::is_control;
+use super::layout::{has, is_control};
 use super::matching::{SCORES, best};
 use super::progress::OVERALL_PROGRESS;
 use super::{Features, Scene};
@@ -21,7 +21,7 @@ pub fn describe(scene: &Scene) -> Features {
     features.extend(last.vector.map(|value| 4.0 * value));
     scene.progress.describe_overall(&scene.all_elements, &mut features);
 
-    SHOWN_FLAGS.iter().for_each(|&flag| features.flag(elements.iter().any(|element| element.flags.has(flag))));
+    SHOWN_FLAGS.iter().for_each(|&flag| features.flag(elements.iter().any(|element| has(element, flag))));
     let controls = elements.iter().filter(|element| is_control(element)).count();
     features.extend([elements.len(), controls].map(|count| (count as f32).ln_1p() - 2.0));
     // A dialog or a menu leaves the screen's top and sides free.
