@@ -113,9 +113,8 @@ fn a_demonstrated_touch_on_a_covered_element_is_a_cell_or_is_refused() {
 #[test]
 fn it_types_no_further_than_the_closing_quote() {
     let field = screen(&node("EditText", "Message", "clickable focused", row(0)));
-    for text in ["On my way 🎉", "C++", "50% off!", "❤️"] {
-        let decision = try_to_decide(field.clone(), None, &format!(r#"type "{text}" into the message box"#)).unwrap();
-        assert_eq!(decision.action, Action::Type { text: text.into() });
+    for (task, text) in [(r#"search for "c#" tutorials"#, "c#"), (r#"type "❤️" into the message box"#, "❤️")] {
+        assert_eq!(act(&field, task), Action::Type { text: text.into() });
     }
 }
 

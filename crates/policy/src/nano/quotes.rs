@@ -15,13 +15,16 @@ const PAIRS: [(char, &str); 10] = [
     ('「', "」"),
     ('『', "』"),
 ];
+/// These belong to a quoted text even if the span leaves them out.
+const LEADING_SIGNS: [char; 9] = ['#', '@', '+', '-', '*', '$', '€', '£', '¥'];
 /// Makes the sign before it an emoji, and is part of no word.
 const EMOJI_SELECTOR: char = '\u{fe0f}';
 
 /// The `span` of `task`. One that starts right after an opening quote stops at the closing quote.
 pub fn copy(task: &str, span: Range<usize>) -> &str {
-    let (before, rest) = task.split_at(span.start);
-    let end = rest.len() - rest[span.len()..].trim_start_matches(EMOJI_SELECTOR).len();
+    let (before, rest) = task.split_at(task[..span.start].trim_end_matches(LEADING_SIGNS).len());
+    let (before, rest) = if closing(before, rest).is_some() { (before, rest) } else { task.split_at(span.start) };
+    let end = rest.len() - task[span.end..].trim_start_matches(EMOJI_SELECTOR).len();
     &rest[..closing(before, rest).filter(|&at| at > 0).map_or(end, |at| at.min(end))]
 }
 
@@ -69,6 +72,8 @@ mod tests {
             ("type “[a “b” c?” here]", "a “b” c?"),
             ("输入「[你好!」然后]发送", "你好!"),
             (r#"输入"[好!"然后输入"再见]""#, "好!"),
+            (r##"write "#[1 :)]" there"##, "#1 :)"),
+            ("pay $[5] now", "5"),
             (r#"type "[one] two" here"#, "one"),
             (r#"type [a "b" c] here"#, r#"a "b" c"#),
             (r#"type "[never closed]"#, "never closed"),
