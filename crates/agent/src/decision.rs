@@ -12,7 +12,8 @@ use crate::{Action, Rationale, Reply};
 #[serde(into = "json::DecisionJson", from = "json::DecisionJson")]
 #[non_exhaustive]
 pub struct Decision {
-    /// The reasoning and the action in MobileRL's reply format, with boxes in 0-999.
+    /// The reasoning and the action in MobileRL's reply format, with boxes in 0-999. From a language model it is the
+    /// model's own text, in the [`Coordinates`](crate::Coordinates) that it was asked in.
     pub reply: String,
     /// The action, with boxes in pixels.
     pub action: Action,

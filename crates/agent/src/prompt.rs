@@ -1,13 +1,17 @@
 //! What a language model is shown of a turn: messages of text and pictures, in no server's format.
 //!
 //! `general` lays out one message. `conversation` lays out the whole episode as the released checkpoints know it, with
-//! the app names of `apps`. `wording` holds what is said in our own voice, and `text` keeps everyone else's words from
-//! being taken for structure. `fitting` shortens a prompt that is too long.
+//! the app names of `apps`. `list` gives the screen's elements and `answers` the replies, both in the prompt's
+//! coordinates. `wording` holds what is said in our own voice, and `text` keeps everyone else's words from being taken
+//! for structure. `fitting` shortens a prompt that is too long.
 
+mod answers;
 mod apps;
 mod conversation;
 mod fitting;
 mod general;
+mod grid;
+mod list;
 mod profile;
 #[cfg(test)]
 mod tests;
@@ -15,10 +19,13 @@ mod text;
 mod wording;
 
 use self::fitting::Cuts;
+pub use self::grid::PatchGrid;
+pub(crate) use self::list::copied;
 pub use self::profile::{Profile, UnknownProfile};
 pub use self::text::as_text;
 pub(crate) use self::text::restore;
-use crate::{Decision, Observation, Screenshot, Turn};
+use crate::reply::space::Space;
+use crate::{Action, Completion, Coordinates, Decision, Observation, Reply, Screenshot, Turn};
 
 /// Who says a [`Message`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -84,6 +91,8 @@ impl Message {
 pub struct Prompt {
     /// The layout.
     pub profile: Profile,
+    /// What boxes and points count, in the prompt and in replies; `None` for the profile's.
+    pub coordinates: Option<Coordinates>,
     /// Takes the place of the profile's system prompt, word for word.
     pub system: Option<String>,
     /// Leaves out all pictures.
@@ -92,10 +101,13 @@ pub struct Prompt {
     pub max_pixels: Option<u32>,
     /// Today's date in words, which the system prompt of [`Profile::AutoGlm`] states if it is given.
     pub today: Option<String>,
+    /// How the model resizes the pictures that it is given, where that is known.
+    #[doc(hidden)]
+    pub grid: Option<PatchGrid>,
 }
 
 impl Prompt {
-    /// The messages that ask for the action of `turn`. After an unreadable reply they say what was wrong with it.
+    /// The messages that ask for the action of `turn`. After a step that did nothing they say why.
     pub fn messages(&self, turn: &Turn) -> Vec<Message> {
         self.messages_with(turn, Cuts::default())
     }
@@ -112,7 +124,47 @@ impl Prompt {
 
     /// How a model that is asked in this way should answer `turn`, if it is to make `decision`.
     pub fn answer(&self, turn: &Turn, decision: &Decision) -> String {
-        conversation::reply(self.profile, decision, turn.observation.dump.screen())
+        answers::exemplary(decision, self.space(&turn.observation), true)
+    }
+
+    /// What a model is trained on, if it is to make `decision`: the turn to ask it with, and the answer. `None` for an
+    /// unreadable reply.
+    ///
+    /// The turn's earlier replies take the answer's form, as they will have when the model plays. So they lose their
+    /// reasoning if the answer has none.
+    pub fn example(&self, turn: &Turn, decision: &Decision) -> Option<(Turn, String)> {
+        let is_readable = |decision: &Decision| !matches!(decision.action, Action::Unreadable { .. });
+        let with_thought = Reply::thought_of(&decision.reply).is_some_and(|thought| !thought.is_empty());
+        let (space, mut turn) = (self.space(&turn.observation), turn.clone());
+        for earlier in turn.history.iter_mut().filter(|earlier| is_readable(earlier)) {
+            earlier.reply = answers::exemplary(earlier, space, with_thought);
+        }
+        is_readable(decision).then(|| (turn, answers::exemplary(decision, space, true)))
+    }
+
+    /// What a model that was asked in this way about `observation` has decided. See [`Completion::decision`].
+    pub fn decision(&self, completion: &Completion, observation: &Observation) -> Decision {
+        completion.decision_in(self.space(observation), &observation.dump)
+    }
+
+    /// Those that are set, or else the profile's.
+    pub fn coordinates(&self) -> Coordinates {
+        self.coordinates.unwrap_or(self.profile.coordinates())
+    }
+
+    /// The largest x and y that the model is asked for on this screen.
+    #[doc(hidden)]
+    pub fn largest_point(&self, observation: &Observation) -> [u32; 2] {
+        self.space(observation).largest()
+    }
+
+    fn space(&self, observation: &Observation) -> Space {
+        self.space_with(observation, || self.picture(observation))
+    }
+
+    fn space_with(&self, observation: &Observation, picture: impl FnOnce() -> Option<Screenshot>) -> Space {
+        let seen = |picture: Screenshot| self.grid.map_or(picture.size(), |grid| grid.resized(picture.size()));
+        Space::new(self.profile, self.coordinates(), observation.dump.screen(), || picture().map(seen))
     }
 
     /// The longer side of the screenshots that a phone should take; `None` if no picture is shown.

@@ -1,27 +1,40 @@
 //! A model's reply in MobileRL's grammar: a thought, then one call.
 //!
 //! Reading goes from the outside in: `frame` parts the reply at its `marks`, `call` reads the Python syntax of each
-//! call, `choice` says which is the answer, and `meaning` makes an action of it. Nothing is ever evaluated. `print`
-//! goes the other way, and `quoting` keeps free text from being taken for structure in either direction.
+//! call, `choice` and `sentence` say which is the answer, `meaning` makes an action of it, and `space` pixels of its
+//! numbers. Nothing is ever evaluated. `retelling` and `print` go the other way, and `quoting` keeps free text from
+//! being taken for structure in either direction.
 
 mod call;
 mod choice;
 mod completion;
+mod coordinates;
 mod error;
+mod foreign;
 mod frame;
 pub(crate) mod marks;
 mod meaning;
 mod print;
-mod quoting;
+pub(crate) mod quoting;
+mod retelling;
+mod sentence;
+pub(crate) mod space;
 #[cfg(test)]
 mod tests;
+#[cfg(test)]
+mod tests_of_coordinates;
 #[cfg(test)]
 mod tests_of_prose;
 
 use tapwright_screen::{RelativeRect, Size};
 
 pub use self::completion::Completion;
+pub use self::coordinates::{Coordinates, UnknownCoordinates};
 pub use self::error::ReplyError;
+pub(crate) use self::meaning::areas;
+pub(crate) use self::print::tagged;
+pub(crate) use self::retelling::Retold;
+use self::space::Space;
 use crate::Action;
 
 /// What a policy says at one step. It prints as MobileRL's models write it, and parses back to the same value.
@@ -47,18 +60,21 @@ impl Reply {
     /// Reads a reply, with the liberties that models take: missing or short tags, code fences, special tokens, prose
     /// around the call, points for boxes, and bare quotes or line breaks in a text.
     ///
-    /// A call inside a think block is never the action. Without such a block, the prose before the call is the thought.
-    /// Coordinates are 0-999. If one of an action's is larger, all of them are taken as pixels of `screen`.
+    /// A call inside a think block or in mid-sentence is never the action. Without a think block, the prose before the
+    /// call is the thought. Coordinates are [thousandths](Coordinates::Thousandths) of `screen`; others are an error.
     ///
     /// A touch whose `message` asks for the user's consent reads as the plain touch. To act on a model's reply, use
     /// [`Completion::decision`], which keeps the question.
     pub fn parse(text: &str, screen: Size) -> Result<Self, ReplyError> {
         let frame::Framed { thought, call, .. } = frame::read(text)?;
-        Ok(Self { thought: quoting::unescape_thought(&thought), action: meaning::action(&call, screen)? })
+        let action = meaning::action(&call)?;
+        areas(&action).try_for_each(|(name, numbers)| Space::relative(screen).check(name, *numbers))?;
+        let action = action.map_areas(|numbers| RelativeRect(numbers.map(|number| (number.round() as u16).min(999))));
+        Ok(Self { thought: quoting::unescape_thought(&thought), action })
     }
-}
 
-/// The thought and the call of a reply, both as they were written.
-pub(crate) fn thought_and_call(reply: &str) -> Option<(String, &str)> {
-    frame::read(reply).ok().map(|framed| (framed.thought, framed.call.source))
+    /// The reasoning of a reply that has a call, whatever coordinates that is in.
+    pub fn thought_of(text: &str) -> Option<String> {
+        frame::read(text).ok().map(|framed| quoting::unescape_thought(&framed.thought))
+    }
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use tapwright_agent::{Profile, Prompt};
+use tapwright_agent::{Coordinates, Profile, Prompt};
 
 use crate::input::read_text;
 
@@ -14,6 +14,11 @@ pub struct PromptFlags {
     /// the model was trained with here]
     #[arg(long, value_name = "NAME")]
     pub profile: Option<Profile>,
+    /// What boxes and points count, in the prompt and in replies: `thousandths`, `image-pixels` (of the screenshot as
+    /// the model sees it) or `screen-pixels` [default: the profile's thousandths, but image-pixels for an untuned
+    /// Qwen2.5-VL, or what the model was trained with here]
+    #[arg(long, value_name = "SPACE")]
+    pub coordinates: Option<Coordinates>,
     /// A text file that replaces the profile's system prompt
     #[arg(long, value_name = "FILE")]
     system_prompt: Option<PathBuf>,
@@ -30,6 +35,7 @@ impl PromptFlags {
         let mut prompt = Prompt::default();
         (prompt.profile, prompt.system) = (self.profile.unwrap_or_default(), self.system_prompt()?);
         (prompt.text_only, prompt.max_pixels) = (self.text_only, self.max_pixels);
+        prompt.coordinates = self.coordinates;
         Ok(prompt)
     }
 

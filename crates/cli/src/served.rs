@@ -30,6 +30,7 @@ impl ServedFlags {
         (settings.profile, settings.system_prompt) = (prompt.profile.unwrap_or_default(), prompt.system_prompt()?);
         (settings.text_only, settings.temperature) = (prompt.text_only, self.temperature);
         (settings.max_tokens, settings.max_pixels) = (self.max_tokens, prompt.max_pixels);
+        settings.coordinates = prompt.coordinates;
         settings.time_limit = self.reply_time.unwrap_or(settings.time_limit);
         Ok(settings)
     }

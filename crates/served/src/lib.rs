@@ -17,6 +17,7 @@ mod endpoint;
 mod error;
 mod judge;
 mod policy;
+mod qwen;
 mod settings;
 mod side_by_side;
 #[cfg(test)]

@@ -3,11 +3,11 @@
 use std::time::{Duration, SystemTime};
 
 use serde_json::json;
-use tapwright_agent::{Decision, Fault, Policy, Profile, Prompt, Turn};
+use tapwright_agent::{Coordinates, Decision, Fault, Policy, Profile, Prompt, Turn};
 
 use crate::side_by_side::SideBySide;
 use crate::wire::{Parameters, Request};
-use crate::{Endpoint, Error, Settings};
+use crate::{Endpoint, Error, Settings, qwen};
 
 /// With its caller's own thread, a batch has up to 16 requests under way.
 const EXTRA_THREADS: usize = 15;
@@ -30,6 +30,10 @@ impl Served {
         settings.check()?;
         let mut prompt = Prompt::default();
         prompt.profile = settings.profile;
+        let has_its_own =
+            settings.profile == Profile::General && !settings.text_only && qwen::is_released(endpoint.model());
+        prompt.coordinates = settings.coordinates.or(has_its_own.then_some(Coordinates::ImagePixels));
+        prompt.grid = qwen::grid(endpoint.model());
         prompt.system.clone_from(&settings.system_prompt);
         prompt.text_only = settings.text_only;
         prompt.max_pixels = settings.max_pixels;
@@ -41,7 +45,7 @@ impl Served {
     fn decide(&self, turn: &Turn) -> Result<Decision, Error> {
         let request = Request::new(&self.prompt.messages(turn), self.parameters(turn.chance));
         let completion = self.endpoint.complete(&request, Duration::from_secs(self.settings.time_limit))?;
-        Ok(completion.decision(self.settings.profile, &turn.observation.dump))
+        Ok(self.prompt.decision(&completion, &turn.observation))
     }
 
     /// The released checkpoints get what their own clients send.

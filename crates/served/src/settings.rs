@@ -1,7 +1,7 @@
 //! What a user can choose about a served policy.
 
 use serde::{Deserialize, Serialize};
-use tapwright_agent::Profile;
+use tapwright_agent::{Coordinates, Profile};
 
 use crate::Error;
 
@@ -16,6 +16,10 @@ const FEWEST_PIXELS: u32 = 784;
 pub struct Settings {
     /// The layout of the messages, and the defaults of the settings below.
     pub profile: Profile,
+    /// What boxes and points count. `None` is the profile's, but under the general profile a model that has the name
+    /// of a released Qwen2.5-VL gets its own, the screenshot's pixels.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub coordinates: Option<Coordinates>,
     /// A text that takes the place of the profile's system prompt.
     pub system_prompt: Option<String>,
     /// Sends no pictures, for a model that reads none.
@@ -34,6 +38,7 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             profile: Profile::default(),
+            coordinates: None,
             system_prompt: None,
             text_only: false,
             temperature: None,

@@ -52,12 +52,20 @@ fn part(part: &Part) -> Value {
 pub fn completion(response: &Value) -> Option<Completion> {
     let choice = response["choices"].get(0)?;
     let message = choice.get("message")?;
-    let text = match &message["content"] {
+    let mut text: String = match &message["content"] {
         Value::Array(parts) => {
             parts.iter().filter(|it| it["type"] == "text").filter_map(|it| it["text"].as_str()).collect()
         }
         content => content.as_str().unwrap_or_default().to_owned(),
     };
+    // A server's tool parser has taken these out of the text. They go back as Qwen's models write them.
+    let calls = message["tool_calls"].as_array().into_iter().flatten().map(|call| &call["function"]);
+    for call in calls.chain([&message["function_call"]]).filter(|call| call.is_object()) {
+        let arguments = call["arguments"].as_str().and_then(|json| serde_json::from_str::<Value>(json).ok());
+        let (name, arguments) = (&call["name"], arguments.as_ref().unwrap_or(&call["arguments"]));
+        text += if text.is_empty() { "" } else { "\n" };
+        text += &format!("<tool_call>\n{{\"name\": {name}, \"arguments\": {arguments}}}\n</tool_call>");
+    }
     let words = |name: &str| message[name].as_str().filter(|words| !words.is_empty());
     let refusal = words("refusal").filter(|_| text.is_empty());
     let mut completion = Completion::new(text);

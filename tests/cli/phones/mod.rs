@@ -7,6 +7,7 @@ mod faults;
 pub mod lab;
 pub mod model;
 mod pool;
+mod replies;
 mod run;
 mod served;
 mod task_files;

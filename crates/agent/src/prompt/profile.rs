@@ -5,6 +5,8 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
+use crate::Coordinates;
+
 /// A layout of messages, with its picture size and its coordinates.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -25,13 +27,22 @@ pub enum Profile {
 pub struct UnknownProfile(String);
 
 impl Profile {
-    const ALL: [Self; 3] = [Self::General, Self::MobileRl, Self::AutoGlm];
+    /// Every profile.
+    pub const ALL: &[Self] = &[Self::General, Self::MobileRl, Self::AutoGlm];
 
-    const fn name(self) -> &'static str {
+    /// The name that `--profile` takes and `FromStr` reads.
+    pub const fn name(self) -> &'static str {
         match self {
             Self::General => "general",
             Self::MobileRl => "mobilerl",
             Self::AutoGlm => "autoglm",
+        }
+    }
+
+    /// What its prompts and replies count in, unless a [`Prompt`](super::Prompt) says otherwise.
+    pub const fn coordinates(self) -> Coordinates {
+        match self {
+            Self::General | Self::MobileRl | Self::AutoGlm => Coordinates::Thousandths,
         }
     }
 
@@ -55,7 +66,7 @@ impl FromStr for Profile {
     type Err = UnknownProfile;
 
     fn from_str(name: &str) -> Result<Self, UnknownProfile> {
-        let found = Self::ALL.into_iter().find(|profile| profile.name().eq_ignore_ascii_case(name));
+        let found = Self::ALL.iter().copied().find(|profile| profile.name().eq_ignore_ascii_case(name));
         found.ok_or_else(|| UnknownProfile(name.to_owned()))
     }
 }

@@ -2,6 +2,7 @@
 
 use super::ReplyError;
 use super::call::{Call, Function, NOTHING_MORE};
+use super::sentence::continuation;
 
 /// Something outside the thought that starts like a call.
 pub struct Candidate<'a> {
@@ -10,6 +11,8 @@ pub struct Candidate<'a> {
     pub after: &'a str,
     /// It has a line or the answer tag to itself, so it is no mere mention.
     pub stands_alone: bool,
+    /// No words of its sentence come before it, but for a label such as `Action:`.
+    pub opens_sentence: bool,
     /// Tells the code blocks apart.
     pub code_block: Option<usize>,
     /// The bytes of prose before it.
@@ -19,6 +22,14 @@ pub struct Candidate<'a> {
 impl Candidate<'_> {
     fn finishes(&self) -> bool {
         self.call.as_ref().is_ok_and(|call| call.function == Function::Finish)
+    }
+
+    /// Why it is only spoken of, if it is.
+    fn mention(&self) -> Option<ReplyError> {
+        match continuation(self.after) {
+            _ if !self.opens_sentence => Some(ReplyError::MidSentence),
+            words => words.map(|words| ReplyError::syntax(NOTHING_MORE, words)),
+        }
     }
 
     fn repeats(&self, other: &Self) -> bool {
@@ -40,15 +51,13 @@ pub fn choose(mut candidates: Vec<Candidate<'_>>) -> Result<Candidate<'_>, Reply
     if !candidates.iter().all(gives_way) {
         return Err(ReplyError::SeveralCalls);
     }
-    if chosen.finishes() {
-        // It may be a line of a broken call's text, or the middle of a sentence: "I cannot finish(...) yet".
-        if let Some(error) = first_error {
-            return Err(error);
-        }
-        let next = chosen.after.trim_start_matches([' ', '`', '*']);
-        if next.starts_with(|c: char| c.is_lowercase() || ",;，?？".contains(c)) {
-            return Err(ReplyError::syntax(NOTHING_MORE, next));
-        }
+    // A `finish` may be a line of a broken call's text.
+    if let Some(error) = first_error.filter(|_| chosen.finishes()) {
+        return Err(error);
+    }
+    let is_made_earlier = candidates.iter().any(|other| other.repeats(&chosen) && other.mention().is_none());
+    if let Some(error) = chosen.mention().filter(|_| chosen.call.is_ok() && !is_made_earlier) {
+        return Err(error);
     }
     chosen.prose_before = candidates.first().unwrap_or(&chosen).prose_before;
     Ok(chosen)

@@ -1,9 +1,10 @@
 //! From whatever a language model wrote to a decision.
 
-use tapwright_screen::{Dump, Rect, RelativeRect};
+use tapwright_screen::{Dump, Rect};
 
+use super::space::Space;
 use super::{frame, meaning, quoting};
-use crate::prompt::restore;
+use crate::prompt::{copied, restore};
 use crate::{Action, Decision, Profile};
 
 const CUT_OFF: &str = "the reply was stopped, by the token limit or a filter, before its call was complete";
@@ -26,14 +27,20 @@ impl Completion {
         Self { text: text.into(), ..Self::default() }
     }
 
-    /// What the model decided on `screen`, with coordinates as `profile` has them.
+    /// What the model decided on `screen`, with coordinates as `profile` has them. [`Prompt::decision`] reads others.
     ///
     /// This never fails: a reply that names no action gives [`Action::Unreadable`]. The decision's `reply` is the
     /// model's own text, with separate reasoning put back as its think block.
+    ///
+    /// [`Prompt::decision`]: crate::Prompt::decision
     pub fn decision(&self, profile: Profile, screen: &Dump) -> Decision {
+        self.decision_in(Space::new(profile, profile.coordinates(), screen.screen(), || None), screen)
+    }
+
+    pub(crate) fn decision_in(&self, space: Space, screen: &Dump) -> Decision {
         let reply = self.whole_text();
         let (action, question) =
-            self.read(&reply, profile, screen).unwrap_or_else(|cause| (Action::Unreadable { cause }, None));
+            self.read(&reply, space, screen).unwrap_or_else(|cause| (Action::Unreadable { cause }, None));
         Decision { reply, question, ..Decision::new("", action, screen) }
     }
 
@@ -45,7 +52,7 @@ impl Completion {
         format!("<think>\n{}\n</think>\n{text}", quoting::escape_thought(reasoning))
     }
 
-    fn read(&self, reply: &str, profile: Profile, screen: &Dump) -> Result<(Action, Option<String>), String> {
+    fn read(&self, reply: &str, space: Space, screen: &Dump) -> Result<(Action, Option<String>), String> {
         let call = match frame::read(reply) {
             Ok(framed) if framed.is_settled || !self.is_cut_off => framed.call,
             Err(_) if reply.trim().is_empty() && !self.is_cut_off => return Err("the reply is empty".to_owned()),
@@ -53,10 +60,12 @@ impl Completion {
             _ => return Err(CUT_OFF.to_owned()),
         };
         let size = screen.screen();
-        let action = match meaning::in_thousandths(&call, size).filter(|_| profile == Profile::AutoGlm) {
-            Some(action) => action,
-            None => meaning::action(&call, size).map_err(|error| error.to_string())?.map_areas(|it| pixels(it, screen)),
-        };
+        let action = meaning::action(&call).map_err(|error| error.to_string())?;
+        let action = action.map_areas(|numbers| (numbers, copied(numbers, screen, space)));
+        for (name, (numbers, _)) in meaning::areas(&action).filter(|(_, (_, element))| element.is_none()) {
+            space.check(name, *numbers).map_err(|error| error.to_string())?;
+        }
+        let action = action.map_areas(|(numbers, element)| element.unwrap_or_else(|| space.to_pixels(numbers)));
         // The largest coordinate scales to the first pixel past the screen, where a touch would hit nothing.
         let inside = |at: i32, side: u32| at.min(side as i32 - 1);
         let on_screen =
@@ -68,10 +77,4 @@ impl Completion {
         };
         Ok((action, meaning::question(&call).map_err(|error| error.to_string())?))
     }
-}
-
-/// A box that was copied from the screen's list stands for that element's own pixels, which rounding would lose.
-fn pixels(area: RelativeRect, screen: &Dump) -> Rect {
-    let mut boxes = screen.elements().into_iter().map(|element| element.bounds);
-    boxes.rfind(|bounds| bounds.to_relative(screen.screen()) == area).unwrap_or_else(|| area.to_pixels(screen.screen()))
 }

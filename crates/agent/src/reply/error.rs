@@ -1,5 +1,9 @@
 //! Why a reply names no action.
 
+use super::Coordinates;
+
+const OUR_CALLS: &str = "the calls here are do(...) and finish(...)";
+
 /// Why a reply names no action.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
@@ -32,9 +36,36 @@ pub enum ReplyError {
         /// The values that it can take.
         expected: &'static str,
     },
-    /// A touch, given in pixels, would miss the screen.
-    #[error("`{0}` has a value over 999, so it is in pixels, but it lies outside the screen")]
-    OffScreen(&'static str),
+    /// A box or a point lies outside the declared coordinates.
+    #[error(
+        "`{name}` lies outside [0,0] to [{},{}], the screen in {coordinates}; for a model that counts otherwise, set \
+         --coordinates", limits[0], limits[1]
+    )]
+    OutsideSpace {
+        /// The argument.
+        name: &'static str,
+        /// What the reply was read in.
+        coordinates: Coordinates,
+        /// The largest x and y.
+        limits: [u32; 2],
+    },
+    /// A box or a point is given from 0 to 1.
+    #[error("`{name}` is in fractions of the screen, and --coordinates is {coordinates}")]
+    Fractions {
+        /// The argument.
+        name: &'static str,
+        /// What the reply was read in.
+        coordinates: Coordinates,
+    },
+    /// The call is only spoken of, as in "I must not do(...)".
+    #[error("the call stands in mid-sentence, so it is no action; it needs a line of its own")]
+    MidSentence,
+    /// The model called a tool of this name, as Qwen3-VL does.
+    #[error("the reply is a tool call of {0:?}, which no profile reads; {OUR_CALLS}")]
+    ToolCall(String),
+    /// The model wrote this action in the format of UI-TARS.
+    #[error("the reply is {0}(...) in the format of UI-TARS, which no profile reads; {OUR_CALLS}")]
+    UiTars(String),
     /// The reply offers more than one call, and nothing tells which is meant.
     #[error("the reply has several calls, where one is allowed")]
     SeveralCalls,

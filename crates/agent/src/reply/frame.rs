@@ -1,9 +1,9 @@
 //! One pass over a reply, which parts its thought, its prose and its calls.
 
-use super::ReplyError;
 use super::call::{A_CALL, Call, is_name};
 use super::choice::{Candidate, choose};
 use super::marks::{self, ANSWER_OPENERS, FENCE, STOPS, THOUGHT_CLOSERS, THOUGHT_OPENERS};
+use super::{ReplyError, foreign, sentence};
 
 /// Reading one call may look at all the rest of the reply, so only a bound on their number keeps the pass linear.
 const MOST_CALLS: usize = 64;
@@ -22,8 +22,11 @@ pub fn read(reply: &str) -> Result<Framed<'_>, ReplyError> {
     while !pass.rest.is_empty() {
         pass.advance()?;
     }
+    if let Some(error) = pass.tool_call.and_then(foreign::tool_call) {
+        return Err(error);
+    }
     if pass.candidates.is_empty() {
-        return Err(ReplyError::syntax(A_CALL, pass.answer));
+        return Err(foreign::recognise(pass.answer).unwrap_or_else(|| ReplyError::syntax(A_CALL, pass.answer)));
     }
     let Candidate { call, after, prose_before, .. } = choose(pass.candidates)?;
     let call = call?;
@@ -47,6 +50,8 @@ struct Pass<'a> {
     /// The words outside the think blocks.
     prose: String,
     candidates: Vec<Candidate<'a>>,
+    /// The reply from inside its first tool call.
+    tool_call: Option<&'a str>,
     calls_read: usize,
     /// No word stands between the last line break or mark and here.
     opens_line: bool,
@@ -65,7 +70,6 @@ impl<'a> Pass<'a> {
         if let Some(code) = self.rest.strip_prefix(FENCE) {
             let after_language = code.trim_start_matches(|c: char| c.is_ascii_alphanumeric());
             self.fences += 1;
-            self.opens_line = true;
             self.rest = if after_language.starts_with(['\n', '\r']) { after_language } else { code };
         } else if !self.call()? {
             self.word();
@@ -84,12 +88,14 @@ impl<'a> Pass<'a> {
             }
         } else if THOUGHT_CLOSERS.contains(&mark) && self.thoughts.is_empty() {
             // Some chat templates write the opening tag themselves, so all up to here was the thought.
-            (self.prose, self.candidates) = Default::default();
+            (self.prose, self.candidates, self.tool_call) = Default::default();
             (self.is_in_answer, self.fences) = (false, 0);
             self.take_thought(before, self.rest);
         } else if ANSWER_OPENERS.contains(&mark) && !self.is_in_answer {
             self.candidates.clear();
             (self.is_in_answer, self.answer) = (true, self.rest);
+        } else if mark == foreign::TOOL_CALL {
+            self.tool_call.get_or_insert(self.rest);
         } else if STOPS.contains(&mark) && (!self.candidates.is_empty() || mark.starts_with("<|")) {
             self.rest = self.end_of_open_thought().unwrap_or_default();
         }
@@ -131,6 +137,7 @@ impl<'a> Pass<'a> {
         let (source, after) = self.rest.split_at(call.as_ref().map_or(0, |call| call.source.len()));
         self.candidates.push(Candidate {
             stands_alone: self.opens_line && (self.is_in_answer || call.is_err() || marks::ends_line(after)),
+            opens_sentence: self.opens_line || sentence::may_follow(&self.prose),
             code_block: (self.fences % 2 == 1).then_some(self.fences),
             prose_before: self.prose.len(),
             after,

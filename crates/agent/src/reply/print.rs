@@ -6,25 +6,37 @@ use tapwright_screen::RelativeRect;
 
 use super::Reply;
 use super::quoting::{escape_thought, quote};
+use super::space::Written;
 use crate::{Action, Direction, Distance};
 
 impl Display for Reply {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        write!(f, "<think>\n{}\n</think>\n<answer>\n{}\n</answer>", escape_thought(&self.thought), self.action)
+        f.write_str(&tagged(&self.thought, &self.action))
     }
+}
+
+/// A whole reply.
+pub fn tagged(thought: &str, call: &impl Display) -> String {
+    format!("<think>\n{}\n</think>\n<answer>\n{call}\n</answer>", escape_thought(thought))
 }
 
 /// The call, always on one line: `do(action="Tap", element=[10,20,300,80])`.
 impl Display for Action<RelativeRect> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        self.clone().map_areas(|area| Written(area.0.map(u32::from))).fmt(f)
+    }
+}
+
+impl Display for Action<Written> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Tap { element } => write!(f, r#"do(action="Tap", element={})"#, edges(element)),
-            Self::LongPress { element } => write!(f, r#"do(action="Long Press", element={})"#, edges(element)),
-            Self::DoubleTap { element } => write!(f, r#"do(action="Double Tap", element={})"#, edges(element)),
+            Self::Tap { element } => write!(f, r#"do(action="Tap", element={element})"#),
+            Self::LongPress { element } => write!(f, r#"do(action="Long Press", element={element})"#),
+            Self::DoubleTap { element } => write!(f, r#"do(action="Double Tap", element={element})"#),
             Self::Type { text } => write!(f, r#"do(action="Type", text={})"#, quote(text)),
             Self::Swipe { direction, distance, element } => {
                 let (direction, distance) = (direction_word(*direction), distance_word(*distance));
-                let element = element.map(|element| format!(", element={}", edges(&element))).unwrap_or_default();
+                let element = element.map(|element| format!(", element={element}")).unwrap_or_default();
                 write!(f, r#"do(action="Swipe", direction="{direction}", dist="{distance}"{element})"#)
             }
             Self::SwipeBetween { start, end } => {
@@ -45,13 +57,16 @@ impl Display for Action<RelativeRect> {
     }
 }
 
-fn edges(RelativeRect([left, top, right, bottom]): &RelativeRect) -> String {
-    format!("[{left},{top},{right},{bottom}]")
+impl Display for Written {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let [left, top, right, bottom] = self.0;
+        write!(f, "[{left},{top},{right},{bottom}]")
+    }
 }
 
-fn point_or_edges(area: &RelativeRect) -> String {
+fn point_or_edges(area: &Written) -> String {
     let [left, top, right, bottom] = area.0;
-    if (left, top) == (right, bottom) { format!("[{left},{top}]") } else { edges(area) }
+    if (left, top) == (right, bottom) { format!("[{left},{top}]") } else { area.to_string() }
 }
 
 fn direction_word(direction: Direction) -> &'static str {

@@ -82,13 +82,7 @@ fn loose_calls_mean_their_plain_form() {
         (r#"do(action="Swipe", direction="down")"#, r#"do(action="Swipe", direction="down", dist="medium")"#),
         (r#"do(element=(007, 08, 10.6, 999,), action="Tap")"#, r#"do(action="Tap", element=[7,8,11,999])"#),
         (r#"do(action="Tap", element=[500, 40])"#, r#"do(action="Tap", element=[500,40,500,40])"#),
-        // One value over 999 makes pixels of all four.
-        (r#"do(action="Tap", element=[108,240,540,1000])"#, r#"do(action="Tap", element=[100,100,500,416])"#),
-        (r#"do(action="Tap", element=[0,2160,1200,2600])"#, r#"do(action="Tap", element=[0,899,999,999])"#),
-        (
-            r#"do(action="Swipe", start=[540,240], end=[540,2160])"#,
-            r#"do(action="Swipe", start=[500,100], end=[500,899])"#,
-        ),
+        (r#"do(action="Tap", element=[0,283,1000,1000])"#, r#"do(action="Tap", element=[0,283,999,999])"#),
     ] {
         assert_eq!(parse(loose).action.to_string(), plain, "{loose}");
     }
@@ -122,7 +116,9 @@ fn a_text_is_read_whatever_it_holds() {
 
 #[test]
 fn what_names_no_action_is_refused_with_the_cause() {
-    let bad_box = "`element` must be [x,y] or [x1,y1,x2,y2], with no negative number";
+    let bad_box = "`element` must be [x,y] or [x1,y1,x2,y2]";
+    let outside = "`element` lies outside [0,0] to [1000,1000], the screen in thousandths; for a model that counts \
+                   otherwise, set --coordinates";
     for (reply, message) in [
         ("", "expected a call, do(...) or finish(...), found the end of the reply"),
         ("<think>finish()</think>", "expected a call, do(...) or finish(...), found the end of the reply"),
@@ -144,12 +140,10 @@ fn what_names_no_action_is_refused_with_the_cause() {
         (r#"do(action="Swipe", direction="north")"#, "`direction` must be up, down, left or right"),
         (r#"do(action="Swipe", direction="up", dist="far")"#, "`dist` must be short, medium or long"),
         (r#"do(action="Tap", element=[1,2,3])"#, bad_box),
-        (r#"do(action="Tap", element=[-1,2])"#, bad_box),
+        (r#"do(action="Tap", element=[-1,2])"#, outside),
         (r#"do(action="Tap", element="OK")"#, bad_box),
-        (
-            r#"do(action="Tap", element=[5,99999999999999999999])"#,
-            "`element` has a value over 999, so it is in pixels, but it lies outside the screen",
-        ),
+        (r#"do(action="Tap", element=[5,99999999999999999999])"#, outside),
+        (r#"do(action="Tap", element=[108,240,540,1001])"#, outside),
     ] {
         assert_eq!(Reply::parse(reply, SCREEN).map_err(|error| error.to_string()), Err(message.into()), "{reply}");
     }

@@ -29,6 +29,14 @@ fn the_call_is_found_among_prose_and_the_prose_is_the_thought() {
         ("Wrong page. CALL", "Wrong page."),
         ("页面不对。CALL。", "页面不对。"),
         ("Action: `CALL`. That should do.", "Action:"),
+        ("<think>why</think>**Action:** CALL", "why"),
+        ("It is not here, so I go on: CALL", "It is not here, so I go on:"),
+        ("It is not here:\nCALL", "It is not here:"),
+        ("So <|begin_of_box|>CALL<|end_of_box|>. That should do.", "So"),
+        ("Next:\n- CALL", "Next:\n-"),
+        ("Here ```python\nCALL;  # back\n```", "Here"),
+        ("<think>why</think><tool_call>CALL</tool_call>", "why"),
+        ("Use <tool_call>{\"name\": \"a\"}?</think>CALL", "Use <tool_call>{\"name\": \"a\"}?"),
         ("Wrong page.\n**CALL**\nlet me know", "Wrong page."),
         ("<|assistant|><think>why</think>CALL<|im_end|>", "why"),
         ("<think>why</think><answer>So <|begin_of_box|>CALL<|end_of_box|>.</answer>", "why"),
@@ -71,6 +79,56 @@ fn a_mention_or_a_choice_of_calls_is_no_action() {
 }
 
 #[test]
+fn a_call_in_mid_sentence_is_no_action_even_if_it_is_the_only_one() {
+    for frame in [
+        "I must not CALL",
+        "I must not CALL.",
+        "I must not CALL here, since it pays.",
+        "I must not `CALL`.\nLet me look again.",
+        "I must not ```CALL```",
+        "<think>why</think>I could CALL",
+        "<think>why</think><answer>I must not CALL</answer>",
+        "<answer>CALL would be wrong</answer>",
+        "CALL would delete it.",
+        "Well. CALL, which pays, must wait.",
+        "Action: CALL is what I avoid",
+        "Shall I? CALL?",
+        "Some calls are risky, e.g. CALL.",
+        "I must not do this: CALL",
+        "Don't run: `CALL`",
+        "The page says \"CALL\"",
+        "The page says: \"CALL\"",
+        "> CALL",
+        "```python\n# CALL\n```",
+        "我不应该CALL。",
+        "CALL会删除它。",
+        "不要执行：CALL",
+        "I must not CALL, no, not CALL",
+    ] {
+        for call in [BACK, DONE, r#"do(action="Tap", element=[5,5])"#, r#"do(action="Type", text="a")"#] {
+            let action = decide(Profile::General, &frame.replace("CALL", call), "", false).action;
+            assert!(matches!(action, Action::Unreadable { .. }), "{frame:?} gave {action:?}");
+        }
+    }
+}
+
+#[test]
+fn the_calls_of_other_agents_are_refused_by_name() {
+    let tool = r#"{"name": "mobile_use", "arguments": {"action": "click", "coordinate": [500, 325]}}"#;
+    for (reply, named) in [
+        (format!("Thought: There.\nAction: \"Open it.\"\n<tool_call>\n{tool}\n</tool_call>"), "call of \"mobile_use\""),
+        (format!("```json\n{tool}\n```"), "call of \"mobile_use\""),
+        (format!("{BACK}\n<tool_call>{tool}</tool_call>"), "call of \"mobile_use\""),
+        ("Thought: There.\nAction: click(start_box='<|box_start|>(500,325)<|box_end|>')".into(), "UI-TARS"),
+        ("Action: long_press(point='<point>5 6</point>')".into(), "long_press(...) in the format of UI-TARS"),
+        ("Thought: Done.\nAction: finished(content='7')".into(), "UI-TARS"),
+    ] {
+        let action = decide(Profile::General, &reply, "", false).action;
+        assert!(matches!(&action, Action::Unreadable { cause } if cause.contains(named)), "{reply}: {action:?}");
+    }
+}
+
+#[test]
 fn a_text_ends_before_the_prose_that_follows_it() {
     for (reply, text) in [
         ("So: do(action=\"Type\", text=\"a\")\nThat finds it (like \"b\")", "a"),
@@ -104,11 +162,10 @@ fn coordinates_follow_the_profile_and_stay_on_the_screen() {
     for (profile, written, centre) in [
         (Profile::MobileRl, "[500,900]", (541, 2162)),
         (Profile::MobileRl, "[999,999]", (1079, 2399)),
-        (Profile::MobileRl, "[500,1000]", (501, 999)),
+        (Profile::MobileRl, "[500,1000]", (541, 2399)),
         (Profile::AutoGlm, "[500,900]", (540, 2160)),
         (Profile::AutoGlm, "[999,999]", (1078, 2397)),
         (Profile::AutoGlm, "[500,1000]", (540, 2399)),
-        (Profile::AutoGlm, "[540,1200]", (541, 1201)),
     ] {
         assert_eq!(tap(profile, written).action.area().unwrap().centre(), centre, "{profile} {written}");
     }

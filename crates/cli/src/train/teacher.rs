@@ -57,10 +57,7 @@ impl Policy for Teacher<'_> {
         let decisions = self.propose(&asked.iter().collect::<Vec<_>>()).await?;
         let closed = |(Decision { reply, action, .. }, turn): (Decision, &&Turn)| {
             let dump = &turn.observation.dump;
-            match Reply::parse(&reply, dump.screen())
-                .ok()
-                .and_then(|it| Rationale::find(&it.thought, &turn.instruction))
-            {
+            match Reply::thought_of(&reply).and_then(|thought| Rationale::find(&thought, &turn.instruction)) {
                 Some(rationale) => Decision::reasoned(rationale, action, dump),
                 None => Decision::new("", action, dump),
             }

@@ -163,18 +163,19 @@ impl Export {
         for step in episode.steps.iter_mut().filter(|_| !samples.is_failure) {
             // Once here, where a prompt would do it each time that it shows the picture.
             step.observation.screenshot = self.prompt.picture(&step.observation);
-            let thought = if self.with_reasoning { thought(step) } else { String::new() };
-            step.decision = Decision::new(thought, step.decision.action.clone(), &step.observation.dump);
         }
         for instructions in [Instructions::High, Instructions::Low] {
             let episode = instructions.select(episode.clone());
-            for ((turn, decision), step) in episode.turns().zip(&episode.steps) {
-                if self.with_reasoning && thought(step).is_empty() {
+            for ((turn, shown), step) in episode.turns().zip(&episode.steps) {
+                let thought = if self.with_reasoning { thought(step) } else { String::new() };
+                if self.with_reasoning && thought.is_empty() {
                     samples.without_reasoning += usize::from(instructions == Instructions::High);
                     continue;
                 }
+                let decision = Decision::new(thought, shown.action.clone(), &turn.observation.dump);
+                let Some((turn, answer)) = self.prompt.example(&turn, &decision) else { continue };
                 let mut messages = self.prompt.messages(&turn);
-                messages.push(Message::new(Role::Assistant, None, self.prompt.answer(&turn, decision)));
+                messages.push(Message::new(Role::Assistant, None, answer));
                 samples.all.push((self.dataset(part, instructions), self.sample(&messages, out)?));
             }
         }

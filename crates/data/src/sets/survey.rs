@@ -122,7 +122,7 @@ impl Survey {
 
 /// The reasoning of its reply.
 pub fn thought(step: &Step) -> String {
-    Reply::parse(&step.decision.reply, step.observation.dump.screen()).map(|reply| reply.thought).unwrap_or_default()
+    Reply::thought_of(&step.decision.reply).unwrap_or_default()
 }
 
 fn doubt(Step { observation, decision, .. }: &Step, is_last: bool) -> Option<String> {

@@ -3,9 +3,9 @@ use std::thread::sleep;
 use std::time::Duration;
 
 use serde_json::json;
-use tapwright_agent::{Action, Profile, Reply};
+use tapwright_agent::{Action, Coordinates, Profile, Reply};
 
-use super::mock::{Mock, choice, picture, refuses, says};
+use super::mock::{Mock, choice, hasty, picture, refuses, says};
 use super::*;
 
 #[test]
@@ -100,6 +100,45 @@ fn a_reply_without_an_action_is_a_step_and_the_next_prompt_says_why() {
         act(mock.endpoint(), Settings::default(), &turn).unwrap();
         assert!(mock.asked()[1].body["messages"][1]["content"][1]["text"].as_str().unwrap().contains(&cause));
     }
+}
+
+#[test]
+fn a_tool_call_is_kept_and_named() {
+    let call = json!({ "name": "mobile_use", "arguments": r#"{"name": "x", "text": "Thyme"}"# });
+    for message in [
+        json!({ "content": null, "tool_calls": [{ "type": "function", "function": call }] }),
+        json!({ "content": "I type it.", "tool_calls": [{ "function": call }] }),
+        json!({ "content": null, "function_call": call }),
+    ] {
+        let mock = Mock::new(move |_| choice(message.clone(), "tool_calls"));
+        let Decision { reply, action, .. } = act(mock.endpoint(), Settings::default(), &turn()).unwrap();
+        assert!(
+            matches!(&action, Action::Unreadable { cause } if cause.contains("tool call of \"mobile_use\"")),
+            "{action:?}"
+        );
+        assert!(reply.contains("Thyme"), "{reply}");
+    }
+}
+
+#[test]
+fn a_released_qwen2_5_vl_counts_in_pixels_of_the_picture_as_it_sees_it() {
+    let mock = Mock::new(|_| says(r#"do(action="Tap", element=[84,196])"#));
+    let centre = |model: &str, settings: Settings| {
+        let endpoint = hasty(&mock.endpoint().to_string().replace("#m", &format!("#{model}")), "");
+        // 180x400, which its server makes 168x392.
+        act(endpoint, settings, &Turn::new("Go", screen("Wi-Fi", 180))).unwrap().action.area().unwrap().centre()
+    };
+    let (own, thousandths, usual) = ((540, 1200), (91, 471), Settings::default);
+    for model in ["Qwen/Qwen2.5-VL-7B-Instruct", "qwen2.5vl:7b-q4_K_M", "/models/Qwen2.5-VL-72B-Instruct-AWQ/"] {
+        assert_eq!(centre(model, usual()), own, "{model}");
+        assert_eq!(centre(model, Settings { profile: Profile::MobileRl, ..usual() }), thousandths);
+        assert_eq!(centre(model, Settings { coordinates: Some(Coordinates::Thousandths), ..usual() }), thousandths);
+    }
+    for model in ["Qwen3-VL-8B-Instruct", "qwen2.5-vl-7b-sft", "my-qwen2.5-vl", "Qwen2.5-7B-Instruct"] {
+        assert_eq!(centre(model, usual()), thousandths, "{model}");
+    }
+    let in_pixels = || Settings { coordinates: Some(Coordinates::ImagePixels), ..usual() };
+    assert_eq!([centre("qwen2.5-vl-7b-sft", in_pixels()), centre("other", in_pixels())], [own, (504, 1176)]);
 }
 
 #[test]

@@ -149,7 +149,7 @@ fn keep_best<Model: Trainable>(candidates: &[Sample<Model::Step>], demonstrated:
 
 /// The candidate's reasoning with the demonstrated action, if it has reasoning and its own action matches.
 fn corrected(candidate: &Decision, (action, screen): Demonstrated) -> Option<Decision> {
-    let thought = Reply::parse(&candidate.reply, screen.screen()).ok()?.thought;
+    let thought = Reply::thought_of(&candidate.reply)?;
     (!thought.is_empty() && candidate.action.matches(action)).then(|| {
         let mut answer = Decision::new(thought, action.clone(), screen);
         answer.rationale.clone_from(&candidate.rationale);

@@ -113,8 +113,9 @@ impl Line {
             (action, _) => action,
         };
         // Android-Lab's agents for labelled screenshots end with a line such as `Action: tap(5)`.
+        let thought = self.current_response.as_deref().and_then(Reply::thought_of);
         let prose = || Some(self.current_response?.rsplit_once("Action:")?.0.trim().to_owned());
-        draft.push(screen, &reply.map(|reply| reply.thought).or_else(prose).unwrap_or_default(), action).point = point;
+        draft.push(screen, &thought.or_else(prose).unwrap_or_default(), action).point = point;
         Ok(())
     }
 

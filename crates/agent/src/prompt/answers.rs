@@ -1,0 +1,72 @@
+//! Decisions in the form that a profile's prompt asks for: as a conversation's earlier replies, and as answers to learn.
+
+use tapwright_screen::Rect;
+
+use super::Profile;
+use super::text::{as_text, as_text_but_for};
+use crate::reply::marks::split_at_mark;
+use crate::reply::space::Space;
+use crate::reply::{Retold, areas, quoting, tagged};
+use crate::{Action, Decision};
+
+/// The marks that belong in a reply.
+const OWN_MARKS: [&str; 6] = ["<think>", "</think>", "<answer>", "</answer>", "<|begin_of_box|>", "<|end_of_box|>"];
+
+/// An earlier reply. It keeps the model's own words as far as the profile's own client does.
+pub fn earlier(decision: &Decision, space: Space) -> String {
+    let retold = Retold::new(decision, space);
+    match retold.own_call {
+        Some(call) if space.profile == Profile::AutoGlm => {
+            let rewritten = in_points(decision, retold.space).filter(|_| !is_in_points(&decision.action));
+            as_autoglm(&retold.thought, rewritten.as_deref().unwrap_or(call))
+        }
+        Some(_) => as_text_but_for(&as_mobilerl(&decision.reply), &OWN_MARKS),
+        None => exemplary(decision, space, true),
+    }
+}
+
+/// The reply that a model should give to make `decision`.
+pub fn exemplary(decision: &Decision, space: Space, with_thought: bool) -> String {
+    let Retold { thought, space, .. } = Retold::new(decision, space);
+    let thought = if with_thought { quoting::unescape_thought(&thought) } else { String::new() };
+    let call = decision.action.clone().map_areas(|area| space.write(area)).to_string();
+    match space.profile {
+        Profile::General | Profile::MobileRl => as_text_but_for(&tagged(&thought, &call), &OWN_MARKS),
+        Profile::AutoGlm => as_autoglm(&quoting::escape_thought(&thought), &in_points(decision, space).unwrap_or(call)),
+    }
+}
+
+/// The reply as MobileRL keeps it. Its decoder leaves the closing tag in, where servers drop the stop that they met.
+fn as_mobilerl(reply: &str) -> String {
+    let reply = split_at_mark(reply, &["<|user|>", "<|observation|>"]).map_or(reply, |(said, _)| said);
+    let reply = reply.replace("<ans>", "<answer>").replace("</ans>", "</answer>");
+    let is_open = reply.rfind("<answer>") > reply.rfind("</answer>");
+    if is_open { reply + "</answer>" } else { reply }
+}
+
+/// The reply as Open-AutoGLM rewrites it.
+fn as_autoglm(thought: &str, call: &str) -> String {
+    format!("<think>{}</think><answer>{}</answer>", as_text(thought.trim()), as_text(call))
+}
+
+fn is_in_points(action: &Action) -> bool {
+    !matches!(action, Action::Swipe { .. }) && areas(action).all(|(_, area)| area.area() <= 1)
+}
+
+/// The call of a touch or a swipe in AutoGLM's terms, which are points.
+fn in_points(decision: &Decision, space: Space) -> Option<String> {
+    let point = |(x, y): (i32, i32)| {
+        let [x, y, ..] = space.write(Rect::new(x, y, x, y)).0;
+        format!("[{x},{y}]")
+    };
+    let (name, element) = match &decision.action {
+        Action::Tap { element } => ("Tap", element),
+        Action::LongPress { element } => ("Long Press", element),
+        Action::DoubleTap { element } => ("Double Tap", element),
+        action => {
+            let [start, end] = action.finger_path(space.screen)?.map(point);
+            return Some(format!(r#"do(action="Swipe", start={start}, end={end})"#));
+        }
+    };
+    Some(format!(r#"do(action="{name}", element={})"#, point(decision.point.unwrap_or(element.centre()))))
+}

@@ -1,0 +1,29 @@
+//! The size at which a model with a grid of patches sees a picture.
+
+use tapwright_screen::Size;
+
+/// How Qwen2.5-VL's processor resizes a picture: each side to whole tokens, within bounds on the area.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[doc(hidden)]
+pub struct PatchGrid {
+    /// Of the square of pixels that becomes one token.
+    pub side: u32,
+    pub min_pixels: u32,
+    pub max_pixels: u32,
+}
+
+impl PatchGrid {
+    /// The size that keeps the picture's shape best.
+    pub fn resized(self, size: Size) -> Size {
+        let (sides, unit) = ([size.width, size.height].map(f64::from), f64::from(self.side));
+        let (most, least) = (f64::from(self.max_pixels), f64::from(self.min_pixels.min(self.max_pixels)));
+        let (nearest, area) = (sides.map(|side| (side / unit).round_ties_even()), sides[0] * sides[1]);
+        let tokens = match nearest[0] * nearest[1] * unit * unit {
+            pixels if pixels > most => sides.map(|side| (side / (area / most).sqrt() / unit).floor()),
+            pixels if pixels < least => sides.map(|side| (side * (least / area).sqrt() / unit).ceil()),
+            _ => nearest,
+        };
+        let [width, height] = tokens.map(|count| (count as u32).max(1) * self.side);
+        Size { width, height }
+    }
+}
