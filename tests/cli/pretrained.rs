@@ -169,6 +169,80 @@ fn merged_weights_act_as_the_model_with_its_adapter() {
     assert!(!folder.path().join("wrong").exists());
 }
 
+#[test]
+fn qwen_counts_in_its_picture_s_pixels_unless_it_was_trained_otherwise() {
+    let folder = workshop();
+    let acts_in = |policy: &str, expected: &str| {
+        let decide = |flag: &str| printed(act(&folder, &format!("{policy} --max-thought-tokens 2{flag}")));
+        let usual = decide("");
+        for space in ["thousandths", "image-pixels", "screen-pixels"] {
+            assert_eq!(decide(&format!(" --coordinates {space}")) == usual, space == expected, "{policy} in {space}");
+        }
+    };
+    acts_in("qwen", "image-pixels");
+    acts_in("qwen --profile mobilerl", "thousandths");
+    acts_in("qwen --adapter qwen-adapter", "thousandths");
+
+    let line =
+        "train sft --config tiny.toml --set sft.epochs=1 --set run.validation_episodes=0 --policy qwen --out run";
+    run(&folder, line).expect(0, &[]);
+    acts_in("run", "image-pixels");
+    // As the first release stored it.
+    edit(&folder, "run/tapwright.json", |file| {
+        file["settings"].as_object_mut().unwrap().remove("coordinates").unwrap();
+        file["version"] = json!(1);
+    });
+    acts_in("run", "thousandths");
+    fs::copy(repository().join("tests/stored/2/tapwright.json"), folder.path().join("run/tapwright.json")).unwrap();
+    acts_in("run", "screen-pixels");
+
+    let inherited: toml::Table =
+        run(&folder, "train --policy run --print-config").expect(0, &[]).stdout.parse().unwrap();
+    assert_eq!(inherited["model"]["coordinates"].as_str(), Some("screen-pixels"));
+    assert_eq!(
+        [&inherited["model"]["max_thought_tokens"], &inherited["lora"]["rank"]].map(toml::Value::as_integer),
+        [Some(8), Some(4)]
+    );
+}
+
+#[test]
+fn a_merge_does_not_round_a_small_change_away() {
+    let folder = workshop();
+    edit(&folder, "smolvlm-adapter/adapter_config.json", |config| config["lora_alpha"] = json!(1e-4));
+    run(&folder, "merge smolvlm-adapter --policy smolvlm --out small").expect(0, &["writing 32-bit floats"]);
+    edit(&folder, "smolvlm-adapter/adapter_config.json", |config| config["lora_alpha"] = json!(4));
+    run(&folder, "merge smolvlm-adapter --policy smolvlm --out large").expect(0, &[]);
+    let is_f32 =
+        |name: &str| fs::read_to_string(folder.path().join(name).join("config.json")).unwrap().contains("float32");
+    assert_eq!(["small", "large"].map(is_f32), [true, false]);
+}
+
+#[test]
+fn files_that_contradict_each_other_are_refused() {
+    let (processor, adapter) = ("processor_config.json", "adapter_config.json");
+    let others = fs::read(repository().join("tests/vlm/smolvlm").join(processor)).unwrap();
+    for (model, file, place, value, cause) in [
+        ("qwen", processor, "", serde_json::from_slice(&others).unwrap(), "Idefics3ImageProcessor does not go with"),
+        ("qwen", processor, "/image_processor/patch_size", json!(16), "its patch_size is 16"),
+        ("qwen", processor, "/image_processor/do_normalize", json!(false), "do_normalize = false"),
+        ("qwen", "config.json", "/vision_config/depth", json!(2), "more layers than the 2"),
+        ("qwen", "config.json", "/image_token_id", json!(5), "tokenizer.json is another model's"),
+        ("smolvlm", processor, "/image_processor/max_image_size/longest_edge", json!(64), "max_image_size is 64"),
+        ("smolvlm", processor, "/image_seq_len", json!(81), "image_seq_len is 81"),
+        ("smolvlm", "config.json", "/vision_config/num_hidden_layers", json!(1), "more layers than the 1"),
+        ("smolvlm", adapter, "/target_modules", json!(["q_proj", "v_proj"]), "down_proj, which target_modules"),
+        ("smolvlm", adapter, "/target_modules", json!("(?!.*vision).*_proj"), "changes model.vision_model"),
+        ("smolvlm", adapter, "/target_modules", json!(".*_proj"), "lacks model.text_model"),
+        ("smolvlm", adapter, "/exclude_modules", json!(["q_proj"]), "q_proj, which target_modules"),
+        ("smolvlm", adapter, "/layers_to_transform", json!([0]), "layers.1."),
+        ("smolvlm", adapter, "/init_lora_weights", json!("pissa_niter_4"), "init_lora_weights"),
+    ] {
+        let (folder, owner) = (workshop(), if file == adapter { format!("{model}-adapter") } else { model.to_owned() });
+        edit(&folder, &format!("{owner}/{file}"), |content| *content.pointer_mut(place).unwrap() = value);
+        act(&folder, &format!("{model} --adapter {model}-adapter")).expect(1, &[cause]);
+    }
+}
+
 /// The layout of Qwen2.5-VL-7B-Instruct's own files.
 #[test]
 fn files_of_transformers_4_give_the_same_model() {

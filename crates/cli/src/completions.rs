@@ -8,7 +8,7 @@ use clap::builder::PossibleValuesParser;
 use clap::{Arg, Command, CommandFactory};
 use clap_complete::Shell;
 use tapwright_adbd::Trouble;
-use tapwright_agent::Profile;
+use tapwright_agent::{Coordinates, Profile};
 use tapwright_data::sets::{Instructions, Origin};
 use tapwright_sim::Split;
 use tapwright_train::Stage;
@@ -42,13 +42,17 @@ fn with_choices(command: Command) -> Command {
 }
 
 fn choices(arg: &Arg) -> Option<Vec<&'static str>> {
+    // clap takes only names that live as long as the program, which ends with this command.
+    let printed = |name: String| &*name.leak();
     let kinds = [
-        (TypeId::of::<Instructions>(), vec!["high", "low"]),
-        (TypeId::of::<Origin>(), vec!["androidcontrol", "mobilerl", "androidlab", "page"]),
+        (TypeId::of::<Coordinates>(), Coordinates::ALL.iter().map(|it| it.name()).collect()),
+        (TypeId::of::<Instructions>(), Instructions::NAMES.map(|(name, _)| name).into()),
+        (TypeId::of::<Origin>(), Origin::NAMES.map(|(name, _)| name).into()),
+        // The others go on with a serial, a name or an address.
         (TypeId::of::<PhoneChoice>(), vec!["sim", "adb", "adb:all"]),
-        (TypeId::of::<Profile>(), vec!["general", "mobilerl", "autoglm"]),
-        (TypeId::of::<Split>(), vec!["instance", "template", "app"]),
-        (TypeId::of::<Stage>(), vec!["sft", "reason", "rl"]),
+        (TypeId::of::<Profile>(), Profile::ALL.iter().map(|it| it.name()).collect()),
+        (TypeId::of::<Split>(), Split::ALL.iter().map(Split::to_string).map(printed).collect()),
+        (TypeId::of::<Stage>(), Stage::ALL.iter().map(Stage::to_string).map(printed).collect()),
         (TypeId::of::<Trouble>(), Trouble::ALL.iter().map(|trouble| trouble.name()).collect()),
     ];
     kinds.into_iter().find(|(kind, _)| arg.get_value_parser().type_id() == *kind).map(|(_, names)| names)

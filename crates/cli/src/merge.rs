@@ -8,8 +8,11 @@ use anyhow::{Context, Result, ensure};
 use tapwright_data::files::FolderLock;
 use tapwright_policy::vlm::{self, Source};
 
-use crate::pretrained;
 use crate::progress::{advance, bar};
+use crate::{note, pretrained};
+
+/// The share of an adapter's change that rounding may cost.
+const TOLERATED_LOSS: f64 = 0.1;
 
 /// Add an adapter into its model's weights, for transformers, vLLM and the like
 #[derive(clap::Args)]
@@ -23,7 +26,7 @@ pub struct Args {
     /// The new model's folder, which must be new or empty
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
-    /// Write 32-bit floats. The model's own 16 bits round small changes away
+    /// Always write 32-bit floats [default: only if the model's own 16 bits would lose over a tenth of the change]
     #[arg(long)]
     f32: bool,
 }
@@ -40,8 +43,17 @@ pub fn run(Args { adapter, policy, out, f32 }: &Args) -> Result<()> {
     let parent = whole.parent().with_context(cannot)?;
     fs::create_dir_all(parent).with_context(cannot)?;
     let staging = tempfile::Builder::new().prefix("merging-").tempdir_in(parent).with_context(cannot)?;
+    let loss = if *f32 { 0.0 } else { vlm::rounding_loss(&files)? };
+    if loss > TOLERATED_LOSS {
+        note(format_args!(
+            "writing 32-bit floats, since 16 bits would lose {:.0}% of the adapter's change",
+            100.0 * loss
+        ));
+    }
     let bar = bar("merging {wide_bar} {pos}/{len} tensors");
-    vlm::merge(&files, staging.path(), *f32, &|done, total| advance(&bar, done as u64, total as u64))?;
+    vlm::merge(&files, staging.path(), *f32 || loss > TOLERATED_LOSS, &|done, total| {
+        advance(&bar, done as u64, total as u64)
+    })?;
     drop(bar);
     // Merging takes a while, in which another command may have used the folder.
     let _lock = crate::files::lock(out)?;

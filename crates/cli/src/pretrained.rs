@@ -34,12 +34,13 @@ impl PretrainedFlags {
     pub fn settings(&self, files: &Source, prompt: &PromptFlags) -> Result<Settings> {
         let mut settings = stored_settings(files)?;
         settings.profile = prompt.profile.unwrap_or(settings.profile);
+        settings.coordinates = prompt.coordinates.or(settings.coordinates);
         settings.system_prompt = prompt.system_prompt()?.or(settings.system_prompt);
         settings.text_only |= prompt.text_only;
         settings.max_pixels = prompt.max_pixels.unwrap_or(settings.max_pixels);
         settings.max_prompt_tokens = self.max_prompt_tokens.unwrap_or(settings.max_prompt_tokens);
         settings.max_thought_tokens = self.max_thought_tokens.unwrap_or(settings.max_thought_tokens);
-        Ok(settings)
+        settings.resolved(files).with_context(|| files.to_string())
     }
 
     pub fn precision(&self) -> Precision {

@@ -79,6 +79,23 @@ fn a_pretrained_model_trains_with_workers_that_have_the_same_weights() {
 }
 
 #[test]
+fn a_worker_asks_qwen_in_the_coordinates_that_the_trainer_does() {
+    let rig = Rig::new(&[]);
+    let line = format!(
+        "train rl --policy {} --set run.validation_episodes=0 --set rl.iterations=1 --set rl.groups=1 \
+         --set rl.group_size=2 --set rl.max_steps=1 --set model.max_thought_tokens=4 --out",
+        repository().join("tests/vlm/qwen").display()
+    );
+    let _worker = rig.start("worker");
+    rig.start(&format!("{line} run")).finish().expect(0, &["0 given up"]);
+    rig.lab.run(&format!("{line} local")).expect(0, &[]);
+    rig.lab.run(&format!("{line} other --set model.coordinates=thousandths")).expect(0, &[]);
+    let [run, local, other] = ["run", "local", "other"].map(|name| crate::train::metrics(&rig.lab.path(name)));
+    assert_eq!(run, local);
+    assert_ne!(run, other);
+}
+
+#[test]
 fn workers_play_on_their_own_phones_and_hand_back_what_those_cannot_finish() {
     let mut rig = Rig::new(&[]);
     rig.lab.add_phone(|settings| settings.step_time = Duration::from_millis(200));

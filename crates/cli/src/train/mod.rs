@@ -91,7 +91,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let Some(out) = &args.out else { return Ok(write!(std::io::stdout(), "{}", args.config(None)?.to_toml()?)?) };
+    let Some(out) = &args.out else { return Ok(write!(std::io::stdout(), "{}", model::printed(args.config(None)?)?)?) };
     let goes_on = args.resume && RunFolder::holds_a_run(out);
     let config = if goes_on { stored_config(args, out)? } else { args.config(None)? };
     // A run that was killed as it started has left nothing, and the same command should still work.

@@ -156,15 +156,18 @@ impl Instructions {
     }
 }
 
+impl Instructions {
+    /// The names that `FromStr` reads.
+    #[doc(hidden)]
+    pub const NAMES: [(&str, Self); 2] = [("high", Self::High), ("low", Self::Low)];
+}
+
 impl FromStr for Instructions {
     type Err = &'static str;
 
     fn from_str(name: &str) -> Result<Self, Self::Err> {
-        match name.to_lowercase().as_str() {
-            "high" => Ok(Self::High),
-            "low" => Ok(Self::Low),
-            _ => Err("give high or low"),
-        }
+        let found = Self::NAMES.into_iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
+        found.map(|(_, instructions)| instructions).ok_or("give high or low")
     }
 }
 

@@ -36,7 +36,8 @@ pub struct Lora {
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Reference {
-    /// With the adapter off.
+    /// With the adapter off. One that also changes frozen layers, such as the vision tower's, cannot be turned off, and
+    /// gets [`Reference::Start`].
     #[default]
     Base,
     /// With the adapter as the stage found it, which after the supervised stages is the paper's choice.
@@ -50,6 +51,14 @@ impl Default for Lora {
 }
 
 impl Lora {
+    /// With the rank and the alpha of the adapter in `files`, if they have one.
+    #[doc(hidden)]
+    pub fn inheriting(&self, files: &dyn ModelFiles) -> Result<Self, Error> {
+        let config: serde_json::Value = super::files::json(files, peft::CONFIG)?.unwrap_or_default();
+        let rank = config["r"].as_u64().map_or(self.rank, |rank| rank as usize);
+        Ok(Self { rank, alpha: config["lora_alpha"].as_f64().unwrap_or(self.alpha), ..*self })
+    }
+
     /// Finds the first value that cannot work.
     pub fn check(&self) -> Result<(), Error> {
         let refusal = |text: &str| Err(Error::Setting(format!("the setting lora.{text}")));
@@ -98,11 +107,18 @@ impl Vlm {
             Peft { config, scale, pairs: Default::default() }
         });
         peft.config["base_model_name_or_path"] = base.into();
-        self.refers_to_base = lora.reference == Reference::Base;
+        // What is left in `pairs` has gone into the frozen weights. Half of an adapter is a model that nobody trained.
+        self.refers_to_base = lora.reference == Reference::Base && peft.pairs.is_empty();
         match self.network.adapter.pairs.iter().any(Option::is_some) {
             true => Ok(()),
             false => Err(Error::Setting("the adapter leaves the language model as it is; merge it first".to_owned())),
         }
+    }
+
+    /// What AdaGRPO measures the KL divergence from, after [`Vlm::adapt`].
+    #[doc(hidden)]
+    pub fn kl_reference(&self) -> Reference {
+        if self.refers_to_base { Reference::Base } else { Reference::Start }
     }
 
     /// The same model with a later state of its adapter, as [`Trainable::files`](crate::Trainable::files) gave it.

@@ -6,7 +6,9 @@ use std::sync::{Arc, OnceLock};
 use regex_automata::dfa::{Automaton, StartKind, dense};
 use regex_automata::util::start;
 use regex_automata::{Anchored, MatchKind};
+use tapwright_agent::Profile;
 
+use super::Settings;
 use super::files::problem;
 use crate::Error;
 
@@ -28,14 +30,36 @@ struct State {
     next: [Option<u16>; 256],
     /// The fewest bytes that end the reply from here.
     distance: usize,
-    /// The tokens that may come, each with the state that it leads to.
-    moves: OnceLock<Vec<(u32, u16)>>,
+    /// Whether the next byte is a part of a box or a point.
+    is_in_area: bool,
+    moves: OnceLock<Vec<Move>>,
+}
+
+/// A token that may come.
+struct Move {
+    token: u32,
+    /// The state that it leads to.
+    next: u16,
+    /// Whether it writes or ends a coordinate, so that the screen decides too.
+    counts: bool,
+}
+
+/// The box or point under way. The machine is the same for all screens, so this keeps its numbers on one.
+#[derive(Clone, Copy, Default)]
+struct Area {
+    /// The largest x and y.
+    limits: [u32; 2],
+    /// How many numbers are whole, and the largest of them.
+    done: usize,
+    largest: u32,
+    number: u32,
 }
 
 /// A reply so far.
 #[derive(Clone, Default)]
 pub struct Cursor {
     state: u16,
+    area: Area,
     pub text: Vec<u8>,
     /// Those up to the thought's closing tag.
     pub thought_tokens: usize,
@@ -44,10 +68,12 @@ pub struct Cursor {
 }
 
 /// Replies as [`Reply`](tapwright_agent::Reply) prints them, after `lead`. Free text can open no tag.
-fn pattern(lead: &str) -> String {
+///
+/// AutoGLM's have no line breaks between their tags.
+fn pattern(lead: &str, profile: Profile) -> String {
     let lead: String = lead.chars().map(|c| format!(r"\x{{{:x}}}", u32::from(c))).collect();
     let text = r#""([^"\\<\p{Cc}\u{2028}\u{2029}]|<[ 0-9=]|\\["\\nrt]|\\u00[0-9a-f]{2})*""#;
-    let area = r"\[N,N(,N,N)?\]".replace('N', "(0|[1-9][0-9]{0,2})");
+    let area = r"\[N,N(,N,N)?\]".replace('N', "(0|[1-9][0-9]{0,5})");
     let arguments = [
         format!(r#"(Tap|Long Press|Double Tap)", element={area}(, message={text})?"#),
         format!(r#"Type", text={text}"#),
@@ -58,14 +84,18 @@ fn pattern(lead: &str) -> String {
         r#"(Back|Home|Enter|Wait)""#.to_owned(),
     ];
     let call = format!(r#"do\(action="({})\)|finish\((message={text})?\)"#, arguments.join("|"));
-    format!(r"{lead}<think>\n([^<\p{{Cc}}]|\n|<[ 0-9=])*\n</think>\n<answer>\n({call})\n</answer>")
+    let gap = if profile == Profile::AutoGlm { r"\n?" } else { r"\n" };
+    format!(r"{lead}<think>{gap}([^<\p{{Cc}}]|\n|<[ 0-9=])*{gap}</think>{gap}<answer>{gap}({call}){gap}</answer>")
 }
 
 impl Grammar {
     /// `bytes` are those of each token, and `lead` is what every reply starts with.
-    pub fn new(bytes: Arc<[Box<[u8]>]>, lead: &str, max_thought_tokens: usize) -> Result<Self, Error> {
+    pub fn new(bytes: Arc<[Box<[u8]>]>, lead: &str, settings: &Settings) -> Result<Self, Error> {
         let config = dense::Config::new().start_kind(StartKind::Anchored).match_kind(MatchKind::All);
-        let machine = dense::Builder::new().configure(config).build(&pattern(lead)).expect("the pattern is valid");
+        let machine = dense::Builder::new()
+            .configure(config)
+            .build(&pattern(lead, settings.profile))
+            .expect("the pattern is valid");
         let start = machine.start_state(&start::Config::new().anchored(Anchored::Yes)).expect("it is anchored");
         let (mut found, mut numbers, mut states) = (vec![start], HashMap::from([(start, 0)]), Vec::new());
         while let Some(&state) = found.get(states.len()) {
@@ -78,8 +108,10 @@ impl Grammar {
                     found.len() as u16 - 1
                 }))
             });
-            states.push(State { next, distance: if is_end { 0 } else { usize::MAX }, moves: OnceLock::new() });
+            let distance = if is_end { 0 } else { usize::MAX };
+            states.push(State { next, distance, is_in_area: false, moves: OnceLock::new() });
         }
+        mark_areas(&mut states);
 
         // Only by bytes that are tokens, so that there is always a token which comes nearer to the end.
         let singles: Vec<u8> =
@@ -96,7 +128,7 @@ impl Grammar {
         }
         match states[0].distance {
             usize::MAX => Err(problem("tokenizer.json", "lacks letters that every reply needs")),
-            _ => Ok(Self { bytes, states, max_thought_tokens }),
+            _ => Ok(Self { bytes, states, max_thought_tokens: settings.max_thought_tokens }),
         }
     }
 
@@ -114,23 +146,45 @@ impl Grammar {
         let (at, state) = (cursor.state, self.state(cursor.state));
         let within = if must_end { state.distance } else { usize::MAX };
         let moves = state.moves.get_or_init(|| {
-            (0..self.bytes.len() as u32).filter_map(|token| Some((token, self.after(at, token)?))).collect()
+            let step = |token: u32| {
+                let mut counts = false;
+                let next = self.after(at, token, |_| counts = true)?;
+                Some(Move { token, next, counts })
+            };
+            (0..self.bytes.len() as u32).filter_map(step).collect()
         });
-        moves.iter().filter(move |&&(_, next)| self.state(next).distance < within).map(|&(token, _)| token)
+        let area = cursor.area;
+        let stays_inside = move |token| {
+            let mut area = Some(area);
+            self.after(at, token, |byte| area = area.and_then(|area| area.with(byte)));
+            area.is_some()
+        };
+        let is_allowed =
+            move |it: &&Move| self.state(it.next).distance < within && (!it.counts || stays_inside(it.token));
+        moves.iter().filter(is_allowed).map(|it| it.token)
     }
 
     /// A token that is not allowed is still counted, as those of a given answer may be.
     pub fn advance(&self, cursor: &mut Cursor, token: u32) {
         let unsearched = cursor.text.len().saturating_sub(THOUGHT_END.len());
-        cursor.state = self.after(cursor.state, token).unwrap_or(cursor.state);
+        let area = &mut cursor.area;
+        cursor.state =
+            self.after(cursor.state, token, |byte| *area = area.with(byte).unwrap_or(*area)).unwrap_or(cursor.state);
         cursor.text.extend(&self.bytes[token as usize]);
         *(if cursor.is_in_call { &mut cursor.call_tokens } else { &mut cursor.thought_tokens }) += 1;
         cursor.is_in_call |= cursor.text[unsearched..].windows(THOUGHT_END.len()).any(|bytes| bytes == THOUGHT_END);
     }
 
-    fn after(&self, state: u16, token: u32) -> Option<u16> {
+    /// The state after `token`. `count` gets those of its bytes that stand inside a box or a point, or close it.
+    fn after(&self, state: u16, token: u32, mut count: impl FnMut(u8)) -> Option<u16> {
         let bytes = Some(&self.bytes[token as usize]).filter(|bytes| !bytes.is_empty())?;
-        bytes.iter().try_fold(state, |state, &byte| self.state(state).next[usize::from(byte)])
+        bytes.iter().try_fold(state, |state, &byte| {
+            let state = self.state(state);
+            if state.is_in_area {
+                count(byte);
+            }
+            state.next[usize::from(byte)]
+        })
     }
 
     fn state(&self, number: u16) -> &State {
@@ -138,7 +192,43 @@ impl Grammar {
     }
 }
 
+/// An area runs from a `[` that nothing else could stand for, unlike one in free text, to its `]`.
+fn mark_areas(states: &mut [State]) {
+    let after = |state: &State, byte: u8| state.next[usize::from(byte)];
+    let openers = states.iter().filter(|state| state.next.iter().flatten().count() == 1);
+    let mut inside: Vec<u16> = openers.filter_map(|state| after(state, b'[')).collect();
+    while let Some(at) = inside.pop() {
+        let state = &mut states[usize::from(at)];
+        if !std::mem::replace(&mut state.is_in_area, true) {
+            inside.extend(b"0123456789,".iter().filter_map(|&byte| after(state, byte)));
+        }
+    }
+}
+
+impl Area {
+    /// `None` if the reply would be unreadable: off the screen, or with 1 as its largest number, as fractions have.
+    fn with(self, byte: u8) -> Option<Self> {
+        let largest = self.largest.max(self.number);
+        match byte {
+            b',' => Some(Self { done: self.done + 1, largest, number: 0, ..self }),
+            b']' => (largest != 1).then_some(Self { limits: self.limits, ..Self::default() }),
+            // Nothing could follow that 0.
+            b'0' if self.done == 3 && self.number == 0 && largest == 1 => None,
+            _ => {
+                let number = 10 * self.number + u32::from(byte.saturating_sub(b'0'));
+                // A 1 must be able to go on, even on a screen of a few pixels.
+                (number <= self.limits[self.done % 2].max(10)).then_some(Self { number, ..self })
+            }
+        }
+    }
+}
+
 impl Cursor {
+    /// At the start of a reply whose coordinates may go up to `largest_point`.
+    pub fn new(largest_point: [u32; 2]) -> Self {
+        Self { area: Area { limits: largest_point, ..Area::default() }, ..Self::default() }
+    }
+
     /// The reply so far, without what the template puts before it or a letter that is not yet whole.
     pub fn reply(&self) -> String {
         let text: String = self.text.utf8_chunks().map(|chunk| chunk.valid()).collect();
@@ -151,26 +241,45 @@ mod tests {
     use rand::seq::IteratorRandom;
     use rand::{RngExt, SeedableRng};
     use rand_chacha::ChaCha8Rng;
-    use tapwright_agent::{Action, Completion, Direction, Distance, Profile, Reply};
+    use tapwright_agent::{Action, Completion, Coordinates, Direction, Distance, Observation, Prompt, Reply};
     use tapwright_screen::{Dump, RelativeRect};
 
     use super::*;
 
     /// Every byte, then words that tempt a reply out of its form, and a token that is no text.
-    fn grammar(max_thought_tokens: usize) -> Grammar {
-        let words =
-            ["</answer>", "<|im_end|>", "\")\n", "```", "\ndo(action=\"Back\")\n", "finish(", "\n</think>", "é", ""];
+    fn grammar(profile: Profile, max_thought_tokens: usize) -> Grammar {
+        let words = [
+            "</answer>",
+            "<|im_end|>",
+            "\")\n",
+            "```",
+            "\ndo(action=\"Back\")\n",
+            "finish(",
+            "\n</think>",
+            "é",
+            "",
+            "=[",
+            "99",
+            "7,8",
+            "1]",
+        ];
         let bytes = (0..=255).map(|byte| [byte].into()).chain(words.map(|word| word.as_bytes().into()));
-        Grammar::new(bytes.collect(), " ", max_thought_tokens).unwrap()
+        Grammar::new(bytes.collect(), " ", &Settings { profile, max_thought_tokens, ..Settings::default() }).unwrap()
     }
 
     #[test]
     fn any_walk_ends_in_time_with_the_action_that_its_answer_names() {
-        let (grammar, mut dice) = (grammar(30), ChaCha8Rng::seed_from_u64(0));
-        let screen = Dump::parse(r#"<hierarchy><node bounds="[0,0][1080,2400]"/></hierarchy>"#).unwrap();
-        let mut kinds = std::collections::HashSet::new();
-        for _ in 0..500 {
-            let (mut cursor, mut count) = (Cursor::default(), 0);
+        let mut dice = ChaCha8Rng::seed_from_u64(0);
+        let screen = Dump::parse(r#"<hierarchy><node bounds="[0,0][320,2400]"/></hierarchy>"#).unwrap();
+        let (screen, mut kinds) = (Observation::new(screen, None), std::collections::HashSet::new());
+        let asked = [(Profile::General, Coordinates::Thousandths), (Profile::AutoGlm, Coordinates::ScreenPixels)];
+        let asked = asked.map(|(profile, coordinates)| {
+            let mut prompt = Prompt::default();
+            (prompt.profile, prompt.coordinates) = (profile, Some(coordinates));
+            (grammar(profile, 30), prompt)
+        });
+        for (grammar, prompt) in asked.iter().cycle().take(1000) {
+            let (mut cursor, mut count) = (Cursor::new(prompt.largest_point(&screen)), 0);
             while !grammar.is_complete(&cursor) {
                 let word = grammar.allowed(&cursor).filter(|&token| token > 255).choose(&mut dice);
                 let token = word.filter(|_| dice.random_bool(0.1)).or(grammar.allowed(&cursor).choose(&mut dice));
@@ -179,7 +288,7 @@ mod tests {
             }
             let text = cursor.reply();
             assert!(count <= 30 + CALL_TOKENS && text.len() + 1 == cursor.text.len(), "{text}");
-            let action = |text: &str| Completion::new(text).decision(Profile::General, &screen).action;
+            let action = |text: &str| prompt.decision(&Completion::new(text), &screen).action;
             assert!(!matches!(action(&text), Action::Unreadable { .. }), "{text}");
             assert_eq!(action(&text), action(&text[text.find("<answer>").unwrap()..]), "{text}");
             kinds.insert(std::mem::discriminant(&action(&text)));
@@ -188,8 +297,31 @@ mod tests {
     }
 
     #[test]
+    fn coordinates_go_up_to_the_screen_s_edges_and_no_further() {
+        let grammar = grammar(Profile::AutoGlm, 100);
+        for (numbers, is_allowed) in [
+            ("[672,1484]", true),
+            ("[0,1,672,1484]", true),
+            ("[0,0]", true),
+            ("[673,5]", false),
+            ("[5,5,5,1485]", false),
+            ("[0,0,1,1]", false),
+            ("[1,0,0,0", false),
+        ] {
+            let mut cursor = Cursor::new([672, 1484]);
+            let text = format!(" <think>[9999]</think><answer>do(action=\"Swipe\", start=[600,1400], end={numbers}");
+            let takes = |token| {
+                let takes = grammar.allowed(&cursor).any(|allowed| allowed == token);
+                grammar.advance(&mut cursor, token);
+                takes
+            };
+            assert_eq!(text.bytes().map(u32::from).all(takes), is_allowed, "{numbers}");
+        }
+    }
+
+    #[test]
     fn printed_replies_are_allowed() {
-        let (grammar, element) = (grammar(100), RelativeRect([0, 40, 999, 120]));
+        let (grammar, element) = (grammar(Profile::General, 100), RelativeRect([0, 40, 999, 120]));
         let actions = [
             Action::Tap { element },
             Action::Type { text: "a \"b\" < 3 <i>\\ 北京\n".into() },
@@ -197,7 +329,7 @@ mod tests {
             Action::Finish { message: None },
         ];
         for (action, thought) in actions.into_iter().zip(["", "Two\nlines", "1 < 2 <b>", "Größe"]) {
-            let (text, mut cursor) = (format!(" {}", Reply { thought: thought.into(), action }), Cursor::default());
+            let (text, mut cursor) = (format!(" {}", Reply { thought: thought.into(), action }), Cursor::new([999; 2]));
             for token in text.bytes().map(u32::from) {
                 assert!(grammar.allowed(&cursor).any(|allowed| allowed == token), "{text} after {}", cursor.reply());
                 grammar.advance(&mut cursor, token);

@@ -46,7 +46,7 @@ use files::Tensors;
 use files::config::Config;
 use files::peft::Peft;
 #[cfg(feature = "native")]
-pub use files::{Source, merge};
+pub use files::{Source, merge, rounding_loss};
 use grammar::Grammar;
 use network::{Adapter, Backbone, Loader};
 #[cfg(feature = "native")]
@@ -138,11 +138,12 @@ impl Vlm {
     ) -> Result<Self, Error> {
         settings.check()?;
         let config = Config::read(files)?;
+        let settings = &settings.resolved(files)?;
         let shards = Tensors::shards(files)?;
         memory::check_model(&config, shards.iter().filter_map(|shard| files.size(shard)).sum(), precision, device)?;
         let (chat, vocabulary) = (Chat::read(files)?, Vocabulary::read(files, config.language.vocab_size)?);
-        let grammar = Grammar::new(vocabulary.bytes.clone(), &chat.before_reply, settings.max_thought_tokens)?;
-        let asker = Asker::new(chat, vocabulary, settings, config.language.max_position_embeddings)?;
+        let grammar = Grammar::new(vocabulary.bytes.clone(), &chat.before_reply, settings)?;
+        let mut asker = Asker::new(chat, vocabulary, settings, config.language.max_position_embeddings)?;
         let (mut peft, tensors) = (Peft::read(files)?, Tensors::open(files, shards)?);
         peft.iter().try_for_each(|peft| peft.check(&tensors))?;
 
@@ -150,6 +151,13 @@ impl Vlm {
         let backbone = Backbone::load(&loader, &config, settings.max_pixels)?;
         let (slots, placeholder) =
             (loader.adaptable.into_inner(), asker.vocabulary.token(backbone.vision.placeholder())?);
+        if config.image_token.is_some_and(|token| token != u64::from(placeholder)) {
+            return Err(files::problem(
+                "tokenizer.json",
+                "is another model's: its token for pictures is not that of config.json",
+            ));
+        }
+        asker.prompt.grid = backbone.vision.patch_grid();
         let adapter = peft.as_mut().map(|peft| Adapter::take(peft, &slots, device)).unwrap_or_default();
         let network = Network { model: Arc::new(Model { backbone, asker, grammar, placeholder }), adapter };
         Ok(Self {
@@ -198,8 +206,10 @@ impl Vlm {
         let (at_once, mut written) = ((TOKENS_AT_ONCE / lengths.iter().max().unwrap_or(&1)).max(1), Vec::new());
         for (batch, some) in questions.chunks(at_once).enumerate() {
             let own: Vec<usize> = (0..turns.len()).filter(|&turn| places[turn] / at_once == batch).collect();
-            let mut drafts: Vec<_> =
-                own.iter().map(|&turn| Draft::new(places[turn] % at_once, turns[turn].chance)).collect();
+            let mut drafts: Vec<_> = own
+                .iter()
+                .map(|&turn| Draft::new(places[turn] % at_once, &questions[places[turn]], turns[turn].chance))
+                .collect();
             Writer::read(&self.network, &Vec::from_iter(some), on_event)
                 .write(&mut drafts, temperature, on_event)
                 .await?;
@@ -218,7 +228,7 @@ impl Vlm {
 
     fn decision(&self, draft: &Draft, question: &Question, turn: &Turn) -> Decision {
         let completion = Completion::new(draft.cursor.reply());
-        let mut decision = completion.decision(self.settings.profile, &turn.observation.dump);
+        let mut decision = self.network.model.asker.prompt.decision(&completion, &turn.observation);
         decision.log_probability = draft.log_probabilities[draft.cursor.thought_tokens..].iter().sum();
         decision.warnings.clone_from(&question.warnings);
         decision

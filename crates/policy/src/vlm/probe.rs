@@ -35,7 +35,8 @@ impl Vlm {
         backbone.forget_pictures();
         in_turn(|| {
             let (start, question) = (Instant::now(), self.question(turn)?);
-            let (mut writer, mut draft) = (Writer::read(&self.network, &[&question], &|_| {}), Draft::new(0, 0));
+            let (mut writer, mut draft) =
+                (Writer::read(&self.network, &[&question], &|_| {}), Draft::new(0, &question, 0));
             let (mut logits, mut seconds) = (Vec::new(), Vec::new());
             for _ in 0..length {
                 let next = pollster::block_on(writer.logits(&[(0, &mut draft)]))?;

@@ -1,15 +1,16 @@
 //! How a pretrained model is asked, and how its weights are held.
 
 use serde::{Deserialize, Serialize};
-use tapwright_agent::Profile;
+use tapwright_agent::{Coordinates, Profile};
 
-use super::files::{ModelFiles, json, typed};
+use super::files::{ModelFiles, config, json, peft, typed};
 use super::grammar::CALL_TOKENS;
 use crate::Error;
 
 /// Beside an adapter or a merged model: the settings that it was trained with.
 pub const FILE: &str = "tapwright.json";
-const VERSION: u32 = 1;
+/// Version 1 has no `coordinates`, and means the profile's.
+const VERSION: u32 = 2;
 
 /// How turns are put to a pretrained model. A trained one should be asked as it was in training.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -18,6 +19,9 @@ const VERSION: u32 = 1;
 pub struct Settings {
     /// The prompt's layout.
     pub profile: Profile,
+    /// What boxes and points count; `None` for [the model's default](Settings::resolved).
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub coordinates: Option<Coordinates>,
     /// Takes the place of the profile's system prompt.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub system_prompt: Option<String>,
@@ -36,6 +40,7 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             profile: Profile::General,
+            coordinates: None,
             system_prompt: None,
             text_only: false,
             max_pixels: 500_000,
@@ -65,6 +70,17 @@ impl Settings {
             Some(File { version, .. }) if version > VERSION => Err(Error::TooNew { file: FILE, version }),
             Some(File { settings, .. }) => typed(FILE, &settings),
         }
+    }
+
+    /// These settings with their coordinates stated.
+    ///
+    /// By default those are the profile's. But a Qwen2.5-VL that has neither an adapter nor stored settings counts in
+    /// pixels of the picture as it sees it, unless a released checkpoint's profile is chosen or it sees no picture.
+    pub fn resolved(&self, files: &dyn ModelFiles) -> Result<Self, Error> {
+        let is_tuned = [FILE, peft::CONFIG].iter().any(|file| files.size(file).is_some());
+        let has_its_own = self.profile == Profile::General && !self.text_only && !is_tuned && config::is_qwen(files)?;
+        let default = if has_its_own { Coordinates::ImagePixels } else { self.profile.coordinates() };
+        Ok(Self { coordinates: self.coordinates.or(Some(default)), ..self.clone() })
     }
 
     /// In tokens.

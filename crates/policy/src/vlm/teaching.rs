@@ -25,7 +25,7 @@ const FORBIDDEN: f32 = -1e9;
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Step {
     prompt: Arc<Prompt>,
-    reply: Vec<u32>,
+    pub(super) reply: Vec<u32>,
     thought_tokens: usize,
     /// If so, each token counts among those that the grammar allowed, as when it was drawn. A given answer counts
     /// among all, so that the model learns the form too and keeps to it in other programs.
@@ -38,12 +38,20 @@ struct Prompt {
     /// As PNG files, a tenth of their pixels' size.
     pictures: Vec<ByteBuf>,
     fingerprint: u64,
+    #[serde(default = "in_thousandths")]
+    largest_point: [u32; 2],
+}
+
+/// As all steps were before they said so.
+const fn in_thousandths() -> [u32; 2] {
+    [999; 2]
 }
 
 impl Prompt {
     fn of(question: &Question) -> Arc<Self> {
         let pictures = question.pictures.iter().map(|picture| picture.to_png().into()).collect();
-        Arc::new(Self { tokens: question.tokens.clone(), pictures, fingerprint: question.fingerprint })
+        let Question { fingerprint, largest_point, .. } = *question;
+        Arc::new(Self { tokens: question.tokens.clone(), pictures, fingerprint, largest_point })
     }
 }
 
@@ -107,7 +115,7 @@ fn forbidden(Model { grammar, .. }: &Model, steps: &[&Step], [count, vocabulary]
     let mut mask = vec![0.0; count * vocabulary];
     let mut rows = mask.chunks_mut(vocabulary);
     for step in steps {
-        let mut cursor = Cursor::default();
+        let mut cursor = Cursor::new(step.prompt.largest_point);
         for (&token, row) in step.reply.iter().zip(&mut rows).filter(|_| step.is_sampled) {
             row.fill(FORBIDDEN);
             grammar.allowed(&cursor).for_each(|allowed| row[allowed as usize] = 0.0);
@@ -135,11 +143,10 @@ impl Trainable for Vlm {
 
     fn prepare(&self, turn: &Turn, answer: &Decision) -> Result<Step, Error> {
         let Model { asker, grammar, .. } = &*self.network.model;
-        let mut reply = asker.vocabulary.encode(&format!(
-            "{}{}",
-            asker.chat.before_reply,
-            asker.vocabulary.as_text(&answer.reply)
-        ))?;
+        let example = asker.prompt.example(turn, answer);
+        let (turn, answer) = example.ok_or_else(|| Error::Setting("a step's reply names no action".to_owned()))?;
+        let mut reply =
+            asker.vocabulary.encode(&format!("{}{}", asker.chat.before_reply, asker.vocabulary.as_text(&answer)))?;
         reply.extend(asker.vocabulary.encode(&asker.chat.after_reply)?.first());
         let limit = self.settings.longest_reply();
         if !(2..=limit).contains(&reply.len()) {
@@ -148,14 +155,10 @@ impl Trainable for Vlm {
                 reply.len()
             )));
         }
-        let mut cursor = Cursor::default();
+        let question = self.question(&turn)?;
+        let mut cursor = Cursor::new(question.largest_point);
         reply.iter().for_each(|&token| grammar.advance(&mut cursor, token));
-        Ok(Step {
-            prompt: Prompt::of(&self.question(turn)?),
-            reply,
-            thought_tokens: cursor.thought_tokens,
-            is_sampled: false,
-        })
+        Ok(Step { prompt: Prompt::of(&question), reply, thought_tokens: cursor.thought_tokens, is_sampled: false })
     }
 
     fn sample(&self, turns: &[&Turn], temperature: f32) -> Result<Vec<Sample<Step>>, Error> {

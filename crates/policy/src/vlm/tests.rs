@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use burn::tensor::{Gradients, Tensor};
-use tapwright_agent::{Action, Observation, Screenshot};
+use tapwright_agent::{Action, Observation, Profile, Screenshot};
 use tapwright_screen::{Dump, Size};
 
 use super::*;
@@ -13,11 +13,14 @@ use crate::tensors::{upload, values};
 const MODELS: [&str; 2] = ["smolvlm", "qwen"];
 
 fn load(name: &str, with_adapter: bool) -> Vlm {
+    load_with(name, with_adapter, &Settings { max_thought_tokens: 12, ..Settings::default() })
+}
+
+fn load_with(name: &str, with_adapter: bool, settings: &Settings) -> Vlm {
     let folder = |name: &str| Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/vlm").join(name);
     let adapter = with_adapter.then(|| folder(&format!("{name}-adapter")));
     let files = Source::open(&folder(name), adapter.as_deref(), |_, _, _| {}).unwrap();
-    let settings = Settings { max_thought_tokens: 12, ..Settings::default() };
-    Vlm::load(&files, &settings, Precision::Stored, &Device::flex(), &|_, _| {}).unwrap()
+    Vlm::load(&files, settings, Precision::Stored, &Device::flex(), &|_, _| {}).unwrap()
 }
 
 fn turn(task: &str, rows: usize, chance: u64) -> Turn {
@@ -103,15 +106,41 @@ fn the_reference_is_the_model_without_its_adapter_and_a_new_adapter_changes_noth
     let step = bare.prepare(&turn, &Decision::new("Back.", Action::Back, &turn.observation.dump)).unwrap();
     let score = |network: &Network| values(Vlm::log_probabilities(network, &[&step], 1.0));
     let (without, with) = (score(bare.network()), score(adapted.network()));
-    // This adapter changes the vision tower too, and that part of it is never off.
     bare.network.adapter = adapted.network.adapter.clone();
     assert_ne!(score(bare.network()), without);
     assert_eq!(score(&bare.reference(bare.network().clone())), without);
 
-    adapted.adapt(&Lora { reference: Reference::Start, ..Lora::default() }, "", 0).unwrap();
-    assert_eq!(score(&adapted.reference(adapted.network().clone())), with);
+    // This adapter changes the vision tower too, so the base would be half of it.
+    for reference in [Reference::Start, Reference::Base] {
+        adapted.adapt(&Lora { reference, ..Lora::default() }, "", 0).unwrap();
+        assert_eq!(score(&adapted.reference(adapted.network().clone())), with);
+    }
     bare.adapt(&Lora::default(), "", 0).unwrap();
-    assert_eq!(score(bare.network()), without);
+    assert_eq!((score(bare.network()), bare.kl_reference()), (without, Reference::Base));
+}
+
+#[test]
+fn an_answer_is_learnt_in_the_form_and_the_coordinates_that_the_prompt_asks_for() {
+    let turn = turn("Open row 2", 3, 0);
+    let tap = Action::Tap { element: tapwright_screen::Rect::new(0, 1000, 900, 2000) };
+    let boxed = |numbers| format!("<think>\nSo.\n</think>\n<answer>\ndo(action=\"Tap\", element={numbers})\n</answer>");
+    for (name, profile, expected) in [
+        ("smolvlm", Profile::General, boxed("[0,500,999,999]")),
+        // It sees the picture of 90x200 as 84x196.
+        ("qwen", Profile::General, boxed("[0,98,84,196]")),
+        ("qwen", Profile::MobileRl, boxed("[0,500,999,999]")),
+        ("qwen", Profile::AutoGlm, r#"<think>So.</think><answer>do(action="Tap", element=[500,750])</answer>"#.into()),
+    ] {
+        let model = load_with(name, false, &Settings { profile, ..Settings::default() });
+        let step = model.prepare(&turn, &Decision::new("So.", tap.clone(), &turn.observation.dump)).unwrap();
+        let (grammar, (_, reply)) = (&model.network.model.grammar, step.reply.split_last().unwrap());
+        let mut cursor = grammar::Cursor::new(model.question(&turn).unwrap().largest_point);
+        for &token in reply {
+            assert!(grammar.allowed(&cursor).any(|allowed| allowed == token), "{name} {profile}: {}", cursor.reply());
+            grammar.advance(&mut cursor, token);
+        }
+        assert_eq!((cursor.reply(), grammar.is_complete(&cursor)), (expected, true));
+    }
 }
 
 #[test]

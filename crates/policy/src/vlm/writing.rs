@@ -96,8 +96,9 @@ impl<'a> Writer<'a> {
 }
 
 impl Draft {
-    pub fn new(question: usize, chance: u64) -> Self {
-        let (cursor, dice) = (Cursor::default(), ChaCha8Rng::seed_from_u64(chance));
+    /// `question` is the place of `asked`.
+    pub fn new(question: usize, asked: &Question, chance: u64) -> Self {
+        let (cursor, dice) = (Cursor::new(asked.largest_point), ChaCha8Rng::seed_from_u64(chance));
         Self { question, cursor, tokens: Vec::new(), log_probabilities: Vec::new(), entropy: 0.0, dice }
     }
 

@@ -52,6 +52,9 @@ impl Seeds {
 }
 
 impl Split {
+    /// Every split.
+    pub const ALL: &[Self] = &[Self::Instance, Self::Template, Self::App];
+
     /// Its templates, without the dead ends.
     pub fn templates(self) -> Vec<Template> {
         Template::all().filter(|template| template.split() == self && !template.is_dead_end()).collect()
@@ -79,7 +82,7 @@ impl FromStr for Split {
     type Err = UnknownSplit;
 
     fn from_str(name: &str) -> Result<Self, UnknownSplit> {
-        let mut splits = [Self::Instance, Self::Template, Self::App].into_iter();
+        let mut splits = Self::ALL.iter().copied();
         splits.find(|split| split.to_string() == name).ok_or_else(|| UnknownSplit(name.to_owned()))
     }
 }

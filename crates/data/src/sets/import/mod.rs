@@ -175,15 +175,23 @@ fn copy(episode: &Member) -> Result<Converted, Damage> {
     Ok(Converted { name, part: episode.part, steps, bytes: episode.bytes()? })
 }
 
+impl Origin {
+    /// The names that `FromStr` reads.
+    #[doc(hidden)]
+    pub const NAMES: [(&str, Self); 4] = [
+        ("androidcontrol", Self::AndroidControl),
+        ("mobilerl", Self::Traces),
+        ("androidlab", Self::Traces),
+        ("page", Self::Page),
+    ];
+}
+
 impl FromStr for Origin {
     type Err = &'static str;
 
     fn from_str(name: &str) -> Result<Self, Self::Err> {
-        match name.to_lowercase().replace(['-', '_'], "").as_str() {
-            "androidcontrol" => Ok(Self::AndroidControl),
-            "mobilerl" | "androidlab" => Ok(Self::Traces),
-            "page" => Ok(Self::Page),
-            _ => Err("give androidcontrol, mobilerl, androidlab or page"),
-        }
+        let name = name.to_lowercase().replace(['-', '_'], "");
+        let found = Self::NAMES.into_iter().find(|(known, _)| *known == name);
+        found.map(|(_, origin)| origin).ok_or("give androidcontrol, mobilerl, androidlab or page")
     }
 }

@@ -8,11 +8,12 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer};
 use serde_json::{Value, json};
 
-use super::{ModelFiles, damaged, json, missing, typed};
+use super::{ModelFiles, damaged, json, missing, problem, typed};
 use crate::Error;
 
 pub const FILE: &str = "config.json";
 const PROCESSOR: &str = "preprocessor_config.json";
+const NESTED_PROCESSOR: &str = "processor_config.json";
 /// No model has more layers, or a wider one. A product of two such sizes cannot overflow.
 const LARGEST_SIZE: usize = 1 << 20;
 
@@ -20,6 +21,8 @@ pub struct Config {
     pub language: Language,
     pub vision: Vision,
     pub pictures: Pictures,
+    /// The token that stands for a row of a picture, if the file says.
+    pub image_token: Option<u64>,
     pub is_bf16: bool,
     pub is_f32: bool,
 }
@@ -106,19 +109,32 @@ impl Config {
         };
         check_sizes(&language, &vision)?;
 
-        let nested = json::<Value>(files, "processor_config.json")?.map(|mut it| it["image_processor"].take());
-        let processor = match nested.filter(Value::is_object) {
-            Some(processor) => processor,
-            None => json(files, PROCESSOR)?.ok_or_else(|| missing(PROCESSOR))?,
+        let around: Value = json(files, NESTED_PROCESSOR)?.unwrap_or_default();
+        let (file, processor) = match &around["image_processor"] {
+            nested @ Value::Object(_) => (NESTED_PROCESSOR, nested.clone()),
+            _ => (PROCESSOR, json(files, PROCESSOR)?.ok_or_else(|| missing(PROCESSOR))?),
         };
+        check_processor(file, &processor, &around, &vision)?;
         let older = json!({ "longest_edge": processor["max_pixels"], "shortest_edge": processor["min_pixels"] });
-        let pictures: Pictures = layered(PROCESSOR, pictures, &[&processor, &processor["size"], &older])?;
+        let pictures: Pictures = layered(file, pictures, &[&processor, &processor["size"], &older])?;
         if ![1, 2, 3].contains(&pictures.resample) {
             return Err(Error::Unsupported(format!("a model whose pictures take filter {}", pictures.resample)));
         }
         let kind = [&all, text].into_iter().find_map(|it| it["dtype"].as_str().or(it["torch_dtype"].as_str()));
-        Ok(Self { language, vision, pictures, is_bf16: kind == Some("bfloat16"), is_f32: kind == Some("float32") })
+        let image_token = all["image_token_id"].as_u64();
+        Ok(Self {
+            language,
+            vision,
+            pictures,
+            image_token,
+            is_bf16: kind == Some("bfloat16"),
+            is_f32: kind == Some("float32"),
+        })
     }
+}
+
+pub fn is_qwen(files: &dyn ModelFiles) -> Result<bool, Error> {
+    Ok(json::<Value>(files, FILE)?.is_some_and(|all| all["model_type"] == "qwen2_5_vl"))
 }
 
 /// Whether the model is a Qwen2.5-VL, and not a SmolVLM. Any other is refused.
@@ -166,6 +182,51 @@ fn check_sizes(language: &Language, vision: &Vision) -> Result<(), Error> {
         }
     };
     if language_fits && vision_fits { Ok(()) } else { Err(damaged(FILE, "its sizes do not fit each other")) }
+}
+
+/// Another model's processor would load, and show the model pictures that it was not trained on.
+fn check_processor(file: &str, processor: &Value, around: &Value, vision: &Vision) -> Result<(), Error> {
+    let (families, sizes): (&[_], _) = match vision {
+        Vision::SmolVlm(it) => (
+            &["Idefics3", "SmolVLM"],
+            vec![
+                (file, "max_image_size", &processor["max_image_size"]["longest_edge"], it.image_size),
+                (
+                    NESTED_PROCESSOR,
+                    "image_seq_len",
+                    &around["image_seq_len"],
+                    (it.image_size / it.patch_size / it.scale_factor).pow(2),
+                ),
+            ],
+        ),
+        Vision::Qwen(it) => (
+            &["Qwen2"],
+            vec![
+                (file, "patch_size", &processor["patch_size"], it.patch_size),
+                (file, "merge_size", &processor["merge_size"], it.spatial_merge_size),
+                (file, "temporal_patch_size", &processor["temporal_patch_size"], it.temporal_patch_size),
+            ],
+        ),
+    };
+    let kind = processor["image_processor_type"].as_str();
+    if let Some(kind) = kind.filter(|kind| !families.iter().any(|family| kind.starts_with(family))) {
+        return Err(problem(file, format_args!("is another model's: {kind} does not go with {FILE}")));
+    }
+    if let Some((file, key, given, own)) =
+        sizes.into_iter().find(|(.., given, own)| !given.is_null() && **given != *own)
+    {
+        return Err(problem(file, format_args!("is another model's: its {key} is {given}, and {FILE} needs {own}")));
+    }
+    let is_off = |key: &&str| processor[key] == false;
+    let has_other_scale = processor["rescale_factor"].as_f64().is_some_and(|it| (255.0 * it - 1.0).abs() > 1e-6);
+    match ["do_resize", "do_rescale", "do_normalize"]
+        .into_iter()
+        .find(is_off)
+        .or(has_other_scale.then_some("rescale_factor"))
+    {
+        Some(key) => Err(Error::Unsupported(format!("a processor with {key} = {}", processor[key]))),
+        None => Ok(()),
+    }
 }
 
 /// Of the language model, the vision tower and the picture processor.

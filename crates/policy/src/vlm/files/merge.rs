@@ -11,10 +11,10 @@ use super::peft::{self, Peft};
 use super::tensors::{INDEX, WHOLE};
 use super::{ModelFiles, Stored, Tensors, json, problem, read};
 use crate::Error;
-use crate::vlm::{memory, settings};
+use crate::vlm::{Settings, memory, settings};
 
-/// What `transformers` reads beside the weights and the configuration, and what Tapwright does.
-const COPIED: [&str; 13] = [
+/// What `transformers` reads beside the weights and the configuration.
+const COPIED: [&str; 12] = [
     "added_tokens.json",
     "chat_template.jinja",
     "chat_template.json",
@@ -27,7 +27,6 @@ const COPIED: [&str; 13] = [
     "tokenizer_config.json",
     "video_preprocessor_config.json",
     "vocab.json",
-    settings::FILE,
 ];
 
 /// Writes a whole model into the folder `out`, shard by shard. Its weights keep their type unless `as_f32` is set.
@@ -42,6 +41,8 @@ pub fn merge(
     Config::read(files)?;
     let adapter =
         Peft::read(files)?.ok_or_else(|| problem(peft::CONFIG, "is missing, so there is nothing to merge"))?;
+    // Without its adapter, the model could otherwise be taken for an untuned one.
+    let asked_with = Settings::of(files)?.resolved(files)?.to_file();
     let shards = Tensors::shards(files)?;
     let largest = shards.iter().filter_map(|shard| files.size(shard)).max().unwrap_or(0);
     memory::check(largest * if as_f32 { 3 } else { 2 }, "")?;
@@ -73,6 +74,7 @@ pub fn merge(
     for (name, size) in COPIED.iter().filter_map(|name| Some((name, files.size(name)?))) {
         write(name, &read(files, name, 0..size)?)?;
     }
+    write(settings::FILE, &asked_with)?;
     if let Some(mut index) = json::<Value>(files, INDEX)?.filter(|_| !shards.contains(WHOLE)) {
         index["metadata"] = serde_json::json!({ "total_size": bytes });
         write(INDEX, format!("{index:#}").as_bytes())?;
@@ -83,6 +85,24 @@ pub fn merge(
         state_f32(&mut config);
     }
     write(config::FILE, format!("{config:#}").as_bytes())
+}
+
+/// How far weights in the model's own type would be from the merged ones, as a share of the adapter's change.
+#[doc(hidden)]
+pub fn rounding_loss(files: &dyn ModelFiles) -> Result<f64, Error> {
+    let Some(adapter) = Peft::read(files)? else { return Ok(0.0) };
+    let tensors = Tensors::open(files, Tensors::shards(files)?)?;
+    adapter.check(&tensors)?;
+    let squares =
+        |one: &[f32], other: &[f32]| one.iter().zip(other).map(|(a, b)| f64::from(a - b).powi(2)).sum::<f64>();
+    let (mut lost, mut change) = (0.0, 0.0);
+    for layer in adapter.pairs.keys() {
+        let stored = tensors.read(&format!("{layer}.weight"))?;
+        let merged = adapter.merged(layer, &stored).unwrap_or_default();
+        change += squares(&merged, &stored.floats());
+        lost += squares(&merged, &Stored::of(&merged, stored.shape, stored.kind).floats());
+    }
+    Ok(if change > 0.0 { (lost / change).sqrt() } else { 0.0 })
 }
 
 fn state_f32(config: &mut Value) {

@@ -8,6 +8,7 @@ mod merge;
 pub mod peft;
 #[cfg(feature = "native")]
 mod source;
+mod targets;
 mod tensors;
 
 use std::fmt::Display;
@@ -15,7 +16,7 @@ use std::io;
 use std::ops::Range;
 
 #[cfg(feature = "native")]
-pub use merge::merge;
+pub use merge::{merge, rounding_loss};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 #[cfg(feature = "native")]

@@ -59,6 +59,11 @@ impl Peft {
         {
             return Err(Error::Unsupported(format!("an adapter with {what} = {}", config[what])));
         }
+        // These change the model's own weights too, each time that PEFT loads the adapter.
+        let start = config["init_lora_weights"].as_str().unwrap_or_default();
+        if ["pissa", "olora", "corda", "loftq"].iter().any(|kind| start.to_lowercase().starts_with(kind)) {
+            return Err(Error::Unsupported(format!("an adapter with init_lora_weights = {start:?}")));
+        }
         let Lora { r: rank, lora_alpha, use_rslora } = typed(CONFIG, &config)?;
         let scale = lora_alpha / if use_rslora { (rank.get() as f32).sqrt() } else { rank.get() as f32 };
 
@@ -90,7 +95,7 @@ impl Peft {
                 return Err(problem(WEIGHTS, format_args!("does not fit this model at {layer}; it is for {base}")));
             }
         }
-        Ok(())
+        super::targets::check(self, weights)
     }
 
     /// The weights of `layer` with the adapter's change, as 32-bit floats; `None` if it has none for that layer.

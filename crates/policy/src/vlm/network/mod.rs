@@ -28,7 +28,7 @@ pub use cache::Cache;
 pub use language::Language;
 pub use loader::Loader;
 use rotary::Position;
-use tapwright_agent::Screenshot;
+use tapwright_agent::{PatchGrid, Screenshot};
 use tapwright_screen::Size;
 #[cfg(feature = "native")]
 pub use {adapter::LoraPair, language::Pass};
@@ -49,6 +49,11 @@ pub trait Vision: Send + Sync {
 
     /// The longer side of the largest screenshot that it makes use of.
     fn picture_side(&self) -> u32;
+
+    /// How it resizes a picture, if it sees one as a whole and near its own shape.
+    fn patch_grid(&self) -> Option<PatchGrid> {
+        None
+    }
 
     /// What takes the place of the template's placeholder for a picture of this size.
     fn expansion(&self, size: Size) -> String;

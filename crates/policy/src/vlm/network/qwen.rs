@@ -3,7 +3,7 @@
 
 use burn::tensor::activation::gelu;
 use burn::tensor::{Device, Tensor};
-use tapwright_agent::Screenshot;
+use tapwright_agent::{PatchGrid, Screenshot};
 use tapwright_screen::Size;
 
 use super::block::Block;
@@ -22,7 +22,7 @@ const EPSILON: f32 = 1e-6;
 pub struct Tower {
     config: QwenVision,
     pictures: Pictures,
-    max_pixels: u32,
+    grid: PatchGrid,
     patch_embedding: Linear,
     rotary: Rotary,
     blocks: Vec<Block>,
@@ -67,7 +67,11 @@ impl Tower {
                 loader.linear(&name("merger.mlp.0"), [joined; 2])?,
                 loader.linear(&name("merger.mlp.2"), [out, joined])?,
             ],
-            max_pixels: max_pixels.min(pictures.longest_edge),
+            grid: PatchGrid {
+                side: (config.patch_size * config.spatial_merge_size) as u32,
+                min_pixels: pictures.shortest_edge,
+                max_pixels: max_pixels.min(pictures.longest_edge),
+            },
             device: loader.device.clone(),
             config,
             pictures,
@@ -76,20 +80,13 @@ impl Tower {
 
     /// The side of the square of pixels that becomes one token.
     fn token_side(&self) -> usize {
-        self.config.patch_size * self.config.spatial_merge_size
+        self.grid.side as usize
     }
 
-    /// The rows and columns of tokens that keep a picture's shape best, within the bounds on its pixels.
+    /// The rows and columns of a picture's tokens.
     fn tokens(&self, size: Size) -> [usize; 2] {
-        let (sides, unit) = ([size.height, size.width].map(f64::from), self.token_side() as f64);
-        let (most, least) = (f64::from(self.max_pixels), f64::from(self.pictures.shortest_edge.min(self.max_pixels)));
-        let (nearest, area) = (sides.map(|side| (side / unit).round_ties_even()), sides[0] * sides[1]);
-        let tokens = match nearest[0] * nearest[1] * unit * unit {
-            pixels if pixels > most => sides.map(|side| (side / (area / most).sqrt() / unit).floor()),
-            pixels if pixels < least => sides.map(|side| (side * (least / area).sqrt() / unit).ceil()),
-            _ => nearest,
-        };
-        tokens.map(|count| (count as usize).max(1))
+        let Size { width, height } = self.grid.resized(size);
+        [height, width].map(|side| side as usize / self.token_side())
     }
 }
 
@@ -100,7 +97,11 @@ impl Vision for Tower {
 
     /// Enough for a screen four times as long as it is wide.
     fn picture_side(&self) -> u32 {
-        (2 * self.max_pixels.isqrt()).max(self.token_side() as u32)
+        (2 * self.grid.max_pixels.isqrt()).max(self.grid.side)
+    }
+
+    fn patch_grid(&self) -> Option<PatchGrid> {
+        Some(self.grid)
     }
 
     fn expansion(&self, size: Size) -> String {
@@ -113,8 +114,8 @@ impl Vision for Tower {
 
     fn patches(&self, picture: &Screenshot) -> Vec<f32> {
         let QwenVision { patch_size: side, spatial_merge_size: merge, temporal_patch_size: frames, .. } = self.config;
-        let [height, width] = self.tokens(picture.size()).map(|count| (count * self.token_side()) as u32);
-        let (size, patching) = (Size { width, height }, Patching { pictures: &self.pictures, side, merge, frames });
+        let (size, patching) =
+            (self.grid.resized(picture.size()), Patching { pictures: &self.pictures, side, merge, frames });
         patching.cut(&resize(picture, size, self.pictures.resample), [0, 0], size)
     }
 

@@ -38,6 +38,8 @@ pub struct Question {
     pub pictures: Vec<Screenshot>,
     /// What it leaves out.
     pub warnings: Vec<String>,
+    /// The largest x and y of a reply.
+    pub largest_point: [u32; 2],
     /// The same for questions that are the same.
     pub fingerprint: u64,
 }
@@ -48,6 +50,7 @@ impl Asker {
         let mut prompt = Prompt::default();
         (prompt.profile, prompt.system, prompt.text_only) =
             (settings.profile, settings.system_prompt.clone(), settings.text_only);
+        prompt.coordinates = settings.coordinates;
         // The model's own scaling is the only one.
         prompt.max_pixels = Some(u32::MAX);
         let room = context.checked_sub(settings.longest_reply());
@@ -81,8 +84,9 @@ impl Asker {
         let (messages, warnings, tokens) = self.messages(turn, vision)?;
         let pictures: Vec<_> = pictures(&messages).cloned().collect();
         let mut hasher = DefaultHasher::new();
+        let largest_point = self.prompt.largest_point(&turn.observation);
         (&tokens, Vec::from_iter(pictures.iter().map(Screenshot::rgb))).hash(&mut hasher);
-        Ok(Question { tokens, pictures, warnings, fingerprint: hasher.finish() })
+        Ok(Question { tokens, pictures, warnings, largest_point, fingerprint: hasher.finish() })
     }
 
     fn tokens(&self, messages: &[Message], vision: &dyn Vision) -> Result<Vec<u32>, Error> {
