@@ -1,5 +1,7 @@
 //! The system prompts, and the remarks that join a screen when something is amiss.
 
+use tapwright_screen::Flag;
+
 use super::text::one_line;
 use super::{Profile, Prompt};
 use crate::reply::space::Space;
@@ -107,7 +109,12 @@ pub fn remarks(prompt: &Prompt, turn: &Turn, space: Space, shows_elements: bool)
     if !prompt.text_only && turn.observation.screenshot.is_none() {
         remarks += "\nThere is no screenshot of this screen.";
     }
-    if shows_elements && turn.observation.dump.elements().is_empty() {
+    let elements = if shows_elements { turn.observation.dump.elements() } else { Vec::new() };
+    // MobileRL's tree has no such word.
+    if prompt.profile != Profile::MobileRl && elements.iter().any(|element| element.flags.has(Flag::Covered)) {
+        remarks += "\nNo touch reaches an element that is covered. First close what lies on top, or scroll.";
+    }
+    if shows_elements && elements.is_empty() {
         remarks += match turn.observation.screenshot.is_some() && !prompt.text_only {
             true => "\nThe elements of this screen could not be read. Go by the screenshot.",
             false => "\nThe elements of this screen could not be read. Wait, or go back.",

@@ -108,6 +108,19 @@ fn a_box_that_is_copied_from_the_prompt_is_its_element() {
 }
 
 #[test]
+fn a_list_in_pixels_leaves_a_toast_alone_and_explains_covered() {
+    let xml = r#"<hierarchy><node bounds="[0,0][1080,2400]">
+        <node text="Row" clickable="true" bounds="[7,1680][1073,1881]"/>
+        <node text="Sheet" clickable="true" bounds="[0,1200][1080,2400]"/>
+    </node><node class="android.widget.Toast" text="Saved [2]" bounds="[0,0][0,0]"/></hierarchy>"#;
+    let turn = Turn::new("Open it", Observation::new(Dump::parse(xml).unwrap(), None));
+    let shown = text(&prompt(Profile::General, ScreenPixels), &turn);
+    assert_eq!(numbers_beside("Row", &shown), "[7,1680,1073,1881]");
+    assert!(shown.contains("\nToast: Saved [2]\n") && shown.contains("an element that is covered"), "{shown}");
+    assert!(!text(&Prompt::default(), &Turn::new("Open it", observation())).contains("covered"));
+}
+
+#[test]
 fn a_box_that_mobilerl_s_tree_leaves_in_pixels_is_its_element_too() {
     let node = r#"class="a.View" bounds="[100,1200][700,1400]""#;
     let xml = format!(
