@@ -396,6 +396,13 @@ fn other_json_is_no_dump() {
 }
 
 #[test]
+fn many_false_starts_take_one_pass() {
+    // A pass for each would take hours.
+    let blanks = " ".repeat(500_000);
+    assert!(refusal(&format!("{blanks}{}{blanks}.", "{a b".repeat(10_000))).contains("not an Android UI dump"));
+}
+
+#[test]
 fn depth_is_limited_as_for_xml_and_needs_no_stack() {
     let nested = |levels: usize| {
         r#"{"attributes":{"bounds":"[0,0][9,9]","text":"a"},"children":["#.repeat(levels) + &"]}".repeat(levels)

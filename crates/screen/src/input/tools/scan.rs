@@ -47,7 +47,7 @@ pub(super) fn last_hierarchy(text: &str, layers: usize, peeled: usize) -> Option
     let mut scan = Scan { layers, last: None, count: 0 };
     // A fault that came before anything showed the value to be a hierarchy.
     let mut early_fault = None;
-    let mut from = 0;
+    let (first, mut from) = (text.len() - text.trim_start().len(), 0);
     while let Some(start) = next_start(text, from) {
         let mut literal = Literal::default();
         let is_prompt = text[start..].starts_with(prompt::ELEMENT);
@@ -66,7 +66,7 @@ pub(super) fn last_hierarchy(text: &str, layers: usize, peeled: usize) -> Option
                     from = prompt::end_of_list(text, from);
                 }
             }
-            Err(_) if before.trim().is_empty() && after.trim().is_empty() && scan.last.is_none() => {
+            Err(_) if start == first && after.trim_start().is_empty() => {
                 let found = "JSON that is cut off before any node".to_owned();
                 return Some(Err(Error::NotADump { found, advice: "copy all of it" }));
             }
