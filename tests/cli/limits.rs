@@ -73,3 +73,17 @@ fn every_kind_of_file_is_refused_past_its_limit() {
         finish(capped.spawn().unwrap(), b"").expect(1, &[words]);
     }
 }
+
+#[test]
+fn counting_tokens_does_not_hold_them_all() {
+    let folder = TempDir::new().unwrap();
+    let node = format!(r#"<node resource-id="{}" bounds="[0,0][9,9]"/>"#, "a ".repeat(500));
+    fs::write(folder.path().join("long.xml"), format!("<hierarchy>{}</hierarchy>", node.repeat(8000))).unwrap();
+    let words = r#"{"pre_tokenizer": {"type": "WhitespaceSplit"}, "model": {"type": "WordLevel", "vocab": {"?": 0}, "unk_token": "?"}}"#;
+    fs::write(folder.path().join("words.json"), words).unwrap();
+    let mut capped = Command::new("sh");
+    let line = "ulimit -v 1000000; exec \"$0\" prune long.xml --tokenizer words.json";
+    capped.args(["-c", line, env!("CARGO_BIN_EXE_tapwright")]).current_dir(folder.path());
+    capped.env("RAYON_NUM_THREADS", "2").stdin(Stdio::piped()).stderr(Stdio::piped());
+    finish(capped.spawn().unwrap(), b"").expect(0, &["tokens: 4016001 -> 0"]);
+}

@@ -27,6 +27,32 @@ fn a_tokenizer_file_gives_exact_counts_whatever_its_length_limit() {
 }
 
 #[test]
+fn a_long_dump_has_the_tokens_of_its_whole_text() {
+    let texts = ["1".repeat(150_001), "ab".repeat(70_001), " ".repeat(70_001), "番茄 a1".repeat(20_000)];
+    let nodes = (0..3000).map(|row| "ab 1".repeat(row % 7)).chain(texts);
+    let nodes: String = nodes.map(|text| format!(r#"<node text="{text}" bounds="[0,0][9,9]"/>"#)).collect();
+    let xml = format!("<hierarchy>{nodes}</hierarchy>");
+
+    let vocab = json!({"?": 0, "a": 1, "b": 2, "1": 3, "▁": 4, "ab": 5, "abab": 6, "11": 7, "▁▁": 8, "▁ab": 9});
+    let merges = ["a b", "ab ab", "1 1", "▁ ▁", "▁ ab"];
+    let bpe = json!({"type": "BPE", "vocab": vocab, "merges": merges, "unk_token": "?"});
+    // No split into words, and a mark before the text; digits in threes; one token for a word of any length.
+    for tokenizer in [
+        json!({"pre_tokenizer": {"type": "Metaspace", "replacement": "▁", "split": false}, "model": bpe}),
+        json!({"pre_tokenizer": {"type": "Split", "pattern": {"Regex": r"\d{1,3}|\s+"}, "behavior": "Isolated", "invert": false}, "model": bpe}),
+        json!({"pre_tokenizer": {"type": "WhitespaceSplit"}, "model": {"type": "WordLevel", "vocab": {"?": 0}, "unk_token": "?"}}),
+    ] {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        fs::write(&file, tokenizer.to_string()).unwrap();
+        let whole = tokenizers::Tokenizer::from_file(&file).unwrap();
+        let count = |text: &str| whole.encode_fast(text, false).unwrap().len();
+        let run = tapwright_in(&repository(), &["prune", "--tokenizer", file.path().to_str().unwrap()], xml.as_bytes());
+        let expected = format!("tokens: {} -> {} ", count(&xml), count(&run.stdout));
+        run.expect(0, &[&expected]);
+    }
+}
+
+#[test]
 fn a_bad_tokenizer_is_named() {
     tapwright(&["prune", "clean.xml", "--tokenizer", "clean.xml"]).expect(1, &["cannot read the tokenizer clean.xml"]);
 }
