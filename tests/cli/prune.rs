@@ -179,3 +179,73 @@ fn several_results_are_named_and_in_order() {
     let file = |line| serde_json::from_str::<Value>(line).unwrap()["file"].as_str().unwrap()[2..].to_owned();
     assert_eq!(run.stdout.lines().map(file).collect::<Vec<_>>(), names);
 }
+
+#[test]
+fn a_folder_search_finds_the_hierarchies_of_other_tools() {
+    let out = TempDir::new().unwrap();
+    let args = ["prune", "../tools", "--format", "compact", "--out", out.path().to_str().unwrap()];
+    tapwright(&args).expect(0, &["pruned 7 dump(s)"]);
+    let read = |name: &str| fs::read_to_string(out.path().join(format!("{name}.compact.txt"))).unwrap();
+    assert!(read("twin").contains("Light & shade"));
+    assert_eq!(["maestro", "droidbot", "droidrun", "harmony"].map(read), ["twin"; 4].map(read));
+}
+
+#[test]
+fn out_replaces_its_own_results_and_nothing_else() {
+    let folder = folder(&[("in/edited.xml", "clean.xml"), ("in/own.xml", "clean.xml")]);
+    let path = |name: &str| folder.path().join(name);
+    let read = |name: &str| fs::read_to_string(path(&format!("out/{name}.paper.txt"))).unwrap();
+    let prune = |flags: &[&str]| tapwright_in(folder.path(), &[&["prune", "in", "--out", "out"], flags].concat(), b"");
+    prune(&[]).expect(0, &[]);
+
+    // An edit that keeps the length and the time.
+    let edited = PAPER.replace("Seed", "Weed");
+    let time = fs::metadata(path("out/edited.paper.txt")).unwrap().modified().unwrap();
+    fs::write(path("out/edited.paper.txt"), &edited).unwrap();
+    fs::File::options().write(true).open(path("out/edited.paper.txt")).unwrap().set_modified(time).unwrap();
+    fs::write(path("out/notes.paper.txt"), "mine").unwrap();
+    // A copy, or the result of an earlier release.
+    fs::write(path("out/same.paper.txt"), PAPER).unwrap();
+    for (name, source) in [("own", "bounds-negative.xml"), ("notes", "clean.xml"), ("same", "clean.xml")] {
+        fs::write(path(&format!("in/{name}.xml")), fs::read(quirks().join(source)).unwrap()).unwrap();
+    }
+    prune(&["--remain-nodes"])
+        .expect(1, &["edited.paper.txt exists", "notes.paper.txt exists", "--overwrite", "2 of 4"]);
+    assert_eq!([read("edited"), read("notes"), read("same")], [&edited, "mine", PAPER]);
+    assert!(read("own").contains("Half shown"));
+
+    prune(&["--overwrite"]).expect(0, &[]);
+    assert_eq!([read("edited"), read("notes")], [PAPER; 2]);
+    assert!(!read("own").contains("Half shown"));
+    prune(&["--remain-nodes"]).expect(0, &[]);
+    assert_eq!(fs::read_dir(path("out")).unwrap().count(), 4);
+    tapwright(&["prune", "clean.xml", "--overwrite"]).expect(2, &["--out"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_result_is_written_whole_or_not_at_all() {
+    let folder = folder(&[("a.xml", "clean.xml"), ("b.xml", "clean.xml")]);
+    tapwright_in(folder.path(), &["prune", "a.xml", "--out", "out"], b"").expect(0, &[]);
+    let long = fs::read_to_string(quirks().join("clean.xml")).unwrap().replace("Seed list", &"seed ".repeat(2000));
+    for name in ["a.xml", "b.xml"] {
+        fs::write(folder.path().join(name), &long).unwrap();
+    }
+    // A limit on the size of files fails a write as a full disk does.
+    let line = "trap '' XFSZ; ulimit -f 1; exec \"$0\" prune a.xml b.xml --out out";
+    let mut limited = std::process::Command::new("sh");
+    let output = limited.args(["-c", line, env!("CARGO_BIN_EXE_tapwright")]).current_dir(&folder).output().unwrap();
+    assert_eq!(output.status.code(), Some(1));
+    assert_eq!(String::from_utf8_lossy(&output.stderr).matches("cannot write").count(), 2);
+    assert_eq!(fs::read_to_string(folder.path().join("out/a.paper.txt")).unwrap(), PAPER);
+    assert_eq!(fs::read_dir(folder.path().join("out")).unwrap().count(), 1);
+}
+
+#[test]
+fn files_of_one_name_are_numbered_in_order() {
+    let folder = folder(&[("a.xml", "clean.xml"), ("a.3.xml", "bounds-negative.xml")]);
+    let args = ["prune", "a.3.xml", "a.xml", "a.xml", "a.xml", "--remain-nodes", "--out", "out"];
+    tapwright_in(folder.path(), &args, b"").expect(0, &["pruned 4"]);
+    let is_clean = |name| fs::read_to_string(folder.path().join(format!("out/{name}.paper.txt"))).unwrap() == PAPER;
+    assert_eq!(["a", "a.2", "a.3", "a.4"].map(is_clean), [true, true, false, true]);
+}

@@ -10,7 +10,7 @@ use walkdir::WalkDir;
 use crate::files::read_if_small;
 
 const DUMP_EXTENSIONS: [&str; 2] = ["xml", "uix"];
-/// Saved terminal text and WebDriver replies have these, but so do notes and metadata.
+/// Saved terminal text, WebDriver replies and other tools' hierarchies have these, but so do notes and metadata.
 const OTHER_EXTENSIONS: [&str; 3] = ["txt", "log", "json"];
 
 /// Reads the dump at `path`, or on standard input for `-`. Errors name the path; the caller reports the warnings.

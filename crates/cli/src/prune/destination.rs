@@ -1,13 +1,15 @@
 //! The files that `--out` writes.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use tapwright_screen::Format;
 
+use super::stamp;
+use crate::files;
 use crate::input::Source;
 
 const JSON_START: &[u8; 19] = br#"{"screen":{"width":"#;
@@ -20,11 +22,13 @@ pub fn plan(folder: &Path, sources: &[Source], format: Format) -> Result<Vec<Pat
     let folder = make().with_context(|| format!("cannot make the folder {}", folder.display()))?;
     let extension = if format == Format::Json { "json".to_owned() } else { format!("{format}.txt") };
     let mut taken: HashSet<PathBuf> = sources.iter().filter_map(|source| source.path.canonicalize().ok()).collect();
+    // For each name, the last number that it was given.
+    let mut numbers: HashMap<PathBuf, usize> = HashMap::new();
     let free_path = |source: &Source| {
         let mut path = folder.join(source.relative.with_extension(&extension));
-        let mut number = 1;
+        let number = numbers.entry(path.clone()).or_insert(1);
         while !taken.insert(path.clone()) {
-            number += 1;
+            *number += 1;
             path = folder.join(source.relative.with_extension(format!("{number}.{extension}")));
         }
         path
@@ -40,7 +44,23 @@ pub fn is_result(path: &Path) -> bool {
         || (File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok() && start == *JSON_START)
 }
 
-pub fn write(path: &Path, text: &str) -> Result<()> {
-    let write = || path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(path, text));
-    write().with_context(|| format!("cannot write {}", path.display()))
+/// Writes the whole file or none of it. Only an untouched result is replaced, unless `may_overwrite`.
+pub fn write(path: &Path, text: &str, may_overwrite: bool) -> Result<()> {
+    files::prepare(path, true)?;
+    let old = path.symlink_metadata().ok();
+    let old_file = old.as_ref().filter(|old| old.is_file());
+    let is_same = old_file.is_some_and(|old| old.len() == text.len() as u64)
+        && fs::read(path).is_ok_and(|content| content == text.as_bytes());
+    if !is_same {
+        ensure!(
+            may_overwrite || old.is_none() || (old_file.is_some() && stamp::is_intact(path).unwrap_or(false)),
+            "{} exists and is not as `prune` left it; add --overwrite to replace it, or choose another folder",
+            path.display()
+        );
+        files::store(path, text.as_bytes(), old.is_some())?;
+    }
+    // Some file systems keep neither times nor permissions, and the result is whole without them.
+    let _ = stamp::apply(path, text);
+    let _ = old_file.map(|old| fs::set_permissions(path, old.permissions()));
+    Ok(())
 }

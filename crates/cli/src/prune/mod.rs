@@ -2,6 +2,7 @@
 
 mod destination;
 mod figures;
+mod stamp;
 
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
@@ -27,7 +28,7 @@ const BATCH: usize = 256;
     after_help = "Examples:\n  adb exec-out uiautomator dump /dev/tty | tapwright prune --format compact\n  tapwright prune --phone adb --format compact"
 )]
 pub struct Args {
-    /// Dumps, or folders of them; `-` or nothing reads standard input
+    /// Dumps or other tools' hierarchies, or folders of them; `-` or nothing reads standard input
     #[arg(value_name = "FILE|DIR|-")]
     inputs: Vec<PathBuf>,
     /// Prune what this phone shows now: `adb` (the only one, or that of ANDROID_SERIAL) or `adb:SERIAL`
@@ -55,6 +56,9 @@ pub struct Args {
     /// Write one file for each dump into this folder, instead of printing
     #[arg(long, short, value_name = "DIR")]
     out: Option<PathBuf>,
+    /// Let --out replace files that it did not write, and results that were edited since
+    #[arg(long, requires = "out")]
+    overwrite: bool,
 }
 
 fn format_parser() -> impl TypedValueParser<Value = Format> {
@@ -133,7 +137,7 @@ fn prune(dump: &Dump, target: Option<&Path>, args: &Args, tokens: Option<&TokenC
         None
     };
     if let Some(target) = target {
-        destination::write(target, &std::mem::take(&mut text))?;
+        destination::write(target, &std::mem::take(&mut text), args.overwrite)?;
     }
     Ok(Pruned { text, warnings: dump.warnings().to_vec(), figures })
 }
