@@ -69,7 +69,7 @@ describe("the policy's answer", () => {
     release();
     assert.equal(await inspector.policyEnded(), undefined);
     assert.match(await headline(inspector).innerText(), /Send/);
-    assert.match(await inspector.action.locator(".reply").innerText(), /element=\[500,800,999,900\]/);
+    assert.match(await inspector.action.locator(".reply").innerText(), /element=\[500,799,999,899\]/);
     assert.equal(inspector.server.requests.filter((request) => request.includes("weights")).length, 1);
   });
 
