@@ -43,7 +43,7 @@ fn a_checkpoint_is_known_by_its_weights_and_not_by_its_folder() {
     let line =
         |policy: &str, count: u8| format!("eval --split app --max-steps 3 --json --policy {policy} --episodes {count}");
     lab.run(&format!("{} --out saved", line("a/run", 2))).expect(0, &[]);
-    check_refused(&lab, &[(format!("{} --out saved --resume", line("b/run", 4)), "another set of weights")]);
+    check_refused(&lab, &[(format!("{} --out saved --resume", line("b/run", 4)), "other weights")]);
 
     let first = contents(&lab.path("saved"));
     let longer = lab.run(&format!("{} --out saved --resume", line("renamed", 4))).expect(0, &[]).stdout;
@@ -70,7 +70,7 @@ fn a_pretrained_model_is_known_by_all_of_its_weights_its_adapter_and_its_setting
     check_refused(
         &lab,
         &[
-            (line("qwen"), "another set of weights"),
+            (line("qwen"), "other weights"),
             (line("moved --adapter adapter"), "another adapter"),
             (line("moved --int8"), "another --int8 (then unset, now set)"),
             (line("moved --text-only"), "another --text-only"),

@@ -1,4 +1,4 @@
-//! Files of every stored format, as the first release wrote them. Every later release must open them whole.
+//! Files of every stored format, as each release wrote them. Every later release must open them whole.
 //!
 //! Never change a file in `tests/stored/1` to make a test pass. A new format version gets a folder of its own.
 
@@ -20,14 +20,20 @@ use crate::support::{repository, tapwright_in};
 use crate::train::metrics;
 
 fn stored(name: &str) -> PathBuf {
-    repository().join("tests/stored/1").join(name)
+    stored_by(1, name)
+}
+
+fn stored_by(release: u8, name: &str) -> PathBuf {
+    repository().join(format!("tests/stored/{release}/{name}"))
 }
 
 fn unpack(name: &str, folder: &Path) {
-    zip::ZipArchive::new(File::open(stored(&format!("{name}.zip"))).unwrap())
-        .unwrap()
-        .extract(folder.join(name))
-        .unwrap();
+    unpack_from(1, name, folder);
+}
+
+fn unpack_from(release: u8, name: &str, folder: &Path) {
+    let file = File::open(stored_by(release, &format!("{name}.zip"))).unwrap();
+    zip::ZipArchive::new(file).unwrap().extract(folder.join(name)).unwrap();
 }
 
 fn json_in(file: PathBuf) -> Value {
@@ -37,8 +43,12 @@ fn json_in(file: PathBuf) -> Value {
 /// Its vocabulary has a few words, and its weights repeat 61 random numbers, so that it packs to a few kilobytes.
 #[test]
 fn a_checkpoint_decides_as_it_did() {
+    [1, 2].into_iter().for_each(check_decision);
+}
+
+fn check_decision(release: u8) {
     let (folder, screen) = (TempDir::new().unwrap(), stored("screen.xml"));
-    unpack("checkpoint", folder.path());
+    unpack_from(release, "checkpoint", folder.path());
     let act =
         ["act", "--policy=checkpoint", "--task=open the Wi-Fi settings", "--json", "--dump", screen.to_str().unwrap()];
     let (now, then) = (tapwright_in(folder.path(), &act, b"").expect(0, &[]).json(), json_in(stored("decision.json")));
@@ -73,6 +83,41 @@ fn episodes_and_tasks_are_read_whole() {
     );
 }
 
+#[test]
+fn weights_whose_second_half_is_zeros_are_refused_with_a_checksum_and_without() {
+    let (screen, model) = (stored("screen.xml"), repository().join("tests/vlm/smolvlm"));
+    let with_model = format!("--policy={}", model.display());
+    for (release, name, file, cause) in [
+        (1, "checkpoint", "weights.safetensors", "a part of it is zeros"),
+        (1, "checkpoint", "embedding.safetensors", "a part of it is zeros"),
+        (1, "run", "weights.safetensors", "a part of it is zeros"),
+        (1, "adapter-run", "adapter_model.safetensors", "is all zeros"),
+        (2, "checkpoint", "weights.safetensors", "its checksum is wrong"),
+        (2, "adapter-run", "adapter_model.safetensors", "its checksum is wrong"),
+    ] {
+        let folder = TempDir::new().unwrap();
+        unpack_from(release, name, folder.path());
+        let path = folder.path().join(name).join(file);
+        let mut bytes = fs::read(&path).unwrap();
+        let half = bytes.len() / 2;
+        bytes[half..].fill(0);
+        fs::write(path, bytes).unwrap();
+        let policy: &[&str] =
+            if name == "adapter-run" { &[&with_model, "--adapter", name] } else { &["--policy", name] };
+        let act = [&["act", "--task=Go back", "--dump", screen.to_str().unwrap()], policy].concat();
+        tapwright_in(folder.path(), &act, b"").expect(1, &["is damaged", cause]);
+    }
+}
+
+#[test]
+fn an_evaluations_episode_keeps_its_ending_its_cause_and_its_job() {
+    let file = fs::read(stored_by(2, "evaluated.zip")).unwrap();
+    let episode = tapwright_data::read_episode(&file).unwrap();
+    assert_eq!((episode.success, episode.ended), (Some(false), Some(tapwright_agent::Ending::StepLimit)));
+    let summary = tapwright_data::Summary::read(std::io::Cursor::new(file)).unwrap();
+    assert_eq!((summary.cause.is_some(), &summary.job.unwrap()["--max-steps"]), (true, &json!(1)));
+}
+
 /// One of nano was stopped in AdaGRPO, and one of an adapter in SFT.
 #[test]
 fn stopped_runs_go_on_where_they_were() {
@@ -81,10 +126,13 @@ fn stopped_runs_go_on_where_they_were() {
     for file in fs::read_dir(repository().join("tests/vlm/smolvlm")).unwrap().map(Result::unwrap) {
         fs::copy(file.path(), folder.path().join("model").join(file.file_name())).unwrap();
     }
-    for (run, event, count, expected) in
-        [("run", "iteration", "iteration", 1..=8), ("adapter-run", "held_out", "epoch", 0..=4)]
-    {
-        unpack(run, folder.path());
+    for (release, run, event, count, expected) in [
+        (1, "run", "iteration", "iteration", 1..=8),
+        (1, "adapter-run", "held_out", "epoch", 0..=4),
+        (2, "adapter-run", "held_out", "epoch", 0..=4),
+    ] {
+        drop(fs::remove_dir_all(folder.path().join(run)));
+        unpack_from(release, run, folder.path());
         let before = metrics(&folder.path().join(run));
         tapwright_in(folder.path(), &["train", "--out", run, "--resume"], b"").expect(0, &["Done"]);
         let after = metrics(&folder.path().join(run));

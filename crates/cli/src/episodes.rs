@@ -19,7 +19,7 @@ pub struct EpisodeFlags {
     #[arg(long, value_name = "N", default_value_t = Episode::MAX_STEPS as u16)]
     #[arg(value_parser = clap::value_parser!(u16).range(1..=500))]
     pub max_steps: u16,
-    /// Let --out replace files that exist
+    /// Let --out replace files that exist; for `eval`, all episodes of an earlier evaluation there
     #[arg(long, requires = "out")]
     pub overwrite: bool,
     /// A TOML file of tasks, each with its set-up and its check; with --queue also `androidworld`

@@ -18,6 +18,7 @@ use crate::served;
 /// Says where and when a pretrained model's files were last changed. While it stays the same they are not read again.
 /// It is no part of the job.
 const STAMP: &str = "weights stamp";
+const WEIGHTS: &str = "weights";
 const CHUNK_BYTES: u64 = 8 << 20;
 
 /// Leaves out what is unset, so that a setting which is added later does not make it another job.
@@ -57,7 +58,7 @@ pub fn of_policy(flag: &PlayerFlag, earlier: Option<&Job>) -> Result<Job> {
     };
     let files = if files.is_empty() { Value::Null } else { hash(String::from_iter(files.iter().map(content))) };
     let (mut policy, settings) = match recipe {
-        Recipe::Nano => (job([("policy", "nano".into()), ("set of weights", files)]), Value::Null),
+        Recipe::Nano => (job([("policy", "nano".into()), (WEIGHTS, files)]), Value::Null),
         Recipe::Scripted(name) => (job([("policy", name.into())]), Value::Null),
         Recipe::Served { address, settings } => {
             let [model, server] = served_model(&address)?;
@@ -88,15 +89,15 @@ fn of_pretrained(source: &Source, samples: &str, earlier: Option<&Job>) -> Resul
         chunks
             .extend((0..size).step_by(CHUNK_BYTES as usize).map(|start| (name, start..size.min(start + CHUNK_BYTES))));
     }
-    let (stamp, key) = (hash(stamp), "set of weights");
-    let weights = match earlier.filter(|it| it.get(STAMP) == Some(&stamp)).and_then(|it| it.get(key)) {
+    let stamp = hash(stamp);
+    let weights = match earlier.filter(|it| it.get(STAMP) == Some(&stamp)).and_then(|it| it.get(WEIGHTS)) {
         Some(known) => known.clone(),
         None => {
             let sums = chunks.into_par_iter().map(|(name, bytes)| source.read(name, bytes).map(|it| checksum(&it)));
             hash(sums.collect::<Result<String, _>>().with_context(|| format!("cannot read {source}"))?)
         }
     };
-    Ok(job([(key, weights), (STAMP, stamp)]))
+    Ok(job([(WEIGHTS, weights), (STAMP, stamp)]))
 }
 
 /// In words that follow "with"; `None` if they are the same job.
@@ -112,6 +113,9 @@ pub fn difference(then: &Job, now: &Job) -> Option<String> {
         Some(Value::Bool(true)) => "set".to_owned(),
         Some(value) => value.as_str().map_or_else(|| value.to_string(), str::to_owned),
     };
-    let each = |name: &String| format!("another {name} (then {}, now {})", shown(then.get(name)), shown(now.get(name)));
+    let each = |name: &String| {
+        let other = if name.ends_with('s') && !name.starts_with("--") { "other" } else { "another" };
+        format!("{other} {name} (then {}, now {})", shown(then.get(name)), shown(now.get(name)))
+    };
     (!names.is_empty()).then(|| Vec::from_iter(names.into_iter().map(each)).join(", ").replace(char::is_control, " "))
 }

@@ -53,7 +53,7 @@ fn a_run_is_resumed_only_with_the_demonstrations_that_it_had() {
     std::fs::remove_dir_all(desk.path("run/sft")).unwrap();
     desk.run("train --out run --resume --data low:ac").expect(1, &["another value of tasks.demonstrations"]);
     desk.run("run notes.open --policy expert --out ac/more.zip").expect(0, &[]);
-    desk.run("train --out run --resume").expect(1, &["another set of demonstrations"]);
+    desk.run("train --out run --resume").expect(1, &["other demonstrations"]);
     std::fs::remove_file(desk.path("ac/more.zip")).unwrap();
     desk.run("train --out run --resume").expect(0, &["Done"]);
 }

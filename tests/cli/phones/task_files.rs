@@ -152,7 +152,7 @@ fn training_plays_a_file_s_tasks_and_goes_past_those_that_are_skipped() {
     assert!(lines("validation")[0].contains("by-screen") && !lines("epoch")[0].contains("by-screen"));
     lab.run("train --out run --resume").expect(2, &["--phone"]);
     lab.write("tasks.toml", TASKS.replace("a word", "nothing"));
-    lab.run("train --out run --resume --pool adb:all").expect(1, &["another file of tasks"]);
+    lab.run("train --out run --resume --pool adb:all").expect(1, &["other tasks"]);
 
     lab.write("tasks.toml", &TASKS[TASKS.find("[[task]]\nname = \"solved\"").unwrap()..]);
     lab.run(&format!("train rl {settings} --pool adb:all --tasks tasks.toml --out none"))

@@ -55,8 +55,8 @@ fn attempts_that_a_worker_hands_back_are_counted() {
     let mut rig = Rig::new(&[]);
     rig.lab.add_phone(|_| {});
     rig.lab.write("tasks.toml", JUDGED);
-    // The judge is asked three times in an attempt, and a worker makes six. So it hands one job back, and fails once more.
-    let judge = Mock::saying(&[&["Perhaps."; 21][..], &["<ans>1</ans>"]].concat());
+    // The judge is asked twice in an attempt, and a worker makes six. So it hands one job back, and fails once more.
+    let judge = Mock::saying(&[&["Perhaps."; 14][..], &["<ans>1</ans>"]].concat());
     let _worker = rig.start("worker --pool adb --settle 0");
     let evaluation = rig.start(&format!("eval --tasks tasks.toml --policy noop --json --judge {}", judge.name()));
     let report = evaluation.finish().expect(0, &["1 handed out again"]).json();

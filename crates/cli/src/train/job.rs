@@ -42,9 +42,9 @@ impl RunJob {
         let tasks = config.tasks.file().map(read_text).transpose()?.map_or(Value::Null, |it| job::hash_of_text(&it));
         let model =
             if let Recipe::Pretrained { fingerprint, .. } = policy { job::hash(fingerprint) } else { Value::Null };
-        let mut all = job([("file of tasks", tasks), ("pretrained model", model)]);
+        let mut all = job([("tasks", tasks), ("pretrained model", model)]);
         all.extend(job::of_judge(args.judge.as_deref())?);
-        Ok(Self { phones: Some(phones), all, supervised: job([("set of demonstrations", material.hash())]) })
+        Ok(Self { phones: Some(phones), all, supervised: job([("demonstrations", material.hash())]) })
     }
 
     /// What to store for the run in `out`, unless this would make another job of it.
