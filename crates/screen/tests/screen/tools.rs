@@ -219,6 +219,14 @@ fn rico_has_null_children_own_classes_and_views_that_are_gone() {
 }
 
 #[test]
+fn a_root_without_a_readable_box_keeps_all_its_children() {
+    let line = value(RICO).to_string();
+    for edge in ["null", "NaN", "-Infinity", "\"n/a\""] {
+        assert_eq!(compact(line.replace("[0,0,1080,2400]", &format!("[{edge},0,1080,2400]"))), compact(RICO));
+    }
+}
+
+#[test]
 fn droidrun_short_keeps_only_texts_that_are_on_the_screen() {
     let node = |class: &str, id: &str, text: &str, bounds: &str, children: Value| json!({"index": 1, "className": class, "resourceId": id, "text": text, "bounds": bounds, "children": children});
     let inside = json!([

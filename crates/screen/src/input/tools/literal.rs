@@ -125,7 +125,9 @@ impl<'a> Reader<'a> {
                 self.rest = rest;
                 self.string()?;
             }
-            ("null" | "None" | "undefined" | "NaN" | "nan", _) => self.word(Kind::Null, "", rest),
+            ("null" | "None" | "undefined" | "NaN" | "nan" | "Infinity" | "-Infinity" | "inf" | "-inf", _) => {
+                self.word(Kind::Null, "", rest)
+            }
             ("true" | "True", _) => self.word(Kind::Word, "true", rest),
             ("false" | "False", _) => self.word(Kind::Word, "false", rest),
             _ if is_number => self.word(Kind::Word, word, rest),

@@ -46,6 +46,10 @@ impl Tool {
         if node.has("boundsInScreen") {
             return Some(Self::Droidrun);
         }
+        // Even without a readable box, or else one of its children would pass for the root.
+        if node.has("ancestors") && (node.has("bounds") || node.has("clickable")) {
+            return Some(Self::Rico);
+        }
         // A pruned element has a class and a box too.
         let bounds = node.get("bounds").filter(|&bounds| view::rect(bounds).is_some() && !node.has("flags"))?;
         if bounds.string().is_some() {
@@ -54,7 +58,7 @@ impl Tool {
         } else if bounds.items().any(Value::is_list) {
             node.has("class").then_some(Self::DroidBot)
         } else {
-            (node.has("ancestors") || (node.has("class") && node.has("children"))).then_some(Self::Rico)
+            (node.has("class") && node.has("children")).then_some(Self::Rico)
         }
     }
 }
