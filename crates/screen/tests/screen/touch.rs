@@ -248,11 +248,11 @@ fn a_covered_element_keeps_its_place_and_its_other_flags() {
 fn crowded_screens_are_marked_in_linear_time() {
     const COUNT: usize = 60_000;
     type Shape = fn(usize) -> [usize; 4];
-    let cell: Shape = |n| [n % 300 * 3, n / 300 * 3, n % 300 * 3 + 3, n / 300 * 3 + 3];
-    let shuffled: Shape = |n| (|n| [n % 300 * 3, n / 300 * 3, n % 300 * 3 + 3, n / 300 * 3 + 3])(n * 7919 % COUNT);
+    const CELL: Shape = |n| [n % 300 * 3, n / 300 * 3, n % 300 * 3 + 3, n / 300 * 3 + 3];
+    let shuffled: Shape = |n| CELL(n * 7919 % COUNT);
     let pile: Shape = |_| [0, 0, 900, 900];
     let weave: Shape = |n| if n % 2 == 0 { [n, 0, n + 1, COUNT] } else { [0, n, COUNT, n + 1] };
-    for (shape, expected) in [(cell, 0), (shuffled, 0), (pile, COUNT - 1), (weave, 0)] {
+    for (shape, expected) in [(CELL, 0), (shuffled, 0), (pile, COUNT - 1), (weave, 0)] {
         let node = |[l, t, r, b]: [usize; 4]| format!(r#"<node clickable="true" bounds="[{l},{t}][{r},{b}]"/>"#);
         let nodes: String = (0..COUNT).map(shape).map(node).collect();
         let xml = format!(r#"<hierarchy><node package="a" bounds="[0,0][{COUNT},{COUNT}]">{nodes}</node></hierarchy>"#);
