@@ -5,7 +5,7 @@ import { hasGpu } from "../policy/adapter";
 import { pruned } from "../pruner/client";
 import { report } from "../state";
 import { byId } from "../ui/dom";
-import { sleep } from "../waiting";
+import { sleep, untilAborted } from "../waiting";
 import { filesOf, nanoFiles, type BundleName } from "../wasm/bundle";
 import { Copy, Unavailable } from "./copy";
 
@@ -29,7 +29,8 @@ export function keepOffline(): void {
 }
 
 async function keepTrying(copy: Copy): Promise<void> {
-  await Promise.race([new Promise<void>((resolve) => report.subscribe((now) => now && resolve())), sleep(patience)]);
+  const shown = new Promise<void>((resolve) => report.subscribe((now) => now && resolve()));
+  await untilAborted(shown, AbortSignal.timeout(patience)).catch(() => undefined);
   await sleep(pause);
   await pruned();
   for (let wait = pause; ; wait = Math.min(2 * wait, longestWait)) {
