@@ -83,14 +83,16 @@ def main() -> None:
     parser.add_argument("start", type=Path, help="the checkpoint after reasoning SFT")
     parser.add_argument("out", type=Path, help="the folder for the runs")
     parser.add_argument("picture", type=Path, help="the SVG file to write")
+    parser.add_argument("--variants", nargs="+", choices=VARIANTS, default=list(VARIANTS), help="by default all")
     args = parser.parse_args()
     args.out.mkdir(parents=True, exist_ok=True)
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        jobs = {(it, seed): pool.submit(run, args.start, args.out, it, seed) for seed in SEEDS for it in VARIANTS}
+        runs = [(variant, seed) for seed in SEEDS for variant in args.variants]
+        jobs = {it: pool.submit(run, args.start, args.out, *it) for it in runs}
         start = pool.submit(evaluate, args.start, args.out / "start.json").result()
     before, tests = 100 * start["success_rate"], {}
     print("| variant | success | lowest | highest | mean steps |\n|---|---|---|---|---|")
-    for variant in VARIANTS:
+    for variant in args.variants:
         results = [jobs[variant, seed].result() for seed in SEEDS]
         tests[variant] = rates = [100 * it["success_rate"] for it in results]
         steps = statistics.mean(it["mean_steps"] for it in results)
