@@ -95,6 +95,8 @@ impl Node {
 pub(crate) struct Tree {
     pub nodes: Vec<Node>,
     pub windows: Vec<Window>,
+    /// The dump says that it is a list of leaves, in no drawing order.
+    pub is_flat: bool,
     strings: String,
 }
 
@@ -104,8 +106,13 @@ pub(crate) struct TooDeep(pub usize);
 impl Tree {
     pub fn new(document: &Document<'_>) -> Result<Self, TooDeep> {
         let nodes = Vec::with_capacity(views(document).count());
-        let mut tree =
-            Self { nodes, windows: Vec::new(), strings: String::with_capacity(document.input_text().len() / 8) };
+        let is_flat = document.root_element().attribute("flat") == Some("true");
+        let mut tree = Self {
+            nodes,
+            windows: Vec::new(),
+            is_flat,
+            strings: String::with_capacity(document.input_text().len() / 8),
+        };
         // The open ancestors of the current element, with their indices.
         let mut path: Vec<(roxmltree::NodeId, usize)> = Vec::new();
         for element in views(document) {

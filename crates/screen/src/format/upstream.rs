@@ -11,6 +11,8 @@ pub(super) struct Pruned<'a> {
     /// By node index, with one more entry, [`Pruned::top`], for the nodes that have no parent.
     pub children: Vec<Vec<usize>>,
     pub fates: Vec<Fate>,
+    /// By node index: whether it is a time picker's dial.
+    dials: Vec<bool>,
 }
 
 /// A node's place in a [`Pruned`] tree.
@@ -25,7 +27,8 @@ impl<'a> Pruned<'a> {
     /// Replaces each node that fails a test by its children. Unlike in the paper, the screen is no test.
     pub fn new(tree: &'a Tree, is_too_small: impl Fn(Rect) -> bool) -> Self {
         let top = tree.nodes.len();
-        let mut pruned = Self { tree, children: vec![Vec::new(); top + 1], fates: Vec::with_capacity(top) };
+        let dials = tree.nodes.iter().map(|node| tree.str(node.resource_id).contains("material_clock_face")).collect();
+        let mut pruned = Self { tree, children: vec![Vec::new(); top + 1], fates: Vec::with_capacity(top), dials };
         // For each node, the nearest survivor at or above it.
         let mut survivors: Vec<usize> = Vec::with_capacity(top);
         for (index, node) in tree.nodes.iter().enumerate() {
@@ -73,8 +76,7 @@ impl<'a> Pruned<'a> {
 
     /// The numbers of a time picker's dial take taps without being clickable.
     pub fn is_on_clock_face(&self, visit: &Visit) -> bool {
-        let parent = self.tree.nodes.get(visit.parent);
-        parent.is_some_and(|parent| self.tree.str(parent.resource_id).contains("material_clock_face"))
+        self.dials.get(visit.parent) == Some(&true)
     }
 }
 

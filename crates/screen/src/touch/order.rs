@@ -2,7 +2,7 @@
 
 use crate::Rect;
 use crate::survey::Seen;
-use crate::tree::{Tree, Window};
+use crate::tree::{Node, Tree, Window};
 
 /// Parts of the package names of keyboard apps.
 const KEYBOARDS: [&str; 7] = ["input", "keyboard", "honeyboard", "swiftkey", "wetype", ".ime", "fleksy"];
@@ -67,9 +67,9 @@ pub(super) fn places(tree: &Tree, seen: &[Seen], screen: Rect, is_flat_list: boo
 /// Whether the dump is a list of a screen's leaves, as some tools and data sets keep. It has lost the layouts that
 /// tell an overlay from a background, so the smaller of two nodes is taken to be on top.
 pub(super) fn is_flat_list(tree: &Tree) -> bool {
-    tree.windows.is_empty()
-        && tree.nodes.len() > MOST_WITHOUT_LAYOUTS
-        && tree.nodes.iter().all(|node| node.parent.is_none_or(|parent| parent == 0) && node.drawing_order == 0)
+    let is_leaf = |node: &Node| node.parent.is_none_or(|parent| parent == 0) && node.drawing_order == 0;
+    tree.is_flat
+        || (tree.windows.is_empty() && tree.nodes.len() > MOST_WITHOUT_LAYOUTS && tree.nodes.iter().all(is_leaf))
 }
 
 /// A closed drawer is not dumped, or lies off the screen. An open one has a scrim over the rest of its layout.

@@ -243,16 +243,29 @@ fn a_covered_element_keeps_its_place_and_its_other_flags() {
     );
 }
 
+#[test]
+fn in_a_list_of_leaves_a_later_large_node_hides_no_small_one() {
+    let leaf = |text: &str, side: i32| {
+        format!(
+            r#"{{"text":"{text}","is_clickable":true,"bbox_pixels":{{"x_min":0,"x_max":{side},"y_min":0,"y_max":{side}}}}}"#
+        )
+    };
+    let elements = Dump::parse(&format!("[{},{}]", leaf("Like", 100), leaf("Post", 900))).unwrap().elements();
+    assert_eq!(Vec::from_iter(elements.iter().map(|it| it.flags.has(Flag::Covered))), [false; 2]);
+}
+
 /// Comparing each node with each would take billions of steps here.
 #[test]
 fn crowded_screens_are_marked_in_linear_time() {
     const COUNT: usize = 60_000;
     type Shape = fn(usize) -> [usize; 4];
-    const CELL: Shape = |n| [n % 300 * 3, n / 300 * 3, n % 300 * 3 + 3, n / 300 * 3 + 3];
-    let shuffled: Shape = |n| CELL(n * 7919 % COUNT);
+    fn cell(n: usize) -> [usize; 4] {
+        [n % 300 * 3, n / 300 * 3, n % 300 * 3 + 3, n / 300 * 3 + 3]
+    }
+    let shuffled: Shape = |n| cell(n * 7919 % COUNT);
     let pile: Shape = |_| [0, 0, 900, 900];
     let weave: Shape = |n| if n % 2 == 0 { [n, 0, n + 1, COUNT] } else { [0, n, COUNT, n + 1] };
-    for (shape, expected) in [(CELL, 0), (shuffled, 0), (pile, COUNT - 1), (weave, 0)] {
+    for (shape, expected) in [(cell as Shape, 0), (shuffled, 0), (pile, COUNT - 1), (weave, 0)] {
         let node = |[l, t, r, b]: [usize; 4]| format!(r#"<node clickable="true" bounds="[{l},{t}][{r},{b}]"/>"#);
         let nodes: String = (0..COUNT).map(shape).map(node).collect();
         let xml = format!(r#"<hierarchy><node package="a" bounds="[0,0][{COUNT},{COUNT}]">{nodes}</node></hierarchy>"#);
