@@ -40,6 +40,11 @@ pub fn is_served(policy: &str) -> bool {
     policy.starts_with(PREFIX)
 }
 
+/// Whether a served model's address has a password or a query, which may hold a key.
+pub fn has_secret(address: &str) -> bool {
+    address.split('#').next().is_some_and(|url| url.contains(['@', '?']))
+}
+
 /// `None` if `policy` is no served model.
 pub fn endpoint(policy: &Path) -> Result<Option<Endpoint>> {
     let Some(address) = policy.to_str().and_then(|policy| policy.strip_prefix(PREFIX)) else { return Ok(None) };

@@ -40,6 +40,18 @@ fn a_worker_gives_its_key_only_to_the_servers_that_its_user_named() {
 }
 
 #[test]
+fn a_password_in_an_address_stays_with_the_worker() {
+    let (rig, model) = (Rig::new(&[]), Mock::model(|_| "finish()".into()));
+    let with_password = |address: String| address.replace("http://", "http://ann:hunter2@");
+    let line = |policy: String| format!("eval --split app --episodes 1 --policy {policy}");
+    let refusal = rig.start(&line(with_password(model.name()))).finish().expect(1, &["no password", "--endpoint"]);
+    assert!(!refusal.stderr.contains("hunter2"));
+    let _worker = worker_with_key(&rig, &format!("--endpoint {}", with_password(model.address())));
+    rig.start(&line(model.name())).finish().expect(0, &[]);
+    assert_eq!(keys(&model), [Some("Basic YW5uOmh1bnRlcjI=".to_owned())]);
+}
+
+#[test]
 fn a_run_hears_that_a_worker_kept_its_key_and_of_unreadable_replies() {
     let (rig, closed) = (Rig::new(&[]), Mock::new(|_| (401, json!({ "error": { "message": "who are you?" } }))));
     let _worker = worker_with_key(&rig, "");

@@ -27,7 +27,7 @@ use crate::farm::{ANDROID_WORLD, Catalogue, read_tasks};
 use crate::input::read_text;
 use crate::job::{self, Job, job};
 use crate::phones::PhoneChoice;
-use crate::queue::{self, Brief, DispatchFlags, TaskSource};
+use crate::queue::{self, Brief, DispatchFlags, Recipe, TaskSource};
 use crate::usage::BadUsage;
 use crate::{interrupt, note};
 
@@ -137,6 +137,9 @@ fn on_workers(args: &Args) -> Result<Report> {
     let EpisodeFlags { tasks, judge, player, phones, .. } = &args.episode;
     phones.source()?;
     let ((policy, weights), source) = (player.recipe()?, TaskSource::new(tasks.as_deref(), judge.as_deref())?);
+    if let Recipe::Served { address, .. } = &policy {
+        queue::ensure_no_secret(address)?;
+    }
     let terms = Terms::new(format!("eval of {}", player.name()), source.kind());
     let mut early = matches!(source, TaskSource::AndroidWorld).then(|| args.queue.open(terms.clone())).transpose()?;
     let catalogue = early.as_mut().map_or_else(|| source.own_catalogue(), |it| source.catalogue(it))?;

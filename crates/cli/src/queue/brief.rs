@@ -75,6 +75,7 @@ impl TaskSource {
             Some(path) => {
                 let (_, text) = read_tasks(path, judge.is_some())?;
                 judge.map(crate::served::judge).transpose()?;
+                judge.map(super::keys::ensure_no_secret).transpose()?;
                 Self::File { text, judge: judge.map(str::to_owned) }
             }
         })

@@ -14,6 +14,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 pub use brief::{Brief, Recipe, TaskSource, Weights};
+pub use keys::ensure_no_secret;
 pub use rollouts::QueueRollouts;
 use tapwright_pool::queue::{Certificates, Counts, Dispatcher, Queue, Terms};
 

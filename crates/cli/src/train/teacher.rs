@@ -16,10 +16,8 @@ const TEMPERATURE: f32 = 1.0;
 
 pub fn load(name: &Path, settings: &Settings) -> Result<Player> {
     let Some(endpoint) = served::endpoint(name)? else { return ModelFlags::default().load(name, &Player::SCRIPTED) };
-    let address = name.to_string_lossy();
-    let has_secret = address.split('#').next().is_some_and(|url| url.contains(['@', '?']));
     ensure!(
-        !has_secret,
+        !served::has_secret(&name.to_string_lossy()),
         "the address is kept in the run's folder, so it may hold no password or query; use OPENAI_API_KEY"
     );
     let mut settings = settings.clone();
