@@ -1,6 +1,5 @@
 // Answers the page's requests from the stored copy of its release. It holds nothing of any one release itself.
 
-import { sleep } from "../waiting";
 import { Copy, firstFiles, folder, Mismatch, storedPage } from "./copy";
 
 /** TypeScript's `dom` and `webworker` libraries exclude each other, so this is the part of the second in use. */
@@ -60,9 +59,6 @@ async function file(request: Request, copy: Copy, path: string): Promise<Respons
 
 async function refuse(copy: Copy, path: string): Promise<Response> {
   // A host that has begun to alter files would leave the page blank for good. Without this worker it runs again.
-  if (firstFiles.includes(path) && (await copy.isOnHost())) {
-    // It queues behind any update of this worker, which may in turn be waiting for this answer.
-    await Promise.race([self.registration.unregister(), sleep(patience)]);
-  }
+  if (firstFiles.includes(path) && (await copy.isOnHost())) await self.registration.unregister();
   return new Response(null, { status: 410 });
 }
