@@ -18,7 +18,7 @@ fn text(path: &Path) -> &str {
 #[test]
 fn json_has_the_reply_and_the_box_in_pixels() {
     let decision = json_of(&["act", "--dump", "clean.xml", "--task", "water the plants", "--json"]);
-    assert_eq!(decision["action"], json!({"name": "Tap", "element": WATER_NOW}));
+    assert_eq!(decision["action"], json!({"name": "Tap", "element": WATER_NOW, "point": [280, 460]}));
     assert_eq!(decision["label"], "Water now");
     let reply = decision["reply"].as_str().unwrap();
     assert!(reply.starts_with("<think>\n"), "{reply}");

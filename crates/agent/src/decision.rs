@@ -5,7 +5,7 @@ mod json;
 use serde::{Deserialize, Serialize};
 use tapwright_screen::{Dump, Element, Flag, Rect};
 
-use crate::{Action, Rationale, Reply};
+use crate::{Action, Rationale, Reply, no_effect};
 
 /// The chosen action, and the ones that came close.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -32,7 +32,7 @@ pub struct Decision {
     pub question: Option<String>,
     /// What the user should know about it, such as what its prompt left out.
     pub warnings: Vec<String>,
-    /// Why the action did nothing, where it was carried out and the phone knows that. A prompt tells the model.
+    /// Why the action did nothing, or why a touch is held back. A prompt tells the model.
     pub no_effect: Option<String>,
 }
 
@@ -77,8 +77,23 @@ impl Decision {
         Self { rationale: Some(rationale), ..decision }
     }
 
-    /// What a phone is to do: the action, with a touch's box narrowed to its point where that is not the centre.
+    /// Holds a touch back if it names a covered element, since it would press whatever lies on top.
+    pub(crate) fn unless_covered(self, screen: &Dump) -> Self {
+        let Some(&area) = self.action.touched() else { return self };
+        let named = Vec::from_iter(screen.elements().into_iter().filter(|it| it.bounds == area));
+        if named.is_empty() || named.iter().any(|it| !it.flags.has(Flag::Covered)) {
+            return self;
+        }
+        let label = named.into_iter().map(|it| it.text).rfind(|text| !text.is_empty());
+        Self { point: None, label, no_effect: Some(no_effect::COVERED.to_owned()), ..self }
+    }
+
+    /// What a phone is to do: the action, with a touch's box narrowed to its point where that is not the centre. A
+    /// touch that is held back is only a note.
     pub fn input(&self) -> Action {
+        if let (Some(_), None, Some(why)) = (self.action.touched(), self.point, &self.no_effect) {
+            return Action::Note { message: why.clone() };
+        }
         self.action.clone().map_areas(|area| match self.point {
             Some(point @ (x, y)) if area.holds(point) && point != area.centre() => Rect::new(x, y, x, y),
             _ => area,

@@ -202,7 +202,7 @@ impl Run {
             Action::Finish { .. } => self.turn.observation.clone(),
             _ => phone.observe(self.settings.picture_side).await?,
         };
-        decision.no_effect = next.no_effect.take();
+        decision.no_effect = next.no_effect.take().or(decision.no_effect);
         let (steps, now) = &mut self.hashes;
         steps.push((std::mem::replace(now, ScreenHash::of(&next)), decision.action.clone()));
         self.is_handed_back = false;

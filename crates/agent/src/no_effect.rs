@@ -3,6 +3,9 @@
 /// After a `Type`.
 pub const NO_FOCUS: &str = "no text field has the focus, so nothing was typed";
 
+/// For a touch that is held back.
+pub const COVERED: &str = "that element is covered by something else, so it was not touched";
+
 /// After a `Launch` of `name`.
 pub fn no_such_app(name: &str) -> String {
     format!("no app is called \"{}\", so none was opened", excerpt(name))

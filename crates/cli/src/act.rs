@@ -51,6 +51,7 @@ pub fn run(args: &Args) -> Result<()> {
     let turn = Turn::new(&args.task, Observation::new(dump, screenshot));
     let decision = args.policy.load()?.decide(&turn, &step_progress())?;
 
+    decision.no_effect.iter().for_each(|why| note(format_args!("warning: {why}")));
     let mut out = io::stdout().lock();
     if args.json {
         writeln!(out, "{}", serde_json::to_string(&decision)?)?;

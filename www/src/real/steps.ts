@@ -66,11 +66,13 @@ export async function confirm(): Promise<void> {
 
     work.value = { kind: "acting", text: "Carrying out the step…" };
     look.value = null;
-    const refusal = await connected.carryOut(proposal).catch((cause: unknown) => {
+    const carryOut = () => connected.carryOut(proposal).catch((cause: unknown) => {
       cue.value = { task: null };
       const doubt = phone.value ? "" : " That step may have been carried out in part.";
       throw new Error(messageOf(cause) + doubt, { cause });
     });
+    // A touch on a covered element comes with the reason for holding it back.
+    const refusal = proposal.decision.no_effect ?? (await carryOut());
     // Before the look, which may fail.
     record(withStep(proposal, refusal));
     const next = await lookAt(connected);

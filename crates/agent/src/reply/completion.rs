@@ -41,7 +41,7 @@ impl Completion {
         let reply = self.whole_text();
         let (action, question) =
             self.read(&reply, space, screen).unwrap_or_else(|cause| (Action::Unreadable { cause }, None));
-        Decision { reply, question, ..Decision::new("", action, screen) }
+        Decision { reply, question, ..Decision::new("", action, screen) }.unless_covered(screen)
     }
 
     fn whole_text(&self) -> String {

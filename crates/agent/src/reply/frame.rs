@@ -49,6 +49,8 @@ struct Pass<'a> {
     thoughts: Vec<&'a str>,
     /// The words outside the think blocks.
     prose: String,
+    /// How much of it came before the last mark.
+    prose_at_mark: usize,
     candidates: Vec<Candidate<'a>>,
     /// The reply from inside its first tool call.
     tool_call: Option<&'a str>,
@@ -65,7 +67,7 @@ impl<'a> Pass<'a> {
     fn advance(&mut self) -> Result<(), ReplyError> {
         if let Some(mark) = marks::mark_at(self.rest) {
             self.opens_line = true;
-            return self.mark(mark);
+            return self.mark(mark).map(|()| self.prose_at_mark = self.prose.len());
         }
         if let Some(code) = self.rest.strip_prefix(FENCE) {
             let after_language = code.trim_start_matches(|c: char| c.is_ascii_alphanumeric());
@@ -135,9 +137,10 @@ impl<'a> Pass<'a> {
             _ => {}
         }
         let (source, after) = self.rest.split_at(call.as_ref().map_or(0, |call| call.source.len()));
+        let has_its_line = self.opens_line && !sentence::disowns(&self.prose[self.prose_at_mark..]);
         self.candidates.push(Candidate {
-            stands_alone: self.opens_line && (self.is_in_answer || call.is_err() || marks::ends_line(after)),
-            opens_sentence: self.opens_line || sentence::may_follow(&self.prose),
+            stands_alone: has_its_line && (self.is_in_answer || call.is_err() || marks::ends_line(after)),
+            opens_sentence: has_its_line || !self.opens_line && sentence::may_follow(&self.prose),
             code_block: (self.fences % 2 == 1).then_some(self.fences),
             prose_before: self.prose.len(),
             after,

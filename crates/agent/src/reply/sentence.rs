@@ -8,12 +8,42 @@ const COLONS: [char; 2] = [':', '：'];
 const ABBREVIATIONS: [&str; 6] = ["e.g.", "i.e.", " eg.", " ie.", " vs.", ".."];
 const NEGATIONS: [&str; 8] = ["not", "never", "cannot", "avoid", "wrong", "incorrect", "instead", "dont"];
 const NEGATION_PARTS: [&str; 9] = ["n't", "n’t", "不要", "不能", "不应", "不该", "不可", "禁止", "避免"];
+/// What a model says of a call that it does not make now.
+const QUOTING_LABELS: [&str; 9] =
+    ["previous action", "previous step", "last action", "example", "for instance", "上一步", "例如", "示例", "比如"];
+const VERBS: [&str; 6] = ["do", "run", "call", "execute", "use", "perform"];
+const VERB_PARTS: [&str; 3] = ["执行", "调用", "运行"];
+const POINTERS: [&str; 2] = ["following", "below"];
+
+/// Whether the last line of `prose` forbids or quotes a call that has the next line to itself.
+///
+/// A negation alone does not, since "I don't see it." is the usual reason for the call that follows.
+pub fn disowns(prose: &str) -> bool {
+    let line = prose.trim_end_matches(|c| c == '\n' || is_wrapping(c)).rsplit('\n').next().unwrap_or("").to_lowercase();
+    let (clause, is_label) =
+        (last_clause(line.trim_end_matches(COLONS).trim_end_matches(SENTENCE_ENDS)), line.ends_with(COLONS));
+    let words = Vec::from_iter(clause.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()));
+    let breaks_off = [" not", "never", "avoid", "不应该"].iter().chain(&NEGATION_PARTS).any(|it| line.ends_with(it));
+    let after_negation = words.iter().skip_while(|word| !NEGATIONS.contains(word) && **word != "t");
+    let has_verb =
+        after_negation.clone().any(|word| VERBS.contains(word)) || VERB_PARTS.iter().any(|it| clause.contains(it));
+    let points_on = is_label || after_negation.clone().any(|word| POINTERS.contains(word));
+    breaks_off || (is_label && is_quoting(clause)) || (is_negative(clause) && has_verb && points_on)
+}
+
+fn is_quoting(label: &str) -> bool {
+    QUOTING_LABELS.iter().any(|it| label.trim_end_matches(is_wrapping).ends_with(it))
+}
+
+fn last_clause(text: &str) -> &str {
+    text.rsplit(|c| SENTENCE_ENDS.contains(&c) || ",;，；".contains(c)).next().unwrap_or(text)
+}
 
 /// Whether a call may begin after `prose`, whose last line has words.
 pub fn may_follow(prose: &str) -> bool {
     let line = prose.rsplit('\n').next().unwrap_or(prose).trim_end_matches(is_wrapping).to_lowercase();
     match line.strip_suffix(COLONS) {
-        Some(label) => !is_negative(label),
+        Some(label) => !is_negative(label) && !is_quoting(label),
         None if matches!(line.trim_start(), "-" | "•") => true,
         None => line.ends_with(SENTENCE_ENDS) && !ABBREVIATIONS.iter().any(|it| line.ends_with(it)),
     }
@@ -21,7 +51,7 @@ pub fn may_follow(prose: &str) -> bool {
 
 /// As in "I must not do this:". Only the last clause counts.
 fn is_negative(label: &str) -> bool {
-    let clause = label.rsplit(|c| SENTENCE_ENDS.contains(&c) || ",;，；".contains(c)).next().unwrap_or(label);
+    let clause = last_clause(label);
     clause.split(|c: char| !c.is_alphabetic()).any(|word| NEGATIONS.contains(&word))
         || NEGATION_PARTS.iter().any(|part| clause.contains(part))
 }

@@ -31,6 +31,9 @@ fn the_call_is_found_among_prose_and_the_prose_is_the_thought() {
         ("Action: `CALL`. That should do.", "Action:"),
         ("<think>why</think>**Action:** CALL", "why"),
         ("It is not here, so I go on: CALL", "It is not here, so I go on:"),
+        ("I don't see it below.\nCALL", "I don't see it below."),
+        ("I must not use Pay.\nCALL", "I must not use Pay."),
+        ("I must not do this:<answer>CALL</answer>", "I must not do this:"),
         ("It is not here:\nCALL", "It is not here:"),
         ("So <|begin_of_box|>CALL<|end_of_box|>. That should do.", "So"),
         ("Next:\n- CALL", "Next:\n-"),
@@ -104,6 +107,13 @@ fn a_call_in_mid_sentence_is_no_action_even_if_it_is_the_only_one() {
         "CALL会删除它。",
         "不要执行：CALL",
         "I must not CALL, no, not CALL",
+        "I must not\nCALL\nbecause it deletes.",
+        "I must not do this:\nCALL",
+        "Do NOT run the following.\n```\nCALL\n```\nI will wait instead.",
+        "Don't call:\n\nCALL",
+        "不要执行：\nCALL",
+        "Previous action: CALL",
+        "**Example:**\nCALL",
     ] {
         for call in [BACK, DONE, r#"do(action="Tap", element=[5,5])"#, r#"do(action="Type", text="a")"#] {
             let action = decide(Profile::General, &frame.replace("CALL", call), "", false).action;
@@ -241,4 +251,20 @@ proptest! {
             prop_assert_eq!(cut_off.action, decide(Profile::General, &whole, "", false).action);
         }
     }
+}
+
+#[test]
+fn a_touch_on_a_covered_element_presses_nothing() {
+    let xml = r#"<hierarchy><node bounds="[0,0][1000,1000]">
+        <node text="Checkout" clickable="true" bounds="[100,800][900,900]"/>
+        <node text="Delete order" clickable="true" bounds="[0,700][1000,1000]"/></node></hierarchy>"#;
+    let decide = |element: &str| {
+        let reply = Completion::new(format!(r#"do(action="Tap", element={element})"#));
+        reply.decision(Profile::General, &Dump::parse(xml).unwrap())
+    };
+    let held = decide("[100,799,899,899]");
+    assert_eq!((held.point, held.no_effect.as_deref()), (None, Some(crate::no_effect::COVERED)));
+    assert!(!held.input().reaches_the_phone());
+    // A point names no element, so it goes where the model sent it.
+    assert!(decide("[500,850]").input().reaches_the_phone());
 }
