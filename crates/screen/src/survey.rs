@@ -28,6 +28,8 @@ pub(crate) struct Seen {
     /// The nearest control above it.
     pub control: Option<usize>,
     pub in_web_view: bool,
+    /// Whether it is, or lies in, what a web page calls a dialog.
+    pub in_web_dialog: bool,
     /// Whether its class is one that scrolls when it has enough to show.
     pub is_list: bool,
     pub holds_drawers: bool,
@@ -115,6 +117,7 @@ pub(crate) fn survey(tree: &Tree, screen: Rect, remain_nodes: bool) -> Vec<Seen>
             clip: parent.map_or(screen, |parent| parent.inner_clip(window)),
             control,
             in_web_view,
+            in_web_dialog: in_web_view && (class == "Dialog" || parent.is_some_and(|parent| parent.in_web_dialog)),
             is_list,
             holds_drawers: class.ends_with("DrawerLayout"),
             takes_touch: visible.is_ok() && (is_touchable.into_iter().any(|flag| flags.has(flag)) || is_slider(class)),

@@ -50,6 +50,8 @@ pub(crate) struct Node {
     pub text: Span,
     pub description: Span,
     pub hint: Span,
+    /// The dump says `hint=""`, rather than nothing.
+    pub has_no_hint: bool,
     /// An error, a state in words and a tooltip, which only some dialects give.
     pub notes: [Span; 3],
     pub resource_id: Span,
@@ -164,6 +166,7 @@ impl Tree {
         for attribute in element.attributes() {
             let value = attribute.value();
             if value.is_empty() {
+                node.has_no_hint |= attribute.name() == "hint";
                 continue;
             }
             let when = |wanted: bool, bit: u16| if truth(value) == Some(wanted) { bit } else { 0 };

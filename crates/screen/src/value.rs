@@ -34,7 +34,9 @@ impl Tree {
         for index in first..self.nodes.len() {
             let node = &self.nodes[index];
             // In a dump without hints, the text is usually the hint.
-            let is_value = node.is(bit::SHOWS_VALUE) || !(node.hint.is_empty() || self.shows_hint(node));
+            let is_value = node.is(bit::SHOWS_VALUE)
+                || !(node.hint.is_empty() || self.shows_hint(node))
+                || (node.is(bit::PASSWORD) && node.has_no_hint && !names_a_password(self.str(node.text)));
             self.nodes[index].secret = match node.parent {
                 _ if node.is(bit::PASSWORD) && is_value => node.text,
                 Some(parent) => self.nodes[parent].secret,
@@ -51,4 +53,10 @@ impl Tree {
     fn shows_hint(&self, node: &Node) -> bool {
         !node.is(bit::SHOWS_VALUE) && self.str(node.text) == self.str(node.hint)
     }
+}
+
+/// Some toolkits give an empty field's label as its text, though they say that it has no hint.
+fn names_a_password(text: &str) -> bool {
+    let is_name = |word: &str| ["password", "passcode", "pin"].iter().any(|name| word.eq_ignore_ascii_case(name));
+    text.contains("密码") || text.split_whitespace().any(is_name)
 }

@@ -187,9 +187,10 @@ fn contents(tree: &Tree, seen: &[Seen]) -> Vec<Rect> {
 }
 
 /// A web page's nodes come in source order, and its style decides what is on top. A later node is taken to hide an
-/// earlier one only where it is shaped like a backdrop or a bottom bar, and the earlier one is no pinned header.
+/// earlier one only where it is in a dialog, or is shaped like a backdrop or a bottom bar while the earlier one is no
+/// pinned header.
 fn is_surely_above(later: &Seen, earlier: &Seen) -> bool {
-    if !(later.in_web_view && earlier.in_web_view) {
+    if !(later.in_web_view && earlier.in_web_view) || (later.in_web_dialog && !earlier.in_web_dialog) {
         return true;
     }
     let (page, cover) = (later.clip, later.bounds);

@@ -33,13 +33,27 @@ pub(super) fn places(tree: &Tree, seen: &[Seen], screen: Rect, is_flat_list: boo
 
     // Among siblings the larger key is on top, and of equal keys the later.
     let mut keys: Vec<(usize, usize)> = Vec::with_capacity(count);
+    let is_floating = |node: &&Node| node.drawing_order == 0 && tree.str(node.class).ends_with("FloatingActionButton");
+    let mut holds_floating_button = vec![false; count];
+    tree.nodes
+        .iter()
+        .filter(is_floating)
+        .filter_map(|node| node.parent)
+        .for_each(|it| holds_floating_button[it] = true);
     for (index, node) in tree.nodes.iter().enumerate() {
+        let this = &seen[index];
+        let is_page = this.bounds.area() > screen.area() / 4 * 3;
+        let is_web_dialog = this.in_web_dialog && this.shows && tree.str(node.class) == "Dialog";
         let layout = node.parent.filter(|&parent| is_open_drawer(tree, seen, index, parent));
-        places[index].shield = layout.map(|layout| seen[layout].bounds);
+        let dialog = this.unclipped().filter(|_| is_web_dialog && !is_page);
+        places[index].shield = layout.map(|layout| seen[layout].bounds).or(dialog);
         let key = match layout {
             Some(_) => usize::MAX,
             None if is_flat_list => smallness(seen[index].bounds),
-            None => node.drawing_order as usize,
+            None if is_web_dialog => usize::MAX,
+            // Elevation raises a floating button over its page's list, wherever the dump has it.
+            None if is_page && this.scrolls() && node.parent.is_some_and(|parent| holds_floating_button[parent]) => 0,
+            None => (node.drawing_order as usize).saturating_add(1),
         };
         keys.push((key, index));
     }

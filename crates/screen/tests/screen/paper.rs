@@ -59,3 +59,16 @@ fn a_node_with_an_empty_or_inverted_box_is_dropped_whatever_it_holds() {
     let xml = screen("Button 0,0,0,0 clickable text=\"empty\"\nButton 0,500,99,400 clickable text=\"inverted\"");
     assert_eq!(render(&xml, Format::Paper), "");
 }
+
+#[test]
+fn a_password_is_dots_where_the_dump_says_that_its_field_has_no_hint() {
+    for (text, hint, printed) in [
+        ("hunter2", r#"hint="""#, ";•••••••;"),
+        ("password1", r#"hint="""#, ";•••••••••;"),
+        ("Your password", r#"hint="""#, ";Your password;"),
+        ("Secret word", "", ";Secret word;"),
+    ] {
+        let xml = format!(r#"<hierarchy><node text="{text}" {hint} password="true" bounds="[0,0][9,9]"/></hierarchy>"#);
+        assert!(render(&xml, Format::Paper).contains(printed), "{text}");
+    }
+}

@@ -51,6 +51,24 @@ fn a_drawer_covers_from_either_side_in_any_order_unless_it_is_closed() {
 }
 
 #[test]
+fn a_web_pages_dialog_covers_what_lies_under_it_in_any_order() {
+    let page = "\n Button 300,450,700,550 clickable text=\"Join\"\n Button 0,900,99,999 clickable text=\"Top\"";
+    let dialog = "\n Dialog 100,300,900,700\n  Button 200,600,800,680 clickable text=\"Accept\"";
+    check(&format!("WebView 0,0,999,999{page}{dialog}"), &["Join"]);
+    check(&format!("WebView 0,0,999,999{dialog}{page}"), &["Join"]);
+}
+
+#[test]
+fn a_floating_button_lies_on_the_list_that_follows_it_and_under_a_sheet() {
+    let page = "View 0,0,999,999\n FloatingActionButton 450,850,550,950 clickable text=\"Add\"\n \
+                RecyclerView 0,0,999,999 scrollable\n  View 0,800,999,999 clickable text=\"Bob\"";
+    check(page, &[]);
+    let dump = Dump::parse(&screen(page)).unwrap();
+    assert!(!find(&dump, "Add").bounds.holds(dump.touch_point(find(&dump, "Bob").bounds)));
+    check(&format!("{page}\n View 0,700,999,999 clickable text=\"Share\""), &["Add", "Bob"]);
+}
+
+#[test]
 fn a_layer_that_takes_no_touches_covers_nothing() {
     assert!(covered(include_str!("../screens/overlay-empty.xml")).is_empty());
     for (layer, expected) in [
