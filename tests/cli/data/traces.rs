@@ -194,3 +194,28 @@ fn a_trace_that_has_grown_is_there_once_and_whole() {
     desk.run("data import logs --from mobilerl --out beginning").expect(0, &[]);
     assert_eq!(desk.run("data stats beginning --json").json()["lengths"], json!({"2": 1, "3": 1}));
 }
+
+#[test]
+fn a_trace_that_has_lost_a_line_is_cut_there() {
+    let desk = Desk::new();
+    let mut lines = mobilerl(&desk, "logs/a");
+    lines.remove(1);
+    save(&desk, "logs/a", &lines);
+    let import = desk.run("data import logs --from mobilerl --out set --json").expect(0, &["step 1 is missing"]);
+    assert_eq!(import.json(), json!({"episodes": 1, "steps": 1, "present": 0, "damaged": 1}));
+}
+
+#[test]
+fn screenshots_that_arrive_later_are_taken_in_and_then_kept() {
+    let desk = Desk::new();
+    save(&desk, "logs/a", &mobilerl(&desk, "logs/a"));
+    let has_screenshots_after = |from: &str, to: &str| {
+        std::fs::rename(desk.path(from), desk.path(to)).unwrap();
+        desk.run("data import logs --from mobilerl --out set").expect(0, &[]);
+        assert!(!desk.path("set/a-2.zip").exists());
+        desk.episode("set/a.zip").steps.iter().all(|step| step.observation.screenshot.is_some())
+    };
+    assert!(!has_screenshots_after("logs/a/Screen", "aside"));
+    assert!(has_screenshots_after("aside", "logs/a/Screen"));
+    assert!(has_screenshots_after("logs/a/Screen", "aside"));
+}

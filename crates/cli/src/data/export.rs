@@ -54,7 +54,7 @@ pub fn run(args: &Args) -> Result<()> {
     if failed + unfinished + without_reasoning + damaged > 0 {
         note(format_args!(
             "left out: {failed} failed episode(s), {unfinished} that never reached Finish, \
-             {without_reasoning} step(s) without reasoning, and {damaged} episode(s) named above"
+             {without_reasoning} step(s) without reasoning, and {damaged} damaged episode(s)"
         ));
     }
     ensure!(!datasets.is_empty(), "no step is left to export");

@@ -31,8 +31,9 @@ pub struct Identity {
 pub struct Outline {
     instruction: u64,
     actions: Vec<u64>,
-    /// Each step's screen and reasoning.
+    /// Each step's dump and reasoning.
     contexts: Vec<u64>,
+    screenshots: Vec<Option<u32>>,
     is_finished: bool,
 }
 
@@ -92,25 +93,29 @@ impl Outline {
             forget(&mut action, if step["point"].is_null() { &[] } else { &["element"] });
             hash([action.to_string(), step["point"].to_string()])
         };
+        let file = |step: &Value, kind: &str| files.get(step[kind].as_str()?).copied();
         let context = |step: &Value| {
-            let screen = ["dump", "screenshot"].map(|file| files.get(step[file].as_str()?));
-            hash((screen, step["reply"].as_str().and_then(|reply| reply.split("<answer>").next())))
+            hash((file(step, "dump"), step["reply"].as_str().and_then(|reply| reply.split("<answer>").next())))
         };
         Some(Self {
             instruction: hash(index["instruction"].as_str()),
             actions: steps.iter().map(action).collect(),
             contexts: steps.iter().map(context).collect(),
+            screenshots: steps.iter().map(|step| file(step, "screenshot")).collect(),
             is_finished: steps.last().is_some_and(|last| last["action"]["name"] == "Finish"),
         })
     }
 
-    /// Whether `whole` has all of this one's steps, at its start.
+    /// Whether `whole` has all of this one's steps, at its start. This one may lack screenshots.
     pub fn begins(&self, whole: &Self) -> bool {
-        self.acts_like(whole) && whole.contexts.starts_with(&self.contexts)
+        let mut screenshots = self.screenshots.iter().zip(&whole.screenshots);
+        self.acts_like(whole)
+            && whole.contexts.starts_with(&self.contexts)
+            && screenshots.all(|(own, other)| own.is_none() || own == other)
     }
 
     pub fn is_cut_from(&self, whole: &Self) -> bool {
-        self.actions.len() < whole.actions.len() && self.begins(whole)
+        self.screenshots != whole.screenshots && self.begins(whole)
     }
 
     /// Likewise, for two readings of one file. The first may have come before the last dump or screenshot did.

@@ -132,7 +132,8 @@ impl Import {
     }
 
     fn add(&self, input: &Member, shelf: &Shelf, on_news: OnNews) -> Result<(Imported, Line), Error> {
-        let mut entry = shelf.entry(&input.path, self.splits.as_ref().map(Splits::checksum));
+        let screenshots = (self.origin == Origin::Traces).then(|| trace::screenshots(&input.path));
+        let mut entry = shelf.entry(&input.path, screenshots.or(self.splits.as_ref().map(Splits::checksum)));
         if let Some(line) = entry.done() {
             let (episodes, steps) = (line.episodes(), line.steps());
             on_news(News::Advanced(size(input)));

@@ -14,6 +14,8 @@ use crate::sets::{Damage, Error, Part};
 /// One step. Its paths are those of the machine that recorded it.
 #[derive(Deserialize)]
 struct Line {
+    /// Counts the steps from 0.
+    index: Option<usize>,
     target: String,
     image: Option<String>,
     xml: Option<String>,
@@ -55,8 +57,13 @@ pub fn read(path: &Path, sink: Sink) -> Result<(), Error> {
     };
     let folder = &folder_of(path);
     let (text, mut draft, mut goal) = (encoding_rs::UTF_8.decode(&bytes).0, Draft::new(), None);
+    let mut next_index = 0;
     for (number, line) in (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty()) {
         let added = serde_json::from_str::<Line>(line).map_err(|cause| cause.to_string()).and_then(|line| {
+            if let Some(index) = line.index.filter(|&index| index > next_index) {
+                return Err(format!("it is step {index}, and step {next_index} is missing"));
+            }
+            next_index = line.index.unwrap_or(next_index) + 1;
             goal.get_or_insert_with(|| line.target.trim().to_owned());
             line.add_to(&mut draft, folder)
         });
@@ -82,6 +89,11 @@ pub fn read(path: &Path, sink: Sink) -> Result<(), Error> {
 /// That of the trace's episode.
 pub fn name(path: &Path) -> String {
     folder_of(path).file_name().unwrap_or("trace".as_ref()).to_string_lossy().trim_start_matches('.').to_owned()
+}
+
+/// How many screenshots there are by now. They may be copied in after the trace itself.
+pub fn screenshots(path: &Path) -> u32 {
+    folder_of(path).join("Screen").read_dir().map_or(0, |files| files.count() as u32)
 }
 
 fn folder_of(path: &Path) -> PathBuf {
