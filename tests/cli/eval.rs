@@ -158,13 +158,17 @@ fn overwriting_leaves_no_episode_of_the_other_job_and_all_else() {
     lab.run("run notes.open --policy expert --out saved/mine.zip").expect(0, &[]);
     lab.write("saved/photos.zip", "PK");
     lab.run("eval --split app --episodes 5 --policy expert --out saved").expect(0, &[]);
+    let evaluated = contents(&lab.path("saved")).into_iter().find(|(name, _)| name.to_string_lossy().contains('-'));
+    lab.write("saved/best.zip", evaluated.unwrap().1);
     let broken = Mock::new(|_| (404, json!({ "error": { "message": "no such model" } })));
     let line = "eval --split app --episodes 2 --out saved --overwrite --policy";
     check_refused(&lab, &[(format!("{line} {}", broken.name()), "no such model")]);
 
     lab.run(&format!("{line} noop")).expect(0, &[]);
     let left = contents(&lab.path("saved"));
-    assert!(left.len() == 4 && left.contains_key(Path::new("mine.zip")) && left.contains_key(Path::new("photos.zip")));
+    assert!(
+        left.len() == 5 && ["mine.zip", "photos.zip", "best.zip"].iter().all(|it| left.contains_key(Path::new(it)))
+    );
     let report =
         lab.run("eval --split app --episodes 5 --policy noop --out saved --resume --json").expect(0, &[]).json();
     assert_eq!((&report["episodes"], &report["success_rate"]), (&json!(5), &json!(0.0)));

@@ -224,6 +224,15 @@ fn out_replaces_its_own_results_and_nothing_else() {
 
 #[cfg(unix)]
 #[test]
+fn out_keeps_the_result_of_another_dump_of_the_same_name() {
+    let folder = folder(&[("a/window_dump.xml", "clean.xml"), ("b/window_dump.xml", "bounds-negative.xml")]);
+    let prune = |input| tapwright_in(folder.path(), &["prune", input, "--out", "out"], b"");
+    prune("a").expect(0, &[]);
+    prune("b").expect(1, &["for this input", "--overwrite"]);
+    assert_eq!(fs::read_to_string(folder.path().join("out/window_dump.paper.txt")).unwrap(), PAPER);
+}
+
+#[test]
 fn a_result_is_written_whole_or_not_at_all() {
     let folder = folder(&[("a.xml", "clean.xml"), ("b.xml", "clean.xml")]);
     tapwright_in(folder.path(), &["prune", "a.xml", "--out", "out"], b"").expect(0, &[]);

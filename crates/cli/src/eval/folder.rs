@@ -15,7 +15,7 @@ use super::{Args, Verdict};
 use crate::files;
 use crate::job::{self, Job};
 
-const START_ANEW: &str = "choose another folder, or add --overwrite to replace them all";
+const START_ANEW: &str = "choose another folder, or give --overwrite without --resume to replace them all";
 
 pub struct Folder {
     path: PathBuf,
@@ -52,7 +52,7 @@ impl Folder {
             if let Some(difference) = job::difference(then, &job) {
                 bail!(
                     "{folder} holds episodes, such as {name}, that were played with {difference}; \
-                     --resume needs the same evaluation, so repeat that, {START_ANEW}"
+                     a folder holds one evaluation, so repeat that one with --resume, {START_ANEW}"
                 );
             }
             ensure!(args.resume, "{} exists; add --overwrite to replace it, or --resume to go on", file.display());
@@ -101,8 +101,9 @@ fn episodes_in(folder: &Path, tasks: &[Task]) -> Result<BTreeMap<PathBuf, Result
     Ok(files.into_par_iter().map(|file| (file.clone(), read(&file))).collect())
 }
 
-/// Whether an evaluation saved it, and not `run` or the page. One of the first release is known only by its name.
+/// Whether an evaluation saved it, and not `run`, the page, or a user who kept a copy under a name of their own. One of
+/// the first release is known only by its name.
 fn is_evaluated(folder: &Path, file: &Path, summary: &Summary) -> bool {
-    summary.job.is_some()
-        || summary.ended.is_none() && summary.task.as_ref().is_some_and(|it| file_of(folder, it) == file)
+    (summary.job.is_some() || summary.ended.is_none())
+        && summary.task.as_ref().is_some_and(|it| file_of(folder, it) == file)
 }

@@ -44,8 +44,8 @@ pub fn is_result(path: &Path) -> bool {
         || (File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok() && start == *JSON_START)
 }
 
-/// Writes the whole file or none of it. Only an untouched result is replaced, unless `may_overwrite`.
-pub fn write(path: &Path, text: &str, may_overwrite: bool) -> Result<()> {
+/// Writes the whole file or none of it. Only an untouched result of `input` is replaced, unless `may_overwrite`.
+pub fn write(path: &Path, input: &Path, text: &str, may_overwrite: bool) -> Result<()> {
     files::prepare(path, true)?;
     let old = path.symlink_metadata().ok();
     let old_file = old.as_ref().filter(|old| old.is_file());
@@ -53,14 +53,14 @@ pub fn write(path: &Path, text: &str, may_overwrite: bool) -> Result<()> {
         && fs::read(path).is_ok_and(|content| content == text.as_bytes());
     if !is_same {
         ensure!(
-            may_overwrite || old.is_none() || (old_file.is_some() && stamp::is_intact(path).unwrap_or(false)),
-            "{} exists and is not as `prune` left it; add --overwrite to replace it, or choose another folder",
+            may_overwrite || old.is_none() || (old_file.is_some() && stamp::is_intact(path, input).unwrap_or(false)),
+            "{} exists and is not as `prune` left it for this input; add --overwrite to replace it, or choose another folder",
             path.display()
         );
         files::store(path, text.as_bytes(), old.is_some())?;
     }
     // Some file systems keep neither times nor permissions, and the result is whole without them.
-    let _ = stamp::apply(path, text);
+    let _ = stamp::apply(path, input, text);
     let _ = old_file.map(|old| fs::set_permissions(path, old.permissions()));
     Ok(())
 }

@@ -83,7 +83,7 @@ pub fn run(args: &Args) -> Result<()> {
     }
     let prune = |index: usize| {
         let dump = input::read_dump(&sources[index].path, args.screen)?;
-        prune(&dump, targets.as_ref().map(|targets| &*targets[index]), args, tokens.as_ref())
+        prune(&dump, targets.as_ref().map(|targets| [&*sources[index].path, &*targets[index]]), args, tokens.as_ref())
     };
     if inputs.len() == 1 && (input::is_stdin(&inputs[0]) || !inputs[0].is_dir()) {
         return show_one(&input::display_name(&sources[0].path), prune(0)?);
@@ -127,7 +127,8 @@ fn checked_inputs(args: &Args) -> Result<Vec<PathBuf>> {
     Ok(if args.inputs.is_empty() { vec!["-".into()] } else { args.inputs.clone() })
 }
 
-fn prune(dump: &Dump, target: Option<&Path>, args: &Args, tokens: Option<&TokenCounter>) -> Result<Pruned> {
+/// With `--out`, `paths` are those of the dump and of its result.
+fn prune(dump: &Dump, paths: Option<[&Path; 2]>, args: &Args, tokens: Option<&TokenCounter>) -> Result<Pruned> {
     let options = Options::default().remain_nodes(args.remain_nodes).no_bounds(args.no_bounds);
     let mut text = dump.render(args.format, &options);
     let figures = if args.stats || tokens.is_some() {
@@ -136,8 +137,8 @@ fn prune(dump: &Dump, target: Option<&Path>, args: &Args, tokens: Option<&TokenC
     } else {
         None
     };
-    if let Some(target) = target {
-        destination::write(target, &std::mem::take(&mut text), args.overwrite)?;
+    if let Some([input, target]) = paths {
+        destination::write(target, input, &std::mem::take(&mut text), args.overwrite)?;
     }
     Ok(Pruned { text, warnings: dump.warnings().to_vec(), figures })
 }
