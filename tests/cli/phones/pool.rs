@@ -64,7 +64,8 @@ fn phones_unlike_the_rest_are_refused() {
     // The second time, the phones are as the first one's tasks left them.
     for _ in 0..2 {
         let run = lab.run(&format!("{EXPERT} --episodes 8")).expect(0, &[&refusals[0], &refusals[1]]);
-        assert_eq!((run.stderr.lines().count(), run.json()["success_rate"].as_f64()), (2, Some(1.0)));
+        let of_phones = run.stderr.lines().filter(|line| !line.contains("templates are left out"));
+        assert_eq!((of_phones.count(), run.json()["success_rate"].as_f64()), (2, Some(1.0)));
         assert_eq!(lab.shell("sim score 2>/dev/null; echo $?"), "2");
     }
     lab.run(&format!("eval --split app --pool adb:{0},{0}", lab.serial(2))).expect(1, &["named twice"]);
