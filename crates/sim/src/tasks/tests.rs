@@ -136,6 +136,8 @@ fn disturbed(task: &Task) -> (Episode, bool) {
     };
     let before = wander(&|run| block_on(expert.act(&[run.turn()])).unwrap().remove(0), 1 + task.seed % 9);
     let after = wander(&|run| block_on(Random.act(&[run.turn()])).unwrap().remove(0), 1 + task.seed / 9 % 14);
+    // Chance may have ended on a loop, which is not the expert's.
+    block_on(run.step(&mut phone, &expert)).unwrap();
     while !run.is_over() {
         block_on(run.step(&mut phone, &expert)).unwrap();
     }
