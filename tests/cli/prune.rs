@@ -226,10 +226,11 @@ fn out_replaces_its_own_results_and_nothing_else() {
 #[test]
 fn out_keeps_the_result_of_another_dump_of_the_same_name() {
     let folder = folder(&[("a/window_dump.xml", "clean.xml"), ("b/window_dump.xml", "bounds-negative.xml")]);
-    let prune = |input| tapwright_in(folder.path(), &["prune", input, "--out", "out"], b"");
+    let prune = |input| tapwright_in(folder.path(), &["prune", input, "-f", "compact", "--out", "out"], b"");
     prune("a").expect(0, &[]);
     prune("b").expect(1, &["for this input", "--overwrite"]);
-    assert_eq!(fs::read_to_string(folder.path().join("out/window_dump.paper.txt")).unwrap(), PAPER);
+    let kept = fs::read_to_string(folder.path().join("out/window_dump.compact.txt")).unwrap();
+    assert_eq!(kept, tapwright(&["prune", "clean.xml", "-f", "compact"]).stdout);
 }
 
 #[test]

@@ -190,7 +190,9 @@ fn a_trace_that_has_grown_is_there_once_and_whole() {
     assert!(import("logs", 6, "twice") == [("task-2.zip".to_owned(), whole[0].1.clone())]);
 
     // Another attempt in the same place is no longer reading of the first.
-    save(&desk, "logs/task", &mobilerl(&desk, "logs/task")[3..]);
+    let mut other = mobilerl(&desk, "logs/task").split_off(3);
+    other.iter_mut().enumerate().for_each(|(index, line)| line["index"] = index.into());
+    save(&desk, "logs/task", &other);
     desk.run("data import logs --from mobilerl --out beginning").expect(0, &[]);
     assert_eq!(desk.run("data stats beginning --json").json()["lengths"], json!({"2": 1, "3": 1}));
 }
