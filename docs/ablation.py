@@ -23,7 +23,6 @@ VARIANTS = {
     "no FCF": ["fcf"],
     "plain GRPO": ["spa", "adapr", "fcf"],
 }
-SEEDS = [1, 2, 3]
 TEST_EPISODES = 525
 
 
@@ -59,11 +58,11 @@ def validations(folder: Path) -> dict[int, float]:
     return {it["iteration"]: 100 * it["success"] for it in records if it["event"] == "validation"}
 
 
-def draw(out: Path, tests: dict[str, list[float]], before: float, picture: Path) -> None:
+def draw(out: Path, seeds: list[int], tests: dict[str, list[float]], before: float, picture: Path) -> None:
     figure = Figure(figsize=(10, 3.8), layout="constrained")
     curves, ends = figure.subplots(1, 2, width_ratios=[3, 2])
     for row, (variant, successes) in enumerate(tests.items()):
-        runs = [validations(folder_of(out, variant, seed)) for seed in SEEDS]
+        runs = [validations(folder_of(out, variant, seed)) for seed in seeds]
         across = [iteration for iteration in runs[0] if all(iteration in it for it in runs)]
         values, colour = [[it[iteration] for it in runs] for iteration in across], f"C{row}"
         curves.plot(across, list(map(statistics.mean, values)), color=colour, label=variant)
@@ -84,21 +83,22 @@ def main() -> None:
     parser.add_argument("out", type=Path, help="the folder for the runs")
     parser.add_argument("picture", type=Path, help="the SVG file to write")
     parser.add_argument("--variants", nargs="+", choices=VARIANTS, default=list(VARIANTS), help="by default all")
+    parser.add_argument("--seeds", nargs="+", type=int, default=[1, 2, 3], help="by default 1 2 3")
     args = parser.parse_args()
     args.out.mkdir(parents=True, exist_ok=True)
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        runs = [(variant, seed) for seed in SEEDS for variant in args.variants]
+        runs = [(variant, seed) for seed in args.seeds for variant in args.variants]
         jobs = {it: pool.submit(run, args.start, args.out, *it) for it in runs}
         start = pool.submit(evaluate, args.start, args.out / "start.json").result()
     before, tests = 100 * start["success_rate"], {}
     print("| variant | success | lowest | highest | mean steps |\n|---|---|---|---|---|")
     for variant in args.variants:
-        results = [jobs[variant, seed].result() for seed in SEEDS]
+        results = [jobs[variant, seed].result() for seed in args.seeds]
         tests[variant] = rates = [100 * it["success_rate"] for it in results]
         steps = statistics.mean(it["mean_steps"] for it in results)
         print(f"| {variant} | {statistics.mean(rates):.1f}% | {min(rates):.1f}% | {max(rates):.1f}% | {steps:.1f} |")
     print(f"| no RL | {before:.1f}% | | | {start['mean_steps']:.1f} |")
-    draw(args.out, tests, before, args.picture)
+    draw(args.out, args.seeds, tests, before, args.picture)
 
 
 if __name__ == "__main__":
