@@ -49,6 +49,8 @@ pub(crate) struct Layers<'a> {
     boxes: Index,
     /// For each rank, how many layers belong to the nodes up to it.
     counts: Vec<usize>,
+    /// For each node, the hull of the layers inside it.
+    inner_hulls: Vec<Rect>,
     obstacles: Vec<Rect>,
     search: Search,
 }
@@ -86,6 +88,13 @@ impl<'a> Layers<'a> {
             layers.len()
         };
         drawn.iter_mut().for_each(|node| *node = add(*node));
+        let mut inner_hulls = vec![NOWHERE; seen.len()];
+        for (layer, &bounds) in layers.iter().zip(&boxes) {
+            tree.nodes[layer.node].parent.inspect(|&parent| inner_hulls[parent] = inner_hulls[parent].union(bounds));
+        }
+        for (index, node) in tree.nodes.iter().enumerate().rev() {
+            node.parent.inspect(|&parent| inner_hulls[parent] = inner_hulls[parent].union(inner_hulls[index]));
+        }
         Self {
             tree,
             seen,
@@ -94,6 +103,7 @@ impl<'a> Layers<'a> {
             layers,
             boxes: Index::new(boxes),
             counts: drawn,
+            inner_hulls,
             obstacles: Vec::new(),
             search: Search::default(),
         }
@@ -103,6 +113,11 @@ impl<'a> Layers<'a> {
     pub fn is_covered(&mut self, node: usize) -> bool {
         let Some(area) = self.seen[node].unclipped() else { return true };
         let steps = self.steps_for_each();
+        // Otherwise each control of a deep nest would go through all that it holds.
+        let outside = self.counts[self.places[node].rank + self.places[node].inner];
+        if !self.inner_hulls[node].contains(area) && self.boxes.meeting(area, outside, steps).next().is_none() {
+            return false;
+        }
         self.find_obstacles(node, area, Purpose::Mark, steps);
         !self.obstacles.is_empty() && self.search.is_hidden(area, &self.obstacles, steps)
     }
