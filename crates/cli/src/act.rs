@@ -5,12 +5,12 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use tapwright_agent::{Action, Choice, Decision, Observation, Screenshot, Turn};
+use tapwright_engine::Hooks;
+use tapwright_engine::files::{display_name, read_dump, read_screenshot};
 use tapwright_screen::Size;
 
-use crate::input::{display_name, read_dump};
-use crate::note;
-use crate::policy::{PolicyFlag, read_screenshot};
-use crate::pretrained::step_progress;
+use crate::console::clear_bar;
+use crate::flags::PolicyFlags;
 
 /// Let a policy choose the next action on a saved screen
 #[derive(clap::Args)]
@@ -32,26 +32,27 @@ pub struct Args {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    policy: PolicyFlag,
+    policy: PolicyFlags,
 }
 
-pub fn run(args: &Args) -> Result<()> {
+pub fn run(args: &Args, hooks: &Hooks) -> Result<()> {
     let dump = read_dump(&args.dump, args.screen)?;
     for warning in dump.warnings() {
-        note(format_args!("warning: {}: {warning}", display_name(&args.dump)));
+        hooks.warn(format_args!("{}: {warning}", display_name(&args.dump)));
     }
     let screenshot = args.screenshot.as_deref().map(read_screenshot).transpose()?;
-    if let Some(picture) = screenshot.as_ref().map(Screenshot::size).filter(|&size| !same_shape(size, dump.screen())) {
+    if let Some(image) = screenshot.as_ref().map(Screenshot::size).filter(|&size| !same_shape(size, dump.screen())) {
         let screen = dump.screen();
-        note(format_args!(
-            "warning: the screenshot ({}x{}) has another shape than the screen ({}x{}); is it of the same screen?",
-            picture.width, picture.height, screen.width, screen.height
+        hooks.warn(format_args!(
+            "the screenshot ({}x{}) has another shape than the screen ({}x{}); is it of the same screen?",
+            image.width, image.height, screen.width, screen.height
         ));
     }
     let turn = Turn::new(&args.task, Observation::new(dump, screenshot));
-    let decision = args.policy.load()?.decide(&turn, &step_progress())?;
+    let decision = args.policy.config().open_model(hooks)?.decide(&turn, hooks)?;
+    clear_bar();
 
-    decision.no_effect.iter().for_each(|why| note(format_args!("warning: {why}")));
+    decision.no_effect.iter().for_each(|why| hooks.warn(why));
     let mut out = io::stdout().lock();
     if args.json {
         writeln!(out, "{}", serde_json::to_string(&decision)?)?;

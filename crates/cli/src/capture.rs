@@ -4,9 +4,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-
-use crate::files;
-use crate::phones::PhoneChoice;
+use tapwright_engine::{Hooks, PhoneChoice, files};
 
 /// Save a phone's dump and screenshot, for the page, `prune` and `act`
 #[derive(clap::Args)]
@@ -23,12 +21,12 @@ pub struct Args {
     overwrite: bool,
 }
 
-pub fn run(args: &Args) -> Result<()> {
+pub fn run(args: &Args, hooks: &Hooks) -> Result<()> {
     let [xml, png] = paths(args.out.clone().unwrap_or_else(|| "./".into()));
     [&xml, &png].into_iter().try_for_each(|path| files::prepare(path, args.overwrite))?;
-    let seen = args.phone.look(Some(u32::MAX))?;
-    let dump = seen.has_dump().then(|| seen.dump.xml().as_bytes().to_vec());
-    for (path, bytes) in [(xml, dump), (png, seen.screenshot.map(|picture| picture.to_png()))] {
+    let observation = args.phone.observe(Some(u32::MAX), hooks)?;
+    let dump = observation.has_dump().then(|| observation.dump.xml().as_bytes().to_vec());
+    for (path, bytes) in [(xml, dump), (png, observation.screenshot.map(|image| image.to_png()))] {
         // Half of an older capture would pass for part of this one.
         ensure!(
             bytes.is_some() || !path.exists(),

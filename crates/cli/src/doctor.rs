@@ -2,13 +2,12 @@
 
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use tapwright_agent::Phone;
+use tapwright_agent::{Phone, parallel_map};
+use tapwright_engine::{DeviceKind, Event, Hooks, PolicyConfig};
 use tapwright_pool::{Adb, AdbPhone, Avd, PhoneSettings};
-
-use crate::{device, interrupt, served, threads};
 
 const PHONES_AT_ONCE: usize = 16;
 
@@ -31,7 +30,7 @@ enum Finding {
 }
 use Finding::{Broken, Missing, Works};
 
-pub fn run(args: &Args) -> Result<()> {
+pub fn run(args: &Args, hooks: &Hooks) -> Result<()> {
     let mut broken = 0;
     let mut report = |subject: &str, finding: Finding| {
         broken += usize::from(matches!(finding, Broken(_)));
@@ -45,13 +44,13 @@ pub fn run(args: &Args) -> Result<()> {
     match Adb::from_env().and_then(|adb| Ok((adb.phones()?, adb))) {
         Err(error) => report("adb", Broken(error.to_string()))?,
         Ok((phones, adb)) => {
-            interrupt::exit_at_once(adb.clone())?;
+            hooks.emit(Event::UsingAdb(&adb));
             report("adb", Works(format!("the server at {} answers", adb.address())))?;
             if let Err(error) = adb.serials() {
                 report("phone", Missing(error.to_string()))?;
                 report("keyboard", Missing("there is no phone to look for ADBKeyboard on".to_owned()))?;
             }
-            let findings = threads::side_by_side(&phones, PHONES_AT_ONCE, |listed| match &listed.problem {
+            let findings = side_by_side(&phones, PHONES_AT_ONCE, |listed| match &listed.problem {
                 Some(problem) => vec![("phone", Broken(format!("{} {problem}", listed.serial)))],
                 None => phone(&adb, &listed.serial).unwrap_or_else(|error| vec![("phone", Broken(error.to_string()))]),
             });
@@ -61,7 +60,7 @@ pub fn run(args: &Args) -> Result<()> {
     report("emulator", emulator())?;
     report("KVM", kvm())?;
     report("GPU", gpu())?;
-    report("model", model(args))?;
+    report("model", model(args, hooks))?;
     ensure!(broken == 0, "{broken} of the checks found something broken");
     Ok(())
 }
@@ -116,7 +115,7 @@ fn kvm() -> Finding {
 
 fn gpu() -> Finding {
     let has_nvidia = fs::read_dir("/proc/driver/nvidia/gpus").is_ok_and(|mut gpus| gpus.next().is_some());
-    match device::first_gpu() {
+    match DeviceKind::first_gpu() {
         Some(Ok(name)) => Works(format!("`train --device {name}` starts")),
         Some(Err(error)) => Missing(format!("{error:#}")),
         None if has_nvidia => {
@@ -128,9 +127,9 @@ fn gpu() -> Finding {
     }
 }
 
-fn model(args: &Args) -> Finding {
-    let checked = |policy| -> Result<Option<String>> {
-        let Some(endpoint) = served::endpoint(policy)? else { return Ok(None) };
+fn model(args: &Args, hooks: &Hooks) -> Finding {
+    let checked = |policy: &Path| -> Result<Option<String>> {
+        let Some(endpoint) = PolicyConfig::named(policy).endpoint(hooks)? else { return Ok(None) };
         endpoint.check()?;
         Ok(Some(endpoint.model().to_owned()))
     };

@@ -32,7 +32,7 @@ pub fn expect_many_threads() {
 }
 
 /// The most bytes that the heap grew by while `work` ran, on all threads together.
-pub fn peak_during(work: impl FnOnce()) -> usize {
+pub fn peak_during(work: &mut dyn FnMut()) -> usize {
     LIVE.store(0, Relaxed);
     PEAK.store(0, Relaxed);
     IS_METERING.store(true, Relaxed);

@@ -1,56 +1,14 @@
-//! Reads dumps from files, folders and standard input, for every command.
+//! Finds the dumps among the files and folders that were named.
 
-use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
-use tapwright_screen::{Dump, Error, MAX_BYTES, Size};
+use anyhow::{Result, bail};
+use tapwright_engine::files::is_stdin;
 use walkdir::WalkDir;
-
-use crate::files::read_if_small;
 
 const DUMP_EXTENSIONS: [&str; 2] = ["xml", "uix"];
 /// Saved terminal text, WebDriver replies and other tools' hierarchies have these, but so do notes and metadata.
 const OTHER_EXTENSIONS: [&str; 3] = ["txt", "log", "json"];
-
-/// Reads the dump at `path`, or on standard input for `-`. Errors name the path; the caller reports the warnings.
-pub fn read_dump(path: &Path, screen: Option<Size>) -> Result<Dump> {
-    let dump = Dump::from_bytes(&read_bytes(path)?).with_context(|| display_name(path))?;
-    Ok(match screen {
-        Some(screen) => dump.with_screen(screen),
-        None => dump,
-    })
-}
-
-/// Reads one byte past the limit at most, so that an endless input is refused quickly.
-pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
-    let read = || -> Result<Vec<u8>> {
-        if !is_stdin(path) {
-            return Ok(read_if_small(path)?.ok_or(Error::TooLarge)?);
-        }
-        let mut bytes = Vec::new();
-        io::stdin().lock().take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-        Ok(bytes)
-    };
-    read().with_context(|| display_name(path))
-}
-
-/// A text file as editors save it: UTF-8, or UTF-16 with a byte order mark, and with either kind of line end.
-pub fn read_text(path: &Path) -> Result<String> {
-    let bytes = read_bytes(path)?;
-    let (text, _, is_damaged) = encoding_rs::UTF_8.decode(&bytes);
-    ensure!(!is_damaged, "{} is not UTF-8; save it as that", display_name(path));
-    Ok(text.replace("\r\n", "\n"))
-}
-
-pub fn is_stdin(path: &Path) -> bool {
-    path == Path::new("-")
-}
-
-/// How messages name an input.
-pub fn display_name(path: &Path) -> String {
-    if is_stdin(path) { "standard input".to_owned() } else { path.display().to_string() }
-}
 
 /// One file to read.
 pub struct Source {

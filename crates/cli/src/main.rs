@@ -1,44 +1,36 @@
-//! The `tapwright` program: flags in, parts wired together, output.
+//! The `tapwright` program: flags in, one call of the engine, output.
 
 mod act;
 mod bench;
 mod capture;
 mod completions;
+mod console;
 mod data;
-mod device;
 mod doctor;
-mod episodes;
 mod eval;
-mod farm;
-mod files;
+mod flags;
 mod heap;
 mod input;
 mod interrupt;
-mod job;
 mod merge;
-mod phones;
-mod player;
-mod policy;
 mod pretrain;
-mod pretrained;
-mod progress;
-mod prompt;
 mod prune;
-mod queue;
 mod run;
-mod served;
 mod sim;
+mod status;
 mod tasks;
-mod threads;
-mod tokens;
 mod train;
-mod usage;
+mod worker;
 
-use std::io::{self, Write};
+use std::io;
 use std::process::ExitCode;
 
-use clap::Parser;
-use usage::BadUsage;
+use clap::{CommandFactory, Parser};
+use console::note;
+use tapwright_engine::{CancelToken, Event, Hooks, UsageError};
+
+/// As clap has it for flags that it refuses itself.
+const USAGE_EXIT_CODE: u8 = 2;
 
 /// Shows what a phone agent sees, runs the agent and trains it.
 #[derive(Parser)]
@@ -58,8 +50,8 @@ enum Command {
     Eval(eval::Args),
     Tasks(tasks::Args),
     Train(train::Args),
-    Worker(queue::worker::Args),
-    Status(queue::status::Args),
+    Worker(worker::Args),
+    Status(status::Args),
     #[command(subcommand)]
     Data(data::Command),
     Merge(merge::Args),
@@ -77,33 +69,48 @@ fn main() -> ExitCode {
         Ok(command) => command,
         Err(error) => return refuse(&error),
     };
+    let hooks = &hooks();
     let result = match command {
-        Command::Prune(args) => prune::run(&args),
-        Command::Capture(args) => capture::run(&args),
-        Command::Act(args) => act::run(&args),
-        Command::Run(args) => run::run(&args),
-        Command::Eval(args) => eval::run(&args),
+        Command::Prune(args) => prune::run(&args, hooks),
+        Command::Capture(args) => capture::run(&args, hooks),
+        Command::Act(args) => act::run(&args, hooks),
+        Command::Run(args) => run::run(&args, hooks),
+        Command::Eval(args) => eval::run(&args, hooks),
         Command::Tasks(args) => tasks::run(&args),
-        Command::Train(args) => train::run(&args),
-        Command::Worker(args) => queue::worker::run(&args),
-        Command::Status(args) => queue::status::run(&args),
-        Command::Data(command) => data::run(&command),
-        Command::Merge(args) => merge::run(&args),
-        Command::Pretrain(args) => pretrain::run(&args),
+        Command::Train(args) => train::run(&args, hooks),
+        Command::Worker(args) => worker::run(&args, hooks),
+        Command::Status(args) => status::run(&args, hooks),
+        Command::Data(command) => data::run(&command, hooks),
+        Command::Merge(args) => merge::run(&args, hooks),
+        Command::Pretrain(args) => pretrain::run(&args, hooks),
         Command::Sim(command) => sim::run(&command),
-        Command::Doctor(args) => doctor::run(&args),
-        Command::Bench(command) => bench::run(&command),
-        Command::Completions(args) => completions::run(&args),
+        Command::Doctor(args) => doctor::run(&args, hooks),
+        Command::Bench(command) => bench::run(&command, hooks),
+        Command::Completions(args) => completions::run(&args, Command::command()),
     };
+    console::clear_bar();
     match result {
         Ok(()) => ExitCode::SUCCESS,
         // The reader has all that it wants, as in `tapwright prune … | head`.
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
             note(without_logins(format!("error: {error:#}")));
-            if error.is::<BadUsage>() { BadUsage::EXIT_CODE.into() } else { ExitCode::FAILURE }
+            if error.is::<UsageError>() { USAGE_EXIT_CODE.into() } else { ExitCode::FAILURE }
         }
     }
+}
+
+fn hooks() -> Hooks {
+    let cancel = CancelToken::default();
+    let token = cancel.clone();
+    let on_event = move |event: Event| {
+        if matches!(event, Event::UsingAdb(_)) {
+            heap::expect_many_threads();
+        }
+        interrupt::follow(event, &token);
+        console::show(event);
+    };
+    Hooks::new(on_event, cancel)
 }
 
 /// Prints what is wrong with the flags, or the help.
@@ -123,11 +130,6 @@ fn without_logins(text: String) -> String {
     logins.fold(text, |text, login| text.replace(&format!("{login}@"), "***@"))
 }
 
-/// Writes a line to standard error. Unlike `eprintln!`, it does not panic when that is a closed pipe.
-fn note(line: impl std::fmt::Display) {
-    let _ = writeln!(io::stderr(), "{line}");
-}
-
 /// Only a bare write error counts: one with a context comes from a download or a file.
 fn is_closed_pipe(error: &anyhow::Error) -> bool {
     let outermost = error.chain().next().and_then(|cause| cause.downcast_ref::<io::Error>());
@@ -136,8 +138,6 @@ fn is_closed_pipe(error: &anyhow::Error) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use clap::CommandFactory;
-
     use super::*;
 
     fn check_examples(command: &clap::Command, path: &str) {

@@ -1,21 +1,14 @@
-//! `tapwright merge`: a pretrained model with its adapter added into its weights.
+//! `tapwright merge`.
 
-use std::fs;
-use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
-use tapwright_data::files::FolderLock;
-use tapwright_policy::vlm::{self, Source};
+use anyhow::Result;
+use tapwright_engine::{Hooks, MergeConfig, merge};
 
-use crate::progress::{advance, bar};
-use crate::{note, pretrained};
-
-/// The share of an adapter's change that rounding may cost.
-const TOLERATED_LOSS: f64 = 0.1;
+use crate::console::print;
 
 /// Add an adapter into its model's weights, for transformers, vLLM and the like
-#[derive(clap::Args)]
+#[derive(clap::Args, Clone)]
 #[command(after_help = "Example:\n  tapwright merge runs/smolvlm --out merged")]
 pub struct Args {
     /// A run or another LoRA adapter, as a folder or `hf:OWNER/NAME`
@@ -31,42 +24,8 @@ pub struct Args {
     f32: bool,
 }
 
-pub fn run(Args { adapter, policy, out, f32 }: &Args) -> Result<()> {
-    ensure!(Source::is_one(adapter), "{} holds no adapter of a pretrained model", adapter.display());
-    check_unused(out)?;
-    let files = match policy {
-        Some(model) => pretrained::open(model, Some(adapter))?,
-        None => pretrained::open(adapter, None)?,
-    };
-    // Written beside its place, so that a failure leaves no half of a model.
-    let (whole, cannot) = (std::path::absolute(out)?, || format!("cannot write {}", out.display()));
-    let parent = whole.parent().with_context(cannot)?;
-    fs::create_dir_all(parent).with_context(cannot)?;
-    let staging = tempfile::Builder::new().prefix("merging-").tempdir_in(parent).with_context(cannot)?;
-    let loss = if *f32 { 0.0 } else { vlm::rounding_loss(&files)? };
-    if loss > TOLERATED_LOSS {
-        note(format_args!(
-            "writing 32-bit floats, since 16 bits would lose {:.0}% of the adapter's change",
-            100.0 * loss
-        ));
-    }
-    let bar = bar("merging {wide_bar} {pos}/{len} tensors");
-    vlm::merge(&files, staging.path(), *f32 || loss > TOLERATED_LOSS, &|done, total| {
-        advance(&bar, done as u64, total as u64)
-    })?;
-    drop(bar);
-    // Merging takes a while, in which another command may have used the folder.
-    let _lock = crate::files::lock(out)?;
-    check_unused(out)?;
-    let mut names = staging.path().read_dir()?.map(|file| Ok(file?.file_name())).collect::<Result<Vec<_>>>()?;
-    // This is what makes a folder a model.
-    names.sort_by_key(|name| name == "config.json");
-    names.iter().try_for_each(|name| fs::rename(staging.path().join(name), out.join(name))).with_context(cannot)?;
-    Ok(writeln!(io::stdout(), "{}", out.display())?)
-}
-
-fn check_unused(out: &Path) -> Result<()> {
-    let is_empty = |entries: fs::ReadDir| entries.flatten().all(|entry| entry.file_name() == FolderLock::FILE);
-    ensure!(!out.exists() || out.read_dir().is_ok_and(is_empty), "{} is not an empty folder", out.display());
-    Ok(())
+pub fn run(args: &Args, hooks: &Hooks) -> Result<()> {
+    let Args { adapter, policy, out, f32 } = args.clone();
+    merge(&MergeConfig { adapter, policy, out, f32 }, hooks)?;
+    print(args.out.display())
 }

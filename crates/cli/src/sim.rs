@@ -7,8 +7,9 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use tapwright_adbd::{Settings, SimDevice, Trouble};
 
-use crate::phones::seconds;
-use crate::{heap, note};
+use crate::console::note;
+use crate::flags::seconds;
+use crate::heap;
 
 /// Work with the simulated phone
 #[derive(clap::Subcommand)]
@@ -34,7 +35,7 @@ pub struct Args {
     #[arg(long, value_name = "SECONDS", default_value = "0", value_parser = seconds)]
     step_time: Duration,
     /// The longer side of screenshots [default: the screen's]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(16..))]
+    #[arg(long = "picture-side", value_name = "N", value_parser = clap::value_parser!(u32).range(16..))]
     picture_side: Option<u32>,
     /// A fault that is on from the start; `adb shell sim help` lists them
     #[arg(long, value_name = "NAME")]

@@ -1,15 +1,14 @@
 //! `tapwright data export`.
 
-use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use tapwright_data::sets::{Export, Exported, Set};
+use tapwright_engine::{Hooks, UsageError, contamination};
 
-use crate::note;
-use crate::progress::{Logged, counting};
-use crate::prompt::PromptFlags;
-use crate::usage::BadUsage;
+use super::progress::follow;
+use crate::console::{note, print_report};
+use crate::flags::PromptFlags;
 
 /// Write a set as LLaMA-Factory's sharegpt with images, and its dataset_info.json
 #[derive(clap::Args)]
@@ -42,13 +41,11 @@ pub struct Args {
     prompt: PromptFlags,
 }
 
-pub fn run(args: &Args) -> Result<()> {
+pub fn run(args: &Args, hooks: &Hooks) -> Result<()> {
     let (set, mut export) = (Set::open(&args.set)?, Export::new(args.name()?));
-    (export.prompt, export.with_reasoning) = (args.prompt.prompt()?, args.reasoning);
+    (export.prompt, export.with_reasoning) = (args.prompt.config().prompt()?, args.reasoning);
     export.may_overwrite = args.overwrite;
-    let progress = Logged::new(counting(set.members().len(), "episodes"));
-    let exported = export.run(&set, &args.out, super::held_out, &|news| super::show(&progress, news))?;
-    drop(progress);
+    let exported = export.run(&set, &args.out, contamination, &follow(hooks, "episodes", set.members().len()))?;
 
     let Exported { datasets, failed, unfinished, without_reasoning, damaged, .. } = &exported;
     if failed + unfinished + without_reasoning + damaged > 0 {
@@ -59,7 +56,7 @@ pub fn run(args: &Args) -> Result<()> {
     }
     ensure!(!datasets.is_empty(), "no step is left to export");
     let lines = Vec::from_iter(datasets.iter().map(|(name, samples)| format!("{name}: {samples} sample(s)")));
-    Ok(writeln!(io::stdout(), "{}", if args.json { serde_json::to_string(&exported)? } else { lines.join("\n") })?)
+    print_report(&exported, args.json, |_| lines.join("\n"))
 }
 
 impl Args {
@@ -69,7 +66,7 @@ impl Args {
         let of_folder = self.set.canonicalize()?.file_stem().unwrap_or("set".as_ref()).to_string_lossy().into_owned();
         let name = self.name.clone().unwrap_or(of_folder.replace(|c| !is_plain(c), "_"));
         let is_usable = !name.is_empty() && name.chars().all(is_plain) && name != "dataset_info";
-        ensure!(is_usable, BadUsage("--name takes letters, digits, `_` and `-`, and is not dataset_info"));
+        ensure!(is_usable, UsageError("--name takes letters, digits, `_` and `-`, and is not dataset_info"));
         Ok(name)
     }
 }

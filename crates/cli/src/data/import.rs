@@ -1,14 +1,13 @@
 //! `tapwright data import`.
 
-use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use tapwright_data::sets::{Import, Imported, Origin, Part, Set};
+use tapwright_engine::{Hooks, UsageError};
 
-use crate::note;
-use crate::progress::{Logged, bar};
-use crate::usage::BadUsage;
+use super::progress::follow;
+use crate::console::{note, print_report};
 
 /// Make a set of episodes from another format. The same command goes on with an import that was stopped
 #[derive(clap::Args)]
@@ -34,17 +33,14 @@ pub struct Args {
     json: bool,
 }
 
-pub fn run(args: &Args) -> Result<()> {
+pub fn run(args: &Args, hooks: &Hooks) -> Result<()> {
     let is_android_control = args.from == Origin::AndroidControl;
-    ensure!(is_android_control || args.splits.is_none(), BadUsage("--splits is for --from androidcontrol"));
+    ensure!(is_android_control || args.splits.is_none(), UsageError("--splits is for --from androidcontrol"));
     let import = Import::new(args.from, &args.paths, args.splits.as_deref())?;
     if is_android_control && !import.has_splits() {
         note("warning: there is no splits.json beside the shards, so test episodes are not kept apart; see --splits");
     }
-    let progress = Logged::new(bar("{wide_bar} {bytes}/{total_bytes}, {eta} left"));
-    progress.bar.set_length(import.bytes());
-    let imported = import.run(&args.out, &|news| super::show(&progress, news))?;
-    drop(progress);
+    let imported = import.run(&args.out, &follow(hooks, "bytes", import.bytes() as usize))?;
 
     let Imported { episodes, steps, present, damaged, .. } = imported;
     let line = format!(
@@ -52,7 +48,7 @@ pub fn run(args: &Args) -> Result<()> {
          {damaged} damaged record(s) skipped",
         args.out.display()
     );
-    writeln!(io::stdout(), "{}", if args.json { serde_json::to_string(&imported)? } else { line })?;
+    print_report(&imported, args.json, |_| line)?;
     ensure!(episodes > 0, "nothing could be imported");
     let unassigned = if import.has_splits() { Set::open(&args.out)?.of(&[Part::Unassigned]).len() } else { 0 };
     if unassigned > 0 {

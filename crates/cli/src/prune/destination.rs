@@ -6,10 +6,10 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use tapwright_engine::files;
 use tapwright_screen::Format;
 
 use super::stamp;
-use crate::files;
 use crate::input::Source;
 
 const JSON_START: &[u8; 19] = br#"{"screen":{"width":"#;

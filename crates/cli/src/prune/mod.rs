@@ -3,6 +3,7 @@
 mod destination;
 mod figures;
 mod stamp;
+mod tokens;
 
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
@@ -10,14 +11,14 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use rayon::prelude::*;
+use tapwright_engine::files::{display_name, is_stdin, read_dump};
+use tapwright_engine::{Hooks, PhoneChoice, UsageError};
 use tapwright_screen::{Dump, Error, Format, Options, Size, Warning};
 
+use crate::console::{above_bar, clear_bar, note};
 use crate::input::{self, Source};
-use crate::note;
-use crate::phones::PhoneChoice;
-use crate::tokens::TokenCounter;
-use crate::usage::BadUsage;
 use figures::Figures;
+use tokens::TokenCounter;
 
 /// Files pruned side by side before their results are printed in order. It bounds the memory for a large folder.
 const BATCH: usize = 256;
@@ -72,33 +73,33 @@ struct Pruned {
     figures: Option<Figures>,
 }
 
-pub fn run(args: &Args) -> Result<()> {
+pub fn run(args: &Args, hooks: &Hooks) -> Result<()> {
     let inputs = checked_inputs(args)?;
     let mut sources = input::sources(&inputs)?;
     sources.retain(|source| !(source.is_optional && destination::is_result(&source.path)));
     let tokens = args.tokenizer.as_deref().map(TokenCounter::load).transpose()?;
     let targets = args.out.as_deref().map(|folder| destination::plan(folder, &sources, args.format)).transpose()?;
     if let Some(phone) = &args.phone {
-        return show_one("the phone", prune(&dump_of(phone, args.screen)?, None, args, tokens.as_ref())?);
+        return show_one("the phone", prune(&dump_of(phone, args.screen, hooks)?, None, args, tokens.as_ref())?);
     }
     let prune = |index: usize| {
-        let dump = input::read_dump(&sources[index].path, args.screen)?;
+        let dump = read_dump(&sources[index].path, args.screen)?;
         prune(&dump, targets.as_ref().map(|targets| [&*sources[index].path, &*targets[index]]), args, tokens.as_ref())
     };
-    if inputs.len() == 1 && (input::is_stdin(&inputs[0]) || !inputs[0].is_dir()) {
-        return show_one(&input::display_name(&sources[0].path), prune(0)?);
+    if inputs.len() == 1 && (is_stdin(&inputs[0]) || !inputs[0].is_dir()) {
+        return show_one(&display_name(&sources[0].path), prune(0)?);
     }
-    prune_many(&sources, args, prune)
+    prune_many(&sources, args, prune, hooks)
 }
 
-fn dump_of(phone: &PhoneChoice, screen: Option<Size>) -> Result<Dump> {
-    let seen = phone.look(None)?;
+fn dump_of(phone: &PhoneChoice, screen: Option<Size>, hooks: &Hooks) -> Result<Dump> {
+    let observation = phone.observe(None, hooks)?;
     ensure!(
-        seen.has_dump(),
+        observation.has_dump(),
         "there is no dump to prune; pause what moves on the screen, or take a screenshot with `capture`"
     );
-    let screen = screen.unwrap_or(seen.dump.screen());
-    Ok(seen.dump.with_screen(screen))
+    let screen = screen.unwrap_or(observation.dump.screen());
+    Ok(observation.dump.with_screen(screen))
 }
 
 fn show_one(name: &str, pruned: Pruned) -> Result<()> {
@@ -111,15 +112,15 @@ fn show_one(name: &str, pruned: Pruned) -> Result<()> {
 fn checked_inputs(args: &Args) -> Result<Vec<PathBuf>> {
     ensure!(
         !args.no_bounds || args.format == Format::Compact,
-        BadUsage("--no-bounds is an option of --format compact")
+        UsageError("--no-bounds is an option of --format compact")
     );
     ensure!(
-        args.inputs.iter().filter(|path| input::is_stdin(path)).count() <= 1,
-        BadUsage("standard input (`-`) can be read only once")
+        args.inputs.iter().filter(|path| is_stdin(path)).count() <= 1,
+        UsageError("standard input (`-`) can be read only once")
     );
     ensure!(
         !args.inputs.is_empty() || args.phone.is_some() || !io::stdin().is_terminal(),
-        BadUsage("name a dump or a folder, or pipe a dump in; see `tapwright prune --help`")
+        UsageError("name a dump or a folder, or pipe a dump in; see `tapwright prune --help`")
     );
     if args.remain_nodes && matches!(args.format, Format::MobileRl | Format::AndroidLab) {
         note(format_args!("warning: --remain-nodes does not change {}, which matches the released code", args.format));
@@ -143,21 +144,20 @@ fn prune(dump: &Dump, paths: Option<[&Path; 2]>, args: &Args, tokens: Option<&To
     Ok(Pruned { text, warnings: dump.warnings().to_vec(), figures })
 }
 
-fn prune_many(sources: &[Source], args: &Args, prune: impl Fn(usize) -> Result<Pruned> + Sync) -> Result<()> {
-    let progress = crate::progress::counting(sources.len(), "files");
+fn prune_many(sources: &[Source], args: &Args, prune: impl Fn(usize) -> Result<Pruned> + Sync, hooks: &Hooks) -> Result<()> {
+    let progress = hooks.counter("files", sources.len());
     let (mut done, mut failed, mut skipped) = (0, 0, 0);
     let mut total: Option<Figures> = None;
     let mut printed = io::Result::Ok(());
     for (number, batch) in sources.chunks(BATCH).enumerate() {
         let indices = (0..batch.len()).into_par_iter().map(|index| number * BATCH + index);
-        let results: Vec<_> = indices.map(&prune).inspect(|_| progress.inc(1)).collect();
-        progress.suspend(|| {
+        let results: Vec<_> = indices.map(&prune).inspect(|_| progress.add(1)).collect();
             for (source, result) in batch.iter().zip(results) {
                 match result {
                     Ok(pruned) => {
-                        warn(&input::display_name(&source.path), &pruned.warnings);
+                        warn(&display_name(&source.path), &pruned.warnings);
                         if args.out.is_none() && printed.is_ok() {
-                            printed = io::stdout().write_all(titled(source, &pruned.text, args.format).as_bytes());
+                            printed = above_bar(|| io::stdout().write_all(titled(source, &pruned.text, args.format).as_bytes()));
                         }
                         total = total.take().into_iter().chain(pruned.figures).reduce(Figures::plus);
                         done += 1;
@@ -169,12 +169,11 @@ fn prune_many(sources: &[Source], args: &Args, prune: impl Fn(usize) -> Result<P
                     }
                 }
             }
-        });
         if printed.is_err() {
             break;
         }
     }
-    progress.finish_and_clear();
+    clear_bar();
     if let Err(error) = printed {
         // A closed pipe counts as success, so it must not hide a file that failed.
         if failed > 0 && error.kind() == io::ErrorKind::BrokenPipe {
@@ -208,7 +207,7 @@ fn warn(name: &str, warnings: &[Warning]) {
 
 /// One of several results on standard output: under a title as in `head`, or as one line of JSON with a `file`.
 fn titled(source: &Source, text: &str, format: Format) -> String {
-    let name = input::display_name(&source.path);
+    let name = display_name(&source.path);
     match text.strip_prefix('{').filter(|_| format == Format::Json) {
         Some(members) => format!("{{\"file\":{},{}\n", serde_json::Value::from(name), members.replace('\n', "")),
         None => format!("==> {name} <==\n{text}\n"),

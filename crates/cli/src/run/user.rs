@@ -6,23 +6,21 @@ use std::thread;
 use std::time::Duration;
 
 use anyhow::{Result, bail};
-use tapwright_agent::{Action, Decision};
+use tapwright_agent::Action;
+use tapwright_engine::{CancelToken, Step, User};
 
-use crate::{interrupt, note};
+use super::transcript::step_line;
+use crate::console::note;
 
-pub struct User {
+pub struct TerminalUser {
     asks_each_time: bool,
+    cancel: CancelToken,
     /// Read by a thread, so that Ctrl-C can end a wait. It starts with the first question.
     lines: Option<Receiver<String>>,
 }
 
-impl User {
-    pub fn new(asks_each_time: bool) -> Self {
-        Self { asks_each_time, lines: None }
-    }
-
-    /// Hands the phone to the user, and says whether anybody was there to hand it back.
-    pub fn take_over(&mut self, message: &str) -> Result<bool> {
+impl User for TerminalUser {
+    fn take_over(&mut self, message: &str) -> Result<bool> {
         let question =
             format!("The model hands the phone to you: {message:?}\nPress Enter to hand it back, or n to stop: ");
         match self.ask(&question)?.as_deref() {
@@ -31,8 +29,9 @@ impl User {
         }
     }
 
-    /// Returns when `decision`, which reads as `line`, may be carried out. The error is why the run stops here.
-    pub fn consent(&mut self, decision: &Decision, line: &str) -> Result<()> {
+    fn approve(&mut self, step: Step) -> Result<()> {
+        let (decision, line) = (step.decision, step_line(step));
+        let line = line.trim_start();
         let question = match &decision.question {
             Some(why) => format!("Next: {line}\nThe model wants your consent: {why:?}\nDo it? [y]es, [n]o: "),
             None if self.asks_each_time && decision.action.reaches_the_phone() && decision.action != Action::Wait => {
@@ -57,6 +56,13 @@ impl User {
         }
     }
 
+}
+
+impl TerminalUser {
+    pub fn new(asks_each_time: bool, cancel: CancelToken) -> Self {
+        Self { asks_each_time, cancel, lines: None }
+    }
+
     /// `None` at the end of the input.
     fn ask(&mut self, question: &str) -> Result<Option<String>> {
         let lines = self.lines.get_or_insert_with(|| {
@@ -67,7 +73,7 @@ impl User {
         // What a person typed before seeing the question is no answer to it.
         while io::stdin().is_terminal() && lines.recv_timeout(Duration::from_millis(50)).is_ok() {}
         let _ = write!(io::stderr(), "{question}");
-        while !interrupt::is_wanted() {
+        while !self.cancel.is_cancelled() {
             match lines.recv_timeout(Duration::from_millis(100)) {
                 Ok(line) => return Ok(Some(line.trim().to_lowercase())),
                 Err(RecvTimeoutError::Timeout) => {}
@@ -77,6 +83,6 @@ impl User {
                 }
             }
         }
-        bail!(interrupt::STOPPED)
+        bail!(CancelToken::CANCELLED)
     }
 }

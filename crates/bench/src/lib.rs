@@ -1,0 +1,19 @@
+//! What `tapwright bench` runs: the measurements behind the figures in the docs.
+//!
+//! Each module has one `run`, which gives its [`Figures`].
+
+mod clock;
+mod figures;
+pub mod grounding;
+mod groups;
+mod peer;
+pub mod pool;
+pub mod prune;
+pub mod queue;
+mod screens;
+pub mod sim;
+pub mod steps;
+pub mod training;
+pub mod vlm;
+
+pub use figures::{Figures, HeapMeter};

@@ -1,0 +1,78 @@
+//! A pool whose steps are counted, and whose rewards are checked.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use tapwright_agent::{Action, Environment, Fault, Observation, Phone, Task};
+use tapwright_pool::{Pool, PoolPhone, Tasks};
+use tapwright_sim::{SimPhone, Template};
+use tapwright_train::{Phones, Purpose};
+
+use crate::clock::Clock;
+
+pub struct Counts {
+    pub clock: Clock,
+    pub wrong_rewards: AtomicUsize,
+}
+
+#[derive(Clone, Copy)]
+pub struct CheckedPool<'a> {
+    pub pool: &'a Pool,
+    pub tasks: &'a Tasks,
+    pub counts: &'a Counts,
+}
+
+/// A pool's phone, and one in this process that does the same.
+pub struct Shadowed<'a> {
+    phone: PoolPhone<'a>,
+    shadow: SimPhone,
+    counts: &'a Counts,
+}
+
+impl<'a> Phones for CheckedPool<'a> {
+    type Phone = Shadowed<'a>;
+
+    const IS_DETERMINISTIC: bool = false;
+
+    fn phone(&self) -> Shadowed<'a> {
+        Shadowed { phone: self.pool.phone(self.tasks), shadow: SimPhone::new(0), counts: self.counts }
+    }
+
+    fn tasks(&self, _: Purpose) -> Vec<String> {
+        Template::all().map(|template| template.name().to_owned()).collect()
+    }
+
+    fn task(&self, name: &str, _: Purpose, seed: u64) -> Result<Task, Fault> {
+        Ok(Task::new(name, seed))
+    }
+}
+
+impl Phone for Shadowed<'_> {
+    async fn observe(&mut self, picture_side: Option<u32>) -> Result<Observation, Fault> {
+        self.phone.observe(picture_side).await
+    }
+
+    async fn act(&mut self, action: &Action) -> Result<(), Fault> {
+        self.phone.act(action).await?;
+        self.counts.clock.acted(action);
+        self.shadow.act(action).await
+    }
+
+    async fn apps(&mut self) -> Result<Vec<String>, Fault> {
+        self.phone.apps().await
+    }
+}
+
+impl Environment for Shadowed<'_> {
+    async fn reset(&mut self, task: &Task) -> Result<String, Fault> {
+        self.counts.clock.started();
+        self.shadow.reset(task).await?;
+        self.phone.reset(task).await
+    }
+
+    async fn score(&mut self) -> Result<f32, Fault> {
+        let reward = self.phone.score().await?;
+        self.counts.wrong_rewards.fetch_add((reward != self.shadow.score().await?).into(), Ordering::Relaxed);
+        self.counts.clock.ended();
+        Ok(reward)
+    }
+}

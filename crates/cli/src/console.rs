@@ -1,0 +1,123 @@
+//! Standard output, standard error, and the one progress bar. In a log, the bar is a line now and then.
+
+use std::fmt::Display;
+use std::io::{self, IsTerminal, Write};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressStyle};
+use serde::Serialize;
+use tapwright_engine::{Event, Progress};
+
+const BETWEEN_LINES: Duration = Duration::from_secs(30);
+const COUNT: &str = "{msg} {wide_bar} {human_pos}/{human_len}{prefix}";
+const BYTES: &str = "{msg} {wide_bar} {bytes}/{total_bytes}{prefix}";
+
+static BAR: Mutex<Option<Bar>> = Mutex::new(None);
+
+struct Bar {
+    bar: ProgressBar,
+    activity: String,
+    /// When the activity began, and how much of it was done by then.
+    start: (Instant, u64),
+}
+
+/// When the last line of progress went to a log. It outlives the bars, which change often in a training run.
+static LAST_LINE: Mutex<Option<Instant>> = Mutex::new(None);
+
+/// Writes a line to standard error. Unlike `eprintln!`, it does not panic when that is a closed pipe.
+pub fn note(line: impl Display) {
+    above_bar(|| _ = writeln!(io::stderr(), "{line}"));
+}
+
+/// Writes a command's result to standard output, in place of the bar.
+pub fn print(text: impl Display) -> Result<()> {
+    clear_bar();
+    Ok(writeln!(io::stdout(), "{text}")?)
+}
+
+/// Prints `report` as JSON, or else as `text` has it.
+pub fn print_report<R: Serialize>(report: &R, json: bool, text: impl FnOnce(&R) -> String) -> Result<()> {
+    print(if json { serde_json::to_string(report)? } else { text(report) })
+}
+
+/// Takes the bar away while `write` writes to the terminal. `write` must not call this module.
+pub fn above_bar<T>(write: impl FnOnce() -> T) -> T {
+    match &*bar() {
+        Some(current) => current.bar.suspend(write),
+        None => write(),
+    }
+}
+
+pub fn clear_bar() {
+    *bar() = None;
+}
+
+pub fn show(event: Event) {
+    match event {
+        Event::Info(line) => note(line),
+        Event::Warning(line) => note(format_args!("warning: {line}")),
+        Event::Status(text) => bar().get_or_insert_with(|| Bar::new("{msg}", "", 0)).bar.set_message(text.to_owned()),
+        Event::Progress(progress) => _ = advance(progress, COUNT),
+        Event::Download(progress) => {
+            let activity = &format!("downloading {}", progress.activity);
+            // A log has no bars, and a long wait needs a reason there too.
+            if advance(Progress { activity, ..progress }, BYTES) && !io::stderr().is_terminal() {
+                note(format_args!("{activity}, {:.1} MB", progress.total as f64 / 1e6));
+            }
+        }
+        _ => {}
+    }
+}
+
+/// Returns whether this starts a bar.
+fn advance(Progress { activity, done, total }: Progress, template: &str) -> bool {
+    let mut slot = bar();
+    slot.take_if(|current| done >= total || current.activity != activity || current.bar.position() > done);
+    if done >= total {
+        return false;
+    }
+    let is_new = slot.is_none();
+    let Bar { bar, start, .. } = slot.get_or_insert_with(|| Bar::new(template, activity, done));
+    let left = time_left(start.0.elapsed(), done - start.1, total - done);
+    let left = left.map_or(String::new(), |left| format!(", {} left", HumanDuration(left)));
+    let mut last_line = LAST_LINE.lock().unwrap_or_else(PoisonError::into_inner);
+    if bar.is_hidden() && last_line.get_or_insert_with(Instant::now).elapsed() > BETWEEN_LINES {
+        *last_line = None;
+        _ = writeln!(io::stderr(), "{activity}: {done} of {total}{left}");
+    }
+    bar.set_length(total);
+    bar.set_position(done);
+    bar.set_prefix(left);
+    is_new
+}
+
+fn bar() -> MutexGuard<'static, Option<Bar>> {
+    BAR.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Bar {
+    /// It clears itself when it is dropped.
+    fn new(template: &str, activity: &str, done: u64) -> Self {
+        let style = ProgressStyle::with_template(template).expect("the template is valid");
+        let bar = ProgressBar::no_length().with_style(style).with_finish(ProgressFinish::AndClear);
+        Self { bar: bar.with_message(activity.to_owned()), activity: activity.to_owned(), start: (Instant::now(), done) }
+    }
+}
+
+/// At the mean pace so far. The bar's own estimate follows the last seconds, and swings by hours over a long run.
+fn time_left(taken: Duration, done: u64, to_do: u64) -> Option<Duration> {
+    Duration::try_from_secs_f64(taken.as_secs_f64() * to_do as f64 / done as f64).ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_time_left_follows_the_mean_pace_once_there_is_one() {
+        assert_eq!(time_left(Duration::from_secs(30), 10, 90), Some(Duration::from_secs(270)));
+        assert_eq!(time_left(Duration::from_secs(30), 0, 90), None);
+    }
+}

@@ -1,0 +1,10 @@
+//! What `run`, `evaluate` and a worker share about one episode.
+
+mod config;
+mod request;
+mod unreadable;
+
+pub use config::EpisodeConfig;
+pub(crate) use config::run_settings;
+pub use request::{EpisodeRequest, EpisodeResult};
+pub use unreadable::UnreadableReplies;

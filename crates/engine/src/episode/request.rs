@@ -1,0 +1,100 @@
+//! One episode of an evaluation, as this machine or a worker plays it.
+
+use pollster::block_on;
+use serde::{Deserialize, Serialize};
+use serde_bytes::ByteBuf;
+use tapwright_agent::{Ending, Environment, Episode, Fault, Phone, Task, play};
+use tapwright_data::{Job, Summary, write_evaluated};
+use tapwright_sim::SimPhone;
+
+use super::config::run_settings;
+use super::unreadable::UnreadableReplies;
+use crate::policy::{BlankScreenshots, LoadedPolicy};
+
+/// One episode to play and score.
+#[derive(Serialize, Deserialize)]
+pub struct EpisodeRequest {
+    pub(crate) task: Task,
+    pub(crate) max_steps: usize,
+    #[serde(rename = "is_blindfolded")]
+    pub(crate) blank_screenshots: bool,
+    /// The policy's name in the episode's file. `None` if no file is wanted.
+    pub(crate) saved_as: Option<String>,
+    /// For that file.
+    #[serde(default, rename = "job")]
+    pub(crate) provenance: Job,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct EpisodeResult {
+    pub success: bool,
+    pub ended: Ending,
+    pub steps: usize,
+    /// Of a failure, where it is known.
+    pub cause: Option<String>,
+    pub unreadable: UnreadableReplies,
+    pub file: Option<ByteBuf>,
+}
+
+impl EpisodeRequest {
+    pub(crate) fn play_on_simulator(&self, policy: &LoadedPolicy) -> Result<EpisodeResult, Fault> {
+        self.attempt(policy, SimPhone::new(0), |phone, _| phone.shortfall())
+    }
+
+    pub(crate) fn play_on(&self, phone: impl Environment, policy: &LoadedPolicy) -> Result<EpisodeResult, Fault> {
+        self.attempt(policy, phone, |_, episode| block_on(shortfall_in_replay(episode)))
+    }
+
+    fn attempt<P: Environment>(
+        &self,
+        policy: &LoadedPolicy,
+        mut phone: P,
+        shortfall: impl Fn(&P, &Episode) -> Option<String>,
+    ) -> Result<EpisodeResult, Fault> {
+        let Self { task, max_steps, blank_screenshots, saved_as, provenance } = self;
+        let policy = policy.for_episode(Some(task)).map_err(|error| Fault::Policy(format!("{error:#}")))?;
+        let mut settings = run_settings(&policy, task.seed, *max_steps, saved_as.is_some());
+        settings.keeps_screenshots = saved_as.is_some();
+        let mut episode = match blank_screenshots {
+            true => block_on(play(&mut phone, &BlankScreenshots(policy), task, settings)),
+            false => block_on(play(&mut phone, &policy, task, settings)),
+        }?;
+        episode.played_by.clone_from(saved_as);
+        let ended = episode.ended.expect("it was played to its end");
+        let cause = shortfall(&phone, &episode).or(ended.cause().map(str::to_owned));
+        Ok(EpisodeResult {
+            success: episode.success == Some(true),
+            ended,
+            steps: episode.steps.len(),
+            unreadable: UnreadableReplies::among(episode.steps.iter().map(|step| &step.decision.action)),
+            file: saved_as.is_some().then(|| write_evaluated(&episode, provenance, cause.as_deref()).into()),
+            cause,
+        })
+    }
+}
+
+/// A simulated phone behind adb tells only its verdict. One here gives the cause, if the same steps end on the same screen.
+async fn shortfall_in_replay(episode: &Episode) -> Option<String> {
+    let (mut phone, task) = (SimPhone::new(0), episode.task.as_ref().filter(|_| episode.success == Some(false))?);
+    phone.reset(task).await.ok()?;
+    for step in &episode.steps {
+        phone.act(&step.decision.input()).await.ok()?;
+    }
+    let is_the_same = phone.observe(None).await.ok()?.dump.xml() == episode.end.dump.xml();
+    phone.shortfall().filter(|_| is_the_same)
+}
+
+impl EpisodeResult {
+    /// `None` unless an evaluation saved it, for `task`.
+    pub fn of_saved(summary: &Summary, task: &Task) -> Option<Self> {
+        let ended = summary.ended.filter(|_| summary.job.is_some() && summary.task.as_ref() == Some(task))?;
+        Some(Self {
+            success: summary.reward? > 0 && ended == Ending::Finished,
+            ended,
+            steps: summary.actions().count(),
+            cause: summary.cause.clone(),
+            unreadable: UnreadableReplies::among(summary.actions()),
+            file: None,
+        })
+    }
+}

@@ -1,0 +1,70 @@
+//! What an evaluation is asked to do.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use serde_json::Value;
+use tapwright_data::Job;
+use tapwright_sim::Split;
+
+use crate::episode::EpisodeConfig;
+use crate::files::read_text;
+use crate::hooks::Hooks;
+use crate::phones::ANDROID_WORLD;
+use crate::provenance;
+use crate::remote::QueueConfig;
+
+/// What [`evaluate`](crate::evaluate) does. It needs a `split`, a file of tasks, or phones that have their own tasks.
+#[derive(Clone, Default)]
+pub struct EvalConfig {
+    /// The policy, the phones and the file of tasks.
+    pub episode: EpisodeConfig,
+    /// Which of the simulator's templates.
+    pub split: Option<Split>,
+    /// The total, spread evenly over the tasks. If unset, 10 for each template and 1 for any other task.
+    pub episodes: Option<usize>,
+    /// Decides which tasks are drawn.
+    pub seed: u64,
+    /// Uses the validation seeds, which are for choosing settings, and not those of the test.
+    pub validation: bool,
+    /// Takes only the templates that need the screenshot.
+    pub needs_pixels: bool,
+    /// Shows the policy a grey image in place of each screenshot.
+    pub blank_screenshots: bool,
+    /// Episodes at once. If unset, one for each phone; on the simulator one for each core, or 8 for a served model.
+    pub jobs: Option<usize>,
+    /// Saves every episode in this folder.
+    pub out: Option<PathBuf>,
+    /// Counts the episodes that `out` holds already, and plays only the rest.
+    pub resume: bool,
+    /// Has the workers of this queue play, in place of this machine's phones.
+    pub queue: Option<QueueConfig>,
+}
+
+impl EvalConfig {
+    /// All that decides how an episode comes out, and which episodes come first. `episodes` only says how many.
+    pub(super) fn provenance(&self, earlier: Option<&Job>, hooks: &Hooks) -> Result<Job> {
+        let EpisodeConfig { tasks, judge, policy, phones, max_steps, .. } = &self.episode;
+        let tasks = match tasks.as_deref() {
+            Some(name) if name == Path::new(ANDROID_WORLD) => ANDROID_WORLD.into(),
+            Some(file) => provenance::hash_of_text(&read_text(file)?),
+            None => Value::Null,
+        };
+        // Workers that play the simulator's tasks give what the simulator here would.
+        let is_remote = self.queue.is_some() && !tasks.is_null();
+        let mut all = provenance::of([
+            ("release", env!("CARGO_PKG_VERSION").into()),
+            ("--split", self.split.map(|it| it.to_string()).into()),
+            ("--tasks", tasks),
+            ("--seed", self.seed.into()),
+            ("--validation", self.validation.into()),
+            ("--needs-pixels", self.needs_pixels.into()),
+            ("--max-steps", (*max_steps).into()),
+            ("--blank-screenshots", self.blank_screenshots.into()),
+        ]);
+        all.extend(if is_remote { provenance::of([("--queue", true.into())]) } else { phones.provenance() });
+        all.extend(provenance::of_judge(judge.as_deref())?);
+        all.extend(provenance::of_policy(policy, earlier, hooks)?);
+        Ok(all)
+    }
+}

@@ -1,0 +1,87 @@
+//! Users' files in and out, with their path in any error. None that is read here may be over 64 MB.
+
+use std::fs;
+use std::io;
+use std::path::Path;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use tapwright_agent::Screenshot;
+use tapwright_data::files::{FolderLock, NewFile};
+use tapwright_screen::{Dump, Error, MAX_BYTES, Size};
+
+/// A whole file. No dump, image, text or checkpoint of `nano` comes near the limit.
+pub fn read(path: &Path) -> Result<Vec<u8>> {
+    let read = || read_if_small(path)?.with_context(|| format!("it is larger than {} MB", MAX_BYTES >> 20));
+    read().with_context(|| format!("cannot read {}", path.display()))
+}
+
+/// A whole file, or standard input for `-`.
+pub fn read_input(path: &Path) -> Result<Vec<u8>> {
+    let bytes = if is_stdin(path) { read_up_to(io::stdin().lock()) } else { read_if_small(path) };
+    let read = || anyhow::Ok(bytes?.ok_or(Error::TooLarge)?);
+    read().with_context(|| display_name(path))
+}
+
+/// A text file as editors save it: UTF-8, or UTF-16 with a byte order mark, and with either kind of line end.
+pub fn read_text(path: &Path) -> Result<String> {
+    let bytes = read_input(path)?;
+    let (text, _, is_damaged) = encoding_rs::UTF_8.decode(&bytes);
+    ensure!(!is_damaged, "{} is not UTF-8; save it as that", display_name(path));
+    Ok(text.replace("\r\n", "\n"))
+}
+
+/// A dump, with the size of its screen where the caller knows that better. The caller reports its warnings.
+pub fn read_dump(path: &Path, screen: Option<Size>) -> Result<Dump> {
+    let dump = Dump::from_bytes(&read_input(path)?).with_context(|| display_name(path))?;
+    Ok(match screen {
+        Some(screen) => dump.with_screen(screen),
+        None => dump,
+    })
+}
+
+/// A PNG, JPEG or WebP file.
+pub fn read_screenshot(path: &Path) -> Result<Screenshot> {
+    Screenshot::decode(&read(path)?).with_context(|| path.display().to_string())
+}
+
+/// Whether the path is `-`.
+pub fn is_stdin(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
+/// How messages name an input.
+pub fn display_name(path: &Path) -> String {
+    if is_stdin(path) { "standard input".to_owned() } else { path.display().to_string() }
+}
+
+/// Makes the folder of `path`, and refuses a path that is taken before any work is done.
+pub fn prepare(path: &Path, may_overwrite: bool) -> Result<()> {
+    ensure!(!path.is_dir(), "{} is a folder; give the name of a file", path.display());
+    ensure!(may_overwrite || !path.exists(), taken(path));
+    let folder = path.parent().unwrap_or(path);
+    fs::create_dir_all(folder).with_context(|| format!("cannot make the folder {}", folder.display()))
+}
+
+/// Replaces the file in one step, so that a stopped run leaves a whole one.
+pub fn save(path: &Path, bytes: &[u8]) -> Result<()> {
+    store(path, bytes, true)
+}
+
+/// Writes the file whole or not at all. One that has appeared since [`prepare`] is only replaced if `may_overwrite`.
+pub fn store(path: &Path, bytes: &[u8], may_overwrite: bool) -> Result<()> {
+    let place = if may_overwrite { NewFile::replace } else { NewFile::add };
+    match NewFile::create(path).and_then(|file| file.holding(bytes)).and_then(place) {
+        Err(error) if error.kind() == io::ErrorKind::AlreadyExists => Err(taken(path)),
+        written => written.with_context(|| format!("cannot write {}", path.display())),
+    }
+}
+
+/// Makes the folder, and keeps other commands from writing there.
+pub(crate) fn lock(folder: &Path) -> Result<FolderLock> {
+    let lock = FolderLock::take(folder).with_context(|| format!("cannot write {}", folder.display()))?;
+    lock.with_context(|| format!("{} {}", folder.display(), FolderLock::IN_USE))
+}
+
+fn taken(path: &Path) -> anyhow::Error {
+    anyhow!("{} exists; add --overwrite to replace it", path.display())
+}

@@ -1,0 +1,168 @@
+//! Offline evaluation: a policy's steps beside those of stored demonstrations. No phone is needed.
+
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use anyhow::{Context, Result, bail, ensure};
+use pollster::block_on;
+use rand::seq::SliceRandom;
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use serde::Serialize;
+use tapwright_agent::{Action, Episode, Policy};
+use tapwright_data::sets::{Instructions, Member, Part, Set};
+use tapwright_data::{StepEvaluation, StepOutcome};
+
+use crate::episode::UnreadableReplies;
+use crate::hooks::{CancelToken, Hooks};
+use crate::policy::{BlankScreenshots, LoadedPolicy, PolicyConfig};
+
+/// What [`evaluate_offline`] does.
+#[derive(Clone, Default)]
+pub struct OfflineConfig {
+    /// Who is asked.
+    pub policy: PolicyConfig,
+    /// A folder of demonstrations. Of a set that has a part `test`, only that is used.
+    pub data: PathBuf,
+    /// Whether the policy is told the episode's goal or each step's own instruction.
+    pub instructions: Instructions,
+    /// Draws so many of the episodes. If unset, all are used.
+    pub episodes: Option<usize>,
+    /// Decides which are drawn.
+    pub seed: u64,
+    /// Uses the part `validation`.
+    pub validation: bool,
+    /// Shows the policy a grey image in place of each screenshot.
+    pub blank_screenshots: bool,
+    /// Episodes at once. If unset, one for each core, or 8 for a served model.
+    pub jobs: Option<usize>,
+}
+
+/// The result of [`evaluate_offline`]. It serialises as `tapwright eval --data DIR --json` prints it.
+#[derive(Serialize)]
+#[non_exhaustive]
+pub struct OfflineReport {
+    /// The step accuracy, overall and for each kind of action.
+    #[serde(flatten)]
+    pub evaluation: StepEvaluation,
+    /// Episodes that could not be read.
+    pub damaged: usize,
+    /// Episodes that are failures, or have no step of the kind that was asked for.
+    pub left_out: usize,
+    /// How many replies named no action.
+    #[serde(flatten)]
+    pub unreadable: UnreadableReplies,
+    /// Every step that is in the figures.
+    pub results: Vec<ScoredStep>,
+}
+
+/// The policy's action at one demonstrated step.
+#[derive(Serialize)]
+pub struct ScoredStep {
+    /// The path of the episode's file in the set.
+    pub episode: String,
+    /// The template of that episode's task, if it has one.
+    pub template: Option<String>,
+    /// The seed of that task.
+    pub seed: Option<u64>,
+    /// From 1, among the episode's steps that are scored.
+    pub step: usize,
+    /// Whether the action matches the demonstrated one.
+    pub success: bool,
+    /// The same, where a touch must land on the demonstrated element.
+    pub strict_success: bool,
+    /// Why it does not match.
+    pub cause: Option<String>,
+    /// The policy's action.
+    pub action: Action,
+    /// The demonstrated action.
+    pub expected: Action,
+    #[serde(skip)]
+    outcome: StepOutcome,
+}
+
+/// Compares a policy's action with the demonstrated one at every step of stored episodes.
+pub fn evaluate_offline(config: &OfflineConfig, hooks: &Hooks) -> Result<OfflineReport> {
+    let (folder, members, policy) = (&config.data, members(config, hooks)?, config.policy.open(hooks)?);
+    let (progress, has_failed) = (hooks.counter("episodes", members.len()), AtomicBool::new(false));
+    let score = |member: &Member| {
+        ensure!(!hooks.cancel.is_cancelled(), CancelToken::CANCELLED);
+        if has_failed.load(Ordering::Relaxed) {
+            return Ok(None);
+        }
+        let episode = member.recorded(config.instructions);
+        let episode = episode.inspect_err(|damage| hooks.info(format_args!("damaged: {damage}")));
+        let name = member.path.strip_prefix(folder).ok().filter(|it| *it != Path::new("")).unwrap_or(&member.path);
+        let steps = episode.ok().map(|episode| score_steps(config, &policy, &episode, name)).transpose();
+        has_failed.fetch_or(steps.is_err(), Ordering::Relaxed);
+        progress.add(1);
+        steps.with_context(|| member.path.display().to_string())
+    };
+    let scored = side_by_side(&members, config.jobs.unwrap_or(policy.default_concurrency()), score);
+
+    let scored: Vec<_> = scored.into_iter().filter_map(Result::transpose).collect::<Result<_>>()?;
+    let outcomes = |steps: &Vec<ScoredStep>| steps.iter().map(|step| step.outcome).collect();
+    let evaluation = StepEvaluation::of(&Vec::from_iter(scored.iter().map(outcomes)));
+    let (damaged, left_out) = (members.len() - scored.len(), scored.len() - evaluation.episodes);
+    let results = Vec::from_iter(scored.into_iter().flatten());
+    let unreadable = UnreadableReplies::among(results.iter().map(|step| &step.action));
+    match (evaluation.episodes, config.instructions) {
+        (0, Instructions::Low) => bail!("no step of {} has an instruction of its own", folder.display()),
+        (0, _) => bail!("every episode of {} is a failure, or damaged", folder.display()),
+        _ => Ok(OfflineReport { evaluation, damaged, left_out, unreadable, results }),
+    }
+}
+
+/// Of a set that has parts, only the one that is for measuring.
+fn members(config: &OfflineConfig, hooks: &Hooks) -> Result<Vec<Member>> {
+    let folder = &config.data;
+    let (set, part) = (Set::open(folder)?, if config.validation { Part::Validation } else { Part::Test });
+    let mut members = set.of(&[part]);
+    ensure!(!members.is_empty() || !config.validation, "{} has no part `validation`", folder.display());
+    if members.is_empty() {
+        members = set.members().to_vec();
+        if members.iter().any(|member| member.part == Part::Train) {
+            hooks.warn("the set has no part `test`, so episodes for training are scored");
+        }
+    } else if members.len() < set.members().len() {
+        hooks.info(format_args!("scoring the {} episode(s) in `{}`", members.len(), part.name()));
+    }
+    if let Some(count) = config.episodes {
+        members.shuffle(&mut ChaCha8Rng::seed_from_u64(config.seed));
+        members.truncate(count);
+    }
+    Ok(members)
+}
+
+/// Teacher forcing: each step is asked with the demonstrated steps before it, whatever the policy made of those.
+fn score_steps(config: &OfflineConfig, policy: &LoadedPolicy, episode: &Episode, file: &Path) -> Result<Vec<ScoredStep>> {
+    let mut rng = ChaCha8Rng::seed_from_u64(config.seed);
+    let policy = || policy.for_episode(episode.task.as_ref());
+    let mut outcomes = Vec::new();
+    for ((mut turn, _), step) in episode.turns().zip(&episode.steps) {
+        turn.chance = rng.next_u64();
+        let decisions = match config.blank_screenshots {
+            true => block_on(BlankScreenshots(policy()?).act(&[&turn])),
+            false => block_on(policy()?.act(&[&turn])),
+        };
+        let decision = decisions?.pop().context("the policy gave no decision")?;
+        let outcome = StepOutcome::of_decision(&decision, step);
+        outcomes.push(ScoredStep {
+            episode: file.to_string_lossy().into_owned(),
+            template: episode.task.as_ref().map(|task| task.template.clone()),
+            seed: episode.task.as_ref().map(|task| task.seed),
+            step: outcomes.len() + 1,
+            success: outcome.is_right(),
+            strict_success: outcome.is_strictly_right(),
+            cause: match &decision.action {
+                Action::Unreadable { cause } => Some(format!("the reply is unreadable: {cause}")),
+                _ => outcome.cause().map(str::to_owned),
+            },
+            action: decision.action,
+            expected: step.decision.action.clone(),
+            outcome,
+        });
+    }
+    Ok(outcomes)
+}
+

@@ -1,0 +1,86 @@
+//! The simulator or a pool, as the trainer's phones.
+
+use tapwright_agent::{Fault, Task};
+use tapwright_pool::PoolPhone;
+use tapwright_sim::{Seeds, SimPhone, Template};
+use tapwright_train::{Phones, Purpose};
+
+use super::pool::EnvironmentPool;
+use super::task_list::TaskList;
+
+/// Simulated phones for the trainer, each of whose tasks is one of these templates.
+pub struct SimPhones(pub Vec<Template>);
+
+impl Phones for SimPhones {
+    type Phone = SimPhone;
+
+    const IS_DETERMINISTIC: bool = true;
+
+    fn phone(&self) -> SimPhone {
+        SimPhone::new(0)
+    }
+
+    fn tasks(&self, purpose: Purpose) -> Vec<String> {
+        let counts = |template: &&Template| purpose == Purpose::Training || !template.is_dead_end();
+        self.0.iter().filter(counts).map(|template| template.name().to_owned()).collect()
+    }
+
+    fn task(&self, name: &str, purpose: Purpose, seed: u64) -> Result<Task, Fault> {
+        let template = Template::named(name).ok_or_else(|| Fault::Task(format!("there is no template {name}")))?;
+        Ok(seeds(purpose).task(&template, seed))
+    }
+}
+
+/// A run's tasks, wherever they are played.
+pub struct TaskSet {
+    /// Without one, the phones are simulated and the tasks are the `templates`.
+    pub list: Option<TaskList>,
+    pub templates: SimPhones,
+}
+
+impl TaskSet {
+    pub fn names(&self, purpose: Purpose) -> Vec<String> {
+        match (&self.list, purpose) {
+            (Some(list), Purpose::Training) => list.training.clone(),
+            (Some(list), Purpose::Validation) => list.validation.clone(),
+            (None, _) => self.templates.tasks(purpose),
+        }
+    }
+
+    pub fn task(&self, name: &str, purpose: Purpose, seed: u64) -> Result<Task, Fault> {
+        match &self.list {
+            Some(list) => Ok(list.task(name, seeds(purpose), seed)),
+            None => self.templates.task(name, purpose, seed),
+        }
+    }
+}
+
+pub struct PoolPhones<'a> {
+    pub pool: &'a EnvironmentPool,
+    pub tasks: TaskSet,
+}
+
+impl<'a> Phones for PoolPhones<'a> {
+    type Phone = PoolPhone<'a>;
+
+    const IS_DETERMINISTIC: bool = false;
+
+    fn phone(&self) -> PoolPhone<'a> {
+        self.pool.phone()
+    }
+
+    fn tasks(&self, purpose: Purpose) -> Vec<String> {
+        self.tasks.names(purpose)
+    }
+
+    fn task(&self, name: &str, purpose: Purpose, seed: u64) -> Result<Task, Fault> {
+        self.tasks.task(name, purpose, seed)
+    }
+}
+
+pub fn seeds(purpose: Purpose) -> Seeds {
+    match purpose {
+        Purpose::Training => Seeds::Training,
+        Purpose::Validation => Seeds::Validation,
+    }
+}

@@ -1,0 +1,141 @@
+//! A policy's name, and what it stands for.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use tapwright_policy::Trainable;
+use tapwright_policy::vlm::{self, ModelFiles, Source};
+use tapwright_served::{Endpoint, Served};
+
+use super::device::DeviceKind;
+use super::loaded::LoadedPolicy;
+use super::nano::{self, SINGLE_STEP};
+use super::pretrained::{self, PretrainedConfig};
+use super::prompt::PromptConfig;
+use super::served::{self, ServedConfig};
+use super::spec::{NamedFiles, PolicySpec};
+use crate::error::UsageError;
+use crate::hooks::Hooks;
+
+/// Which policy, and how it is run. The default is `nano` on the CPU.
+#[derive(Clone)]
+pub struct PolicyConfig {
+    /// `nano`, `single-step`, `hf:OWNER/NAME`, the folder of a model or a run, `openai:URL#MODEL`, or one of the
+    /// scripted policies `expert`, `random` and `noop`.
+    pub name: PathBuf,
+    /// Where a model runs, unless it is served.
+    pub device: DeviceKind,
+    /// For a served or a pretrained model.
+    pub prompt: PromptConfig,
+    /// For a pretrained model.
+    pub pretrained: PretrainedConfig,
+    /// For a served model.
+    pub served: ServedConfig,
+}
+
+impl Default for PolicyConfig {
+    fn default() -> Self {
+        Self::named("nano")
+    }
+}
+
+impl PolicyConfig {
+    /// That policy, with its default settings.
+    pub fn named(name: impl Into<PathBuf>) -> Self {
+        let (device, prompt, pretrained, served) = Default::default();
+        Self { name: name.into(), device, prompt, pretrained, served }
+    }
+
+    /// Loads the policy, which may download a pretrained model.
+    pub fn open(&self, hooks: &Hooks) -> Result<LoadedPolicy> {
+        self.open_among(&LoadedPolicy::SCRIPTED, hooks)
+    }
+
+    /// As [`open`](Self::open), but it refuses the scripted policies, which have nothing to say on a single screen.
+    pub fn open_model(&self, hooks: &Hooks) -> Result<LoadedPolicy> {
+        self.open_among(&[], hooks)
+    }
+
+    /// The server of a served model, and `None` for any other policy.
+    pub fn endpoint(&self, hooks: &Hooks) -> Result<Option<Endpoint>> {
+        Ok(served::endpoint(&self.name)?.map(|endpoint| served::reporting_retries(endpoint, hooks)))
+    }
+
+    /// The files of a pretrained model, and the settings that it would run with. No weights are loaded.
+    pub fn pretrained_files(&self, hooks: &Hooks) -> Result<(Source, vlm::Settings)> {
+        let files = pretrained::open(&self.name, self.pretrained.adapter.as_deref(), hooks)?;
+        let settings = self.pretrained.settings(&files, &self.prompt)?;
+        Ok((files, settings))
+    }
+
+    /// Its name in saved episodes. Those are passed around, so it has no more of a path or an address than the end.
+    pub(crate) fn public_name(&self) -> String {
+        if let Ok(Some(endpoint)) = served::endpoint(&self.name) {
+            return endpoint.model().to_owned();
+        }
+        let paths = [&self.name].into_iter().chain(&self.pretrained.adapter);
+        Vec::from_iter(paths.map(|it| it.file_name().unwrap_or(it.as_os_str()).to_string_lossy())).join("+")
+    }
+
+    /// What a worker needs to build the same policy. A pretrained model is not loaded for it.
+    pub(crate) fn spec(&self, hooks: &Hooks) -> Result<(PolicySpec, NamedFiles)> {
+        if is_pretrained(&self.name) {
+            self.check()?;
+            let (files, settings) = self.pretrained_files(hooks)?;
+            let whole = |name| Some(files.read(name, 0..files.size(name)?).map(|bytes| (name, bytes)));
+            let adapter = Source::ADAPTER_FILES.into_iter().filter_map(whole).collect::<Result<_, _>>()?;
+            return Ok((PolicySpec::pretrained(&files, settings, self.pretrained.int8)?, adapter));
+        }
+        let name = self.name.to_string_lossy().into_owned();
+        Ok(match self.open(hooks)? {
+            LoadedPolicy::Nano(nano) => (PolicySpec::Nano, nano.exact_files()),
+            LoadedPolicy::Served(..) => {
+                (PolicySpec::Served { address: name, settings: self.served.settings(&self.prompt)? }, Vec::new())
+            }
+            _ => (PolicySpec::Scripted(name), Vec::new()),
+        })
+    }
+
+    fn open_among(&self, scripted: &[&str], hooks: &Hooks) -> Result<LoadedPolicy> {
+        self.check()?;
+        if let Some(endpoint) = self.endpoint(hooks)? {
+            return Ok(LoadedPolicy::served(Served::new(endpoint, self.served.settings(&self.prompt)?)?, hooks));
+        }
+        let device = self.device.open()?;
+        if is_pretrained(&self.name) {
+            let (files, settings) = self.pretrained_files(hooks)?;
+            let model = pretrained::load(&files, &settings, self.pretrained.int8, &device, hooks)?;
+            return Ok(LoadedPolicy::Pretrained(model.into()));
+        }
+        ensure!(
+            self.prompt == PromptConfig::default(),
+            UsageError("--profile and the other flags for prompts need --policy openai:URL#MODEL or a pretrained model")
+        );
+        if let Some(policy) = self.name.to_str().filter(|name| scripted.contains(name)).and_then(LoadedPolicy::scripted) {
+            return Ok(policy);
+        }
+        let other_names = [scripted, &["hf:OWNER/NAME", "openai:URL#MODEL"]].concat();
+        Ok(LoadedPolicy::Nano(nano::load(&self.name, &other_names, &device)?.into()))
+    }
+
+    fn check(&self) -> Result<()> {
+        ensure!(
+            served::endpoint(&self.name)?.is_some() || self.served == ServedConfig::default(),
+            UsageError("--temperature, --max-tokens and --reply-time need --policy openai:URL#MODEL")
+        );
+        ensure!(
+            is_pretrained(&self.name) || self.pretrained == PretrainedConfig::default(),
+            UsageError("--adapter, --int8 and the like need a pretrained model as --policy, such as hf:OWNER/NAME")
+        );
+        Ok(())
+    }
+}
+
+/// Whether it names a built-in policy. Such a name comes before a folder that happens to have it.
+pub fn is_built_in(name: &Path) -> bool {
+    ["nano", SINGLE_STEP].iter().chain(&LoadedPolicy::SCRIPTED).any(|built_in| name.as_os_str() == *built_in)
+}
+
+pub fn is_pretrained(name: &Path) -> bool {
+    !is_built_in(name) && Source::is_one(name)
+}

@@ -1,0 +1,126 @@
+//! A policy that is ready to act, whatever its kind.
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use pollster::block_on;
+use tapwright_agent::{Decision, Fault, Policy, Screenshot, Task, Turn};
+use tapwright_policy::Nano;
+use tapwright_policy::vlm::{self, Vlm};
+use tapwright_served::Served;
+use tapwright_sim::{Expert, Noop, Random, Template};
+
+use crate::hooks::{CancelToken, Event, Hooks};
+
+/// What [`PolicyConfig::open`](super::PolicyConfig::open) gives. All episodes and threads share it.
+#[non_exhaustive]
+pub enum LoadedPolicy {
+    /// The small VLM.
+    Nano(Box<Nano>),
+    /// A pretrained VLM that runs in this process.
+    Pretrained(Box<Vlm>),
+    /// A model behind an OpenAI-compatible server. The token ends a wait for its reply.
+    Served(Arc<Served>, CancelToken),
+    /// The simulator's scripted expert.
+    Expert,
+    /// Takes random actions.
+    Random,
+    /// Finishes at once.
+    Noop,
+}
+
+/// A [`LoadedPolicy`] in one episode.
+pub struct EpisodePolicy<'a> {
+    pub(crate) loaded: &'a LoadedPolicy,
+    /// An expert is made for a single task.
+    expert: Option<Expert>,
+}
+
+impl LoadedPolicy {
+    pub(crate) const SCRIPTED: [&str; 3] = ["expert", "random", "noop"];
+
+    pub(crate) fn scripted(name: &str) -> Option<Self> {
+        Self::SCRIPTED.into_iter().zip([Self::Expert, Self::Random, Self::Noop]).find(|it| it.0 == name).map(|it| it.1)
+    }
+
+    pub(crate) fn served(model: Served, hooks: &Hooks) -> Self {
+        Self::Served(model.into(), hooks.cancel.clone())
+    }
+
+    /// How many episodes to play at once. A server answers a batch of 8 in about the time of one request.
+    pub(crate) fn default_concurrency(&self) -> usize {
+        if matches!(self, Self::Served(..)) { 8 } else { rayon::current_num_threads() }
+    }
+
+    /// One step on a screen by itself, with the alternatives where the policy has them.
+    pub fn decide(&self, turn: &Turn, hooks: &Hooks) -> Result<Decision> {
+        let status = |text: String| hooks.emit(Event::Status(&text));
+        let on_event = |event| match event {
+            vlm::Event::Looking { done, total } => status(format!("encoding the screenshot, {done}/{total}")),
+            vlm::Event::Reading { done, total } => status(format!("prefilling the prompt, {done}/{total}")),
+            vlm::Event::Writing { tokens, .. } => status(format!("decoding token {tokens}")),
+            _ => {}
+        };
+        match self {
+            Self::Nano(model) => Ok(block_on(model.decide(turn))?),
+            Self::Pretrained(model) => Ok(block_on(model.decide(turn, &on_event))?),
+            _ => block_on(self.for_episode(None)?.act(&[turn]))?.pop().context("the policy gave no decision"),
+        }
+    }
+
+    /// The [`Policy`] to play an episode with. Only the expert needs the task.
+    pub fn for_episode(&self, task: Option<&Task>) -> Result<EpisodePolicy<'_>> {
+        let expert = || -> Result<Expert> {
+            let task = task.filter(|task| Template::named(&task.template).is_some()).context(
+                "the expert knows only the simulator's templates; `tapwright tasks` lists them, and other policies \
+                 take any text",
+            )?;
+            Ok(Expert::new(task)?)
+        };
+        Ok(EpisodePolicy { loaded: self, expert: matches!(self, Self::Expert).then(expert).transpose()? })
+    }
+}
+
+impl Policy for EpisodePolicy<'_> {
+    fn picture_side(&self) -> Option<u32> {
+        match self.loaded {
+            LoadedPolicy::Nano(model) => model.picture_side(),
+            LoadedPolicy::Pretrained(model) => model.picture_side(),
+            LoadedPolicy::Served(model, _) => model.picture_side(),
+            LoadedPolicy::Expert | LoadedPolicy::Random | LoadedPolicy::Noop => None,
+        }
+    }
+
+    async fn act(&self, turns: &[&Turn]) -> Result<Vec<Decision>, Fault> {
+        match self.loaded {
+            LoadedPolicy::Nano(model) => model.act(turns).await,
+            LoadedPolicy::Pretrained(model) => model.act(turns).await,
+            LoadedPolicy::Served(model, cancel) => {
+                let (model, turns) = (Arc::clone(model), Vec::from_iter(turns.iter().map(|&turn| turn.clone())));
+                let decisions = cancel.unless_cancelled(move || block_on(model.act(&Vec::from_iter(&turns))));
+                decisions.unwrap_or_else(|| Err(Fault::Policy(CancelToken::CANCELLED.to_owned())))
+            }
+            LoadedPolicy::Expert => self.expert.as_ref().expect("for_episode made it").act(turns).await,
+            LoadedPolicy::Random => Random.act(turns).await,
+            LoadedPolicy::Noop => Noop.act(turns).await,
+        }
+    }
+}
+
+/// An ablation: the policy's screenshots are all grey, which shows what it owes to them.
+pub struct BlankScreenshots<P>(pub P);
+
+impl<P: Policy> Policy for BlankScreenshots<P> {
+    fn picture_side(&self) -> Option<u32> {
+        self.0.picture_side()
+    }
+
+    async fn act(&self, turns: &[&Turn]) -> Result<Vec<Decision>, Fault> {
+        let mut turns: Vec<Turn> = turns.iter().map(|&turn| turn.clone()).collect();
+        for seen in turns.iter_mut().flat_map(|turn| turn.previous.iter_mut().chain([&mut turn.observation])) {
+            seen.screenshot =
+                seen.screenshot.take().and_then(|it| Screenshot::from_rgb(it.size(), vec![128; it.rgb().len()]));
+        }
+        self.0.act(&turns.iter().collect::<Vec<_>>()).await
+    }
+}

@@ -1,0 +1,52 @@
+//! How a queue's server is reached.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+use tapwright_pool::queue::{Certificates, Counts, Dispatcher, Queue, Terms};
+
+use crate::error::UsageError;
+use crate::files::read;
+use crate::hooks::Hooks;
+
+/// A Redis or Valkey server. Its password may be in `TAPWRIGHT_QUEUE_PASSWORD`.
+#[derive(Clone, Default)]
+pub struct QueueConfig {
+    /// `redis://[[USER]:PASSWORD@]HOST[:PORT][/DATABASE]`, or `rediss://…` for TLS.
+    pub address: String,
+    /// A PEM file of the authority that signed the server's certificate. If unset, the system's are used.
+    pub ca: Option<PathBuf>,
+    /// PEM files of this side's certificate and of its key, for a server that asks for one.
+    pub identity: Option<(PathBuf, PathBuf)>,
+    /// Other workers take over the jobs of one that has sent no heartbeat for so long. Only the side that hands jobs
+    /// out sets it.
+    pub claim_after: Option<Duration>,
+}
+
+impl QueueConfig {
+    /// Connects to the server.
+    pub fn connect(&self, hooks: &Hooks) -> Result<Queue> {
+        let mut certificates = Certificates::default();
+        certificates.authority = self.ca.as_deref().map(read).transpose()?;
+        certificates.own = self.identity.as_ref().map(|(cert, key)| anyhow::Ok((read(cert)?, read(key)?))).transpose()?;
+        Ok(Queue::connect(&self.address, certificates, hooks.log())?)
+    }
+
+    /// Takes the queue, to hand jobs out.
+    pub(crate) fn dispatch(&self, mut terms: Terms, hooks: &Hooks) -> Result<Dispatcher> {
+        // Workers send several heartbeats within it.
+        const SHORTEST: Duration = Duration::from_secs(1);
+        terms.claim_after = self.claim_after.unwrap_or(terms.claim_after);
+        ensure!(terms.claim_after >= SHORTEST, UsageError("--claim-after must be 1 second or more"));
+        Ok(Dispatcher::open(&self.connect(hooks)?, terms)?)
+    }
+}
+
+/// What became of a run's jobs, as one line.
+pub fn summary(&Counts { accepted, stale, doubled, reissued, given_up, malformed, .. }: &Counts) -> String {
+    format!(
+        "{accepted} groups accepted; dropped {stale} stale, {doubled} doubled and {malformed} malformed; \
+         {reissued} handed out again, {given_up} given up"
+    )
+}

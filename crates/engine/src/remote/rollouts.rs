@@ -1,0 +1,47 @@
+//! The queue's workers, as the trainer's rollout backend.
+
+use std::cell::RefCell;
+
+use tapwright_agent::Fault;
+use tapwright_policy::Trainable;
+use tapwright_pool::queue::{Dispatcher, Done, Job};
+use tapwright_train::{Group, Order, Purpose, Rollouts};
+
+use super::messages::{ReceivedGroup, Request};
+use super::spec::RunSpec;
+use crate::hooks::CancelToken;
+use crate::phones::TaskSet;
+
+pub struct QueueRollouts {
+    pub dispatcher: RefCell<Dispatcher>,
+    pub spec: RunSpec,
+    pub tasks: TaskSet,
+    pub cancel: CancelToken,
+}
+
+impl<Model: Trainable> Rollouts<Model> for QueueRollouts {
+    fn tasks(&self, purpose: Purpose) -> Vec<String> {
+        self.tasks.names(purpose)
+    }
+
+    fn play(&self, model: &Model, version: u64, orders: &[Order]) -> Result<Vec<Group<Model::Step>>, Fault> {
+        let job = |order: &Order| {
+            let task = self.tasks.task(&order.task, order.purpose, order.seed)?;
+            let mut job = Job::new(Request::Group { task, order: order.clone() }, order.episodes);
+            job.may_lag = order.purpose == Purpose::Training;
+            Ok(job)
+        };
+        let jobs = orders.iter().map(job).collect::<Result<Vec<_>, Fault>>()?;
+        let mut groups: Vec<_> = orders.iter().map(|_| None).collect();
+        let on_done = |index: usize, done: Result<Done<ReceivedGroup<Model::Step>>, String>| {
+            groups[index] = Some(match done {
+                Ok(Done { body: ReceivedGroup(group), lag, .. }) => Group { policy_version: version.saturating_sub(lag), ..group },
+                Err(why) => Group { policy_version: version, trajectories: Vec::new(), faults: vec![Fault::Workers(why)] },
+            });
+        };
+        // The trainer can save only between two batches, so this one is finished if anybody is there to do that.
+        let should_stop = |phones| phones == 0 && self.cancel.is_cancelled();
+        self.dispatcher.borrow_mut().play(&self.spec.with_files(model.exact_files()), jobs, should_stop, on_done)?;
+        groups.into_iter().collect::<Option<_>>().ok_or_else(|| Fault::Workers(CancelToken::CANCELLED.to_owned()))
+    }
+}

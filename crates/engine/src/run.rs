@@ -1,0 +1,213 @@
+//! One episode, step by step, with a user who may be asked.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use pollster::block_on;
+use tapwright_agent::{Action, Ending, Environment, Episode, Phone, Policy, Run, Task};
+use tapwright_served::Judge;
+use tapwright_sim::{Seeds, SimPhone, Template, recognise};
+
+use crate::episode::{EpisodeConfig, run_settings};
+use crate::error::UsageError;
+use crate::files;
+use crate::hooks::{CancelToken, Event, Hooks, Step};
+use crate::phones::PoolPlan;
+use crate::policy::{LoadedPolicy, served};
+
+/// What [`run`] does.
+#[derive(Clone, Default)]
+pub struct RunConfig {
+    /// The task in words, or its name: a template of the simulator, or a task of the file or of the phone's suite.
+    pub text: String,
+    /// Decides a template's parameters and, together with the task, the simulated phone's state.
+    pub seed: u64,
+    /// Saves the episode as this ZIP file.
+    pub out: Option<PathBuf>,
+    /// The policy and the phone.
+    pub episode: EpisodeConfig,
+}
+
+/// The owner of a real phone. On the simulator nobody is asked.
+pub trait User {
+    /// Returns once the step may be carried out. An error stops the episode, and is its reason.
+    fn approve(&mut self, step: Step) -> Result<()>;
+
+    /// The policy hands the phone over with `message`. Returns whether somebody has handed it back.
+    fn take_over(&mut self, message: &str) -> Result<bool>;
+}
+
+/// Nobody: every step is approved, but for one where the model itself asks for consent.
+pub struct Unattended;
+
+impl User for Unattended {
+    fn approve(&mut self, step: Step) -> Result<()> {
+        ensure!(step.decision.question.is_none(), "the model wants your consent, and nobody is there to answer");
+        Ok(())
+    }
+
+    fn take_over(&mut self, _: &str) -> Result<bool> {
+        Ok(false)
+    }
+}
+
+/// An episode that has begun, however it ended.
+#[non_exhaustive]
+pub struct RunReport {
+    /// All steps that were carried out, and the score if there is one.
+    pub episode: Episode,
+    /// What is wrong in the phone's state, which only the simulator knows.
+    pub shortfall: Option<String>,
+    /// An error if the episode was broken off, or ended in a way that needs the user.
+    pub status: Result<()>,
+}
+
+/// Lets a policy carry out one task.
+///
+/// An error means that the episode did not begin, or could not be saved. Later trouble is in [`RunReport::status`], so
+/// that the steps before it are not lost.
+pub fn run(config: &RunConfig, user: &mut dyn User, hooks: &Hooks) -> Result<RunReport> {
+    ensure!(!config.text.trim().is_empty(), "the task is empty");
+    let plan = config.episode.plan(hooks)?;
+    let task = task_of(config, plan.as_ref(), hooks)?;
+    if let Some(path) = &config.out {
+        files::prepare(path, config.episode.overwrite)?;
+    }
+    let runner = Runner { config, policy: config.episode.policy.open(hooks)?, task, hooks };
+    let mut report = match plan {
+        None => {
+            let mut phone = SimPhone::new(config.seed);
+            let report = block_on(runner.play(&mut phone, None))?;
+            RunReport { shortfall: phone.shortfall().filter(|_| report.status.is_ok()), ..report }
+        }
+        Some(plan) => {
+            ensure!(plan.size() == 1, UsageError("`run` takes one phone; `eval` and `train` take several"));
+            hooks.emit(Event::Cancellable("Stopping after this step."));
+            block_on(runner.play(&mut plan.start(false, hooks)?.phone(), Some(user)))?
+        }
+    };
+    if let Some(path) = &config.out {
+        report.episode.played_by = Some(config.episode.policy.public_name());
+        save(&report.episode, path, config.episode.overwrite)?;
+    }
+    Ok(report)
+}
+
+/// What the phone is reset to, if anything. On a real phone only a task's name does that, and words never do.
+fn task_of(config: &RunConfig, plan: Option<&PoolPlan>, hooks: &Hooks) -> Result<Option<Task>> {
+    let (text, seed) = (config.text.trim(), config.seed);
+    Ok(match plan.map(|plan| &plan.task_list) {
+        Some(Some(list)) => {
+            let is_listed = list.all.iter().any(|name| name == text);
+            ensure!(is_listed, "there is no task {text:?}; there are {}", list.all.join(", "));
+            Some(list.task(text, Seeds::Test, seed))
+        }
+        Some(None) => {
+            let template = Template::named(text);
+            let is_a_name = text.trim_end_matches('.').contains('.')
+                && text.chars().all(|c| c.is_ascii_lowercase() || "._".contains(c));
+            ensure!(
+                template.is_some() || !is_a_name,
+                "there is no template {text}; say the task in words, or give --tasks FILE"
+            );
+            template.map(|template| Task::new(template.name(), seed))
+        }
+        None if config.episode.judge.is_some() => recognise(text, seed).ok(),
+        None => recognise(text, seed).inspect_err(|why| hooks.warn(format_args!("this task runs unscored: {why}"))).ok(),
+    })
+}
+
+struct Runner<'a> {
+    config: &'a RunConfig,
+    policy: LoadedPolicy,
+    task: Option<Task>,
+    hooks: &'a Hooks,
+}
+
+impl Runner<'_> {
+    /// There is a `user` on a real phone.
+    async fn play(&self, phone: &mut impl Environment, user: Option<&mut dyn User>) -> Result<RunReport> {
+        let (RunConfig { text, seed, out, episode: config }, task) = (self.config, self.task.as_ref());
+        let policy = self.policy.for_episode(task)?;
+        // A task with a name has a check of its own.
+        let judge = config.judge.as_deref().filter(|_| task.is_none());
+        let judge = judge.map(|name| served::judge(name, self.hooks)).transpose()?;
+        let mut settings = run_settings(&policy, *seed, config.max_steps, out.is_some());
+        settings.picture_side = settings.picture_side.max(judge.as_ref().map(|_| Judge::PICTURE_SIDE));
+        let mut run = match task {
+            Some(task) => Run::start_task(phone, task, settings).await?,
+            None => Run::start(phone, text.trim(), settings).await?,
+        };
+        self.hooks.emit(Event::EpisodeStarted { instruction: &run.turn().instruction, task });
+
+        let is_real = user.is_some();
+        let played = self.take_steps(&mut run, phone, &policy, user).await;
+        let mut episode = run.into_episode(None);
+        let verdict = match (played, judge) {
+            (Err(why), _) => Err(why),
+            (Ok(()), None) if task.is_none() => Ok(None),
+            _ if episode.ended != Some(Ending::Finished) => Ok(Some(false)),
+            (Ok(()), Some(judge)) => judge.verdict(&episode).map(Some).map_err(Into::into),
+            (Ok(()), None) => phone.score().await.map(Some).map_err(Into::into),
+        };
+        let status = verdict.and_then(|success| {
+            episode.success = success;
+            self.hooks.emit(Event::EpisodeEnded(&episode));
+            check_ending(&episode, is_real)
+        });
+        Ok(RunReport { episode, shortfall: None, status })
+    }
+
+    /// An error says why the episode stopped early.
+    async fn take_steps(
+        &self,
+        run: &mut Run,
+        phone: &mut impl Phone,
+        policy: &impl Policy,
+        mut user: Option<&mut dyn User>,
+    ) -> Result<()> {
+        let hooks = self.hooks;
+        while !run.is_over() {
+            let turn = run.turn();
+            let is_new = |warning: &&String| turn.previous.as_ref().is_none_or(|it| !it.warnings.contains(warning));
+            turn.observation.warnings.iter().filter(is_new).for_each(|warning| hooks.warn(warning));
+            let decision = policy.act(&[turn]).await?.pop().context("the policy gave no decision")?;
+            let step = Step { number: turn.history.len() + 1, decision: &decision, screen: turn.observation.dump.screen() };
+            let is_handed_back = match (&mut user, &decision.action) {
+                (Some(user), Action::TakeOver { message }) => user.take_over(message)?,
+                (Some(user), _) => user.approve(step).map(|()| false)?,
+                (None, _) => false,
+            };
+            ensure!(!hooks.cancel.is_cancelled(), CancelToken::CANCELLED);
+            hooks.emit(Event::Step(step));
+            run.advance(phone, decision).await?;
+            if is_handed_back {
+                run.hand_back();
+            }
+            run.turn().history.last().and_then(|decision| decision.no_effect.as_ref()).inspect(|why| hooks.warn(why));
+        }
+        Ok(())
+    }
+}
+
+/// On the simulator a loop or giving up is a result. On a real phone it leaves the user's task undone.
+fn check_ending(episode: &Episode, is_real: bool) -> Result<()> {
+    match (episode.steps.last().map(|step| &step.decision.action), episode.ended) {
+        (Some(Action::Unreadable { cause }), _) => bail!("the model's reply names no action: {cause}"),
+        (_, Some(Ending::Loop)) if is_real => bail!("stopped in a loop: the same actions keep coming on the same screens"),
+        (_, Some(Ending::GaveUp)) if is_real => bail!("the model handed over to you, and nobody is there to answer"),
+        _ => Ok(()),
+    }
+}
+
+fn save(episode: &Episode, path: &Path, overwrite: bool) -> Result<()> {
+    let bytes = tapwright_data::write_episode(episode);
+    files::store(path, &bytes, overwrite).or_else(|error| {
+        // Another command has taken the name meanwhile, and a real phone's episode cannot be played again.
+        let beside = path.with_extension(format!("{}.zip", std::process::id()));
+        match path.exists() && !overwrite && files::store(&beside, &bytes, false).is_ok() {
+            true => bail!("{} has appeared meanwhile, so the episode is in {}", path.display(), beside.display()),
+            false => Err(error),
+        }
+    })
+}

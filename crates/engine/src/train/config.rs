@@ -1,0 +1,85 @@
+//! What a training run is asked to do.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use tapwright_train::{RunFolder, Stage};
+
+use super::model;
+use super::settings::TrainSettings;
+use crate::hooks::Hooks;
+use crate::phones::{ANDROID_WORLD, PhoneChoice, PhoneConfig};
+use crate::policy::DeviceKind;
+use crate::remote::QueueConfig;
+
+/// What [`train`](crate::train) does. The hyperparameters are the settings of `config`, with the overrides in `set`.
+#[derive(Clone, Default)]
+pub struct TrainConfig {
+    /// The run's folder, which must be new or empty unless `resume` is set.
+    pub out: PathBuf,
+    /// Goes on with the run in that folder, by its own settings.
+    pub resume: bool,
+    /// Runs only this stage. If unset, all three are run.
+    pub stage: Option<Stage>,
+    /// A TOML file of settings, or the name of a preset. If unset, it is the preset `quick`.
+    pub config: Option<PathBuf>,
+    /// Overrides of single settings, each as `KEY=VALUE`.
+    pub set: Vec<String>,
+    /// The weights to start from. It overrides the setting `start`.
+    pub policy: Option<String>,
+    /// A LoRA adapter to train on. It overrides the setting `adapter`.
+    pub adapter: Option<String>,
+    /// Sets of demonstrations, each as `[low:]DIR[=WEIGHT]`. It overrides the setting `tasks.demonstrations`.
+    pub data: Vec<String>,
+    /// A file of tasks for AdaGRPO, or the name of a task suite. It overrides the setting `tasks.source`.
+    pub tasks: Option<String>,
+    /// A served model, as `openai:URL#MODEL`, for the tasks of that file that need a judge.
+    pub judge: Option<String>,
+    /// Where the model computes.
+    pub device: DeviceKind,
+    /// The phones that rollouts are played on.
+    pub phones: PhoneConfig,
+    /// Has the workers of this queue play the rollouts, in place of this machine's phones.
+    pub queue: Option<QueueConfig>,
+    /// Workers may start groups with weights that are so many versions old. Older groups are dropped.
+    pub max_staleness: u64,
+}
+
+impl TrainConfig {
+    /// All settings that a new run would have, as a TOML file.
+    pub fn settings_as_toml(&self, hooks: &Hooks) -> Result<String> {
+        model::to_toml(self.settings(None)?, hooks)
+    }
+
+    /// `file` stands in for a missing `config`.
+    pub(super) fn settings(&self, file: Option<&Path>) -> Result<TrainSettings> {
+        let source = self.tasks.as_deref().or(self.is_on_android_world().then_some(ANDROID_WORLD));
+        let fields = [("start", self.policy.as_deref()), ("adapter", self.adapter.as_deref()), ("tasks.source", source)];
+        let fields = fields.into_iter().filter_map(|(key, value)| Some(format!("{key}={}", toml::Value::from(value?))));
+        let data =
+            (!self.data.is_empty()).then(|| format!("tasks.demonstrations={}", toml::Value::from(self.data.clone())));
+        let overrides = Vec::from_iter(self.set.iter().cloned().chain(fields).chain(data));
+        TrainSettings::load(self.config.as_deref().or(file), &overrides)
+    }
+
+    /// A resumed run keeps its settings. They may be repeated, so that the first call works again with `resume`.
+    pub(super) fn stored_settings(&self) -> Result<TrainSettings> {
+        let file = self.out.join(RunFolder::SETTINGS_FILE);
+        let stored = TrainSettings::load(Some(&file), &[]).context("cannot resume")?;
+        if let Some(key) = stored.first_difference(&self.settings(Some(&file))?)? {
+            bail!(
+                "the run has another value of {key}; leave the settings out to go on, or change them in {}",
+                file.display()
+            );
+        }
+        Ok(stored)
+    }
+
+    pub(super) fn stages(&self) -> Vec<Stage> {
+        self.stage.map_or(Stage::ALL.into(), |stage| vec![stage])
+    }
+
+    pub(super) fn is_on_android_world(&self) -> bool {
+        matches!(self.phones.phone, PhoneChoice::AndroidWorld(_))
+    }
+}
