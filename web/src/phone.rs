@@ -152,8 +152,8 @@ impl Live {
 }
 
 impl Live {
-    fn observe(&mut self, picture_side: u32) -> Result<Observation, Fault> {
-        block_on(self.phone.observe(Some(picture_side)))
+    fn observe(&mut self, image_side: u32) -> Result<Observation, Fault> {
+        block_on(self.phone.observe(Some(image_side)))
     }
 
     fn move_of(&self, decision: Decision, player: &str) -> Move {

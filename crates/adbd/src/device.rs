@@ -21,7 +21,7 @@ pub struct Settings {
     /// How long each action takes. No other phone waits for it. Zero by default.
     pub step_time: Duration,
     /// The longer side of a screenshot, at most. By default it is the screen's own.
-    pub picture_side: Option<u32>,
+    pub image_side: Option<u32>,
     /// What is wrong from the start.
     pub troubles: Vec<Trouble>,
 }

@@ -19,6 +19,12 @@ pub enum Ending {
 }
 
 impl Ending {
+    /// Whether the environment's score counts. An episode that ends in any other way scores 0, whatever the phone's
+    /// state.
+    pub fn is_scored(self) -> bool {
+        self == Self::Finished
+    }
+
     /// Why an episode that ends so has failed, whatever the phone's state; `None` if it has finished.
     pub fn cause(self) -> Option<&'static str> {
         match self {

@@ -18,15 +18,17 @@ pub struct Episode {
     /// The policy's name, or `user` for a demonstration. Several that took turns are joined by `+`.
     pub played_by: Option<String>,
     /// `train`, `validation` or `test`, where it comes from a data set that has those.
-    pub part: Option<String>,
+    pub split: Option<String>,
     /// Oldest first.
     pub steps: Vec<Step>,
     /// The screen after the last step.
     pub end: Observation,
     /// Why it is over; `None` if it was broken off, or if its record does not say.
     pub ended: Option<Ending>,
-    /// Whether the agent finished with the task fulfilled; `None` if nothing judged it.
+    /// Whether the agent finished with a full [score](Episode::score); `None` if nothing judged it.
     pub success: Option<bool>,
+    /// The score of a failure, if it is above 0.
+    partial_score: Option<f32>,
     /// See [`Episode::step_by_step`].
     is_step_by_step: bool,
 }
@@ -63,13 +65,37 @@ impl Episode {
             apps: Vec::new(),
             task: None,
             played_by: None,
-            part: None,
+            split: None,
             steps,
             end,
             ended: None,
             success: None,
+            partial_score: None,
             is_step_by_step: false,
         }
+    }
+
+    /// Whether the last action is `Finish`.
+    pub fn has_finished(&self) -> bool {
+        self.steps.last().is_some_and(|last| matches!(last.decision.action, Action::Finish { .. }))
+    }
+
+    /// From 0 to 1: 1 for a success, and the partial credit or 0 for a failure. `None` if nothing judged it.
+    pub fn score(&self) -> Option<f32> {
+        self.success.map(|success| if success { 1.0 } else { self.partial_score.unwrap_or(0.0) })
+    }
+
+    /// Records an environment's or a judge's score, and with it [`Episode::success`]. An episode that has not
+    /// finished scores 0.
+    pub fn set_score(&mut self, score: f32) {
+        let score = if self.has_finished() { score } else { 0.0 };
+        self.success = Some(score >= 1.0);
+        self.partial_score = (score > 0.0 && score < 1.0).then_some(score);
+    }
+
+    /// Why it failed: the `unmet_goal` that the environment names, or else, if it was judged, how it ended.
+    pub fn failure_cause(&self, unmet_goal: Option<String>) -> Option<String> {
+        unmet_goal.or_else(|| self.success.and(self.ended)?.cause().map(str::to_owned))
     }
 
     /// Only the steps that have an instruction of their own. Each is then a task by itself, with no history.
@@ -89,7 +115,7 @@ impl Episode {
             let mut turn = Turn::new(instruction, step.observation.clone());
             turn.previous = earlier.last().map(|step| step.observation.clone());
             turn.history = earlier.iter().map(|step| step.decision.clone()).collect();
-            turn.fronts = earlier.iter().map(|step| step.observation.front()).collect();
+            turn.foreground_apps = earlier.iter().map(|step| step.observation.foreground_app()).collect();
             turn.apps.clone_from(&self.apps);
             (turn, &step.decision)
         })
@@ -105,8 +131,8 @@ pub struct RunSettings {
     /// An episode fails once it has gone round a cycle this often. [`LOOP_ROUNDS`] by default.
     pub loop_rounds: usize,
     /// The longer side of the screenshots. By default none are taken.
-    pub picture_side: Option<u32>,
-    /// Decides each turn's [`Turn::chance`].
+    pub image_side: Option<u32>,
+    /// Decides each turn's [`Turn::seed`].
     pub seed: u64,
     /// Whether the episode keeps the screenshots that no turn shows any more, which are most of its size. True by
     /// default.
@@ -118,7 +144,7 @@ impl Default for RunSettings {
         Self {
             max_steps: Episode::MAX_STEPS,
             loop_rounds: LOOP_ROUNDS,
-            picture_side: None,
+            image_side: None,
             seed: 0,
             keeps_screenshots: true,
         }
@@ -128,7 +154,7 @@ impl Default for RunSettings {
 impl RunSettings {
     /// The defaults, with the screenshots that `policy` reads.
     pub fn for_policy(policy: &impl Policy, seed: u64) -> Self {
-        Self { picture_side: policy.picture_side(), seed, ..Self::default() }
+        Self { image_side: policy.image_side(), seed, ..Self::default() }
     }
 }
 
@@ -149,9 +175,9 @@ pub struct Run {
 impl Run {
     /// Starts on whatever `phone` shows now.
     pub async fn start(phone: &mut impl Phone, instruction: &str, settings: RunSettings) -> Result<Self, Fault> {
-        let mut turn = Turn::new(instruction, phone.observe(settings.picture_side).await?);
+        let mut turn = Turn::new(instruction, phone.observe(settings.image_side).await?);
         turn.apps = phone.apps().await?;
-        turn.chance = scramble(settings.seed);
+        turn.seed = splitmix64(settings.seed);
         let hashes = (Vec::new(), ScreenHash::of(&turn.observation));
         Ok(Self { settings, task: None, turn, earlier: Vec::new(), hashes, is_handed_back: false })
     }
@@ -189,9 +215,15 @@ impl Run {
         self.is_handed_back = true;
     }
 
-    /// Whether the agent has finished, and `phone` holds the task to be fulfilled.
-    pub async fn score(&self, phone: &mut impl Environment) -> Result<bool, Fault> {
-        Ok(self.ending() == Some(Ending::Finished) && phone.score().await?)
+    /// The score that `phone` gives, from 0 to 1. Unless the agent has finished it is 0, and `phone` is not asked.
+    pub async fn score(&self, phone: &mut impl Environment) -> Result<f32, Fault> {
+        if !self.ending().is_some_and(Ending::is_scored) {
+            return Ok(0.0);
+        }
+        match phone.score().await? {
+            score @ 0.0..=1.0 => Ok(score),
+            score => Err(Fault::Verdict(format!("the score {score} is not from 0 to 1"))),
+        }
     }
 
     /// Carries out `decision`, and looks at the screen again.
@@ -200,20 +232,20 @@ impl Run {
         let mut next = match decision.action {
             // It changes nothing, and a look at a real phone takes seconds.
             Action::Finish { .. } => self.turn.observation.clone(),
-            _ => phone.observe(self.settings.picture_side).await?,
+            _ => phone.observe(self.settings.image_side).await?,
         };
         decision.no_effect = next.no_effect.take().or(decision.no_effect);
         let (steps, now) = &mut self.hashes;
         steps.push((std::mem::replace(now, ScreenHash::of(&next)), decision.action.clone()));
         self.is_handed_back = false;
-        self.turn.fronts.push(self.turn.observation.front());
+        self.turn.foreground_apps.push(self.turn.observation.foreground_app());
         let left = std::mem::replace(&mut self.turn.observation, next);
         if let Some(mut older) = self.turn.previous.replace(left) {
             older.screenshot.take_if(|_| !self.settings.keeps_screenshots);
             self.earlier.push(older);
         }
         self.turn.history.push(decision);
-        self.turn.chance = scramble(self.turn.chance);
+        self.turn.seed = splitmix64(self.turn.seed);
         Ok(())
     }
 
@@ -224,14 +256,17 @@ impl Run {
         Ok(&self.turn.history[self.earlier.len()])
     }
 
-    /// The steps so far, with the verdict if there is one. It is a failure unless the agent has finished.
-    pub fn into_episode(self, success: Option<bool>) -> Episode {
+    /// The steps so far, with the [score](Episode::set_score) if there is one.
+    pub fn into_episode(self, score: Option<f32>) -> Episode {
         let ended = self.ending();
-        let success = success.map(|is_fulfilled| is_fulfilled && ended == Some(Ending::Finished));
         let Turn { instruction, observation: end, previous, history, apps, .. } = self.turn;
         let screens = self.earlier.into_iter().chain(previous);
         let steps = screens.zip(history).map(|(observation, decision)| Step::new(observation, decision));
-        Episode { apps, task: self.task, ended, success, ..Episode::new(instruction, steps.collect(), end) }
+        let mut episode = Episode { apps, task: self.task, ended, ..Episode::new(instruction, steps.collect(), end) };
+        if let Some(score) = score {
+            episode.set_score(score);
+        }
+        episode
     }
 }
 
@@ -246,12 +281,12 @@ pub async fn play(
     while !run.is_over() {
         run.step(phone, policy).await?;
     }
-    let success = run.score(phone).await?;
-    Ok(run.into_episode(Some(success)))
+    let score = run.score(phone).await?;
+    Ok(run.into_episode(Some(score)))
 }
 
 /// SplitMix64, so that neighbouring seeds and steps give unrelated bits.
-fn scramble(state: u64) -> u64 {
+fn splitmix64(state: u64) -> u64 {
     let bits = state.wrapping_add(0x9e37_79b9_7f4a_7c15);
     let bits = (bits ^ (bits >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
     let bits = (bits ^ (bits >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);

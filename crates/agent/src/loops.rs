@@ -20,7 +20,7 @@ pub struct ScreenHash {
 impl ScreenHash {
     /// The top tenth of the screenshot is left out, for the status bar's clock.
     pub fn of(screen: &Observation) -> Self {
-        let pixels = screen.screenshot.as_ref().map(|picture| &picture.rgb()[picture.rgb().len() / 10..]);
+        let pixels = screen.screenshot.as_ref().map(|image| &image.rgb()[image.rgb().len() / 10..]);
         let dump = screen.has_dump().then(|| screen.dump.xml().as_bytes());
         Self { dump: dump.map(crc32fast::hash), pixels: pixels.map(crc32fast::hash) }
     }

@@ -40,10 +40,10 @@ impl Observation {
     }
 
     /// The app in front. Its package is that of the dump's first node which has one.
-    pub fn front(&self) -> Front {
+    pub fn foreground_app(&self) -> ForegroundApp {
         let package = self.dump.xml().split_once(" package=\"").and_then(|(_, rest)| rest.split_once('"'));
         let package = package.map(|(package, _)| package.to_owned()).filter(|package| !package.is_empty());
-        Front { name: self.app.clone(), package }
+        ForegroundApp { name: self.app.clone(), package }
     }
 
     /// False if [`Observation::dump`] is only a blank stand-in.
@@ -55,7 +55,7 @@ impl Observation {
 /// The app in front, as far as it is known.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Front {
+pub struct ForegroundApp {
     /// As `Launch` takes it.
     pub name: Option<String>,
     /// Such as `com.android.settings`.
@@ -75,11 +75,11 @@ pub struct Turn {
     /// The earlier decisions of this episode, oldest first.
     pub history: Vec<Decision>,
     /// The app that each of those was made in.
-    pub fronts: Vec<Front>,
+    pub foreground_apps: Vec<ForegroundApp>,
     /// The names of the apps that `Launch` can open.
     pub apps: Vec<String>,
-    /// Random bits for a policy that samples. They come from the run's seed, so a run can be repeated.
-    pub chance: u64,
+    /// Seeds the sampling of this step. It is derived from the run's seed, so a run can be repeated.
+    pub seed: u64,
 }
 
 impl Turn {
@@ -90,9 +90,9 @@ impl Turn {
             observation,
             previous: None,
             history: Vec::new(),
-            fronts: Vec::new(),
+            foreground_apps: Vec::new(),
             apps: Vec::new(),
-            chance: 0,
+            seed: 0,
         }
     }
 }

@@ -1,4 +1,4 @@
-//! What a language model is shown of a turn: messages of text and pictures, in no server's format.
+//! What a language model is shown of a turn: messages of text and images, in no server's format.
 //!
 //! `general` lays out one message. `conversation` lays out the whole episode as the released checkpoints know it, with
 //! the app names of `apps`. `list` gives the screen's elements and `answers` the replies, both in the prompt's
@@ -22,7 +22,7 @@ use self::fitting::Cuts;
 pub use self::grid::PatchGrid;
 pub(crate) use self::list::copied;
 pub use self::profile::{Profile, UnknownProfile};
-pub use self::text::as_text;
+pub use self::text::escape_special_tokens;
 pub(crate) use self::text::restore;
 use crate::reply::space::Space;
 use crate::{Action, Completion, Coordinates, Decision, Observation, Reply, Screenshot, Turn};
@@ -55,7 +55,7 @@ impl Role {
 pub enum Part {
     /// Words.
     Text(String),
-    /// A picture, at the size that the model is to get.
+    /// An image, at the size that the model is to get.
     Image(Screenshot),
 }
 
@@ -69,9 +69,9 @@ pub struct Message {
 }
 
 impl Message {
-    /// A text, after a picture if there is one.
-    pub fn new(role: Role, picture: Option<Screenshot>, text: impl Into<String>) -> Self {
-        Self { role, parts: picture.map(Part::Image).into_iter().chain([Part::Text(text.into())]).collect() }
+    /// A text, after an image if there is one.
+    pub fn new(role: Role, image: Option<Screenshot>, text: impl Into<String>) -> Self {
+        Self { role, parts: image.map(Part::Image).into_iter().chain([Part::Text(text.into())]).collect() }
     }
 }
 
@@ -95,14 +95,13 @@ pub struct Prompt {
     pub coordinates: Option<Coordinates>,
     /// Takes the place of the profile's system prompt, word for word.
     pub system: Option<String>,
-    /// Leaves out all pictures.
+    /// Leaves out all images.
     pub text_only: bool,
-    /// The most pixels of one picture; `None` for the profile's bound.
+    /// The most pixels of one image; `None` for the profile's bound.
     pub max_pixels: Option<u32>,
     /// Today's date in words, which the system prompt of [`Profile::AutoGlm`] states if it is given.
     pub today: Option<String>,
-    /// How the model resizes the pictures that it is given, where that is known.
-    #[doc(hidden)]
+    /// How the model resizes the images that it is given, where that is known.
     pub grid: Option<PatchGrid>,
 }
 
@@ -153,22 +152,21 @@ impl Prompt {
     }
 
     /// The largest x and y that the model is asked for on this screen.
-    #[doc(hidden)]
-    pub fn largest_point(&self, observation: &Observation) -> [u32; 2] {
+    pub fn max_coordinates(&self, observation: &Observation) -> [u32; 2] {
         self.space(observation).largest()
     }
 
     fn space(&self, observation: &Observation) -> Space {
-        self.space_with(observation, || self.picture(observation))
+        self.space_with(observation, || self.image(observation))
     }
 
-    fn space_with(&self, observation: &Observation, picture: impl FnOnce() -> Option<Screenshot>) -> Space {
-        let seen = |picture: Screenshot| self.grid.map_or(picture.size(), |grid| grid.resized(picture.size()));
-        Space::new(self.profile, self.coordinates(), observation.dump.screen(), || picture().map(seen))
+    fn space_with(&self, observation: &Observation, image: impl FnOnce() -> Option<Screenshot>) -> Space {
+        let seen = |image: Screenshot| self.grid.map_or(image.size(), |grid| grid.smart_resize(image.size()));
+        Space::new(self.profile, self.coordinates(), observation.dump.screen(), || image().map(seen))
     }
 
-    /// The longer side of the screenshots that a phone should take; `None` if no picture is shown.
-    pub fn picture_side(&self) -> Option<u32> {
+    /// The longer side of the screenshots that a phone should take; `None` if no image is shown.
+    pub fn image_side(&self) -> Option<u32> {
         (!self.text_only).then(|| match self.pixel_bound() {
             // Enough for a screen four times as long as it is wide.
             Some(pixels) if self.profile == Profile::General => (2 * pixels.isqrt()).min(FULL_SIZE),
@@ -181,9 +179,9 @@ impl Prompt {
     }
 
     /// The screenshot of `observation`, as the model gets it.
-    pub fn picture(&self, observation: &Observation) -> Option<Screenshot> {
+    pub fn image(&self, observation: &Observation) -> Option<Screenshot> {
         let screenshot = observation.screenshot.as_ref().filter(|_| !self.text_only)?;
-        Some(screenshot.within(self.pixel_bound().unwrap_or(u32::MAX)))
+        Some(screenshot.with_max_pixels(self.pixel_bound().unwrap_or(u32::MAX)))
     }
 }
 

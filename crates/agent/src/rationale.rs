@@ -26,7 +26,7 @@ pub enum Cue {
     Placed,
     /// It names another element near the one wanted.
     Beside,
-    /// Only the picture tells: an icon, a colour or a marker.
+    /// Only the image tells: an icon, a colour or a marker.
     Seen,
     /// It gives text to enter, and the field has the focus.
     FieldReady,
@@ -69,8 +69,7 @@ const OPENING: &str = "The task says";
 
 impl Rationale {
     /// Asks a large model to end its reasoning with a rationale, which [`Rationale::find`] then reads.
-    #[doc(hidden)]
-    pub fn request() -> String {
+    pub fn format_prompt() -> String {
         format!(
             "End your reasoning with one line: {OPENING} \"WORDS\". REASON\nWORDS are the few words of the task that \
              this step serves, copied exactly. REASON is the one of these sentences that fits best: {}",
@@ -79,7 +78,6 @@ impl Rationale {
     }
 
     /// The last rationale in a model's reasoning, if its subject is words of `instruction`.
-    #[doc(hidden)]
     pub fn find(thought: &str, instruction: &str) -> Option<Self> {
         let line = thought.rsplit_once(OPENING)?.1;
         let found = REASONS.iter().filter_map(|&(cue, reason)| Some((line.find(reason.trim_end_matches('.'))?, cue)));

@@ -1,4 +1,4 @@
-//! A picture of the screen.
+//! An image of the screen.
 
 use std::io::Cursor;
 use std::sync::Arc;
@@ -34,10 +34,10 @@ impl Screenshot {
     /// Wraps rows of RGB bytes; `None` unless they fill a non-empty `size` exactly.
     pub fn from_rgb(size: Size, rgb: Vec<u8>) -> Option<Self> {
         let fills = !rgb.is_empty() && rgb.len() as u64 == 3 * u64::from(size.width) * u64::from(size.height);
-        RgbImage::from_raw(size.width, size.height, rgb).filter(|_| fills).map(|picture| Self(picture.into()))
+        RgbImage::from_raw(size.width, size.height, rgb).filter(|_| fills).map(|image| Self(image.into()))
     }
 
-    /// The picture's own size, which may differ from the screen's.
+    /// The image's own size, which may differ from the screen's.
     #[inline]
     pub fn size(&self) -> Size {
         Size { width: self.0.width(), height: self.0.height() }
@@ -49,9 +49,9 @@ impl Screenshot {
         self.0.as_raw()
     }
 
-    /// The picture averaged down until neither side exceeds `longest_side`.
+    /// The image averaged down until neither side exceeds `longest_side`.
     #[must_use]
-    pub fn shrunk(&self, longest_side: u32) -> Self {
+    pub fn downscaled(&self, longest_side: u32) -> Self {
         let Size { width, height } = self.size();
         let longest = width.max(height);
         let scale = |side: u32| (u64::from(side) * u64::from(longest_side) / u64::from(longest)).max(1) as u32;
@@ -62,9 +62,9 @@ impl Screenshot {
         }
     }
 
-    /// The picture with at most `max_pixels`, scaled as MobileRL does it: bicubic, with both sides truncated.
+    /// The image with at most `max_pixels`, scaled as MobileRL does it: bicubic, with both sides truncated.
     #[must_use]
-    pub fn within(&self, max_pixels: u32) -> Self {
+    pub fn with_max_pixels(&self, max_pixels: u32) -> Self {
         let Size { width, height } = self.size();
         let factor = (f64::from(max_pixels) / (f64::from(width) * f64::from(height))).sqrt();
         if factor >= 1.0 {
@@ -74,7 +74,7 @@ impl Screenshot {
         Self(imageops::resize(&*self.0, scale(width), scale(height), FilterType::CatmullRom).into())
     }
 
-    /// The picture as a PNG file.
+    /// The image as a PNG file.
     pub fn to_png(&self) -> Vec<u8> {
         let mut png = Cursor::new(Vec::new());
         self.0.write_to(&mut png, ImageFormat::Png).expect("a non-empty picture encodes into memory");
@@ -84,19 +84,19 @@ impl Screenshot {
 
 /// Each new pixel is the mean of a box of old ones. Summing whole rows first lets the compiler use SIMD, which
 /// makes this several times faster than `image`'s own `thumbnail`; it runs at every step.
-fn average_down(picture: &RgbImage, width: u32, height: u32) -> RgbImage {
+fn average_down(image: &RgbImage, width: u32, height: u32) -> RgbImage {
     let span = |at: u32, old: u32, new: u32| {
         let edge = |at: u32| (u64::from(at) * u64::from(old) / u64::from(new)) as usize;
         edge(at)..edge(at + 1)
     };
-    let columns: Vec<_> = (0..width).map(|x| span(x, picture.width(), width)).collect();
+    let columns: Vec<_> = (0..width).map(|x| span(x, image.width(), width)).collect();
     // One more, so that a pixel's three sums can be read as a vector of four.
-    let mut sums = vec![0_i32; 3 * picture.width() as usize + 1];
+    let mut sums = vec![0_i32; 3 * image.width() as usize + 1];
     let mut small = RgbImage::new(width, height);
     for (y, row) in (0..).zip(small.chunks_mut(3 * width as usize)) {
-        let rows = span(y, picture.height(), height);
+        let rows = span(y, image.height(), height);
         sums.fill(0);
-        for old_row in picture.as_raw().chunks(sums.len() - 1).take(rows.end).skip(rows.start) {
+        for old_row in image.as_raw().chunks(sums.len() - 1).take(rows.end).skip(rows.start) {
             sums.iter_mut().zip(old_row).for_each(|(sum, &value)| *sum += i32::from(value));
         }
         for (pixel, columns) in row.as_chunks_mut().0.iter_mut().zip(&columns) {
@@ -121,20 +121,20 @@ mod tests {
     #[test]
     fn shrinking_averages_boxes_and_keeps_the_shape() {
         let greys = [0, 10, 200, 200, 20, 30, 200, 204];
-        let picture = Screenshot::from_rgb(Size { width: 4, height: 2 }, greys.map(|grey| [grey, 0, 255]).concat());
-        let picture = picture.unwrap();
-        let small = picture.shrunk(2);
+        let image = Screenshot::from_rgb(Size { width: 4, height: 2 }, greys.map(|grey| [grey, 0, 255]).concat());
+        let image = image.unwrap();
+        let small = image.downscaled(2);
         assert_eq!((small.size(), small.rgb()), (Size { width: 2, height: 1 }, &[15, 0, 255, 201, 0, 255][..]));
-        assert_eq!(picture.shrunk(4), picture);
+        assert_eq!(image.downscaled(4), image);
         assert_eq!(Screenshot::decode(&small.to_png()).unwrap(), small);
     }
 
     #[test]
     fn a_bound_on_pixels_truncates_both_sides_and_never_enlarges() {
-        let picture = Screenshot::from_rgb(Size { width: 108, height: 240 }, vec![7; 3 * 108 * 240]).unwrap();
+        let image = Screenshot::from_rgb(Size { width: 108, height: 240 }, vec![7; 3 * 108 * 240]).unwrap();
         // The factor is 0.4392, which gives 47.4 by 105.4.
-        assert_eq!(picture.within(5000).size(), Size { width: 47, height: 105 });
-        assert_eq!(picture.within(0).size(), Size { width: 1, height: 1 });
-        assert_eq!(picture.within(30_000), picture);
+        assert_eq!(image.with_max_pixels(5000).size(), Size { width: 47, height: 105 });
+        assert_eq!(image.with_max_pixels(0).size(), Size { width: 1, height: 1 });
+        assert_eq!(image.with_max_pixels(30_000), image);
     }
 }

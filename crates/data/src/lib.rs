@@ -20,8 +20,7 @@ mod matching;
 #[doc(hidden)]
 pub mod sets;
 
-#[doc(hidden)]
-pub use episode_file::evaluated::{Job, Summary, write_evaluated};
+pub use episode_file::evaluated::{Provenance, Summary, write_evaluated};
 pub use episode_file::{EpisodeError, read_episode, write_episode};
 pub use evaluation::{Evaluation, Outcome, Score};
 pub use matching::{StepEvaluation, StepOutcome, StepScore};

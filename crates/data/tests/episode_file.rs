@@ -8,13 +8,13 @@ use tapwright_screen::{Dump, MAX_BYTES, Rect, Size};
 use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 
-fn screen(label: &str, has_picture: bool) -> Observation {
+fn screen(label: &str, has_image: bool) -> Observation {
     let xml = format!(
         r#"<hierarchy><node class="Button" text="{label}" clickable="true" bounds="[10,20][90,60]"/></hierarchy>"#
     );
-    let picture = Screenshot::from_rgb(Size { width: 2, height: 4 }, (0..24).collect()).filter(|_| has_picture);
+    let image = Screenshot::from_rgb(Size { width: 2, height: 4 }, (0..24).collect()).filter(|_| has_image);
     let mut observation =
-        Observation::new(Dump::parse(&xml).unwrap().with_screen(Size { width: 100, height: 200 }), picture);
+        Observation::new(Dump::parse(&xml).unwrap().with_screen(Size { width: 100, height: 200 }), image);
     observation.app = Some("Notes".to_owned());
     observation
 }

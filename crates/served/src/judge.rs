@@ -1,7 +1,7 @@
 //! A served model as the judge of episodes that no checker can score.
 //!
 //! As in MobileRL, it reads the task, each screen's elements and each action (`brief`), sees all screenshots marked
-//! and joined into one picture (`sheet`, drawn with `pen`), and ends its analysis with a 0 or a 1 (`verdict`).
+//! and joined into one image (`sheet`, drawn with `pen`), and ends its analysis with a 0 or a 1 (`verdict`).
 
 mod brief;
 mod pen;
@@ -28,7 +28,7 @@ pub struct Judge {
 
 impl Judge {
     /// The longer side of the screenshots that an episode should keep for the judge.
-    pub const PICTURE_SIDE: u32 = 1024;
+    pub const IMAGE_SIDE: u32 = 1024;
 
     /// The server is not asked yet.
     pub fn new(endpoint: Endpoint) -> Self {

@@ -19,7 +19,6 @@ mod judge;
 mod policy;
 mod qwen;
 mod settings;
-mod side_by_side;
 #[cfg(test)]
 mod tests;
 mod wire;

@@ -3,9 +3,8 @@
 use std::time::{Duration, SystemTime};
 
 use serde_json::json;
-use tapwright_agent::{Coordinates, Decision, Fault, Policy, Profile, Prompt, Turn};
+use tapwright_agent::{Coordinates, Decision, Fault, Policy, Profile, Prompt, ThreadBudget, Turn};
 
-use crate::side_by_side::SideBySide;
 use crate::wire::{Parameters, Request};
 use crate::{Endpoint, Error, Settings, qwen};
 
@@ -21,7 +20,7 @@ pub struct Served {
     endpoint: Endpoint,
     settings: Settings,
     prompt: Prompt,
-    threads: SideBySide,
+    threads: ThreadBudget,
 }
 
 impl Served {
@@ -39,17 +38,17 @@ impl Served {
         prompt.max_pixels = settings.max_pixels;
         // "Sun, 06 Nov 1994 08:49:37 GMT" without its time.
         prompt.today = httpdate::fmt_http_date(SystemTime::now()).get(..16).map(str::to_owned);
-        Ok(Self { endpoint, settings, prompt, threads: SideBySide::new(EXTRA_THREADS) })
+        Ok(Self { endpoint, settings, prompt, threads: ThreadBudget::new(EXTRA_THREADS) })
     }
 
     fn decide(&self, turn: &Turn) -> Result<Decision, Error> {
-        let request = Request::new(&self.prompt.messages(turn), self.parameters(turn.chance));
+        let request = Request::new(&self.prompt.messages(turn), self.parameters(turn.seed));
         let completion = self.endpoint.complete(&request, Duration::from_secs(self.settings.time_limit))?;
         Ok(self.prompt.decision(&completion, &turn.observation))
     }
 
     /// The released checkpoints get what their own clients send.
-    fn parameters(&self, chance: u64) -> Parameters {
+    fn parameters(&self, seed: u64) -> Parameters {
         let (max_tokens, mut parameters) = match self.settings.profile {
             Profile::MobileRl => (4096, vec![("stop", json!(["<|user|>", "<|observation|>", "</answer>"]))]),
             Profile::AutoGlm => (3000, vec![("top_p", json!(0.85)), ("frequency_penalty", json!(0.2))]),
@@ -60,18 +59,18 @@ impl Served {
         parameters.push(("temperature", json!(temperature)));
         if temperature > 0.0 {
             // 31 bits, which fit every server's type for a seed.
-            parameters.push(("seed", json!((chance ^ (chance >> 33)) & 0x7fff_ffff)));
+            parameters.push(("seed", json!((seed ^ (seed >> 33)) & 0x7fff_ffff)));
         }
         parameters
     }
 }
 
 impl Policy for Served {
-    fn picture_side(&self) -> Option<u32> {
-        self.prompt.picture_side()
+    fn image_side(&self) -> Option<u32> {
+        self.prompt.image_side()
     }
 
     async fn act(&self, turns: &[&Turn]) -> Result<Vec<Decision>, Fault> {
-        self.threads.map(turns, |turn| self.decide(turn)).map_err(|error| Fault::Policy(error.to_string()))
+        self.threads.try_map(turns, |turn| self.decide(turn)).map_err(|error| Fault::Policy(error.to_string()))
     }
 }

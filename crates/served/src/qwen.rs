@@ -1,4 +1,4 @@
-//! Knows a served Qwen2.5-VL by its name. It counts in pixels of the picture as its server has resized it.
+//! Knows a served Qwen2.5-VL by its name. It counts in pixels of the image as its server has resized it.
 
 use tapwright_agent::PatchGrid;
 
@@ -9,7 +9,7 @@ const GRID: PatchGrid = PatchGrid { side: 28, min_pixels: 3136, max_pixels: 12_8
 const PACKAGING: [&str; 17] =
     ["", "b", "instruct", "latest", "free", "awq", "gptq", "gguf", "int", "bit", "fp", "bf", "f", "q", "k", "m", "s"];
 
-/// How the server resizes pictures, if `model` is a Qwen2.5-VL or was tuned from one.
+/// How the server resizes images, if `model` is a Qwen2.5-VL or was tuned from one.
 pub fn grid(model: &str) -> Option<PatchGrid> {
     rest_of_name(model).map(|_| GRID)
 }

@@ -22,13 +22,13 @@ pub struct Settings {
     pub coordinates: Option<Coordinates>,
     /// A text that takes the place of the profile's system prompt.
     pub system_prompt: Option<String>,
-    /// Sends no pictures, for a model that reads none.
+    /// Sends no images, for a model that reads none.
     pub text_only: bool,
     /// `None` is the profile's, 0.
     pub temperature: Option<f64>,
     /// The longest reply; `None` is the profile's.
     pub max_tokens: Option<u32>,
-    /// The most pixels of one picture; `None` is the profile's.
+    /// The most pixels of one image; `None` is the profile's.
     pub max_pixels: Option<u32>,
     /// Seconds for one request. The default is 300, since a reply may first wait in the server's queue.
     pub time_limit: u64,

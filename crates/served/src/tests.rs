@@ -13,7 +13,7 @@ use crate::{Endpoint, Served, Settings};
 
 const BACK: &str = r#"do(action="Back")"#;
 
-/// A white screen of 1080x2400 with one button, and its picture at this width.
+/// A white screen of 1080x2400 with one button, and its image at this width.
 fn screen(label: &str, width: u32) -> Observation {
     let xml = format!(
         r#"<hierarchy><node bounds="[0,0][1080,2400]">
@@ -21,8 +21,8 @@ fn screen(label: &str, width: u32) -> Observation {
            </node></hierarchy>"#
     );
     let size = Size { width, height: width * 20 / 9 };
-    let picture = Screenshot::from_rgb(size, vec![255; 3 * (size.width * size.height) as usize]);
-    Observation::new(Dump::parse(&xml).unwrap(), picture)
+    let image = Screenshot::from_rgb(size, vec![255; 3 * (size.width * size.height) as usize]);
+    Observation::new(Dump::parse(&xml).unwrap(), image)
 }
 
 fn turn() -> Turn {

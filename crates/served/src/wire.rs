@@ -7,7 +7,7 @@ use tapwright_agent::{Completion, Message, Part};
 /// The members of a request that steer decoding. A server may refuse any of them.
 pub type Parameters = Vec<(&'static str, Value)>;
 
-/// One question, with its pictures encoded once for all tries.
+/// One question, with its images encoded once for all tries.
 pub struct Request {
     messages: Value,
     pub parameters: Parameters,
@@ -41,8 +41,8 @@ fn message(message: &Message) -> Value {
 fn part(part: &Part) -> Value {
     match part {
         Part::Text(text) => json!({ "type": "text", "text": text }),
-        Part::Image(picture) => {
-            let url = format!("data:image/png;base64,{}", BASE64_STANDARD.encode(picture.to_png()));
+        Part::Image(image) => {
+            let url = format!("data:image/png;base64,{}", BASE64_STANDARD.encode(image.to_png()));
             json!({ "type": "image_url", "image_url": { "url": url } })
         }
     }

@@ -14,7 +14,7 @@ pub struct Noop;
 pub struct Random;
 
 impl Policy for Noop {
-    fn picture_side(&self) -> Option<u32> {
+    fn image_side(&self) -> Option<u32> {
         None
     }
 
@@ -27,7 +27,7 @@ impl Policy for Noop {
 }
 
 impl Policy for Random {
-    fn picture_side(&self) -> Option<u32> {
+    fn image_side(&self) -> Option<u32> {
         None
     }
 
@@ -37,7 +37,7 @@ impl Policy for Random {
 }
 
 fn any_action(turn: &Turn) -> Action {
-    let dice = Dice::new(turn.chance);
+    let dice = Dice::new(turn.seed);
     let elements = turn.observation.dump.elements();
     let controls: Vec<_> = elements.iter().filter(|it| it.flags.has(Flag::Clickable)).map(|it| it.bounds).collect();
     let control = dice.choose(&controls).copied();

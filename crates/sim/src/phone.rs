@@ -74,11 +74,11 @@ impl SimPhone {
 }
 
 impl Phone for SimPhone {
-    async fn observe(&mut self, picture_side: Option<u32>) -> Result<Observation, Fault> {
+    async fn observe(&mut self, image_side: Option<u32>) -> Result<Observation, Fault> {
         let size = self.screen_size();
         // A dialog's dump does not tell the size of the screen.
         let dump = Dump::parse(&self.xml()).map_err(|error| Fault::Phone(error.to_string()))?.with_screen(size);
-        let screenshot = picture_side.map(|side| self.picture(side));
+        let screenshot = image_side.map(|side| self.picture(side));
         let mut observation = Observation::new(dump, screenshot);
         observation.app = Some(self.device.system.process().info.name.to_owned());
         observation.no_effect = self.device.no_effect.clone();
@@ -105,8 +105,8 @@ impl Environment for SimPhone {
         Ok(instruction)
     }
 
-    async fn score(&mut self) -> Result<bool, Fault> {
+    async fn score(&mut self) -> Result<f32, Fault> {
         let goal = self.goal.as_ref().ok_or_else(|| Fault::Task("the phone was given none".to_owned()))?;
-        Ok(goal.is_met(&self.device.system, &self.answer))
+        Ok(goal.is_met(&self.device.system, &self.answer).into())
     }
 }

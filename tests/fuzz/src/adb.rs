@@ -19,7 +19,7 @@ static PHONE: LazyLock<Mutex<(SimDevice, usize)>> = LazyLock::new(|| Mutex::new(
 
 fn phone() -> SimDevice {
     let mut settings = Settings::default();
-    settings.picture_side = Some(32);
+    settings.image_side = Some(32);
     SimDevice::serve(0, settings).unwrap()
 }
 

@@ -39,9 +39,9 @@ impl Origin {
     }
 
     /// A fresh phone and its run, after `decisions`.
-    pub fn replay(&self, decisions: &[Decision], picture_side: u32) -> Result<(SimPhone, Run), Fault> {
+    pub fn replay(&self, decisions: &[Decision], image_side: u32) -> Result<(SimPhone, Run), Fault> {
         let mut settings = RunSettings::default();
-        (settings.picture_side, settings.seed) = (Some(picture_side), self.seed());
+        (settings.image_side, settings.seed) = (Some(image_side), self.seed());
         let mut phone = SimPhone::new(self.seed());
         let mut run = match self {
             Self::Task(task) => block_on(Run::start_task(&mut phone, task, settings))?,

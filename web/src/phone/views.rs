@@ -114,7 +114,7 @@ pub struct ScreenView {
 
 impl ScreenView {
     pub fn new(Observation { dump, screenshot, app, .. }: &Observation) -> Self {
-        let smaller = screenshot.as_ref().map(|screenshot| screenshot.shrunk(PICTURE_SIDE));
+        let smaller = screenshot.as_ref().map(|screenshot| screenshot.downscaled(PICTURE_SIDE));
         Self {
             size: dump.screen(),
             app: app.clone(),

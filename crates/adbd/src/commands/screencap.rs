@@ -36,7 +36,7 @@ pub fn screencap(arguments: &[&str], call: &mut Call) -> Outcome {
         return Err(failed(-1));
     }
 
-    let side = call.machine.settings.picture_side.unwrap_or(u32::MAX);
+    let side = call.machine.settings.image_side.unwrap_or(u32::MAX);
     let picture = call.machine.handset().look(Look::Picture).picture(side);
     let black = call.machine.strikes(Trouble::BlackScreenshot).then(|| vec![0; picture.rgb().len()]);
     let encode = if options.has('p') || path.ends_with(".png") { png } else { raw };

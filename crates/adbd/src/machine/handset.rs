@@ -48,7 +48,7 @@ impl Handset {
 
     pub fn score(&mut self, answer: Option<String>) -> Result<bool, Fault> {
         self.act(&Action::Finish { message: answer });
-        block_on(self.phone.score())
+        block_on(self.phone.score()).map(|score| score >= 1.0)
     }
 
     pub fn act(&mut self, action: &Action) {

@@ -58,7 +58,7 @@ fn replay(rig: &Rig, task: &Task, actions: impl IntoIterator<Item = Action>, has
         act(&mut twin, action);
         assert!(rig.dump() == twin.xml(), "{task:?} differs after step {step}: {line}");
     }
-    let is_success = block_on(twin.score()).unwrap();
+    let is_success = block_on(twin.score()).unwrap() >= 1.0;
     let (verdict, status) = if is_success { ("success\n", 0) } else { ("failure\n", 1) };
     assert_eq!(rig.shell(&format!("sim score {answer}")), (verdict.into(), String::new(), status), "{task:?}");
     is_success

@@ -17,7 +17,7 @@ fn a_dump_goes_to_a_file_or_the_terminal() {
 
 #[test]
 fn a_screenshot_is_the_simulator_s_picture_in_each_form() {
-    let rig = Rig::with(|settings| settings.picture_side = Some(200));
+    let rig = Rig::with(|settings| settings.image_side = Some(200));
     let picture = SimPhone::new(0).picture(200);
     for line in [
         "screencap -p",

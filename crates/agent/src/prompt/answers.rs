@@ -3,7 +3,7 @@
 use tapwright_screen::Rect;
 
 use super::Profile;
-use super::text::{as_text, as_text_but_for};
+use super::text::{escape_special_tokens, escape_special_tokens_except};
 use crate::reply::marks::split_at_mark;
 use crate::reply::space::Space;
 use crate::reply::{Retold, areas, quoting, tagged};
@@ -20,7 +20,7 @@ pub fn earlier(decision: &Decision, space: Space) -> String {
             let rewritten = in_points(decision, retold.space).filter(|_| !is_in_points(&decision.action));
             as_autoglm(&retold.thought, rewritten.as_deref().unwrap_or(call))
         }
-        Some(_) => as_text_but_for(&as_mobilerl(&decision.reply), &OWN_MARKS),
+        Some(_) => escape_special_tokens_except(&as_mobilerl(&decision.reply), &OWN_MARKS),
         None => exemplary(decision, space, true),
     }
 }
@@ -31,7 +31,7 @@ pub fn exemplary(decision: &Decision, space: Space, with_thought: bool) -> Strin
     let thought = if with_thought { quoting::unescape_thought(&thought) } else { String::new() };
     let call = decision.action.clone().map_areas(|area| space.write(area)).to_string();
     match space.profile {
-        Profile::General | Profile::MobileRl => as_text_but_for(&tagged(&thought, &call), &OWN_MARKS),
+        Profile::General | Profile::MobileRl => escape_special_tokens_except(&tagged(&thought, &call), &OWN_MARKS),
         Profile::AutoGlm => as_autoglm(&quoting::escape_thought(&thought), &in_points(decision, space).unwrap_or(call)),
     }
 }
@@ -46,7 +46,7 @@ fn as_mobilerl(reply: &str) -> String {
 
 /// The reply as Open-AutoGLM rewrites it.
 fn as_autoglm(thought: &str, call: &str) -> String {
-    format!("<think>{}</think><answer>{}</answer>", as_text(thought.trim()), as_text(call))
+    format!("<think>{}</think><answer>{}</answer>", escape_special_tokens(thought.trim()), escape_special_tokens(call))
 }
 
 fn is_in_points(action: &Action) -> bool {

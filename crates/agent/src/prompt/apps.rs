@@ -1,7 +1,7 @@
 //! The names under which the released checkpoints know apps.
 
 use super::Profile;
-use crate::{Front, Turn};
+use crate::{ForegroundApp, Turn};
 
 const MOBILERL_HOME: &str = "Google-Nexus-Launcher";
 const AUTOGLM_HOME: &str = "System Home";
@@ -42,17 +42,18 @@ const MOBILERL_NAMES: [(&str, &str); 29] = [
 /// The app in front at each earlier step, and then the one now.
 pub fn at_each_step(profile: Profile, turn: &Turn) -> Vec<String> {
     let home = if profile == Profile::MobileRl { MOBILERL_HOME } else { AUTOGLM_HOME };
-    let earlier = (0..turn.history.len()).map(|step| turn.fronts.get(step).and_then(|front| name(profile, front)));
-    let now = turn.observation.front();
+    let earlier = (0..turn.history.len())
+        .map(|step| turn.foreground_apps.get(step).and_then(|foreground_app| name(profile, foreground_app)));
+    let now = turn.observation.foreground_app();
     earlier.chain([name(profile, &now)]).map(|name| name.unwrap_or(home).to_owned()).collect()
 }
 
 /// `None` for the home screen, and where nothing tells.
-fn name(profile: Profile, front: &Front) -> Option<&str> {
-    let package = front.package.as_deref();
+fn name(profile: Profile, foreground_app: &ForegroundApp) -> Option<&str> {
+    let package = foreground_app.package.as_deref();
     if package.is_some_and(|package| package.rsplit('.').next().is_some_and(|last| last.contains("launcher"))) {
         return None;
     }
     let known = MOBILERL_NAMES.iter().find(|(known, _)| profile == Profile::MobileRl && Some(*known) == package);
-    known.map(|(_, name)| *name).or(front.name.as_deref()).or(package)
+    known.map(|(_, name)| *name).or(foreground_app.name.as_deref()).or(package)
 }

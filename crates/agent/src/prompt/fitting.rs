@@ -34,8 +34,11 @@ impl Cuts {
 impl Prompt {
     /// The fullest messages for `turn` that `fit`, and a warning for each kind of thing that they leave out. They tell
     /// the model of that too. `None` if the task alone does not fit.
-    #[doc(hidden)]
-    pub fn fitting(&self, turn: &Turn, fit: impl Fn(&[Message]) -> bool) -> Option<(Vec<Message>, Vec<String>)> {
+    pub fn truncated_messages(
+        &self,
+        turn: &Turn,
+        fit: impl Fn(&[Message]) -> bool,
+    ) -> Option<(Vec<Message>, Vec<String>)> {
         let whole = self.messages(turn);
         if fit(&whole) {
             return Some((whole, Vec::new()));

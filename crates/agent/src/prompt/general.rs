@@ -1,6 +1,6 @@
 //! The layout for any model: all in one message, which grows by one short line a step.
 
-use super::text::{as_text, one_line};
+use super::text::{escape_special_tokens, one_line};
 use super::{Cuts, Message, Prompt, Role, list, wording};
 use crate::reply::space::Space;
 use crate::reply::{Retold, quoting};
@@ -11,8 +11,8 @@ const THOUGHT_LENGTH: usize = 400;
 const LABEL_LENGTH: usize = 80;
 
 pub fn message(prompt: &Prompt, turn: &Turn, cuts: Cuts) -> Message {
-    let picture = prompt.picture(&turn.observation);
-    let space = prompt.space_with(&turn.observation, || picture.clone());
+    let image = prompt.image(&turn.observation);
+    let space = prompt.space_with(&turn.observation, || image.clone());
     let mut sections = vec![format!("Task: {}", turn.instruction)];
     if !turn.apps.is_empty() {
         sections.push(format!("Apps: {}", one_line(&turn.apps.join(", "), usize::MAX)));
@@ -27,7 +27,7 @@ pub fn message(prompt: &Prompt, turn: &Turn, cuts: Cuts) -> Message {
     }
     sections.push(format!("Screen:\n{}", cuts.shorten(list::render(&turn.observation.dump, space))));
     let text = sections.join("\n\n") + &wording::remarks(prompt, turn, space, true);
-    Message::new(Role::User, picture, as_text(text.trim_end()))
+    Message::new(Role::User, image, escape_special_tokens(text.trim_end()))
 }
 
 fn step(decision: &Decision, space: Space) -> String {

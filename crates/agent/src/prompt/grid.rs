@@ -1,20 +1,21 @@
-//! The size at which a model with a grid of patches sees a picture.
+//! The size at which a model with a grid of patches sees an image.
 
 use tapwright_screen::Size;
 
-/// How Qwen2.5-VL's processor resizes a picture: each side to whole tokens, within bounds on the area.
+/// How Qwen2.5-VL's processor resizes an image: each side to whole tokens, within bounds on the area.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[doc(hidden)]
 pub struct PatchGrid {
     /// Of the square of pixels that becomes one token.
     pub side: u32,
+    /// A smaller image is enlarged to this area.
     pub min_pixels: u32,
+    /// A larger image is reduced to this area.
     pub max_pixels: u32,
 }
 
 impl PatchGrid {
-    /// The size that keeps the picture's shape best.
-    pub fn resized(self, size: Size) -> Size {
+    /// The size that keeps the image's shape best.
+    pub fn smart_resize(self, size: Size) -> Size {
         let (sides, unit) = ([size.width, size.height].map(f64::from), f64::from(self.side));
         let (most, least) = (f64::from(self.max_pixels), f64::from(self.min_pixels.min(self.max_pixels)));
         let (nearest, area) = (sides.map(|side| (side / unit).round_ties_even()), sides[0] * sides[1]);

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Coordinates;
 
-/// A layout of messages, with its picture size and its coordinates.
+/// A layout of messages, with its image size and its coordinates.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]

@@ -7,15 +7,15 @@ const TREE: &str = "The screenshot's size is 999x999. The value in bounds is rel
                     The tree structure description of the current screenshot is shown:\n    \
                     Button;click;Wi-Fi;[0,99,999,199]";
 
-/// The picture's width tells the screens apart.
+/// The image's width tells the screens apart.
 fn screen(package: &str, app: &str, label: &str, width: u32) -> Observation {
     let xml = format!(
         r#"<hierarchy><node package="{package}" bounds="[0,0][1000,2000]">
              <node class="a.Button" text="{label}" clickable="true" bounds="[0,200][1000,400]"/>
            </node></hierarchy>"#
     );
-    let picture = Screenshot::from_rgb(Size { width, height: 20 }, vec![0; 60 * width as usize]);
-    Observation { app: Some(app.into()), ..Observation::new(Dump::parse(&xml).unwrap(), picture) }
+    let image = Screenshot::from_rgb(Size { width, height: 20 }, vec![0; 60 * width as usize]);
+    Observation { app: Some(app.into()), ..Observation::new(Dump::parse(&xml).unwrap(), image) }
 }
 
 fn turn(profile: Profile, replies: &[&str]) -> Turn {
@@ -25,7 +25,7 @@ fn turn(profile: Profile, replies: &[&str]) -> Turn {
     turn.previous = replies.first().map(|_| screen("org.example.notes", "备忘 \"2\"", "Old", 9));
     let home = screen("com.android.launcher3", "Home", "Apps", 8);
     let earlier = [&home].into_iter().chain(turn.previous.iter().cycle());
-    turn.fronts = earlier.take(replies.len()).map(Observation::front).collect();
+    turn.foreground_apps = earlier.take(replies.len()).map(Observation::foreground_app).collect();
     turn.apps = vec!["Clock".into(), "Settings".into()];
     turn
 }
@@ -34,7 +34,7 @@ fn turn(profile: Profile, replies: &[&str]) -> Turn {
 fn shown(prompt: &Prompt, turn: &Turn) -> Vec<String> {
     let part = |part: &Part| match part {
         Part::Text(text) => text.clone(),
-        Part::Image(picture) => format!("[{}]", picture.size()),
+        Part::Image(image) => format!("[{}]", image.size()),
     };
     let line =
         |message: &Message| format!("{:?}: {}", message.role, message.parts.iter().map(part).collect::<String>());
@@ -70,7 +70,7 @@ Screen:
 }
 
 #[test]
-fn mobilerl_has_two_pictures_one_tree_and_whole_replies() {
+fn mobilerl_has_two_images_one_tree_and_whole_replies() {
     let (prompt, notes) = (prompt(Profile::MobileRl), r#"{"current_app": "备忘 \"2\""}"#);
     let first = format!("User: [10x20]Turn on Wi-Fi\n\n{{\"current_app\": \"settings\"}}\n{TREE}");
     assert_eq!(shown(&prompt, &turn(Profile::MobileRl, &[])), [first]);
@@ -87,7 +87,7 @@ fn mobilerl_has_two_pictures_one_tree_and_whole_replies() {
 }
 
 #[test]
-fn autoglm_has_one_picture_no_tree_and_rewritten_replies() {
+fn autoglm_has_one_image_no_tree_and_rewritten_replies() {
     let notes = "User: ** Screen Info **\n\n{\"current_app\": \"备忘 \\\"2\\\"\"}";
     let expected = [
         "User: Turn on Wi-Fi\n\n{\"current_app\": \"System Home\"}",
@@ -175,12 +175,12 @@ fn an_example_has_the_profile_s_form_whoever_played_it() {
 }
 
 #[test]
-fn without_pictures_every_profile_shows_the_elements() {
+fn without_images_every_profile_shows_the_elements() {
     for profile in [Profile::General, Profile::MobileRl, Profile::AutoGlm] {
         let prompt = Prompt { text_only: true, ..prompt(profile) };
         let all = shown(&prompt, &turn(profile, &REPLIES)).concat();
         assert!(all.contains("click") && !all.contains("x20]") && !all.contains("no screenshot"), "{all}");
-        assert_eq!(prompt.picture_side(), None);
+        assert_eq!(prompt.image_side(), None);
     }
 }
 
@@ -194,7 +194,7 @@ fn special_tokens_stay_text_and_are_typed_as_they_were() {
         assert!(!["<|", "<image", "<_", "<end"].iter().any(|token| all.contains(token)), "{all}");
         assert!(all.contains("Mail <b> to <ann@a.test>") && all.contains("|user|>Pay"), "{all}");
     }
-    let copied = format!("do(action=\"Type\", text=\"{}\")", as_text("<image>"));
+    let copied = format!("do(action=\"Type\", text=\"{}\")", escape_special_tokens("<image>"));
     assert_eq!(turn(Profile::General, &[&copied]).history[0].action, Action::Type { text: "<image>".into() });
 }
 
@@ -227,7 +227,7 @@ fn a_long_prompt_loses_its_oldest_steps_and_only_then_the_screen() {
     for profile in [Profile::General, Profile::MobileRl, Profile::AutoGlm] {
         let (prompt, turn) = (prompt(profile), turn(profile, &REPLIES));
         let without = |word: &str| {
-            prompt.fitting(&turn, |it| !text(it).contains(word)).map(|(it, warnings)| (text(&it), warnings))
+            prompt.truncated_messages(&turn, |it| !text(it).contains(word)).map(|(it, warnings)| (text(&it), warnings))
         };
         assert_eq!(without("no such word"), Some((text(&prompt.messages(&turn)), Vec::new())));
 
@@ -237,7 +237,8 @@ fn a_long_prompt_loses_its_oldest_steps_and_only_then_the_screen() {
         assert_eq!(without("Turn on Wi-Fi"), None);
     }
     let fits = |messages: &[Message]| !text(messages).contains("click: Wi-Fi");
-    let (shortest, warnings) = prompt(Profile::General).fitting(&turn(Profile::General, &REPLIES), fits).unwrap();
+    let (shortest, warnings) =
+        prompt(Profile::General).truncated_messages(&turn(Profile::General, &REPLIES), fits).unwrap();
     assert!(warnings[0].contains("3 of 3 steps") && warnings[1].contains("the screen's list"), "{warnings:?}");
     assert!(text(&shortest).contains("(The rest of the list is left out.)"));
 }

@@ -9,13 +9,12 @@ const BROKEN_OPENER: &str = "<\u{200b}";
 ///
 /// A server's tokenizer takes `<|user|>` or `<image>` for the real thing wherever it stands, so a web page could
 /// otherwise speak as the user. All other text stays as it is.
-#[doc(hidden)]
-pub fn as_text(words: &str) -> String {
-    as_text_but_for(words, &[])
+pub fn escape_special_tokens(words: &str) -> String {
+    escape_special_tokens_except(words, &[])
 }
 
-/// Like [`as_text`], but the marks in `kept` stay marks.
-pub fn as_text_but_for(words: &str, kept: &[&str]) -> String {
+/// Like [`escape_special_tokens`], but the marks in `kept` stay marks.
+pub fn escape_special_tokens_except(words: &str, kept: &[&str]) -> String {
     let mut text = String::with_capacity(words.len());
     for (at, c) in words.char_indices() {
         match mark_at(&words[at..]) {
@@ -26,7 +25,7 @@ pub fn as_text_but_for(words: &str, kept: &[&str]) -> String {
     text
 }
 
-/// Undoes [`as_text`] in words that a model has copied.
+/// Undoes [`escape_special_tokens`] in words that a model has copied.
 pub fn restore(copied: &str) -> String {
     copied.replace(BROKEN_OPENER, "<")
 }

@@ -14,8 +14,8 @@ fn observation() -> Observation {
         <node class="a.Button" text="Top [1,2,3,4]&#10;two" clickable="true" bounds="[0,100][500,300]"/>
         <node class="a.Button" text="Row" clickable="true" bounds="[7,1680][1073,1881]"/>
     </node></hierarchy>"#;
-    let picture = Screenshot::from_rgb(Size { width: 270, height: 600 }, vec![0; 3 * 270 * 600]);
-    Observation::new(Dump::parse(xml).unwrap(), picture)
+    let image = Screenshot::from_rgb(Size { width: 270, height: 600 }, vec![0; 3 * 270 * 600]);
+    Observation::new(Dump::parse(xml).unwrap(), image)
 }
 
 fn prompt(profile: Profile, coordinates: Coordinates) -> Prompt {
@@ -49,7 +49,7 @@ fn the_same_numbers_mean_what_is_declared() {
         assert_eq!(centre(prompt(profile, ImagePixels)), (540, 1200));
         assert_eq!(centre(prompt(profile, ScreenPixels)), (135, 300));
         assert_eq!(centre(Prompt { text_only: true, ..prompt(profile, ImagePixels) }), (135, 300));
-        // The picture that is sent is 180x400.
+        // The image that is sent is 180x400.
         assert_eq!(centre(Prompt { max_pixels: Some(72_001), ..prompt(profile, ImagePixels) }), (810, 1800));
         // The model sees 280x588.
         let grid = Some(PatchGrid { side: 28, min_pixels: 3136, max_pixels: 500_000 });

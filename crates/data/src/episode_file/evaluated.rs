@@ -7,24 +7,25 @@ use serde_json::{Map, Value};
 use tapwright_agent::{Action, Ending, Episode, Screenshot, Task};
 
 use super::read::Archive;
-use super::{EpisodeError, Notes, write};
+use super::{EpisodeError, Notes, stored_score, write};
 
 /// All that decides an evaluation's results, by name.
-pub type Job = Map<String, Value>;
+pub type Provenance = Map<String, Value>;
 
 /// An episode's index, as far as an evaluation counts it.
 #[derive(Deserialize)]
 pub struct Summary {
     /// What was set up.
     pub task: Option<Task>,
-    /// 1 or 0, as it is stored.
-    pub reward: Option<u8>,
+    reward: Option<u8>,
+    score: Option<f32>,
     /// The first release did not store this.
     pub ended: Option<Ending>,
     /// Of a failure.
     pub cause: Option<String>,
     /// `None` unless an evaluation after the first release saved it.
-    pub job: Option<Job>,
+    #[serde(rename = "job")]
+    pub provenance: Option<Provenance>,
     steps: Vec<Deed>,
 }
 
@@ -33,15 +34,21 @@ struct Deed {
     action: Action,
 }
 
-/// The file of an episode that `job` played, with the `cause` of its failure.
-pub fn write_evaluated(episode: &Episode, job: &Job, cause: Option<&str>) -> Vec<u8> {
-    write::write_with(episode, &[], Notes { cause: cause.map(str::to_owned), job: Some(job.clone()) })
+/// The file of an episode that an evaluation played, with its `provenance` and the `cause` of its failure.
+pub fn write_evaluated(episode: &Episode, provenance: &Provenance, cause: Option<&str>) -> Vec<u8> {
+    write::write_with(episode, &[], Notes { cause: cause.map(str::to_owned), provenance: Some(provenance.clone()) })
 }
 
 impl Summary {
     /// Of an episode's file.
     pub fn read(file: impl Read + Seek) -> Result<Self, EpisodeError> {
         Archive::open(BufReader::new(file), Screenshot::decode)?.index()
+    }
+
+    /// As [`Episode::score`] gives it: 1 is a success. `None` if the file lacks the score or the ending.
+    pub fn score(&self) -> Option<f32> {
+        let score = stored_score(self.reward, self.score)?;
+        Some(if self.ended?.is_scored() { score } else { 0.0 })
     }
 
     /// Of each step.

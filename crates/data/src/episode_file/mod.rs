@@ -23,6 +23,11 @@ pub fn folder_in(zip: &ZipArchive<impl Read + Seek>) -> Option<String> {
     zip.file_names().find_map(|name| name.strip_suffix(INDEX_FILE).filter(is_folder)).map(str::to_owned)
 }
 
+/// The one number that an index's `reward` and `score` stand for.
+fn stored_score(reward: Option<u8>, partial: Option<f32>) -> Option<f32> {
+    reward.map(|reward| if reward > 0 { 1.0 } else { partial.filter(|it| (0.0..1.0).contains(it)).unwrap_or(0.0) })
+}
+
 /// The part of the index that every version has.
 #[derive(Serialize, Deserialize)]
 struct Header {
@@ -41,6 +46,9 @@ struct Index {
     part: Option<String>,
     /// 1 or 0; null if nothing judged the episode.
     reward: Option<u8>,
+    /// Only of a failure with partial credit.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    score: Option<f32>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     ended: Option<Ending>,
     #[serde(flatten)]
@@ -55,8 +63,8 @@ struct Index {
 struct Notes {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     cause: Option<String>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    job: Option<evaluated::Job>,
+    #[serde(default, skip_serializing_if = "Option::is_none", rename = "job")]
+    provenance: Option<evaluated::Provenance>,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -4,11 +4,11 @@ use std::fmt::Display;
 use std::io::{Cursor, Read, Seek};
 
 use serde::de::DeserializeOwned;
-use tapwright_agent::{Action, Episode, Observation, Screenshot, ScreenshotError, Step};
+use tapwright_agent::{Episode, Observation, Screenshot, ScreenshotError, Step};
 use tapwright_screen::{Dump, MAX_BYTES};
 use zip::ZipArchive;
 
-use super::{FORMAT, Header, INDEX_FILE, Index, StoredScreen, VERSION, folder_in};
+use super::{FORMAT, Header, INDEX_FILE, Index, StoredScreen, VERSION, folder_in, stored_score};
 
 /// Twice what 50 full-size screenshots of a large phone take. It bounds what a small file can unpack to.
 const MOST_UNPACKED_BYTES: usize = 1500 << 20;
@@ -45,7 +45,7 @@ pub fn read_episode(bytes: &[u8]) -> Result<Episode, EpisodeError> {
 
 pub type Decoder = fn(&[u8]) -> Result<Screenshot, ScreenshotError>;
 
-/// Decoding the pictures is most of the work, so a caller that does not look at them may put something else in its place.
+/// Decoding the images is most of the work, so a caller that does not look at them may put something else in its place.
 pub fn read(bytes: &[u8], decode: Decoder) -> Result<Episode, EpisodeError> {
     let mut archive = Archive::open(Cursor::new(bytes), decode)?;
     let index: Index = archive.index()?;
@@ -59,13 +59,12 @@ pub fn read(bytes: &[u8], decode: Decoder) -> Result<Episode, EpisodeError> {
     (episode.apps, episode.task, episode.played_by) = (index.apps, index.task, index.played_by);
     // A data set may have no action for the end. Its episodes have no task, and no phone's list of apps.
     let was_played = episode.task.is_some() || !episode.apps.is_empty() || index.ended.is_some();
-    episode.success = index.reward.map(|reward| reward > 0 && (has_finished(&episode) || !was_played));
-    (episode.ended, episode.part) = (index.ended, index.part);
+    match stored_score(index.reward, index.score) {
+        Some(score) if was_played || episode.has_finished() => episode.set_score(score),
+        score => episode.success = score.map(|score| score >= 1.0),
+    }
+    (episode.ended, episode.split) = (index.ended, index.part);
     Ok(episode)
-}
-
-pub fn has_finished(episode: &Episode) -> bool {
-    episode.steps.last().is_some_and(|last| matches!(last.decision.action, Action::Finish { .. }))
 }
 
 pub(super) struct Archive<File> {

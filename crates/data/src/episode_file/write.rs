@@ -12,20 +12,20 @@ use super::{FORMAT, Header, INDEX_FILE, Index, Notes, StoredScreen, StoredStep, 
 
 /// The bytes of an episode's file. The same episode always gives the same bytes.
 pub fn write_episode(episode: &Episode) -> Vec<u8> {
-    write_with_pictures(episode, &[])
+    write_with_images(episode, &[])
 }
 
-/// `pictures` has the files of the screens' screenshots, where there are any. They are stored as they are.
-pub fn write_with_pictures(episode: &Episode, pictures: &[Option<&[u8]>]) -> Vec<u8> {
-    write_with(episode, pictures, Notes::default())
+/// `images` has the files of the screens' screenshots, where there are any. They are stored as they are.
+pub fn write_with_images(episode: &Episode, images: &[Option<&[u8]>]) -> Vec<u8> {
+    write_with(episode, images, Notes::default())
 }
 
-pub(super) fn write_with(episode: &Episode, pictures: &[Option<&[u8]>], notes: Notes) -> Vec<u8> {
-    write(episode, pictures, notes).expect("memory takes any bytes")
+pub(super) fn write_with(episode: &Episode, images: &[Option<&[u8]>], notes: Notes) -> Vec<u8> {
+    write(episode, images, notes).expect("memory takes any bytes")
 }
 
-fn write(episode: &Episode, pictures: &[Option<&[u8]>], notes: Notes) -> ZipResult<Vec<u8>> {
-    let mut archive = Archive { zip: ZipWriter::new(Cursor::new(Vec::new())), pictures };
+fn write(episode: &Episode, images: &[Option<&[u8]>], notes: Notes) -> ZipResult<Vec<u8>> {
+    let mut archive = Archive { zip: ZipWriter::new(Cursor::new(Vec::new())), images };
     let mut steps = Vec::new();
     for (number, step) in episode.steps.iter().enumerate() {
         steps.push(StoredStep {
@@ -40,8 +40,9 @@ fn write(episode: &Episode, pictures: &[Option<&[u8]>], notes: Notes) -> ZipResu
         instruction: episode.instruction.clone(),
         task: episode.task.clone(),
         played_by: episode.played_by.clone(),
-        part: episode.part.clone(),
+        part: episode.split.clone(),
         reward: episode.success.map(u8::from),
+        score: episode.score().filter(|&score| score > 0.0 && score < 1.0),
         ended: episode.ended,
         notes,
         apps: episode.apps.clone(),
@@ -55,13 +56,13 @@ fn write(episode: &Episode, pictures: &[Option<&[u8]>], notes: Notes) -> ZipResu
 
 struct Archive<'a> {
     zip: ZipWriter<Cursor<Vec<u8>>>,
-    pictures: &'a [Option<&'a [u8]>],
+    images: &'a [Option<&'a [u8]>],
 }
 
 impl Archive<'_> {
     fn add_screen(&mut self, number: usize, observation: &Observation) -> ZipResult<StoredScreen> {
         let Observation { dump, screenshot, app, warnings, .. } = observation;
-        let given = self.pictures.get(number).copied().flatten().map(Cow::from);
+        let given = self.images.get(number).copied().flatten().map(Cow::from);
         let png = given.or_else(|| Some(screenshot.as_ref()?.to_png().into()));
         let png = png.map(|png| self.add(format!("{number:03}.png"), &png, CompressionMethod::Stored));
         Ok(StoredScreen {

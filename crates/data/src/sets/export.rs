@@ -161,8 +161,8 @@ impl Export {
         let (mut episode, mut samples) = (finished(episode), Samples::default());
         samples.is_failure = episode.success == Some(false);
         for step in episode.steps.iter_mut().filter(|_| !samples.is_failure) {
-            // Once here, where a prompt would do it each time that it shows the picture.
-            step.observation.screenshot = self.prompt.picture(&step.observation);
+            // Once here, where a prompt would do it each time that it shows the image.
+            step.observation.screenshot = self.prompt.image(&step.observation);
         }
         for instructions in [Instructions::High, Instructions::Low] {
             let episode = instructions.select(episode.clone());
@@ -187,7 +187,7 @@ impl Export {
         format!("{}{}{part}", self.name, if instructions == Instructions::Low { "_low" } else { "" })
     }
 
-    /// Anybody's `<image>` in the text has been made plain by the prompt, so each marker has its picture.
+    /// Anybody's `<image>` in the text has been made plain by the prompt, so each marker has its image.
     fn sample(&self, messages: &[Message], out: &Path) -> Result<Value, Error> {
         let (mut said, mut images) = (Vec::new(), Vec::new());
         for Message { role, parts } in messages {
@@ -195,9 +195,9 @@ impl Export {
             for part in parts {
                 match part {
                     Piece::Text(text) => content += text,
-                    Piece::Image(picture) => {
+                    Piece::Image(image) => {
                         content += "<image>";
-                        images.push(store(picture, out)?);
+                        images.push(store(image, out)?);
                     }
                 }
             }
@@ -232,15 +232,15 @@ fn read_info(path: &Path) -> Result<serde_json::Map<String, Value>, Error> {
     }
 }
 
-/// Under a name that follows from its pixels, since most pictures are in several samples. Gives its path in `out`.
-fn store(picture: &Screenshot, out: &Path) -> Result<String, Error> {
+/// Under a name that follows from its pixels, since most images are in several samples. Gives its path in `out`.
+fn store(image: &Screenshot, out: &Path) -> Result<String, Error> {
     let mut hasher = DefaultHasher::new();
-    (picture.size().width, picture.rgb()).hash(&mut hasher);
+    (image.size().width, image.rgb()).hash(&mut hasher);
     let name = format!("{IMAGES}/{:016x}.png", hasher.finish());
     let path = out.join(&name);
     if !path.exists() {
         NewFile::create(&path)
-            .and_then(|file| file.holding(&picture.to_png())?.replace())
+            .and_then(|file| file.holding(&image.to_png())?.replace())
             .map_err(Error::writing(&path))?;
     }
     Ok(name)

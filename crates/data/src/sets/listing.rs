@@ -13,7 +13,7 @@ use walkdir::WalkDir;
 
 use super::identity::{Fingerprint, Identity, identify};
 use super::{Damage, Error};
-use crate::episode_file::read::{self, Decoder, has_finished};
+use crate::episode_file::read::{self, Decoder};
 
 /// No episode that can be read is larger.
 const LARGEST_FILE: u64 = 1500 << 20;
@@ -173,12 +173,12 @@ impl FromStr for Instructions {
 
 /// As a trace is that was broken off, or cut by damage. Nothing shows that its steps lead anywhere.
 pub fn is_unfinished(episode: &Episode) -> bool {
-    episode.success.is_none() && !has_finished(episode)
+    episode.success.is_none() && !episode.has_finished()
 }
 
 /// AndroidControl has no such action, and a policy that never saw one would never stop.
 pub fn finished(mut episode: Episode) -> Episode {
-    if !episode.steps.is_empty() && !has_finished(&episode) && episode.success == Some(true) {
+    if !episode.steps.is_empty() && !episode.has_finished() && episode.success == Some(true) {
         let decision = Decision::new("", Action::Finish { message: None }, &episode.end.dump);
         episode.steps.push(Step::new(episode.end.clone(), decision));
     }

@@ -99,7 +99,7 @@ impl Survey {
             ];
             add(&mut survey.steps_with, has.map(|(what, is_there)| (what, is_there.into())));
             add(&mut survey.actions, [(kind(&decision.action), 1)]);
-            add(&mut survey.packages, seen.front().package.map(|package| (package, 1)));
+            add(&mut survey.packages, seen.foreground_app().package.map(|package| (package, 1)));
             let doubt = doubt(step, number == episode.steps.len());
             survey.doubtful.extend(doubt.map(|cause| Damage::new(format_args!("{path}, step {number}"), cause)));
         }
@@ -129,10 +129,10 @@ fn doubt(Step { observation, decision, .. }: &Step, is_last: bool) -> Option<Str
     let screen = observation.dump.screen();
     let is_off = |&(x, y): &(i32, i32)| !screen.to_rect().contains(Rect::new(x, y, x, y));
     let lies = |Size { width, height }| width.cmp(&height);
-    let picture = observation.screenshot.as_ref().map(Screenshot::size);
+    let image = observation.screenshot.as_ref().map(Screenshot::size);
     if let Some((x, y)) = decision.action.area().map(|area| area.centre()).filter(is_off) {
         Some(format!("it touches {x},{y}, outside the screen of {screen}"))
-    } else if let Some(size) = picture.filter(|&size| lies(size).is_ne() && lies(size) == lies(screen).reverse()) {
+    } else if let Some(size) = image.filter(|&size| lies(size).is_ne() && lies(size) == lies(screen).reverse()) {
         Some(format!("its screenshot of {size} is turned against its screen of {screen}"))
     } else {
         (matches!(decision.action, Action::Finish { .. }) && !is_last).then(|| "steps follow its Finish".to_owned())

@@ -25,7 +25,7 @@ pub enum Failure {
 // Servers agree on neither the status nor the wording of these, and some call them internal errors.
 const TOO_LONG: [&str; 6] =
     ["context length", "context size", "context window", "model length", "too long", "tokens is too large"];
-const PICTURES: [&str; 5] = ["image", "multimodal", "multi-modal", "vision", "mmproj"];
+const IMAGES: [&str; 5] = ["image", "multimodal", "multi-modal", "vision", "mmproj"];
 const UNSUPPORTED: [&str; 9] = [
     "unsupported",
     "not support",
@@ -45,7 +45,7 @@ impl Failure {
             Self::Unreachable(_) | Self::Dropped(_) | Self::TimedOut(_) => true,
             Self::Refused { status: 408 | 429, .. } => true,
             Self::Refused { status: 500, .. } => {
-                !(self.says(&TOO_LONG) || self.says(&PICTURES) && self.says(&UNSUPPORTED))
+                !(self.says(&TOO_LONG) || self.says(&IMAGES) && self.says(&UNSUPPORTED))
             }
             Self::Refused { status, .. } => *status > 501,
             Self::Redirected(_) | Self::Strange(_) => false,
@@ -87,7 +87,7 @@ impl Failure {
                 "serve the model with a longer context, or lower --max-tokens or --max-pixels"
             }
             Self::Refused { status: 413, .. } => "send smaller pictures with --max-pixels",
-            Self::Refused { .. } if self.says(&PICTURES) => {
+            Self::Refused { .. } if self.says(&IMAGES) => {
                 "serve a vision model that takes two images a request, or run the policy with --text-only"
             }
             Self::Refused { status: 404 | 405, .. } => "check the URL's path, and the model's name after the #",

@@ -1,6 +1,6 @@
 //! What the judge is told in words.
 
-use tapwright_agent::{Action, Episode, Observation, Step, as_text};
+use tapwright_agent::{Action, Episode, Observation, Step, escape_special_tokens};
 use tapwright_screen::{Format, Options};
 
 pub const INSTRUCTIONS: &str = "\
@@ -18,7 +18,7 @@ one short entry for each step, then whether every part of the task was done
 <ans>N</ans>
 N is 1 if the task was completed fully and correctly, and otherwise 0.";
 
-// In characters. With the picture and the reply, these suit a context of 32,768 tokens.
+// In characters. With the image and the reply, these suit a context of 32,768 tokens.
 const ALL_SCREENS: usize = 36_000;
 const ALL_ACTIONS: usize = 12_000;
 const TASK: usize = 4000;
@@ -38,11 +38,11 @@ pub fn account(episode: &Episode) -> String {
     for (number, (screen, action)) in (1..).zip(screens.iter().zip(&actions)) {
         account += &format!("Step {number}\n{screen}\nAction: {action}\n\n");
     }
-    as_text(&format!("{account}Final screen\n{end}"))
+    escape_special_tokens(&format!("{account}Final screen\n{end}"))
 }
 
 fn elements(observation: &Observation) -> String {
-    // Boxes are most of a list's tokens, and the picture shows the places better.
+    // Boxes are most of a list's tokens, and the image shows the places better.
     let list = observation.dump.render(Format::Compact, &Options::default().no_bounds(true));
     let app = observation.app.as_ref().map(|app| format!("App: {app:?}\n")).unwrap_or_default();
     app + if list.is_empty() { "(its elements could not be read)" } else { list.trim_end() }

@@ -1,4 +1,4 @@
-//! Lines and letters on a picture.
+//! Lines and letters on an image.
 
 use std::sync::LazyLock;
 
@@ -14,7 +14,7 @@ static FONT: LazyLock<FontRef> =
     LazyLock::new(|| FontRef::try_from_slice(ttf_noto_sans::BOLD).expect("the built-in font is well-formed"));
 
 /// Draws each of `lines` through its points, with a white edge so that it shows on a screen of any colour.
-pub fn lines(picture: &mut Pixmap, lines: &[&[Point]], width: f32, colour: Colour) {
+pub fn lines(image: &mut Pixmap, lines: &[&[Point]], width: f32, colour: Colour) {
     let mut path = PathBuilder::new();
     for (first, rest) in lines.iter().filter_map(|line| line.split_first()) {
         path.move_to(first.0, first.1);
@@ -23,14 +23,14 @@ pub fn lines(picture: &mut Pixmap, lines: &[&[Point]], width: f32, colour: Colou
     let Some(path) = path.finish() else { return };
     for (width, colour) in [(width + 2.0, WHITE), (width, colour)] {
         let stroke = Stroke { width, line_cap: LineCap::Round, line_join: LineJoin::Round, ..Stroke::default() };
-        picture.stroke_path(&path, &paint(colour), &stroke, Transform::identity(), None);
+        image.stroke_path(&path, &paint(colour), &stroke, Transform::identity(), None);
     }
 }
 
-/// Fills the picture's whole width between two heights.
-pub fn band(picture: &mut Pixmap, top: f32, bottom: f32, colour: Colour) {
-    if let Some(band) = tiny_skia::Rect::from_ltrb(0.0, top.round(), picture.width() as f32, bottom.round()) {
-        picture.fill_rect(band, &paint(colour), Transform::identity(), None);
+/// Fills the image's whole width between two heights.
+pub fn band(image: &mut Pixmap, top: f32, bottom: f32, colour: Colour) {
+    if let Some(band) = tiny_skia::Rect::from_ltrb(0.0, top.round(), image.width() as f32, bottom.round()) {
+        image.fill_rect(band, &paint(colour), Transform::identity(), None);
     }
 }
 
@@ -56,10 +56,10 @@ pub fn wrapped(text: &str, height: f32, width: f32, most: usize) -> Vec<String> 
     lines
 }
 
-/// Writes one line of this `height`, from its top left corner. What leaves the picture is lost.
-pub fn write(picture: &mut Pixmap, text: &str, (mut left, top): Point, height: f32, colour: Colour) {
-    let (font, columns, rows) = (FONT.as_scaled(height), picture.width() as i32, picture.height() as i32);
-    let pixels = picture.data_mut().as_chunks_mut::<4>().0;
+/// Writes one line of this `height`, from its top left corner. What leaves the image is lost.
+pub fn write(image: &mut Pixmap, text: &str, (mut left, top): Point, height: f32, colour: Colour) {
+    let (font, columns, rows) = (FONT.as_scaled(height), image.width() as i32, image.height() as i32);
+    let pixels = image.data_mut().as_chunks_mut::<4>().0;
     for id in text.chars().map(|c| font.glyph_id(c)) {
         let glyph = id.with_scale_and_position(height, point(left, top + font.ascent()));
         left += font.h_advance(id);

@@ -1,4 +1,4 @@
-//! All screenshots of an episode in one picture, each marked with its action.
+//! All screenshots of an episode in one image, each marked with its action.
 
 use tapwright_agent::{Action, Episode, Observation, Screenshot};
 use tapwright_screen::Size;
@@ -22,7 +22,7 @@ pub fn draw(episode: &Episode) -> Option<Screenshot> {
     let steps = episode.steps.iter().map(|step| (&step.observation, Some(&step.decision.action)));
     let screens: Vec<_> = steps.chain([(&episode.end, None)]).collect();
     let sizes = screens.iter().filter_map(|(observation, _)| observation.screenshot.as_ref().map(Screenshot::size));
-    let longest = sizes.map(|size| size.width.max(size.height)).max()?.min(Judge::PICTURE_SIDE);
+    let longest = sizes.map(|size| size.width.max(size.height)).max()?.min(Judge::IMAGE_SIDE);
     let grid = Grid::new(&screens.iter().map(|(observation, _)| shape(observation)).collect::<Vec<_>>(), longest);
     let size = grid.size();
     let mut sheet = vec![BACKGROUND; 3 * size.width as usize * size.height as usize];
@@ -37,7 +37,7 @@ pub fn draw(episode: &Episode) -> Option<Screenshot> {
     Screenshot::from_rgb(size, sheet)
 }
 
-/// Cells of one size, in a sheet that is about square, since servers shrink a long picture the most.
+/// Cells of one size, in a sheet that is about square, since servers shrink a long image the most.
 struct Grid {
     columns: u32,
     rows: u32,
@@ -78,11 +78,11 @@ fn part(side: u32, share: f32) -> u32 {
     ((side as f32 * share) as u32).max(1)
 }
 
-/// One screen with its mark. It is a picture of its own, so that no mark reaches into a neighbour.
+/// One screen with its mark. It is an image of its own, so that no mark reaches into a neighbour.
 fn tile(observation: &Observation, action: Option<&Action>, side: u32) -> Option<Pixmap> {
     let mut tile = match &observation.screenshot {
         Some(whole) => {
-            let small = whole.shrunk(side);
+            let small = whole.downscaled(side);
             let rgba = small.rgb().as_chunks().0.iter().flat_map(|&[red, green, blue]| [red, green, blue, 255]);
             Pixmap::from_vec(rgba.collect(), IntSize::from_wh(small.size().width, small.size().height)?)?
         }
@@ -138,14 +138,14 @@ fn name(action: &Action) -> String {
 }
 
 fn filled(width: u32, height: u32, grey: u8) -> Option<Pixmap> {
-    let mut picture = Pixmap::new(width, height)?;
-    picture.fill(Color::from_rgba8(grey, grey, grey, 255));
-    Some(picture)
+    let mut image = Pixmap::new(width, height)?;
+    image.fill(Color::from_rgba8(grey, grey, grey, 255));
+    Some(image)
 }
 
-fn paste(sheet: &mut [u8], size: Size, picture: &Pixmap, left: u32, top: u32) {
+fn paste(sheet: &mut [u8], size: Size, image: &Pixmap, left: u32, top: u32) {
     let rows = sheet.as_chunks_mut::<3>().0.chunks_mut(size.width as usize).skip(top as usize);
-    for (row, new_row) in rows.zip(picture.pixels().chunks(picture.width() as usize)) {
+    for (row, new_row) in rows.zip(image.pixels().chunks(image.width() as usize)) {
         for (pixel, new) in row.iter_mut().skip(left as usize).zip(new_row) {
             *pixel = [new.red(), new.green(), new.blue()];
         }

@@ -2,7 +2,7 @@ use serde_json::Value;
 use tapwright_agent::{Action, Direction, Distance, Episode, Step};
 use tapwright_screen::Rect;
 
-use super::mock::{Mock, picture, refuses, says};
+use super::mock::{Mock, image, refuses, says};
 use super::*;
 use crate::Judge;
 
@@ -57,7 +57,7 @@ fn each_action_leaves_its_mark_on_its_own_screen() {
         (swipe, green, (48, 52)),
         (Action::Type { text: "Hello".into() }, red, (96, 99)),
     ] {
-        let sheet = picture(&shown(&episode(&screen("Wi-Fi", 180), [action]))[0]);
+        let sheet = image(&shown(&episode(&screen("Wi-Fi", 180), [action]))[0]);
         let width = sheet.size().width as usize;
         let places = |colour: [u8; 3]| -> Vec<_> {
             let pixels = sheet.rgb().as_chunks().0.iter().enumerate();
@@ -80,7 +80,7 @@ fn fifty_long_steps_stay_within_bounds() {
     episode.steps[3].observation.screenshot = None;
     episode.end = screen("The end", 225);
     let content = shown(&episode);
-    let (size, text) = (picture(&content[0]).size(), content[1]["text"].as_str().unwrap());
+    let (size, text) = (image(&content[0]).size(), content[1]["text"].as_str().unwrap());
     assert!((3_500_000..=4_000_000).contains(&(size.width * size.height)), "{size}");
     assert!((45_000..50_000).contains(&text.chars().count()), "{}", text.len());
     assert!(text.contains("Step 50\n0 click: word") && text.ends_with("click: The end"));

@@ -97,8 +97,8 @@ pub fn refuses(status: u16, message: &str) -> Response {
     Response::from_string(json!({ "error": { "message": message } }).to_string()).with_status_code(status)
 }
 
-/// The picture in a part of a message.
-pub fn picture(part: &Value) -> Screenshot {
+/// The image in a part of a message.
+pub fn image(part: &Value) -> Screenshot {
     let data = part["image_url"]["url"].as_str().unwrap().strip_prefix("data:image/png;base64,").unwrap();
     Screenshot::decode(&BASE64_STANDARD.decode(data).unwrap()).unwrap()
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde_json::json;
 use tapwright_agent::{Action, Coordinates, Profile, Reply};
 
-use super::mock::{Mock, choice, hasty, picture, refuses, says};
+use super::mock::{Mock, choice, hasty, image, refuses, says};
 use super::*;
 
 #[test]
@@ -36,15 +36,15 @@ fn the_settings_reach_the_request() {
     let written = json!({ "system_prompt": "Be brief.", "temperature": 1.0, "max_tokens": 9, "max_pixels": 1000 });
     let settings: Settings = serde_json::from_value(written).unwrap();
     let mut turn = turn();
-    for (chance, text_only) in [(u64::MAX, false), (7, true), (7, true)] {
-        turn.chance = chance;
+    for (seed, text_only) in [(u64::MAX, false), (7, true), (7, true)] {
+        turn.seed = seed;
         act(mock.endpoint(), Settings { text_only, ..settings.clone() }, &turn).unwrap();
     }
     let [first, second, third] = [0, 1, 2].map(|index| mock.asked().remove(index).body);
     assert_eq!(first["messages"][0], json!({ "role": "system", "content": "Be brief." }));
     assert_eq!((&first["temperature"], &first["max_tokens"]), (&json!(1.0), &json!(9)));
     let parts = &first["messages"][1]["content"];
-    assert_eq!(picture(&parts[0]).size(), Size { width: 21, height: 47 });
+    assert_eq!(image(&parts[0]).size(), Size { width: 21, height: 47 });
     assert_eq!(parts[1], json!({ "type": "text", "text": second["messages"][1]["content"].as_str().unwrap() }));
     assert!(first["seed"].as_i64().unwrap() <= i32::MAX.into() && first["seed"] != second["seed"]);
     assert_eq!(second, third);
@@ -121,7 +121,7 @@ fn a_tool_call_is_kept_and_named() {
 }
 
 #[test]
-fn a_released_qwen2_5_vl_counts_in_pixels_of_the_picture_as_it_sees_it() {
+fn a_released_qwen2_5_vl_counts_in_pixels_of_the_image_as_it_sees_it() {
     let mock = Mock::new(|_| says(r#"do(action="Tap", element=[84,196])"#));
     let centre = |model: &str, settings: Settings| {
         let endpoint = hasty(&mock.endpoint().to_string().replace("#m", &format!("#{model}")), "");

@@ -48,11 +48,11 @@ impl Drills {
         Self { lexicon: Lexicon::embedded(), phrases: Phrases::embedded() }
     }
 
-    /// The example of this seed. Its screenshot, if it has one, is `picture_side` pixels on its longer side.
-    pub fn example(&self, seed: u64, picture_side: u32) -> Example {
+    /// The example of this seed. Its screenshot, if it has one, is `image_side` pixels on its longer side.
+    pub fn example(&self, seed: u64, image_side: u32) -> Example {
         let dice = Dice::new(seed);
         let (scene, task) = self.pose(&dice);
-        let screenshot = (task.needs_picture || dice.chance(0.67)).then(|| picture(&scene, picture_side, &dice));
+        let screenshot = (task.needs_picture || dice.chance(0.67)).then(|| picture(&scene, image_side, &dice));
         Example {
             turn: Turn::new(task.instruction, Observation::new(scene.dump, screenshot)),
             rationale: task.rationale,
@@ -113,5 +113,5 @@ impl Drills {
 fn picture(scene: &Scene, side: u32, dice: &Dice) -> Screenshot {
     let enlargement = if dice.chance(0.17) { dice.between(1.5, 2.5) } else { 1.0 };
     let picture = scene.window.picture((side as f32 * enlargement) as u32);
-    picture.shrunk(side)
+    picture.downscaled(side)
 }

@@ -79,7 +79,7 @@ impl Expert {
 }
 
 impl Policy for Expert {
-    fn picture_side(&self) -> Option<u32> {
+    fn image_side(&self) -> Option<u32> {
         None
     }
 

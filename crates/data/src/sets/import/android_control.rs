@@ -130,14 +130,14 @@ fn convert(record: Bytes, splits: Option<&Splits>) -> Result<Converted, String> 
 }
 
 fn episode(features: &Features, id: String, part: Part) -> Result<Converted, String> {
-    let [goal, pictures, trees, actions, instructions] =
+    let [goal, images, trees, actions, instructions] =
         ["goal", "screenshots", "accessibility_trees", "actions", "step_instructions"].map(|name| features.bytes(name));
     let text = |bytes: &Bytes| Some(String::from_utf8_lossy(bytes).trim().to_owned()).filter(|text| !text.is_empty());
     let (goal, steps) = (goal.first().and_then(text).ok_or("it has no goal")?, actions.len());
-    if [pictures.len(), trees.len()] != [steps + 1; 2] || ![0, steps].contains(&instructions.len()) {
-        let [pictures, trees, instructions] = [pictures, trees, instructions].map(<[_]>::len);
+    if [images.len(), trees.len()] != [steps + 1; 2] || ![0, steps].contains(&instructions.len()) {
+        let [images, trees, instructions] = [images, trees, instructions].map(<[_]>::len);
         return Err(format!(
-            "it has {steps} actions, {instructions} instructions, {pictures} screenshots and {trees} trees"
+            "it has {steps} actions, {instructions} instructions, {images} screenshots and {trees} trees"
         ));
     }
     let screen = |at: usize| {
@@ -146,8 +146,7 @@ fn episode(features: &Features, id: String, part: Part) -> Result<Converted, Str
             None | Some(Err(tapwright_screen::Error::NoBounds)) => Ok(None),
             Some(dump) => dump.map(Some).map_err(|cause| format!("its tree: {cause}")),
         };
-        let screen =
-            Screen::new(Some(pictures[at].clone()), |of_picture| features.size(at).or(of_picture), dump, None)?;
+        let screen = Screen::new(Some(images[at].clone()), |of_image| features.size(at).or(of_image), dump, None)?;
         Ok::<_, String>((screen, forest.keyboard()))
     };
     let screen = |at: usize| screen(at).map_err(|cause| format!("screen {}: {cause}", at + 1));

@@ -4,29 +4,29 @@ use tapwright_agent::{Action, Decision, Episode, Observation, Screenshot, Step};
 use tapwright_screen::{Dump, Element, Flag, Rect, Size};
 
 use super::Converted;
-use crate::episode_file::write::write_with_pictures;
+use crate::episode_file::write::write_with_images;
 use crate::sets::Part;
 
 /// A screenshot is kept as its file, and not decoded: that takes a tenth of the memory, and changes no byte.
-pub struct Screen<Picture> {
+pub struct Screen<Image> {
     pub observation: Observation,
-    picture: Option<Picture>,
+    image: Option<Image>,
 }
 
-pub struct Draft<Picture> {
+pub struct Draft<Image> {
     steps: Vec<Step>,
-    pictures: Vec<Option<Picture>>,
+    images: Vec<Option<Image>>,
 }
 
-impl<Picture: AsRef<[u8]>> Screen<Picture> {
-    /// `dump` is given the screen's size, where that is known. It may find none, if there is a picture.
+impl<Image: AsRef<[u8]>> Screen<Image> {
+    /// `dump` is given the screen's size, where that is known. It may find none, if there is an image.
     pub fn new(
-        picture: Option<Picture>,
+        image: Option<Image>,
         size: impl FnOnce(Option<Size>) -> Option<Size>,
         dump: impl FnOnce(Option<Size>) -> Result<Option<Dump>, String>,
         package: Option<&str>,
     ) -> Result<Self, String> {
-        let decoded = picture.as_ref().map(|file| Screenshot::decode(file.as_ref())).transpose();
+        let decoded = image.as_ref().map(|file| Screenshot::decode(file.as_ref())).transpose();
         let screenshot = decoded.map_err(|cause| format!("its screenshot is {cause}"))?;
         let size = size(screenshot.as_ref().map(Screenshot::size));
         let mut observation = match (dump(size)?, size, screenshot) {
@@ -36,44 +36,43 @@ impl<Picture: AsRef<[u8]>> Screen<Picture> {
             (None, ..) => return Err("it has neither a tree nor a screenshot".to_owned()),
         };
         observation.screenshot = None;
-        Ok(Self { observation, picture })
+        Ok(Self { observation, image })
     }
 }
 
-impl<Picture: AsRef<[u8]> + Clone> Draft<Picture> {
+impl<Image: AsRef<[u8]> + Clone> Draft<Image> {
     pub fn new() -> Self {
-        Self { steps: Vec::new(), pictures: Vec::new() }
+        Self { steps: Vec::new(), images: Vec::new() }
     }
 
     pub fn len(&self) -> usize {
         self.steps.len()
     }
 
-    pub fn push(&mut self, screen: Screen<Picture>, thought: &str, action: Action) -> &mut Step {
+    pub fn push(&mut self, screen: Screen<Image>, thought: &str, action: Action) -> &mut Step {
         let decision = Decision::new(thought, action, &screen.observation.dump);
-        self.pictures.push(screen.picture);
+        self.images.push(screen.image);
         self.steps.push_mut(Step::new(screen.observation, decision))
     }
 
     /// For where the screen after the last step was not recorded. `None` without a step.
-    pub fn last_screen(&self) -> Option<Screen<Picture>> {
-        Some(Screen { observation: self.steps.last()?.observation.clone(), picture: self.pictures.last()?.clone() })
+    pub fn last_screen(&self) -> Option<Screen<Image>> {
+        Some(Screen { observation: self.steps.last()?.observation.clone(), image: self.images.last()?.clone() })
     }
 
     /// `describe` fills in what is known of the episode.
     pub fn finish(
         self,
-        end: Screen<Picture>,
+        end: Screen<Image>,
         name: String,
         part: Part,
         describe: impl FnOnce(&mut Episode),
     ) -> Converted {
-        let pictures: Vec<_> =
-            self.pictures.iter().chain([&end.picture]).map(|it| Some(it.as_ref()?.as_ref())).collect();
+        let images: Vec<_> = self.images.iter().chain([&end.image]).map(|it| Some(it.as_ref()?.as_ref())).collect();
         let mut episode = Episode::new("", self.steps, end.observation);
-        episode.part = (part != Part::Unassigned).then(|| part.name().to_owned());
+        episode.split = (part != Part::Unassigned).then(|| part.name().to_owned());
         describe(&mut episode);
-        Converted { name, part, bytes: write_with_pictures(&episode, &pictures), steps: episode.steps.len() }
+        Converted { name, part, bytes: write_with_images(&episode, &images), steps: episode.steps.len() }
     }
 }
 

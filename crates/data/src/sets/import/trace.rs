@@ -140,7 +140,7 @@ impl Line {
         };
         let xml =
             [("", &self.xml), ("", &self.ac_xml), ("ac_", &self.ac_xml)].iter().find_map(|it| find("xml", it.0, it.1));
-        let picture = find("Screen", "", &self.image).map(read).transpose()?;
+        let image = find("Screen", "", &self.image).map(read).transpose()?;
         let dump = |_| {
             let parse = |file: PathBuf| {
                 Dump::from_bytes(&read(file.clone())?).map_err(|it| format!("{}: {it}", file.display()))
@@ -150,13 +150,13 @@ impl Line {
         // `window` stays upright when the phone is turned.
         let window = self.window.filter(|sides| !sides.contains(&0));
         let window = window.map(|[width, height]| Size { width: width.into(), height: height.into() });
-        let size = |picture: Option<Size>| match (window, picture) {
-            (Some(Size { width, height }), Some(picture)) if (width > height) != (picture.width > picture.height) => {
+        let size = |image: Option<Size>| match (window, image) {
+            (Some(Size { width, height }), Some(image)) if (width > height) != (image.width > image.height) => {
                 Some(Size { width: height, height: width })
             }
-            _ => window.or(picture),
+            _ => window.or(image),
         };
-        Screen::new(picture, size, dump, self.current_activity.as_deref())
+        Screen::new(image, size, dump, self.current_activity.as_deref())
     }
 }
 

@@ -32,16 +32,11 @@ pub enum Fault {
 
 impl Fault {
     /// How often an episode is started before it is left out.
-    #[doc(hidden)]
-    pub const ATTEMPTS: usize = 6;
+    pub const MAX_ATTEMPTS: usize = 6;
 
-    /// Makes `attempt` again while its faults are of the kinds that pass. `on_fault` sees each one.
-    #[doc(hidden)]
-    pub fn retrying<T>(
-        mut attempt: impl FnMut() -> Result<T, Self>,
-        mut on_fault: impl FnMut(&Self),
-    ) -> Result<T, Self> {
-        for _ in 1..Self::ATTEMPTS {
+    /// Repeats `attempt` while its faults are transient: those of a phone or of a verdict. `on_fault` sees each one.
+    pub fn retry<T>(mut attempt: impl FnMut() -> Result<T, Self>, mut on_fault: impl FnMut(&Self)) -> Result<T, Self> {
+        for _ in 1..Self::MAX_ATTEMPTS {
             match attempt().inspect_err(&mut on_fault) {
                 Err(Self::Phone(_) | Self::Verdict(_)) => {}
                 result => return result,
@@ -53,8 +48,8 @@ impl Fault {
 
 /// Something that shows a screen and takes actions.
 pub trait Phone {
-    /// Looks at the screen. A screenshot is only wanted with `picture_side`, and need not be larger than that.
-    async fn observe(&mut self, picture_side: Option<u32>) -> Result<Observation, Fault>;
+    /// Looks at the screen. A screenshot is only wanted with `image_side`, and need not be larger than that.
+    async fn observe(&mut self, image_side: Option<u32>) -> Result<Observation, Fault>;
 
     /// Carries out `action`. One that does nothing is no fault: the next look says so in [`Observation::no_effect`].
     async fn act(&mut self, action: &Action) -> Result<(), Fault>;
@@ -88,14 +83,15 @@ pub trait Environment: Phone {
     /// Puts the phone into the task's first state, and gives its instruction.
     async fn reset(&mut self, task: &Task) -> Result<String, Fault>;
 
-    /// Whether the phone's state now fulfils the task.
-    async fn score(&mut self) -> Result<bool, Fault>;
+    /// How far the phone's state now fulfils the task, from 0 to 1. Only 1 is a success; a score in between is
+    /// partial credit.
+    async fn score(&mut self) -> Result<f32, Fault>;
 }
 
 /// Something that chooses actions.
 pub trait Policy {
     /// The longer side of the largest screenshot that it reads; `None` if it reads none.
-    fn picture_side(&self) -> Option<u32>;
+    fn image_side(&self) -> Option<u32>;
 
     /// One decision for each turn, in their order.
     async fn act(&self, turns: &[&Turn]) -> Result<Vec<Decision>, Fault>;
