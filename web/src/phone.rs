@@ -20,9 +20,9 @@ use origin::{Origin, SMALL_SIDE};
 use views::{EpisodeView, Move, ScreenView, TemplateView, TurnView};
 
 /// The longer side of the screenshots that are shown and saved, as with `tapwright run --out`.
-const PICTURE_SIDE: u32 = 1280;
-/// `Nano::PICTURE_SIDE`, which this bundle cannot import. A larger drawing, averaged down, would have other pixels.
-const NANO_PICTURE_SIDE: u32 = 640;
+const IMAGE_SIDE: u32 = 1280;
+/// `Nano::IMAGE_SIDE`, which this bundle cannot import. A larger drawing, averaged down, would have other pixels.
+const NANO_IMAGE_SIDE: u32 = 640;
 const USER: &str = "user";
 
 /// Every template, app by app.
@@ -48,7 +48,7 @@ pub struct Live {
     run: Run,
     expert: Option<Expert>,
     /// Who took each step.
-    players: Vec<String>,
+    actors: Vec<String>,
 }
 
 #[wasm_bindgen]
@@ -59,14 +59,15 @@ impl Live {
         let origin = Origin::new(text, seed.parse().map_err(refusal)?);
         let (phone, run) = origin.replay(&[], SMALL_SIDE)?;
         let expert = origin.task().map(Expert::new).transpose()?;
-        Ok(Self { origin, phone, run, expert, players: Vec::new() })
+        Ok(Self { origin, phone, run, expert, actors: Vec::new() })
     }
 
     /// The episode so far. Of its screens this holds only the newest.
     pub fn view(&mut self) -> Result<JsValue, JsError> {
-        let (screen, success) = (ScreenView::new(&self.observe(PICTURE_SIDE)?).of(&self.phone), self.verdict()?);
+        let screen = ScreenView::new(&self.observe(IMAGE_SIDE)?).of(&self.phone);
+        let success = self.score()?.map(|score| score >= 1.0);
         let turn = self.run.turn();
-        let steps = turn.history.iter().zip(&self.players);
+        let steps = turn.history.iter().zip(&self.actors);
         to_js(&EpisodeView {
             instruction: turn.instruction.clone(),
             template: self.origin.task().map(|task| task.template.clone()),
@@ -79,14 +80,14 @@ impl Live {
             over: self.run.is_over(),
             ended: self.run.ending(),
             success,
-            shortfall: success.and_then(|_| self.phone.shortfall()),
+            shortfall: success.and_then(|_| self.phone.unmet_goal()),
             field: self.field(),
         })
     }
 
     /// What the model, which runs in another bundle, is shown next.
     pub fn turn(&mut self) -> Result<JsValue, JsError> {
-        let observation = self.observe(NANO_PICTURE_SIDE)?;
+        let observation = self.observe(NANO_IMAGE_SIDE)?;
         to_js(&TurnView::new(self.run.turn(), &observation))
     }
 
@@ -137,15 +138,15 @@ impl Live {
 
     /// Takes the last step back, if there is one.
     pub fn undo(&mut self) -> Result<(), JsError> {
-        self.players.pop();
-        (self.phone, self.run) = self.origin.replay(&self.run.turn().history[..self.players.len()], SMALL_SIDE)?;
+        self.actors.pop();
+        (self.phone, self.run) = self.origin.replay(&self.run.turn().history[..self.actors.len()], SMALL_SIDE)?;
         Ok(())
     }
 
     /// The episode's file. One that is not over has no reward.
     pub fn save(&mut self) -> Result<Vec<u8>, JsError> {
-        let (_, run) = self.origin.replay(&self.run.turn().history, PICTURE_SIDE)?;
-        let mut episode = run.into_episode(self.verdict()?);
+        let (_, run) = self.origin.replay(&self.run.turn().history, IMAGE_SIDE)?;
+        let mut episode = run.into_episode(self.score()?);
         (episode.played_by, episode.ended) = (self.played_by(), self.run.ending());
         Ok(write_episode(&episode))
     }
@@ -164,14 +165,14 @@ impl Live {
     fn take_step(&mut self, decision: Decision, player: &str) -> Result<(), Fault> {
         if !self.run.is_over() {
             block_on(self.run.advance(&mut self.phone, decision))?;
-            self.players.push(player.to_owned());
+            self.actors.push(player.to_owned());
         }
         Ok(())
     }
 
     /// The text of the last step, if that is the user's `Type`.
     fn typed(&self) -> Option<&str> {
-        match (&self.run.turn().history.last()?.action, self.players.last()?.as_str()) {
+        match (&self.run.turn().history.last()?.action, self.actors.last()?.as_str()) {
             (Action::Type { text }, USER) => Some(text),
             _ => None,
         }
@@ -183,14 +184,14 @@ impl Live {
         Some(self.typed().map_or(shown, str::to_owned))
     }
 
-    fn verdict(&mut self) -> Result<Option<bool>, Fault> {
+    fn score(&mut self) -> Result<Option<f32>, Fault> {
         let is_judged = self.run.is_over() && self.origin.task().is_some();
         is_judged.then(|| block_on(self.run.score(&mut self.phone))).transpose()
     }
 
     /// Everyone who took a step, in the order they joined: `expert+user`.
     fn played_by(&self) -> Option<String> {
-        let firsts = self.players.iter().enumerate().filter(|(step, player)| !self.players[..*step].contains(player));
+        let firsts = self.actors.iter().enumerate().filter(|(step, player)| !self.actors[..*step].contains(player));
         firsts.map(|(_, player)| player.clone()).reduce(|all, next| format!("{all}+{next}"))
     }
 }

@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock, Weak};
 
 use tokio::runtime::{Builder, Runtime};
 
-use crate::Trouble;
+use crate::InjectedFault;
 use crate::machine::Machine;
 use crate::services::Service;
 use crate::wire::{Kind, Link, Packet, Stream, malformed};
@@ -57,9 +57,9 @@ impl Connection {
     fn greet(&mut self, version: u32, longest_payload: u32) -> io::Result<()> {
         self.end_streams();
         self.link.meet(version, longest_payload)?;
-        if self.machine.strikes(Trouble::Offline) {
+        if self.machine.strikes(InjectedFault::Offline) {
             Ok(())
-        } else if self.machine.strikes(Trouble::Unauthorised) {
+        } else if self.machine.strikes(InjectedFault::Unauthorised) {
             self.challenge()
         } else {
             self.link.go_online()

@@ -7,7 +7,7 @@ use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use crate::machine::Machine;
-use crate::{Trouble, connection};
+use crate::{InjectedFault, connection};
 
 /// `accept` fails at once for as long as the process has no file descriptor left.
 const PAUSE_AFTER_FAILED_ACCEPT: Duration = Duration::from_millis(100);
@@ -23,7 +23,7 @@ pub struct Settings {
     /// The longer side of a screenshot, at most. By default it is the screen's own.
     pub image_side: Option<u32>,
     /// What is wrong from the start.
-    pub troubles: Vec<Trouble>,
+    pub faults: Vec<InjectedFault>,
 }
 
 /// A simulated phone that speaks the device side of adb on loopback.
@@ -51,15 +51,15 @@ impl SimDevice {
         self.address.port()
     }
 
-    /// Makes `trouble` strike every time, until [`mend`](Self::mend).
-    pub fn inject(&self, trouble: Trouble) {
-        self.machine.inject(trouble, None);
-        if trouble.drops_connections() {
+    /// Makes `fault` strike every time, until [`mend`](Self::mend).
+    pub fn inject(&self, fault: InjectedFault) {
+        self.machine.inject(fault, None);
+        if fault.drops_connections() {
             self.machine.links.cut();
         }
     }
 
-    /// Ends every trouble, and answers the hosts that are kept waiting. A command that hangs goes on hanging.
+    /// Ends every fault, and answers the hosts that are kept waiting. A command that hangs goes on hanging.
     pub fn mend(&self) {
         self.machine.mend();
     }

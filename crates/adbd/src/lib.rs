@@ -1,11 +1,11 @@
 //! The simulated phone as an adb device: after `adb connect 127.0.0.1:PORT`, any adb-based agent can use it.
 //!
 //! ```
-//! use tapwright_adbd::{Settings, SimDevice, Trouble};
+//! use tapwright_adbd::{Settings, SimDevice, Fault};
 //!
 //! let device = SimDevice::serve(0, Settings::default())?;
 //! println!("adb connect 127.0.0.1:{}", device.port());
-//! device.inject(Trouble::StaleDump);
+//! device.inject(Fault::StaleDump);
 //! device.mend();
 //! # Ok::<(), std::io::Error>(())
 //! ```
@@ -16,16 +16,16 @@
 mod commands;
 mod connection;
 mod device;
+mod fault;
 mod machine;
 mod services;
 mod shell;
-mod trouble;
 mod wire;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use device::{Settings, SimDevice};
-pub use trouble::{Trouble, UnknownTrouble};
+pub use fault::{InjectedFault, UnknownFault};
 
 /// A panic in one command must not take the whole phone down with it.
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

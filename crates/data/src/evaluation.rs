@@ -9,7 +9,7 @@ use serde::Serialize;
 pub struct Outcome {
     /// The name of the task's template.
     pub template: String,
-    /// Whether the reward was 1.
+    /// Whether the score was 1.
     pub success: bool,
     /// How many actions were taken, `Finish` among them.
     pub steps: usize,
@@ -18,13 +18,16 @@ pub struct Outcome {
 /// The figures of some episodes. With no episodes the means are 0, and the interval is from 0 to 1.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
-pub struct Score {
+pub struct Metrics {
     /// How many there were.
     pub episodes: usize,
     /// From 0 to 1.
     pub success_rate: f64,
     /// Wilson's 95% interval for the success rate. It keeps its width at 0 and 1, where the usual one has none.
     pub confidence_interval: [f64; 2],
+    /// From 0 to 1, with partial credit. `None` if the evaluation has none, since it is then the success rate.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mean_score: Option<f64>,
     /// Over all episodes, the failed ones too.
     pub mean_steps: f64,
 }
@@ -35,36 +38,43 @@ pub struct Score {
 pub struct Evaluation {
     /// Of all episodes.
     #[serde(flatten)]
-    pub overall: Score,
+    pub overall: Metrics,
     /// By the template's name.
-    pub templates: BTreeMap<String, Score>,
+    pub templates: BTreeMap<String, Metrics>,
 }
 
 impl Evaluation {
-    /// Adds `outcomes` up.
+    /// Adds `outcomes` up. Each scores 1 or 0.
     pub fn of(outcomes: &[Outcome]) -> Self {
-        let mut by_template = BTreeMap::<&str, Vec<&Outcome>>::new();
-        outcomes.iter().for_each(|outcome| by_template.entry(&outcome.template).or_default().push(outcome));
+        Self::with_scores(outcomes.iter().map(|outcome| (outcome, outcome.success.into())))
+    }
+
+    /// Adds outcomes up, each with its score from 0 to 1. If any score is partial, all figures include
+    /// [`Metrics::mean_score`].
+    pub fn with_scores<'a>(scored: impl IntoIterator<Item = (&'a Outcome, f32)>) -> Self {
+        let all = Vec::from_iter(scored);
+        let has_partial_credit = all.iter().any(|&(_, score)| score > 0.0 && score < 1.0);
+        let mut by_template = BTreeMap::<&str, Vec<_>>::new();
+        all.iter().for_each(|&scored| by_template.entry(&scored.0.template).or_default().push(scored));
+        let metrics = |scored: &[(&Outcome, f32)]| Metrics::of(scored, has_partial_credit);
         Self {
-            overall: Score::of(&Vec::from_iter(outcomes)),
-            templates: by_template
-                .into_iter()
-                .map(|(name, outcomes)| (name.to_owned(), Score::of(&outcomes)))
-                .collect(),
+            overall: metrics(&all),
+            templates: by_template.into_iter().map(|(name, scored)| (name.to_owned(), metrics(&scored))).collect(),
         }
     }
 }
 
-impl Score {
-    fn of(outcomes: &[&Outcome]) -> Self {
-        let episodes = outcomes.len();
-        let successes = outcomes.iter().filter(|outcome| outcome.success).count();
-        let mean = |total: usize| total as f64 / episodes.max(1) as f64;
+impl Metrics {
+    fn of(scored: &[(&Outcome, f32)], with_mean_score: bool) -> Self {
+        let episodes = scored.len();
+        let successes = scored.iter().filter(|(outcome, _)| outcome.success).count();
+        let mean = |total: f64| total / episodes.max(1) as f64;
         Self {
             episodes,
-            success_rate: mean(successes),
+            success_rate: mean(successes as f64),
             confidence_interval: interval(successes, episodes),
-            mean_steps: mean(outcomes.iter().map(|outcome| outcome.steps).sum()),
+            mean_score: with_mean_score.then(|| mean(scored.iter().map(|&(_, score)| f64::from(score)).sum())),
+            mean_steps: mean(scored.iter().map(|(outcome, _)| outcome.steps as f64).sum()),
         }
     }
 }
@@ -101,9 +111,20 @@ mod tests {
     }
 
     #[test]
+    fn the_mean_score_is_reported_only_with_partial_credit() {
+        let outcomes = [outcomes("a", 1, 3), outcomes("b", 1, 1)].concat();
+        let partial = Evaluation::with_scores(outcomes.iter().zip([1.0, 0.5, 0.0, 1.0]));
+        assert_eq!((partial.overall.success_rate, partial.overall.mean_score), (0.5, Some(0.625)));
+        assert_eq!(Vec::from_iter(partial.templates.values().map(|it| it.mean_score)), [Some(0.5), Some(1.0)]);
+        let whole = Evaluation::with_scores(outcomes.iter().zip([1.0, 0.0, 0.0, 1.0]));
+        assert_eq!(whole, Evaluation::of(&outcomes));
+        assert!(!serde_json::to_string(&whole).unwrap().contains("score"));
+    }
+
+    #[test]
     fn each_template_has_its_own_figures() {
         let evaluation = Evaluation::of(&[outcomes("a", 1, 4), outcomes("b", 1, 1)].concat());
-        let figures = |score: &Score| (score.episodes, score.success_rate, score.mean_steps);
+        let figures = |score: &Metrics| (score.episodes, score.success_rate, score.mean_steps);
         assert_eq!(figures(&evaluation.overall), (5, 0.4, 1.2));
         assert_eq!(evaluation.templates.values().map(figures).collect::<Vec<_>>(), [(4, 0.25, 1.5), (1, 1.0, 0.0)]);
     }

@@ -1,4 +1,4 @@
-//! Files that appear whole or not at all, and folders that one process writes at a time.
+//! Reads with a size limit, atomic writes, and folders that one process writes at a time.
 
 use std::fs::{self, File, TryLockError};
 use std::io::{self, BufWriter, ErrorKind, Write};
@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use same_file::Handle;
+
+use crate::limited::read_expecting;
 
 /// The extension of a file until it is whole.
 pub const PARTIAL: &str = "partial";
@@ -17,10 +19,24 @@ pub struct FolderLock {
 }
 
 /// A file that is being written under another name. Dropping it leaves nothing behind.
-pub struct NewFile {
+pub struct AtomicFile {
     path: PathBuf,
     partial: PathBuf,
     file: BufWriter<File>,
+}
+
+/// The whole file, or `None` if it has more than `limit` bytes. It may be a pipe or a device that has no end.
+pub fn read_file_limited(path: &Path, limit: usize) -> io::Result<Option<Vec<u8>>> {
+    let file = File::open(path)?;
+    match usize::try_from(file.metadata()?.len()) {
+        Ok(length) if length <= limit => read_expecting(file, limit, length),
+        _ => Ok(None),
+    }
+}
+
+/// Like [`read_file_limited`], but a file that is too large is an error which says so.
+pub fn read_file(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
+    read_file_limited(path, limit)?.ok_or_else(|| io::Error::other(format!("it is larger than {} MB", limit >> 20)))
 }
 
 impl FolderLock {
@@ -30,7 +46,7 @@ impl FolderLock {
     pub const IN_USE: &str = "is in use by another command; wait for that to end, or choose another folder";
 
     /// Makes the folder if need be. `None` if another process has it.
-    pub fn take(folder: &Path) -> io::Result<Option<Self>> {
+    pub fn try_acquire(folder: &Path) -> io::Result<Option<Self>> {
         fs::create_dir_all(folder)?;
         let path = folder.join(Self::FILE);
         loop {
@@ -57,8 +73,8 @@ impl FolderLock {
     }
 
     /// For a `path` in or below the folder, which no other thread writes. It uses up what a killed process has left.
-    pub fn new_file(&self, path: &Path) -> io::Result<NewFile> {
-        NewFile::through(path, path.with_added_extension(PARTIAL))
+    pub fn new_file(&self, path: &Path) -> io::Result<AtomicFile> {
+        AtomicFile::through(path, path.with_added_extension(PARTIAL))
     }
 }
 
@@ -68,7 +84,7 @@ impl Drop for FolderLock {
     }
 }
 
-impl NewFile {
+impl AtomicFile {
     /// For a `path` that other threads and processes may be writing too.
     pub fn create(path: &Path) -> io::Result<Self> {
         static COUNT: AtomicU64 = AtomicU64::new(0);
@@ -81,7 +97,7 @@ impl NewFile {
     }
 
     /// With `bytes` written.
-    pub fn holding(mut self, bytes: &[u8]) -> io::Result<Self> {
+    pub fn with_contents(mut self, bytes: &[u8]) -> io::Result<Self> {
         self.write_all(bytes).map(|()| self)
     }
 
@@ -92,25 +108,25 @@ impl NewFile {
     }
 
     /// Gives it its name. A file that has that name goes only once the disk has all of the new one.
-    pub fn replace(self) -> io::Result<()> {
+    pub fn persist(self) -> io::Result<()> {
         let mut whole = if self.path.exists() { self.synced()? } else { self };
         whole.flush()?;
         fs::rename(&whole.partial, &whole.path)
     }
 
     /// Gives it its name, unless that is taken, which is [`ErrorKind::AlreadyExists`].
-    pub fn add(mut self) -> io::Result<()> {
+    pub fn persist_noclobber(mut self) -> io::Result<()> {
         self.flush()?;
         match fs::hard_link(&self.partial, &self.path) {
             Ok(()) => Ok(()),
             Err(_) if self.path.symlink_metadata().is_ok() => Err(ErrorKind::AlreadyExists.into()),
             // FAT and many network drives have no links.
-            Err(_) => self.replace(),
+            Err(_) => self.persist(),
         }
     }
 }
 
-impl Write for NewFile {
+impl Write for AtomicFile {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.file.write(bytes)
     }
@@ -120,7 +136,7 @@ impl Write for NewFile {
     }
 }
 
-impl Drop for NewFile {
+impl Drop for AtomicFile {
     fn drop(&mut self) {
         drop(fs::remove_file(&self.partial));
     }
@@ -135,14 +151,25 @@ mod tests {
     }
 
     #[test]
+    fn a_file_is_read_up_to_the_limit_and_refused_above_it() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("a");
+        fs::write(&path, vec![7; (1 << 20) + 1]).unwrap();
+        assert_eq!(read_file(&path, (1 << 20) + 1).unwrap().len(), (1 << 20) + 1);
+        assert_eq!(read_file(&path, 1 << 20).unwrap_err().to_string(), "it is larger than 1 MB");
+        #[cfg(unix)]
+        assert_eq!(read_file_limited(Path::new("/dev/zero"), 100).unwrap(), None);
+    }
+
+    #[test]
     fn a_folder_has_one_holder_at_a_time_and_keeps_no_trace_of_it() {
         let folder = tempfile::tempdir().unwrap();
-        let first = FolderLock::take(folder.path()).unwrap();
-        assert!(first.is_some() && FolderLock::take(folder.path()).unwrap().is_none());
+        let first = FolderLock::try_acquire(folder.path()).unwrap();
+        assert!(first.is_some() && FolderLock::try_acquire(folder.path()).unwrap().is_none());
         drop(first);
         assert!(names(folder.path()).is_empty());
         fs::write(folder.path().join(FolderLock::FILE), "").unwrap();
-        assert!(FolderLock::take(folder.path()).unwrap().is_some());
+        assert!(FolderLock::try_acquire(folder.path()).unwrap().is_some());
     }
 
     #[test]
@@ -150,13 +177,13 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("a.zip");
         let [first, second, dropped, last] = ["first", "second", "dropped", "last"]
-            .map(|it| NewFile::create(&path).unwrap().holding(it.as_bytes()).unwrap());
+            .map(|it| AtomicFile::create(&path).unwrap().with_contents(it.as_bytes()).unwrap());
         assert!(!path.exists());
-        first.add().unwrap();
-        assert_eq!(second.add().unwrap_err().kind(), ErrorKind::AlreadyExists);
+        first.persist_noclobber().unwrap();
+        assert_eq!(second.persist_noclobber().unwrap_err().kind(), ErrorKind::AlreadyExists);
         drop(dropped);
         assert_eq!(fs::read(&path).unwrap(), b"first");
-        last.replace().unwrap();
+        last.persist().unwrap();
         assert_eq!((fs::read(&path).unwrap(), names(folder.path())), (b"last".into(), vec!["a.zip".into()]));
     }
 }

@@ -1,7 +1,7 @@
 //! Episodes as files, and what many episodes add up to.
 //!
-//! With the `native` feature, the hidden module `sets` has folders of them,
-//! that other formats are imported into and exported from.
+//! With the `native` feature, the module `dataset` has folders of episodes, which other formats are imported into and
+//! exported from, and `files` reads and writes files safely.
 //!
 //! ```
 //! use tapwright_data::{Evaluation, Outcome};
@@ -10,17 +10,17 @@
 //! assert_eq!(Evaluation::of(&[outcome(true), outcome(false)]).overall.success_rate, 0.5);
 //! ```
 
+#[cfg(feature = "native")]
+pub mod dataset;
 mod episode_file;
 mod evaluation;
 #[cfg(feature = "native")]
-#[doc(hidden)]
 pub mod files;
+mod limited;
 mod matching;
-#[cfg(feature = "native")]
-#[doc(hidden)]
-pub mod sets;
 
-pub use episode_file::evaluated::{Provenance, Summary, write_evaluated};
+pub use episode_file::evaluated::{EpisodeSummary, Provenance, write_evaluated};
 pub use episode_file::{EpisodeError, read_episode, write_episode};
-pub use evaluation::{Evaluation, Outcome, Score};
-pub use matching::{StepEvaluation, StepOutcome, StepScore};
+pub use evaluation::{Evaluation, Metrics, Outcome};
+pub use limited::read_limited;
+pub use matching::{StepEvaluation, StepMetrics, StepOutcome};

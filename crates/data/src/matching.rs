@@ -24,7 +24,7 @@ pub struct StepOutcome {
 /// The figures of some steps. Rates are from 0 to 1.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
-pub struct StepScore {
+pub struct StepMetrics {
     /// How many there were.
     pub steps: usize,
     /// The same kind of action, and: the demonstrated point inside the predicted box, the same direction, the same
@@ -45,13 +45,13 @@ pub struct StepScore {
 pub struct StepEvaluation {
     /// Of all steps.
     #[serde(flatten)]
-    pub overall: StepScore,
+    pub overall: StepMetrics,
     /// How many the steps came from.
     pub episodes: usize,
     /// The share of them in which every step is right.
     pub episode_accuracy: f64,
     /// By the kind of the demonstrated action.
-    pub actions: BTreeMap<&'static str, StepScore>,
+    pub actions: BTreeMap<&'static str, StepMetrics>,
 }
 
 impl StepOutcome {
@@ -79,12 +79,12 @@ impl StepOutcome {
         Self { kind: kind(right), is_right_kind, is_right, is_strictly_right: is_right && lands }
     }
 
-    /// Whether it counts for [`StepScore::step_accuracy`].
+    /// Whether it counts for [`StepMetrics::step_accuracy`].
     pub fn is_right(&self) -> bool {
         self.is_right
     }
 
-    /// Whether it counts for [`StepScore::strict_accuracy`].
+    /// Whether it counts for [`StepMetrics::strict_accuracy`].
     pub fn is_strictly_right(&self) -> bool {
         self.is_strictly_right
     }
@@ -109,15 +109,15 @@ impl StepEvaluation {
         let scored = || episodes.iter().filter(|steps| !steps.is_empty());
         let flawless = scored().filter(|steps| steps.iter().all(|step| step.is_right)).count();
         Self {
-            overall: StepScore::of(&episodes.concat()),
+            overall: StepMetrics::of(&episodes.concat()),
             episodes: scored().count(),
             episode_accuracy: flawless as f64 / scored().count().max(1) as f64,
-            actions: by_kind.into_iter().map(|(kind, outcomes)| (kind, StepScore::of(&outcomes))).collect(),
+            actions: by_kind.into_iter().map(|(kind, outcomes)| (kind, StepMetrics::of(&outcomes))).collect(),
         }
     }
 }
 
-impl StepScore {
+impl StepMetrics {
     fn of(outcomes: &[StepOutcome]) -> Self {
         let count = |holds: fn(&StepOutcome) -> bool| outcomes.iter().filter(|it| holds(it)).count();
         let share = |count: usize| count as f64 / outcomes.len().max(1) as f64;

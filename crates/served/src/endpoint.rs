@@ -20,8 +20,6 @@ use self::address::Address;
 use self::exchange::Connection;
 use crate::Error;
 
-const KEY_VARIABLE: &str = "OPENAI_API_KEY";
-
 type Listener = dyn Fn(&str) + Send + Sync;
 
 /// One model on an OpenAI-compatible server. Clones share their connections.
@@ -45,15 +43,22 @@ struct Shared {
 }
 
 impl Endpoint {
+    /// The environment variable that holds the API key.
+    pub const KEY_VARIABLE: &str = secrets::KEY_VARIABLE;
+
+    /// Whether the URL of `URL#MODEL` has a login or a query. Either may hold a key, so it must not be stored or sent on.
+    pub fn has_secret(text: &str) -> bool {
+        text.split('#').next().is_some_and(|url| url.contains(['@', '?']))
+    }
+
     /// Reads `URL#MODEL`, and takes the key from `OPENAI_API_KEY` if that is set. The server is not asked yet.
     ///
     /// The URL may end before `/v1`, after it, or after `/chat/completions`.
     pub fn parse(text: &str) -> Result<Self, Error> {
-        Self::with_key(text, &env::var_os(KEY_VARIABLE).unwrap_or_default().to_string_lossy())
+        Self::with_key(text, &env::var_os(Self::KEY_VARIABLE).unwrap_or_default().to_string_lossy())
     }
 
     /// With `key` in place of the variable's. An empty one is none.
-    #[doc(hidden)]
     pub fn with_key(text: &str, key: &str) -> Result<Self, Error> {
         let (url, model) = text.rsplit_once('#').unwrap_or((text, ""));
         if model.trim().is_empty() {
@@ -69,7 +74,6 @@ impl Endpoint {
     }
 
     /// The server's URL without credentials or query. All forms of one URL give the same.
-    #[doc(hidden)]
     pub fn server(&self) -> String {
         self.shared.connection.address.to_string()
     }

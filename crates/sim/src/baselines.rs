@@ -3,7 +3,7 @@
 use tapwright_agent::{Action, Decision, Direction, Distance, Fault, Policy, Turn};
 use tapwright_screen::Flag;
 
-use crate::dice::Dice;
+use crate::rng::Rng;
 
 /// Finishes at once.
 #[derive(Clone, Copy, Debug)]
@@ -37,25 +37,25 @@ impl Policy for Random {
 }
 
 fn any_action(turn: &Turn) -> Action {
-    let dice = Dice::new(turn.seed);
+    let rng = Rng::new(turn.seed);
     let elements = turn.observation.dump.elements();
     let controls: Vec<_> = elements.iter().filter(|it| it.flags.has(Flag::Clickable)).map(|it| it.bounds).collect();
-    let control = dice.choose(&controls).copied();
+    let control = rng.choose(&controls).copied();
     let words: Vec<&str> = turn.instruction.split_whitespace().collect();
-    let phrase = words.iter().skip(dice.count(0..=words.len().saturating_sub(1))).take(dice.count(1..=3));
+    let phrase = words.iter().skip(rng.count(0..=words.len().saturating_sub(1))).take(rng.count(1..=3));
     let text = phrase.copied().collect::<Vec<_>>().join(" ");
-    let direction = dice.pick(&[Direction::Up, Direction::Down, Direction::Left, Direction::Right]);
-    let distance = dice.pick(&[Distance::Short, Distance::Medium, Distance::Long]);
+    let direction = rng.pick(&[Direction::Up, Direction::Down, Direction::Left, Direction::Right]);
+    let distance = rng.pick(&[Distance::Short, Distance::Medium, Distance::Long]);
     let actions = [
         (50.0, control.map(|element| Action::Tap { element })),
         (5.0, control.map(|element| Action::LongPress { element })),
         (10.0, Some(Action::Type { text })),
         (12.0, Some(Action::Swipe { direction, distance, element: None })),
-        (6.0, dice.choose(&turn.apps).map(|app| Action::Launch { app: app.clone() })),
+        (6.0, rng.choose(&turn.apps).map(|app| Action::Launch { app: app.clone() })),
         (8.0, Some(Action::Back)),
         (2.0, Some(Action::Home)),
         (3.0, Some(Action::Wait)),
-        (4.0, Some(Action::Finish { message: dice.choose(&elements).map(|element| element.text.clone()) })),
+        (4.0, Some(Action::Finish { message: rng.choose(&elements).map(|element| element.text.clone()) })),
     ];
-    dice.weighted(actions.into_iter().filter_map(|(weight, action)| Some((weight, action?)))).unwrap_or(Action::Wait)
+    rng.weighted(actions.into_iter().filter_map(|(weight, action)| Some((weight, action?)))).unwrap_or(Action::Wait)
 }

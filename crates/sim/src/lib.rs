@@ -12,23 +12,21 @@
 //! ```
 //!
 //! From the bottom up: `kit` lays views out and draws them, `ui` gives them behaviour, `os` runs the `apps`, `tasks`
-//! says what is wanted of them, and `expert` knows how to get there. The `drills` use the kit alone.
+//! says what is wanted of them, and `expert` knows how to get there. The `grounding` use the kit alone.
 
 mod apps;
 mod baselines;
-mod dice;
-#[doc(hidden)]
-pub mod drills;
 mod expert;
+pub mod grounding;
 mod kit;
 mod os;
 mod phone;
+mod rng;
 mod tasks;
 mod ui;
 
 pub use baselines::{Noop, Random};
 pub use expert::Expert;
-#[doc(hidden)]
-pub use os::Mishap;
+pub use os::Perturbation;
 pub use phone::SimPhone;
 pub use tasks::{Seeds, Split, Template, UnknownSplit, Unrecognised, recognise};

@@ -1,6 +1,6 @@
 //! The simulator as a [`Phone`] and an [`Environment`].
 
-mod onlooker;
+mod inspect;
 
 use tapwright_agent::{Action, Environment, Fault, Observation, Phone, Screenshot, Task};
 use tapwright_screen::{Dump, Size};
@@ -28,9 +28,9 @@ impl SimPhone {
     }
 
     /// The screen's pixels, with a longer side of at most `side`.
-    pub fn picture(&self, side: u32) -> Screenshot {
+    pub fn screenshot(&self, side: u32) -> Screenshot {
         let size = self.screen_size();
-        self.device.screen.window.picture(side.clamp(1, size.width.max(size.height)))
+        self.device.screen.window.screenshot(side.clamp(1, size.width.max(size.height)))
     }
 
     /// In pixels. It changes with each reset.
@@ -39,32 +39,28 @@ impl SimPhone {
     }
 
     /// Pixels per dp.
-    #[doc(hidden)]
     pub fn density(&self) -> f32 {
         self.device.screen.window.display.density
     }
 
     /// The name and the package of each app of [`Phone::apps`], in that order.
-    #[doc(hidden)]
     pub fn packages(&self) -> impl Iterator<Item = (&'static str, &'static str)> {
         self.device.system.world.apps().map(|app| (app.name, app.package))
     }
 
     /// The package of the app in front, which may be the launcher.
-    #[doc(hidden)]
-    pub fn front_package(&self) -> &'static str {
+    pub fn foreground_package(&self) -> &'static str {
         self.device.system.process().info.package
     }
 
     /// The text that `Type` would replace; `None` if no field has the focus.
-    #[doc(hidden)]
     pub fn focused_text(&self) -> Option<String> {
         self.device.focused_text()
     }
 
     /// Why the task would fail now, for people to read. It may give the answer away, so it is not for a policy.
-    pub fn shortfall(&self) -> Option<String> {
-        self.goal.as_ref()?.shortfall(&self.device.system, &self.answer)
+    pub fn unmet_goal(&self) -> Option<String> {
+        self.goal.as_ref()?.unmet_goal(&self.device.system, &self.answer)
     }
 
     #[cfg(test)]
@@ -78,7 +74,7 @@ impl Phone for SimPhone {
         let size = self.screen_size();
         // A dialog's dump does not tell the size of the screen.
         let dump = Dump::parse(&self.xml()).map_err(|error| Fault::Phone(error.to_string()))?.with_screen(size);
-        let screenshot = image_side.map(|side| self.picture(side));
+        let screenshot = image_side.map(|side| self.screenshot(side));
         let mut observation = Observation::new(dump, screenshot);
         observation.app = Some(self.device.system.process().info.name.to_owned());
         observation.no_effect = self.device.no_effect.clone();

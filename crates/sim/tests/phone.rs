@@ -52,7 +52,7 @@ fn is_add_button(element: &Element) -> bool {
     element.text.ends_with(" contact")
 }
 
-/// Runs `check` in the contacts app of many phones. It gives `None` on a mishap, which must be the exception.
+/// Runs `check` in the contacts app of many phones. It gives `None` on a perturbation, which must be the exception.
 fn on_phones(check: impl Fn(&mut Hand) -> Option<()>) {
     let on_phone = |seed| {
         let mut hand = Hand(SimPhone::new(seed));

@@ -4,7 +4,7 @@ use std::io::{Cursor, Read, Write};
 use std::sync::LazyLock;
 
 use tapwright_agent::{Observation, Prompt, Turn};
-use tapwright_data::sets::Origin;
+use tapwright_data::dataset::ImportFormat;
 use tapwright_data::{StepOutcome, read_episode, write_episode};
 use tapwright_policy::{Device, Nano};
 use tapwright_pool::TaskFile;
@@ -53,7 +53,7 @@ pub fn run(input: &[u8]) {
         [b'i', index @ ..] => episode(&with_screens(index)),
         [b't', file @ ..] => drop(TaskFile::parse(&String::from_utf8_lossy(file))),
         [b'l', lines @ ..] => {
-            crate::tfrecord::import(Origin::Traces, "traces/trace.jsonl", lines, &[("xml/0.xml", XML.as_bytes())])
+            crate::tfrecord::import(ImportFormat::Traces, "traces/trace.jsonl", lines, &[("xml/0.xml", XML.as_bytes())])
         }
         [b'e', file @ ..] => checkpoint(Nano::untrained(file, 0, &Device::flex())),
         [b'w', header @ ..] => {
@@ -65,12 +65,12 @@ pub fn run(input: &[u8]) {
 }
 
 fn with_screens(index: &[u8]) -> Vec<u8> {
-    static PICTURE: LazyLock<Vec<u8>> = LazyLock::new(|| member("played.zip", "000.png"));
+    static IMAGE: LazyLock<Vec<u8>> = LazyLock::new(|| member("played.zip", "000.png"));
     let (mut zip, plain) = (
         ZipWriter::new(Cursor::new(Vec::new())),
         SimpleFileOptions::DEFAULT.compression_method(CompressionMethod::Stored),
     );
-    let screens = (0..4).flat_map(|it| [(format!("00{it}.xml"), XML.as_bytes()), (format!("00{it}.png"), &PICTURE)]);
+    let screens = (0..4).flat_map(|it| [(format!("00{it}.xml"), XML.as_bytes()), (format!("00{it}.png"), &IMAGE)]);
     for (name, bytes) in screens.chain([("episode.json".to_owned(), index)]) {
         zip.start_file(name, plain).unwrap();
         zip.write_all(bytes).unwrap();

@@ -4,7 +4,7 @@
 use std::fs;
 use std::io::Read;
 
-use tapwright_data::sets::{Import, Origin, Set};
+use tapwright_data::dataset::{Dataset, Import, ImportFormat};
 
 pub fn seeds() -> Vec<Vec<u8>> {
     let packed = fs::read(crate::in_repository("tests/data/android_control/android_control-00001-of-00002")).unwrap();
@@ -16,7 +16,7 @@ pub fn seeds() -> Vec<Vec<u8>> {
 
 pub fn run(input: &[u8]) {
     import(
-        Origin::AndroidControl,
+        ImportFormat::AndroidControl,
         "shard",
         &if input.starts_with(b"\n") { framed(input) } else { input.to_vec() },
         &[],
@@ -24,7 +24,7 @@ pub fn run(input: &[u8]) {
 }
 
 /// Whatever is imported must be readable.
-pub fn import(origin: Origin, name: &str, file: &[u8], beside: &[(&str, &[u8])]) {
+pub fn import(origin: ImportFormat, name: &str, file: &[u8], beside: &[(&str, &[u8])]) {
     let folder = tempfile::tempdir().unwrap();
     for (name, bytes) in beside.iter().chain([&(name, file)]) {
         fs::create_dir_all(folder.path().join(name).parent().unwrap()).unwrap();
@@ -32,7 +32,7 @@ pub fn import(origin: Origin, name: &str, file: &[u8], beside: &[(&str, &[u8])])
     }
     let (input, out) = (folder.path().join(name), folder.path().join("out"));
     if Import::new(origin, &[input], None).unwrap().run(&out, &|_| {}).unwrap().episodes > 0 {
-        assert_eq!(Set::open(&out).unwrap().summarise(&|_| {}).damaged, []);
+        assert_eq!(Dataset::open(&out).unwrap().stats(&|_| {}).damaged, []);
     }
 }
 

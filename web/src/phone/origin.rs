@@ -64,7 +64,7 @@ impl Origin {
 }
 
 /// What a stored episode left undone, found by repeating it. There is no telling unless every screen comes again.
-pub fn shortfall_of(episode: &Episode) -> Option<String> {
+pub fn unmet_goal_of(episode: &Episode) -> Option<String> {
     let (mut phone, _) = Origin::Task(episode.task.clone()?).replay(&[], SMALL_SIDE).ok()?;
     for step in &episode.steps {
         if phone.xml().trim() != step.observation.dump.xml().trim() {
@@ -72,5 +72,5 @@ pub fn shortfall_of(episode: &Episode) -> Option<String> {
         }
         block_on(phone.act(&step.decision.input())).ok()?;
     }
-    phone.shortfall().filter(|_| phone.xml().trim() == episode.end.dump.xml().trim())
+    phone.unmet_goal().filter(|_| phone.xml().trim() == episode.end.dump.xml().trim())
 }

@@ -4,11 +4,11 @@ use js_sys::Uint8Array;
 use serde::Serialize;
 use tapwright_agent::{Action, Decision, Ending, Episode, Observation, Screenshot, Step, Turn};
 use tapwright_screen::{Element, Format, Options, Rect, Size};
-use tapwright_sim::{Mishap, SimPhone, Template};
+use tapwright_sim::{Perturbation, SimPhone, Template};
 use wasm_bindgen::JsValue;
 
-use super::PICTURE_SIDE;
-use super::origin::shortfall_of;
+use super::IMAGE_SIDE;
+use super::origin::unmet_goal_of;
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -56,7 +56,7 @@ pub struct EpisodeView {
 
 impl EpisodeView {
     pub fn stored(episode: Episode) -> Self {
-        let shortfall = (episode.success == Some(false)).then(|| shortfall_of(&episode)).flatten();
+        let shortfall = (episode.success == Some(false)).then(|| unmet_goal_of(&episode)).flatten();
         let Episode { instruction, apps, task, played_by, steps, end, ended, success, .. } = episode;
         let finished = steps.last().is_some_and(|last| matches!(last.decision.action, Action::Finish { .. }));
         let ended = ended.or(finished.then_some(Ending::Finished));
@@ -114,7 +114,7 @@ pub struct ScreenView {
 
 impl ScreenView {
     pub fn new(Observation { dump, screenshot, app, .. }: &Observation) -> Self {
-        let smaller = screenshot.as_ref().map(|screenshot| screenshot.downscaled(PICTURE_SIDE));
+        let smaller = screenshot.as_ref().map(|screenshot| screenshot.downscaled(IMAGE_SIDE));
         Self {
             size: dump.screen(),
             app: app.clone(),
@@ -129,10 +129,10 @@ impl ScreenView {
 
     /// With what only the `phone` that shows it can tell.
     pub fn of(self, phone: &SimPhone) -> Self {
-        let mishap = phone.mishap().map(|mishap| match mishap {
-            Mishap::DroppedTap => "droppedTap",
-            Mishap::Loading => "loading",
-            Mishap::PopUp => "popUp",
+        let mishap = phone.perturbation().map(|perturbation| match perturbation {
+            Perturbation::DroppedTap => "droppedTap",
+            Perturbation::Loading => "loading",
+            Perturbation::PopUp => "popUp",
         });
         Self { keyboard: phone.keyboard_bounds(), mishap, ..self }
     }

@@ -16,7 +16,7 @@ pub fn am(arguments: &[&str], call: &mut Call) -> Outcome {
         ["broadcast", intent @ ..] => broadcast(&Intent::read(intent)?, call),
         ["force-stop", .., package] => {
             // The simulator's apps have no process to end, so all that shows is the home screen.
-            let front = call.machine.handset().settle().front_package();
+            let front = call.machine.input_adapter().settle().foreground_package();
             if front == *package && front != LAUNCHER {
                 call.act(&Action::Home);
             }

@@ -6,7 +6,7 @@ pub const LAUNCHER: &str = "com.android.launcher3";
 
 /// The name and the package of each app that can be launched.
 pub fn launchable(call: &Call) -> Vec<(&'static str, &'static str)> {
-    call.machine.handset().hardware().packages().collect()
+    call.machine.input_adapter().hardware().packages().collect()
 }
 
 pub fn is_launchable(package: &str, call: &Call) -> bool {

@@ -4,7 +4,7 @@ use tapwright_screen::Size;
 
 use super::apps::activity_of;
 use super::screencap::DISPLAY_ID;
-use crate::Trouble;
+use crate::InjectedFault;
 use crate::shell::{Call, Failure, Outcome};
 
 /// Android's dots per inch at one pixel per dp.
@@ -19,9 +19,9 @@ struct Display {
 
 impl Display {
     fn of(call: &Call) -> Self {
-        let quarter_turns = call.machine.strikes(Trouble::Rotation).into();
-        let handset = call.machine.handset();
-        let phone = handset.hardware();
+        let quarter_turns = call.machine.strikes(InjectedFault::Rotation).into();
+        let input_adapter = call.machine.input_adapter();
+        let phone = input_adapter.hardware();
         Self { current: phone.screen_size(), dpi: (phone.density() * BASE_DPI).round(), quarter_turns }
     }
 
@@ -41,14 +41,14 @@ pub fn wm(arguments: &[&str], call: &mut Call) -> Outcome {
     match arguments {
         ["size"] => {
             let size = Display::of(call).natural();
-            if call.machine.strikes(Trouble::SizeOverride) {
+            if call.machine.strikes(InjectedFault::SizeOverride) {
                 call.say(format_args!("Physical size: {}\nOverride size: {size}", larger(size)));
             } else {
                 call.say(format_args!("Physical size: {size}"));
             }
         }
         ["density"] => {
-            let density = call.machine.handset().hardware().density();
+            let density = call.machine.input_adapter().hardware().density();
             call.say(format_args!("Physical density: {}", (density * BASE_DPI).round()));
         }
         _ => return Err(Failure::unsupported("wm", arguments)),
@@ -57,7 +57,7 @@ pub fn wm(arguments: &[&str], call: &mut Call) -> Outcome {
 }
 
 pub fn dumpsys(arguments: &[&str], call: &mut Call) -> Outcome {
-    let front = || call.machine.handset().settle().front_package();
+    let front = || call.machine.input_adapter().settle().foreground_package();
     let report = match arguments {
         ["window"] => displays(&Display::of(call)) + &focus(front()) + "\n" + &windows(front()),
         ["window", "displays"] => displays(&Display::of(call)) + &focus(front()),

@@ -5,7 +5,7 @@ use tapwright_screen::Rect;
 
 use super::SERVICE_FAILED;
 use super::keys::Key;
-use crate::Trouble;
+use crate::InjectedFault;
 use crate::machine::Edit;
 use crate::shell::{Call, Failure, Outcome};
 
@@ -35,8 +35,11 @@ pub fn input(arguments: &[&str], call: &mut Call) -> Outcome {
         "text" => text,
         _ => return Err(Failure::new(SERVICE_FAILED, format_args!("Unknown command: {command}"))),
     };
-    let sent =
-        if call.machine.strikes(Trouble::NoInjection) { Err(NO_PERMISSION.into()) } else { send(arguments, call) };
+    let sent = if call.machine.strikes(InjectedFault::NoInjection) {
+        Err(NO_PERMISSION.into())
+    } else {
+        send(arguments, call)
+    };
     sent.map_err(|exception| {
         Failure::new(SERVICE_FAILED, format_args!("\nException occurred while executing '{command}':\n{exception}"))
     })
@@ -62,7 +65,7 @@ fn point(x: &str, y: &str) -> Result<Rect, Exception> {
 fn tap(arguments: &[&str], call: &mut Call) -> Result<(), Exception> {
     let [x, y, ..] = arguments else { return Err(missing_argument()) };
     let point = point(x, y)?;
-    let begins_an_action = call.machine.handset().tap(point);
+    let begins_an_action = call.machine.input_adapter().tap(point);
     if begins_an_action {
         call.take_step_time();
     }
@@ -108,8 +111,8 @@ pub fn sleep(arguments: &[&str], call: &mut Call) -> Outcome {
     };
     match seconds.ok_or_else(|| Failure::new(1, "sleep: Needs a number of seconds"))? {
         WAIT.. => call.act(&Action::Wait),
-        DOUBLE_TAP.. => call.machine.handset().end_tap(),
-        0.0 => call.machine.handset().forget_looks(),
+        DOUBLE_TAP.. => call.machine.input_adapter().end_tap(),
+        0.0 => call.machine.input_adapter().forget_looks(),
         _ => {}
     }
     Ok(())

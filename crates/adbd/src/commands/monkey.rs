@@ -6,7 +6,7 @@ use super::SERVICE_FAILED;
 use super::apps::is_launchable;
 use super::input::NO_PERMISSION;
 use super::intent::LAUNCHER_CATEGORY;
-use crate::Trouble;
+use crate::InjectedFault;
 use crate::shell::{Call, Failure, Outcome};
 
 /// Java's -4.
@@ -18,7 +18,7 @@ pub fn monkey(arguments: &[&str], call: &mut Call) -> Outcome {
         return Err(Failure::unsupported("monkey", arguments));
     };
     arguments.iter().for_each(|argument| call.say(format_args!("  bash arg: {argument}")));
-    if call.machine.strikes(Trouble::NoInjection) {
+    if call.machine.strikes(InjectedFault::NoInjection) {
         return Err(Failure::new(SERVICE_FAILED, NO_PERMISSION));
     }
     if !is_launchable(package, call) || value_of("-c").is_some_and(|category| category != LAUNCHER_CATEGORY) {

@@ -5,7 +5,7 @@ use image::{ExtendedColorType, ImageEncoder};
 use tapwright_screen::Size;
 
 use super::options::Options;
-use crate::Trouble;
+use crate::InjectedFault;
 use crate::machine::Look;
 use crate::shell::{Call, Failure, Outcome};
 
@@ -25,22 +25,22 @@ pub fn screencap(arguments: &[&str], call: &mut Call) -> Outcome {
     let failed =
         |status| Failure::new(1, format_args!("Failed to take screenshot. Status: {status}\nCapturing failed."));
 
-    if !options.has('d') && call.machine.strikes(Trouble::Foldable) {
+    if !options.has('d') && call.machine.strikes(InjectedFault::Foldable) {
         call.warn(SEVERAL_DISPLAYS);
     }
     // A capture that fails leaves an empty file.
     call.write_file(path, Vec::new()).map_err(cannot_write)?;
     if options.values('d').any(|id| id != DISPLAY_ID) {
         return Err(failed(-2));
-    } else if call.machine.strikes(Trouble::RefusedScreenshot) {
+    } else if call.machine.strikes(InjectedFault::RefusedScreenshot) {
         return Err(failed(-1));
     }
 
     let side = call.machine.settings.image_side.unwrap_or(u32::MAX);
-    let picture = call.machine.handset().look(Look::Picture).picture(side);
-    let black = call.machine.strikes(Trouble::BlackScreenshot).then(|| vec![0; picture.rgb().len()]);
+    let image = call.machine.input_adapter().look(Look::Image).screenshot(side);
+    let black = call.machine.strikes(InjectedFault::BlackScreenshot).then(|| vec![0; image.rgb().len()]);
     let encode = if options.has('p') || path.ends_with(".png") { png } else { raw };
-    call.write_file(path, encode(picture.size(), black.as_deref().unwrap_or(picture.rgb()))).map_err(cannot_write)
+    call.write_file(path, encode(image.size(), black.as_deref().unwrap_or(image.rgb()))).map_err(cannot_write)
 }
 
 /// Most rows of a screen repeat the one above, so trying other filters on each row is not worth its time.

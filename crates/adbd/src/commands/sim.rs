@@ -4,8 +4,8 @@ use std::str::FromStr;
 
 use tapwright_agent::Task;
 
-use crate::Trouble;
-use crate::machine::Handset;
+use crate::InjectedFault;
+use crate::machine::InputAdapter;
 use crate::shell::{Call, Failure, Outcome};
 
 const USAGE: &str = "\
@@ -18,14 +18,14 @@ sim help                    print this";
 
 pub fn sim(arguments: &[&str], call: &mut Call) -> Outcome {
     match arguments {
-        ["reset"] => *call.machine.handset() = Handset::new(call.machine.settings.seed),
+        ["reset"] => *call.machine.input_adapter() = InputAdapter::new(call.machine.settings.seed),
         ["reset", template, seed @ ..] if seed.len() <= 1 => {
             let task = Task::new(*template, number(seed, "seed")?.unwrap_or(call.machine.settings.seed));
-            let instruction = call.machine.handset().reset(&task);
+            let instruction = call.machine.input_adapter().reset(&task);
             call.say(instruction.map_err(|fault| Failure::new(1, format_args!("sim: {fault}")))?);
         }
         ["score", answer @ ..] => {
-            let verdict = call.machine.handset().score((!answer.is_empty()).then(|| answer.join(" ")));
+            let verdict = call.machine.input_adapter().score((!answer.is_empty()).then(|| answer.join(" ")));
             if !verdict.map_err(|_| Failure::new(2, "sim: there is no task; start one with `sim reset TEMPLATE`"))? {
                 call.say("failure");
                 return Err(Failure::silent(1));
@@ -33,14 +33,14 @@ pub fn sim(arguments: &[&str], call: &mut Call) -> Outcome {
             call.say("success");
         }
         ["fault", name, count @ ..] if count.len() <= 1 => {
-            let trouble = Trouble::from_str(name).map_err(|error| Failure::new(1, format_args!("sim: {error}")))?;
-            call.machine.inject(trouble, number(count, "count")?);
-            if trouble.drops_connections() {
+            let fault = InjectedFault::from_str(name).map_err(|error| Failure::new(1, format_args!("sim: {error}")))?;
+            call.machine.inject(fault, number(count, "count")?);
+            if fault.drops_connections() {
                 call.host.disconnect_after_reply();
             }
         }
         ["mend"] => call.machine.mend(),
-        ["help"] => call.say(format_args!("{USAGE}\n\nfaults: {}", Trouble::names())),
+        ["help"] => call.say(format_args!("{USAGE}\n\nfaults: {}", InjectedFault::names())),
         _ => return Err(Failure::new(2, USAGE)),
     }
     Ok(())

@@ -1,25 +1,25 @@
 //! `uiautomator dump`.
 
-use crate::Trouble;
+use crate::InjectedFault;
 use crate::machine::Look;
 use crate::shell::{Call, Failure, Outcome};
 
 const DEFAULT_PATH: &str = "/sdcard/window_dump.xml";
-const FAILURES: [(Trouble, &str); 2] = [
-    (Trouble::Restless, "ERROR: could not get idle state."),
-    (Trouble::StaleDump, "ERROR: null root node returned by UiTestAutomationBridge."),
+const FAILURES: [(InjectedFault, &str); 2] = [
+    (InjectedFault::Restless, "ERROR: could not get idle state."),
+    (InjectedFault::StaleDump, "ERROR: null root node returned by UiTestAutomationBridge."),
 ];
 
 /// Like the real one, it exits with 0 whatever goes wrong.
 pub fn uiautomator(arguments: &[&str], call: &mut Call) -> Outcome {
     let ["dump", options @ ..] = arguments else { return Err(Failure::unsupported("uiautomator", arguments)) };
     let path = options.iter().rfind(|option| !option.starts_with('-')).unwrap_or(&DEFAULT_PATH);
-    if let Some((_, message)) = FAILURES.into_iter().find(|&(trouble, _)| call.machine.strikes(trouble)) {
+    if let Some((_, message)) = FAILURES.into_iter().find(|&(fault, _)| call.machine.strikes(fault)) {
         call.warn(message);
         return Ok(());
     }
-    let mut xml = call.machine.handset().look(Look::Dump).xml();
-    if call.machine.strikes(Trouble::Rotation) {
+    let mut xml = call.machine.input_adapter().look(Look::Dump).xml();
+    if call.machine.strikes(InjectedFault::Rotation) {
         xml = xml.replacen("<hierarchy rotation=\"0\"", "<hierarchy rotation=\"1\"", 1);
     }
     // The real one only logs a file that it cannot write, and claims success. The misspelling is Android's too.

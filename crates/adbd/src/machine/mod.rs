@@ -2,7 +2,7 @@
 
 mod draft;
 mod files;
-mod handset;
+mod input_adapter;
 mod preferences;
 
 use std::collections::HashMap;
@@ -11,36 +11,36 @@ use std::sync::{Mutex, MutexGuard};
 
 pub use draft::Edit;
 pub use files::{Entry, FileError, Files, LARGEST_FILE};
-pub use handset::{Handset, Look};
+pub use input_adapter::{InputAdapter, Look};
 pub use preferences::{ADB_KEYBOARD, Preferences, STOCK_KEYBOARD};
 
 use crate::wire::Links;
-use crate::{Settings, Trouble, lock};
+use crate::{InjectedFault, Settings, lock};
 
 pub struct Machine {
     pub settings: Settings,
     pub links: Links,
-    handset: Mutex<Handset>,
+    input_adapter: Mutex<InputAdapter>,
     files: Mutex<Files>,
     preferences: Mutex<Preferences>,
     /// How many more times each strikes; `None` for every time.
-    troubles: Mutex<HashMap<Trouble, Option<NonZeroU32>>>,
+    faults: Mutex<HashMap<InjectedFault, Option<NonZeroU32>>>,
 }
 
 impl Machine {
     pub fn new(settings: Settings) -> Self {
         Self {
             links: Links::default(),
-            handset: Mutex::new(Handset::new(settings.seed)),
+            input_adapter: Mutex::new(InputAdapter::new(settings.seed)),
             files: Mutex::default(),
             preferences: Mutex::default(),
-            troubles: Mutex::new(settings.troubles.iter().map(|&trouble| (trouble, None)).collect()),
+            faults: Mutex::new(settings.faults.iter().map(|&fault| (fault, None)).collect()),
             settings,
         }
     }
 
-    pub fn handset(&self) -> MutexGuard<'_, Handset> {
-        lock(&self.handset)
+    pub fn input_adapter(&self) -> MutexGuard<'_, InputAdapter> {
+        lock(&self.input_adapter)
     }
 
     pub fn files(&self) -> MutexGuard<'_, Files> {
@@ -53,30 +53,30 @@ impl Machine {
 
     /// The installed keyboards. One that is missing also leaves the settings, as it does when it is uninstalled.
     pub fn keyboards(&self) -> &'static [&'static str] {
-        if !self.strikes(Trouble::NoAdbKeyboard) {
+        if !self.strikes(InjectedFault::NoAdbKeyboard) {
             return &[STOCK_KEYBOARD, ADB_KEYBOARD];
         }
         self.preferences().disable_keyboard(ADB_KEYBOARD);
         &[STOCK_KEYBOARD]
     }
 
-    pub fn inject(&self, trouble: Trouble, times: Option<NonZeroU32>) {
-        lock(&self.troubles).insert(trouble, times);
+    pub fn inject(&self, fault: InjectedFault, times: Option<NonZeroU32>) {
+        lock(&self.faults).insert(fault, times);
     }
 
-    /// Whether `trouble` strikes now, which uses up one of its times.
-    pub fn strikes(&self, trouble: Trouble) -> bool {
-        let mut troubles = lock(&self.troubles);
-        let Some(&times) = troubles.get(&trouble) else { return false };
+    /// Whether `fault` strikes now, which uses up one of its times.
+    pub fn strikes(&self, fault: InjectedFault) -> bool {
+        let mut faults = lock(&self.faults);
+        let Some(&times) = faults.get(&fault) else { return false };
         match times.map(|times| NonZeroU32::new(times.get() - 1)) {
-            Some(None) => troubles.remove(&trouble),
-            left => troubles.insert(trouble, left.flatten()),
+            Some(None) => faults.remove(&fault),
+            left => faults.insert(fault, left.flatten()),
         };
         true
     }
 
     pub fn mend(&self) {
-        lock(&self.troubles).clear();
+        lock(&self.faults).clear();
         self.links.go_online();
     }
 }

@@ -86,13 +86,13 @@ impl Call<'_> {
     }
 
     pub fn act(&mut self, action: &Action) {
-        self.machine.handset().act(action);
+        self.machine.input_adapter().act(action);
         self.take_step_time();
     }
 
     /// The first edit of a draft takes the time of the whole action, so that looking at the screen never sleeps.
     pub fn edit(&mut self, edit: &Edit) {
-        let begins_an_action = self.machine.handset().edit(edit);
+        let begins_an_action = self.machine.input_adapter().edit(edit);
         if begins_an_action {
             self.take_step_time();
         }

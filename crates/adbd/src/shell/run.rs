@@ -7,7 +7,7 @@ use super::io::{Buffer, Host, Io, Sink};
 use super::syntax::{Command, Condition, Redirection, Script, plain};
 use super::{Call, DEEPEST, Failure, Outcome};
 use crate::machine::Machine;
-use crate::{Trouble, commands};
+use crate::{InjectedFault, commands};
 
 const MOST_VARIABLES: usize = 64;
 /// The tree of a line is many times its size.
@@ -41,7 +41,7 @@ impl Shell {
     pub fn run(&mut self, line: &str, machine: &Machine, host: &mut dyn Host) {
         let script = parse_line(line);
         // The whole line decides, so that `sim mend; echo $?` gets through.
-        if !script.as_ref().is_ok_and(calls_sim) && machine.strikes(Trouble::Hang) {
+        if !script.as_ref().is_ok_and(calls_sim) && machine.strikes(InjectedFault::Hang) {
             return host.hang();
         }
         let mut call = Call { machine, host, io: Io::of_host() };
@@ -49,7 +49,7 @@ impl Shell {
             Ok(script) => self.script(&script, &mut call),
             Err(failure) => self.status = call.report(Err(failure)),
         }
-        machine.handset().end_tap();
+        machine.input_adapter().end_tap();
     }
 
     /// A copy whose variables and `exit` do not reach this one.

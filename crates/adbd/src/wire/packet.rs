@@ -19,7 +19,7 @@ pub enum Kind {
 impl Kind {
     const ALL: [Self; 6] = [Self::Connect, Self::Auth, Self::Open, Self::Okay, Self::Write, Self::Close];
 
-    /// The bytes of a whole packet. Recent hosts ignore the checksum, which is then not worth a pass over a picture.
+    /// The bytes of a whole packet. Recent hosts ignore the checksum, which is then not worth a pass over an image.
     pub fn encode(self, [first, second]: [u32; 2], payload: &[u8], with_checksum: bool) -> Vec<u8> {
         let checksum = if with_checksum { payload.iter().map(|&byte| u32::from(byte)).sum() } else { 0 };
         let header = [self as u32, first, second, payload.len() as u32, checksum, !(self as u32)];

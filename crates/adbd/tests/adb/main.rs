@@ -2,9 +2,9 @@
 
 mod apps;
 mod episodes;
+mod faults;
 mod rig;
 mod screen;
 mod services;
-mod troubles;
 mod typing;
 mod wire;

@@ -16,16 +16,16 @@ fn a_dump_goes_to_a_file_or_the_terminal() {
 }
 
 #[test]
-fn a_screenshot_is_the_simulator_s_picture_in_each_form() {
+fn a_screenshot_is_the_simulator_s_image_in_each_form() {
     let rig = Rig::with(|settings| settings.image_side = Some(200));
-    let picture = SimPhone::new(0).picture(200);
+    let image = SimPhone::new(0).screenshot(200);
     for line in [
         "screencap -p",
         "screencap -p /sdcard/a; cat /sdcard/a",
         "screencap /sdcard/b.png; cat /sdcard/b.png",
         "screencap -p > /sdcard/c; cat /sdcard/c",
     ] {
-        assert!(Screenshot::decode(&rig.exec_out(line)).unwrap() == picture, "{line}");
+        assert!(Screenshot::decode(&rig.exec_out(line)).unwrap() == image, "{line}");
     }
     assert!(rig.adb(&["shell", "screencap", "-p"]).output().unwrap().stdout == rig.exec_out("screencap -p"));
     assert!(rig.shell("screencap /a.png").1.starts_with("Error opening file: /a.png (Read-only"));
@@ -33,12 +33,12 @@ fn a_screenshot_is_the_simulator_s_picture_in_each_form() {
 
 #[test]
 fn a_raw_screenshot_has_the_screen_s_own_size_over_many_packets() {
-    let (rig, picture) = (Rig::new(), SimPhone::new(0).picture(u32::MAX));
+    let (rig, image) = (Rig::new(), SimPhone::new(0).screenshot(u32::MAX));
     let (raw, Size { width, height }) = (rig.exec_out("screencap"), SimPhone::new(0).screen_size());
     let (header, pixels) = raw.as_chunks::<4>().0.split_at(4);
     assert_eq!(header, [width, height, 1, 1].map(u32::to_le_bytes));
     assert_eq!(pixels.len(), (width * height) as usize);
-    assert!(pixels.iter().zip(picture.rgb().chunks(3)).all(|(rgba, rgb)| rgba[..3] == *rgb && rgba[3] == 255));
+    assert!(pixels.iter().zip(image.rgb().chunks(3)).all(|(rgba, rgb)| rgba[..3] == *rgb && rgba[3] == 255));
 }
 
 #[test]

@@ -7,14 +7,14 @@ use serde_json::{Map, Value};
 use tapwright_agent::{Action, Ending, Episode, Screenshot, Task};
 
 use super::read::Archive;
-use super::{EpisodeError, Notes, stored_score, write};
+use super::{EpisodeError, EvalFields, stored_score, write};
 
 /// All that decides an evaluation's results, by name.
 pub type Provenance = Map<String, Value>;
 
 /// An episode's index, as far as an evaluation counts it.
 #[derive(Deserialize)]
-pub struct Summary {
+pub struct EpisodeSummary {
     /// What was set up.
     pub task: Option<Task>,
     reward: Option<u8>,
@@ -26,20 +26,24 @@ pub struct Summary {
     /// `None` unless an evaluation after the first release saved it.
     #[serde(rename = "job")]
     pub provenance: Option<Provenance>,
-    steps: Vec<Deed>,
+    steps: Vec<StepSummary>,
 }
 
 #[derive(Deserialize)]
-struct Deed {
+struct StepSummary {
     action: Action,
 }
 
 /// The file of an episode that an evaluation played, with its `provenance` and the `cause` of its failure.
 pub fn write_evaluated(episode: &Episode, provenance: &Provenance, cause: Option<&str>) -> Vec<u8> {
-    write::write_with(episode, &[], Notes { cause: cause.map(str::to_owned), provenance: Some(provenance.clone()) })
+    write::write_with(
+        episode,
+        &[],
+        EvalFields { cause: cause.map(str::to_owned), provenance: Some(provenance.clone()) },
+    )
 }
 
-impl Summary {
+impl EpisodeSummary {
     /// Of an episode's file.
     pub fn read(file: impl Read + Seek) -> Result<Self, EpisodeError> {
         Archive::open(BufReader::new(file), Screenshot::decode)?.index()

@@ -52,7 +52,7 @@ struct Index {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     ended: Option<Ending>,
     #[serde(flatten)]
-    notes: Notes,
+    notes: EvalFields,
     apps: Vec<String>,
     steps: Vec<StoredStep>,
     end: StoredScreen,
@@ -60,7 +60,7 @@ struct Index {
 
 /// What an evaluation adds.
 #[derive(Default, Serialize, Deserialize)]
-struct Notes {
+struct EvalFields {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     cause: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none", rename = "job")]

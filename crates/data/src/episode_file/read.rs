@@ -9,6 +9,7 @@ use tapwright_screen::{Dump, MAX_BYTES};
 use zip::ZipArchive;
 
 use super::{FORMAT, Header, INDEX_FILE, Index, StoredScreen, VERSION, folder_in, stored_score};
+use crate::read_limited;
 
 /// Twice what 50 full-size screenshots of a large phone take. It bounds what a small file can unpack to.
 const MOST_UNPACKED_BYTES: usize = 1500 << 20;
@@ -111,10 +112,9 @@ impl<File: Read + Seek> Archive<File> {
 
     fn file(&mut self, name: &str) -> Result<Vec<u8>, EpisodeError> {
         let file = self.zip.by_name(&format!("{}{name}", self.folder)).map_err(damaged(name))?;
-        let mut bytes = Vec::new();
-        file.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(damaged(name))?;
+        let bytes = read_limited(file, MAX_BYTES).map_err(damaged(name))?.ok_or(EpisodeError::TooLarge)?;
         self.count(bytes.len())?;
-        if bytes.len() > MAX_BYTES { Err(EpisodeError::TooLarge) } else { Ok(bytes) }
+        Ok(bytes)
     }
 
     fn count(&mut self, bytes: usize) -> Result<(), EpisodeError> {

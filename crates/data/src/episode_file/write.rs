@@ -8,7 +8,7 @@ use zip::result::ZipResult;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 
-use super::{FORMAT, Header, INDEX_FILE, Index, Notes, StoredScreen, StoredStep, VERSION};
+use super::{EvalFields, FORMAT, Header, INDEX_FILE, Index, StoredScreen, StoredStep, VERSION};
 
 /// The bytes of an episode's file. The same episode always gives the same bytes.
 pub fn write_episode(episode: &Episode) -> Vec<u8> {
@@ -17,14 +17,14 @@ pub fn write_episode(episode: &Episode) -> Vec<u8> {
 
 /// `images` has the files of the screens' screenshots, where there are any. They are stored as they are.
 pub fn write_with_images(episode: &Episode, images: &[Option<&[u8]>]) -> Vec<u8> {
-    write_with(episode, images, Notes::default())
+    write_with(episode, images, EvalFields::default())
 }
 
-pub(super) fn write_with(episode: &Episode, images: &[Option<&[u8]>], notes: Notes) -> Vec<u8> {
+pub(super) fn write_with(episode: &Episode, images: &[Option<&[u8]>], notes: EvalFields) -> Vec<u8> {
     write(episode, images, notes).expect("memory takes any bytes")
 }
 
-fn write(episode: &Episode, images: &[Option<&[u8]>], notes: Notes) -> ZipResult<Vec<u8>> {
+fn write(episode: &Episode, images: &[Option<&[u8]>], notes: EvalFields) -> ZipResult<Vec<u8>> {
     let mut archive = Archive { zip: ZipWriter::new(Cursor::new(Vec::new())), images };
     let mut steps = Vec::new();
     for (number, step) in episode.steps.iter().enumerate() {

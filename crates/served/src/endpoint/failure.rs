@@ -3,7 +3,7 @@
 use std::fmt;
 use std::time::Duration;
 
-use super::KEY_VARIABLE;
+use super::secrets::KEY_VARIABLE;
 
 /// One request's bad outcome. Its texts have been through `Secrets::quote`.
 #[derive(Debug)]

@@ -6,8 +6,9 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use reqwest::Url;
 use reqwest::header::HeaderValue;
 
-use super::KEY_VARIABLE;
 use crate::Error;
+
+pub const KEY_VARIABLE: &str = "OPENAI_API_KEY";
 
 const HIDDEN: &str = "***";
 /// A shorter secret, such as the key `x`, is struck only as a whole word, or no message would stay readable.

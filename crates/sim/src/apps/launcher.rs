@@ -47,7 +47,7 @@ impl App for Launcher {
     /// The text in the drawer's search box.
     type Draft = String;
 
-    fn new(_: &Dice, _: &Surroundings) -> Self {
+    fn new(_: &Rng, _: &Surroundings) -> Self {
         Self
     }
 

@@ -51,10 +51,10 @@ const fn package<A: App>() -> Package {
 
 /// What every app needs.
 mod prelude {
-    pub use crate::dice::Dice;
     pub use crate::expert::{DONE, Guide, Plan};
     pub use crate::kit::{Toolkit, View};
     pub use crate::os::{App, AppInfo, Change, Id, Records, Surroundings};
+    pub use crate::rng::Rng;
     pub use crate::tasks::{Answer, Draw, Template};
     pub use crate::ui::{Row, Scaffold, Ui};
 }

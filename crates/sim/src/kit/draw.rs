@@ -7,7 +7,7 @@ use super::fonts::{self, Face};
 use super::layout::LINE_HEIGHT;
 use super::view::{Content, Frame, Text, View};
 use super::{Colour, Display};
-use crate::dice::Dice;
+use crate::rng::Rng;
 
 pub struct Painter {
     pub canvas: Canvas,
@@ -68,17 +68,17 @@ impl Painter {
 
     /// A gradient with a few patches: from afar, a photograph.
     fn photo(&mut self, seed: u64, frame: Frame, clip: Rect) {
-        let dice = Dice::new(seed);
-        let colour = || Colour::hsv(dice.between(0.0, 360.0), dice.between(0.05, 0.6), dice.between(0.25, 0.9));
+        let rng = Rng::new(seed);
+        let colour = || Colour::hsv(rng.between(0.0, 360.0), rng.between(0.05, 0.6), rng.between(0.25, 0.9));
         let part = |left: f32, top: f32, right: f32, bottom: f32| {
             let (x, y) = (|at| (frame.x + at * frame.width) as i32, |at| (frame.y + at * frame.height) as i32);
             Rect::new(x(left), y(top), x(right) + 1, y(bottom) + 1)
         };
         let base = colour();
         self.canvas.gradient(part(0.0, 0.0, 1.0, 1.0), base, colour(), clip);
-        for _ in 0..dice.count(2..=7) {
-            let (left, top) = (dice.between(0.0, 0.8), dice.between(0.0, 0.8));
-            let patch = part(left, top, left + dice.between(0.1, 0.5), top + dice.between(0.1, 0.5));
+        for _ in 0..rng.count(2..=7) {
+            let (left, top) = (rng.between(0.0, 0.8), rng.between(0.0, 0.8));
+            let patch = part(left, top, left + rng.between(0.1, 0.5), top + rng.between(0.1, 0.5));
             self.canvas.gradient(patch, base.towards(colour(), 0.5), colour(), clip);
         }
     }

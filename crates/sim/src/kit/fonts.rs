@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock, PoisonError, RwLock};
 
 use ab_glyph::{Font, FontRef};
 
-use crate::dice::Dice;
+use crate::rng::Rng;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Face {
@@ -98,13 +98,13 @@ fn rasterise(face: Face, character: char, pixels: f32) -> Mask {
 
 /// Stands in for a glyph that the font lacks: a few strokes, about as dark as the real thing.
 fn strokes(character: char, pixels: f32) -> Mask {
-    let dice = Dice::new(character as u64);
+    let rng = Rng::new(character as u64);
     let (across, down, count) = if is_full_width(character) { (0.9, 0.9, 7) } else { (0.5, 0.6, 3) };
     let (width, height) = ((pixels * across).ceil().max(1.0) as usize, (pixels * down).ceil().max(1.0) as usize);
     let ink = (pixels * 0.075 * 255.0).min(255.0) as u8;
     let mut coverage = vec![0u8; width * height];
     for stroke in 0..count {
-        let (at, from, to) = (dice.between(0.0, 0.99), dice.between(0.0, 0.35), dice.between(0.65, 1.0));
+        let (at, from, to) = (rng.between(0.0, 0.99), rng.between(0.0, 0.35), rng.between(0.65, 1.0));
         let (length, other) = if stroke % 2 == 0 { (width, height) } else { (height, width) };
         let at = (at * other as f32) as usize;
         for step in (from * length as f32) as usize..(to * length as f32).ceil() as usize {

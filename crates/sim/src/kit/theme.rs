@@ -1,6 +1,6 @@
 //! Colours and proportions: everything that makes one app look unlike the next.
 
-use crate::dice::Dice;
+use crate::rng::Rng;
 
 /// Red, green and blue.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,60 +54,60 @@ pub struct Theme {
 }
 
 impl Theme {
-    /// The theme of an app whose brand has this hue. The dice decide the rest, within what Material apps use.
-    pub fn branded(dice: &Dice, hue: f32, dark: bool) -> Self {
-        let hue = hue + dice.between(-25.0, 25.0);
+    /// The theme of an app whose brand has this hue. The rng decide the rest, within what Material apps use.
+    pub fn branded(rng: &Rng, hue: f32, dark: bool) -> Self {
+        let hue = hue + rng.between(-25.0, 25.0);
         let accent = if dark { Colour::hsv(hue, 0.4, 0.95) } else { Colour::hsv(hue, 0.85, 0.62) };
-        let grey = dice.pick(if dark { &[0, 18, 30] } else { &[255, 250, 245] });
-        let background = Colour([grey; 3]).towards(accent, dice.pick(&[0.0, 0.03, 0.06]));
+        let grey = rng.pick(if dark { &[0, 18, 30] } else { &[255, 250, 245] });
+        let background = Colour([grey; 3]).towards(accent, rng.pick(&[0.0, 0.03, 0.06]));
         let ink = background.ink();
         let surface = background.towards(accent, 0.07).towards(ink, if dark { 0.08 } else { 0.02 });
         Self {
             background,
             surface,
-            bar: dice.pick(&[background, background, surface, if dark { surface } else { accent }]),
+            bar: rng.pick(&[background, background, surface, if dark { surface } else { accent }]),
             accent,
             ink,
             faint_ink: ink.towards(background, 0.35),
             line: ink.towards(background, 0.84),
-            radius: dice.pick(&[4.0, 8.0, 12.0, 24.0, 24.0]),
-            text_size: dice.pick(&[15.0, 16.0, 16.0, 17.0, 18.0]),
+            radius: rng.pick(&[4.0, 8.0, 12.0, 24.0, 24.0]),
+            text_size: rng.pick(&[15.0, 16.0, 16.0, 17.0, 18.0]),
             icon_size: 24.0,
             touch_size: 48.0,
-            margin: dice.pick(&[16.0, 16.0, 20.0, 24.0]),
-            row_padding: dice.pick(&[12.0, 14.0, 16.0, 18.0]),
-            outlined_fields: dice.chance(0.6),
-            thin_switches: dice.chance(0.35),
+            margin: rng.pick(&[16.0, 16.0, 20.0, 24.0]),
+            row_padding: rng.pick(&[12.0, 14.0, 16.0, 18.0]),
+            outlined_fields: rng.chance(0.6),
+            thin_switches: rng.chance(0.35),
         }
     }
 
-    pub fn random(dice: &Dice) -> Self {
-        let dark = dice.chance(0.3);
-        let hue = if dice.chance(0.35) { dice.between(195.0, 235.0) } else { dice.between(0.0, 360.0) };
+    pub fn random(rng: &Rng) -> Self {
+        let dark = rng.chance(0.3);
+        let hue = if rng.chance(0.35) { rng.between(195.0, 235.0) } else { rng.between(0.0, 360.0) };
         let accent = match dark {
-            true => Colour::hsv(hue, dice.between(0.3, 0.8), dice.between(0.8, 1.0)),
-            false => Colour::hsv(hue, dice.between(0.55, 1.0), dice.between(0.5, 0.95)),
+            true => Colour::hsv(hue, rng.between(0.3, 0.8), rng.between(0.8, 1.0)),
+            false => Colour::hsv(hue, rng.between(0.55, 1.0), rng.between(0.5, 0.95)),
         };
-        let grey = if dark { dice.count(0..=48) } else { dice.pick(&[255, 255, 250, 245, 240]) };
-        let background = Colour([grey as u8; 3]).towards(accent, dice.pick(&[0.0, 0.0, 0.04, 0.08]));
+        let grey = if dark { rng.count(0..=48) } else { rng.pick(&[255, 255, 250, 245, 240]) };
+        let background = Colour([grey as u8; 3]).towards(accent, rng.pick(&[0.0, 0.0, 0.04, 0.08]));
         let ink = background.ink();
         let surface = if !dark && grey < 250 { Colour::WHITE } else { background.towards(ink, 0.08) };
         Self {
             background,
             surface,
-            bar: dice.mix(&[(6.0, background), (1.5, surface), (if dark { 0.5 } else { 3.0 }, accent)]),
+            bar: rng.mix(&[(6.0, background), (1.5, surface), (if dark { 0.5 } else { 3.0 }, accent)]),
             accent,
             ink,
-            faint_ink: ink.towards(background, dice.between(0.25, 0.5)),
+            faint_ink: ink.towards(background, rng.between(0.25, 0.5)),
             line: ink.towards(background, 0.82),
-            radius: dice.pick(&[2.0, 4.0, 8.0, 12.0, 24.0, 24.0]),
-            text_size: dice.between(13.5, 18.5),
-            icon_size: dice.pick(&[20.0, 22.0, 24.0, 24.0, 24.0, 24.0, 28.0]),
-            touch_size: dice.pick(&[30.0, 36.0, 40.0, 44.0, 48.0, 48.0, 48.0, 56.0]),
-            margin: dice.pick(&[12.0, 16.0, 16.0, 20.0, 24.0]),
-            row_padding: dice.between(6.0, 19.0),
-            outlined_fields: dice.chance(0.5),
-            thin_switches: dice.chance(0.4),
+            radius: rng.pick(&[2.0, 4.0, 8.0, 12.0, 24.0, 24.0]),
+            text_size: rng.between(13.5, 18.5),
+            icon_size: rng.pick(&[20.0, 22.0, 24.0, 24.0, 24.0, 24.0, 28.0]),
+            touch_size: rng.pick(&[30.0, 36.0, 40.0, 44.0, 48.0, 48.0, 48.0, 56.0]),
+            margin: rng.pick(&[12.0, 16.0, 16.0, 20.0, 24.0]),
+            row_padding: rng.between(6.0, 19.0),
+            outlined_fields: rng.chance(0.5),
+            thin_switches: rng.chance(0.4),
         }
     }
 }

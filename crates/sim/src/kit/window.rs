@@ -100,7 +100,7 @@ impl Window {
     }
 
     /// The screen, drawn directly at a size whose longer side is `longest_side`.
-    pub fn picture(&self, longest_side: u32) -> Screenshot {
+    pub fn screenshot(&self, longest_side: u32) -> Screenshot {
         let Size { width, height } = self.display.size;
         let longest = width.max(height);
         let side = |pixels: u32| (u64::from(pixels) * u64::from(longest_side) / u64::from(longest)).max(1) as u32;
@@ -123,15 +123,15 @@ mod tests {
     use tapwright_screen::Dump;
 
     use super::*;
-    use crate::dice::Dice;
     use crate::kit::{Colour, Emphasis};
+    use crate::rng::Rng;
 
     #[test]
     fn the_picture_shows_a_button_where_the_xml_says() {
         let (label, magenta) = ("Fish & \"chips\" <2>", Colour([255, 0, 255]));
         for seed in 0..20 {
-            let dice = Dice::new(seed);
-            let theme = Theme::random(&dice);
+            let rng = Rng::new(seed);
+            let theme = Theme::random(&rng);
             let button = theme.button(label, None, Emphasis::Filled(magenta));
             let window = Window {
                 display: Display { size: Size { width: 1080, height: 2400 }, density: 2.625, right_to_left: seed < 5 },
@@ -144,14 +144,14 @@ mod tests {
                 keyboard: seed % 2 == 0,
                 layer: Layer::Plain,
                 hints: seed % 4 == 0,
-                root: button.anchor(dice.between(0.0, 1.0), dice.between(0.0, 1.0)),
+                root: button.anchor(rng.between(0.0, 1.0), rng.between(0.0, 1.0)),
                 behind: None,
             }
             .laid_out();
 
             let dump = Dump::parse(&window.xml()).unwrap();
             let dumped = dump.elements().into_iter().find(|element| element.text == label).unwrap().bounds;
-            let picture = window.picture(600);
+            let picture = window.screenshot(600);
             let pixels = (0..).zip(picture.rgb().chunks(3)).filter(|(_, pixel)| *pixel == magenta.0);
             let (xs, ys): (Vec<i32>, Vec<i32>) = pixels.map(|(at, _)| (at % 270 * 4, at / 270 * 4)).unzip();
             let drawn = [xs.iter().min(), ys.iter().min(), xs.iter().max(), ys.iter().max()].map(|edge| *edge.unwrap());

@@ -3,9 +3,9 @@
 use std::fmt::Debug;
 
 use super::Surroundings;
-use crate::dice::Dice;
 use crate::expert::{Guide, Plan};
 use crate::kit::Toolkit;
+use crate::rng::Rng;
 use crate::tasks::Template;
 use crate::ui::{Scaffold, Ui};
 
@@ -35,7 +35,7 @@ pub trait App: Clone + PartialEq + Debug + Send + 'static {
     type Draft: Clone + Default + Send;
 
     /// The data that the app starts with.
-    fn new(dice: &Dice, around: &Surroundings) -> Self;
+    fn new(rng: &Rng, around: &Surroundings) -> Self;
 
     /// Builds `page`. `None` closes it, as when its subject was deleted.
     fn page(&self, page: &Self::Page, ui: &Ui<Self>) -> Option<Scaffold>;

@@ -3,7 +3,7 @@
 use tapwright_agent::no_effect::{NO_FOCUS, no_such_app};
 use tapwright_agent::{Action, Direction};
 
-use super::mishaps::{ACTION_TIME, WAIT_TIME};
+use super::perturbations::{ACTION_TIME, WAIT_TIME};
 use super::{System, World};
 use crate::kit::SystemKey;
 use crate::ui::{Key, Kind, Overlay, POP_UPS, Screen, Touch, Value};
@@ -39,7 +39,7 @@ impl Device {
         self.system.toast = None;
 
         match action {
-            Action::Tap { .. } if self.system.mishaps.drops_tap() => self.dropped_tap = true,
+            Action::Tap { .. } if self.system.perturbations.drops_tap() => self.dropped_tap = true,
             Action::Tap { element } => self.touch_at(element.centre(), false),
             Action::LongPress { element } => self.touch_at(element.centre(), true),
             Action::DoubleTap { element } => {
@@ -213,7 +213,7 @@ impl Device {
         let is_idle = page.overlay.is_none() && page.loading == 0 && !page.keyboard;
         if is_idle
             && self.system.front != World::LAUNCHER
-            && let Some(kind) = self.system.mishaps.pop_up(POP_UPS.len())
+            && let Some(kind) = self.system.perturbations.pop_up(POP_UPS.len())
         {
             self.show(Overlay::PopUp(kind));
         }

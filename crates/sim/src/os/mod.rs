@@ -1,4 +1,4 @@
-//! What every app shares: its saved data, the back stack, input, and the mishaps of a real phone.
+//! What every app shares: its saved data, the back stack, input, and the perturbations of a real phone.
 //!
 //! A [`System`] is the whole state. `ui` turns it into a screen, and `input` applies an action to it.
 
@@ -6,8 +6,8 @@ mod app;
 mod context;
 pub mod dates;
 mod input;
-mod mishaps;
 mod people;
+mod perturbations;
 mod records;
 mod surroundings;
 mod system;
@@ -16,8 +16,8 @@ mod world;
 pub use app::{App, AppInfo};
 pub use context::Context;
 pub use input::Device;
-pub use mishaps::Mishap;
 pub use people::{Person, phone_number};
+pub use perturbations::Perturbation;
 pub use records::{Change, Id, Records};
 pub use surroundings::Surroundings;
 pub use system::{PageState, System};

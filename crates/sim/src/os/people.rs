@@ -1,6 +1,6 @@
 //! The invented people whom the phone's owner knows. Their numbers and addresses are of the kinds kept for fiction.
 
-use crate::dice::Dice;
+use crate::rng::Rng;
 
 /// Someone who may turn up in any app.
 #[derive(Clone, Debug)]
@@ -25,17 +25,17 @@ const NAMES: [&str; 48] = [
 
 impl Person {
     /// The people of one phone, in a random order.
-    pub fn circle(dice: &Dice) -> Vec<Self> {
+    pub fn circle(rng: &Rng) -> Vec<Self> {
         let person = |name: &'static str| {
-            let user = name.to_lowercase().replace(' ', dice.pick(&[".", "", "_"]));
-            let email = format!("{user}@example.{}", dice.pick(&["com", "org", "net"]));
-            Self { name, phone: phone_number(dice), email }
+            let user = name.to_lowercase().replace(' ', rng.pick(&[".", "", "_"]));
+            let email = format!("{user}@example.{}", rng.pick(&["com", "org", "net"]));
+            Self { name, phone: phone_number(rng), email }
         };
-        dice.sample(&NAMES, 14..=24).into_iter().map(person).collect()
+        rng.sample(&NAMES, 14..=24).into_iter().map(person).collect()
     }
 }
 
 /// A number such as `415-555-0132`.
-pub fn phone_number(dice: &Dice) -> String {
-    format!("{}-555-01{:02}", dice.count(201..=989), dice.count(0..=99))
+pub fn phone_number(rng: &Rng) -> String {
+    format!("{}-555-01{:02}", rng.count(201..=989), rng.count(0..=99))
 }

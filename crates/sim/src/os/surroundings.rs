@@ -5,8 +5,8 @@ use tapwright_screen::Size;
 
 use super::dates::{self, Date, Time, time};
 use super::{AppInfo, Person};
-use crate::dice::{Dice, derive};
 use crate::kit::{Display, Theme};
+use crate::rng::{Rng, derive};
 
 /// The hardware, the day and the owner's circle. None of it changes during an episode.
 #[derive(Clone)]
@@ -36,20 +36,20 @@ const SCREENS: [(u32, u32, f32); 8] = [
 ];
 
 impl Surroundings {
-    pub fn new(dice: &Dice) -> Self {
-        let (width, height, density) = dice.pick(&SCREENS);
+    pub fn new(rng: &Rng) -> Self {
+        let (width, height, density) = rng.pick(&SCREENS);
         Self {
-            today: dates::after(date(2026, 1, 1), dice.count(0..=729) as i32),
-            now: time(dice.count(8..=20) as i8, dice.count(0..=59) as i8, 0, 0),
-            people: Person::circle(dice),
+            today: dates::after(date(2026, 1, 1), rng.count(0..=729) as i32),
+            now: time(rng.count(8..=20) as i8, rng.count(0..=59) as i8, 0, 0),
+            people: Person::circle(rng),
             display: Display { size: Size { width, height }, density, right_to_left: false },
-            navigation_keys: dice.chance(0.4),
-            hints: dice.chance(0.5),
-            style: dice.seed(),
+            navigation_keys: rng.chance(0.4),
+            hints: rng.chance(0.5),
+            style: rng.seed(),
         }
     }
 
     pub fn theme(&self, app: &AppInfo, dark: bool) -> Theme {
-        Theme::branded(&Dice::new(derive(self.style, app.package)), app.hue, dark)
+        Theme::branded(&Rng::new(derive(self.style, app.package)), app.hue, dark)
     }
 }

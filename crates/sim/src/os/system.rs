@@ -1,10 +1,10 @@
 //! The state of a phone, and moving between its pages and apps.
 
 use super::context::Request;
-use super::mishaps::Mishaps;
+use super::perturbations::Perturbations;
 use super::{AnyPage, App, Context, Process, Surroundings, World};
 use crate::apps;
-use crate::dice::{Dice, derive};
+use crate::rng::{Rng, derive};
 use crate::ui::{Key, Overlay};
 
 /// A page in a back stack, as the user left it.
@@ -57,13 +57,13 @@ pub struct System {
     pub toast: Option<String>,
     /// Where a finger last came down, as shares of the screen. Menus open there.
     pub last_touch: (f32, f32),
-    pub(super) mishaps: Mishaps,
+    pub(super) perturbations: Perturbations,
 }
 
 impl System {
     /// A phone at its home screen.
     pub fn new(seed: u64, with_held_out_apps: bool) -> Self {
-        let around = Surroundings::new(&Dice::new(derive(seed, "surroundings")));
+        let around = Surroundings::new(&Rng::new(derive(seed, "surroundings")));
         let apps = apps::ALL.iter().filter(|app| with_held_out_apps || !app.info.held_out);
         Self {
             world: World(apps.map(|app| (app.install)(seed, &around)).collect()),
@@ -72,7 +72,7 @@ impl System {
             clipboard: String::new(),
             toast: None,
             last_touch: (0.5, 0.5),
-            mishaps: Mishaps::new(derive(seed, "mishaps")),
+            perturbations: Perturbations::new(derive(seed, "mishaps")),
         }
     }
 
@@ -119,7 +119,7 @@ impl System {
     }
 
     fn push(&mut self, page: PageState) {
-        let loading = if self.front == World::LAUNCHER { 0 } else { self.mishaps.loading_time(page.is_slow) };
+        let loading = if self.front == World::LAUNCHER { 0 } else { self.perturbations.loading_time(page.is_slow) };
         self.stack().push(PageState { loading, ..page });
     }
 
@@ -142,7 +142,7 @@ impl System {
         if app != self.front {
             self.home();
             self.front = app;
-            self.top_mut().loading = self.mishaps.loading_time(false);
+            self.top_mut().loading = self.perturbations.loading_time(false);
         }
     }
 }

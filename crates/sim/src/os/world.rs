@@ -4,8 +4,8 @@ use std::any::Any;
 use std::sync::Arc;
 
 use super::{App, AppInfo, PageState, Surroundings};
-use crate::dice::{Dice, derive};
 use crate::expert::{Guide, Navigator, Plan};
+use crate::rng::{Rng, derive};
 use crate::ui::{Composer, Scaffold, Ui};
 
 /// A page of any app.
@@ -84,7 +84,7 @@ pub struct Process {
 
 impl Process {
     pub fn install<A: App>(seed: u64, around: &Surroundings) -> Self {
-        let app = A::new(&Dice::new(derive(seed, A::INFO.package)), around);
+        let app = A::new(&Rng::new(derive(seed, A::INFO.package)), around);
         let program = Box::new(Loaded { app, draft: A::Draft::default() });
         Self { info: A::INFO, program, stack: vec![PageState::new::<A>(A::Page::default())] }
     }

@@ -16,7 +16,7 @@ pub struct Draw<'a> {
     pub(super) seed: u64,
     /// The words that a user gave for each slot.
     pub(super) given: Option<&'a Filling>,
-    /// The slot that gets other dice than its own.
+    /// The slot that gets other rng than its own.
     pub(super) rerolled: Option<&'a str>,
     /// The words of each slot drawn so far.
     pub(super) said: RefCell<Filling>,

@@ -46,11 +46,11 @@ impl Goal {
 
     /// `message` is that of `Finish`.
     pub fn is_met(&self, system: &System, message: &str) -> bool {
-        self.shortfall(system, message).is_none()
+        self.unmet_goal(system, message).is_none()
     }
 
     /// The first thing that is not as wanted, in words.
-    pub fn shortfall(&self, system: &System, message: &str) -> Option<String> {
+    pub fn unmet_goal(&self, system: &System, message: &str) -> Option<String> {
         let name = |app: usize| system.world.0[app].info.name;
         let is_open = |place: &Place| {
             system.front == place.app && system.process().program.fulfils(&system.top().page, &place.page)

@@ -8,8 +8,8 @@ use super::phrasing::{Filling, sentences};
 use super::recognition::understand;
 use super::slots::Miss;
 use super::{Draw, Goal, Split, Template};
-use crate::dice::{Dice, derive};
 use crate::os::System;
+use crate::rng::{Rng, derive};
 
 /// How many phones are tried for one that suits a task.
 const MOST_PHONES: u32 = 200;
@@ -61,16 +61,16 @@ impl Instance {
         given: Option<(&str, &Filling)>,
         rerolled: Option<&str>,
     ) -> Result<Self, Option<Miss>> {
-        let dice = Dice::new(derive(seed, "task"));
+        let rng = Rng::new(derive(seed, "task"));
         let mut start = System::new(seed, template.split() == Split::App);
-        if dice.chance(0.25) {
-            start.front = dice.count(1..=start.world.0.len() - 1);
+        if rng.chance(0.25) {
+            start.front = rng.count(1..=start.world.0.len() - 1);
         }
 
         let draw = Draw { rerolled, ..Draw::new(&start, seed, given.map(|(_, filling)| filling)) };
         (template.draw)(&draw).ok_or_else(|| draw.miss.take())?;
         let (said, mut goal, free_texts) = (draw.said.take(), draw.goal.into_inner(), draw.free_texts.take());
-        let instruction = given.map_or_else(|| phrase(template, &said, &dice), |(text, _)| text.to_owned());
+        let instruction = given.map_or_else(|| phrase(template, &said, &rng), |(text, _)| text.to_owned());
         goal.question.iter_mut().for_each(|(_, answer)| answer.question.clone_from(&instruction));
         // A question must not hold its own answer either.
         if goal.is_met(&start, &instruction) {
@@ -87,8 +87,8 @@ impl Instance {
     }
 }
 
-fn phrase(template: &Template, said: &Filling, dice: &Dice) -> String {
-    let sentences = sentences(dice.pick(template.phrasings));
-    let instruction = dice.choose(&sentences).and_then(|sentence| sentence.fill(said));
+fn phrase(template: &Template, said: &Filling, rng: &Rng) -> String {
+    let sentences = sentences(rng.pick(template.phrasings));
+    let instruction = rng.choose(&sentences).and_then(|sentence| sentence.fill(said));
     instruction.unwrap_or_else(|| panic!("a phrasing of {} does not have just the slots of {said:?}", template.name()))
 }

@@ -6,8 +6,8 @@ use std::ops::RangeInclusive;
 
 use super::Draw;
 use super::words::{is_article, spelling};
-use crate::dice::{Dice, derive};
 use crate::os::dates::{self, Date, Time, time};
+use crate::rng::{Rng, derive};
 
 /// A user's words that name none of a slot's options.
 pub struct Miss {
@@ -31,9 +31,9 @@ impl Draw<'_> {
         let (at, words) = if let Some(given) = self.given(slot) {
             (self.read(slot, given, &Vec::from_iter(options.iter().map(wordings)))?, given.to_owned())
         } else {
-            let dice = self.dice(slot);
-            let at = dice.count(0..=options.len().checked_sub(1)?);
-            (at, dice.choose(&wordings(&options[at]))?.clone())
+            let rng = self.rng(slot);
+            let at = rng.count(0..=options.len().checked_sub(1)?);
+            (at, rng.choose(&wordings(&options[at]))?.clone())
         };
         self.said.borrow_mut().push((slot, words));
         Some(options.swap_remove(at))
@@ -74,12 +74,12 @@ impl Draw<'_> {
 
     /// Text to type: one of `examples`, or anything that a user wrote.
     pub fn text(&self, slot: &'static str, examples: &[&str]) -> String {
-        self.text_with(slot, |dice| dice.pick(examples).to_owned())
+        self.text_with(slot, |rng| rng.pick(examples).to_owned())
     }
 
     /// Text to type: what `make` gives, or anything that a user wrote.
-    pub fn text_with(&self, slot: &'static str, make: impl FnOnce(&Dice) -> String) -> String {
-        let text = self.given(slot).map_or_else(|| make(&self.dice(slot)), str::to_owned);
+    pub fn text_with(&self, slot: &'static str, make: impl FnOnce(&Rng) -> String) -> String {
+        let text = self.given(slot).map_or_else(|| make(&self.rng(slot)), str::to_owned);
         self.free_texts.borrow_mut().push(text.clone());
         self.said.borrow_mut().push((slot, text.clone()));
         text
@@ -88,7 +88,7 @@ impl Draw<'_> {
     /// An address to type for the person of this name, in the slot `email`.
     pub fn email(&self, name: &str) -> String {
         let user = name.to_lowercase().replace(' ', ".");
-        self.text_with("email", |dice| format!("{user}{}@example.com", dice.count(2..=99)))
+        self.text_with("email", |rng| format!("{user}{}@example.com", rng.count(2..=99)))
     }
 
     pub fn number(&self, slot: &'static str, numbers: impl IntoIterator<Item = i32>) -> Option<i32> {
@@ -152,8 +152,8 @@ impl Draw<'_> {
     }
 
     /// Each slot has its own, so that one can be drawn again while the others stay.
-    fn dice(&self, slot: &str) -> Dice {
-        Dice::new(derive(self.seed ^ u64::from(self.rerolled == Some(slot)), slot))
+    fn rng(&self, slot: &str) -> Rng {
+        Rng::new(derive(self.seed ^ u64::from(self.rerolled == Some(slot)), slot))
     }
 }
 

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use tapwright_agent::Task;
 
 use super::Template;
-use crate::dice::{Dice, derive};
+use crate::rng::{Rng, derive};
 
 /// How far an evaluation's tasks are from those of training.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,9 +62,9 @@ impl Split {
 
     /// Tasks without end, spread evenly over its templates however many are taken.
     pub fn tasks(self, seeds: Seeds, seed: u64) -> impl Iterator<Item = Task> {
-        let (dice, mut templates) = (Dice::new(seed), self.templates());
-        dice.shuffle(&mut templates);
-        templates.into_iter().cycle().map(move |template| seeds.task(&template, dice.seed()))
+        let (rng, mut templates) = (Rng::new(seed), self.templates());
+        rng.shuffle(&mut templates);
+        templates.into_iter().cycle().map(move |template| seeds.task(&template, rng.seed()))
     }
 }
 

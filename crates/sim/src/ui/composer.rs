@@ -4,10 +4,10 @@ use std::cell::RefCell;
 
 use super::control::{Control, Handler, Hotspot, Key, Kind, Touch, Value};
 use super::{Handle, Overlay};
-use crate::dice::{Dice, derive};
 use crate::kit::{Length, Theme, View};
 use crate::os::dates::Date;
 use crate::os::{App, System};
+use crate::rng::{Rng, derive};
 
 const LIST_CLASS: &str = "androidx.recyclerview.widget.RecyclerView";
 
@@ -48,7 +48,7 @@ impl<'a> Composer<'a> {
 
     /// `items` in an order that is always the same on one phone.
     pub fn shuffled<T>(&self, mut items: Vec<T>) -> Vec<T> {
-        Dice::new(self.system.around.style).shuffle(&mut items);
+        Rng::new(self.system.around.style).shuffle(&mut items);
         items
     }
 

@@ -1,8 +1,8 @@
 //! Rows of a list, nested as Android's preference rows are.
 
 use super::{Composer, Handle, Key};
-use crate::dice::derive;
 use crate::kit::{Colour, Toggle, View};
+use crate::rng::derive;
 
 /// What a row shows.
 #[derive(Default)]

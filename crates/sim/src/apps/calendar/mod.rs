@@ -60,8 +60,8 @@ impl App for Calendar {
     type Page = Page;
     type Draft = Draft;
 
-    fn new(dice: &Dice, around: &Surroundings) -> Self {
-        Self { events: examples::events(dice, around) }
+    fn new(rng: &Rng, around: &Surroundings) -> Self {
+        Self { events: examples::events(rng, around) }
     }
 
     fn page(&self, page: &Page, ui: &Ui<Self>) -> Option<Scaffold> {

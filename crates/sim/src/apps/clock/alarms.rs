@@ -46,17 +46,17 @@ impl Alarm {
 }
 
 /// No two share a time or a label, so that either names one.
-pub fn examples(dice: &Dice) -> Records<Alarm> {
+pub fn examples(rng: &Rng) -> Records<Alarm> {
     let times: Vec<Time> = (5..=22).flat_map(|hour| [0, 15, 30, 45].map(|minute| time(hour, minute, 0, 0))).collect();
     let alarm = |(time, label): (Time, &str)| Alarm {
-        label: if dice.chance(0.75) { label.to_owned() } else { String::new() },
-        days: dice.pick(&[[false; 7], [true; 7], WEEKDAYS, WEEKENDS, DAYS.map(|_| dice.chance(0.35))]),
-        sound: dice.pick(&SOUNDS),
-        vibrates: dice.chance(0.7),
-        is_on: dice.chance(0.5),
+        label: if rng.chance(0.75) { label.to_owned() } else { String::new() },
+        days: rng.pick(&[[false; 7], [true; 7], WEEKDAYS, WEEKENDS, DAYS.map(|_| rng.chance(0.35))]),
+        sound: rng.pick(&SOUNDS),
+        vibrates: rng.chance(0.7),
+        is_on: rng.chance(0.5),
         ..Alarm::new(time)
     };
-    dice.sample(&times, 7..=11).into_iter().zip(dice.sample(&LABELS, 11..=11)).map(alarm).collect()
+    rng.sample(&times, 7..=11).into_iter().zip(rng.sample(&LABELS, 11..=11)).map(alarm).collect()
 }
 
 pub fn list(app: &Clock, ui: &Ui<Clock>) -> Scaffold {

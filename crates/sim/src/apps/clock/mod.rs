@@ -58,12 +58,12 @@ impl App for Clock {
     type Page = Page;
     type Draft = Draft;
 
-    fn new(dice: &Dice, _: &Surroundings) -> Self {
+    fn new(rng: &Rng, _: &Surroundings) -> Self {
         Self {
-            alarms: alarms::examples(dice),
-            cities: dice.sample(&world::CITIES, 5..=9).into_iter().collect(),
-            timers: timers::examples(dice),
-            settings: Settings::new(dice),
+            alarms: alarms::examples(rng),
+            cities: rng.sample(&world::CITIES, 5..=9).into_iter().collect(),
+            timers: timers::examples(rng),
+            settings: Settings::new(rng),
         }
     }
 

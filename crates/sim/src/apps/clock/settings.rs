@@ -18,13 +18,13 @@ pub struct Settings {
 }
 
 impl Settings {
-    pub fn new(dice: &Dice) -> Self {
+    pub fn new(rng: &Rng) -> Self {
         Self {
-            snooze_minutes: dice.pick(&[5, 8, 9, 10]),
-            silence_after: dice.pick(&SILENCES),
-            fades_in: dice.chance(0.4),
-            timer_volume: dice.count(2..=7) as i32,
-            timer_vibrates: dice.chance(0.5),
+            snooze_minutes: rng.pick(&[5, 8, 9, 10]),
+            silence_after: rng.pick(&SILENCES),
+            fades_in: rng.chance(0.4),
+            timer_volume: rng.count(2..=7) as i32,
+            timer_vibrates: rng.chance(0.5),
         }
     }
 

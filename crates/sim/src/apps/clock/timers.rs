@@ -26,10 +26,10 @@ impl Timer {
     }
 }
 
-pub fn examples(dice: &Dice) -> Records<Timer> {
+pub fn examples(rng: &Rng) -> Records<Timer> {
     let timer =
         |(label, minutes): (&str, u32)| Timer { label: label.to_owned(), seconds: minutes * 60, is_running: false };
-    dice.sample(&EXAMPLES, 4..=7).into_iter().map(timer).collect()
+    rng.sample(&EXAMPLES, 4..=7).into_iter().map(timer).collect()
 }
 
 pub fn list(app: &Clock, ui: &Ui<Clock>) -> Scaffold {

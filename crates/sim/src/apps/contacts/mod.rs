@@ -69,15 +69,15 @@ impl App for Contacts {
     type Page = Page;
     type Draft = Draft;
 
-    fn new(dice: &Dice, around: &Surroundings) -> Self {
+    fn new(rng: &Rng, around: &Surroundings) -> Self {
         let contacts = around.people.iter().map(|person| Contact {
             name: person.name.to_owned(),
             phone: person.phone.clone(),
-            label: dice.mix(&[(4.0, LABELS[0]), (1.0, LABELS[1]), (1.0, LABELS[2])]),
-            email: if dice.chance(0.7) { person.email.clone() } else { String::new() },
-            company: if dice.chance(0.4) { dice.pick(&COMPANIES).to_owned() } else { String::new() },
-            is_favourite: dice.chance(0.2),
-            is_blocked: dice.chance(0.06),
+            label: rng.mix(&[(4.0, LABELS[0]), (1.0, LABELS[1]), (1.0, LABELS[2])]),
+            email: if rng.chance(0.7) { person.email.clone() } else { String::new() },
+            company: if rng.chance(0.4) { rng.pick(&COMPANIES).to_owned() } else { String::new() },
+            is_favourite: rng.chance(0.2),
+            is_blocked: rng.chance(0.06),
         });
         Self { contacts: contacts.collect() }
     }

@@ -114,7 +114,7 @@ pub fn newcomer(draw: &Draw) -> Contact {
     const FIRST: [&str; 10] = ["Ansel", "Brisa", "Corin", "Dagny", "Elio", "Freya", "Idris", "Marit", "Noor", "Zadie"];
     const LAST: [&str; 10] =
         ["Abara", "Bellamy", "Crowe", "Eriksen", "Fontaine", "Imai", "Lund", "Novak", "Rowe", "Tamura"];
-    let name = draw.text_with("name", |dice| format!("{} {}", dice.pick(&FIRST), dice.pick(&LAST)));
+    let name = draw.text_with("name", |rng| format!("{} {}", rng.pick(&FIRST), rng.pick(&LAST)));
     Contact { name, phone: draw.text_with("phone", phone_number), ..Contact::default() }
 }
 

@@ -86,16 +86,16 @@ impl App for Expenses {
     type Page = Page;
     type Draft = Draft;
 
-    fn new(dice: &Dice, around: &Surroundings) -> Self {
+    fn new(rng: &Rng, around: &Surroundings) -> Self {
         let expense = |(merchant, category): (&str, &'static str)| Expense {
             merchant: merchant.to_owned(),
-            cents: dice.count(600..=if category == "Meals" { 7000 } else { 32000 }) as u32,
+            cents: rng.count(600..=if category == "Meals" { 7000 } else { 32000 }) as u32,
             category,
-            date: dates::after(around.today, -(dice.count(1..=40) as i32)),
-            is_billable: dice.chance(0.3),
-            is_submitted: dice.chance(0.35),
+            date: dates::after(around.today, -(rng.count(1..=40) as i32)),
+            is_billable: rng.chance(0.3),
+            is_submitted: rng.chance(0.35),
         };
-        Self { expenses: dice.sample(&MERCHANTS, 12..=16).into_iter().map(expense).collect() }
+        Self { expenses: rng.sample(&MERCHANTS, 12..=16).into_iter().map(expense).collect() }
     }
 
     fn page(&self, page: &Page, ui: &Ui<Self>) -> Option<Scaffold> {

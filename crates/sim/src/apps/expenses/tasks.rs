@@ -88,9 +88,9 @@ fn purchase(draw: &Draw) -> Option<Expense> {
 
 /// The slot `amount`, in cents.
 fn amount(draw: &Draw) -> Option<u32> {
-    money::parse(&draw.text_with("amount", |dice| match dice.chance(0.3) {
-        true => format!("${}", dice.count(5..=240)),
-        false => dollars(dice.count(350..=24000) as u32),
+    money::parse(&draw.text_with("amount", |rng| match rng.chance(0.3) {
+        true => format!("${}", rng.count(5..=240)),
+        false => dollars(rng.count(350..=24000) as u32),
     }))
 }
 

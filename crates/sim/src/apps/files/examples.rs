@@ -31,21 +31,21 @@ pub const FOLDERS: [(&str, &[&str]); 11] = [
     ("Recordings", &["lecture.mp3", "interview.mp3", "song_idea.mp3", "voicemail.mp3", "transcript.txt"]),
 ];
 
-pub fn files(dice: &Dice, today: Date) -> Records<File> {
+pub fn files(rng: &Rng, today: Date) -> Records<File> {
     let file = |folder: &str, name: &str| {
         let is_large = [".mp3", ".mp4", ".zip", ".jpg"].iter().any(|extension| name.ends_with(extension));
         File {
             name: name.to_owned(),
             // Some were never put away, so a name does not tell where a file is.
-            folder: if dice.chance(0.1) { DOWNLOADS } else { folder }.to_owned(),
-            kilobytes: dice.count(if is_large { 1200..=24_000 } else { 12..=1800 }) as u32,
-            modified: dates::after(today, -(dice.count(1..=400) as i32)),
-            is_trashed: dice.chance(0.1),
+            folder: if rng.chance(0.1) { DOWNLOADS } else { folder }.to_owned(),
+            kilobytes: rng.count(if is_large { 1200..=24_000 } else { 12..=1800 }) as u32,
+            modified: dates::after(today, -(rng.count(1..=400) as i32)),
+            is_trashed: rng.chance(0.1),
         }
     };
     let file = &file;
     let files_of = |(folder, names): (&'static str, &[&'static str])| {
-        dice.sample(names, names.len() - 1..=names.len()).into_iter().map(move |name| file(folder, name))
+        rng.sample(names, names.len() - 1..=names.len()).into_iter().map(move |name| file(folder, name))
     };
     FOLDERS.into_iter().flat_map(files_of).collect()
 }

@@ -81,9 +81,9 @@ impl App for Files {
     type Page = Page;
     type Draft = Draft;
 
-    fn new(dice: &Dice, around: &Surroundings) -> Self {
+    fn new(rng: &Rng, around: &Surroundings) -> Self {
         let folders = examples::FOLDERS.iter().map(|(path, _)| (*path).to_owned()).collect();
-        Self { folders, files: examples::files(dice, around.today) }
+        Self { folders, files: examples::files(rng, around.today) }
     }
 
     fn page(&self, page: &Page, ui: &Ui<Self>) -> Option<Scaffold> {

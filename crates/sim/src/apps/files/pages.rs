@@ -2,8 +2,8 @@
 
 use super::{File, Files, Page, folder, split};
 use crate::apps::prelude::*;
-use crate::dice::derive;
 use crate::kit::Toggle;
+use crate::rng::derive;
 
 pub fn home(app: &Files, ui: &Ui<Files>) -> Scaffold {
     let query = ui.draft.query.trim().to_lowercase();

@@ -51,7 +51,7 @@ pub const TEMPLATES: &[Template] = &[
         ],
         |draw| {
             let (id, old) = file(draw, "file", folder(draw)?)?;
-            let name = draw.text_with("name", |dice| format!("{}.{}", dice.pick(&NEW_NAMES), old.extension()));
+            let name = draw.text_with("name", |rng| format!("{}.{}", rng.pick(&NEW_NAMES), old.extension()));
             edit(draw, &[id], |file| file.name.clone_from(&name))
         },
     ),

@@ -1,7 +1,7 @@
 //! A booked room.
 
 use super::{Hotel, Stay};
-use crate::dice::derive;
+use crate::rng::derive;
 
 /// Each kind of room, with what it adds to a night's price in dollars.
 pub const ROOMS: [(&str, i32); 3] = [("Standard room", 0), ("Deluxe room", 35), ("Family room", 60)];

@@ -1,7 +1,7 @@
 //! The hotels on offer.
 
 use crate::apps::prelude::*;
-use crate::dice::derive;
+use crate::rng::derive;
 
 pub const CITIES: [&str; 6] = ["Castlewyn", "Dunmarrow", "Orinwick", "Port Avelin", "Tessaly Bay", "Vellmouth"];
 /// Each with its icon.
@@ -51,24 +51,24 @@ impl Hotel {
 }
 
 /// No two in a city share a price or a rating, so that "the cheapest" and "the best" each name one.
-pub fn hotels(dice: &Dice) -> Records<Hotel> {
+pub fn hotels(rng: &Rng) -> Records<Hotel> {
     let mut hotels = Vec::new();
     for city in CITIES {
-        let distinct = |numbers: Vec<i32>| dice.sample(&numbers, HOTELS_IN_A_CITY..=HOTELS_IN_A_CITY);
+        let distinct = |numbers: Vec<i32>| rng.sample(&numbers, HOTELS_IN_A_CITY..=HOTELS_IN_A_CITY);
         for (price, rating) in distinct((59..340).step_by(6).collect()).into_iter().zip(distinct((66..98).collect())) {
             let at = hotels.len();
             hotels.push(Hotel {
                 name: format!("{} {}", NAMES[at % NAMES.len()], ENDINGS[at % ENDINGS.len()]),
                 city,
-                address: format!("{} {}, {city}", dice.count(2..=240), dice.pick(&STREETS)),
+                address: format!("{} {}, {city}", rng.count(2..=240), rng.pick(&STREETS)),
                 price,
                 rating,
-                distance: dice.count(1..=48) as i32,
-                amenities: AMENITIES.map(|_| dice.chance(0.55)),
-                is_saved: dice.chance(0.1),
+                distance: rng.count(1..=48) as i32,
+                amenities: AMENITIES.map(|_| rng.chance(0.55)),
+                is_saved: rng.chance(0.1),
             });
         }
     }
-    dice.shuffle(&mut hotels);
+    rng.shuffle(&mut hotels);
     hotels.into_iter().collect()
 }

@@ -4,8 +4,8 @@ use super::booking::ROOMS;
 use super::hotel::AMENITIES;
 use super::{Booking, Guest, Hotel, Hotels, Page, Stay};
 use crate::apps::prelude::*;
-use crate::dice::derive;
 use crate::os::dates;
+use crate::rng::derive;
 use crate::ui::colour;
 
 pub fn hotel(id: Id, hotel: &Hotel, stay: Stay, ui: &Ui<Hotels>) -> Scaffold {

@@ -23,11 +23,11 @@ pub struct Town {
 }
 
 /// One spot in each cell of a grid, in a random order. Markers on them never overlap, even on the smallest screen.
-pub fn spots(dice: &Dice) -> Vec<Spot> {
-    let within = |cell: usize, cells: usize| (cell as f32 + dice.between(0.37, 0.63)) / cells as f32;
+pub fn spots(rng: &Rng) -> Vec<Spot> {
+    let within = |cell: usize, cells: usize| (cell as f32 + rng.between(0.37, 0.63)) / cells as f32;
     let spot = |cell| (within(cell % COLUMNS, COLUMNS), within(cell / COLUMNS, ROWS));
     let mut spots: Vec<Spot> = (0..COLUMNS * ROWS).map(spot).collect();
-    dice.shuffle(&mut spots);
+    rng.shuffle(&mut spots);
     spots
 }
 
@@ -64,24 +64,24 @@ impl Town {
     }
 
     fn canvas(&self, on_top: impl IntoIterator<Item = View>, theme: &Theme) -> View {
-        let dice = Dice::new(self.seed);
-        let share = || dice.between(0.0, 1.0);
+        let rng = Rng::new(self.seed);
+        let share = || rng.between(0.0, 1.0);
         // Pale colours, so that nothing but a marker stands out.
         let land = theme.background.towards(Colour([150, 140, 120]), 0.2);
         let park = |_| {
-            let [width, height] = [0; 2].map(|_| Length::Dp(dice.between(60.0, 130.0)));
+            let [width, height] = [0; 2].map(|_| Length::Dp(rng.between(60.0, 130.0)));
             View::shape(width, height).fill(land.towards(colour("green"), 0.2)).radius(10.0).anchor(share(), share())
         };
         let band = |is_across, width, at: f32, fill| match is_across {
             true => View::shape(Length::Fill, Length::Dp(width)).fill(fill).anchor(0.5, at),
             false => View::shape(Length::Dp(width), Length::Fill).fill(fill).anchor(at, 0.5),
         };
-        let mut parts: Vec<View> = (0..dice.count(2..=4)).map(park).collect();
-        parts.push(band(dice.chance(0.5), 30.0, share(), land.towards(colour("blue"), 0.22)));
+        let mut parts: Vec<View> = (0..rng.count(2..=4)).map(park).collect();
+        parts.push(band(rng.chance(0.5), 30.0, share(), land.towards(colour("blue"), 0.22)));
         for (is_across, streets) in [(true, 9), (false, 6)] {
             for street in 0..streets {
-                let at = (street as f32 + dice.between(0.2, 0.8)) / streets as f32;
-                parts.push(band(is_across, dice.pick(&[3.0, 3.0, 5.0, 9.0]), at, theme.background));
+                let at = (street as f32 + rng.between(0.2, 0.8)) / streets as f32;
+                parts.push(band(is_across, rng.pick(&[3.0, 3.0, 5.0, 9.0]), at, theme.background));
             }
         }
         parts.extend(on_top);

@@ -52,10 +52,10 @@ impl App for Maps {
     /// The text in the search box.
     type Draft = String;
 
-    fn new(dice: &Dice, around: &Surroundings) -> Self {
-        let mut spots = drawing::spots(dice);
-        let town = Town { seed: dice.seed(), you: spots.remove(0) };
-        Self { town, places: places::places(dice, spots, around.today) }
+    fn new(rng: &Rng, around: &Surroundings) -> Self {
+        let mut spots = drawing::spots(rng);
+        let town = Town { seed: rng.seed(), you: spots.remove(0) };
+        Self { town, places: places::places(rng, spots, around.today) }
     }
 
     fn page(&self, page: &Page, ui: &Ui<Self>) -> Option<Scaffold> {

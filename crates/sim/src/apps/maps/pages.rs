@@ -1,8 +1,8 @@
 use super::places::STREETS;
 use super::{DRIVE, MODES, Maps, Page, Place, drawing};
 use crate::apps::prelude::*;
-use crate::dice::derive;
 use crate::kit::Colour;
+use crate::rng::derive;
 use crate::ui::Handle;
 
 /// Each chip over the map, with the category that it searches for.

@@ -92,13 +92,13 @@ pub struct Place {
 }
 
 impl Place {
-    fn new(name: String, category: &'static str, icon: &'static str, street: &str, dice: &Dice) -> Self {
+    fn new(name: String, category: &'static str, icon: &'static str, street: &str, rng: &Rng) -> Self {
         Self {
             name,
             category,
             icon,
-            address: format!("{} {street}", dice.count(3..=480)),
-            distance: dice.count(4..=42),
+            address: format!("{} {street}", rng.count(3..=480)),
+            distance: rng.count(4..=42),
             details: Vec::new(),
             marker: None,
             is_saved: false,
@@ -113,43 +113,43 @@ impl Place {
 }
 
 /// Markers take the first few of `spots`.
-pub fn places(dice: &Dice, spots: Vec<Spot>, today: Date) -> Records<Place> {
+pub fn places(rng: &Rng, spots: Vec<Spot>, today: Date) -> Records<Place> {
     let mut kinds = vec![Marker::Roadworks, Marker::Fuel, Marker::Parking];
-    kinds.extend(dice.sample(&kinds, 0..=2));
-    let streets = dice.sample(&STREETS, kinds.len()..=kinds.len());
-    let marked = kinds.into_iter().zip(spots).zip(streets).map(|(marker, street)| marked(marker, street, today, dice));
-    marked.chain(dice.sample(&BUSINESSES, 15..=20).into_iter().map(|it| business(it, dice))).collect()
+    kinds.extend(rng.sample(&kinds, 0..=2));
+    let streets = rng.sample(&STREETS, kinds.len()..=kinds.len());
+    let marked = kinds.into_iter().zip(spots).zip(streets).map(|(marker, street)| marked(marker, street, today, rng));
+    marked.chain(rng.sample(&BUSINESSES, 15..=20).into_iter().map(|it| business(it, rng))).collect()
 }
 
 fn detail(key: &'static str, icon: &'static str, caption: &'static str, text: String) -> Detail {
     Detail { key, icon, caption, text }
 }
 
-fn business((name, category, icon): (&str, &'static str, &'static str), dice: &Dice) -> Place {
-    let closes = time(dice.count(16..=23) as i8, dice.pick(&[0, 0, 30]), 0, 0);
+fn business((name, category, icon): (&str, &'static str, &'static str), rng: &Rng) -> Place {
+    let closes = time(rng.count(16..=23) as i8, rng.pick(&[0, 0, 30]), 0, 0);
     let details = vec![
         detail("closes", "schedule", "Closes at", dates::time_label(closes)),
-        detail("phone", "call", "Phone", phone_number(dice)),
+        detail("phone", "call", "Phone", phone_number(rng)),
     ];
-    let place = Place::new(name.to_owned(), category, icon, dice.pick(&STREETS), dice);
-    Place { details, is_saved: dice.chance(0.3), ..place }
+    let place = Place::new(name.to_owned(), category, icon, rng.pick(&STREETS), rng);
+    Place { details, is_saved: rng.chance(0.3), ..place }
 }
 
-fn marked(marker @ (kind, _): (Marker, Spot), street: &str, today: Date, dice: &Dice) -> Place {
+fn marked(marker @ (kind, _): (Marker, Spot), street: &str, today: Date, rng: &Rng) -> Place {
     let details = match kind {
         Marker::Roadworks => vec![
-            detail("delay", "timer", "Expected delay", format!("{} min", dice.count(4..=35))),
-            detail("until", "event", "Until", dates::day_label(dates::after(today, dice.count(2..=50) as i32))),
+            detail("delay", "timer", "Expected delay", format!("{} min", rng.count(4..=35))),
+            detail("until", "event", "Until", dates::day_label(dates::after(today, rng.count(2..=50) as i32))),
         ],
         Marker::Fuel => vec![
-            detail("price", "attach_money", "Gas per gallon", format!("$3.{:02}", dice.count(5..=99))),
-            detail("diesel", "attach_money", "Diesel per gallon", format!("$4.{:02}", dice.count(5..=99))),
+            detail("price", "attach_money", "Gas per gallon", format!("$3.{:02}", rng.count(5..=99))),
+            detail("diesel", "attach_money", "Diesel per gallon", format!("$4.{:02}", rng.count(5..=99))),
         ],
         Marker::Parking => vec![
-            detail("spaces", "directions_car", "Free spaces", dice.count(3..=140).to_string()),
-            detail("rate", "attach_money", "Hourly rate", format!("${}.50", dice.count(1..=5))),
+            detail("spaces", "directions_car", "Free spaces", rng.count(3..=140).to_string()),
+            detail("rate", "attach_money", "Hourly rate", format!("${}.50", rng.count(1..=5))),
         ],
     };
     let name = format!("{} on {street}", kind.category());
-    Place { details, marker: Some(marker), ..Place::new(name, kind.category(), kind.icon(), street, dice) }
+    Place { details, marker: Some(marker), ..Place::new(name, kind.category(), kind.icon(), street, rng) }
 }

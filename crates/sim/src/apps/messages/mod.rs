@@ -8,8 +8,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::contacts::Contacts;
 use super::prelude::*;
-use crate::dice::derive;
 use crate::os::dates::{Date, Time};
+use crate::rng::derive;
 use crate::ui::Key;
 
 /// A phone number such as `415-555-0132`, or the name of a business.
@@ -101,8 +101,8 @@ impl App for Messages {
     type Page = Page;
     type Draft = Draft;
 
-    fn new(dice: &Dice, around: &Surroundings) -> Self {
-        Self { chats: content::chats(dice, around), sent: Records::default() }
+    fn new(rng: &Rng, around: &Surroundings) -> Self {
+        Self { chats: content::chats(rng, around), sent: Records::default() }
     }
 
     fn page(&self, page: &Page, ui: &Ui<Self>) -> Option<Scaffold> {

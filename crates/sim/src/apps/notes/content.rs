@@ -36,17 +36,17 @@ const NOTES: [(&str, &str, &str); 28] = [
     ("Weekend project", "Ideas", "Build a bookshelf # inches wide"),
 ];
 
-pub fn notes(dice: &Dice) -> Records<Note> {
+pub fn notes(rng: &Rng) -> Records<Note> {
     let note = |(title, notebook, text): (&str, &'static str, &str)| {
-        let shelf = dice.mix(&[(7.0, Shelf::Main), (1.0, Shelf::Archive), (1.3, Shelf::Trash)]);
+        let shelf = rng.mix(&[(7.0, Shelf::Main), (1.0, Shelf::Archive), (1.3, Shelf::Trash)]);
         Note {
             title: title.to_owned(),
-            text: text.replace('#', &dice.count(20..=65).to_string()),
-            notebook: if dice.chance(0.15) { NOTEBOOKS[0] } else { notebook },
-            colour: if dice.chance(0.5) { dice.pick(&COLOURS) } else { PLAIN },
-            is_pinned: dice.chance(0.15) && shelf == Shelf::Main,
+            text: text.replace('#', &rng.count(20..=65).to_string()),
+            notebook: if rng.chance(0.15) { NOTEBOOKS[0] } else { notebook },
+            colour: if rng.chance(0.5) { rng.pick(&COLOURS) } else { PLAIN },
+            is_pinned: rng.chance(0.15) && shelf == Shelf::Main,
             shelf,
         }
     };
-    dice.sample(&NOTES, 15..=22).into_iter().map(note).collect()
+    rng.sample(&NOTES, 15..=22).into_iter().map(note).collect()
 }

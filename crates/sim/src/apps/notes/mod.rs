@@ -78,8 +78,8 @@ impl App for Notes {
     type Page = Page;
     type Draft = Draft;
 
-    fn new(dice: &Dice, _: &Surroundings) -> Self {
-        Self { notes: content::notes(dice) }
+    fn new(rng: &Rng, _: &Surroundings) -> Self {
+        Self { notes: content::notes(rng) }
     }
 
     fn page(&self, page: &Page, ui: &Ui<Self>) -> Option<Scaffold> {

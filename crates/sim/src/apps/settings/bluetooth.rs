@@ -25,9 +25,9 @@ pub struct Device {
     pub is_paired: bool,
 }
 
-pub fn devices(dice: &Dice) -> Vec<Device> {
-    let device = |(name, kind, icon)| Device { name, kind, icon, is_paired: dice.chance(0.4) };
-    dice.sample(&DEVICES, 6..=9).into_iter().map(device).collect()
+pub fn devices(rng: &Rng) -> Vec<Device> {
+    let device = |(name, kind, icon)| Device { name, kind, icon, is_paired: rng.chance(0.4) };
+    rng.sample(&DEVICES, 6..=9).into_iter().map(device).collect()
 }
 
 /// The rows under the Bluetooth switch.

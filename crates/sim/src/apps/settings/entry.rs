@@ -36,7 +36,7 @@ pub enum Kind {
     Swatches,
     /// Text that is edited in a dialog, and starts as one of these.
     Name(&'static [&'static str]),
-    Fact(fn(&Dice) -> String),
+    Fact(fn(&Rng) -> String),
 }
 
 pub const fn entry(key: &'static str, title: &'static str, kind: Kind) -> Entry {
@@ -61,15 +61,15 @@ impl Entry {
         ui.word(self.titles)
     }
 
-    pub fn first_value(&self, dice: &Dice) -> Option<Value> {
+    pub fn first_value(&self, rng: &Rng) -> Option<Value> {
         Some(match self.kind {
             Kind::Heading | Kind::Link(..) => return None,
-            Kind::Switch(chance) => dice.chance(chance).into(),
+            Kind::Switch(chance) => rng.chance(chance).into(),
             Kind::Locked => false.into(),
-            Kind::Slider(_) => (dice.count(2..=9) as i32).into(),
-            Kind::Dialog(options) | Kind::Radios(options) | Kind::Name(options) => dice.pick(options).into(),
-            Kind::Swatches => dice.pick(ACCENTS).into(),
-            Kind::Fact(make) => make(dice).into(),
+            Kind::Slider(_) => (rng.count(2..=9) as i32).into(),
+            Kind::Dialog(options) | Kind::Radios(options) | Kind::Name(options) => rng.pick(options).into(),
+            Kind::Swatches => rng.pick(ACCENTS).into(),
+            Kind::Fact(make) => make(rng).into(),
         })
     }
 

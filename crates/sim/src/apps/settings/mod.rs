@@ -81,12 +81,12 @@ impl App for Settings {
     type Page = Page;
     type Draft = Draft;
 
-    fn new(dice: &Dice, _: &Surroundings) -> Self {
+    fn new(rng: &Rng, _: &Surroundings) -> Self {
         Self {
-            values: menu::entries().filter_map(|(_, entry)| Some((entry.key, entry.first_value(dice)?))).collect(),
-            wifi: wifi::Wifi::new(dice),
-            devices: bluetooth::devices(dice),
-            apps: app_info::apps(dice),
+            values: menu::entries().filter_map(|(_, entry)| Some((entry.key, entry.first_value(rng)?))).collect(),
+            wifi: wifi::Wifi::new(rng),
+            devices: bluetooth::devices(rng),
+            apps: app_info::apps(rng),
         }
     }
 

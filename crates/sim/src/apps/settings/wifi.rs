@@ -40,23 +40,23 @@ pub struct Network {
     signal: &'static str,
 }
 
-pub fn password(dice: &Dice) -> String {
-    let first = dice.pick(&["amber", "brisk", "cedar", "lucky", "mossy", "quiet", "sunny", "velvet"]);
-    let second = dice.pick(&["badger", "comet", "harbor", "lemon", "otter", "pebble", "robin", "tulip"]);
-    format!("{first}{}{second}{}", dice.pick(&["", "-", "_"]), dice.count(2..=99))
+pub fn password(rng: &Rng) -> String {
+    let first = rng.pick(&["amber", "brisk", "cedar", "lucky", "mossy", "quiet", "sunny", "velvet"]);
+    let second = rng.pick(&["badger", "comet", "harbor", "lemon", "otter", "pebble", "robin", "tulip"]);
+    format!("{first}{}{second}{}", rng.pick(&["", "-", "_"]), rng.count(2..=99))
 }
 
 impl Wifi {
-    pub fn new(dice: &Dice) -> Self {
-        let mut names = [dice.sample(&SECURED, 7..=10), dice.sample(&OPEN, 1..=2)].concat();
-        dice.shuffle(&mut names);
+    pub fn new(rng: &Rng) -> Self {
+        let mut names = [rng.sample(&SECURED, 7..=10), rng.sample(&OPEN, 1..=2)].concat();
+        rng.shuffle(&mut names);
         let network = |name| {
             let is_secured = SECURED.contains(&name);
-            let password = dice.chance(0.35).then(|| if is_secured { password(dice) } else { String::new() });
-            Network { name, is_secured, password, signal: dice.pick(&["Excellent", "Good", "Fair"]) }
+            let password = rng.chance(0.35).then(|| if is_secured { password(rng) } else { String::new() });
+            Network { name, is_secured, password, signal: rng.pick(&["Excellent", "Good", "Fair"]) }
         };
         let networks: Vec<_> = names.into_iter().map(network).collect();
-        let current = networks.iter().position(|network| network.password.is_some()).filter(|_| dice.chance(0.85));
+        let current = networks.iter().position(|network| network.password.is_some()).filter(|_| rng.chance(0.85));
         Self { networks, current }
     }
 

@@ -1,7 +1,7 @@
 //! What the shop sells.
 
 use crate::apps::prelude::*;
-use crate::dice::derive;
+use crate::rng::derive;
 
 /// A kind of product, and the least that one costs in dollars.
 type Kind = (&'static str, usize);
@@ -49,12 +49,12 @@ pub fn kinds() -> impl Iterator<Item = &'static str> {
 }
 
 /// Three or four products of each kind, no two of which cost the same.
-pub fn products(dice: &Dice) -> Records<Product> {
+pub fn products(rng: &Rng) -> Records<Product> {
     let mut products = Vec::new();
     let kinds = DEPARTMENTS.into_iter().flat_map(|(department, _, kinds)| kinds.map(|kind| (department, kind)));
     for (at, (department, (kind, least))) in kinds.enumerate() {
-        let brands = dice.sample(&[0, 3, 5, 9].map(|step| BRANDS[(at + step) % BRANDS.len()]), 3..=4);
-        let prices = dice.sample(&Vec::from_iter(least..least * 3), 4..=4);
+        let brands = rng.sample(&[0, 3, 5, 9].map(|step| BRANDS[(at + step) % BRANDS.len()]), 3..=4);
+        let prices = rng.sample(&Vec::from_iter(least..least * 3), 4..=4);
         for (brand, price) in brands.into_iter().zip(prices) {
             let name = format!("{brand} {kind}");
             products.push(Product {
@@ -63,14 +63,14 @@ pub fn products(dice: &Dice) -> Records<Product> {
                 name,
                 kind,
                 department,
-                cents: price as i32 * 100 + dice.pick(&[99, 99, 95, 49]),
-                rating: dice.count(32..=49),
-                reviews: dice.count(12..=980),
+                cents: price as i32 * 100 + rng.pick(&[99, 99, 95, 49]),
+                rating: rng.count(32..=49),
+                reviews: rng.count(12..=980),
                 in_cart: 0,
-                is_wished: dice.chance(0.15),
+                is_wished: rng.chance(0.15),
             });
         }
     }
-    dice.shuffle(&mut products);
+    rng.shuffle(&mut products);
     products.into_iter().collect()
 }

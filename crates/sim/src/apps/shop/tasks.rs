@@ -15,7 +15,7 @@ pub const TEMPLATES: &[Template] = &[
         &["Search [Cartwick/the shop] for \"{query}\".", "[Look/Search] for \"{query}\" [on Cartwick/in the shop]."],
         |draw| {
             let kinds = Vec::from_iter(catalogue::kinds());
-            draw.show::<Shop>(Page::Results(draw.text_with("query", |dice| dice.pick(&kinds).to_lowercase())))
+            draw.show::<Shop>(Page::Results(draw.text_with("query", |rng| rng.pick(&kinds).to_lowercase())))
         },
     ),
     Template::new("shop.add_to_cart", ADD_TO_CART, |draw| {

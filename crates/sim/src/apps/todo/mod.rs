@@ -99,15 +99,15 @@ impl App for Todo {
     type Page = Page;
     type Draft = Draft;
 
-    fn new(dice: &Dice, around: &Surroundings) -> Self {
+    fn new(rng: &Rng, around: &Surroundings) -> Self {
         let titles = LISTS.into_iter().zip(TITLES).flat_map(|(list, titles)| titles.map(|title| (list, title)));
-        let items = dice.sample(&titles.collect::<Vec<_>>(), 13..=19).into_iter().map(|(list, title)| Item {
+        let items = rng.sample(&titles.collect::<Vec<_>>(), 13..=19).into_iter().map(|(list, title)| Item {
             title: title.to_owned(),
             list,
-            due: dice.chance(0.7).then(|| dates::after(around.today, dice.count(0..=25) as i32)),
-            priority: dice.pick(&PRIORITIES),
-            notes: if dice.chance(0.3) { dice.pick(&NOTES).to_owned() } else { String::new() },
-            is_done: dice.chance(0.2),
+            due: rng.chance(0.7).then(|| dates::after(around.today, rng.count(0..=25) as i32)),
+            priority: rng.pick(&PRIORITIES),
+            notes: if rng.chance(0.3) { rng.pick(&NOTES).to_owned() } else { String::new() },
+            is_done: rng.chance(0.2),
         });
         Self { items: items.collect() }
     }

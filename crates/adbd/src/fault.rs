@@ -1,0 +1,101 @@
+//! What goes wrong with real phones.
+
+use std::fmt;
+use std::str::FromStr;
+
+/// A fault of real phones that the simulated one can be given. It parses from and prints as a name like `stale-dump`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum InjectedFault {
+    /// `uiautomator dump` finds no root node, exits with 0 and leaves the old file in place.
+    StaleDump,
+    /// The same, because the screen never comes to rest.
+    Restless,
+    /// Screenshots are black, as those of a secure window are since Android 12.
+    BlackScreenshot,
+    /// `screencap` fails and writes no image, as for a secure window before that.
+    RefusedScreenshot,
+    /// `screencap` warns of several displays ahead of its image.
+    Foldable,
+    /// `input` and `monkey` lack the permission to inject events.
+    NoInjection,
+    /// `wm size` gives the size in use as the override of another one.
+    SizeOverride,
+    /// The screen is turned by 90 degrees, so `wm size` has width and height the other way round.
+    Rotation,
+    /// Connections are dropped, and new ones get no answer.
+    Offline,
+    /// Connections are dropped, and the key of new ones is not accepted.
+    Unauthorised,
+    /// Command lines without `sim` never end.
+    Hang,
+    /// ADBKeyboard is not installed.
+    NoAdbKeyboard,
+    /// The `ro.build` properties are those of another version of Android.
+    OtherVersion,
+}
+
+impl InjectedFault {
+    /// Every fault.
+    pub const ALL: &[Self] = &[
+        Self::StaleDump,
+        Self::Restless,
+        Self::BlackScreenshot,
+        Self::RefusedScreenshot,
+        Self::Foldable,
+        Self::NoInjection,
+        Self::SizeOverride,
+        Self::Rotation,
+        Self::Offline,
+        Self::Unauthorised,
+        Self::Hang,
+        Self::NoAdbKeyboard,
+        Self::OtherVersion,
+    ];
+
+    /// As `sim fault` takes it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::StaleDump => "stale-dump",
+            Self::Restless => "restless",
+            Self::BlackScreenshot => "black-screenshot",
+            Self::RefusedScreenshot => "refused-screenshot",
+            Self::Foldable => "foldable",
+            Self::NoInjection => "no-injection",
+            Self::SizeOverride => "size-override",
+            Self::Rotation => "rotation",
+            Self::Offline => "offline",
+            Self::Unauthorised => "unauthorised",
+            Self::Hang => "hang",
+            Self::NoAdbKeyboard => "no-adb-keyboard",
+            Self::OtherVersion => "other-version",
+        }
+    }
+
+    pub(crate) fn names() -> String {
+        Vec::from_iter(Self::ALL.iter().map(|fault| fault.name())).join(", ")
+    }
+
+    pub(crate) fn drops_connections(self) -> bool {
+        matches!(self, Self::Offline | Self::Unauthorised)
+    }
+}
+
+impl fmt::Display for InjectedFault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+/// A name that no [`InjectedFault`] has.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("there is no fault \"{0}\"; the faults are {names}", names = InjectedFault::names())]
+pub struct UnknownFault(String);
+
+impl FromStr for InjectedFault {
+    type Err = UnknownFault;
+
+    fn from_str(name: &str) -> Result<Self, UnknownFault> {
+        Self::ALL.iter().copied().find(|fault| fault.name() == name).ok_or_else(|| UnknownFault(name.to_owned()))
+    }
+}

@@ -1,0 +1,39 @@
+//! The languages of screens and instructions.
+
+use serde::Deserialize;
+
+use crate::rng::Rng;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Language {
+    En,
+    Zh,
+    Es,
+    De,
+    Fr,
+    Pt,
+    Ru,
+    Ar,
+    Ja,
+    Ko,
+    Hi,
+}
+
+impl Language {
+    /// The language of a screen, and that of its instruction.
+    pub fn random_pair(rng: &Rng) -> (Self, Self) {
+        use Language::*;
+        let other = rng.pick(&[Es, De, Fr, Pt, Ru, Ar, Ar, Ja, Ko, Hi]);
+        match rng.mix(&[(64.0, En), (18.0, Zh), (18.0, other)]) {
+            En if rng.chance(0.025) => (En, rng.pick(&[Zh, other])),
+            shown if rng.chance(0.12) => (shown, En),
+            shown => (shown, shown),
+        }
+    }
+
+    /// What goes between two words.
+    pub fn space(self) -> &'static str {
+        if matches!(self, Self::Zh | Self::Ja) { "" } else { " " }
+    }
+}

@@ -1,0 +1,200 @@
+//! Poses a task on a scene. Each kind gives up, with `None`, unless its answer is the only sensible one.
+
+mod beside;
+mod gesture;
+mod meant;
+mod named;
+mod placed;
+mod seen;
+mod typing;
+mod wording;
+
+use tapwright_agent::{Action, Cue, Rationale};
+
+use super::Language;
+use super::phrases::Phrases;
+use super::scene::{Genre, Scene, Setting};
+use super::target::Target;
+use crate::rng::Rng;
+
+pub struct Task {
+    pub instruction: String,
+    pub rationale: Rationale,
+    pub action: Action,
+    /// Whether the dump alone is not enough.
+    pub needs_picture: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Named,
+    Meant,
+    Ordinal,
+    Region,
+    OfRow,
+    Neighbour,
+    State,
+    Icon,
+    Colour,
+    Marker,
+    LongPress,
+    Typing,
+    Swipe,
+    Back,
+}
+
+impl Kind {
+    pub fn random(rng: &Rng) -> Self {
+        rng.mix(&[
+            (19.0, Self::Named),
+            (30.0, Self::Meant),
+            (8.0, Self::Ordinal),
+            (4.5, Self::Region),
+            (5.0, Self::OfRow),
+            (8.0, Self::Neighbour),
+            (0.8, Self::State),
+            (4.7, Self::Icon),
+            (0.8, Self::Colour),
+            (1.5, Self::Marker),
+            (4.0, Self::LongPress),
+            (9.0, Self::Typing),
+            (5.0, Self::Swipe),
+            (3.0, Self::Back),
+        ])
+    }
+
+    /// A screen on which this kind of task is likely to be possible.
+    pub fn setting(self, rng: &Rng) -> Setting {
+        use Genre::*;
+        let genres: &[(f32, Genre)] = match self {
+            Self::Named => &[(42.0, Lexicon), (24.0, Invented), (20.0, Content), (6.0, Launcher), (8.0, Keypad)],
+            Self::Meant => &[(92.0, Lexicon), (6.0, Content), (1.0, Keypad), (1.0, Map)],
+            Self::OfRow => &[(25.0, Lexicon), (15.0, Invented), (10.0, Fields), (50.0, Content)],
+            Self::Typing => &[(75.0, Fields), (25.0, Content)],
+            Self::Marker => &[(1.0, Map)],
+            _ => &[(45.0, Lexicon), (5.0, Fields), (10.0, Invented), (32.0, Content), (5.0, Launcher), (3.0, Keypad)],
+        };
+        Setting {
+            genre: rng.mix(genres),
+            focus: if self == Self::Typing { 0.8 } else { 0.3 },
+            pictorial: matches!(self, Self::Icon | Self::Colour) || rng.chance(0.04),
+        }
+    }
+
+    pub fn pose(self, scene: &Scene, phrases: &Phrases, rng: &Rng, language: Language) -> Option<Task> {
+        let poser = Poser { scene, phrases, rng, language };
+        // Another try on the same scene is far cheaper than another scene.
+        let task = (0..3).find_map(|_| match self {
+            Self::Named => poser.named(),
+            Self::Meant => poser.meant(),
+            Self::Ordinal => poser.tap(poser.ordinal()?),
+            Self::Region => poser.tap(poser.region()?),
+            Self::OfRow if rng.chance(0.2) => poser.acting_on_row(),
+            Self::OfRow => poser.tap(poser.of_row()?),
+            Self::Neighbour => poser.tap(poser.neighbour()?),
+            Self::State => poser.tap(poser.by_state()?),
+            Self::Icon => poser.icon(),
+            Self::Colour | Self::Marker => poser.tap(poser.by_colour(self == Self::Marker)?),
+            Self::LongPress => poser.long_press(),
+            Self::Typing => poser.typing(),
+            Self::Swipe => poser.swipe(),
+            Self::Back => poser.back(),
+        })?;
+        Some(poser.polished(task))
+    }
+}
+
+/// Poses tasks on one scene. Its methods are spread over this module's files.
+struct Poser<'a> {
+    scene: &'a Scene<'a>,
+    phrases: &'a Phrases,
+    rng: &'a Rng,
+    /// Of the instruction.
+    language: Language,
+}
+
+/// A noun phrase that picks out one target.
+struct Reference<'a> {
+    target: &'a Target<'a>,
+    phrase: String,
+    /// The part of the phrase that matters.
+    subject: String,
+    cue: Cue,
+}
+
+impl<'a> Reference<'a> {
+    fn new(target: &'a Target<'a>, phrase: String, cue: Cue) -> Self {
+        Self { target, subject: phrase.clone(), phrase, cue }
+    }
+}
+
+impl Task {
+    fn new(instruction: String, subject: String, cue: Cue, action: Action) -> Self {
+        Self { instruction, rationale: Rationale { subject, cue }, action, needs_picture: cue == Cue::Seen }
+    }
+
+    fn tap(instruction: String, subject: String, cue: Cue, target: &Target) -> Self {
+        Self::new(instruction, subject, cue, Action::Tap { element: target.bounds })
+    }
+}
+
+impl<'a> Poser<'a> {
+    fn say(&self, key: &str, slots: &[(&str, &str)]) -> Option<String> {
+        self.phrases.say(self.rng, self.language, key, slots)
+    }
+
+    /// Everything that is at least partly on screen, and so could be taken for the answer.
+    fn present(&self) -> impl Iterator<Item = &'a Target<'a>> + use<'a> {
+        self.scene.targets.iter().filter(|target| target.bounds.height() > 0)
+    }
+
+    fn tappable(&self) -> impl Iterator<Item = &'a Target<'a>> + use<'a> {
+        self.present().filter(|target| target.tappable)
+    }
+
+    fn rivals(&self, target: &'a Target<'a>) -> impl Iterator<Item = &'a Target<'a>> + use<'a> {
+        self.present().filter(move |other| !std::ptr::eq(*other, target))
+    }
+
+    fn any(&self, targets: impl Iterator<Item = &'a Target<'a>>) -> Option<&'a Target<'a>> {
+        self.rng.choose(&Vec::from_iter(targets)).copied()
+    }
+
+    /// The switch or field that a row or caption names, if it is an element of its own.
+    fn operated(&self, target: &Target) -> Option<&'a Target<'a>> {
+        Some(&self.scene.targets[target.operates?]).filter(|part| part.tappable && target.visible)
+    }
+
+    /// Where to tap for `target`: itself, or else what it is the caption of.
+    fn handle(&self, target: &'a Target<'a>) -> Option<&'a Target<'a>> {
+        if target.tappable { Some(target) } else { self.operated(target) }
+    }
+
+    fn tap(&self, reference: Reference<'a>) -> Option<Task> {
+        let slots = [("", &*reference.phrase)];
+        // "Play X" means the row of a song, unless the row has buttons that might.
+        let plain = !self.present().any(|other| other.owner.is_some());
+        let topic = reference.target.series.filter(|_| plain && self.rng.chance(0.6));
+        let specific = topic.map(|topic| format!("tap_on.{topic}")).filter(|key| self.say(key, &[]).is_some());
+        let specific = specific.unwrap_or_else(|| format!("tap_on.{}", reference.target.shape().key()));
+        let specific = self.rng.chance(0.35).then(|| self.say(&specific, &slots)).flatten();
+        let instruction = specific.or_else(|| self.say("tap", &slots))?;
+        Some(Task::tap(instruction, reference.subject, reference.cue, reference.target))
+    }
+
+    fn long_press(&self) -> Option<Task> {
+        let reference = match self.rng.count(0..=9) {
+            0..=5 => self.by_label(self.labelled()?),
+            6 => self.by_name(self.meaningful()?),
+            7..=8 => self.ordinal(),
+            _ => self.neighbour(),
+        }?;
+        let action = Action::LongPress { element: reference.target.bounds };
+        Some(Task::new(self.say("hold", &[("", &reference.phrase)])?, reference.subject, reference.cue, action))
+    }
+}
+
+/// The one item of `items`, if there is exactly one.
+fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
+    items.next().filter(|_| items.next().is_none())
+}

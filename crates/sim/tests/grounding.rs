@@ -1,0 +1,103 @@
+//! The drills as a trainer sees them.
+
+use std::sync::LazyLock;
+
+use tapwright_agent::{Action, Cue, Example};
+use tapwright_screen::{Element, Flag};
+use tapwright_sim::grounding::GroundingGenerator;
+
+static GENERATOR: LazyLock<GroundingGenerator> = LazyLock::new(GroundingGenerator::new);
+static EXAMPLES: LazyLock<Vec<Example>> = LazyLock::new(|| (0..1500).map(|seed| GENERATOR.example(seed, 96)).collect());
+
+fn share(holds: impl Fn(&Example) -> bool) -> f64 {
+    EXAMPLES.iter().filter(|example| holds(example)).count() as f64 / EXAMPLES.len() as f64
+}
+
+#[test]
+fn a_seed_gives_the_same_example_again() {
+    let other = GroundingGenerator::new();
+    for (seed, example) in (0..).zip(&EXAMPLES[..60]) {
+        let again = other.example(seed, 96);
+        assert_eq!(example.turn.instruction, again.turn.instruction);
+        assert_eq!((&example.action, &example.rationale), (&again.action, &again.rationale));
+        assert_eq!(example.turn.observation.dump.elements(), again.turn.observation.dump.elements());
+        assert_eq!(example.turn.observation.screenshot, again.turn.observation.screenshot);
+    }
+}
+
+#[test]
+fn every_answer_can_be_given() {
+    for (seed, Example { turn, rationale, action }) in EXAMPLES.iter().enumerate() {
+        let context = format!("seed {seed}: {:?}, {rationale:?}, {action:?}", turn.instruction);
+        assert!(!rationale.subject.is_empty() && turn.instruction.contains(&rationale.subject), "{context}");
+        let elements = turn.observation.dump.elements();
+        assert!((4..=70).contains(&elements.len()), "{context}");
+        let is_at = |area, flag| elements.iter().any(|element| element.bounds == area && element.flags.has(flag));
+        match action {
+            Action::Tap { element } | Action::LongPress { element } => {
+                let is_target = |other: &Element| other.bounds == *element && !other.flags.has(Flag::Covered);
+                let is_marker = rationale.cue == Cue::Seen && turn.observation.screenshot.is_some();
+                assert!(elements.iter().any(is_target) || is_marker, "{context}");
+            }
+            Action::Type { text } => {
+                assert_eq!(*text, rationale.subject, "{context}");
+                assert!(elements.iter().any(|element| element.flags.has(Flag::Focused)), "{context}");
+            }
+            Action::Swipe { element: Some(element), .. } => assert!(is_at(*element, Flag::Scrollable), "{context}"),
+            Action::Swipe { .. } => {
+                assert!(!elements.iter().any(|element| element.flags.has(Flag::Scrollable)), "{context}");
+            }
+            Action::Back => {}
+            _ => panic!("{context}"),
+        }
+    }
+}
+
+#[test]
+fn a_named_element_holds_the_words_that_name_it() {
+    let letters = |text: &str| text.to_uppercase().replace(" AND ", "").replace(|c: char| !c.is_alphanumeric(), "");
+    let named = || EXAMPLES.iter().filter(|example| example.rationale.cue == Cue::Named);
+    let holding = named().filter(|Example { turn, rationale, action }| {
+        let answer = action.area().unwrap();
+        // A switch or a field is named by the row around it or the caption just above.
+        turn.observation.dump.elements().iter().any(|element| {
+            let near = element.bounds.top < answer.bottom && element.bounds.bottom + 40 > answer.top;
+            near && letters(&element.text).contains(&letters(&rationale.subject))
+        })
+    });
+    // The rest have typos.
+    assert!(holding.count() * 100 >= named().count() * 96);
+}
+
+#[test]
+fn pictures_have_the_side_asked_for() {
+    for screenshot in EXAMPLES.iter().filter_map(|example| example.turn.observation.screenshot.as_ref()) {
+        assert_eq!(screenshot.size().width.max(screenshot.size().height), 96);
+    }
+    assert!((0.25..0.36).contains(&share(|example| example.turn.observation.screenshot.is_none())));
+}
+
+#[test]
+fn the_mix_of_tasks_holds() {
+    for (cue, expected) in [
+        (Cue::Named, 0.22),
+        (Cue::Meant, 0.31),
+        (Cue::Placed, 0.12),
+        (Cue::Beside, 0.13),
+        (Cue::Seen, 0.08),
+        (Cue::FieldReady, 0.06),
+        (Cue::Gesture, 0.07),
+    ] {
+        let found = share(|example| example.rationale.cue == cue);
+        assert!((found / expected - 1.0).abs() < 0.3, "{cue:?} is {found}");
+    }
+}
+
+#[test]
+fn the_vocabulary_is_plain_text() {
+    assert!(GENERATOR.tap_templates().iter().all(|frame| frame.matches("{}").count() == 1 && !frame.contains(['[', '<'])));
+    assert!(
+        GENERATOR.lexicon_entries().iter().all(|meaning| !meaning.labels.is_empty() && !meaning.requests.is_empty())
+    );
+    assert!(GENERATOR.corpus().iter().any(|words| words == "magnifying glass"));
+}
