@@ -17,10 +17,8 @@ use wasm_bindgen::prelude::*;
 use crate::to_js;
 use gesture::Gesture;
 use origin::{Origin, SMALL_SIDE};
-use views::{EpisodeView, Move, ScreenView, TemplateView, TurnView};
+use views::{EpisodeView, IMAGE_SIDE, Move, ScreenView, TemplateView, TurnView};
 
-/// The longer side of the screenshots that are shown and saved, as with `tapwright run --out`.
-const IMAGE_SIDE: u32 = 1280;
 /// `Nano::IMAGE_SIDE`, which this bundle cannot import. A larger drawing, averaged down, would have other pixels.
 const NANO_IMAGE_SIDE: u32 = 640;
 const USER: &str = "user";

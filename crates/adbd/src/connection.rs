@@ -46,7 +46,7 @@ impl Connection {
             (Kind::Auth, _) if first == AUTH_SIGNATURE && !self.link.is_online() => self.challenge()?,
             (Kind::Open, _) if self.link.is_online() => self.open(first, &packet.payload)?,
             (Kind::Write, Some(stream)) => stream.on_data(&packet.payload)?,
-            (Kind::Okay, Some(stream)) => stream.on_receipt(),
+            (Kind::Okay, Some(stream)) => stream.on_ack(),
             (Kind::Close, Some(stream)) => stream.on_close(),
             // A packet may cross the closing of its stream.
             _ => {}
@@ -57,9 +57,9 @@ impl Connection {
     fn greet(&mut self, version: u32, longest_payload: u32) -> io::Result<()> {
         self.end_streams();
         self.link.meet(version, longest_payload)?;
-        if self.machine.strikes(InjectedFault::Offline) {
+        if self.machine.triggers(InjectedFault::Offline) {
             Ok(())
-        } else if self.machine.strikes(InjectedFault::Unauthorised) {
+        } else if self.machine.triggers(InjectedFault::Unauthorised) {
             self.challenge()
         } else {
             self.link.go_online()

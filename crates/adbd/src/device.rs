@@ -1,30 +1,17 @@
 //! A phone that listens on a port.
 
-use std::io;
 use std::net::{Ipv4Addr, SocketAddr, TcpListener, TcpStream};
 use std::sync::Arc;
-use std::thread::{self, JoinHandle};
+use std::thread::JoinHandle;
 use std::time::Duration;
+use std::{io, thread};
 
 use crate::machine::Machine;
+use crate::settings::Settings;
 use crate::{InjectedFault, connection};
 
 /// `accept` fails at once for as long as the process has no file descriptor left.
 const PAUSE_AFTER_FAILED_ACCEPT: Duration = Duration::from_millis(100);
-
-/// How a [`SimDevice`] behaves.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct Settings {
-    /// Decides the phone before its first task, and is the seed of a `sim reset` that names none.
-    pub seed: u64,
-    /// How long each action takes. No other phone waits for it. Zero by default.
-    pub step_time: Duration,
-    /// The longer side of a screenshot, at most. By default it is the screen's own.
-    pub image_side: Option<u32>,
-    /// What is wrong from the start.
-    pub faults: Vec<InjectedFault>,
-}
 
 /// A simulated phone that speaks the device side of adb on loopback.
 ///

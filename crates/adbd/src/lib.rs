@@ -13,19 +13,23 @@
 //! From the socket inwards: `wire` has adb's packets and streams, `connection` hands each stream to one of the
 //! `services`, the `shell` reads command lines, and its `commands` work on the `machine`, which holds all state.
 
+mod call;
 mod commands;
 mod connection;
 mod device;
 mod fault;
+mod io;
 mod machine;
 mod services;
+mod settings;
 mod shell;
 mod wire;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-pub use device::{Settings, SimDevice};
+pub use device::SimDevice;
 pub use fault::{InjectedFault, UnknownFault};
+pub use settings::Settings;
 
 /// A panic in one command must not take the whole phone down with it.
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

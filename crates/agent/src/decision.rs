@@ -2,14 +2,12 @@
 
 mod json;
 
-use serde::{Deserialize, Serialize};
 use tapwright_screen::{Dump, Element, Flag, Rect};
 
 use crate::{Action, Rationale, Reply, no_effect};
 
 /// The chosen action, and the ones that came close.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(into = "json::DecisionJson", from = "json::DecisionJson")]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Decision {
     /// The reasoning and the action in MobileRL's reply format, with boxes in 0-999. From a language model it is the
@@ -37,8 +35,7 @@ pub struct Decision {
 }
 
 /// One action that the policy considered.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(into = "json::ChoiceJson", from = "json::ChoiceJson")]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Choice {
     /// The action as the reply would write it.
@@ -56,11 +53,16 @@ pub struct Choice {
 impl Decision {
     /// The decision to do `action` on `screen`, for the reason `thought`, which may be empty.
     pub fn new(thought: impl Into<String>, action: Action, screen: &Dump) -> Self {
+        let target = Target::of(&action, screen);
+        Self::aimed(thought.into(), action, target, screen)
+    }
+
+    fn aimed(thought: String, action: Action, Target { point, label, .. }: Target, screen: &Dump) -> Self {
         let written = action.clone().map_areas(|area| area.to_relative(screen.screen()));
         Self {
-            reply: Reply { thought: thought.into(), action: written }.to_string(),
-            point: point(&action, screen),
-            label: label(&action, screen),
+            reply: Reply { thought, action: written }.to_string(),
+            point,
+            label,
             action,
             rationale: None,
             log_probability: 0.0,
@@ -77,15 +79,17 @@ impl Decision {
         Self { rationale: Some(rationale), ..decision }
     }
 
-    /// Holds a touch back if it names a covered element, since it would press whatever lies on top.
-    pub(crate) fn unless_covered(self, screen: &Dump) -> Self {
-        let Some(&area) = self.action.touched() else { return self };
-        let named = Vec::from_iter(screen.elements().into_iter().filter(|it| it.bounds == area));
-        if named.is_empty() || named.iter().any(|it| !it.flags.has(Flag::Covered)) {
-            return self;
+    /// Like [`Decision::new`], but holds a touch back if it names a covered element, since it would press whatever
+    /// lies on top.
+    pub(crate) fn unless_covered(action: Action, screen: &Dump) -> Self {
+        let mut target = Target::of(&action, screen);
+        let covered = std::mem::take(&mut target.covered);
+        let decision = Self::aimed(String::new(), action, target, screen);
+        if covered.is_empty() || decision.action.touched().is_none() {
+            return decision;
         }
-        let label = named.into_iter().map(|it| it.text).rfind(|text| !text.is_empty());
-        Self { point: None, label, no_effect: Some(no_effect::COVERED.to_owned()), ..self }
+        let label = covered.into_iter().rfind(|text| !text.is_empty());
+        Self { point: None, label, no_effect: Some(no_effect::COVERED.to_owned()), ..decision }
     }
 
     /// What a phone is to do: the action, with a touch's box narrowed to its point where that is not the centre. A
@@ -105,26 +109,42 @@ impl Choice {
     /// `action` on `screen`, as one of several.
     pub fn new(action: Action, probability: f32, screen: &Dump) -> Self {
         let call = action.clone().map_areas(|area| area.to_relative(screen.screen())).to_string();
-        Self { call, point: point(&action, screen), label: label(&action, screen), action, probability }
+        let Target { point, label, .. } = Target::of(&action, screen);
+        Self { call, point, label, action, probability }
     }
 }
 
-/// A swipe has one only where it must not start at its element's centre.
-fn point(action: &Action, screen: &Dump) -> Option<(i32, i32)> {
-    match *action {
-        Action::Swipe { element: Some(area), .. } => Some(screen.swipe_point(area)).filter(|&it| it != area.centre()),
-        _ => action.touched().map(|&area| screen.touch_point(area)),
+/// What an action is aimed at.
+#[derive(Default)]
+struct Target {
+    /// A swipe has one only where it must not start at its element's centre.
+    point: Option<(i32, i32)>,
+    /// Of the innermost element with just this box that a touch can reach, or else of the control that it does reach.
+    label: Option<String>,
+    /// The texts of the elements with just this box, if all of them are covered.
+    covered: Vec<String>,
+}
+
+impl Target {
+    fn of(action: &Action, screen: &Dump) -> Self {
+        let Some(&area) = action.area() else { return Self::default() };
+        let mut hit_test = screen.hit_test();
+        let touch_point = hit_test.touch_point(area);
+        let point = match action {
+            Action::Swipe { .. } => Some(hit_test.swipe_point(area)).filter(|&it| it != area.centre()),
+            _ => action.touched().and(Some(touch_point)),
+        };
+        let named = hit_test.elements().iter().filter(|it| it.bounds == area);
+        if let Some(reachable) = named.clone().rfind(|it| !it.flags.has(Flag::Covered)) {
+            return Self { point, label: label(reachable), covered: Vec::new() };
+        }
+        let covered = named.map(|it| it.text.clone()).collect();
+        let on_top = hit_test.element_at(touch_point).filter(|it| it.flags.has(Flag::Clickable));
+        Self { point, label: on_top.and_then(label), covered }
     }
 }
 
-/// The touched element's text; failing that its resource name, or its class.
-fn label(action: &Action, screen: &Dump) -> Option<String> {
-    let Element { text, name, class, .. } = touched(*action.area()?, screen)?;
-    [text, name, class].into_iter().find(|words| !words.is_empty())
-}
-
-/// The innermost element with just this box that a touch can reach, or else the control that the touch does reach.
-fn touched(area: Rect, screen: &Dump) -> Option<Element> {
-    let exact = screen.elements().into_iter().rfind(|it| it.bounds == area && !it.flags.has(Flag::Covered));
-    exact.or_else(|| screen.element_at(screen.touch_point(area)).filter(|it| it.flags.has(Flag::Clickable)))
+/// Its text; failing that its resource name, or its class.
+fn label(Element { text, name, class, .. }: &Element) -> Option<String> {
+    [text, name, class].into_iter().find(|words| !words.is_empty()).cloned()
 }

@@ -166,8 +166,8 @@ pub struct Run {
     turn: Turn,
     /// The screen of each decision in the turn's history, but for the last, which the turn holds.
     earlier: Vec<Observation>,
-    /// Each step, and the screen now, as the rule for loops reads them.
-    hashes: (Vec<(ScreenHash, Action)>, ScreenHash),
+    /// Of the screen before each step, and of the screen now.
+    hashes: Vec<ScreenHash>,
     /// Whether the user has done what the last step asked for.
     is_handed_back: bool,
 }
@@ -178,7 +178,7 @@ impl Run {
         let mut turn = Turn::new(instruction, phone.observe(settings.image_side).await?);
         turn.apps = phone.apps().await?;
         turn.seed = splitmix64(settings.seed);
-        let hashes = (Vec::new(), ScreenHash::of(&turn.observation));
+        let hashes = vec![ScreenHash::of(&turn.observation)];
         Ok(Self { settings, task: None, turn, earlier: Vec::new(), hashes, is_handed_back: false })
     }
 
@@ -195,12 +195,13 @@ impl Run {
 
     /// Why the episode is over; `None` while it goes on.
     pub fn ending(&self) -> Option<Ending> {
-        let (steps, now) = &self.hashes;
+        let actions = self.turn.history.iter().map(|decision| &decision.action);
+        let steps = Vec::from_iter(self.hashes.iter().copied().zip(actions));
         match steps.as_slice() {
             [.., (_, Action::Finish { .. })] => Some(Ending::Finished),
             [.., (_, Action::TakeOver { .. })] if !self.is_handed_back => Some(Ending::GaveUp),
             [.., (_, Action::Unreadable { .. }), (_, Action::Unreadable { .. })] => Some(Ending::Unreadable),
-            _ if is_loop(steps, *now, self.settings.loop_rounds) => Some(Ending::Loop),
+            _ if is_loop(&steps, self.hashes[steps.len()], self.settings.loop_rounds) => Some(Ending::Loop),
             _ => (steps.len() >= self.settings.max_steps).then_some(Ending::StepLimit),
         }
     }
@@ -235,8 +236,7 @@ impl Run {
             _ => phone.observe(self.settings.image_side).await?,
         };
         decision.no_effect = next.no_effect.take().or(decision.no_effect);
-        let (steps, now) = &mut self.hashes;
-        steps.push((std::mem::replace(now, ScreenHash::of(&next)), decision.action.clone()));
+        self.hashes.push(ScreenHash::of(&next));
         self.is_handed_back = false;
         self.turn.foreground_apps.push(self.turn.observation.foreground_app());
         let left = std::mem::replace(&mut self.turn.observation, next);

@@ -13,6 +13,8 @@
 //! ```
 
 mod action;
+mod completion;
+mod coordinates;
 mod decision;
 mod ending;
 mod episode;
@@ -20,6 +22,7 @@ mod loops;
 pub mod no_effect;
 mod observation;
 mod parallel;
+mod profile;
 mod prompt;
 mod rationale;
 mod reply;
@@ -27,14 +30,17 @@ mod screenshot;
 mod traits;
 
 pub use action::{Action, Direction, Distance};
+pub use completion::Completion;
+pub use coordinates::{Coordinates, UnknownCoordinates};
 pub use decision::{Choice, Decision};
 pub use ending::Ending;
 pub use episode::{Episode, Run, RunSettings, Step, play};
 pub use loops::{LOOP_ROUNDS, ScreenHash, is_loop};
 pub use observation::{Example, ForegroundApp, Observation, Turn};
 pub use parallel::{ThreadBudget, parallel_map};
-pub use prompt::{Message, Part, PatchGrid, Profile, Prompt, Role, UnknownProfile, escape_special_tokens};
+pub use profile::{Profile, UnknownProfile};
+pub use prompt::{Message, Part, PatchGrid, Prompt, Role, escape_special_tokens};
 pub use rationale::{Cue, Rationale};
-pub use reply::{Completion, Coordinates, Reply, ReplyError, UnknownCoordinates};
+pub use reply::{Reply, ReplyError};
 pub use screenshot::{Screenshot, ScreenshotError};
 pub use traits::{Environment, Fault, Phone, Policy, Task};

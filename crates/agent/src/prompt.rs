@@ -2,128 +2,53 @@
 //!
 //! `general` lays out one message. `conversation` lays out the whole episode as the released checkpoints know it, with
 //! the app names of `apps`. `list` gives the screen's elements and `answers` the replies, both in the prompt's
-//! coordinates. `wording` holds what is said in our own voice, and `text` keeps everyone else's words from being taken
-//! for structure. `fitting` shortens a prompt that is too long.
+//! coordinates (`rescale`). `wording` holds what is said in our own voice, and `text` keeps everyone else's words from being taken
+//! for structure. `truncation` shortens a prompt that is too long.
 
 mod answers;
 mod apps;
+mod config;
 mod conversation;
-mod fitting;
 mod general;
 mod grid;
 mod list;
-mod profile;
+mod message;
+mod rescale;
 #[cfg(test)]
 mod tests;
 mod text;
+mod truncation;
 mod wording;
 
-use self::fitting::Cuts;
+pub use self::config::Prompt;
 pub use self::grid::PatchGrid;
 pub(crate) use self::list::copied;
-pub use self::profile::{Profile, UnknownProfile};
+pub use self::message::{Message, Part, Role};
 pub use self::text::escape_special_tokens;
 pub(crate) use self::text::restore;
-use crate::reply::space::Space;
-use crate::{Action, Completion, Coordinates, Decision, Observation, Reply, Screenshot, Turn};
-
-/// Who says a [`Message`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Role {
-    /// The standing instructions.
-    System,
-    /// The task and the screens.
-    User,
-    /// The model.
-    Assistant,
-}
-
-impl Role {
-    /// As chat formats write it.
-    pub const fn name(self) -> &'static str {
-        match self {
-            Self::System => "system",
-            Self::User => "user",
-            Self::Assistant => "assistant",
-        }
-    }
-}
-
-/// A piece of a [`Message`].
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Part {
-    /// Words.
-    Text(String),
-    /// An image, at the size that the model is to get.
-    Image(Screenshot),
-}
-
-/// One message of a conversation.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Message {
-    /// Who says it.
-    pub role: Role,
-    /// In reading order.
-    pub parts: Vec<Part>,
-}
-
-impl Message {
-    /// A text, after an image if there is one.
-    pub fn new(role: Role, image: Option<Screenshot>, text: impl Into<String>) -> Self {
-        Self { role, parts: image.map(Part::Image).into_iter().chain([Part::Text(text.into())]).collect() }
-    }
-}
-
-/// How turns are put to a model.
-///
-/// ```
-/// use tapwright_agent::{Observation, Prompt, Role, Turn};
-/// use tapwright_screen::Dump;
-///
-/// let dump = Dump::parse(r#"<hierarchy><node text="Wi-Fi" bounds="[0,0][1080,2400]"/></hierarchy>"#)?;
-/// let messages = Prompt::default().messages(&Turn::new("Turn on Wi-Fi", Observation::new(dump, None)));
-/// assert_eq!(messages.iter().map(|message| message.role).collect::<Vec<_>>(), [Role::System, Role::User]);
-/// # Ok::<(), tapwright_screen::Error>(())
-/// ```
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Prompt {
-    /// The layout.
-    pub profile: Profile,
-    /// What boxes and points count, in the prompt and in replies; `None` for the profile's.
-    pub coordinates: Option<Coordinates>,
-    /// Takes the place of the profile's system prompt, word for word.
-    pub system: Option<String>,
-    /// Leaves out all images.
-    pub text_only: bool,
-    /// The most pixels of one image; `None` for the profile's bound.
-    pub max_pixels: Option<u32>,
-    /// Today's date in words, which the system prompt of [`Profile::AutoGlm`] states if it is given.
-    pub today: Option<String>,
-    /// How the model resizes the images that it is given, where that is known.
-    pub grid: Option<PatchGrid>,
-}
+use self::truncation::{MOST_LINES, Truncation, largest_fitting};
+use crate::Profile;
+use crate::{Action, Decision, Reply, Turn};
 
 impl Prompt {
     /// The messages that ask for the action of `turn`. After a step that did nothing they say why.
     pub fn messages(&self, turn: &Turn) -> Vec<Message> {
-        self.messages_with(turn, Cuts::default())
+        self.messages_with(turn, Truncation::default())
     }
 
-    fn messages_with(&self, turn: &Turn, cuts: Cuts) -> Vec<Message> {
+    fn messages_with(&self, turn: &Turn, truncation: Truncation) -> Vec<Message> {
         let system = self.system.clone().unwrap_or_else(|| wording::system(self));
         let mut messages = vec![Message::new(Role::System, None, system)];
         match self.profile {
-            Profile::General => messages.push(general::message(self, turn, cuts)),
-            Profile::MobileRl | Profile::AutoGlm => messages.extend(conversation::messages(self, turn, cuts)),
+            Profile::General => messages.push(general::message(self, turn, truncation)),
+            Profile::MobileRl | Profile::AutoGlm => messages.extend(conversation::messages(self, turn, truncation)),
         }
         messages
     }
 
     /// How a model that is asked in this way should answer `turn`, if it is to make `decision`.
     pub fn answer(&self, turn: &Turn, decision: &Decision) -> String {
-        answers::exemplary(decision, self.space(&turn.observation), true)
+        answers::target_reply(decision, self.space(&turn.observation), true)
     }
 
     /// What a model is trained on, if it is to make `decision`: the turn to ask it with, and the answer. `None` for an
@@ -136,54 +61,34 @@ impl Prompt {
         let with_thought = Reply::thought_of(&decision.reply).is_some_and(|thought| !thought.is_empty());
         let (space, mut turn) = (self.space(&turn.observation), turn.clone());
         for earlier in turn.history.iter_mut().filter(|earlier| is_readable(earlier)) {
-            earlier.reply = answers::exemplary(earlier, space, with_thought);
+            earlier.reply = answers::target_reply(earlier, space, with_thought);
         }
-        is_readable(decision).then(|| (turn, answers::exemplary(decision, space, true)))
+        is_readable(decision).then(|| (turn, answers::target_reply(decision, space, true)))
     }
 
-    /// What a model that was asked in this way about `observation` has decided. See [`Completion::decision`].
-    pub fn decision(&self, completion: &Completion, observation: &Observation) -> Decision {
-        completion.decision_in(self.space(observation), &observation.dump)
-    }
-
-    /// Those that are set, or else the profile's.
-    pub fn coordinates(&self) -> Coordinates {
-        self.coordinates.unwrap_or(self.profile.coordinates())
-    }
-
-    /// The largest x and y that the model is asked for on this screen.
-    pub fn max_coordinates(&self, observation: &Observation) -> [u32; 2] {
-        self.space(observation).largest()
-    }
-
-    fn space(&self, observation: &Observation) -> Space {
-        self.space_with(observation, || self.image(observation))
-    }
-
-    fn space_with(&self, observation: &Observation, image: impl FnOnce() -> Option<Screenshot>) -> Space {
-        let seen = |image: Screenshot| self.grid.map_or(image.size(), |grid| grid.smart_resize(image.size()));
-        Space::new(self.profile, self.coordinates(), observation.dump.screen(), || image().map(seen))
-    }
-
-    /// The longer side of the screenshots that a phone should take; `None` if no image is shown.
-    pub fn image_side(&self) -> Option<u32> {
-        (!self.text_only).then(|| match self.pixel_bound() {
-            // Enough for a screen four times as long as it is wide.
-            Some(pixels) if self.profile == Profile::General => (2 * pixels.isqrt()).min(FULL_SIZE),
-            _ => FULL_SIZE,
-        })
-    }
-
-    fn pixel_bound(&self) -> Option<u32> {
-        self.max_pixels.or(self.profile.max_pixels())
-    }
-
-    /// The screenshot of `observation`, as the model gets it.
-    pub fn image(&self, observation: &Observation) -> Option<Screenshot> {
-        let screenshot = observation.screenshot.as_ref().filter(|_| !self.text_only)?;
-        Some(screenshot.with_max_pixels(self.pixel_bound().unwrap_or(u32::MAX)))
+    /// The fullest messages for `turn` that `fit`, and a warning for each kind of thing that they leave out. They tell
+    /// the model of that too. `None` if the task alone does not fit.
+    pub fn truncated_messages(
+        &self,
+        turn: &Turn,
+        fit: impl Fn(&[Message]) -> bool,
+    ) -> Option<(Vec<Message>, Vec<String>)> {
+        let whole = self.messages(turn);
+        if fit(&whole) {
+            return Some((whole, Vec::new()));
+        }
+        let (all, fits) = (turn.history.len(), |truncation| fit(&self.messages_with(turn, truncation)));
+        let truncation = match largest_fitting(all, |kept| fits(Truncation { steps: all - kept, lines_kept: None })) {
+            Some(kept) => Truncation { steps: all - kept, lines_kept: None },
+            None => {
+                let keeping = |lines| Truncation { steps: all, lines_kept: Some(lines) };
+                keeping(largest_fitting(MOST_LINES, |lines| fits(keeping(lines)))?)
+            }
+        };
+        let of_steps = (truncation.steps > 0).then(|| format!("the oldest {} of {all} steps", truncation.steps));
+        let of_lines = truncation.lines_kept.map(|kept| format!("the screen's list after its first {kept} lines"));
+        let warnings =
+            of_steps.into_iter().chain(of_lines).map(|it| format!("the prompt is too long, and leaves out {it}"));
+        Some((self.messages_with(turn, truncation), warnings.collect()))
     }
 }
-
-/// No screen is longer.
-const FULL_SIZE: u32 = 8192;

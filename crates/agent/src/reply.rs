@@ -1,24 +1,21 @@
 //! A model's reply in MobileRL's grammar: a thought, then one call.
 //!
-//! Reading goes from the outside in: `frame` parts the reply at its `marks`, `call` reads the Python syntax of each
-//! call, `choice` and `sentence` say which is the answer, `meaning` makes an action of it, and `space` pixels of its
-//! numbers. Nothing is ever evaluated. `retelling` and `print` go the other way, and `quoting` keeps free text from
+//! Reading goes from the outside in: `frame` parts the reply at its `tags`, `call` reads the Python syntax of each
+//! call, `candidates` and `prose` say which is the answer, `arguments` makes an action of it, and `space` pixels of its
+//! numbers. Nothing is ever evaluated. `print` goes the other way, and `quoting` keeps free text from
 //! being taken for structure in either direction.
 
+pub(crate) mod arguments;
 mod call;
-mod choice;
-mod completion;
-mod coordinates;
+mod candidates;
 mod error;
 mod foreign;
-mod frame;
-pub(crate) mod marks;
-mod meaning;
+pub(crate) mod frame;
 mod print;
+mod prose;
 pub(crate) mod quoting;
-mod retelling;
-mod sentence;
 pub(crate) mod space;
+pub(crate) mod tags;
 #[cfg(test)]
 mod tests;
 #[cfg(test)]
@@ -28,12 +25,9 @@ mod tests_of_prose;
 
 use tapwright_screen::{RelativeRect, Size};
 
-pub use self::completion::Completion;
-pub use self::coordinates::{Coordinates, UnknownCoordinates};
+pub(crate) use self::arguments::areas;
 pub use self::error::ReplyError;
-pub(crate) use self::meaning::areas;
 pub(crate) use self::print::tagged;
-pub(crate) use self::retelling::Retold;
 use self::space::Space;
 use crate::Action;
 
@@ -61,13 +55,13 @@ impl Reply {
     /// around the call, points for boxes, and bare quotes or line breaks in a text.
     ///
     /// A call inside a think block or in mid-sentence is never the action. Without a think block, the prose before the
-    /// call is the thought. Coordinates are [thousandths](Coordinates::Thousandths) of `screen`; others are an error.
+    /// call is the thought. Coordinates are [thousandths](crate::Coordinates::Thousandths) of `screen`; others are an error.
     ///
     /// A touch whose `message` asks for the user's consent reads as the plain touch. To act on a model's reply, use
-    /// [`Completion::decision`], which keeps the question.
+    /// [`Completion::decision`](crate::Completion::decision), which keeps the question.
     pub fn parse(text: &str, screen: Size) -> Result<Self, ReplyError> {
-        let frame::Framed { thought, call, .. } = frame::read(text)?;
-        let action = meaning::action(&call)?;
+        let frame::SplitReply { thought, call, .. } = frame::read(text)?;
+        let action = arguments::action(&call)?;
         areas(&action).try_for_each(|(name, numbers)| Space::relative(screen).check(name, *numbers))?;
         let action = action.map_areas(|numbers| RelativeRect(numbers.map(|number| (number.round() as u16).min(999))));
         Ok(Self { thought: quoting::unescape_thought(&thought), action })
@@ -75,6 +69,6 @@ impl Reply {
 
     /// The reasoning of a reply that has a call, whatever coordinates that is in.
     pub fn thought_of(text: &str) -> Option<String> {
-        frame::read(text).ok().map(|framed| quoting::unescape_thought(&framed.thought))
+        frame::read(text).ok().map(|split| quoting::unescape_thought(&split.thought))
     }
 }

@@ -19,7 +19,8 @@ pub mod files;
 mod limited;
 mod matching;
 
-pub use episode_file::evaluated::{EpisodeSummary, Provenance, write_evaluated};
+pub use episode_file::Provenance;
+pub use episode_file::evaluated::{EpisodeSummary, write_evaluated};
 pub use episode_file::{EpisodeError, read_episode, write_episode};
 pub use evaluation::{Evaluation, Metrics, Outcome};
 pub use limited::read_limited;

@@ -1,10 +1,10 @@
 //! One screen, read once and printed in any format.
 
-use memchr::memmem;
 use roxmltree::Document;
 
-use crate::tree::{self, Tree, bit};
-use crate::{Element, Error, Format, MAX_BYTES, Options, Position, Rect, Size, Warning, extent, input, select};
+use crate::format::Output;
+use crate::tree::{Tree, bit};
+use crate::{Element, Error, Format, Options, Position, Rect, Size, Warning, extent, select, tree};
 
 /// The unpruned nodes of one screen.
 #[derive(Clone, Debug)]
@@ -18,35 +18,6 @@ pub struct Dump {
 }
 
 impl Dump {
-    /// Reads a uiautomator, Appium, uiautomator2 or accessibility-service dump, from among whatever text surrounds it.
-    ///
-    /// It also reads the hierarchies of Maestro, DroidBot, Rico, droidrun, AndroidWorld and HarmonyOS.
-    pub fn parse(text: &str) -> Result<Self, Error> {
-        if text.len() > MAX_BYTES {
-            return Err(Error::TooLarge);
-        }
-        let mut dump = input::read(text)?;
-        dump.input_bytes = text.len();
-        // Whichever decoder made the text, this is its mark for bytes that it could not read.
-        if memmem::find(text.as_bytes(), "\u{fffd}".as_bytes()).is_some() {
-            dump.warn(Warning::Encoding);
-        }
-        Ok(dump)
-    }
-
-    /// Like [`Dump::parse`], from UTF-8, or from UTF-16 with a byte order mark. Invalid bytes give a warning.
-    ///
-    /// A call to this links in over 100 KB of encoding tables. In a browser, `FileReader.readAsText` decodes alike.
-    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
-        if bytes.len() > MAX_BYTES {
-            return Err(Error::TooLarge);
-        }
-        let (text, ..) = encoding_rs::UTF_8.decode(bytes);
-        let mut dump = Self::parse(&text)?;
-        dump.input_bytes = bytes.len();
-        Ok(dump)
-    }
-
     /// Uses this screen size instead of the one measured from the dump.
     #[must_use]
     pub fn with_screen(mut self, screen: Size) -> Self {
@@ -87,7 +58,11 @@ impl Dump {
 
     /// The pruned screen as text. Every line ends with a line feed.
     pub fn render(&self, format: Format, options: &Options) -> String {
-        format.print(self, options).text
+        self.print(format, options).text
+    }
+
+    pub(crate) fn print(&self, format: Format, options: &Options) -> Output {
+        format.print(&self.tree, self.screen, &self.warnings, options)
     }
 
     pub(crate) fn from_document(document: &Document<'_>) -> Result<Self, Error> {

@@ -24,8 +24,10 @@ mod dump;
 mod element;
 mod error;
 mod extent;
+mod fate;
 mod format;
 mod geometry;
+mod hit_test;
 mod input;
 mod label;
 mod select;
@@ -39,9 +41,11 @@ mod warning;
 pub use dump::Dump;
 pub use element::{Element, Flag, Flags};
 pub use error::{Error, Position};
+pub use fate::{Fate, Reason, Step};
 pub use format::{Format, Options, UnknownFormat};
 pub use geometry::{InvalidSize, Rect, RelativeRect, Size};
-pub use trace::{Fate, Reason, Stats, Step, StepCount, Trace, TracedNode};
+pub use hit_test::HitTest;
+pub use trace::{Stats, StepCount, Trace, TracedNode};
 pub use warning::Warning;
 
 /// The largest input that is read: 64 MB.

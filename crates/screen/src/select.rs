@@ -1,11 +1,11 @@
 //! Picks the elements of `compact` from the tree: every control, and every label that no control owns.
 
-use crate::label::{self, Labeller};
-use crate::survey::{Role, Seen, is_button, is_field, survey};
+use crate::fate::Fate;
+use crate::label::Labeller;
+use crate::survey::{Role, Seen, is_button, is_field};
 use crate::touch::Layers;
-use crate::trace::Fate;
 use crate::tree::Tree;
-use crate::{Element, Flag, Rect, Size};
+use crate::{Element, Flag, Rect, Size, label};
 
 /// A control with more labels than this is a panel, whose texts are things of their own.
 const MAX_LABELS: usize = 8;
@@ -19,7 +19,11 @@ pub(crate) struct Selection {
 }
 
 pub(crate) fn select(tree: &Tree, screen: Size, remain_nodes: bool) -> Selection {
-    let seen = survey(tree, screen.to_rect(), remain_nodes);
+    select_from(&mut Layers::new(tree, screen.to_rect(), remain_nodes))
+}
+
+pub(crate) fn select_from(layers: &mut Layers) -> Selection {
+    let (tree, seen, screen) = (layers.tree, &layers.seen, layers.screen);
 
     // Each control's candidate labels, side by side in one list.
     let mut claims: Vec<(usize, usize)> = Vec::with_capacity(seen.len());
@@ -35,7 +39,7 @@ pub(crate) fn select(tree: &Tree, screen: Size, remain_nodes: bool) -> Selection
     // For each node, the element that it is or lies in.
     let mut enclosing: Vec<Option<usize>> = Vec::with_capacity(seen.len());
     let (mut labeller, mut merged) = (Labeller::default(), Vec::new());
-    for (index, (node, this)) in tree.nodes.iter().zip(&seen).enumerate() {
+    for (index, (node, this)) in tree.nodes.iter().zip(seen).enumerate() {
         let parent = node.parent.and_then(|parent| enclosing[parent]);
         let id = selection.elements.len();
         let fate = match (this.role, owners[index]) {
@@ -52,7 +56,7 @@ pub(crate) fn select(tree: &Tree, screen: Size, remain_nodes: bool) -> Selection
         let mut flags = this.flags;
         merged.clear();
         let labels = claims.next_if(|labels| labels[0].0 == index).unwrap_or_default();
-        if owns(&seen, index, labels, screen.to_rect()) {
+        if owns(seen, index, labels, screen) {
             for &(_, label) in labels {
                 // A labelled button beside other labels may take its own touches without saying so.
                 if labels.len() == 1 || !is_button(tree.str(tree.nodes[label].class)) {
@@ -82,15 +86,14 @@ pub(crate) fn select(tree: &Tree, screen: Size, remain_nodes: bool) -> Selection
         });
         enclosing.push(Some(id));
     }
-    mark_covered(&mut selection.elements, tree, &seen, screen.to_rect());
+    mark_covered(&mut selection.elements, layers);
     selection
 }
 
-fn mark_covered(elements: &mut [Element], tree: &Tree, seen: &[Seen], screen: Rect) {
-    let mut layers = Layers::new(tree, seen, screen);
+fn mark_covered(elements: &mut [Element], layers: &mut Layers) {
     for id in 0..elements.len() {
         let node = elements[id].node;
-        if seen[node].shows && layers.is_covered(node) {
+        if layers.seen[node].shows && layers.is_covered(node) {
             elements[id].flags.add_if(true, Flag::Covered);
             elements[id].covered_by = layers.cover(node).and_then(|cover| id_of(cover, elements));
         }

@@ -1,9 +1,8 @@
 //! What each node is, taken by itself: a control, a label or neither, with its flags and the part of it that shows.
 
-use crate::label;
-use crate::trace::Reason;
+use crate::fate::Reason;
 use crate::tree::{Node, Tree, bit};
-use crate::{Flag, Flags, Rect};
+use crate::{Flag, Flags, Rect, label};
 
 /// Dividers, and the views that only park the focus, are this thin in pixels.
 const HAIRLINE: i32 = 3;

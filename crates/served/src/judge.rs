@@ -1,11 +1,11 @@
 //! A served model as the judge of episodes that no checker can score.
 //!
-//! As in MobileRL, it reads the task, each screen's elements and each action (`brief`), sees all screenshots marked
-//! and joined into one image (`sheet`, drawn with `pen`), and ends its analysis with a 0 or a 1 (`verdict`).
+//! As in MobileRL, it reads the task, each screen's elements and each action (`prompt`), sees all screenshots marked
+//! and joined into one image (`contact_sheet`, drawn with `drawing`), and ends its analysis with a 0 or a 1 (`verdict`).
 
-mod brief;
-mod pen;
-mod sheet;
+mod contact_sheet;
+mod drawing;
+mod prompt;
 mod verdict;
 
 use std::time::Duration;
@@ -40,8 +40,8 @@ impl Judge {
     /// Every failure is a [`Fault::Verdict`], and so is a reply without a clear verdict: neither counts as a no.
     pub fn verdict(&self, episode: &Episode) -> Result<bool, Fault> {
         let mut messages = vec![
-            Message::new(Role::System, None, brief::INSTRUCTIONS),
-            Message::new(Role::User, sheet::draw(episode), brief::account(episode)),
+            Message::new(Role::System, None, prompt::INSTRUCTIONS),
+            Message::new(Role::User, contact_sheet::draw(episode, Self::IMAGE_SIDE), prompt::transcript(episode)),
         ];
         let first = self.ask(&messages)?;
         if let Ok(verdict) = verdict::read(&first) {

@@ -1,10 +1,10 @@
 //! The crate against a scripted server on loopback.
 
+mod failures;
 mod judge;
 mod mock;
 mod policy;
 mod secrets;
-mod trouble;
 
 use tapwright_agent::{Decision, Fault, Observation, Policy, Screenshot, Turn};
 use tapwright_screen::{Dump, Size};

@@ -83,7 +83,7 @@ pub fn model_names(response: &Value) -> Option<Vec<&str>> {
 }
 
 /// What a server says in the body of an error.
-pub fn complaint(body: &[u8]) -> String {
+pub fn error_message(body: &[u8]) -> String {
     let Ok(json) = serde_json::from_slice::<Value>(body) else {
         return String::from_utf8_lossy(body).into_owned();
     };

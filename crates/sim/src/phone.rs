@@ -5,7 +5,8 @@ mod inspect;
 use tapwright_agent::{Action, Environment, Fault, Observation, Phone, Screenshot, Task};
 use tapwright_screen::{Dump, Size};
 
-use crate::os::{Device, System};
+use crate::apps;
+use crate::os::Device;
 use crate::tasks::{Goal, Instance};
 
 /// A simulated Android phone. The same seed or task and the same actions always give the same screens.
@@ -19,7 +20,7 @@ pub struct SimPhone {
 impl SimPhone {
     /// A phone at its home screen, with every app and no task. The seed decides its size, its look and its data.
     pub fn new(seed: u64) -> Self {
-        Self { device: Device::new(System::new(seed, true)), goal: None, answer: String::new() }
+        Self { device: Device::new(apps::boot(seed, true)), goal: None, answer: String::new() }
     }
 
     /// What `uiautomator dump` would write now.
@@ -64,7 +65,7 @@ impl SimPhone {
     }
 
     #[cfg(test)]
-    pub(crate) fn system(&self) -> &System {
+    pub(crate) fn system(&self) -> &crate::os::System {
         &self.device.system
     }
 }

@@ -95,7 +95,9 @@ fn the_mix_of_tasks_holds() {
 
 #[test]
 fn the_vocabulary_is_plain_text() {
-    assert!(GENERATOR.tap_templates().iter().all(|frame| frame.matches("{}").count() == 1 && !frame.contains(['[', '<'])));
+    assert!(
+        GENERATOR.tap_templates().iter().all(|frame| frame.matches("{}").count() == 1 && !frame.contains(['[', '<']))
+    );
     assert!(
         GENERATOR.lexicon_entries().iter().all(|meaning| !meaning.labels.is_empty() && !meaning.requests.is_empty())
     );

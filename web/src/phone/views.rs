@@ -2,13 +2,15 @@
 
 use js_sys::Uint8Array;
 use serde::Serialize;
-use tapwright_agent::{Action, Decision, Ending, Episode, Observation, Screenshot, Step, Turn};
+use tapwright_agent::{Decision, Ending, Episode, Observation, Screenshot, Step, Turn};
 use tapwright_screen::{Element, Format, Options, Rect, Size};
 use tapwright_sim::{Perturbation, SimPhone, Template};
 use wasm_bindgen::JsValue;
 
-use super::IMAGE_SIDE;
 use super::origin::unmet_goal_of;
+
+/// The longer side of the screenshots that are shown and saved, as with `tapwright run --out`.
+pub const IMAGE_SIDE: u32 = 1280;
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -57,9 +59,8 @@ pub struct EpisodeView {
 impl EpisodeView {
     pub fn stored(episode: Episode) -> Self {
         let shortfall = (episode.success == Some(false)).then(|| unmet_goal_of(&episode)).flatten();
-        let Episode { instruction, apps, task, played_by, steps, end, ended, success, .. } = episode;
-        let finished = steps.last().is_some_and(|last| matches!(last.decision.action, Action::Finish { .. }));
-        let ended = ended.or(finished.then_some(Ending::Finished));
+        let ended = episode.ended.or(episode.has_finished().then_some(Ending::Finished));
+        let Episode { instruction, apps, task, played_by, steps, end, success, .. } = episode;
         Self {
             instruction,
             seed: task.as_ref().map(|task| task.seed.to_string()),

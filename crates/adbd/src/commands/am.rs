@@ -7,8 +7,8 @@ use tapwright_agent::Action;
 use super::apps::{LAUNCHER, activity_of};
 use super::intent::Intent;
 use super::keys::Key;
+use crate::call::{Call, Failure, Outcome};
 use crate::machine::{ADB_KEYBOARD, Edit};
-use crate::shell::{Call, Failure, Outcome};
 
 pub fn am(arguments: &[&str], call: &mut Call) -> Outcome {
     match arguments {
@@ -16,7 +16,7 @@ pub fn am(arguments: &[&str], call: &mut Call) -> Outcome {
         ["broadcast", intent @ ..] => broadcast(&Intent::read(intent)?, call),
         ["force-stop", .., package] => {
             // The simulator's apps have no process to end, so all that shows is the home screen.
-            let front = call.machine.input_adapter().settle().foreground_package();
+            let front = call.machine.input_adapter().flush().foreground_package();
             if front == *package && front != LAUNCHER {
                 call.act(&Action::Home);
             }

@@ -1,6 +1,6 @@
 //! The simulator's apps as Android's packages and activities.
 
-use crate::shell::Call;
+use crate::call::Call;
 
 pub const LAUNCHER: &str = "com.android.launcher3";
 

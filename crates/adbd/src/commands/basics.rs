@@ -1,7 +1,7 @@
 //! `echo` and `test`.
 
+use crate::call::{Call, Failure, Outcome};
 use crate::machine::Entry;
-use crate::shell::{Call, Failure, Outcome};
 
 /// Android's `echo` reads backslash escapes unless told not to.
 pub fn echo(arguments: &[&str], call: &mut Call) -> Outcome {

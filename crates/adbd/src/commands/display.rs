@@ -5,7 +5,7 @@ use tapwright_screen::Size;
 use super::apps::activity_of;
 use super::screencap::DISPLAY_ID;
 use crate::InjectedFault;
-use crate::shell::{Call, Failure, Outcome};
+use crate::call::{Call, Failure, Outcome};
 
 /// Android's dots per inch at one pixel per dp.
 const BASE_DPI: f32 = 160.0;
@@ -19,7 +19,7 @@ struct Display {
 
 impl Display {
     fn of(call: &Call) -> Self {
-        let quarter_turns = call.machine.strikes(InjectedFault::Rotation).into();
+        let quarter_turns = call.machine.triggers(InjectedFault::Rotation).into();
         let input_adapter = call.machine.input_adapter();
         let phone = input_adapter.hardware();
         Self { current: phone.screen_size(), dpi: (phone.density() * BASE_DPI).round(), quarter_turns }
@@ -41,7 +41,7 @@ pub fn wm(arguments: &[&str], call: &mut Call) -> Outcome {
     match arguments {
         ["size"] => {
             let size = Display::of(call).natural();
-            if call.machine.strikes(InjectedFault::SizeOverride) {
+            if call.machine.triggers(InjectedFault::SizeOverride) {
                 call.say(format_args!("Physical size: {}\nOverride size: {size}", larger(size)));
             } else {
                 call.say(format_args!("Physical size: {size}"));
@@ -57,7 +57,7 @@ pub fn wm(arguments: &[&str], call: &mut Call) -> Outcome {
 }
 
 pub fn dumpsys(arguments: &[&str], call: &mut Call) -> Outcome {
-    let front = || call.machine.input_adapter().settle().foreground_package();
+    let front = || call.machine.input_adapter().flush().foreground_package();
     let report = match arguments {
         ["window"] => displays(&Display::of(call)) + &focus(front()) + "\n" + &windows(front()),
         ["window", "displays"] => displays(&Display::of(call)) + &focus(front()),

@@ -1,8 +1,8 @@
 //! `cat`, `ls`, `rm` and `touch`.
 
 use super::options::Options;
+use crate::call::{Call, Failure, Outcome};
 use crate::machine::{Entry, FileError};
-use crate::shell::{Call, Failure, Outcome};
 
 pub fn cat(arguments: &[&str], call: &mut Call) -> Outcome {
     let options = Options::read("cat", arguments, "", "")?.or_operand("-");

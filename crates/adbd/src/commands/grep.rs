@@ -2,8 +2,9 @@
 
 use super::lines::lines;
 use super::options::Options;
-use super::pattern::{self, Dialect};
-use crate::shell::{Call, Failure, Outcome};
+use super::pattern;
+use super::pattern::Dialect;
+use crate::call::{Call, Failure, Outcome};
 
 pub fn grep(arguments: &[&str], call: &mut Call) -> Outcome {
     let mut options = Options::read("grep", arguments, "EFivqco", "em")?;

@@ -1,8 +1,7 @@
 //! `ime`: which keyboards are enabled, and which is in use.
 
-use super::SERVICE_FAILED;
 use super::options::Options;
-use crate::shell::{Call, Failure, Outcome};
+use crate::call::{Call, Failure, Outcome, SERVICE_FAILED};
 
 pub fn ime(arguments: &[&str], call: &mut Call) -> Outcome {
     let installed = call.machine.keyboards();

@@ -3,11 +3,10 @@
 use tapwright_agent::Action;
 use tapwright_screen::Rect;
 
-use super::SERVICE_FAILED;
 use super::keys::Key;
 use crate::InjectedFault;
+use crate::call::{Call, Failure, Outcome, SERVICE_FAILED};
 use crate::machine::Edit;
-use crate::shell::{Call, Failure, Outcome};
 
 pub const NO_PERMISSION: &str = "java.lang.SecurityException: Injecting input events requires the caller (or the \
     source of the instrumentation, if any) to have the INJECT_EVENTS permission.";
@@ -35,7 +34,7 @@ pub fn input(arguments: &[&str], call: &mut Call) -> Outcome {
         "text" => text,
         _ => return Err(Failure::new(SERVICE_FAILED, format_args!("Unknown command: {command}"))),
     };
-    let sent = if call.machine.strikes(InjectedFault::NoInjection) {
+    let sent = if call.machine.triggers(InjectedFault::NoInjection) {
         Err(NO_PERMISSION.into())
     } else {
         send(arguments, call)
@@ -112,7 +111,7 @@ pub fn sleep(arguments: &[&str], call: &mut Call) -> Outcome {
     match seconds.ok_or_else(|| Failure::new(1, "sleep: Needs a number of seconds"))? {
         WAIT.. => call.act(&Action::Wait),
         DOUBLE_TAP.. => call.machine.input_adapter().end_tap(),
-        0.0 => call.machine.input_adapter().forget_looks(),
+        0.0 => call.machine.input_adapter().reset_captures(),
         _ => {}
     }
     Ok(())

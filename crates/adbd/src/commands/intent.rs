@@ -2,9 +2,8 @@
 
 use std::fmt;
 
-use super::SERVICE_FAILED;
 use super::apps::{LAUNCHER, activity_of, launchable};
-use crate::shell::{Call, Failure};
+use crate::call::{Call, Failure, SERVICE_FAILED};
 
 const MAIN: &str = "android.intent.action.MAIN";
 const SETTINGS: &str = "android.settings.SETTINGS";

@@ -2,8 +2,8 @@
 
 use tapwright_agent::Action;
 
+use crate::call::Call;
 use crate::machine::Edit;
-use crate::shell::Call;
 
 const FIRST_DIGIT: u8 = 7;
 const FIRST_LETTER: u8 = 29;

@@ -1,7 +1,7 @@
 //! `head`, `tail` and `wc`.
 
 use super::options::Options;
-use crate::shell::{Call, Failure, Outcome};
+use crate::call::{Call, Failure, Outcome};
 
 const DEFAULT_LINES: usize = 10;
 

@@ -21,10 +21,7 @@ mod settings;
 mod sim;
 mod uiautomator;
 
-use crate::shell::{Call, Failure, Outcome};
-
-/// The exit status of a system service's command that fails: Java's -1.
-const SERVICE_FAILED: u8 = 255;
+use crate::call::{Call, Failure, Outcome};
 
 /// `None` if there is no program of that name.
 pub fn run(name: &str, arguments: &[&str], call: &mut Call) -> Option<Outcome> {

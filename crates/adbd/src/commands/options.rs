@@ -1,6 +1,6 @@
 //! Options of one letter, as `getopt` reads them.
 
-use crate::shell::{Call, Failure, Outcome};
+use crate::call::{Call, Failure, Outcome};
 
 pub struct Options<'a> {
     command: &'static str,

@@ -3,7 +3,7 @@
 use super::apps::{LAUNCHER, activity_of, launchable};
 use super::intent::Intent;
 use super::options::Options;
-use crate::shell::{Call, Failure, Outcome};
+use crate::call::{Call, Failure, Outcome};
 
 pub fn pm(arguments: &[&str], call: &mut Call) -> Outcome {
     match arguments {

@@ -1,7 +1,6 @@
 //! `settings`.
 
-use super::SERVICE_FAILED;
-use crate::shell::{Call, Failure, Outcome};
+use crate::call::{Call, Failure, Outcome, SERVICE_FAILED};
 
 pub fn settings(arguments: &[&str], call: &mut Call) -> Outcome {
     let unsupported = || Failure::unsupported("settings", arguments);

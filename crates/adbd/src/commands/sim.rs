@@ -5,8 +5,8 @@ use std::str::FromStr;
 use tapwright_agent::Task;
 
 use crate::InjectedFault;
+use crate::call::{Call, Failure, Outcome};
 use crate::machine::InputAdapter;
-use crate::shell::{Call, Failure, Outcome};
 
 const USAGE: &str = "\
 sim reset TEMPLATE [SEED]   set a task up and print its instruction

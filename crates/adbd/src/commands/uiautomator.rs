@@ -1,8 +1,8 @@
 //! `uiautomator dump`.
 
 use crate::InjectedFault;
-use crate::machine::Look;
-use crate::shell::{Call, Failure, Outcome};
+use crate::call::{Call, Failure, Outcome};
+use crate::machine::Capture;
 
 const DEFAULT_PATH: &str = "/sdcard/window_dump.xml";
 const FAILURES: [(InjectedFault, &str); 2] = [
@@ -14,12 +14,12 @@ const FAILURES: [(InjectedFault, &str); 2] = [
 pub fn uiautomator(arguments: &[&str], call: &mut Call) -> Outcome {
     let ["dump", options @ ..] = arguments else { return Err(Failure::unsupported("uiautomator", arguments)) };
     let path = options.iter().rfind(|option| !option.starts_with('-')).unwrap_or(&DEFAULT_PATH);
-    if let Some((_, message)) = FAILURES.into_iter().find(|&(fault, _)| call.machine.strikes(fault)) {
+    if let Some((_, message)) = FAILURES.into_iter().find(|&(fault, _)| call.machine.triggers(fault)) {
         call.warn(message);
         return Ok(());
     }
-    let mut xml = call.machine.input_adapter().look(Look::Dump).xml();
-    if call.machine.strikes(InjectedFault::Rotation) {
+    let mut xml = call.machine.input_adapter().capture(Capture::Dump).xml();
+    if call.machine.triggers(InjectedFault::Rotation) {
         xml = xml.replacen("<hierarchy rotation=\"0\"", "<hierarchy rotation=\"1\"", 1);
     }
     // The real one only logs a file that it cannot write, and claims success. The misspelling is Android's too.

@@ -10,39 +10,39 @@ use tapwright_agent::{Action, Environment, Fault, Phone, Task};
 use tapwright_screen::Rect;
 use tapwright_sim::SimPhone;
 
-use super::draft::{Draft, Edit};
+use super::text_buffer::{Edit, TextBuffer};
 
 /// An agent that looks again after this long, and has done nothing meanwhile, has waited on the host.
 const WAIT_ON_HOST: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Copy)]
-pub enum Look {
+pub enum Capture {
     Dump,
     Image,
 }
 
 /// An action that the next command may still add to.
-enum Held {
-    Text(Draft),
+enum Pending {
+    Text(TextBuffer),
     Tap(Rect),
 }
 
 pub struct InputAdapter {
     phone: SimPhone,
-    held: Option<Held>,
+    pending: Option<Pending>,
     /// The time of the first look of each kind since the last action.
-    first_looks: [Option<Instant>; 2],
+    first_captures: [Option<Instant>; 2],
 }
 
 impl InputAdapter {
     pub fn new(seed: u64) -> Self {
-        Self { phone: SimPhone::new(seed), held: None, first_looks: [None; 2] }
+        Self { phone: SimPhone::new(seed), pending: None, first_captures: [None; 2] }
     }
 
     /// Gives the task's instruction. Nothing changes if it cannot be set up.
     pub fn reset(&mut self, task: &Task) -> Result<String, Fault> {
         let instruction = block_on(self.phone.reset(task))?;
-        (self.held, self.first_looks) = (None, [None; 2]);
+        (self.pending, self.first_captures) = (None, [None; 2]);
         Ok(instruction)
     }
 
@@ -52,39 +52,40 @@ impl InputAdapter {
     }
 
     pub fn act(&mut self, action: &Action) {
-        self.settle();
-        self.forget_looks();
+        self.flush();
+        self.reset_captures();
         block_on(self.phone.act(action)).expect("the simulator takes any action");
     }
 
     /// Whether this begins an action, and is not the second half of a double tap.
     pub fn tap(&mut self, point: Rect) -> bool {
-        let is_second = self.held.take_if(|held| matches!(held, Held::Tap(first) if *first == point)).is_some();
+        let is_second =
+            self.pending.take_if(|pending| matches!(pending, Pending::Tap(first) if *first == point)).is_some();
         if is_second {
             self.act(&Action::DoubleTap { element: point });
         } else {
-            self.settle();
-            self.held = Some(Held::Tap(point));
+            self.flush();
+            self.pending = Some(Pending::Tap(point));
         }
         !is_second
     }
 
     /// Makes the next tap one of its own.
     pub fn end_tap(&mut self) {
-        if matches!(self.held, Some(Held::Tap(_))) {
-            self.settle();
+        if matches!(self.pending, Some(Pending::Tap(_))) {
+            self.flush();
         }
     }
 
     /// Whether this begins an action, and does not go on with a draft.
     pub fn edit(&mut self, edit: &Edit) -> bool {
         self.end_tap();
-        let (mut draft, is_new) = match self.held.take() {
-            Some(Held::Text(draft)) => (draft, false),
-            _ => (Draft::new(self.phone.focused_text().unwrap_or_default()), true),
+        let (mut buffer, is_new) = match self.pending.take() {
+            Some(Pending::Text(buffer)) => (buffer, false),
+            _ => (TextBuffer::new(self.phone.focused_text().unwrap_or_default()), true),
         };
-        draft.apply(edit);
-        self.held = Some(Held::Text(draft));
+        buffer.apply(edit);
+        self.pending = Some(Pending::Text(buffer));
         is_new
     }
 
@@ -94,27 +95,27 @@ impl InputAdapter {
     }
 
     /// The phone after all the input so far.
-    pub fn settle(&mut self) -> &SimPhone {
-        match self.held.take() {
-            Some(Held::Text(draft)) => self.act(&Action::Type { text: draft.into_text() }),
-            Some(Held::Tap(element)) => self.act(&Action::Tap { element }),
+    pub fn flush(&mut self) -> &SimPhone {
+        match self.pending.take() {
+            Some(Pending::Text(buffer)) => self.act(&Action::Type { text: buffer.into_text() }),
+            Some(Pending::Tap(element)) => self.act(&Action::Tap { element }),
             None => {}
         }
         &self.phone
     }
 
     /// The same, and after the time that the agent has waited on the host.
-    pub fn look(&mut self, look: Look) -> &SimPhone {
-        self.settle();
-        if self.first_looks[look as usize].is_some_and(|first| first.elapsed() >= WAIT_ON_HOST) {
+    pub fn capture(&mut self, capture: Capture) -> &SimPhone {
+        self.flush();
+        if self.first_captures[capture as usize].is_some_and(|first| first.elapsed() >= WAIT_ON_HOST) {
             self.act(&Action::Wait);
         }
-        self.first_looks[look as usize].get_or_insert_with(Instant::now);
+        self.first_captures[capture as usize].get_or_insert_with(Instant::now);
         &self.phone
     }
 
     /// Makes the next look a first one, however late it comes.
-    pub fn forget_looks(&mut self) {
-        self.first_looks = [None; 2];
+    pub fn reset_captures(&mut self) {
+        self.first_captures = [None; 2];
     }
 }

@@ -1,18 +1,18 @@
 //! All the state of one phone. Each part has a lock of its own, and no one holds two.
 
-mod draft;
 mod files;
 mod input_adapter;
 mod preferences;
+mod text_buffer;
 
 use std::collections::HashMap;
 use std::num::NonZeroU32;
 use std::sync::{Mutex, MutexGuard};
 
-pub use draft::Edit;
 pub use files::{Entry, FileError, Files, LARGEST_FILE};
-pub use input_adapter::{InputAdapter, Look};
+pub use input_adapter::{Capture, InputAdapter};
 pub use preferences::{ADB_KEYBOARD, Preferences, STOCK_KEYBOARD};
+pub use text_buffer::Edit;
 
 use crate::wire::Links;
 use crate::{InjectedFault, Settings, lock};
@@ -53,7 +53,7 @@ impl Machine {
 
     /// The installed keyboards. One that is missing also leaves the settings, as it does when it is uninstalled.
     pub fn keyboards(&self) -> &'static [&'static str] {
-        if !self.strikes(InjectedFault::NoAdbKeyboard) {
+        if !self.triggers(InjectedFault::NoAdbKeyboard) {
             return &[STOCK_KEYBOARD, ADB_KEYBOARD];
         }
         self.preferences().disable_keyboard(ADB_KEYBOARD);
@@ -65,7 +65,7 @@ impl Machine {
     }
 
     /// Whether `fault` strikes now, which uses up one of its times.
-    pub fn strikes(&self, fault: InjectedFault) -> bool {
+    pub fn triggers(&self, fault: InjectedFault) -> bool {
         let mut faults = lock(&self.faults);
         let Some(&times) = faults.get(&fault) else { return false };
         match times.map(|times| NonZeroU32::new(times.get() - 1)) {

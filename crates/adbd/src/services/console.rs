@@ -1,11 +1,12 @@
 //! A shell's input and output on a stream.
 
 use std::collections::VecDeque;
-use std::io::{self, Read};
+use std::io;
+use std::io::Read;
 use std::time::Duration;
 
+use crate::io::{Channel, Host};
 use crate::machine::LARGEST_FILE;
-use crate::shell::{Channel, Host};
 use crate::wire::Stream;
 
 const STDIN: u8 = 0;

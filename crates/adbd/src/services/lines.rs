@@ -1,7 +1,7 @@
 //! Reads lines, with the echo and the editing keys of a terminal.
 
 use super::Console;
-use crate::shell::{Channel, Host};
+use crate::io::{Channel, Host};
 
 const LONGEST_LINE: usize = 1 << 20;
 const CONTROL_C: u8 = 3;

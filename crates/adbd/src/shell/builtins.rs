@@ -1,8 +1,9 @@
 //! The commands that need the shell's own state.
 
+use super::Shell;
 use super::run::{exit_with, parse_line};
 use super::syntax::leading_name;
-use super::{Call, Failure, Outcome, Shell};
+use crate::call::{Call, Failure, Outcome};
 
 impl Shell {
     /// `None` if there is none of that name.

@@ -1,8 +1,9 @@
 //! Turns words into arguments: substitution, splitting at blanks, and `*` in file names.
 
-use super::io::{Buffer, Io, Sink};
+use super::Shell;
 use super::syntax::{Source, Word, plain};
-use super::{Call, Failure, Outcome, Shell};
+use crate::call::{Call, Failure, Outcome};
+use crate::io::{Buffer, Io, Sink};
 
 /// Of all a command's arguments together, and of a variable. It stops a value that doubles at each step.
 const LONGEST_EXPANSION: usize = 256 << 10;

@@ -1,19 +1,15 @@
 //! The part of Android's shell that agents use: lists, pipes, quotes, variables, substitutions and redirections.
 
 mod builtins;
-mod call;
 mod expand;
 mod grammar;
-mod io;
 mod run;
 mod syntax;
 #[cfg(test)]
 mod tests;
 mod words;
 
-pub use call::{Call, Failure, Outcome};
 pub use grammar::is_unfinished;
-pub use io::{Channel, Host};
 pub use run::Shell;
 
 /// How far substitutions and shells may nest, which bounds the stack.

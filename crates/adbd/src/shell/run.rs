@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use super::DEEPEST;
 use super::grammar::parse;
-use super::io::{Buffer, Host, Io, Sink};
 use super::syntax::{Command, Condition, Redirection, Script, plain};
-use super::{Call, DEEPEST, Failure, Outcome};
+use crate::call::{Call, Failure, Outcome};
+use crate::io::{Buffer, Host, Io, Sink};
 use crate::machine::Machine;
 use crate::{InjectedFault, commands};
 
@@ -41,7 +42,7 @@ impl Shell {
     pub fn run(&mut self, line: &str, machine: &Machine, host: &mut dyn Host) {
         let script = parse_line(line);
         // The whole line decides, so that `sim mend; echo $?` gets through.
-        if !script.as_ref().is_ok_and(calls_sim) && machine.strikes(InjectedFault::Hang) {
+        if !script.as_ref().is_ok_and(calls_sim) && machine.triggers(InjectedFault::Hang) {
             return host.hang();
         }
         let mut call = Call { machine, host, io: Io::of_host() };

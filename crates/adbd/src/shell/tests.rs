@@ -1,8 +1,9 @@
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
-use super::{Channel, Host, Shell, is_unfinished};
+use super::{Shell, is_unfinished};
 use crate::Settings;
+use crate::io::{Channel, Host};
 use crate::machine::Machine;
 
 /// Standard output and standard error.

@@ -41,10 +41,10 @@ impl Stream {
         state.unread.extend(data);
         state.owes_receipt = true;
         self.changed.notify_all();
-        self.give_receipt(state)
+        self.send_ack(state)
     }
 
-    pub fn on_receipt(&self) {
+    pub fn on_ack(&self) {
         lock(&self.state).awaits_receipt = false;
         self.changed.notify_all();
     }
@@ -54,7 +54,7 @@ impl Stream {
         self.changed.notify_all();
     }
 
-    fn give_receipt(&self, mut state: MutexGuard<State>) -> io::Result<()> {
+    fn send_ack(&self, mut state: MutexGuard<State>) -> io::Result<()> {
         if !state.owes_receipt || state.unread.len() > READ_AHEAD || state.is_closed {
             return Ok(());
         }
@@ -106,7 +106,7 @@ impl Read for &Stream {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let mut state = self.wait_while(|state| state.unread.is_empty());
         let count = state.unread.read(buffer)?;
-        self.give_receipt(state)?;
+        self.send_ack(state)?;
         Ok(count)
     }
 }

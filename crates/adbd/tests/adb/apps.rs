@@ -11,11 +11,11 @@ const LAUNCHABLE: &str = "-a android.intent.action.MAIN -c android.intent.catego
 fn the_launchable_apps_are_the_simulator_s_in_its_order() {
     let rig = Rig::new();
     let all = rig.ok("pm list packages");
-    let mut twin = rig.reset(&Task::new("contacts.add", 0));
+    let mut reference = rig.reset(&Task::new("contacts.add", 0));
     assert!(rig.ok("pm list packages").len() < all.len(), "a task leaves the held-out apps out");
 
-    let mut expected = format!("{} activities found:\n", twin.packages().count());
-    for (index, (_, package)) in twin.packages().enumerate() {
+    let mut expected = format!("{} activities found:\n", reference.packages().count());
+    for (index, (_, package)) in reference.packages().enumerate() {
         let ranking = "priority=0 preferredOrder=0 match=0x108000 specificIndex=-1 isDefault=true";
         expected += &format!("  Activity #{index}:\n    {ranking}\n    {package}/.MainActivity\n");
     }
@@ -23,7 +23,7 @@ fn the_launchable_apps_are_the_simulator_s_in_its_order() {
     let in_full = rig.ok(&format!("cmd package query-activities {LAUNCHABLE}"));
     let labels =
         in_full.lines().filter_map(|line| Some(line.split_once("nonLocalizedLabel=")?.1.split_once(" icon")?.0));
-    assert_eq!(labels.collect::<Vec<_>>(), block_on(twin.apps()).unwrap());
+    assert_eq!(labels.collect::<Vec<_>>(), block_on(reference.apps()).unwrap());
 }
 
 #[test]

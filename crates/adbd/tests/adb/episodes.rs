@@ -48,17 +48,17 @@ pub fn command(action: &Action, phone: &SimPhone, has_adb_keyboard: bool) -> Str
 
 /// Gives the verdict, after comparing it and every screen with those in process.
 fn replay(rig: &Rig, task: &Task, actions: impl IntoIterator<Item = Action>, has_adb_keyboard: bool) -> bool {
-    let (mut twin, mut answer) = (rig.reset(task), String::new());
+    let (mut reference, mut answer) = (rig.reset(task), String::new());
     for (step, action) in actions.into_iter().enumerate() {
-        let line = command(&action, &twin, has_adb_keyboard);
+        let line = command(&action, &reference, has_adb_keyboard);
         if let Action::Finish { message: Some(message) } = &action {
             answer = quoted(message);
         }
         rig.ok(&line);
-        act(&mut twin, action);
-        assert!(rig.dump() == twin.xml(), "{task:?} differs after step {step}: {line}");
+        act(&mut reference, action);
+        assert!(rig.dump() == reference.xml(), "{task:?} differs after step {step}: {line}");
     }
-    let is_success = block_on(twin.score()).unwrap() >= 1.0;
+    let is_success = block_on(reference.score()).unwrap() >= 1.0;
     let (verdict, status) = if is_success { ("success\n", 0) } else { ("failure\n", 1) };
     assert_eq!(rig.shell(&format!("sim score {answer}")), (verdict.into(), String::new(), status), "{task:?}");
     is_success
@@ -110,21 +110,21 @@ fn each_kind_of_command_rolls_the_dice_as_its_action_does() {
         Action::LongPress { element: nowhere },
         Action::SwipeBetween { start: nowhere, end: Rect::new(-9, -900, -9, -900) },
     ] {
-        let mut twin = rig.reset(&task);
-        let launch = Action::Launch { app: twin.packages().next().unwrap().0.into() };
-        let mut lines = vec![command(&launch, &twin, false), "sleep 5".into()];
-        [launch, Action::Wait].into_iter().for_each(|action| act(&mut twin, action));
-        let calm = twin.xml();
-        while twin.xml() == calm {
+        let mut reference = rig.reset(&task);
+        let launch = Action::Launch { app: reference.packages().next().unwrap().0.into() };
+        let mut lines = vec![command(&launch, &reference, false), "sleep 5".into()];
+        [launch, Action::Wait].into_iter().for_each(|action| act(&mut reference, action));
+        let calm = reference.xml();
+        while reference.xml() == calm {
             assert!(lines.len() < 1000, "no pop-up came");
-            lines.push(command(&action, &twin, false).replace(&" 67".repeat(200), " 67") + "; dumpsys window");
-            act(&mut twin, action.clone());
+            lines.push(command(&action, &reference, false).replace(&" 67".repeat(200), " 67") + "; dumpsys window");
+            act(&mut reference, action.clone());
         }
         let last = lines.pop().unwrap();
         lines.chunks(20).for_each(|lines| _ = rig.ok(&lines.join("\n")));
         assert!(rig.dump() == calm, "the pop-up came early after {action:?}");
         rig.ok(&last);
-        assert!(rig.dump() == twin.xml(), "the pop-up came late after {action:?}");
+        assert!(rig.dump() == reference.xml(), "the pop-up came late after {action:?}");
     }
 }
 
@@ -137,21 +137,21 @@ fn a_page_loads_for_an_agent_that_waits_on_the_host() {
         .map(|task| (task.clone(), actions(expert_episode(&task))))
         .find(|(_, actions)| actions.contains(&Action::Wait))
         .unwrap();
-    let mut twin = rig.reset(&task);
+    let mut reference = rig.reset(&task);
     rig.ok(&format!("ime enable {ADB_KEYBOARD}; ime set {ADB_KEYBOARD}"));
     for action in actions.into_iter().take_while(|action| *action != Action::Wait) {
-        rig.ok(&command(&action, &twin, true));
-        act(&mut twin, action);
+        rig.ok(&command(&action, &reference, true));
+        act(&mut reference, action);
     }
-    let loading = twin.xml();
+    let loading = reference.xml();
     rig.ok("uiautomator dump; sleep 2.9");
     assert!(rig.dump() == loading, "a prompt second look is no wait");
     sleep(Duration::from_secs(2));
     rig.ok("sleep 0");
     assert!(rig.dump() == loading, "nor is one after `sleep 0`");
     sleep(Duration::from_secs(2));
-    act(&mut twin, Action::Wait);
-    assert!(twin.xml() != loading && rig.dump() == twin.xml());
+    act(&mut reference, Action::Wait);
+    assert!(reference.xml() != loading && rig.dump() == reference.xml());
 }
 
 #[test]

@@ -119,10 +119,10 @@ impl Rig {
 
     /// Resets the phone, and gives another in the same state.
     pub fn reset(&self, task: &Task) -> SimPhone {
-        let mut twin = SimPhone::new(0);
-        let instruction = block_on(twin.reset(task)).unwrap();
+        let mut reference = SimPhone::new(0);
+        let instruction = block_on(reference.reset(task)).unwrap();
         assert_eq!(self.ok(&format!("sim reset {} {}", task.template, task.seed)), instruction + "\n");
-        twin
+        reference
     }
 
     pub fn wait_for_state(&self, state: &str) {

@@ -45,8 +45,8 @@ fn a_raw_screenshot_has_the_screen_s_own_size_over_many_packets() {
 fn the_size_follows_each_reset() {
     let rig = Rig::new();
     let sizes = [0, 1, 2, 3].map(|seed| {
-        let twin = rig.reset(&Task::new("contacts.add", seed));
-        let (Size { width, height }, dpi) = (twin.screen_size(), twin.density() * 160.0);
+        let reference = rig.reset(&Task::new("contacts.add", seed));
+        let (Size { width, height }, dpi) = (reference.screen_size(), reference.density() * 160.0);
         assert_eq!(
             rig.ok("wm size; wm density"),
             format!("Physical size: {width}x{height}\nPhysical density: {dpi}\n")

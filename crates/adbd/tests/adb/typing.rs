@@ -9,27 +9,27 @@ use crate::rig::{ADB_KEYBOARD, Rig, STOCK_KEYBOARD, act, quoted};
 /// A phone with an empty field in focus, and its twin.
 fn at_a_field() -> (Rig, SimPhone) {
     let (rig, task) = (Rig::new(), Task::new("contacts.add", 7));
-    let mut twin = rig.reset(&task);
+    let mut reference = rig.reset(&task);
     let actions = expert_episode(&task).steps.into_iter().map(|step| step.decision.action);
     for action in actions.take_while(|action| !matches!(action, Action::Type { .. })) {
-        rig.ok(&command(&action, &twin, false));
-        act(&mut twin, action);
+        rig.ok(&command(&action, &reference, false));
+        act(&mut reference, action);
     }
-    assert_eq!(twin.focused_text().as_deref(), Some(""));
-    (rig, twin)
+    assert_eq!(reference.focused_text().as_deref(), Some(""));
+    (rig, reference)
 }
 
 #[track_caller]
-fn check(rig: &Rig, twin: &mut SimPhone, line: &str, text: &str) {
+fn check(rig: &Rig, reference: &mut SimPhone, line: &str, text: &str) {
     rig.ok(line);
-    act(twin, Action::Type { text: text.into() });
-    assert_eq!(twin.focused_text().as_deref(), Some(text));
-    assert!(rig.dump() == twin.xml(), "{line} does not leave {text:?}");
+    act(reference, Action::Type { text: text.into() });
+    assert_eq!(reference.focused_text().as_deref(), Some(text));
+    assert!(rig.dump() == reference.xml(), "{line} does not leave {text:?}");
 }
 
 #[test]
 fn keys_edit_the_text_that_is_there() {
-    let (rig, mut twin) = at_a_field();
+    let (rig, mut reference) = at_a_field();
     for (line, text) in [
         ("input text 'a%sb%%sc'", "a b% c"),
         ("input text %; input keyboard text s", "a b% c%s"),
@@ -37,16 +37,16 @@ fn keys_edit_the_text_that_is_there() {
         ("input keyevent 122 112 22 29 KEYCODE_7 8 123 21 62 Z KEYCODE_CAMERA", " a71b% z "),
         ("input keyevent KEYCODE_MOVE_END 67 67 67 67 67 67 67 67 67 67 67; input text cut short", "cut"),
     ] {
-        check(&rig, &mut twin, line, text);
+        check(&rig, &mut reference, line, text);
     }
     let (_, errors, status) = rig.shell("input text Zoë");
     assert!(errors.contains("java.lang.NullPointerException") && status == 255, "{errors}");
-    check(&rig, &mut twin, "input text !", "cut!");
+    check(&rig, &mut reference, "input text !", "cut!");
 }
 
 #[test]
 fn broadcasts_append_but_only_with_adb_keyboard_in_use() {
-    let (rig, mut twin) = at_a_field();
+    let (rig, mut reference) = at_a_field();
     let output = rig.ok("am broadcast -a ADB_INPUT_TEXT --es msg unheard");
     assert_eq!(output, "Broadcasting: Intent { act=ADB_INPUT_TEXT (has extras) }\nBroadcast completed: result=0\n");
     rig.ok(&format!("ime enable {ADB_KEYBOARD}; am broadcast -a ADB_INPUT_B64 --es msg YQ=="));
@@ -57,25 +57,25 @@ fn broadcasts_append_but_only_with_adb_keyboard_in_use() {
         ("am broadcast -a ADB_INPUT_CODE --ei code 67; input keyevent 67", "Zoë 你"),
         ("am broadcast -a ADB_CLEAR_TEXT", ""),
     ] {
-        check(&rig, &mut twin, line, text);
+        check(&rig, &mut reference, line, text);
     }
 }
 
 #[test]
 fn hostile_text_stays_text_unless_it_is_badly_quoted() {
-    let (rig, mut twin) = at_a_field();
+    let (rig, mut reference) = at_a_field();
     rig.ok(&format!("ime enable {ADB_KEYBOARD}; ime set {ADB_KEYBOARD}"));
     let text = r#"'; touch /sdcard/a # "$(touch /sdcard/b)" `touch /sdcard/c` \ $HOME * > /sdcard/d & <b>"#;
     for line in [
-        command(&Action::Type { text: text.into() }, &twin, false),
-        command(&Action::Type { text: text.into() }, &twin, true),
+        command(&Action::Type { text: text.into() }, &reference, false),
+        command(&Action::Type { text: text.into() }, &reference, true),
         format!("am broadcast -a ADB_CLEAR_TEXT; am broadcast -a ADB_INPUT_TEXT --es msg {}", quoted(text)),
     ] {
-        check(&rig, &mut twin, &line, text);
-        check(&rig, &mut twin, &format!("input text -; sh -c {}", quoted(&line)), text);
+        check(&rig, &mut reference, &line, text);
+        check(&rig, &mut reference, &format!("input text -; sh -c {}", quoted(&line)), text);
     }
     assert_eq!(rig.ok("ls /sdcard"), "");
-    check(&rig, &mut twin, r#"am broadcast -a ADB_CLEAR_TEXT; input text "a$(touch /sdcard/b)$5""#, "a");
+    check(&rig, &mut reference, r#"am broadcast -a ADB_CLEAR_TEXT; input text "a$(touch /sdcard/b)$5""#, "a");
     assert_eq!(rig.ok("ls /sdcard"), "b\n");
 }
 

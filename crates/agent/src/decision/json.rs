@@ -1,6 +1,6 @@
 //! Decisions as they are serialised: a touch's point stands inside its action.
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{Choice, Decision};
 use crate::{Action, Rationale};
@@ -14,7 +14,7 @@ struct Aimed {
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct DecisionJson {
+struct DecisionJson {
     reply: String,
     action: Aimed,
     label: Option<String>,
@@ -30,29 +30,31 @@ pub struct DecisionJson {
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct ChoiceJson {
+struct ChoiceJson {
     call: String,
     action: Aimed,
     label: Option<String>,
     probability: f32,
 }
 
-/// Converts both ways between two structs that differ only in where they hold the point.
-macro_rules! convert {
+/// Serialises a struct through another that differs only in where it holds the point.
+macro_rules! serialise_as {
     ($plain:ident, $json:ident: $($field:ident),*) => {
-        impl From<$plain> for $json {
-            fn from($plain { action, point, $($field),* }: $plain) -> Self {
-                Self { action: Aimed { action, point }, $($field),* }
+        impl Serialize for $plain {
+            fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                let Self { action, point, $($field),* } = self.clone();
+                $json { action: Aimed { action, point }, $($field),* }.serialize(serializer)
             }
         }
 
-        impl From<$json> for $plain {
-            fn from($json { action: Aimed { action, point }, $($field),* }: $json) -> Self {
-                Self { action, point, $($field),* }
+        impl<'de> Deserialize<'de> for $plain {
+            fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                let $json { action: Aimed { action, point }, $($field),* } = $json::deserialize(deserializer)?;
+                Ok(Self { action, point, $($field),* })
             }
         }
     };
 }
 
-convert!(Decision, DecisionJson: reply, label, rationale, log_probability, choices, question, warnings, no_effect);
-convert!(Choice, ChoiceJson: call, label, probability);
+serialise_as!(Decision, DecisionJson: reply, label, rationale, log_probability, choices, question, warnings, no_effect);
+serialise_as!(Choice, ChoiceJson: call, label, probability);

@@ -2,32 +2,32 @@
 
 use tapwright_screen::Rect;
 
-use super::Profile;
+use super::rescale::Rescaled;
 use super::text::{escape_special_tokens, escape_special_tokens_except};
-use crate::reply::marks::split_at_mark;
 use crate::reply::space::Space;
-use crate::reply::{Retold, areas, quoting, tagged};
-use crate::{Action, Decision};
+use crate::reply::tags::split_at_mark;
+use crate::reply::{areas, quoting, tagged};
+use crate::{Action, Decision, Profile};
 
 /// The marks that belong in a reply.
 const OWN_MARKS: [&str; 6] = ["<think>", "</think>", "<answer>", "</answer>", "<|begin_of_box|>", "<|end_of_box|>"];
 
 /// An earlier reply. It keeps the model's own words as far as the profile's own client does.
-pub fn earlier(decision: &Decision, space: Space) -> String {
-    let retold = Retold::new(decision, space);
-    match retold.own_call {
+pub fn history_reply(decision: &Decision, space: Space) -> String {
+    let rescaled = Rescaled::new(decision, space);
+    match rescaled.own_call {
         Some(call) if space.profile == Profile::AutoGlm => {
-            let rewritten = in_points(decision, retold.space).filter(|_| !is_in_points(&decision.action));
-            as_autoglm(&retold.thought, rewritten.as_deref().unwrap_or(call))
+            let rewritten = in_points(decision, rescaled.space).filter(|_| !is_in_points(&decision.action));
+            as_autoglm(&rescaled.thought, rewritten.as_deref().unwrap_or(call))
         }
         Some(_) => escape_special_tokens_except(&as_mobilerl(&decision.reply), &OWN_MARKS),
-        None => exemplary(decision, space, true),
+        None => target_reply(decision, space, true),
     }
 }
 
 /// The reply that a model should give to make `decision`.
-pub fn exemplary(decision: &Decision, space: Space, with_thought: bool) -> String {
-    let Retold { thought, space, .. } = Retold::new(decision, space);
+pub fn target_reply(decision: &Decision, space: Space, with_thought: bool) -> String {
+    let Rescaled { thought, space, .. } = Rescaled::new(decision, space);
     let thought = if with_thought { quoting::unescape_thought(&thought) } else { String::new() };
     let call = decision.action.clone().map_areas(|area| space.write(area)).to_string();
     match space.profile {

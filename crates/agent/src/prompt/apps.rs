@@ -1,7 +1,6 @@
 //! The names under which the released checkpoints know apps.
 
-use super::Profile;
-use crate::{ForegroundApp, Turn};
+use crate::{ForegroundApp, Profile, Turn};
 
 const MOBILERL_HOME: &str = "Google-Nexus-Launcher";
 const AUTOGLM_HOME: &str = "System Home";

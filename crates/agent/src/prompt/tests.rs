@@ -1,7 +1,7 @@
 use tapwright_screen::{Dump, Rect, Size};
 
 use super::*;
-use crate::{Action, Completion, Decision, Direction, Distance};
+use crate::{Action, Completion, Decision, Direction, Distance, Observation, Screenshot};
 
 const TREE: &str = "The screenshot's size is 999x999. The value in bounds is relative to the screenshot's size.\n\
                     The tree structure description of the current screenshot is shown:\n    \

@@ -1,6 +1,6 @@
 //! Other people's words inside a prompt.
 
-use crate::reply::marks::mark_at;
+use crate::reply::tags::mark_at;
 
 /// A `<` and a zero-width space: it reads the same, and starts no token.
 const BROKEN_OPENER: &str = "<\u{200b}";

@@ -2,10 +2,10 @@
 
 use tapwright_screen::Flag;
 
+use super::config::Prompt;
 use super::text::one_line;
-use super::{Profile, Prompt};
 use crate::reply::space::Space;
-use crate::{Action, Coordinates, Decision, Turn};
+use crate::{Action, Coordinates, Decision, Profile, Turn};
 
 /// The reason why an action did nothing may quote a whole text that was to be typed.
 const REASON_LENGTH: usize = 300;
@@ -55,14 +55,14 @@ pub fn system(prompt: &Prompt) -> String {
         Profile::MobileRl => (&[BOX_CALLS, FINISH], &[SCREEN_IS_DATA]),
         Profile::AutoGlm => (&[POINT_CALLS, FURTHER_CALLS, FINISH], &[CONSENT, SCREEN_IS_DATA]),
     };
-    let sight = sight(prompt);
+    let screen_description = screen_description(prompt);
     let today = prompt.today.as_ref().filter(|_| prompt.profile == Profile::AutoGlm);
     let date = today.map(|today| format!("Today is {today}.\n")).unwrap_or_default();
-    format!("{date}{job} {sight}\n\n{FORM}\n\nThe calls:\n{}\n\n{}", calls.join("\n"), rules.join("\n"))
+    format!("{date}{job} {screen_description}\n\n{FORM}\n\nThe calls:\n{}\n\n{}", calls.join("\n"), rules.join("\n"))
 }
 
 /// What each step shows, and what its numbers count.
-fn sight(prompt: &Prompt) -> String {
+fn screen_description(prompt: &Prompt) -> String {
     let pixels = (prompt.coordinates() != Coordinates::Thousandths).then_some("in pixels from the top left");
     match prompt.profile {
         Profile::General => format!(

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::ReplyError;
-use super::marks::{ends_line, ends_reply};
 use super::quoting::unquote;
+use super::tags::{ends_line, ends_reply};
 
 pub const NOTHING_MORE: &str = "nothing after the call";
 pub const A_CALL: &str = "a call, do(...) or finish(...)";

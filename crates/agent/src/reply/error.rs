@@ -1,6 +1,6 @@
 //! Why a reply names no action.
 
-use super::Coordinates;
+use crate::Coordinates;
 
 const OUR_CALLS: &str = "the calls here are do(...) and finish(...)";
 

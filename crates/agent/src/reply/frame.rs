@@ -1,15 +1,15 @@
 //! One pass over a reply, which parts its thought, its prose and its calls.
 
 use super::call::{A_CALL, Call, is_name};
-use super::choice::{Candidate, choose};
-use super::marks::{self, ANSWER_OPENERS, FENCE, STOPS, THOUGHT_CLOSERS, THOUGHT_OPENERS};
-use super::{ReplyError, foreign, sentence};
+use super::candidates::{Candidate, choose};
+use super::tags::{ANSWER_OPENERS, FENCE, STOPS, THOUGHT_CLOSERS, THOUGHT_OPENERS};
+use super::{ReplyError, foreign, prose, tags};
 
 /// Reading one call may look at all the rest of the reply, so only a bound on their number keeps the pass linear.
 const MOST_CALLS: usize = 64;
 
 /// A reply in its parts.
-pub struct Framed<'a> {
+pub struct SplitReply<'a> {
     /// The think blocks, or else the prose before the call. It is still escaped.
     pub thought: String,
     pub call: Call<'a>,
@@ -17,7 +17,7 @@ pub struct Framed<'a> {
     pub is_settled: bool,
 }
 
-pub fn read(reply: &str) -> Result<Framed<'_>, ReplyError> {
+pub fn read(reply: &str) -> Result<SplitReply<'_>, ReplyError> {
     let mut pass = Pass { reply, rest: reply, answer: reply, opens_line: true, ..Pass::default() };
     while !pass.rest.is_empty() {
         pass.advance()?;
@@ -31,9 +31,9 @@ pub fn read(reply: &str) -> Result<Framed<'_>, ReplyError> {
     let Candidate { call, after, prose_before, .. } = choose(pass.candidates)?;
     let call = call?;
     let prose = pass.prose[..prose_before].trim_end_matches(|c: char| c.is_whitespace() || "`*".contains(c)).trim();
-    let is_closed = marks::stops(after) || marks::ends_reply(after) && !call.has_bare_quotes;
+    let is_closed = tags::stops(after) || tags::ends_reply(after) && !call.has_bare_quotes;
     let thought = pass.thoughts.join("\n");
-    Ok(Framed {
+    Ok(SplitReply {
         thought: if thought.trim().is_empty() && !prose.is_empty() { prose.to_owned() } else { thought },
         is_settled: is_closed && prose.is_empty(),
         call,
@@ -65,7 +65,7 @@ struct Pass<'a> {
 
 impl<'a> Pass<'a> {
     fn advance(&mut self) -> Result<(), ReplyError> {
-        if let Some(mark) = marks::mark_at(self.rest) {
+        if let Some(mark) = tags::mark_at(self.rest) {
             self.opens_line = true;
             return self.mark(mark).map(|()| self.prose_at_mark = self.prose.len());
         }
@@ -83,7 +83,7 @@ impl<'a> Pass<'a> {
         let before = &self.reply[..self.reply.len() - self.rest.len()];
         self.rest = &self.rest[mark.len()..];
         if THOUGHT_OPENERS.contains(&mark) {
-            match marks::split_at_mark(self.rest, &THOUGHT_CLOSERS) {
+            match tags::split_at_mark(self.rest, &THOUGHT_CLOSERS) {
                 Some((thought, rest)) => self.take_thought(thought, rest),
                 None if self.candidates.iter().any(|candidate| candidate.stands_alone) => self.rest = "",
                 None => return Err(ReplyError::UnfinishedThought),
@@ -115,8 +115,8 @@ impl<'a> Pass<'a> {
         if !self.thoughts.is_empty() || self.prose.trim().is_empty() {
             return None;
         }
-        let (more, _) = marks::split_at_mark(self.rest, &THOUGHT_CLOSERS)?;
-        marks::split_at_mark(more, &THOUGHT_OPENERS).is_none().then(|| &self.rest[more.len()..])
+        let (more, _) = tags::split_at_mark(self.rest, &THOUGHT_CLOSERS)?;
+        tags::split_at_mark(more, &THOUGHT_OPENERS).is_none().then(|| &self.rest[more.len()..])
     }
 
     /// Takes the call that starts here, if one does. The tags and calls inside its texts are passed over with it.
@@ -137,10 +137,10 @@ impl<'a> Pass<'a> {
             _ => {}
         }
         let (source, after) = self.rest.split_at(call.as_ref().map_or(0, |call| call.source.len()));
-        let has_its_line = self.opens_line && !sentence::disowns(&self.prose[self.prose_at_mark..]);
+        let has_its_line = self.opens_line && !prose::rejects_next_call(&self.prose[self.prose_at_mark..]);
         self.candidates.push(Candidate {
-            stands_alone: has_its_line && (self.is_in_answer || call.is_err() || marks::ends_line(after)),
-            opens_sentence: has_its_line || !self.opens_line && sentence::may_follow(&self.prose),
+            stands_alone: has_its_line && (self.is_in_answer || call.is_err() || tags::ends_line(after)),
+            opens_sentence: has_its_line || !self.opens_line && prose::may_follow(&self.prose),
             code_block: (self.fences % 2 == 1).then_some(self.fences),
             prose_before: self.prose.len(),
             after,

@@ -2,8 +2,8 @@
 
 use tapwright_screen::{Rect, Size};
 
-use super::{Coordinates, ReplyError};
-use crate::Profile;
+use super::ReplyError;
+use crate::{Coordinates, Profile};
 
 /// How far rounding can move a number on its way to pixels and back.
 const ROUNDING: f64 = 2.0;

@@ -57,7 +57,7 @@ pub fn identify(file: impl Read + Seek) -> Option<Identity> {
     let checksum = screens.iter().fold(index, |sum, file| crc32c::crc32c_append(sum, &file.to_le_bytes()));
 
     let mut index = Value::Object(fields);
-    forget_what_follows(&mut index);
+    remove_derived_fields(&mut index);
     index.sort_all_objects();
     Some(Identity {
         fingerprint: hash((index.to_string(), screens)),
@@ -68,15 +68,15 @@ pub fn identify(file: impl Read + Seek) -> Option<Identity> {
 }
 
 /// What follows from the rest of an episode, and what the first release did not store.
-fn forget_what_follows(index: &mut Value) {
-    forget(index, &["ended", "cause", "job"]);
+fn remove_derived_fields(index: &mut Value) {
+    remove_keys(index, &["ended", "cause", "job"]);
     for step in index.get_mut("steps").and_then(Value::as_array_mut).into_iter().flatten() {
-        forget(step, &["label", "choices", "no_effect"]);
-        step.get_mut("action").into_iter().for_each(|action| forget(action, &["point"]));
+        remove_keys(step, &["label", "choices", "no_effect"]);
+        step.get_mut("action").into_iter().for_each(|action| remove_keys(action, &["point"]));
     }
 }
 
-fn forget(object: &mut Value, keys: &[&str]) {
+fn remove_keys(object: &mut Value, keys: &[&str]) {
     object.as_object_mut().into_iter().for_each(|object| object.retain(|key, _| !keys.contains(&key.as_str())));
 }
 
@@ -92,7 +92,7 @@ impl Outline {
         let action = |step: &Value| {
             // The box was found from the recorded point, by rules that may have changed.
             let mut action = step["action"].clone();
-            forget(&mut action, if step["point"].is_null() { &[] } else { &["element"] });
+            remove_keys(&mut action, if step["point"].is_null() { &[] } else { &["element"] });
             hash([action.to_string(), step["point"].to_string()])
         };
         let file = |step: &Value, kind: &str| files.get(step[kind].as_str()?).copied();
@@ -109,7 +109,7 @@ impl Outline {
     }
 
     /// Whether `whole` has all of this one's steps, at its start. This one may lack screenshots.
-    pub fn begins(&self, whole: &Self) -> bool {
+    pub fn is_prefix_of(&self, whole: &Self) -> bool {
         let mut screenshots = self.screenshots.iter().zip(&whole.screenshots);
         self.acts_like(whole)
             && whole.contexts.starts_with(&self.contexts)
@@ -117,7 +117,7 @@ impl Outline {
     }
 
     pub fn is_cut_from(&self, whole: &Self) -> bool {
-        self.screenshots != whole.screenshots && self.begins(whole)
+        self.screenshots != whole.screenshots && self.is_prefix_of(whole)
     }
 
     /// Likewise, for two readings of one file. The first may have come before the last dump or screenshot did.

@@ -6,13 +6,14 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use rayon::prelude::*;
-use serde::Serialize;
 use tapwright_agent::{Action, Decision, Episode, Screenshot, Step};
 use walkdir::WalkDir;
 
 use super::identity::{Fingerprint, Identity, identify};
+use super::split::DataSplit;
 use super::{BadRecord, Error};
-use crate::episode_file::read::{self, Decoder};
+use crate::episode_file::read;
+use crate::episode_file::read::Decoder;
 use crate::files::read_file;
 
 /// No episode that can be read is larger.
@@ -35,21 +36,6 @@ pub struct Member {
     pub split: DataSplit,
     /// `None` if it cannot be read.
     pub(super) identity: Option<Identity>,
-}
-
-/// What an episode is for. The later ones are further from training.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum DataSplit {
-    /// Nothing says. It is trained on.
-    Unassigned,
-    /// To be trained on.
-    Train,
-    /// For choosing settings.
-    Validation,
-    /// Never trained on.
-    Test,
 }
 
 /// Which words a policy is given.
@@ -130,24 +116,6 @@ impl Member {
     }
 }
 
-impl DataSplit {
-    pub(super) const NAMED: [Self; 3] = [Self::Train, Self::Validation, Self::Test];
-
-    /// Its folder's name. That of `Unassigned` is empty, since those episodes lie in the set's own folder.
-    pub fn name(self) -> &'static str {
-        ["", "train", "validation", "test"][self as usize]
-    }
-
-    pub(super) fn named(name: &str) -> Option<Self> {
-        match &*name.to_lowercase() {
-            "train" => Some(Self::Train),
-            "validation" | "valid" | "val" | "dev" => Some(Self::Validation),
-            "test" => Some(Self::Test),
-            _ => None,
-        }
-    }
-}
-
 impl InstructionLevel {
     pub(super) fn select(self, mut episode: Episode) -> Episode {
         let is_failure = episode.success == Some(false);
@@ -204,10 +172,10 @@ pub fn members_below(path: &Path) -> Result<Vec<Member>, Error> {
 
 /// In the order of their paths, without what is hidden or what archivers leave. Links are followed.
 pub fn files_below(path: &Path) -> Result<Vec<PathBuf>, Error> {
-    let is_litter = |name: &[u8]| name.starts_with(b".") || name == b"__MACOSX";
+    let is_junk = |name: &[u8]| name.starts_with(b".") || name == b"__MACOSX";
     let walk = WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter();
     let mut files = Vec::new();
-    for entry in walk.filter_entry(|entry| entry.depth() == 0 || !is_litter(entry.file_name().as_encoded_bytes())) {
+    for entry in walk.filter_entry(|entry| entry.depth() == 0 || !is_junk(entry.file_name().as_encoded_bytes())) {
         match entry {
             Ok(entry) => files.extend(entry.file_type().is_file().then(|| entry.into_path())),
             Err(error) if error.loop_ancestor().is_some() => {}

@@ -4,6 +4,7 @@ mod export;
 mod identity;
 mod import;
 mod listing;
+mod split;
 mod stats;
 
 use std::path::{Path, PathBuf};
@@ -11,8 +12,9 @@ use std::{fmt, io};
 
 pub use export::{Export, Exported};
 pub use import::{Import, ImportFormat, Imported};
-pub use listing::{DataSplit, Dataset, InstructionLevel, Member};
+pub use listing::{Dataset, InstructionLevel, Member};
 use serde::Serialize;
+pub use split::DataSplit;
 pub use stats::DatasetStats;
 
 use crate::files::FolderLock;

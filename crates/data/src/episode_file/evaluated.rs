@@ -3,14 +3,11 @@
 use std::io::{BufReader, Read, Seek};
 
 use serde::Deserialize;
-use serde_json::{Map, Value};
 use tapwright_agent::{Action, Ending, Episode, Screenshot, Task};
 
+use super::index::{EvalFields, Provenance, stored_score};
 use super::read::Archive;
-use super::{EpisodeError, EvalFields, stored_score, write};
-
-/// All that decides an evaluation's results, by name.
-pub type Provenance = Map<String, Value>;
+use super::{EpisodeError, write};
 
 /// An episode's index, as far as an evaluation counts it.
 #[derive(Deserialize)]

@@ -8,7 +8,7 @@ use tapwright_agent::{Episode, Observation, Screenshot, ScreenshotError, Step};
 use tapwright_screen::{Dump, MAX_BYTES};
 use zip::ZipArchive;
 
-use super::{FORMAT, Header, INDEX_FILE, Index, StoredScreen, VERSION, folder_in, stored_score};
+use super::index::{FORMAT, Header, INDEX_FILE, Index, StoredScreen, VERSION, folder_in, stored_score};
 use crate::read_limited;
 
 /// Twice what 50 full-size screenshots of a large phone take. It bounds what a small file can unpack to.

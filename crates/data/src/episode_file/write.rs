@@ -8,7 +8,7 @@ use zip::result::ZipResult;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 
-use super::{EvalFields, FORMAT, Header, INDEX_FILE, Index, StoredScreen, StoredStep, VERSION};
+use super::index::{EvalFields, FORMAT, Header, INDEX_FILE, Index, StoredScreen, StoredStep, VERSION};
 
 /// The bytes of an episode's file. The same episode always gives the same bytes.
 pub fn write_episode(episode: &Episode) -> Vec<u8> {

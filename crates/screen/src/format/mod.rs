@@ -4,6 +4,7 @@ mod androidlab;
 mod compact;
 mod json;
 mod mobilerl;
+mod options;
 mod output;
 mod overlaps;
 mod paper;
@@ -12,9 +13,11 @@ mod upstream;
 use std::fmt;
 use std::str::FromStr;
 
+pub use options::Options;
 pub(crate) use output::Output;
 
-use crate::{Dump, Step};
+use crate::tree::Tree;
+use crate::{Size, Step, Warning};
 
 /// A way to print a pruned screen.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -31,30 +34,6 @@ pub enum Format {
     AndroidLab,
     /// The elements of `Compact`, with boxes in pixels.
     Json,
-}
-
-/// Choices that change the output. All are off by default.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Options {
-    /// Keeps nodes that are off the screen or outside their parent, in `paper`, `compact` and `json`.
-    pub remain_nodes: bool,
-    /// Numbers the elements of `compact` instead of giving their boxes.
-    pub no_bounds: bool,
-}
-
-impl Options {
-    /// With [`Options::remain_nodes`](#structfield.remain_nodes) set to this.
-    #[must_use]
-    pub const fn remain_nodes(self, remain_nodes: bool) -> Self {
-        Self { remain_nodes, ..self }
-    }
-
-    /// With [`Options::no_bounds`](#structfield.no_bounds) set to this.
-    #[must_use]
-    pub const fn no_bounds(self, no_bounds: bool) -> Self {
-        Self { no_bounds, ..self }
-    }
 }
 
 /// A name that is not a [`Format`].
@@ -87,13 +66,13 @@ impl Format {
         }
     }
 
-    pub(crate) fn print(self, dump: &Dump, options: &Options) -> Output {
+    pub(crate) fn print(self, tree: &Tree, screen: Size, warnings: &[Warning], options: &Options) -> Output {
         match self {
-            Self::Paper => paper::print(&dump.tree, dump.screen(), options),
-            Self::Compact => compact::print(&dump.tree, dump.screen(), options),
-            Self::MobileRl => mobilerl::print(&dump.tree, dump.screen()),
-            Self::AndroidLab => androidlab::print(&dump.tree),
-            Self::Json => json::print(dump, options),
+            Self::Paper => paper::print(tree, screen, options),
+            Self::Compact => compact::print(tree, screen, options),
+            Self::MobileRl => mobilerl::print(tree, screen),
+            Self::AndroidLab => androidlab::print(tree),
+            Self::Json => json::print(tree, screen, warnings, options),
         }
     }
 }

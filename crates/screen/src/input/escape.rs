@@ -2,12 +2,12 @@
 
 use std::borrow::Cow;
 
-use super::locate::{self, Opening};
-use super::reference;
+use super::lines::{QUOTES, next_literal};
+use super::locate::Opening;
+use super::{locate, reference};
 
 /// A WebDriver reply, in a JSON log, printed by Python, is three.
 pub(super) const MAX_LAYERS: usize = 4;
-const QUOTES: [char; 3] = ['"', '\'', '`'];
 
 pub(super) enum Layer {
     Backslashes,
@@ -108,13 +108,6 @@ pub(super) fn literal_escape<'a>(text: &'a str, plain: &mut String) -> Option<&'
         _ => return None,
     };
     push(Some((character, &escape[1..])), plain)
-}
-
-/// Skips the seam in a string that is printed as one literal a line, as by Node's console and Python's `pprint`.
-pub(super) fn next_literal(text: &str) -> Option<&str> {
-    let rest = text.strip_prefix(QUOTES)?.trim_start_matches([' ', '+', '\r']).strip_prefix('\n')?;
-    let rest = rest.trim_start_matches([' ', '\t', '+']);
-    rest.strip_prefix('b').unwrap_or(rest).strip_prefix(QUOTES)
 }
 
 /// `\u00e9`, `\U0001f600` or `\u{e9}`.

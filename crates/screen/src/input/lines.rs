@@ -112,3 +112,12 @@ fn compare(prefix: &str, line: &str) -> Shared {
     }
     shared
 }
+
+pub(super) const QUOTES: [char; 3] = ['"', '\'', '`'];
+
+/// Skips the seam in a string that is printed as one literal a line, as by Node's console and Python's `pprint`.
+pub(super) fn next_literal(text: &str) -> Option<&str> {
+    let rest = text.strip_prefix(QUOTES)?.trim_start_matches([' ', '+', '\r']).strip_prefix('\n')?;
+    let rest = rest.trim_start_matches([' ', '\t', '+']);
+    rest.strip_prefix('b').unwrap_or(rest).strip_prefix(QUOTES)
+}

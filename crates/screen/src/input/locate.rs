@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use memchr::memmem;
 
-use super::escape;
+use super::lines::next_literal;
 use crate::{Error, Position};
 
 /// The root tags: `displays` is that of `uiautomator dump --windows`, with a `hierarchy` for each window.
@@ -53,7 +53,7 @@ fn is_mention(before: &str, after: &str) -> bool {
     let is_quoted = ['\'', '"', '`'].into_iter().any(|quote| before.ends_with(quote) && rest.starts_with(quote));
     let is_prose =
         before.ends_with(' ') && rest.strip_prefix(' ').is_some_and(|rest| rest.starts_with(char::is_alphanumeric));
-    is_prose || (is_quoted && escape::next_literal(rest).is_none())
+    is_prose || (is_quoted && next_literal(rest).is_none())
 }
 
 pub(super) struct Found {

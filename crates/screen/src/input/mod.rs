@@ -17,12 +17,44 @@ mod tools;
 use std::borrow::Cow;
 use std::ops::Range;
 
+use memchr::memmem;
 use roxmltree::Document;
 
 use crate::label::one_line;
-use crate::{Dump, Error, Position, Warning};
+use crate::{Dump, Error, MAX_BYTES, Position, Warning};
 
-pub(crate) fn read(text: &str) -> Result<Dump, Error> {
+impl Dump {
+    /// Reads a uiautomator, Appium, uiautomator2 or accessibility-service dump, from among whatever text surrounds it.
+    ///
+    /// It also reads the hierarchies of Maestro, DroidBot, Rico, droidrun, AndroidWorld and HarmonyOS.
+    pub fn parse(text: &str) -> Result<Self, Error> {
+        if text.len() > MAX_BYTES {
+            return Err(Error::TooLarge);
+        }
+        let mut dump = read(text)?;
+        dump.input_bytes = text.len();
+        // Whichever decoder made the text, this is its mark for bytes that it could not read.
+        if memmem::find(text.as_bytes(), "\u{fffd}".as_bytes()).is_some() {
+            dump.warn(Warning::Encoding);
+        }
+        Ok(dump)
+    }
+
+    /// Like [`Dump::parse`], from UTF-8, or from UTF-16 with a byte order mark. Invalid bytes give a warning.
+    ///
+    /// A call to this links in over 100 KB of encoding tables. In a browser, `FileReader.readAsText` decodes alike.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
+        if bytes.len() > MAX_BYTES {
+            return Err(Error::TooLarge);
+        }
+        let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+        let mut dump = Self::parse(&text)?;
+        dump.input_bytes = bytes.len();
+        Ok(dump)
+    }
+}
+
+fn read(text: &str) -> Result<Dump, Error> {
     find(text).map_err(|error| match error {
         // Some tools put a `hierarchy` around the nodes of another platform.
         Error::NoBounds => diagnose::lookalike(text).unwrap_or(error),

@@ -14,7 +14,7 @@ use order::Place;
 
 use crate::survey::{Role, Seen, survey};
 use crate::tree::Tree;
-use crate::{Dump, Element, Flag, Rect, select};
+use crate::{Flag, Rect};
 
 /// The comparisons that one screen may take. No real one comes near it.
 const STEPS: usize = 1 << 21;
@@ -41,8 +41,9 @@ enum Kind {
 
 /// All that takes touches on one screen, from the bottom up.
 pub(crate) struct Layers<'a> {
-    tree: &'a Tree,
-    seen: &'a [Seen],
+    pub tree: &'a Tree,
+    pub screen: Rect,
+    pub seen: Vec<Seen>,
     places: Vec<Place>,
     is_flat_list: bool,
     layers: Vec<Layer>,
@@ -56,7 +57,7 @@ pub(crate) struct Layers<'a> {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Purpose {
+pub(crate) enum Purpose {
     /// To tell whether a node is covered. What may lie under it after all does not count.
     Mark,
     Tap,
@@ -65,13 +66,14 @@ enum Purpose {
 }
 
 impl<'a> Layers<'a> {
-    pub fn new(tree: &'a Tree, seen: &'a [Seen], screen: Rect) -> Self {
+    pub fn new(tree: &'a Tree, screen: Rect, remain_nodes: bool) -> Self {
+        let seen = survey(tree, screen, remain_nodes);
         let is_flat_list = order::is_flat_list(tree);
-        let places = order::places(tree, seen, screen, is_flat_list);
+        let places = order::places(tree, &seen, screen, is_flat_list);
         let mut drawn = vec![0; seen.len()];
         places.iter().enumerate().for_each(|(node, place)| drawn[place.rank] = node);
         let (mut layers, mut boxes) = (Vec::with_capacity(seen.len()), Vec::with_capacity(seen.len()));
-        let contents = contents(tree, seen);
+        let contents = contents(tree, &seen);
         let mut add = |node: usize| {
             let this = &seen[node];
             let own = this.unclipped().and_then(|area| match this.takes_touch {
@@ -97,6 +99,7 @@ impl<'a> Layers<'a> {
         }
         Self {
             tree,
+            screen,
             seen,
             places,
             is_flat_list,
@@ -129,6 +132,32 @@ impl<'a> Layers<'a> {
         let top = self.top(this.unclipped().unwrap_or(this.bounds).centre(), first, self.steps_for_each())?;
         let is_around = (top.node..=top.node + self.places[top.node].inner).contains(&node);
         (top.kind != Kind::Shield && !is_around).then_some(top.node)
+    }
+
+    /// The control that takes a touch at `point`.
+    pub fn control_at(&self, point: (i32, i32)) -> Option<usize> {
+        self.top(point, 0, usize::MAX).filter(|top| top.kind != Kind::Shield).map(|top| top.node)
+    }
+
+    /// Where a gesture must start so as to reach the element whose box is about `area`.
+    pub fn aim(&mut self, area: Rect, purpose: Purpose) -> (i32, i32) {
+        /// Nodes with one box differ only in which is on top, so a few of them are as good as all.
+        const MOST_TRIED: usize = 8;
+
+        let screen = self.screen;
+        let Some(shown) = area.intersection(screen) else { return area.centre() };
+        let elements = self.seen.iter().enumerate().filter(|(_, node)| !matches!(node.role, Role::Removed(_)));
+        let near: Vec<_> = elements.filter_map(|(at, node)| Some((misfit(shown, node.bounds, screen)?, at))).collect();
+        let Some(least) = near.iter().map(|&(misfit, _)| misfit).min() else { return area.centre() };
+
+        let meant = near.iter().filter(|&&(misfit, _)| misfit == least);
+        let mut meant: Vec<_> = meant.map(|&(_, node)| (self.places[node].rank, node)).collect();
+        meant.sort_unstable();
+        let mut tried = meant.iter().rev().take(MOST_TRIED).map(|&(_, node)| node);
+        let aimed = tried.clone().find_map(|node| self.aim_at_node(node, shown.centre(), purpose));
+        // Where its children fill an element, any of them is better than what lies on top.
+        let aimed = aimed.or_else(|| tried.find_map(|node| self.aim_at_node(node, shown.centre(), Purpose::Swipe)));
+        aimed.unwrap_or(area.centre())
     }
 
     fn steps_for_each(&self) -> usize {
@@ -180,7 +209,7 @@ impl<'a> Layers<'a> {
     }
 
     /// `wanted` if a gesture that starts there reaches the node, or else the middle of the node's largest free part.
-    fn aim(&mut self, node: usize, wanted: (i32, i32), purpose: Purpose) -> Option<(i32, i32)> {
+    fn aim_at_node(&mut self, node: usize, wanted: (i32, i32), purpose: Purpose) -> Option<(i32, i32)> {
         let area = self.seen[node].unclipped()?;
         self.find_obstacles(node, area, purpose, usize::MAX);
         if area.holds(wanted) && !self.obstacles.iter().any(|obstacle| obstacle.holds(wanted)) {
@@ -212,56 +241,6 @@ fn is_surely_above(later: &Seen, earlier: &Seen) -> bool {
     let is_bar = cover.bottom >= page.bottom && cover.width() >= page.width() / 10 * 9;
     let is_header = earlier.bounds.bottom <= page.top + page.height() / 6;
     (is_bar || cover.area() > page.area() / 3) && !(is_header && later.holds_label)
-}
-
-impl Dump {
-    /// Where to touch so as to reach the element with this box: its centre where that does, else the middle of its
-    /// largest free part.
-    ///
-    /// The box may be a few pixels off, as after a trip through 0-999. For a box that is no element's, and for that of
-    /// a covered element, this is the centre.
-    pub fn touch_point(&self, area: Rect) -> (i32, i32) {
-        self.aim(area, Purpose::Tap)
-    }
-
-    /// Like [`Dump::touch_point`], for the start of a swipe, which the element's own children do not stop.
-    pub fn swipe_point(&self, area: Rect) -> (i32, i32) {
-        self.aim(area, Purpose::Swipe)
-    }
-
-    /// The control that takes a touch at this point, if the dump shows one.
-    pub fn element_at(&self, point: (i32, i32)) -> Option<Element> {
-        let screen = self.screen().to_rect();
-        let seen = survey(&self.tree, screen, false);
-        let node = Layers::new(&self.tree, &seen, screen)
-            .top(point, 0, usize::MAX)
-            .filter(|top| top.kind != Kind::Shield)?
-            .node;
-        let mut elements = self.elements();
-        Some(elements.swap_remove(select::id_of(node, &elements)?))
-    }
-
-    fn aim(&self, area: Rect, purpose: Purpose) -> (i32, i32) {
-        /// Nodes with one box differ only in which is on top, so a few of them are as good as all.
-        const MOST_TRIED: usize = 8;
-
-        let screen = self.screen().to_rect();
-        let Some(shown) = area.intersection(screen) else { return area.centre() };
-        let seen = survey(&self.tree, screen, false);
-        let elements = seen.iter().enumerate().filter(|(_, node)| !matches!(node.role, Role::Removed(_)));
-        let near: Vec<_> = elements.filter_map(|(at, node)| Some((misfit(shown, node.bounds, screen)?, at))).collect();
-        let Some(least) = near.iter().map(|&(misfit, _)| misfit).min() else { return area.centre() };
-
-        let mut layers = Layers::new(&self.tree, &seen, screen);
-        let meant = near.iter().filter(|&&(misfit, _)| misfit == least);
-        let mut meant: Vec<_> = meant.map(|&(_, node)| (layers.places[node].rank, node)).collect();
-        meant.sort_unstable();
-        let mut tried = meant.iter().rev().take(MOST_TRIED).map(|&(_, node)| node);
-        let aimed = tried.clone().find_map(|node| layers.aim(node, shown.centre(), purpose));
-        // Where its children fill an element, any of them is better than what lies on top.
-        let aimed = aimed.or_else(|| tried.find_map(|node| layers.aim(node, shown.centre(), Purpose::Swipe)));
-        aimed.unwrap_or(area.centre())
-    }
 }
 
 /// By how many pixels `given` misses `bounds`, if no edge is off by more than two steps of 0-999.

@@ -24,7 +24,7 @@ impl Endpoint {
         let connection = &self.shared.connection;
         let failure = match connection.exchange("chat/completions", Some(&body), TIME_LIMIT) {
             Ok(response) if wire::completion(&response).is_some() => return Ok(()),
-            Ok(response) => Failure::Strange(connection.secrets.quote(&response.to_string())),
+            Ok(response) => Failure::Unexpected(connection.secrets.quote(&response.to_string())),
             Err(failure) => failure,
         };
         // A busy server is no mistake, nor is a model that dislikes so short a reply.

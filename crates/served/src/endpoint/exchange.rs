@@ -57,7 +57,7 @@ impl Connection {
         let mut bytes = Vec::new();
         let read = response.by_ref().take(MOST_BYTES + 1).read_to_end(&mut bytes);
         let (status, headers) = (response.status(), response.headers());
-        let said = || self.secrets.quote(&wire::complaint(&bytes));
+        let said = || self.secrets.quote(&wire::error_message(&bytes));
         if status.is_redirection() {
             let target = headers.get(LOCATION).and_then(|it| it.to_str().ok()).and_then(|it| it.split('?').next());
             return Err(Failure::Redirected(self.secrets.quote(target.unwrap_or("another place"))));
@@ -67,11 +67,11 @@ impl Connection {
         }
         read.map_err(|error| self.broken_body(&error, time_limit))?;
         if bytes.len() as u64 > MOST_BYTES {
-            return Err(Failure::Strange(format!("more than {} MB", MOST_BYTES >> 20)));
+            return Err(Failure::Unexpected(format!("more than {} MB", MOST_BYTES >> 20)));
         }
         let json: Value = serde_json::from_slice(&bytes).map_err(|error| match error.is_eof() {
             true => Failure::Dropped("the response broke off".to_owned()),
-            false => Failure::Strange(said()),
+            false => Failure::Unexpected(said()),
         })?;
         // Gateways that have already sent status 200 put the real one in the body.
         match json["error"]["code"].as_u64().filter(|code| (400..600).contains(code)) {

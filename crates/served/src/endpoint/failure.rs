@@ -19,7 +19,7 @@ pub enum Failure {
         wait: Option<Duration>,
     },
     /// A response that is not what this API gives.
-    Strange(String),
+    Unexpected(String),
 }
 
 // Servers agree on neither the status nor the wording of these, and some call them internal errors.
@@ -40,7 +40,7 @@ const UNSUPPORTED: [&str; 9] = [
 
 impl Failure {
     /// Whether the same request may succeed later.
-    pub fn may_pass(&self) -> bool {
+    pub fn is_transient(&self) -> bool {
         match self {
             Self::Unreachable(_) | Self::Dropped(_) | Self::TimedOut(_) => true,
             Self::Refused { status: 408 | 429, .. } => true,
@@ -48,7 +48,7 @@ impl Failure {
                 !(self.says(&TOO_LONG) || self.says(&IMAGES) && self.says(&UNSUPPORTED))
             }
             Self::Refused { status, .. } => *status > 501,
-            Self::Redirected(_) | Self::Strange(_) => false,
+            Self::Redirected(_) | Self::Unexpected(_) => false,
         }
     }
 
@@ -76,7 +76,7 @@ impl Failure {
             Self::Dropped(_) => "see the server's log, and check whether the URL needs https",
             Self::TimedOut(_) => "allow more with --reply-time, or give the server less to do at once",
             Self::Redirected(_) => "redirects are not followed, so give the final URL",
-            Self::Strange(_) => "check that the URL is that of an OpenAI-compatible API",
+            Self::Unexpected(_) => "check that the URL is that of an OpenAI-compatible API",
             Self::Refused { status: 401 | 403, .. } => {
                 return format!("set {KEY_VARIABLE} to a key that may use this model on this server");
             }
@@ -111,7 +111,7 @@ impl fmt::Display for Failure {
             Self::Redirected(target) => write!(f, "the server redirects to {target}"),
             Self::Refused { status, said, .. } if said.is_empty() => write!(f, "status {status}"),
             Self::Refused { status, said, .. } => write!(f, "status {status} ({said})"),
-            Self::Strange(what) => write!(f, "unexpected response ({what})"),
+            Self::Unexpected(what) => write!(f, "unexpected response ({what})"),
         }
     }
 }

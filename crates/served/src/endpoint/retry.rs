@@ -36,7 +36,7 @@ impl Endpoint {
             tries += 1;
             time_outs += usize::from(matches!(failure, Failure::TimedOut(_)));
             let is_absent = matches!(failure, Failure::Unreachable(_)) && !self.shared.has_responded.load(Relaxed);
-            if !failure.may_pass() || is_absent {
+            if !failure.is_transient() || is_absent {
                 return Err(self.error(failure.with_advice()));
             }
             let asked = if let Failure::Refused { wait: Some(wait), .. } = failure { wait } else { Duration::ZERO };
@@ -76,7 +76,7 @@ impl Endpoint {
                     // Gateways that have sent their status already report a failure behind them in the body.
                     let strange = || match response.get("error") {
                         Some(_) => Failure::Refused { status: 502, said: said(), wait: None },
-                        None => Failure::Strange(said()),
+                        None => Failure::Unexpected(said()),
                     };
                     return wire::completion(&response).ok_or_else(strange);
                 }

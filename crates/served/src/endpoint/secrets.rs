@@ -46,14 +46,14 @@ impl Secrets {
 
     /// Someone else's words as one short line that is safe to show.
     pub fn quote(&self, words: &str) -> String {
-        let struck = self.spellings.iter().fold(words.to_owned(), |words, secret| strike(&words, secret));
+        let struck = self.spellings.iter().fold(words.to_owned(), |words, secret| redact(&words, secret));
         let words = struck.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty());
         let line = words.collect::<Vec<_>>().join(" ");
         line.char_indices().nth(LONGEST_QUOTE).map(|(end, _)| format!("{}…", &line[..end])).unwrap_or(line)
     }
 }
 
-fn strike(words: &str, secret: &str) -> String {
+fn redact(words: &str, secret: &str) -> String {
     let (mut struck, mut kept_from) = (String::new(), 0);
     for (start, _) in words.match_indices(secret) {
         let end = start + secret.len();

@@ -182,7 +182,7 @@ fn parameters_that_a_model_refuses_are_left_out_from_then_on() {
             ("temperature", "Unsupported value: 'temperature' does not support 0 with this model."),
         ];
         let refused = complaints.into_iter().find(|(name, _)| asked.body.get(name).is_some());
-        refused.map_or_else(|| says(BACK), |(_, complaint)| refuses(400, complaint))
+        refused.map_or_else(|| says(BACK), |(_, error_message)| refuses(400, error_message))
     });
     let (endpoint, settings) = (mock.endpoint(), Settings { profile: Profile::MobileRl, ..Settings::default() });
     for requests in [4, 5] {

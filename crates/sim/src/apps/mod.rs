@@ -18,7 +18,7 @@ mod todo;
 
 pub use across::ACROSS;
 
-use crate::os::{App, AppInfo, Process, Surroundings};
+use crate::os::{App, AppInfo, Process, Surroundings, System};
 use crate::tasks::Template;
 
 /// The launcher comes first.
@@ -47,6 +47,11 @@ pub struct Package {
 
 const fn package<A: App>() -> Package {
     Package { info: A::INFO, templates: A::TEMPLATES, install: Process::install::<A> }
+}
+
+/// A phone at its home screen.
+pub fn boot(seed: u64, with_held_out_apps: bool) -> System {
+    System::new(seed, ALL.iter().filter(|app| with_held_out_apps || !app.info.held_out).map(|app| app.install))
 }
 
 /// What every app needs.

@@ -2,7 +2,8 @@
 
 use std::ops::Deref;
 
-use super::{DONE, Navigator, Plan};
+use super::Navigator;
+use super::plan::{DONE, Plan};
 use crate::os::App;
 use crate::ui::Key;
 

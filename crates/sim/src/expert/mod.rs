@@ -5,37 +5,21 @@
 
 mod guide;
 mod navigator;
+mod plan;
 mod reach;
 mod strategy;
 mod subject;
 
 use std::cell::RefCell;
-use std::ops::ControlFlow;
 
 pub use guide::Guide;
 pub use navigator::Navigator;
+use plan::Move;
+pub use plan::{DONE, Plan};
 use tapwright_agent::{Action, Cue, Decision, Fault, Policy, Rationale, Task, Turn};
 
 use crate::os::Device;
 use crate::tasks::Instance;
-
-/// `Break` is the next move, and `Continue` says that this part is as wanted. So a recipe is a list of steps joined
-/// by `?`, and the first one that is not done yet gives the move.
-pub type Plan = ControlFlow<Move>;
-
-/// Nothing is left to do here.
-pub const DONE: Plan = ControlFlow::Continue(());
-
-pub struct Move {
-    action: Action,
-    cue: Cue,
-    /// The words of what it is aimed at.
-    about: String,
-}
-
-fn make(action: Action, cue: Cue, about: impl Into<String>) -> Plan {
-    ControlFlow::Break(Move { action, cue, about: about.into() })
-}
 
 /// The expert of one task. It acts through the nine actions alone, and gives a rationale for each.
 ///

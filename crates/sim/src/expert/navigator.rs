@@ -2,9 +2,10 @@
 
 use tapwright_agent::{Action, Cue, Direction, Distance};
 
-use super::{DONE, Plan, make, subject};
-use crate::os::dates::{self, Date, Time, time};
-use crate::os::{Device, System};
+use super::plan::{DONE, Plan, make};
+use super::subject;
+use crate::os::dates::{Date, Time, time};
+use crate::os::{Device, System, dates};
 use crate::ui::{Key, Kind, Overlay, Screen, Touch, Value};
 
 /// The expert on the open page.

@@ -4,7 +4,8 @@ use std::ops::ControlFlow;
 
 use tapwright_agent::{Action, Cue, Direction, Distance};
 
-use super::{DONE, Move, Navigator, Plan, make};
+use super::Navigator;
+use super::plan::{DONE, Move, Plan, make};
 use crate::kit::{Axis, View};
 use crate::ui::Touch;
 

@@ -3,7 +3,8 @@
 use tapwright_agent::{Action, Cue};
 use tapwright_screen::Dump;
 
-use super::{DONE, Move, Navigator, Plan, make};
+use super::Navigator;
+use super::plan::{DONE, Move, Plan, make};
 use crate::os::World;
 use crate::tasks::{Fact, Goal, Place};
 use crate::ui::{Overlay, Touch};

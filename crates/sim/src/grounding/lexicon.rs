@@ -6,8 +6,8 @@ use std::ops::Deref;
 use include_dir::{Dir, include_dir};
 use serde::Deserialize;
 
-use super::Language;
-use super::target::Widget;
+use super::language::Language;
+use super::widget::Widget;
 
 static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/lexicon");
 const ICONS: &str = include_str!("../../phrases/icons.toml");

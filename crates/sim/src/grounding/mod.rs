@@ -9,6 +9,7 @@ mod phrases;
 mod scene;
 mod target;
 mod tasks;
+mod widget;
 
 use tapwright_agent::{Example, Observation, Screenshot, Turn};
 
@@ -67,7 +68,7 @@ impl GroundingGenerator {
             let (shown, spoken) = Language::random_pair(rng);
             // Some languages lack the phrases for some kinds.
             for _ in 0..12 {
-                let scene = Scene::random(self, rng, shown, kind.setting(rng));
+                let scene = Scene::random(&self.lexicon, &self.phrases, rng, shown, kind.setting(rng));
                 if !(4..=70).contains(&scene.elements) {
                     continue;
                 }

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use include_dir::{Dir, include_dir};
 
-use super::Language;
+use super::language::Language;
 use super::lexicon::Alternatives;
 use crate::rng::Rng;
 

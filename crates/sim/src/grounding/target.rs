@@ -1,46 +1,9 @@
 //! What a scene knows about each thing on it, so that tasks can refer to it.
 
-use serde::Deserialize;
 use tapwright_screen::Rect;
 
 use super::lexicon::Control;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Widget {
-    Row,
-    Switch,
-    Checkbox,
-    Radio,
-    Button,
-    Icon,
-    Fab,
-    Tab,
-    Chip,
-    Field,
-    Slider,
-    Link,
-    /// A cell of a grid.
-    Tile,
-    /// A key of a keypad or a day of a calendar.
-    Key,
-    /// A spot on a canvas, with no node.
-    Marker,
-    /// Plain text, which serves as a landmark.
-    #[default]
-    Text,
-}
-
-impl Widget {
-    /// Its name in phrase keys.
-    pub fn key(self) -> String {
-        format!("{self:?}").to_lowercase()
-    }
-
-    pub fn is_toggle(self) -> bool {
-        matches!(self, Self::Switch | Self::Checkbox | Self::Radio)
-    }
-}
+use super::widget::Widget;
 
 #[derive(Clone, Default)]
 pub struct Target<'a> {

@@ -1,6 +1,7 @@
 //! The widget kit: a tree of views, laid out in dp, that becomes both uiautomator XML and a picture.
 
 mod canvas;
+mod display;
 mod draw;
 mod fonts;
 mod layout;
@@ -12,10 +13,10 @@ mod widgets;
 mod window;
 mod xml;
 
+pub use display::Display;
 pub use fonts::icon_glyph;
-pub use system::SystemKey;
 pub use theme::{Colour, Theme};
 pub use toolkit::Toolkit;
-pub use view::{Axis, Length, View};
+pub use view::{Axis, Length, SystemKey, View};
 pub use widgets::{Emphasis, Toggle};
-pub use window::{Display, Layer, Window};
+pub use window::{Layer, Window};

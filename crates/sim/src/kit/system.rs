@@ -1,15 +1,7 @@
 //! What Android draws around an app. None of it is in the app's dump.
 
+use super::view::SystemKey;
 use super::{Colour, Length, Theme, View};
-
-/// A key of the keyboard or of the navigation bar.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum SystemKey {
-    Letter(char),
-    Delete,
-    Back,
-    Home,
-}
 
 impl Theme {
     pub(super) fn status_bar(&self, clock: &str, icons: &[&str]) -> View {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use tapwright_screen::Rect;
 
-use super::{Colour, SystemKey};
+use super::Colour;
 
 /// How much room a view takes along one axis.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -313,4 +313,13 @@ impl View {
         visitor(self);
         self.children.iter_mut().for_each(|child| child.visit_mut(visitor));
     }
+}
+
+/// A key of the keyboard or of the navigation bar.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SystemKey {
+    Letter(char),
+    Delete,
+    Back,
+    Home,
 }

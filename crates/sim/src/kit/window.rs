@@ -4,28 +4,9 @@ use tapwright_agent::Screenshot;
 use tapwright_screen::Size;
 
 use super::canvas::Canvas;
+use super::display::Display;
 use super::draw::Painter;
 use super::{Theme, View, layout, xml};
-
-#[derive(Clone, Copy, Debug)]
-pub struct Display {
-    pub size: Size,
-    /// Pixels per dp.
-    pub density: f32,
-    pub right_to_left: bool,
-}
-
-impl Display {
-    /// In dp.
-    pub fn width(self) -> f32 {
-        self.size.width as f32 / self.density
-    }
-
-    /// In dp.
-    pub fn height(self) -> f32 {
-        self.size.height as f32 / self.density
-    }
-}
 
 /// What kind of window the app's views are in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

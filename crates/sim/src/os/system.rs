@@ -3,7 +3,6 @@
 use super::context::Request;
 use super::perturbations::Perturbations;
 use super::{AnyPage, App, Context, Process, Surroundings, World};
-use crate::apps;
 use crate::rng::{Rng, derive};
 use crate::ui::{Key, Overlay};
 
@@ -61,12 +60,11 @@ pub struct System {
 }
 
 impl System {
-    /// A phone at its home screen.
-    pub fn new(seed: u64, with_held_out_apps: bool) -> Self {
+    /// A phone at its home screen, with the apps that these functions install.
+    pub fn new(seed: u64, installers: impl Iterator<Item = fn(u64, &Surroundings) -> Process>) -> Self {
         let around = Surroundings::new(&Rng::new(derive(seed, "surroundings")));
-        let apps = apps::ALL.iter().filter(|app| with_held_out_apps || !app.info.held_out);
         Self {
-            world: World(apps.map(|app| (app.install)(seed, &around)).collect()),
+            world: World(installers.map(|install| install(seed, &around)).collect()),
             around,
             front: World::LAUNCHER,
             clipboard: String::new(),

@@ -3,7 +3,6 @@
 use std::cell::RefCell;
 
 use super::phrasing::Filling;
-use super::slots::Miss;
 use super::{Answer, Fact, Goal, Place};
 use crate::os::dates::Date;
 use crate::os::{AnyPage, App, System};
@@ -84,4 +83,14 @@ impl<'a> Draw<'a> {
     fn place<A: App>(&self, page: A::Page) -> Place {
         Place { app: self.system.world.position(A::INFO.package), page: AnyPage::new::<A>(page) }
     }
+}
+
+/// A user's words that name none of a slot's options.
+pub struct Miss {
+    pub slot: &'static str,
+    pub given: String,
+    /// How many slots were read before this one.
+    pub slots_read: usize,
+    /// A few options that begin most like those words.
+    pub nearest: Vec<String>,
 }

@@ -2,12 +2,10 @@
 
 use std::cmp::Reverse;
 
-use tapwright_agent::{Fault, Task};
-
+use super::draw::Miss;
 use super::phrasing::{Filling, sentences};
-use super::recognition::understand;
-use super::slots::Miss;
 use super::{Draw, Goal, Split, Template};
+use crate::apps;
 use crate::os::System;
 use crate::rng::{Rng, derive};
 
@@ -25,18 +23,6 @@ pub struct Instance {
 }
 
 impl Instance {
-    pub fn new(task: &Task) -> Result<Self, Fault> {
-        let name = &task.template;
-        let template = Template::named(name).ok_or_else(|| Fault::Task(format!("there is no template \"{name}\"")))?;
-        let Some(text) = &task.text else {
-            let instance = Self::search(&template, task.seed, None);
-            return instance.map_err(|_| Fault::Task(format!("no phone of seed {} suits {name}", task.seed)));
-        };
-        let (_, instance) = understand([template], text, task.seed)
-            .map_err(|why| Fault::Task(format!("\"{text}\" is no task of {name}: {why}")))?;
-        Ok(instance)
-    }
-
     /// The task on the first phone that has what it needs, and does not fulfil it already. Failing that, which of a
     /// user's words the phone that came closest lacked.
     pub(super) fn search(
@@ -62,7 +48,7 @@ impl Instance {
         rerolled: Option<&str>,
     ) -> Result<Self, Option<Miss>> {
         let rng = Rng::new(derive(seed, "task"));
-        let mut start = System::new(seed, template.split() == Split::App);
+        let mut start = apps::boot(seed, template.split() == Split::App);
         if rng.chance(0.25) {
             start.front = rng.count(1..=start.world.0.len() - 1);
         }

@@ -4,6 +4,7 @@
 //! of the phone (`draw`), which gives a [`Goal`]. The judge and the expert both work from that goal alone.
 
 mod answer;
+mod catalogue;
 mod draw;
 mod goal;
 mod instance;
@@ -17,9 +18,10 @@ mod tests;
 pub mod words;
 
 pub use answer::Answer;
+pub use catalogue::Seeds;
 pub use draw::Draw;
 pub use goal::{Fact, Goal, Place};
 pub use instance::Instance;
 pub use recognition::{Unrecognised, recognise};
-pub use split::{Seeds, Split, UnknownSplit};
+pub use split::{Split, UnknownSplit};
 pub use template::Template;

@@ -3,10 +3,11 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-use tapwright_agent::Task;
+use tapwright_agent::{Fault, Task};
 
+use super::draw::Miss;
 use super::phrasing::{Filling, sentences};
-use super::slots::{Miss, nearest};
+use super::slots::nearest;
 use super::words::{is_article, words};
 use super::{Instance, Template};
 
@@ -51,7 +52,7 @@ struct Reading {
 }
 
 /// The best reading of `text` that some phone suits.
-pub(super) fn understand(
+fn understand(
     templates: impl IntoIterator<Item = Template>,
     text: &str,
     seed: u64,
@@ -154,4 +155,19 @@ fn nearest_hint(text: &str, tried: Option<Template>) -> String {
     other
         .map(|(_, it, sentence)| format!("; the nearest phrasing is \"{sentence}\" ({})", it.name()))
         .unwrap_or_default()
+}
+
+impl Instance {
+    /// Sets `task` up: from its seed alone, or from its user's words.
+    pub fn new(task: &Task) -> Result<Self, Fault> {
+        let name = &task.template;
+        let template = Template::named(name).ok_or_else(|| Fault::Task(format!("there is no template \"{name}\"")))?;
+        let Some(text) = &task.text else {
+            let instance = Self::search(&template, task.seed, None);
+            return instance.map_err(|_| Fault::Task(format!("no phone of seed {} suits {name}", task.seed)));
+        };
+        let (_, instance) = understand([template], text, task.seed)
+            .map_err(|why| Fault::Task(format!("\"{text}\" is no task of {name}: {why}")))?;
+        Ok(instance)
+    }
 }

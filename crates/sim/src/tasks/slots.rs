@@ -5,19 +5,11 @@ use std::cmp::Reverse;
 use std::ops::RangeInclusive;
 
 use super::Draw;
+use super::draw::Miss;
 use super::words::{is_article, spelling};
-use crate::os::dates::{self, Date, Time, time};
+use crate::os::dates;
+use crate::os::dates::{Date, Time, time};
 use crate::rng::{Rng, derive};
-
-/// A user's words that name none of a slot's options.
-pub struct Miss {
-    pub slot: &'static str,
-    pub given: String,
-    /// How many slots were read before this one.
-    pub slots_read: usize,
-    /// A few options that begin most like those words.
-    pub nearest: Vec<String>,
-}
 
 impl Draw<'_> {
     /// One of `options`, in one of its `wordings`. No two different options may share a wording.

@@ -3,11 +3,6 @@
 use std::fmt;
 use std::str::FromStr;
 
-use tapwright_agent::Task;
-
-use super::Template;
-use crate::rng::{Rng, derive};
-
 /// How far an evaluation's tasks are from those of training.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -20,52 +15,14 @@ pub enum Split {
     App,
 }
 
-/// Three sets of task seeds, of which no two share one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Seeds {
-    /// For demonstrations and rollouts.
-    Training,
-    /// For choosing settings and checkpoints.
-    Validation,
-    /// For reported results.
-    Test,
-}
-
 /// A name that is no [`Split`]'s.
 #[derive(Debug, thiserror::Error)]
 #[error("there is no split \"{0}\": the splits are instance, template and app")]
 pub struct UnknownSplit(String);
 
-impl Seeds {
-    /// A seed's set stands above these bits. It stays below 2^53, so that JavaScript reads it exactly.
-    const BITS: u32 = 48;
-
-    /// The task of `template` that `number` draws from this set.
-    pub fn task(self, template: &Template, number: u64) -> Task {
-        Task::new(template.name(), (self as u64) << Self::BITS | derive(number, template.name()) >> (64 - Self::BITS))
-    }
-
-    /// Whether the task's seed is one of this set.
-    pub fn contains(self, task: &Task) -> bool {
-        task.seed >> Self::BITS == self as u64
-    }
-}
-
 impl Split {
     /// Every split.
     pub const ALL: &[Self] = &[Self::Instance, Self::Template, Self::App];
-
-    /// Its templates, without the dead ends.
-    pub fn templates(self) -> Vec<Template> {
-        Template::all().filter(|template| template.split() == self && !template.is_dead_end()).collect()
-    }
-
-    /// Tasks without end, spread evenly over its templates however many are taken.
-    pub fn tasks(self, seeds: Seeds, seed: u64) -> impl Iterator<Item = Task> {
-        let (rng, mut templates) = (Rng::new(seed), self.templates());
-        rng.shuffle(&mut templates);
-        templates.into_iter().cycle().map(move |template| seeds.task(&template, rng.seed()))
-    }
 }
 
 impl fmt::Display for Split {

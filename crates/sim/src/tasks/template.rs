@@ -1,7 +1,6 @@
 //! A kind of task.
 
 use super::{Draw, Split};
-use crate::apps;
 
 /// A kind of task, such as adding a contact. A seed makes a [`Task`](tapwright_agent::Task) of it.
 #[derive(Clone, Copy, Debug)]
@@ -30,6 +29,11 @@ impl Template {
         Self { split: Split::Template, ..self }
     }
 
+    /// Keeps it for the `app` split.
+    pub(super) const fn in_held_out_app(self) -> Self {
+        Self { split: Split::App, ..self }
+    }
+
     /// Marks it as one that the dump alone cannot solve.
     pub(crate) const fn in_pixels(self) -> Self {
         Self { needs_pixels: true, ..self }
@@ -38,19 +42,6 @@ impl Template {
     /// Marks it as one whose goal no actions reach.
     pub(crate) const fn dead_end(self) -> Self {
         Self { is_dead_end: true, ..self }
-    }
-
-    /// Every template, app by app.
-    pub fn all() -> impl Iterator<Item = Self> {
-        let of_apps = apps::ALL.iter().flat_map(|app| {
-            app.templates.iter().map(|&it| if app.info.held_out { Self { split: Split::App, ..it } } else { it })
-        });
-        of_apps.chain(apps::ACROSS.iter().copied())
-    }
-
-    /// The template called `name`.
-    pub fn named(name: &str) -> Option<Self> {
-        Self::all().find(|template| template.name == name)
     }
 
     /// Such as `contacts.add`.

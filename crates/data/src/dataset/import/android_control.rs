@@ -3,7 +3,8 @@
 use std::collections::{BTreeMap, HashMap};
 use std::fmt::Display;
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read};
+use std::io;
+use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 
 use flate2::bufread::MultiGzDecoder;
@@ -14,10 +15,10 @@ use serde_json::Value;
 use tapwright_agent::{Action, Direction, Distance};
 use tapwright_screen::{Dump, MAX_BYTES, Rect, Size};
 
-use super::draft::{Draft, Screen, pixel, spot, target_of};
+use super::builder::{EpisodeBuilder, Screen, pixel, spot, target_of};
 use super::forest::Forest;
+use super::record::{Converted, Sink};
 use super::tfrecord::Records;
-use super::{Converted, Sink};
 use crate::dataset::{BadRecord, DataSplit, Error, OnProgress, Progress};
 use crate::files::read_file;
 
@@ -63,7 +64,7 @@ struct Int64List {
 
 #[derive(Deserialize)]
 #[serde(tag = "action_type", rename_all = "snake_case")]
-enum Recorded {
+enum RecordedAction {
     Click { x: f64, y: f64 },
     LongPress { x: f64, y: f64 },
     Scroll { direction: Direction },
@@ -155,19 +156,19 @@ fn episode(features: &Features, id: String, split: DataSplit) -> Result<Converte
     };
     let screen = |at: usize| screen(at).map_err(|cause| format!("screen {}: {cause}", at + 1));
 
-    let mut draft = Draft::new();
+    let mut builder = EpisodeBuilder::new();
     for (at, action) in actions.iter().enumerate() {
-        let recorded: Recorded =
+        let recorded: RecordedAction =
             serde_json::from_slice(action).map_err(|cause| format!("action {}: {cause}", at + 1))?;
         let ((screen, keyboard), point) = (screen(at)?, recorded.point());
         let element = point.map(|point| match keyboard {
             Some(keyboard) if keyboard.holds(point) => spot(point),
             _ => target_of(point, &screen.observation.dump),
         });
-        let step = draft.push(screen, "", recorded.action(element.unwrap_or_default()));
+        let step = builder.push(screen, "", recorded.action(element.unwrap_or_default()));
         (step.instruction, step.point) = (instructions.get(at).and_then(text), point);
     }
-    Ok(draft.finish(screen(steps)?.0, id, split, |episode| {
+    Ok(builder.finish(screen(steps)?.0, id, split, |episode| {
         (episode.instruction, episode.success, episode.played_by) = (goal, Some(true), Some("AndroidControl".into()));
     }))
 }
@@ -187,7 +188,7 @@ impl Features {
     }
 }
 
-impl Recorded {
+impl RecordedAction {
     fn point(&self) -> Option<(i32, i32)> {
         let (Self::Click { x, y } | Self::LongPress { x, y }) = self else { return None };
         Some((pixel(*x), pixel(*y)))

@@ -1,26 +1,28 @@
 //! Other formats, made into a set.
 //!
-//! Each input file gives drafts of episodes, one at a time. `shelf` stores them, and notes which inputs are done.
-//! `growth` finds what it has of a trace that was shorter then.
+//! Each input file gives drafts of episodes, one at a time. `writer` stores them, and notes which inputs are done.
+//! `prefixes` finds what it has of a trace that was shorter then.
 
 mod android_control;
-mod draft;
+mod builder;
 mod forest;
-mod growth;
-mod shelf;
+mod prefixes;
+mod record;
 mod tfrecord;
 mod trace;
+mod writer;
 
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use android_control::Splits;
 use rayon::prelude::*;
+use record::Converted;
 use serde::Serialize;
-use shelf::{Line, Shelf, Stored};
+use writer::{DatasetWriter, JournalLine, Stored};
 
 use super::listing::{files_below, has_extension};
-use super::{BadRecord, DataSplit, Dataset, Error, Member, OnProgress, Progress};
+use super::{BadRecord, Dataset, Error, Member, OnProgress, Progress};
 
 /// Beside the shards, which have no extension, a folder may hold these.
 const NO_SHARDS: [&str; 13] =
@@ -59,18 +61,6 @@ pub struct Imported {
     /// Records that were skipped.
     pub damaged: usize,
 }
-
-/// An episode's file, yet to be written.
-struct Converted {
-    /// Without its extension.
-    name: String,
-    split: DataSplit,
-    bytes: Vec<u8>,
-    steps: usize,
-}
-
-/// Takes each record of an input. An error ends the import.
-type Sink<'a> = &'a mut dyn FnMut(Result<Converted, BadRecord>) -> Result<(), Error>;
 
 impl Import {
     /// Looks for inputs in and below `paths`. AndroidControl's `splits` file is looked for beside them, unless it is
@@ -121,11 +111,11 @@ impl Import {
     /// Adds the episodes to the set `out`, with one input for each core. Nothing is stored twice, so the same import
     /// goes on where it was stopped.
     pub fn run(&self, out: &Path, on_progress: OnProgress) -> Result<Imported, Error> {
-        let shelf = Shelf::open(out, self.format == ImportFormat::Traces)?;
-        let added = self.inputs.par_iter().with_max_len(1).map(|input| self.add(input, &shelf, on_progress));
+        let writer = DatasetWriter::open(out, self.format == ImportFormat::Traces)?;
+        let added = self.inputs.par_iter().with_max_len(1).map(|input| self.add(input, &writer, on_progress));
         let (counts, lines): (Vec<_>, Vec<_>) = added.collect::<Result<Vec<_>, _>>()?.into_iter().unzip();
         if self.format == ImportFormat::Traces {
-            shelf.drop_beginnings(self.inputs.iter().map(|input| trace::name(&input.path)).zip(lines).collect())?;
+            writer.remove_prefixes(self.inputs.iter().map(|input| trace::name(&input.path)).zip(lines).collect())?;
         }
         Ok(counts.into_iter().fold(Imported::default(), |a, b| {
             let (episodes, steps) = (a.episodes + b.episodes, a.steps + b.steps);
@@ -133,9 +123,14 @@ impl Import {
         }))
     }
 
-    fn add(&self, input: &Member, shelf: &Shelf, on_progress: OnProgress) -> Result<(Imported, Line), Error> {
+    fn add(
+        &self,
+        input: &Member,
+        writer: &DatasetWriter,
+        on_progress: OnProgress,
+    ) -> Result<(Imported, JournalLine), Error> {
         let screenshots = (self.format == ImportFormat::Traces).then(|| trace::screenshots(&input.path));
-        let mut entry = shelf.entry(&input.path, screenshots.or(self.splits.as_ref().map(Splits::checksum)));
+        let mut entry = writer.entry(&input.path, screenshots.or(self.splits.as_ref().map(Splits::checksum)));
         if let Some(line) = entry.done() {
             let (episodes, steps) = (line.episodes(), line.steps());
             on_progress(Progress::Advanced(size(input)));

@@ -6,8 +6,8 @@ use serde::Deserialize;
 use tapwright_agent::{Action, Direction, Distance, Reply};
 use tapwright_screen::{Dump, MAX_BYTES, Rect, Size};
 
-use super::Sink;
-use super::draft::{Draft, Screen, pixel, snapped, spot, target_of};
+use super::builder::{EpisodeBuilder, Screen, pixel, snapped, spot, target_of};
+use super::record::Sink;
 use crate::dataset::{BadRecord, DataSplit, Error};
 use crate::files::read_file;
 
@@ -56,7 +56,7 @@ pub fn read(path: &Path, sink: Sink) -> Result<(), Error> {
         Err(cause) => return sink(Err(BadRecord::new(path.display(), cause))),
     };
     let folder = &folder_of(path);
-    let (text, mut draft, mut goal) = (encoding_rs::UTF_8.decode(&bytes).0, Draft::new(), None);
+    let (text, mut builder, mut goal) = (encoding_rs::UTF_8.decode(&bytes).0, EpisodeBuilder::new(), None);
     let mut next_index = 0;
     for (number, line) in (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty()) {
         let added = serde_json::from_str::<Line>(line).map_err(|cause| cause.to_string()).and_then(|line| {
@@ -65,25 +65,25 @@ pub fn read(path: &Path, sink: Sink) -> Result<(), Error> {
             }
             next_index = line.index.unwrap_or(next_index) + 1;
             goal.get_or_insert_with(|| line.target.trim().to_owned());
-            line.add_to(&mut draft, folder)
+            line.add_to(&mut builder, folder)
         });
         if let Err(cause) = added {
-            let kept = if draft.len() > 0 {
-                format!("; the {} step(s) before it are kept", draft.len())
+            let kept = if builder.len() > 0 {
+                format!("; the {} step(s) before it are kept", builder.len())
             } else {
                 String::new()
             };
             sink(Err(BadRecord::new(format_args!("{}, line {number}", path.display()), cause + &kept)))?;
-            if draft.len() == 0 {
+            if builder.len() == 0 {
                 return Ok(());
             }
             break;
         }
     }
-    let (Some(end), Some(goal)) = (draft.last_screen(), goal) else {
+    let (Some(end), Some(goal)) = (builder.last_screen(), goal) else {
         return sink(Err(BadRecord::new(path.display(), "it has no step that was carried out")));
     };
-    sink(Ok(draft.finish(end, name(path), DataSplit::Unassigned, |episode| episode.instruction = goal)))
+    sink(Ok(builder.finish(end, name(path), DataSplit::Unassigned, |episode| episode.instruction = goal)))
 }
 
 /// That of the trace's episode.
@@ -102,7 +102,7 @@ fn folder_of(path: &Path) -> PathBuf {
 }
 
 impl Line {
-    fn add_to(mut self, draft: &mut Draft<Vec<u8>>, folder: &Path) -> Result<(), String> {
+    fn add_to(mut self, builder: &mut EpisodeBuilder<Vec<u8>>, folder: &Path) -> Result<(), String> {
         // `Call_API` asks another model, and does nothing on the phone.
         let Some(Parsed { action: name, kwargs }) = self.parsed_action.take().filter(|it| it.action != "Call_API")
         else {
@@ -127,7 +127,7 @@ impl Line {
         // Android-Lab's agents for labelled screenshots end with a line such as `Action: tap(5)`.
         let thought = self.current_response.as_deref().and_then(Reply::thought_of);
         let prose = || Some(self.current_response?.rsplit_once("Action:")?.0.trim().to_owned());
-        draft.push(screen, &thought.or_else(prose).unwrap_or_default(), action).point = point;
+        builder.push(screen, &thought.or_else(prose).unwrap_or_default(), action).point = point;
         Ok(())
     }
 

@@ -3,7 +3,7 @@
 //! serde_json does not fit: it recurses, and so stops at 64 levels of nodes, and it cannot read `UIElement(text='a')`.
 
 use crate::MAX_DEPTH;
-use crate::input::escape;
+use crate::input::{escape, lines};
 
 /// A node is an object in a list, and a few wrappers can stand around the root.
 const MAX_OPEN: usize = 2 * MAX_DEPTH + 32;
@@ -171,7 +171,7 @@ impl<'a> Reader<'a> {
                     &self.rest[1..]
                 }),
                 // `pprint` and Node's console write a long text as one literal a line.
-                Some(_) => match escape::next_literal(self.rest).filter(|_| quote == b'\'') {
+                Some(_) => match lines::next_literal(self.rest).filter(|_| quote == b'\'') {
                     Some(rest) => rest,
                     None => break,
                 },
@@ -287,3 +287,5 @@ impl<'a> Iterator for Items<'a> {
         Some(value)
     }
 }
+
+pub(super) const NO_START: &str = "the start of the hierarchy is missing";

@@ -12,15 +12,11 @@ mod write;
 
 use std::borrow::Cow;
 
-use super::escape::{self, MAX_LAYERS};
+use scan::{Converted, unescape};
+
+use super::escape::MAX_LAYERS;
 use super::{lines, locate};
 use crate::Error;
-
-pub(super) struct Converted {
-    pub xml: String,
-    /// The number of hierarchies in the text, whole or not. The XML is the last one's.
-    pub count: usize,
-}
 
 /// `None` leaves the text to the reader of XML.
 pub(super) fn read(text: &str) -> Option<Result<Converted, Error>> {
@@ -53,31 +49,4 @@ fn peel(text: &str) -> Option<Result<Converted, Error>> {
 fn first_bracket(text: &str) -> Option<usize> {
     let opens = |&at: &usize| text[at + 1..].starts_with(['"', '\'', '{', '\r', '\n']);
     memchr::memchr2_iter(b'{', b'[', text.as_bytes()).find(opens).filter(|&at| !scan::is_inside_before(&text[..at]))
-}
-
-/// Takes off one layer of escapes after another, until a hierarchy shows.
-fn unescape(text: &str, layers: usize) -> Option<Result<Converted, Error>> {
-    let mut text = Cow::Borrowed(text);
-    let mut failure = None;
-    for peeled in 0..=layers {
-        match scan::last_hierarchy(&text, layers - peeled, peeled) {
-            Some(Ok(converted)) => return Some(Ok(converted)),
-            found => failure = failure.or(found),
-        }
-        let Some(layer) = layer(&text).filter(|_| scan::has_marks(&text)) else { break };
-        text = Cow::Owned(layer.remove(&text));
-    }
-    failure
-}
-
-/// Judges by how the end of a key is written, since the screen's own text may hold any escape.
-fn layer(text: &str) -> Option<escape::Layer> {
-    let end_of_key = |end: &str| ["bounds", "InScreen", "pixels"].iter().any(|key| text.contains(&[key, end].concat()));
-    if end_of_key("&") {
-        Some(escape::Layer::Html)
-    } else if end_of_key("\"\"") {
-        Some(escape::Layer::DoubledQuotes)
-    } else {
-        text.contains('\\').then_some(escape::Layer::Backslashes)
-    }
 }

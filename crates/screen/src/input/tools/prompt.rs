@@ -1,7 +1,6 @@
 //! AndroidWorld's elements as its prompts list them: `UI element 3: UIElement(text='Wi-Fi', ...)`, one a line.
 
-use super::literal::{Cause, Fault, Literal};
-use super::scan::NO_START;
+use super::literal::{Cause, Fault, Literal, NO_START};
 
 pub(super) const ELEMENT: &str = "UIElement(";
 const HEADING: &str = "UI element ";

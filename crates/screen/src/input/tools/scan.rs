@@ -1,10 +1,13 @@
 //! Finds the last hierarchy among other text, and the signs that it is not whole.
 
+use std::borrow::Cow;
+
 use memchr::{memchr3_iter, memmem};
 
-use super::literal::{Cause, Fault, Literal, Value};
+use super::literal::{Cause, Fault, Literal, NO_START, Value};
 use super::shape::Hierarchy;
-use super::{Converted, prompt, write};
+use super::{prompt, write};
+use crate::input::escape;
 use crate::{Error, Position};
 
 /// Keys that only a hierarchy has.
@@ -24,8 +27,6 @@ const MARKS: [&str; 12] = [
 ];
 /// Keys that tell a hierarchy where there are `bounds` too.
 const WEAK_MARKS: [&str; 5] = ["attributes", "children", "ancestors", "class", "className"];
-
-pub(super) const NO_START: &str = "the start of the hierarchy is missing";
 
 /// Whether the text, escaped or not, seems to hold part of a hierarchy.
 pub(super) fn has_marks(text: &str) -> bool {
@@ -156,7 +157,7 @@ impl Scan {
         if self.layers == 0 || !inner.contains(['{', '(']) || !has_marks(inner) {
             return;
         }
-        match super::unescape(inner, self.layers - 1) {
+        match unescape(inner, self.layers - 1) {
             Some(Ok(Converted { xml, count })) => {
                 self.found(Ok(xml));
                 self.count += count - 1;
@@ -190,5 +191,38 @@ impl Problem {
             }
             Cause::Syntax(cause) | Cause::Inconsistent(cause) => Error::MalformedJson { cause, at },
         }
+    }
+}
+
+pub(crate) struct Converted {
+    pub xml: String,
+    /// The number of hierarchies in the text, whole or not. The XML is the last one's.
+    pub count: usize,
+}
+
+/// Takes off one layer of escapes after another, until a hierarchy shows.
+pub(super) fn unescape(text: &str, layers: usize) -> Option<Result<Converted, Error>> {
+    let mut text = Cow::Borrowed(text);
+    let mut failure = None;
+    for peeled in 0..=layers {
+        match last_hierarchy(&text, layers - peeled, peeled) {
+            Some(Ok(converted)) => return Some(Ok(converted)),
+            found => failure = failure.or(found),
+        }
+        let Some(layer) = layer(&text).filter(|_| has_marks(&text)) else { break };
+        text = Cow::Owned(layer.remove(&text));
+    }
+    failure
+}
+
+/// Judges by how the end of a key is written, since the screen's own text may hold any escape.
+fn layer(text: &str) -> Option<escape::Layer> {
+    let end_of_key = |end: &str| ["bounds", "InScreen", "pixels"].iter().any(|key| text.contains(&[key, end].concat()));
+    if end_of_key("&") {
+        Some(escape::Layer::Html)
+    } else if end_of_key("\"\"") {
+        Some(escape::Layer::DoubledQuotes)
+    } else {
+        text.contains('\\').then_some(escape::Layer::Backslashes)
     }
 }

@@ -1,8 +1,8 @@
 //! Which values are hierarchies, which tool wrote them, and the size of the screen where they state it.
 
-use super::literal::{Items, Value};
-use super::view;
+use super::literal::{Items, Value, number};
 use crate::Rect;
+use crate::tree::parse_bounds;
 
 /// Rico was recorded on phones of one size. Its roots often leave out the navigation bar, and its screenshots do not.
 const RICO_SCREEN: (i32, i32) = (1440, 2560);
@@ -35,8 +35,7 @@ impl Tool {
     /// The tool whose node this is.
     fn of(node: Value<'_>) -> Option<Self> {
         if let Some(attributes) = node.get("attributes").filter(|attributes| attributes.is_object()) {
-            let has_box =
-                attributes.get("bounds").is_some_and(|bounds| bounds.string().and(view::rect(bounds)).is_some());
+            let has_box = attributes.get("bounds").is_some_and(|bounds| bounds.string().and(rect(bounds)).is_some());
             let tool = if attributes.has("type") { Self::HarmonyOs } else { Self::Maestro };
             return (has_box || attributes.has("ignoreBoundsFiltering")).then_some(tool);
         }
@@ -51,7 +50,7 @@ impl Tool {
             return Some(Self::Rico);
         }
         // A pruned element has a class and a box too.
-        let bounds = node.get("bounds").filter(|&bounds| view::rect(bounds).is_some() && !node.has("flags"))?;
+        let bounds = node.get("bounds").filter(|&bounds| rect(bounds).is_some() && !node.has("flags"))?;
         if bounds.string().is_some() {
             let has_flags = node.has("isClickable") || node.has("clickable");
             node.has("className").then_some(if has_flags { Self::Droidrun } else { Self::DroidrunShort })
@@ -74,7 +73,7 @@ impl<'a> Hierarchy<'a> {
     /// `owner` is the list or the object that holds `value`.
     pub fn of(value: Value<'a>, owner: Value<'a>) -> Option<Self> {
         let (tool, roots) = if value.is_list() { forest(value, owner) } else { tree(value) }?;
-        let root_box = |holder: Option<Value<'_>>| view::rect(holder?.get("bounds")?);
+        let root_box = |holder: Option<Value<'_>>| rect(holder?.get("bounds")?);
         let screen = match tool {
             Tool::Maestro => None,
             // Its root is no view, but the box around all windows.
@@ -145,4 +144,23 @@ fn nearby<'a>(owner: Value<'a>, key: &str) -> Option<Value<'a>> {
 fn size(holder: Value<'_>) -> Option<(i32, i32)> {
     let side = |key| Some(nearby(holder, key)?.number()? as i32);
     side("width").zip(side("height"))
+}
+
+/// A box in any tool's form.
+pub(super) fn rect(value: Value<'_>) -> Option<Rect> {
+    let edges: Vec<Option<f64>> = if let Some(text) = value.string() {
+        if text.starts_with('[') {
+            return parse_bounds(text);
+        }
+        text.splitn(5, ',').map(|edge| number(edge.trim())).collect()
+    } else if value.is_object() {
+        let names = [("left", "x_min"), ("top", "y_min"), ("right", "x_max"), ("bottom", "y_max")];
+        names.iter().map(|(name, other)| value.get(name).or(value.get(other))?.number()).collect()
+    } else if value.items().nth(2).is_none() {
+        value.items().flat_map(Value::items).take(5).map(Value::number).collect()
+    } else {
+        value.items().take(5).map(Value::number).collect()
+    };
+    let [Some(left), Some(top), Some(right), Some(bottom)] = edges[..] else { return None };
+    Some(Rect::new(left as i32, top as i32, right as i32, bottom as i32))
 }

@@ -1,9 +1,8 @@
 //! One node's fields under uiautomator's names.
 
-use super::literal::{Value, number};
-use super::shape::Tool;
+use super::literal::Value;
+use super::shape::{Tool, rect};
 use crate::Rect;
-use crate::tree::parse_bounds;
 
 /// Declares the attributes in the order that they are written, each with the keys that the tools have for it.
 macro_rules! attributes {
@@ -185,23 +184,4 @@ pub(super) fn fields(node: Value<'_>) -> Value<'_> {
 fn is_widget(class: &str) -> bool {
     ["android.widget.", "android.webkit."].iter().any(|package| class.starts_with(package))
         || (class.starts_with("android") && LIBRARY_WIDGETS.iter().any(|widget| class.ends_with(widget)))
-}
-
-/// A box in any tool's form.
-pub(super) fn rect(value: Value<'_>) -> Option<Rect> {
-    let edges: Vec<Option<f64>> = if let Some(text) = value.string() {
-        if text.starts_with('[') {
-            return parse_bounds(text);
-        }
-        text.splitn(5, ',').map(|edge| number(edge.trim())).collect()
-    } else if value.is_object() {
-        let names = [("left", "x_min"), ("top", "y_min"), ("right", "x_max"), ("bottom", "y_max")];
-        names.iter().map(|(name, other)| value.get(name).or(value.get(other))?.number()).collect()
-    } else if value.items().nth(2).is_none() {
-        value.items().flat_map(Value::items).take(5).map(Value::number).collect()
-    } else {
-        value.items().take(5).map(Value::number).collect()
-    };
-    let [Some(left), Some(top), Some(right), Some(bottom)] = edges[..] else { return None };
-    Some(Rect::new(left as i32, top as i32, right as i32, bottom as i32))
 }

@@ -2,10 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use super::{Calendar, Event, Page};
+use super::Event;
+use super::model::{Calendar, Page};
 use crate::apps::prelude::*;
 use crate::kit::Length;
-use crate::os::dates::{self, Date, time};
+use crate::os::dates;
+use crate::os::dates::{Date, time};
 use crate::ui::{Key, colour};
 
 /// The schedule shows this many days in full, and beyond them only those on which an event first falls.

@@ -1,7 +1,8 @@
 //! The pages of one event: its details, and the form that changes them.
 
+use super::Event;
 use super::event::{CALENDARS, FREQUENCIES, REMINDERS, WEEKLY};
-use super::{Calendar, Event, Page};
+use super::model::{Calendar, Page};
 use crate::apps::prelude::*;
 use crate::kit::Length;
 use crate::os::dates;

@@ -4,47 +4,15 @@ mod agenda;
 mod editor;
 mod event;
 mod examples;
+mod model;
 mod month;
 pub mod tasks;
 
 pub use event::Event;
+pub use model::Calendar;
+use model::{Draft, Page};
 
 use super::prelude::*;
-use crate::os::dates::Date;
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Calendar {
-    pub events: Records<Event>,
-}
-
-impl Calendar {
-    /// The events of a day, the earliest first.
-    pub fn on(&self, date: Date) -> Vec<(Id, &Event)> {
-        let mut events = self.events.sorted_by(|event| event.start);
-        events.retain(|(_, event)| event.falls_on(date));
-        events
-    }
-}
-
-#[derive(Clone, Debug, Default, PartialEq)]
-pub enum Page {
-    #[default]
-    Schedule,
-    Month,
-    Day(Date),
-    Search,
-    Details(Id),
-    /// `None` for a new event.
-    Editor(Option<Id>),
-}
-
-#[derive(Clone, Default)]
-pub struct Draft {
-    query: String,
-    /// The first day of the month on show.
-    month: Date,
-    event: Event,
-}
 
 impl App for Calendar {
     const INFO: AppInfo = AppInfo {

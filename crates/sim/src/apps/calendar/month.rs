@@ -2,11 +2,12 @@
 
 use tapwright_agent::Direction;
 
-use super::{Calendar, Page, agenda};
+use super::agenda;
+use super::model::{Calendar, Page};
 use crate::apps::prelude::*;
 use crate::kit::Length;
-use crate::os::Context;
-use crate::os::dates::{self, Date};
+use crate::os::dates::Date;
+use crate::os::{Context, dates};
 use crate::ui::colour;
 
 const WEEKDAYS: [&str; 7] = ["Sun", "Mon", "Tue", "Wed", "Thu", "Fri", "Sat"];

@@ -1,6 +1,7 @@
 use super::event::{CALENDARS, FREQUENCIES, REMINDERS, WEEKLY};
 use super::examples::{DESCRIPTIONS, LOCATIONS, NEW_TITLES};
-use super::{Calendar, Event, Page, agenda};
+use super::model::{Calendar, Page};
+use super::{Event, agenda};
 use crate::apps::prelude::*;
 use crate::os::dates;
 use crate::ui::COLOURS;

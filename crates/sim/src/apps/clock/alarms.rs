@@ -1,49 +1,17 @@
 //! Alarms: their list, their editor, and the expert's way through both.
 
-use super::{Clock, Page, tabs};
+use super::model::{Alarm, Clock, DAYS, Page, SOUNDS, WEEKDAYS, WEEKENDS};
+use super::tabs;
 use crate::apps::prelude::*;
 use crate::kit::Toggle;
-use crate::os::dates::{self, Time, time};
+use crate::os::dates;
+use crate::os::dates::{Time, time};
 
-pub const DAYS: [&str; 7] = ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"];
-pub const WEEKDAYS: [bool; 7] = [false, true, true, true, true, true, false];
-pub const WEEKENDS: [bool; 7] = [true, false, false, false, false, false, true];
-const SOUNDS: [&str; 6] = ["Daybreak", "Birdsong", "Chimes", "Drizzle", "Marimba", "Pulse"];
 #[rustfmt::skip]
 const LABELS: [&str; 12] = [
     "Wake up", "Gym", "School run", "Vitamins", "Standup", "Bedtime", "Dog walk", "Early shift", "Nap", "Train",
     "Meditation", "Trash day",
 ];
-
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Alarm {
-    /// A multiple of five minutes, or the dial cannot set it.
-    pub time: Time,
-    pub label: String,
-    /// The days on which it repeats, from Sunday on.
-    pub days: [bool; 7],
-    pub sound: &'static str,
-    pub vibrates: bool,
-    pub is_on: bool,
-}
-
-impl Alarm {
-    /// What the editor saves when only the time is set.
-    pub fn new(time: Time) -> Self {
-        Self { time, sound: SOUNDS[0], vibrates: true, is_on: true, ..Self::default() }
-    }
-
-    fn days_label(&self) -> String {
-        let days: Vec<_> = DAYS.iter().zip(self.days).filter(|(_, on)| *on).map(|(day, _)| &day[..3]).collect();
-        match (self.days, days.len()) {
-            (WEEKDAYS, _) => "Weekdays".to_owned(),
-            (WEEKENDS, _) => "Weekends".to_owned(),
-            (_, 0) => "Once".to_owned(),
-            (_, 7) => "Every day".to_owned(),
-            _ => days.join(", "),
-        }
-    }
-}
 
 /// No two share a time or a label, so that either names one.
 pub fn examples(rng: &Rng) -> Records<Alarm> {

@@ -1,48 +1,17 @@
 //! A clock, with tabs for alarms, the time in other cities, and timers.
 
 mod alarms;
+mod model;
 mod settings;
 mod tabs;
 pub mod tasks;
 mod timers;
 mod world;
 
-pub use alarms::Alarm;
-use settings::Settings;
-use timers::Timer;
-use world::City;
+pub use model::{Alarm, Clock};
+use model::{CITIES, Draft, Page, Settings};
 
 use super::prelude::*;
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Clock {
-    pub alarms: Records<Alarm>,
-    cities: Records<City>,
-    timers: Records<Timer>,
-    settings: Settings,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Page {
-    #[default]
-    Alarms,
-    World,
-    Timers,
-    /// `None` for a new alarm.
-    Editor(Option<Id>),
-    AddCity,
-    Keypad,
-    Settings,
-}
-
-#[derive(Clone, Default)]
-pub struct Draft {
-    alarm: Alarm,
-    query: String,
-    /// What was typed on the keypad, without leading zeros.
-    digits: String,
-    timer_label: String,
-}
 
 impl App for Clock {
     const INFO: AppInfo = AppInfo {
@@ -61,7 +30,7 @@ impl App for Clock {
     fn new(rng: &Rng, _: &Surroundings) -> Self {
         Self {
             alarms: alarms::examples(rng),
-            cities: rng.sample(&world::CITIES, 5..=9).into_iter().collect(),
+            cities: rng.sample(&CITIES, 5..=9).into_iter().collect(),
             timers: timers::examples(rng),
             settings: Settings::new(rng),
         }

@@ -1,21 +1,7 @@
 //! The clock's own settings.
 
-use std::ops::RangeInclusive;
-
-use super::{Clock, Page};
+use super::model::{Clock, Page, SILENCES, SNOOZE_MINUTES, Settings};
 use crate::apps::prelude::*;
-
-pub const SNOOZE_MINUTES: RangeInclusive<i32> = 3..=15;
-const SILENCES: [&str; 5] = ["1 minute", "5 minutes", "10 minutes", "20 minutes", "Never"];
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Settings {
-    pub snooze_minutes: i32,
-    silence_after: &'static str,
-    fades_in: bool,
-    timer_volume: i32,
-    timer_vibrates: bool,
-}
 
 impl Settings {
     pub fn new(rng: &Rng) -> Self {

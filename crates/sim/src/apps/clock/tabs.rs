@@ -1,6 +1,6 @@
 //! The frame that the three tabs share. Each tab is a page, so that a task can ask for what it shows.
 
-use super::{Clock, Page};
+use super::model::{Clock, Page};
 use crate::apps::prelude::*;
 
 const PAGES: [Page; 3] = [Page::Alarms, Page::World, Page::Timers];

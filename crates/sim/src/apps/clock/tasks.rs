@@ -1,9 +1,8 @@
-use super::alarms::{DAYS, WEEKDAYS, WEEKENDS};
-use super::settings::SNOOZE_MINUTES;
-use super::world::CITIES;
-use super::{Alarm, Clock, Page, Timer};
+use super::Alarm;
+use super::model::{CITIES, Clock, DAYS, Page, SNOOZE_MINUTES, Timer, WEEKDAYS, WEEKENDS};
 use crate::apps::prelude::*;
-use crate::os::dates::{self, Time};
+use crate::os::dates;
+use crate::os::dates::Time;
 
 const NEW_LABELS: [&str; 10] =
     ["Yoga", "Carpool", "Water plants", "Stretch", "Feed the cat", "Night class", "Jog", "Pills", "Ferry", "Journal"];

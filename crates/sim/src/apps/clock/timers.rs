@@ -1,6 +1,7 @@
 //! Timers, and the keypad that sets one. The phone's time stands still, so none counts down.
 
-use super::{Clock, Page, tabs};
+use super::model::{Clock, Page, Timer};
+use super::tabs;
 use crate::apps::prelude::*;
 
 /// Labels, with their minutes.
@@ -12,19 +13,6 @@ const EXAMPLES: [(&str, u32); 9] = [
 const KEYS: [&str; 11] = ["1", "2", "3", "4", "5", "6", "7", "8", "9", "00", "0"];
 /// Two each for hours, minutes and seconds.
 const MOST_DIGITS: usize = 6;
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Timer {
-    pub label: String,
-    pub seconds: u32,
-    pub is_running: bool,
-}
-
-impl Timer {
-    fn parts(&self) -> (u32, u32, u32) {
-        (self.seconds / 3600, self.seconds / 60 % 60, self.seconds % 60)
-    }
-}
 
 pub fn examples(rng: &Rng) -> Records<Timer> {
     let timer =

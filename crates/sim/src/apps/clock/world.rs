@@ -1,40 +1,9 @@
 //! The world clock.
 
-use jiff::ToSpan;
-
-use super::{Clock, Page, tabs};
+use super::model::{CITIES, City, Clock, Page};
+use super::tabs;
 use crate::apps::prelude::*;
-use crate::os::dates::{self, Time};
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct City {
-    pub name: &'static str,
-    hours_ahead: i8,
-}
-
-const fn city(name: &'static str, hours_ahead: i8) -> City {
-    City { name, hours_ahead }
-}
-
-#[rustfmt::skip]
-pub const CITIES: [City; 24] = [
-    city("Aldermouth", 5), city("Belmara", -3), city("Calvenna", 6), city("Dorrowick", 1), city("Eskhaven", 7),
-    city("Farrowgate", -2), city("Galdera", 8), city("Hallowmere", 4), city("Isenport", 9), city("Jorvale", -5),
-    city("Kestrava", 11), city("Lunmouth", 2), city("Marisca", -1), city("Norhollow", 3), city("Ostrella", 10),
-    city("Port Averil", -6), city("Quillon Bay", 12), city("Rivenza", 6), city("San Telvo", -4), city("Tamberly", 13),
-    city("Ulvenstad", 7), city("Verrano", -3), city("Wrenmoor", 5), city("Zafirah", 9),
-];
-
-impl City {
-    /// Its time, as the list shows it, when it is `now` at home.
-    pub fn time_label(self, now: Time) -> String {
-        dates::time_label(now.wrapping_add(i32::from(self.hours_ahead).hours()))
-    }
-
-    fn difference(self) -> String {
-        format!("{} hr {}", self.hours_ahead.abs(), if self.hours_ahead > 0 { "ahead" } else { "behind" })
-    }
-}
+use crate::os::dates;
 
 pub fn list(app: &Clock, ui: &Ui<Clock>) -> Scaffold {
     let (theme, now) = (&ui.theme, ui.system.around.now);

@@ -1,4 +1,4 @@
-use super::{Contact, Contacts, LABELS, Page};
+use super::model::{Contact, Contacts, LABELS, Page};
 use crate::apps::prelude::*;
 
 pub fn list(app: &Contacts, ui: &Ui<Contacts>) -> Scaffold {

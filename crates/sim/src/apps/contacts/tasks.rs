@@ -1,4 +1,4 @@
-use super::{COMPANIES, Contact, Contacts, LABELS, Page};
+use super::model::{COMPANIES, Contact, Contacts, LABELS, Page};
 use crate::apps::prelude::*;
 use crate::os::phone_number;
 

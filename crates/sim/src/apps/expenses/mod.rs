@@ -1,13 +1,16 @@
 //! Work expenses, in a web page that is wrapped as an app.
 
+mod model;
 mod money;
 mod pages;
 mod tasks;
 
-use super::prelude::*;
-use crate::os::dates::{self, Date};
+pub use model::Expenses;
+use model::{Draft, Expense, Page};
 
-const CATEGORIES: [&str; 6] = ["Other", "Meals", "Travel", "Lodging", "Supplies", "Software"];
+use super::prelude::*;
+use crate::os::dates;
+
 /// Each with the category that it belongs in.
 const MERCHANTS: [(&str, &str); 20] = [
     ("Amberjack Bistro", "Meals"),
@@ -31,46 +34,6 @@ const MERCHANTS: [(&str, &str); 20] = [
     ("Restwell Rooms", "Lodging"),
     ("Saffron Table", "Meals"),
 ];
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Expenses {
-    expenses: Records<Expense>,
-}
-
-#[derive(Clone, Debug, Default, PartialEq)]
-struct Expense {
-    merchant: String,
-    cents: u32,
-    category: &'static str,
-    date: Date,
-    is_billable: bool,
-    is_submitted: bool,
-}
-
-impl Expense {
-    /// What the form for a new one starts with.
-    fn blank(today: Date) -> Self {
-        Self { category: CATEGORIES[0], date: today, ..Self::default() }
-    }
-}
-
-#[derive(Clone, Debug, Default, PartialEq)]
-pub enum Page {
-    #[default]
-    List,
-    Report,
-    Details(Id),
-    /// `None` for a new expense.
-    Editor(Option<Id>),
-}
-
-#[derive(Clone, Default)]
-pub struct Draft {
-    query: String,
-    expense: Expense,
-    /// As it was typed, which may be no number yet.
-    amount: String,
-}
 
 impl App for Expenses {
     const INFO: AppInfo = AppInfo {
@@ -136,13 +99,6 @@ impl App for Expenses {
             }
             Some(Change::Remove(id)) => guide.press_on(Page::Details(id), "delete"),
         }
-    }
-}
-
-impl Expenses {
-    /// In cents, of the expenses that count.
-    fn total(&self, counts: impl Fn(&Expense) -> bool) -> u64 {
-        self.expenses.values().filter(|expense| counts(expense)).map(|expense| u64::from(expense.cents)).sum()
     }
 }
 

@@ -1,7 +1,8 @@
 use std::cmp::Reverse;
 
-use super::money::{self, dollars};
-use super::{CATEGORIES, Expense, Expenses, Page};
+use super::model::{CATEGORIES, Expense, Expenses, Page};
+use super::money;
+use super::money::dollars;
 use crate::apps::prelude::*;
 use crate::kit::Length;
 use crate::os::dates;

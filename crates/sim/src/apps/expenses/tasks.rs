@@ -1,5 +1,6 @@
-use super::money::{self, dollars};
-use super::{CATEGORIES, Expense, Expenses, Page};
+use super::model::{CATEGORIES, Expense, Expenses, Page};
+use super::money;
+use super::money::dollars;
 use crate::apps::prelude::*;
 
 pub const TEMPLATES: &[Template] = &[

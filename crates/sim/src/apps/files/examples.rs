@@ -1,8 +1,9 @@
 //! The folders and files that a phone starts with.
 
-use super::File;
+use super::file::File;
 use crate::apps::prelude::*;
-use crate::os::dates::{self, Date};
+use crate::os::dates;
+use crate::os::dates::Date;
 
 const DOWNLOADS: &str = "Downloads";
 

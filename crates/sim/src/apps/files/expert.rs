@@ -1,6 +1,7 @@
 //! The expert's way through the file manager.
 
-use super::{File, Files, Page, split};
+use super::file::File;
+use super::model::{Files, Page, split};
 use crate::apps::prelude::*;
 
 pub fn route(app: &Files, to: &Page, guide: &Guide<Files>) -> Plan {

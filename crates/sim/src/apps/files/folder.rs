@@ -2,7 +2,8 @@
 
 use std::cmp::Reverse;
 
-use super::{File, Files, Page, split};
+use super::file::File;
+use super::model::{Files, Page, split};
 use crate::apps::prelude::*;
 use crate::kit::Toggle;
 use crate::ui::Handle;

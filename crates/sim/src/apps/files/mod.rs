@@ -4,68 +4,14 @@ mod examples;
 mod expert;
 mod file;
 mod folder;
+mod model;
 mod pages;
 mod tasks;
 
-use std::collections::BTreeSet;
-
-use file::File;
+pub use model::Files;
+use model::{Draft, Page};
 
 use super::prelude::*;
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Files {
-    /// Paths, such as `Documents/Work`.
-    folders: BTreeSet<String>,
-    files: Records<File>,
-}
-
-impl Files {
-    /// The folders right inside `path`, each with its place among all folders. The top has the empty path.
-    fn folders_in(&self, path: &str) -> impl Iterator<Item = (usize, &String)> {
-        self.folders.iter().enumerate().filter(move |(_, folder)| split(folder).0 == path)
-    }
-
-    /// By name.
-    fn files_in(&self, path: &str) -> Vec<(Id, &File)> {
-        let mut files = self.files.sorted_by(|file| file.name.to_lowercase());
-        files.retain(|(_, file)| file.folder == path && !file.is_trashed);
-        files
-    }
-}
-
-/// A folder's parent, and its own name.
-fn split(path: &str) -> (&str, &str) {
-    path.rsplit_once('/').unwrap_or(("", path))
-}
-
-#[derive(Clone, Debug, Default, PartialEq)]
-pub enum Page {
-    #[default]
-    Home,
-    /// The order is not saved, so that sorting to find something does no damage. It is `None` until one is chosen.
-    Folder {
-        path: String,
-        order: Option<&'static str>,
-    },
-    Details(Id),
-    /// Asks where the selected files should go.
-    Destination,
-    Trash,
-}
-
-impl Page {
-    fn folder(path: &str) -> Self {
-        if path.is_empty() { Self::Home } else { Self::Folder { path: path.to_owned(), order: None } }
-    }
-}
-
-#[derive(Clone, Default)]
-pub struct Draft {
-    query: String,
-    selected: Vec<Id>,
-    destination: String,
-}
 
 impl App for Files {
     const INFO: AppInfo = AppInfo {

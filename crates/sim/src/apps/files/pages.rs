@@ -1,6 +1,8 @@
 //! Every page but that of a folder.
 
-use super::{File, Files, Page, folder, split};
+use super::file::File;
+use super::folder;
+use super::model::{Files, Page, split};
 use crate::apps::prelude::*;
 use crate::kit::Toggle;
 use crate::rng::derive;

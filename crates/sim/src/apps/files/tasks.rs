@@ -1,5 +1,6 @@
+use super::file::File;
 use super::folder::{KIND, LARGEST, NEWEST, OLDEST, SMALLEST};
-use super::{File, Files, Page, split};
+use super::model::{Files, Page, split};
 use crate::apps::prelude::*;
 
 const NEW_NAMES: [&str; 8] = ["final", "draft_2", "keep_this", "for_review", "original", "shared", "latest", "spare"];

@@ -1,6 +1,7 @@
 //! A booked room.
 
-use super::{Hotel, Stay};
+use super::hotel::Hotel;
+use super::query::Stay;
 use crate::rng::derive;
 
 /// Each kind of room, with what it adds to a night's price in dollars.

@@ -1,6 +1,8 @@
 //! The expert's way through the hotel finder.
 
-use super::{Booking, Hotels, Page, Query, Stay};
+use super::Booking;
+use super::model::{Hotels, Page};
+use super::query::{Query, Stay};
 use crate::apps::prelude::*;
 
 pub fn route(app: &Hotels, to: &Page, guide: &Guide<Hotels>) -> Plan {

@@ -1,8 +1,8 @@
 //! The pages on which hotels are found.
 
-use super::hotel::AMENITIES;
-use super::query::{PRICE_LIMITS, SORTS};
-use super::{CITIES, Filters, Hotel, Hotels, Page, Query, Stay};
+use super::hotel::{AMENITIES, CITIES, Hotel};
+use super::model::{Hotels, Page};
+use super::query::{Filters, PRICE_LIMITS, Query, SORTS, Stay};
 use crate::apps::prelude::*;
 use crate::os::dates;
 

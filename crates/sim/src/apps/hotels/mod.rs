@@ -4,6 +4,7 @@ mod booking;
 mod expert;
 mod finding;
 mod hotel;
+mod model;
 mod query;
 pub mod tasks;
 mod trips;
@@ -11,42 +12,12 @@ mod trips;
 pub use booking::Booking;
 use booking::Guest;
 use hotel::{CITIES, Hotel};
-use query::{Filters, Query, Stay};
+use model::Draft;
+pub use model::{Hotels, Page};
+use query::Stay;
 
 use super::prelude::*;
 use crate::os::dates;
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Hotels {
-    hotels: Records<Hotel>,
-    pub bookings: Records<Booking>,
-    /// What the search form holds until it is changed.
-    suggested: Stay,
-}
-
-#[derive(Clone, Debug, Default, PartialEq)]
-pub enum Page {
-    #[default]
-    Search,
-    Results(Query),
-    /// Over the results of this query.
-    Filters(Query),
-    /// With the query that found it, if one did. A wanted page with none may be reached in any way.
-    Hotel(Id, Option<Query>),
-    Reserve(Id, Stay),
-    Saved,
-    Bookings,
-    /// Its facts are `hotel`, `code`, `address`, `check_in`, `check_out`, `room`, `guest` and `total`.
-    Booking(Id),
-}
-
-#[derive(Clone, Default)]
-pub struct Draft {
-    /// `None` until the search form is changed.
-    stay: Option<Stay>,
-    filters: Filters,
-    guest: Guest,
-}
 
 impl App for Hotels {
     const INFO: AppInfo = AppInfo {
@@ -112,12 +83,5 @@ impl App for Hotels {
 
     fn is_slow(page: &Page) -> bool {
         matches!(page, Page::Results(_) | Page::Hotel(..))
-    }
-}
-
-impl Hotels {
-    /// What the search form holds.
-    fn stay(&self, draft: &Draft) -> Stay {
-        draft.stay.unwrap_or(self.suggested)
     }
 }

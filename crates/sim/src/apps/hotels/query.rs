@@ -1,6 +1,6 @@
 //! What a search asks for.
 
-use super::Hotel;
+use super::hotel::Hotel;
 use crate::apps::prelude::*;
 use crate::os::dates::Date;
 

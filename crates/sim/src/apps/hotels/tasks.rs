@@ -1,9 +1,11 @@
-use super::booking::ROOMS;
-use super::hotel::AMENITIES;
-use super::query::{BY_PRICE, BY_RATING, PRICE_LIMITS};
-use super::{Booking, CITIES, Guest, Hotel, Hotels, Page, Query, Stay};
+use super::Booking;
+use super::booking::{Guest, ROOMS};
+use super::hotel::{AMENITIES, CITIES, Hotel};
+use super::model::{Hotels, Page};
+use super::query::{BY_PRICE, BY_RATING, PRICE_LIMITS, Query, Stay};
 use crate::apps::prelude::*;
-use crate::os::dates::{self, Date};
+use crate::os::dates;
+use crate::os::dates::Date;
 
 pub const TEMPLATES: &[Template] = &[
     Template::new(

@@ -1,8 +1,10 @@
 //! A hotel's page, the booking form, and the bookings that were made.
 
-use super::booking::ROOMS;
-use super::hotel::AMENITIES;
-use super::{Booking, Guest, Hotel, Hotels, Page, Stay};
+use super::Booking;
+use super::booking::{Guest, ROOMS};
+use super::hotel::{AMENITIES, Hotel};
+use super::model::{Hotels, Page};
+use super::query::Stay;
 use crate::apps::prelude::*;
 use crate::os::dates;
 use crate::rng::derive;

@@ -1,6 +1,6 @@
 //! The picture of the map. All of it is one node, as a real map's canvas is.
 
-use super::places::Marker;
+use super::places::{Marker, Spot};
 use crate::apps::prelude::*;
 use crate::kit::{Colour, Length, Theme};
 use crate::ui::colour;
@@ -10,9 +10,6 @@ use crate::ui::colour;
 const MARKER_SIZE: f32 = 46.0;
 const COLUMNS: usize = 4;
 const ROWS: usize = 5;
-
-/// Across and down the map, from 0 to 1.
-pub type Spot = (f32, f32);
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Town {

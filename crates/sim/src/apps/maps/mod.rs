@@ -1,41 +1,16 @@
 //! A street map with places, and directions to them. The map's markers are in the screenshot alone.
 
 mod drawing;
+mod model;
 mod pages;
 mod places;
 mod tasks;
 
 use drawing::Town;
-use places::Place;
+pub use model::Maps;
+use model::Page;
 
 use super::prelude::*;
-
-/// Each way to travel, with its icon and the minutes that a mile takes.
-const MODES: [(&str, &str, usize); 4] = [
-    ("Drive", "directions_car", 3),
-    ("Transit", "directions_transit", 8),
-    ("Walk", "directions_walk", 20),
-    ("Bike", "directions_bike", 6),
-];
-const DRIVE: &str = MODES[0].0;
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Maps {
-    town: Town,
-    places: Records<Place>,
-}
-
-#[derive(Clone, Debug, Default, PartialEq)]
-pub enum Page {
-    #[default]
-    Map,
-    Search,
-    Saved,
-    Place(Id),
-    /// To a place, by one of [`MODES`].
-    Directions(Id, &'static str),
-    Navigation(Id, &'static str),
-}
 
 impl App for Maps {
     const INFO: AppInfo = AppInfo {

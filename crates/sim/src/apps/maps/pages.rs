@@ -1,5 +1,6 @@
-use super::places::STREETS;
-use super::{DRIVE, MODES, Maps, Page, Place, drawing};
+use super::drawing;
+use super::model::{DRIVE, MODES, Maps, Page};
+use super::places::{Place, STREETS};
 use crate::apps::prelude::*;
 use crate::kit::Colour;
 use crate::rng::derive;

@@ -1,9 +1,8 @@
 //! The places of the town: those that a search finds, and those that only a marker leads to.
 
-use super::drawing::Spot;
 use crate::apps::prelude::*;
-use crate::os::dates::{self, Date, time};
-use crate::os::phone_number;
+use crate::os::dates::{Date, time};
+use crate::os::{dates, phone_number};
 
 /// A name, a category and an icon.
 const BUSINESSES: [(&str, &str, &str); 20] = [
@@ -153,3 +152,6 @@ fn marked(marker @ (kind, _): (Marker, Spot), street: &str, today: Date, rng: &R
     let name = format!("{} on {street}", kind.category());
     Place { details, marker: Some(marker), ..Place::new(name, kind.category(), kind.icon(), street, rng) }
 }
+
+/// Across and down the map, from 0 to 1.
+pub type Spot = (f32, f32);

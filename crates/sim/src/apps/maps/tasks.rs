@@ -1,5 +1,5 @@
-use super::places::Marker;
-use super::{DRIVE, MODES, Maps, Page, Place};
+use super::model::{DRIVE, MODES, Maps, Page};
+use super::places::{Marker, Place};
 use crate::apps::prelude::*;
 
 const DESTINATIONS: [Marker; 2] = [Marker::Fuel, Marker::Parking];

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::{Address, Chat, Message};
+use super::model::{Address, Chat, Message};
 use crate::apps::prelude::*;
-use crate::os::dates::{self, time};
+use crate::os::dates;
+use crate::os::dates::time;
 
 /// They send codes, and take no replies.
 pub const BUSINESSES: [&str; 5] = ["Larkspur Bank", "Parcelwing", "Quillcell", "Ridewell", "Tixgrove"];

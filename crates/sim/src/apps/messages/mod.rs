@@ -1,91 +1,14 @@
 //! Text messages. A chat belongs to a phone number, and takes its name from the address book.
 
 mod content;
+mod model;
 mod pages;
 pub mod tasks;
 
-use std::collections::{BTreeMap, BTreeSet};
+use model::{Draft, Page, row_key};
+pub use model::{Messages, address_of};
 
-use super::contacts::Contacts;
 use super::prelude::*;
-use crate::os::dates::{Date, Time};
-use crate::rng::derive;
-use crate::ui::Key;
-
-/// A phone number such as `415-555-0132`, or the name of a business.
-pub type Address = String;
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Messages {
-    /// None is empty.
-    chats: BTreeMap<Address, Chat>,
-    /// What has left the phone since the start. Deleting a chat does not take that back.
-    sent: Records<(Address, String)>,
-}
-
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Chat {
-    /// Oldest first.
-    messages: Vec<Message>,
-    starts_unread: bool,
-    is_pinned: bool,
-    is_muted: bool,
-    is_archived: bool,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Message {
-    text: String,
-    is_mine: bool,
-    day: Date,
-    time: Time,
-}
-
-#[derive(Clone, Debug, Default, PartialEq)]
-pub enum Page {
-    #[default]
-    Inbox,
-    Archive,
-    NewChat,
-    Chat(Address),
-}
-
-#[derive(Clone, Default)]
-pub struct Draft {
-    query: String,
-    recipient: String,
-    unsent: BTreeMap<Address, String>,
-    opened: BTreeSet<Address>,
-}
-
-impl Messages {
-    fn send(&mut self, to: &str, text: String, day: Date, time: Time) {
-        self.sent.add((to.to_owned(), text.clone()));
-        self.chats.entry(to.to_owned()).or_default().messages.push(Message { text, is_mine: true, day, time });
-    }
-
-    fn edit(&mut self, address: &str, edit: impl FnMut(&mut Chat)) {
-        self.chats.get_mut(address).into_iter().for_each(edit);
-    }
-}
-
-/// The address of a number of ten digits, however they are grouped.
-pub fn address_of(number: &str) -> Option<Address> {
-    let digits = number.replace([' ', '-', '.', '(', ')'], "");
-    let is_number = digits.len() == 10 && digits.bytes().all(|byte| byte.is_ascii_digit());
-    is_number.then(|| format!("{}-{}-{}", &digits[..3], &digits[3..6], &digits[6..]))
-}
-
-/// The contact's name, or else the address itself.
-fn name_of<'a>(address: &'a str, book: &'a Contacts) -> &'a str {
-    let contact = book.contacts.values().find(|contact| address_of(&contact.phone).is_some_and(|it| it == address));
-    contact.map_or(address, |contact| &contact.name)
-}
-
-/// Of the row that opens the chat with `address`, in any list.
-fn row_key(address: &str) -> Key {
-    ("conversation", derive(0, address) as u32 as usize).into()
-}
 
 impl App for Messages {
     const INFO: AppInfo = AppInfo {

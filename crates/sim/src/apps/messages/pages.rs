@@ -2,7 +2,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use super::content::BUSINESSES;
-use super::{Chat, Message, Messages, Page, address_of, name_of, row_key};
+use super::model::{Chat, Message, Messages, Page, address_of, name_of, row_key};
 use crate::apps::contacts::Contacts;
 use crate::apps::prelude::*;
 use crate::os::dates;

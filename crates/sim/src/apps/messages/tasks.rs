@@ -1,5 +1,5 @@
 use super::content::BUSINESSES;
-use super::{Address, Chat, Messages, Page, address_of, name_of};
+use super::model::{Address, Chat, Messages, Page, address_of, name_of};
 use crate::apps::contacts::Contacts;
 use crate::apps::prelude::*;
 use crate::os::phone_number;

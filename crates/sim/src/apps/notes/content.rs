@@ -1,6 +1,6 @@
 //! The notes that a phone starts with.
 
-use super::{NOTEBOOKS, Note, PLAIN, Shelf};
+use super::model::{NOTEBOOKS, Note, PLAIN, Shelf};
 use crate::apps::prelude::*;
 use crate::ui::COLOURS;
 

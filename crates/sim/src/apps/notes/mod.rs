@@ -1,68 +1,14 @@
 //! Notes on coloured cards, sorted into notebooks.
 
 mod content;
+mod model;
 mod pages;
 pub mod tasks;
 
+pub use model::Notes;
+use model::{ALL, Draft, Note, Page, Shelf};
+
 use super::prelude::*;
-
-/// A new note is in the first.
-const NOTEBOOKS: [&str; 6] = ["Unfiled", "Personal", "Work", "Recipes", "Travel", "Ideas"];
-/// The filter that lets every notebook through.
-const ALL: &str = "All";
-const PLAIN: &str = "grey";
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Notes {
-    notes: Records<Note>,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Note {
-    title: String,
-    text: String,
-    notebook: &'static str,
-    colour: &'static str,
-    is_pinned: bool,
-    shelf: Shelf,
-}
-
-impl Default for Note {
-    fn default() -> Self {
-        let [title, text] = Default::default();
-        Self { title, text, notebook: NOTEBOOKS[0], colour: PLAIN, is_pinned: false, shelf: Shelf::Main }
-    }
-}
-
-/// The list that a note is in.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Shelf {
-    Main,
-    Archive,
-    Trash,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Page {
-    List(Shelf),
-    Note(Id),
-    /// `None` for a new note.
-    Editor(Option<Id>),
-}
-
-impl Default for Page {
-    fn default() -> Self {
-        Self::List(Shelf::Main)
-    }
-}
-
-#[derive(Clone, Default)]
-pub struct Draft {
-    query: String,
-    /// `None` shows every notebook.
-    notebook: Option<&'static str>,
-    note: Note,
-}
 
 impl App for Notes {
     const INFO: AppInfo = AppInfo {

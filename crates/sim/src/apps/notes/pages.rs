@@ -1,4 +1,4 @@
-use super::{ALL, NOTEBOOKS, Note, Notes, PLAIN, Page, Shelf};
+use super::model::{ALL, NOTEBOOKS, Note, Notes, PLAIN, Page, Shelf};
 use crate::apps::prelude::*;
 use crate::kit::Colour;
 use crate::ui::{COLOURS, colour};

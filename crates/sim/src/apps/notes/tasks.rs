@@ -1,4 +1,4 @@
-use super::{NOTEBOOKS, Note, Notes, PLAIN, Page, Shelf};
+use super::model::{NOTEBOOKS, Note, Notes, PLAIN, Page, Shelf};
 use crate::apps::prelude::*;
 use crate::ui::COLOURS;
 

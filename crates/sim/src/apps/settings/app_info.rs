@@ -1,24 +1,10 @@
 //! What each of the phone's apps is allowed to do.
 
-use super::{Page, Settings};
-use crate::apps::{self, prelude::*};
+use super::model::{AppSettings, BATTERY_USES, PERMISSIONS, Page, Settings};
+use crate::apps;
+use crate::apps::prelude::*;
 use crate::kit::Colour;
 use crate::os::World;
-
-/// A name and an icon.
-pub const PERMISSIONS: [(&str, &str); 4] =
-    [("Camera", "photo_camera"), ("Location", "location_on"), ("Microphone", "mic"), ("Photos", "photo")];
-const BATTERY_USES: [&str; 3] = ["Unrestricted", "Optimized", "Restricted"];
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct AppSettings {
-    pub name: &'static str,
-    pub may_notify: bool,
-    /// In the order of [`PERMISSIONS`].
-    pub granted: [bool; PERMISSIONS.len()],
-    battery_use: &'static str,
-    megabytes: usize,
-}
 
 /// One for every app there is, installed or not.
 pub fn apps(rng: &Rng) -> Vec<AppSettings> {

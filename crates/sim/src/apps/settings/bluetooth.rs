@@ -1,6 +1,6 @@
 //! The Bluetooth devices in range.
 
-use super::{Page, Settings};
+use super::model::{Device, Page, Settings};
 use crate::apps::prelude::*;
 
 /// A name, a kind and an icon.
@@ -16,14 +16,6 @@ const DEVICES: [(&str, &str, &str); 10] = [
     ("Stride Band", "Fitness tracker", "watch"),
     ("Tock Watch", "Watch", "watch"),
 ];
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Device {
-    pub name: &'static str,
-    kind: &'static str,
-    icon: &'static str,
-    pub is_paired: bool,
-}
 
 pub fn devices(rng: &Rng) -> Vec<Device> {
     let device = |(name, kind, icon)| Device { name, kind, icon, is_paired: rng.chance(0.4) };

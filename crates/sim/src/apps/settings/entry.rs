@@ -1,6 +1,8 @@
 //! One row of the menu: its words, the value that it starts with, and its look.
 
-use super::{Page, Settings, menu};
+use super::menu;
+use super::menu::{Entry, Kind};
+use super::model::{Page, Settings};
 use crate::apps::prelude::*;
 use crate::kit::Colour;
 use crate::os::Context;
@@ -10,42 +12,6 @@ pub const ACCENTS: &[&str] = COLOURS.split_at(6).0;
 /// A slider's stop is worth this many percent.
 pub const PERCENT_A_STOP: i32 = 10;
 const LAST_STOP: i32 = 100 / PERCENT_A_STOP;
-
-#[derive(Clone, Copy)]
-pub struct Entry {
-    pub key: &'static str,
-    /// A phone shows one of the two.
-    titles: [&'static str; 2],
-    summary: &'static str,
-    pub kind: Kind,
-}
-
-#[derive(Clone, Copy)]
-pub enum Kind {
-    Heading,
-    /// With its icon, which may be empty.
-    Link(Page, &'static str),
-    /// With the chance that it starts on.
-    Switch(f32),
-    /// A switch that is off and disabled.
-    Locked,
-    /// With its icon.
-    Slider(&'static str),
-    Dialog(&'static [&'static str]),
-    Radios(&'static [&'static str]),
-    Swatches,
-    /// Text that is edited in a dialog, and starts as one of these.
-    Name(&'static [&'static str]),
-    Fact(fn(&Rng) -> String),
-}
-
-pub const fn entry(key: &'static str, title: &'static str, kind: Kind) -> Entry {
-    Entry { key, titles: [title; 2], summary: "", kind }
-}
-
-pub const fn heading(title: &'static str) -> Entry {
-    entry("", title, Kind::Heading)
-}
 
 impl Entry {
     /// What other phones call it.

@@ -1,8 +1,8 @@
 //! The rows of every page that is the same on all phones.
 
-use super::Page;
-use super::entry::Kind::{Dialog, Fact, Link, Locked, Name, Radios, Slider, Swatches, Switch};
-use super::entry::{Entry, entry, heading};
+use self::Kind::{Dialog, Fact, Link, Locked, Name, Radios, Slider, Swatches, Switch};
+use super::model::Page;
+use crate::apps::prelude::*;
 
 pub const TIMEOUTS: &[&str] =
     &["15 seconds", "30 seconds", "1 minute", "2 minutes", "5 minutes", "10 minutes", "30 minutes"];
@@ -200,4 +200,40 @@ pub fn on(page: Page) -> impl Iterator<Item = &'static Entry> {
 /// The first entry that opens `page`, with the page that it is on.
 pub fn link_to(page: Page) -> Option<(Page, &'static Entry)> {
     entries().find(|(_, entry)| matches!(entry.kind, Link(to, _) if to == page))
+}
+
+#[derive(Clone, Copy)]
+pub struct Entry {
+    pub key: &'static str,
+    /// A phone shows one of the two.
+    pub titles: [&'static str; 2],
+    pub summary: &'static str,
+    pub kind: Kind,
+}
+
+#[derive(Clone, Copy)]
+pub enum Kind {
+    Heading,
+    /// With its icon, which may be empty.
+    Link(Page, &'static str),
+    /// With the chance that it starts on.
+    Switch(f32),
+    /// A switch that is off and disabled.
+    Locked,
+    /// With its icon.
+    Slider(&'static str),
+    Dialog(&'static [&'static str]),
+    Radios(&'static [&'static str]),
+    Swatches,
+    /// Text that is edited in a dialog, and starts as one of these.
+    Name(&'static [&'static str]),
+    Fact(fn(&Rng) -> String),
+}
+
+pub const fn entry(key: &'static str, title: &'static str, kind: Kind) -> Entry {
+    Entry { key, titles: [title; 2], summary: "", kind }
+}
+
+pub const fn heading(title: &'static str) -> Entry {
+    entry("", title, Kind::Heading)
 }

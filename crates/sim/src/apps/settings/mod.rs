@@ -4,68 +4,16 @@ mod app_info;
 mod bluetooth;
 mod entry;
 mod menu;
+mod model;
 mod pages;
 pub mod tasks;
 mod wifi;
 
-use std::collections::BTreeMap;
+pub use model::Settings;
+use model::{Draft, Page, Wifi};
 
 use super::prelude::*;
-use crate::ui::{Key, Value};
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Settings {
-    /// By the key of their entry in the menu.
-    values: BTreeMap<&'static str, Value>,
-    wifi: wifi::Wifi,
-    devices: Vec<bluetooth::Device>,
-    apps: Vec<app_info::AppSettings>,
-}
-
-/// A number is a position among the networks, the devices or the apps.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Page {
-    #[default]
-    Main,
-    Internet,
-    Wifi,
-    SavedNetworks,
-    Network(usize),
-    Join(usize),
-    Bluetooth,
-    Pairing,
-    Device(usize),
-    Apps,
-    App(usize),
-    Permissions(usize),
-    Notifications,
-    Battery,
-    Storage,
-    Sound,
-    Display,
-    Timeout,
-    FontSize,
-    Style,
-    Accessibility,
-    Location,
-    About,
-}
-
-#[derive(Clone, Default)]
-pub struct Draft {
-    query: String,
-    password: String,
-}
-
-impl Settings {
-    fn is_on(&self, key: &str) -> bool {
-        self.values[key] == Value::Flag(true)
-    }
-
-    fn set(&mut self, key: &str, value: impl Into<Value>) {
-        *self.values.get_mut(key).expect("only the menu's keys are set") = value.into();
-    }
-}
+use crate::ui::Key;
 
 impl App for Settings {
     const INFO: AppInfo = AppInfo {
@@ -84,7 +32,7 @@ impl App for Settings {
     fn new(rng: &Rng, _: &Surroundings) -> Self {
         Self {
             values: menu::entries().filter_map(|(_, entry)| Some((entry.key, entry.first_value(rng)?))).collect(),
-            wifi: wifi::Wifi::new(rng),
+            wifi: Wifi::new(rng),
             devices: bluetooth::devices(rng),
             apps: app_info::apps(rng),
         }

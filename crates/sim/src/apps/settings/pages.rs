@@ -1,7 +1,8 @@
 //! The pages that show the menu.
 
-use super::entry::Kind;
-use super::{Page, Settings, menu};
+use super::menu;
+use super::menu::Kind;
+use super::model::{Page, Settings};
 use crate::apps::prelude::*;
 
 pub fn main(app: &Settings, ui: &Ui<Settings>) -> Scaffold {

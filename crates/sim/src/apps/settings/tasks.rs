@@ -1,7 +1,7 @@
-use super::app_info::{self, PERMISSIONS};
 use super::entry::{ACCENTS, PERCENT_A_STOP};
 use super::menu::{MODELS, RINGTONES, TIMEOUTS};
-use super::{Page, Settings, wifi};
+use super::model::{Network, PERMISSIONS, Page, Settings, password};
+use super::{app_info, wifi};
 use crate::apps::prelude::*;
 use crate::ui::Value;
 
@@ -186,7 +186,7 @@ pub fn join_wifi(draw: &Draw) -> Option<()> {
         return None;
     }
     let at = network(draw, |network| network.is_secured && network.password.is_none())?;
-    let password = Some(draw.text_with("password", wifi::password)).filter(|it| it.len() >= wifi::SHORTEST_PASSWORD)?;
+    let password = Some(draw.text_with("password", password)).filter(|it| it.len() >= wifi::SHORTEST_PASSWORD)?;
     set(draw, "wifi", true)?;
     draw.change(|app: &mut Settings| app.wifi.join(at, password))
 }
@@ -205,7 +205,7 @@ fn stop(draw: &Draw, slot: &'static str) -> Option<i32> {
     Some(draw.number(slot, (PERCENT_A_STOP..=100).step_by(PERCENT_A_STOP as usize))? / PERCENT_A_STOP)
 }
 
-fn network(draw: &Draw, fits: impl Fn(&wifi::Network) -> bool) -> Option<usize> {
+fn network(draw: &Draw, fits: impl Fn(&Network) -> bool) -> Option<usize> {
     let networks = draw.app::<Settings>().wifi.networks.iter().enumerate().filter(|(_, network)| fits(network));
     draw.named("network", networks, |(_, network)| network.name).map(|(at, _)| at)
 }

@@ -1,75 +1,10 @@
 //! The Wi-Fi networks in range. A secured one takes any password that is long enough, and the task judges it.
 
-use super::{Page, Settings};
+use super::model::{Network, Page, Settings, Wifi};
 use crate::apps::prelude::*;
 
 /// As WPA2 demands.
 pub const SHORTEST_PASSWORD: usize = 8;
-
-const SECURED: [&str; 14] = [
-    "Alder House",
-    "BirchNet-5G",
-    "Casa Verde",
-    "Dovetail Office",
-    "Fernhill Upstairs",
-    "Foxglove",
-    "Harbor Loft",
-    "Maple Court",
-    "Nimbus-2G",
-    "OtterDen",
-    "Pinecone Studio",
-    "Quarry Lane",
-    "Redwing Lab",
-    "Willow Cottage",
-];
-const OPEN: [&str; 4] = ["Beanstalk Cafe Guest", "City Library Free", "Eastgate Mall", "Transit Connect"];
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Wifi {
-    pub networks: Vec<Network>,
-    /// The network in use whenever Wi-Fi is on.
-    pub current: Option<usize>,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Network {
-    pub name: &'static str,
-    pub is_secured: bool,
-    /// `None` unless the network is saved. That of an open network is empty.
-    pub password: Option<String>,
-    signal: &'static str,
-}
-
-pub fn password(rng: &Rng) -> String {
-    let first = rng.pick(&["amber", "brisk", "cedar", "lucky", "mossy", "quiet", "sunny", "velvet"]);
-    let second = rng.pick(&["badger", "comet", "harbor", "lemon", "otter", "pebble", "robin", "tulip"]);
-    format!("{first}{}{second}{}", rng.pick(&["", "-", "_"]), rng.count(2..=99))
-}
-
-impl Wifi {
-    pub fn new(rng: &Rng) -> Self {
-        let mut names = [rng.sample(&SECURED, 7..=10), rng.sample(&OPEN, 1..=2)].concat();
-        rng.shuffle(&mut names);
-        let network = |name| {
-            let is_secured = SECURED.contains(&name);
-            let password = rng.chance(0.35).then(|| if is_secured { password(rng) } else { String::new() });
-            Network { name, is_secured, password, signal: rng.pick(&["Excellent", "Good", "Fair"]) }
-        };
-        let networks: Vec<_> = names.into_iter().map(network).collect();
-        let current = networks.iter().position(|network| network.password.is_some()).filter(|_| rng.chance(0.85));
-        Self { networks, current }
-    }
-
-    pub fn join(&mut self, at: usize, password: String) {
-        self.networks[at].password = Some(password);
-        self.current = Some(at);
-    }
-
-    pub fn forget(&mut self, at: usize) {
-        self.networks[at].password = None;
-        self.current = self.current.filter(|&current| current != at);
-    }
-}
 
 /// The rows under the Wi-Fi switch.
 pub fn in_range(app: &Settings, ui: &Ui<Settings>) -> Vec<View> {

@@ -1,7 +1,7 @@
 //! The pages on which products are found.
 
-use super::catalogue::DEPARTMENTS;
-use super::{MOST_IN_CART, Page, Product, Shop, dollars};
+use super::catalogue::{DEPARTMENTS, Product};
+use super::model::{MOST_IN_CART, Page, Shop, dollars};
 use crate::apps::prelude::*;
 use crate::ui::{Handle, colour};
 

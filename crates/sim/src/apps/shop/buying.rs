@@ -1,7 +1,8 @@
 //! The cart, the checkout and the orders.
 
 use super::browsing::open;
-use super::{MOST_IN_CART, Order, PAYMENTS, Page, Product, SHIPPING, Shop, days_and_fee, dollars};
+use super::catalogue::Product;
+use super::model::{MOST_IN_CART, Order, PAYMENTS, Page, SHIPPING, Shop, days_and_fee, dollars};
 use crate::apps::prelude::*;
 use crate::os::dates;
 

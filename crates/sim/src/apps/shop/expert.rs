@@ -1,7 +1,7 @@
 //! The expert's way through the shop.
 
 use super::catalogue::DEPARTMENTS;
-use super::{Order, Page, Shop};
+use super::model::{Order, Page, Shop};
 use crate::apps::prelude::*;
 
 pub fn route(app: &Shop, to: &Page, guide: &Guide<Shop>) -> Plan {

@@ -4,58 +4,14 @@ mod browsing;
 mod buying;
 mod catalogue;
 mod expert;
+mod model;
 mod tasks;
 
-use catalogue::Product;
+pub use model::Shop;
+use model::{Draft, Order, PAYMENTS, Page, SHIPPING};
 
 use super::prelude::*;
-use crate::os::dates::{self, Date};
-
-/// The most of one product that a cart takes.
-const MOST_IN_CART: i32 = 9;
-/// Each way to ship, with its days and its fee in cents.
-const SHIPPING: [(&str, i32, i32); 3] = [("Standard", 6, 0), ("Express", 3, 599), ("Overnight", 1, 1499)];
-const PAYMENTS: [&str; 3] = ["Credit card", "Debit card", "Store credit"];
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Shop {
-    products: Records<Product>,
-    orders: Records<Order>,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-struct Order {
-    number: usize,
-    /// Each product, and how many of it.
-    items: Vec<(Id, i32)>,
-    shipping: &'static str,
-    payment: &'static str,
-    arrives: Date,
-    is_cancelled: bool,
-}
-
-#[derive(Clone, Debug, Default, PartialEq)]
-pub enum Page {
-    #[default]
-    Home,
-    Results(String),
-    Department(&'static str),
-    Product(Id),
-    WishList,
-    Cart,
-    Checkout,
-    Orders,
-    Order(Id),
-}
-
-#[derive(Clone, Default)]
-pub struct Draft {
-    query: String,
-    /// How many a product's page would add to the cart.
-    quantity: i32,
-    shipping: &'static str,
-    payment: &'static str,
-}
+use crate::os::dates;
 
 impl App for Shop {
     const INFO: AppInfo = AppInfo {
@@ -123,40 +79,4 @@ impl App for Shop {
     fn is_slow(page: &Page) -> bool {
         matches!(page, Page::Results(_) | Page::Department(_) | Page::Product(_) | Page::Checkout)
     }
-}
-
-impl Shop {
-    /// Each product in the cart, and how many of it.
-    fn cart(&self) -> Vec<(Id, i32)> {
-        self.products.iter().map(|(id, product)| (id, product.in_cart)).filter(|(_, count)| *count > 0).collect()
-    }
-
-    /// In cents, without shipping.
-    fn cost(&self, items: &[(Id, i32)]) -> i32 {
-        items.iter().filter_map(|&(id, count)| Some(self.products.get(id)?.cents * count)).sum()
-    }
-
-    /// Turns the cart into an order.
-    fn place_order(&mut self, shipping: &'static str, payment: &'static str, today: Date) -> Id {
-        let items = self.cart();
-        items.iter().for_each(|&(id, _)| self.products.edit(id, |product| product.in_cart = 0));
-        let number = self.orders.values().map(|order| order.number + 1).max().unwrap_or_default();
-        let arrives = dates::after(today, days_and_fee(shipping).0);
-        self.orders.add(Order { number, items, shipping, payment, arrives, is_cancelled: false })
-    }
-}
-
-impl Order {
-    fn is_on_its_way(&self, today: Date) -> bool {
-        self.arrives > today && !self.is_cancelled
-    }
-}
-
-fn days_and_fee(shipping: &str) -> (i32, i32) {
-    SHIPPING.iter().find(|(name, ..)| *name == shipping).map_or((0, 0), |&(_, days, fee)| (days, fee))
-}
-
-/// `$24.99`
-fn dollars(cents: i32) -> String {
-    format!("${}.{:02}", cents / 100, cents % 100)
 }

@@ -1,4 +1,6 @@
-use super::{Order, PAYMENTS, Page, Product, SHIPPING, Shop, catalogue, dollars};
+use super::catalogue;
+use super::catalogue::Product;
+use super::model::{Order, PAYMENTS, Page, SHIPPING, Shop, dollars};
 use crate::apps::prelude::*;
 use crate::os::dates;
 

@@ -1,13 +1,15 @@
 //! A to-do list, dumped as Flutter does it. No model trains on it.
 
+mod model;
 mod pages;
 mod tasks;
 
-use super::prelude::*;
-use crate::os::dates::{self, Date};
+pub use model::Todo;
+use model::{Draft, Item, LISTS, PRIORITIES, Page};
 
-const LISTS: [&str; 4] = ["Inbox", "Work", "Home", "Errands"];
-const PRIORITIES: [&str; 4] = ["None", "Low", "Medium", "High"];
+use super::prelude::*;
+use crate::os::dates;
+
 /// What each of [`LISTS`] may hold.
 const TITLES: [[&str; 6]; 4] = [
     [
@@ -45,45 +47,6 @@ const TITLES: [[&str; 6]; 4] = [
 ];
 const NOTES: [&str; 5] =
     ["Takes about an hour", "Ask for help if needed", "Best done in the morning", "Put off twice already", "No rush"];
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Todo {
-    items: Records<Item>,
-}
-
-/// The phone calls it a task. Here that word is taken by what an agent is asked to do.
-#[derive(Clone, Debug, PartialEq)]
-struct Item {
-    title: String,
-    list: &'static str,
-    due: Option<Date>,
-    priority: &'static str,
-    notes: String,
-    is_done: bool,
-}
-
-impl Default for Item {
-    fn default() -> Self {
-        let [title, notes] = Default::default();
-        Self { title, list: LISTS[0], due: None, priority: PRIORITIES[0], notes, is_done: false }
-    }
-}
-
-#[derive(Clone, Debug, Default, PartialEq)]
-pub enum Page {
-    #[default]
-    List,
-    Details(Id),
-    /// `None` for a new item.
-    Editor(Option<Id>),
-}
-
-#[derive(Clone, Default)]
-pub struct Draft {
-    /// The only list on show, if one is chosen.
-    filter: Option<&'static str>,
-    item: Item,
-}
 
 impl App for Todo {
     const INFO: AppInfo = AppInfo {

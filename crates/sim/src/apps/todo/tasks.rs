@@ -1,4 +1,4 @@
-use super::{Item, LISTS, PRIORITIES, Page, Todo};
+use super::model::{Item, LISTS, PRIORITIES, Page, Todo};
 use crate::apps::prelude::*;
 use crate::os::dates;
 

@@ -2,7 +2,8 @@
 
 use super::items::{Item, take};
 use super::{Builder, Genre};
-use crate::grounding::target::{Target, Widget};
+use crate::grounding::target::Target;
+use crate::grounding::widget::Widget;
 use crate::kit::{Colour, Length, Toolkit, View};
 
 /// The controls that a page wants outside its body.

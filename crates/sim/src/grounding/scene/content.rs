@@ -3,7 +3,8 @@
 use super::Builder;
 use super::chrome::Chrome;
 use super::items::Item;
-use crate::grounding::target::{Target, Widget};
+use crate::grounding::target::Target;
+use crate::grounding::widget::Widget;
 use crate::kit::{Emphasis, Length, View};
 
 /// What lists are of. Each has phrases under `title`, `detail`, `heading` and `noun`.

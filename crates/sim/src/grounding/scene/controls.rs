@@ -2,8 +2,9 @@
 
 use super::Builder;
 use super::items::Item;
-use crate::grounding::Language;
-use crate::grounding::target::{Target, Widget};
+use crate::grounding::language::Language;
+use crate::grounding::target::Target;
+use crate::grounding::widget::Widget;
 use crate::kit::{Colour, Emphasis, Toggle, Toolkit, View};
 
 /// The colours that tasks can name: a phrase key, and a hue.

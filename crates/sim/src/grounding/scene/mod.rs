@@ -14,10 +14,11 @@ use std::cell::RefCell;
 
 use tapwright_screen::{Dump, Rect, Size};
 
+use super::language::Language;
 use super::lexicon::{Control, Lexicon};
 use super::phrases::Phrases;
-use super::target::{Target, Widget};
-use super::{GroundingGenerator, Language};
+use super::target::Target;
+use super::widget::Widget;
 use crate::kit::{Display, Layer, Theme, Toolkit, View, Window};
 use crate::rng::Rng;
 
@@ -141,11 +142,11 @@ fn random_display(rng: &Rng, language: Language) -> Display {
 }
 
 impl<'a> Scene<'a> {
-    pub fn random(grounding: &'a GroundingGenerator, rng: &Rng, language: Language, setting: Setting) -> Self {
+    pub fn random(lexicon: &'a Lexicon, phrases: &'a Phrases, rng: &Rng, language: Language, setting: Setting) -> Self {
         use Toolkit::*;
         let builder = Builder {
-            lexicon: &grounding.lexicon,
-            phrases: &grounding.phrases,
+            lexicon,
+            phrases,
             rng,
             language,
             setting,

@@ -3,7 +3,7 @@
 use super::items::{Item, take};
 use super::{Builder, Genre};
 use crate::grounding::lexicon::Layout;
-use crate::grounding::target::Widget;
+use crate::grounding::widget::Widget;
 use crate::kit::{Length, View};
 
 impl<'a> Builder<'a, '_> {

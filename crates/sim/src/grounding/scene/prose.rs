@@ -2,7 +2,7 @@
 
 use super::Builder;
 use super::items::Item;
-use crate::grounding::target::Widget;
+use crate::grounding::widget::Widget;
 use crate::kit::View;
 
 impl Builder<'_, '_> {

@@ -5,7 +5,8 @@ use tapwright_screen::Rect;
 
 use super::placed::is_alike;
 use super::{Poser, Reference, Task, only};
-use crate::grounding::target::{Target, Widget};
+use crate::grounding::target::Target;
+use crate::grounding::widget::Widget;
 
 /// The icons whose labels are verbs that take a row as their object.
 const VERBS: [&str; 9] = ["delete", "add", "edit", "favourite", "share", "download", "call", "play", "close"];

@@ -4,7 +4,8 @@ use tapwright_agent::Cue;
 
 use super::wording::mentions;
 use super::{Poser, Reference, Task};
-use crate::grounding::target::{Target, Widget};
+use crate::grounding::target::Target;
+use crate::grounding::widget::Widget;
 
 impl<'a> Poser<'a> {
     pub(super) fn meant(&self) -> Option<Task> {

@@ -11,7 +11,7 @@ mod wording;
 
 use tapwright_agent::{Action, Cue, Rationale};
 
-use super::Language;
+use super::language::Language;
 use super::phrases::Phrases;
 use super::scene::{Genre, Scene, Setting};
 use super::target::Target;

@@ -3,7 +3,8 @@
 use tapwright_agent::Cue;
 
 use super::{Poser, Reference, only};
-use crate::grounding::target::{Target, Widget};
+use crate::grounding::target::Target;
+use crate::grounding::widget::Widget;
 
 /// The parts of the screen that have names: a phrase key, and the point that it means, in shares of the screen.
 const REGIONS: [(&str, Option<f32>, Option<f32>); 9] = [

@@ -3,7 +3,8 @@
 use tapwright_agent::Cue;
 
 use super::{Poser, Reference, Task, only};
-use crate::grounding::target::{Target, Widget};
+use crate::grounding::target::Target;
+use crate::grounding::widget::Widget;
 
 impl<'a> Poser<'a> {
     /// A well-known icon, by its shape or by its meaning.

@@ -3,7 +3,8 @@
 use tapwright_agent::{Action, Cue};
 
 use super::{Poser, Task, only};
-use crate::grounding::target::{Target, Widget};
+use crate::grounding::target::Target;
+use crate::grounding::widget::Widget;
 
 impl<'a> Poser<'a> {
     pub(super) fn typing(&self) -> Option<Task> {

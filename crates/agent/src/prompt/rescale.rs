@@ -4,11 +4,11 @@ use std::mem::discriminant;
 
 use tapwright_screen::Rect;
 
-use super::space::{Space, Written};
-use super::{frame, meaning};
+use crate::reply::space::{Space, Written};
+use crate::reply::{arguments, frame};
 use crate::{Action, Decision};
 
-pub struct Retold<'a> {
+pub struct Rescaled<'a> {
     /// Still escaped.
     pub thought: String,
     pub action: Action<Written>,
@@ -18,17 +18,17 @@ pub struct Retold<'a> {
     pub space: Space,
 }
 
-impl<'a> Retold<'a> {
+impl<'a> Rescaled<'a> {
     /// `space` is that of the screen now. The phone may have been turned since the decision.
     pub fn new(decision: &'a Decision, space: Space) -> Self {
         let (thought, call) = frame::read(&decision.reply).ok().map(|it| (it.thought, it.call)).unzip();
         let (thought, done) = (thought.unwrap_or_default(), &decision.action);
-        let said = call.and_then(|call| Some((meaning::action(&call).ok()?, call.source)));
+        let said = call.and_then(|call| Some((arguments::action(&call).ok()?, call.source)));
         let said = said
             .filter(|(action, _)| discriminant(&action.clone().map_areas(|_| Rect::default())) == discriminant(done));
         let is_in = |space: Space| {
             said.as_ref().is_some_and(|(action, _)| {
-                meaning::areas(action).zip(meaning::areas(done)).all(|(said, done)| space.means(*said.1, *done.1))
+                arguments::areas(action).zip(arguments::areas(done)).all(|(said, done)| space.means(*said.1, *done.1))
             })
         };
         if let Some(((action, source), space)) =

@@ -25,7 +25,7 @@ const TASK: usize = 4000;
 const LABEL: usize = 60;
 
 /// The episode without the agent's reasoning, which could talk a judge round.
-pub fn account(episode: &Episode) -> String {
+pub fn transcript(episode: &Episode) -> String {
     let screens = episode.steps.iter().map(|step| &step.observation).chain([&episode.end]);
     let mut screens: Vec<_> = screens.map(elements).collect();
     let mut actions: Vec<_> = episode.steps.iter().map(action).collect();
@@ -34,11 +34,11 @@ pub fn account(episode: &Episode) -> String {
     share(&mut screens, ALL_SCREENS - end.chars().count());
     share(&mut actions, ALL_ACTIONS);
 
-    let mut account = format!("Task: {}\n\n", clipped(&episode.instruction, TASK));
+    let mut transcript = format!("Task: {}\n\n", clipped(&episode.instruction, TASK));
     for (number, (screen, action)) in (1..).zip(screens.iter().zip(&actions)) {
-        account += &format!("Step {number}\n{screen}\nAction: {action}\n\n");
+        transcript += &format!("Step {number}\n{screen}\nAction: {action}\n\n");
     }
-    escape_special_tokens(&format!("{account}Final screen\n{end}"))
+    escape_special_tokens(&format!("{transcript}Final screen\n{end}"))
 }
 
 fn elements(observation: &Observation) -> String {

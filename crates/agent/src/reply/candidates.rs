@@ -2,7 +2,7 @@
 
 use super::ReplyError;
 use super::call::{Call, Function, NOTHING_MORE};
-use super::sentence::continuation;
+use super::prose::continuation;
 
 /// Something outside the thought that starts like a call.
 pub struct Candidate<'a> {

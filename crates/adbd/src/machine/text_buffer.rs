@@ -1,7 +1,7 @@
 //! The text of a field while it is being edited.
 
 /// More than any field of the simulator takes.
-const LONGEST_DRAFT: usize = 64 << 10;
+const MAX_TEXT_BYTES: usize = 64 << 10;
 
 #[derive(Clone, Debug)]
 pub enum Edit {
@@ -15,13 +15,13 @@ pub enum Edit {
     ToEnd,
 }
 
-pub struct Draft {
+pub struct TextBuffer {
     text: String,
     /// In bytes, at the boundary of a character.
     cursor: usize,
 }
 
-impl Draft {
+impl TextBuffer {
     pub fn new(text: String) -> Self {
         Self { cursor: text.len(), text }
     }
@@ -32,7 +32,7 @@ impl Draft {
         let next = self.cursor + after.chars().next().map_or(0, char::len_utf8);
         let (replaced, new) = match edit {
             Edit::Insert(text) => {
-                let room = LONGEST_DRAFT.saturating_sub(self.text.len());
+                let room = MAX_TEXT_BYTES.saturating_sub(self.text.len());
                 (self.cursor..self.cursor, &text[..text.floor_char_boundary(room)])
             }
             Edit::Clear => (0..self.text.len(), ""),

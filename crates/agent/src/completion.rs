@@ -2,10 +2,10 @@
 
 use tapwright_screen::{Dump, Rect};
 
-use super::space::Space;
-use super::{frame, meaning, quoting};
 use crate::prompt::{copied, restore};
-use crate::{Action, Decision, Profile};
+use crate::reply::space::Space;
+use crate::reply::{arguments, frame, quoting};
+use crate::{Action, Decision, Observation, Profile, Prompt};
 
 const CUT_OFF: &str = "the reply was stopped, by the token limit or a filter, before its call was complete";
 
@@ -31,17 +31,15 @@ impl Completion {
     ///
     /// This never fails: a reply that names no action gives [`Action::Unreadable`]. The decision's `reply` is the
     /// model's own text, with separate reasoning put back as its think block.
-    ///
-    /// [`Prompt::decision`]: crate::Prompt::decision
     pub fn decision(&self, profile: Profile, screen: &Dump) -> Decision {
         self.decision_in(Space::new(profile, profile.coordinates(), screen.screen(), || None), screen)
     }
 
-    pub(crate) fn decision_in(&self, space: Space, screen: &Dump) -> Decision {
+    fn decision_in(&self, space: Space, screen: &Dump) -> Decision {
         let reply = self.whole_text();
         let (action, question) =
             self.read(&reply, space, screen).unwrap_or_else(|cause| (Action::Unreadable { cause }, None));
-        Decision { reply, question, ..Decision::new("", action, screen) }.unless_covered(screen)
+        Decision { reply, question, ..Decision::unless_covered(action, screen) }
     }
 
     fn whole_text(&self) -> String {
@@ -54,15 +52,15 @@ impl Completion {
 
     fn read(&self, reply: &str, space: Space, screen: &Dump) -> Result<(Action, Option<String>), String> {
         let call = match frame::read(reply) {
-            Ok(framed) if framed.is_settled || !self.is_cut_off => framed.call,
+            Ok(split) if split.is_settled || !self.is_cut_off => split.call,
             Err(_) if reply.trim().is_empty() && !self.is_cut_off => return Err("the reply is empty".to_owned()),
             Err(error) if !self.is_cut_off => return Err(error.to_string()),
             _ => return Err(CUT_OFF.to_owned()),
         };
         let size = screen.screen();
-        let action = meaning::action(&call).map_err(|error| error.to_string())?;
+        let action = arguments::action(&call).map_err(|error| error.to_string())?;
         let action = action.map_areas(|numbers| (numbers, copied(numbers, screen, space)));
-        for (name, (numbers, _)) in meaning::areas(&action).filter(|(_, (_, element))| element.is_none()) {
+        for (name, (numbers, _)) in arguments::areas(&action).filter(|(_, (_, element))| element.is_none()) {
             space.check(name, *numbers).map_err(|error| error.to_string())?;
         }
         let action = action.map_areas(|(numbers, element)| element.unwrap_or_else(|| space.to_pixels(numbers)));
@@ -75,6 +73,13 @@ impl Completion {
             Action::Finish { message } => Action::Finish { message: message.as_deref().map(restore) },
             other => other,
         };
-        Ok((action, meaning::question(&call).map_err(|error| error.to_string())?))
+        Ok((action, arguments::question(&call).map_err(|error| error.to_string())?))
+    }
+}
+
+impl Prompt {
+    /// What a model that was asked in this way about `observation` has decided. See [`Completion::decision`].
+    pub fn decision(&self, completion: &Completion, observation: &Observation) -> Decision {
+        completion.decision_in(self.space(observation), &observation.dump)
     }
 }

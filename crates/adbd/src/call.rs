@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use tapwright_agent::Action;
 
-use super::io::{Host, Io};
+use crate::io::{Host, Io};
 use crate::machine::{Edit, FileError, Machine};
 
 /// An exit status other than 0, and what goes to standard error with it.
@@ -102,3 +102,6 @@ impl Call<'_> {
         self.host.pause(self.machine.settings.step_time);
     }
 }
+
+/// The exit status of a system service's command that fails: Java's -1.
+pub const SERVICE_FAILED: u8 = 255;

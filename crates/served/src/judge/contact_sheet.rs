@@ -4,8 +4,8 @@ use tapwright_agent::{Action, Episode, Observation, Screenshot};
 use tapwright_screen::Size;
 use tiny_skia::{Color, IntSize, Pixmap};
 
-use super::Judge;
-use super::pen::{self, Colour, Point, WHITE};
+use super::drawing;
+use super::drawing::{Colour, Point, WHITE};
 
 /// Within the 5,000,000 that MobileRL's models take, and about 5,000 tokens.
 const MOST_PIXELS: f32 = 4_000_000.0;
@@ -18,11 +18,11 @@ const RED: Colour = [230, 0, 0];
 const BACKGROUND: u8 = 48;
 
 /// `None` if the episode has no screenshot at all.
-pub fn draw(episode: &Episode) -> Option<Screenshot> {
+pub fn draw(episode: &Episode, max_side: u32) -> Option<Screenshot> {
     let steps = episode.steps.iter().map(|step| (&step.observation, Some(&step.decision.action)));
     let screens: Vec<_> = steps.chain([(&episode.end, None)]).collect();
     let sizes = screens.iter().filter_map(|(observation, _)| observation.screenshot.as_ref().map(Screenshot::size));
-    let longest = sizes.map(|size| size.width.max(size.height)).max()?.min(Judge::IMAGE_SIDE);
+    let longest = sizes.map(|size| size.width.max(size.height)).max()?.min(max_side);
     let grid = Grid::new(&screens.iter().map(|(observation, _)| shape(observation)).collect::<Vec<_>>(), longest);
     let size = grid.size();
     let mut sheet = vec![BACKGROUND; 3 * size.width as usize * size.height as usize];
@@ -30,7 +30,7 @@ pub fn draw(episode: &Episode) -> Option<Screenshot> {
         let name = action.map_or_else(|| "Final".to_owned(), |action| format!("{} {}", index + 1, name(action)));
         let (left, top) = (index % grid.columns * grid.cell.width, index / grid.columns * grid.cell.height);
         let mut caption = filled(grid.cell.width - grid.gap, grid.caption, BACKGROUND)?;
-        pen::write(&mut caption, &name, (0.0, 0.0), grid.caption as f32, WHITE);
+        drawing::write(&mut caption, &name, (0.0, 0.0), grid.caption as f32, WHITE);
         paste(&mut sheet, size, &caption, left + grid.gap / 2, top);
         paste(&mut sheet, size, &tile(observation, action, grid.side)?, left + grid.gap / 2, top + grid.caption);
     }
@@ -89,7 +89,7 @@ fn tile(observation: &Observation, action: Option<&Action>, side: u32) -> Option
         None => {
             let (width, height) = shape(observation);
             let mut blank = filled(part(side, width), part(side, height), 128)?;
-            pen::write(&mut blank, " no screenshot", (0.0, 0.0), side as f32 * CAPTION, WHITE);
+            drawing::write(&mut blank, " no screenshot", (0.0, 0.0), side as f32 * CAPTION, WHITE);
             blank
         }
     };
@@ -110,7 +110,7 @@ fn mark(tile: &mut Pixmap, action: &Action, screen: Size) {
         let heading = (end.1 - start.1).atan2(end.0 - start.0);
         let barb =
             |turn: f32| (end.0 - 4.0 * unit * (heading + turn).cos(), end.1 - 4.0 * unit * (heading + turn).sin());
-        pen::lines(tile, &[&[start, end], &[barb(0.5), end, barb(-0.5)]], unit, GREEN);
+        drawing::lines(tile, &[&[start, end], &[barb(0.5), end, barb(-0.5)]], unit, GREEN);
     } else if let Some(area) = action.area() {
         let ((x, y), arm) = (place(area.centre()), 1.5 * unit);
         let (near, far) = (place((area.left, area.top)), place((area.right, area.bottom)));
@@ -119,15 +119,15 @@ fn mark(tile: &mut Pixmap, action: &Action, screen: Size) {
         let (right, bottom) = (far.0.max(x + 1.6 * arm), far.1.max(y + 1.6 * arm));
         let frame = [(left, top), (right, top), (right, bottom), (left, bottom), (left, top)];
         let strokes = [[(x - arm, y - arm), (x + arm, y + arm)], [(x - arm, y + arm), (x + arm, y - arm)]];
-        pen::lines(tile, &[&frame, &strokes[0], &strokes[1]], 0.6 * unit, GREEN);
+        drawing::lines(tile, &[&frame, &strokes[0], &strokes[1]], 0.6 * unit, GREEN);
     } else if let Action::Type { text } = action {
         // At the bottom it covers only the keyboard.
         let line_height = 5.0 * unit;
-        let lines = pen::wrapped(text, line_height, width - 2.0 * unit, 4);
+        let lines = drawing::wrapped(text, line_height, width - 2.0 * unit, 4);
         let top = height - line_height * lines.len() as f32;
-        pen::band(tile, top, height, WHITE);
+        drawing::band(tile, top, height, WHITE);
         for (index, line) in lines.iter().enumerate() {
-            pen::write(tile, line, (unit, top + line_height * index as f32), line_height, RED);
+            drawing::write(tile, line, (unit, top + line_height * index as f32), line_height, RED);
         }
     }
 }

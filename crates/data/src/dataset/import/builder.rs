@@ -3,7 +3,7 @@
 use tapwright_agent::{Action, Decision, Episode, Observation, Screenshot, Step};
 use tapwright_screen::{Dump, Element, Flag, Rect, Size};
 
-use super::Converted;
+use super::record::Converted;
 use crate::dataset::DataSplit;
 use crate::episode_file::write::write_with_images;
 
@@ -13,7 +13,7 @@ pub struct Screen<Image> {
     image: Option<Image>,
 }
 
-pub struct Draft<Image> {
+pub struct EpisodeBuilder<Image> {
     steps: Vec<Step>,
     images: Vec<Option<Image>>,
 }
@@ -40,7 +40,7 @@ impl<Image: AsRef<[u8]>> Screen<Image> {
     }
 }
 
-impl<Image: AsRef<[u8]> + Clone> Draft<Image> {
+impl<Image: AsRef<[u8]> + Clone> EpisodeBuilder<Image> {
     pub fn new() -> Self {
         Self { steps: Vec::new(), images: Vec::new() }
     }
