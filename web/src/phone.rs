@@ -73,7 +73,7 @@ impl Live {
             seed: Some(self.origin.seed().to_string()),
             played_by: self.played_by(),
             apps: turn.apps.clone(),
-            steps: steps.map(|(decision, player)| self.move_of(decision.clone(), player)).collect(),
+            steps: steps.map(|(decision, actor)| self.move_of(decision.clone(), actor)).collect(),
             screens: vec![screen],
             over: self.run.is_over(),
             ended: self.run.ending(),
@@ -102,13 +102,13 @@ impl Live {
     }
 
     /// Another bundle's decision as a move on this screen.
-    pub fn adopt(&self, decision: JsValue, player: &str) -> Result<JsValue, JsError> {
-        to_js(&self.move_of(from_value(decision)?, player))
+    pub fn adopt(&self, decision: JsValue, actor: &str) -> Result<JsValue, JsError> {
+        to_js(&self.move_of(from_value(decision)?, actor))
     }
 
     /// Carries out a policy's decision.
-    pub fn advance(&mut self, decision: JsValue, player: &str) -> Result<(), JsError> {
-        Ok(self.take_step(from_value(decision)?, player)?)
+    pub fn advance(&mut self, decision: JsValue, actor: &str) -> Result<(), JsError> {
+        Ok(self.take_step(from_value(decision)?, actor)?)
     }
 
     /// Carries out what the user did.
@@ -155,15 +155,15 @@ impl Live {
         block_on(self.phone.observe(Some(image_side)))
     }
 
-    fn move_of(&self, decision: Decision, player: &str) -> Move {
-        Move::new(decision, Some(player), self.run.turn().observation.dump.screen())
+    fn move_of(&self, decision: Decision, actor: &str) -> Move {
+        Move::new(decision, Some(actor), self.run.turn().observation.dump.screen())
     }
 
     /// A touch that was on its way when the episode ended does nothing.
-    fn take_step(&mut self, decision: Decision, player: &str) -> Result<(), Fault> {
+    fn take_step(&mut self, decision: Decision, actor: &str) -> Result<(), Fault> {
         if !self.run.is_over() {
             block_on(self.run.advance(&mut self.phone, decision))?;
-            self.actors.push(player.to_owned());
+            self.actors.push(actor.to_owned());
         }
         Ok(())
     }
@@ -189,7 +189,7 @@ impl Live {
 
     /// Everyone who took a step, in the order they joined: `expert+user`.
     fn played_by(&self) -> Option<String> {
-        let firsts = self.actors.iter().enumerate().filter(|(step, player)| !self.actors[..*step].contains(player));
-        firsts.map(|(_, player)| player.clone()).reduce(|all, next| format!("{all}+{next}"))
+        let firsts = self.actors.iter().enumerate().filter(|(step, actor)| !self.actors[..*step].contains(actor));
+        firsts.map(|(_, actor)| actor.clone()).reduce(|all, next| format!("{all}+{next}"))
     }
 }

@@ -90,7 +90,7 @@ impl Call<'_> {
         self.take_step_time();
     }
 
-    /// The first edit of a draft takes the time of the whole action, so that looking at the screen never sleeps.
+    /// The first edit of a text takes the time of the whole action, so that looking at the screen never sleeps.
     pub fn edit(&mut self, edit: &Edit) {
         let begins_an_action = self.machine.input_adapter().edit(edit);
         if begins_an_action {

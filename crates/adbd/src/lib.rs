@@ -1,17 +1,18 @@
 //! The simulated phone as an adb device: after `adb connect 127.0.0.1:PORT`, any adb-based agent can use it.
 //!
 //! ```
-//! use tapwright_adbd::{Settings, SimDevice, Fault};
+//! use tapwright_adbd::{InjectedFault, Settings, SimDevice};
 //!
 //! let device = SimDevice::serve(0, Settings::default())?;
 //! println!("adb connect 127.0.0.1:{}", device.port());
-//! device.inject(Fault::StaleDump);
+//! device.inject(InjectedFault::StaleDump);
 //! device.mend();
 //! # Ok::<(), std::io::Error>(())
 //! ```
 //!
 //! From the socket inwards: `wire` has adb's packets and streams, `connection` hands each stream to one of the
-//! `services`, the `shell` reads command lines, and its `commands` work on the `machine`, which holds all state.
+//! `services`, the `shell` reads command lines, and the `commands` reach the `machine`, which holds all state,
+//! through a `call`.
 
 mod call;
 mod commands;

@@ -3,7 +3,7 @@
 use std::io::{Cursor, Read, Write};
 
 use tapwright_agent::{Action, Cue, Decision, Ending, Episode, Observation, Rationale, Screenshot, Step, Task};
-use tapwright_data::{read_episode, write_episode};
+use tapwright_data::{EpisodeSummary, read_episode, write_episode};
 use tapwright_screen::{Dump, MAX_BYTES, Rect, Size};
 use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
@@ -87,6 +87,36 @@ fn a_played_episode_that_never_finished_is_no_success_whatever_was_stored() {
     // As AndroidControl's are.
     episode.apps.clear();
     assert_eq!(read(&episode), Some(true));
+}
+
+fn scored(score: f32) -> Vec<u8> {
+    let mut episode = episode();
+    episode.set_score(score);
+    write_episode(&episode)
+}
+
+#[test]
+fn a_score_is_stored_only_when_it_is_partial() {
+    for (score, is_stored) in [(0.0, false), (0.3, true), (1.0, false)] {
+        let file = scored(score);
+        let index =
+            std::io::read_to_string(ZipArchive::new(Cursor::new(&file)).unwrap().by_name("episode.json").unwrap());
+        assert_eq!(index.unwrap().contains("\"score\""), is_stored, "{score}");
+        let episode = read_episode(&file).unwrap();
+        assert_eq!((episode.score(), episode.success), (Some(score), Some(score == 1.0)));
+        assert_eq!(EpisodeSummary::read(Cursor::new(&file)).unwrap().score(), Some(score));
+    }
+}
+
+#[cfg(feature = "native")]
+#[test]
+fn a_data_set_has_a_mean_score_once_an_episode_has_partial_credit() {
+    let folder = tempfile::tempdir().unwrap();
+    let means = [1.0, 0.0, 0.5].map(|score| {
+        std::fs::write(folder.path().join(format!("{score}.zip")), scored(score)).unwrap();
+        tapwright_data::dataset::Dataset::open(folder.path()).unwrap().stats(&|_| ()).mean_score
+    });
+    assert_eq!(means, [None, None, Some(0.5)]);
 }
 
 #[test]

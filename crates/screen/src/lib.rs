@@ -18,7 +18,8 @@
 //! ```
 //!
 //! Text goes through `input` (find the XML and mend it) into a `tree`. `survey` tells what each node is, `touch` what
-//! lies on top of it, and `select` picks the elements. Each module of `format` prints one format, noting every node's fate for `trace`.
+//! lies on top of it, and `select` picks the elements. Each module of `format` prints one format, noting every node's
+//! `fate` for `trace`. `hit_test` says where a touch must land.
 
 mod dump;
 mod element;

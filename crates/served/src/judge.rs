@@ -1,7 +1,7 @@
 //! A served model as the judge of episodes that no checker can score.
 //!
 //! As in MobileRL, it reads the task, each screen's elements and each action (`prompt`), sees all screenshots marked
-//! and joined into one image (`contact_sheet`, drawn with `drawing`), and ends its analysis with a 0 or a 1 (`verdict`).
+//! and joined into one image (`contact_sheet`), and ends its analysis with a 0 or a 1 (`verdict`).
 
 mod contact_sheet;
 mod drawing;

@@ -1,4 +1,4 @@
-//! Prints drills, and saves their pictures if given a folder.
+//! Prints synthetic grounding examples, and saves their images if given a folder.
 //!
 //! `cargo run --release -p tapwright-sim --example grounding -- FIRST_SEED COUNT [FOLDER]`
 

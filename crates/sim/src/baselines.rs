@@ -42,7 +42,7 @@ fn any_action(turn: &Turn) -> Action {
     let controls: Vec<_> = elements.iter().filter(|it| it.flags.has(Flag::Clickable)).map(|it| it.bounds).collect();
     let control = rng.choose(&controls).copied();
     let words: Vec<&str> = turn.instruction.split_whitespace().collect();
-    let phrase = words.iter().skip(rng.count(0..=words.len().saturating_sub(1))).take(rng.count(1..=3));
+    let phrase = words.iter().skip(rng.randint(0..=words.len().saturating_sub(1))).take(rng.randint(1..=3));
     let text = phrase.copied().collect::<Vec<_>>().join(" ");
     let direction = rng.pick(&[Direction::Up, Direction::Down, Direction::Left, Direction::Right]);
     let distance = rng.pick(&[Distance::Short, Distance::Medium, Distance::Long]);

@@ -12,21 +12,28 @@
 //! ```
 //!
 //! From the bottom up: `kit` lays views out and draws them, `ui` gives them behaviour, `os` runs the `apps`, `tasks`
-//! says what is wanted of them, and `expert` knows how to get there. The `grounding` use the kit alone.
+//! says what is wanted of them, and `expert` knows how to get there. `catalogue` lists the tasks of all apps,
+//! `instance` sets one up, and `recognition` finds the one that a user's words ask for. The synthetic `grounding` data
+//! uses the kit alone.
 
 mod apps;
 mod baselines;
+mod catalogue;
 mod expert;
 pub mod grounding;
+mod instance;
 mod kit;
 mod os;
 mod phone;
+mod recognition;
 mod rng;
 mod tasks;
 mod ui;
 
 pub use baselines::{Noop, Random};
+pub use catalogue::Seeds;
 pub use expert::Expert;
 pub use os::Perturbation;
 pub use phone::SimPhone;
-pub use tasks::{Seeds, Split, Template, UnknownSplit, Unrecognised, recognise};
+pub use recognition::{Unrecognised, recognise};
+pub use tasks::{Split, Template, UnknownSplit};

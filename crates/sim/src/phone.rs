@@ -6,8 +6,9 @@ use tapwright_agent::{Action, Environment, Fault, Observation, Phone, Screenshot
 use tapwright_screen::{Dump, Size};
 
 use crate::apps;
+use crate::instance::Instance;
 use crate::os::Device;
-use crate::tasks::{Goal, Instance};
+use crate::tasks::Goal;
 
 /// A simulated Android phone. The same seed or task and the same actions always give the same screens.
 pub struct SimPhone {

@@ -1,4 +1,4 @@
-//! The drills as a trainer sees them.
+//! The synthetic grounding data as a trainer sees it.
 
 use std::sync::LazyLock;
 
@@ -70,7 +70,7 @@ fn a_named_element_holds_the_words_that_name_it() {
 }
 
 #[test]
-fn pictures_have_the_side_asked_for() {
+fn images_have_the_side_asked_for() {
     for screenshot in EXAMPLES.iter().filter_map(|example| example.turn.observation.screenshot.as_ref()) {
         assert_eq!(screenshot.size().width.max(screenshot.size().height), 96);
     }

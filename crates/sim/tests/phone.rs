@@ -9,7 +9,7 @@ use tapwright_sim::{Random, SimPhone};
 
 const CONTACTS: &str = "Orrin Contacts";
 
-/// A phone with its luck taken out: every action is followed by a wait, and a phone that misbehaves is not used.
+/// A phone without perturbations: every action is followed by a wait, and a phone that misbehaves is not used.
 struct Hand(SimPhone);
 
 impl Hand {

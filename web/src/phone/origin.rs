@@ -53,7 +53,7 @@ impl Origin {
         Ok((phone, run))
     }
 
-    /// The dump and the picture that `next` would lead to after `decisions`.
+    /// The dump and the image that `next` would lead to after `decisions`.
     pub fn preview(&self, decisions: &[Decision], next: &Decision) -> Result<(String, Option<Screenshot>), Fault> {
         let (mut phone, _) = self.replay(&[], SMALL_SIDE)?;
         for decision in decisions.iter().chain([next]) {

@@ -2,8 +2,7 @@
 
 use super::lines::lines;
 use super::options::Options;
-use super::pattern;
-use super::pattern::Dialect;
+use super::pattern::{self, Dialect};
 use crate::call::{Call, Failure, Outcome};
 
 pub fn grep(arguments: &[&str], call: &mut Call) -> Outcome {

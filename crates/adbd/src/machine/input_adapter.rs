@@ -1,6 +1,6 @@
 //! Turns input into the simulator's actions.
 //!
-//! The simulator rolls its dice once for each action. So an episode over adb is only the same as one in process if
+//! The simulator draws its perturbations once for each action. So an episode over adb is only the same as one in process if
 //! the several commands that stand for one action are gathered into it again.
 
 use std::time::{Duration, Instant};
@@ -77,7 +77,7 @@ impl InputAdapter {
         }
     }
 
-    /// Whether this begins an action, and does not go on with a draft.
+    /// Whether this begins an action, and does not go on with an edit.
     pub fn edit(&mut self, edit: &Edit) -> bool {
         self.end_tap();
         let (mut buffer, is_new) = match self.pending.take() {

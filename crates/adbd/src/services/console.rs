@@ -1,8 +1,7 @@
 //! A shell's input and output on a stream.
 
 use std::collections::VecDeque;
-use std::io;
-use std::io::Read;
+use std::io::{self, Read};
 use std::time::Duration;
 
 use crate::io::{Channel, Host};

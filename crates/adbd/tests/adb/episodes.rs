@@ -95,7 +95,7 @@ fn aimless_play_meets_the_same_bad_luck_and_fails() {
     assert!(!replay(&rig, &task, actions(episode), true));
 }
 
-/// Pop-ups come by the dice, so a command that rolled them once too often or too seldom would move them.
+/// Pop-ups are random, so a command that drew from the generator once too often or too seldom would move them.
 #[test]
 fn each_kind_of_command_rolls_the_dice_as_its_action_does() {
     let (rig, task) = (Rig::new(), Task::new("contacts.add", 1));

@@ -6,7 +6,7 @@ use tapwright_sim::SimPhone;
 use crate::episodes::{command, expert_episode};
 use crate::rig::{ADB_KEYBOARD, Rig, STOCK_KEYBOARD, act, quoted};
 
-/// A phone with an empty field in focus, and its twin.
+/// A phone with an empty field in focus, and the same phone in process.
 fn at_a_field() -> (Rig, SimPhone) {
     let (rig, task) = (Rig::new(), Task::new("contacts.add", 7));
     let mut reference = rig.reset(&task);

@@ -1,7 +1,6 @@
 //! From a call's arguments to an action. Arguments that the action has no use for are ignored, as MobileRL does.
 
-use super::ReplyError;
-use super::ReplyError::{BadArgument, MissingArgument};
+use super::ReplyError::{self, BadArgument, MissingArgument};
 use super::call::{Call, Function, Value};
 use super::space::Numbers;
 use crate::{Action, Direction, Distance};

@@ -1,4 +1,4 @@
-//! A set as LLaMA-Factory's sharegpt with images: one sample for each step, with the prompt that a policy gets here.
+//! A data set as LLaMA-Factory's sharegpt with images: one sample for each step, with the prompt that a policy gets here.
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
@@ -22,7 +22,7 @@ const IMAGES: &str = "images";
 /// Whose samples are held before they are written.
 const EPISODES_AT_ONCE: usize = 64;
 
-/// How a set is exported.
+/// How a data set is exported.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Export {

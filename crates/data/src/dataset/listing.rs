@@ -12,8 +12,7 @@ use walkdir::WalkDir;
 use super::identity::{Fingerprint, Identity, identify};
 use super::split::DataSplit;
 use super::{BadRecord, Error};
-use crate::episode_file::read;
-use crate::episode_file::read::Decoder;
+use crate::episode_file::read::{self, Decoder};
 use crate::files::read_file;
 
 /// No episode that can be read is larger.
@@ -32,7 +31,7 @@ pub struct Member {
     /// Where it is.
     pub path: PathBuf,
     /// By what it says itself, and by the folders that it is in. Of several, the one furthest from training counts,
-    /// and so does that of a copy elsewhere in the set.
+    /// and so does that of a copy elsewhere in the data set.
     pub split: DataSplit,
     /// `None` if it cannot be read.
     pub(super) identity: Option<Identity>,

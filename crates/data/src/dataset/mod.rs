@@ -1,4 +1,4 @@
-//! A set is a folder of stored episodes. `docs/data.md` says how other formats map to it.
+//! A data set is a folder of stored episodes. `docs/data.md` says how other formats map to it.
 
 mod export;
 mod identity;
@@ -19,7 +19,7 @@ pub use stats::DatasetStats;
 
 use crate::files::FolderLock;
 
-/// Why work on a set stopped. What it has written so far is whole.
+/// Why work on a data set stopped. What it has written so far is whole.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {

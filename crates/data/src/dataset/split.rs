@@ -20,7 +20,7 @@ pub enum DataSplit {
 impl DataSplit {
     pub(super) const NAMED: [Self; 3] = [Self::Train, Self::Validation, Self::Test];
 
-    /// Its folder's name. That of `Unassigned` is empty, since those episodes lie in the set's own folder.
+    /// Its folder's name. That of `Unassigned` is empty, since those episodes lie in the data set's own folder.
     pub fn name(self) -> &'static str {
         ["", "train", "validation", "test"][self as usize]
     }

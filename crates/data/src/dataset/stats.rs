@@ -1,4 +1,4 @@
-//! What a set holds, and what is wrong with it.
+//! What a data set holds, and what is wrong with it.
 
 use std::collections::BTreeMap;
 
@@ -23,6 +23,12 @@ pub struct DatasetStats {
     pub splits: BTreeMap<DataSplit, usize>,
     /// Episodes that are `succeeded`, `failed`, `unjudged`, or unjudged and `unfinished`.
     pub verdicts: BTreeMap<&'static str, usize>,
+    /// Of the episodes that were judged. `None` unless one has partial credit.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mean_score: Option<f64>,
+    /// The sum of the scores that are above 0 and below 1.
+    #[serde(skip)]
+    partial_credit: f64,
     /// Episodes by their number of steps.
     pub lengths: BTreeMap<usize, usize>,
     /// Of all episodes.
@@ -70,6 +76,9 @@ impl Dataset {
                 (first != path).then(|| BadRecord::new(path.display(), format!("it is a copy of {}", first.display()))),
             );
         }
+        let [succeeded, failed] = ["succeeded", "failed"].map(|it| stats.verdicts.get(it).map_or(0.0, |&n| n as f64));
+        stats.mean_score =
+            (stats.partial_credit > 0.0).then(|| (succeeded + stats.partial_credit) / (succeeded + failed));
         stats
     }
 }
@@ -84,6 +93,7 @@ impl DatasetStats {
             verdicts: [(verdict, 1)].into(),
             lengths: [(episode.steps.len(), 1)].into(),
             steps: episode.steps.len(),
+            partial_credit: episode.score().filter(|&score| score < 1.0).unwrap_or(0.0).into(),
             ..Self::default()
         };
         let path = member.path.display();
@@ -114,6 +124,7 @@ impl DatasetStats {
 
     fn joined(mut self, other: Self) -> Self {
         (self.episodes, self.steps) = (self.episodes + other.episodes, self.steps + other.steps);
+        self.partial_credit += other.partial_credit;
         add(&mut self.splits, other.splits);
         add(&mut self.verdicts, other.verdicts);
         add(&mut self.lengths, other.lengths);

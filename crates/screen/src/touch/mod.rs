@@ -199,13 +199,13 @@ impl<'a> Layers<'a> {
         }
     }
 
-    /// Where a dump does not give the drawing order, a picture that holds its sibling lies behind it.
-    fn is_background(&self, picture: usize, node: usize) -> bool {
-        let (picture, node) = (&self.tree.nodes[picture], &self.tree.nodes[node]);
-        picture.drawing_order == 0
-            && picture.parent == node.parent
-            && picture.bounds != node.bounds
-            && self.tree.str(picture.class) == "ImageView"
+    /// Where a dump does not give the drawing order, an image that holds its sibling lies behind it.
+    fn is_background(&self, image: usize, node: usize) -> bool {
+        let (image, node) = (&self.tree.nodes[image], &self.tree.nodes[node]);
+        image.drawing_order == 0
+            && image.parent == node.parent
+            && image.bounds != node.bounds
+            && self.tree.str(image.class) == "ImageView"
     }
 
     /// `wanted` if a gesture that starts there reaches the node, or else the middle of the node's largest free part.

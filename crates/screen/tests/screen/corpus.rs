@@ -1,7 +1,6 @@
 //! Real dumps, and the released compressors' output for them. They lie in `../shared`, beside the repository.
 
 use std::fs;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use tapwright_screen::{Dump, Format, Options, Size};
@@ -13,23 +12,22 @@ fn shared() -> PathBuf {
 }
 
 /// Each dump's name, its contents and the screen size that its expected output was made with.
-fn corpus() -> Option<Vec<(String, Dump, Size)>> {
-    let Ok(index) = fs::read_to_string(shared().join("expected/INDEX.tsv")) else {
-        // The harness hides `eprintln!` for a test that passes.
-        std::io::stderr().write_all(b"skipped: the real dumps of ../shared are absent\n").unwrap();
-        return None;
-    };
+fn corpus() -> Vec<(String, Dump, Size)> {
+    let index = fs::read_to_string(shared().join("expected/INDEX.tsv")).expect("../shared has the real dumps");
     let read = |row: &str| {
         let fields: Vec<_> = row.split('\t').collect();
         let dump = Dump::from_bytes(&fs::read(shared().join("dumps").join(fields[0])).unwrap()).expect(fields[0]);
         (fields[0].to_owned(), dump, fields[1].parse().unwrap())
     };
-    Some(index.lines().skip(1).map(read).collect())
+    let corpus = Vec::from_iter(index.lines().skip(1).map(read));
+    assert!(!corpus.is_empty());
+    corpus
 }
 
 #[test]
-fn compact_loses_nothing_on_real_dumps() {
-    for (name, dump, _) in corpus().unwrap_or_default() {
+#[ignore = "needs ../shared"]
+fn compact_loses_nothing_on_real_dumps_from_shared() {
+    for (name, dump, _) in corpus() {
         println!("{name}");
         assert_nothing_usable_is_lost(&dump);
         assert_traces_agree(&dump, &Options::default());
@@ -37,10 +35,10 @@ fn compact_loses_nothing_on_real_dumps() {
 }
 
 #[test]
-fn mobilerl_and_androidlab_match_the_released_code() {
-    let Some(corpus) = corpus() else { return };
+#[ignore = "needs ../shared"]
+fn mobilerl_and_androidlab_match_the_released_outputs_from_shared() {
     let mut compared = 0;
-    for (name, dump, screen) in corpus {
+    for (name, dump, screen) in corpus() {
         let dump = dump.with_screen(screen);
         for format in [Format::MobileRl, Format::AndroidLab] {
             let path = shared().join("expected").join(&name).with_extension(format!("{format}.txt"));

@@ -7,7 +7,7 @@ use tapwright_screen::{Dump, Error, Flag, Format, MAX_DEPTH, Options, Size, Warn
 
 use crate::support::{CLEAN, assert_lines, assert_traces_agree, render};
 
-const TWIN: &str = include_str!("../tools/twin.xml");
+const REFERENCE: &str = include_str!("../tools/twin.xml");
 const MAESTRO: &str = include_str!("../tools/maestro.json");
 const DROIDBOT: &str = include_str!("../tools/droidbot.json");
 const DROIDRUN: &str = include_str!("../tools/droidrun.json");
@@ -72,16 +72,16 @@ fn wrapped(text: &str, width: usize) -> String {
 }
 
 #[test]
-fn each_tool_gives_the_screen_of_the_twin() {
-    let twin = compact(TWIN);
+fn each_tool_gives_the_screen_of_the_reference() {
+    let reference = compact(REFERENCE);
     for file in [MAESTRO, DROIDBOT, DROIDRUN] {
-        assert_eq!(compact(file), twin);
+        assert_eq!(compact(file), reference);
     }
     for &format in Format::ALL {
-        assert_eq!([render(DROIDBOT, format), render(DROIDRUN, format)], [(); 2].map(|()| render(TWIN, format)));
+        assert_eq!([render(DROIDBOT, format), render(DROIDRUN, format)], [(); 2].map(|()| render(REFERENCE, format)));
     }
-    assert_eq!(compact(HARMONY), twin);
-    assert_eq!(compact(RICO), twin.replace(" checked", ""));
+    assert_eq!(compact(HARMONY), reference);
+    assert_eq!(compact(RICO), reference.replace(" checked", ""));
     let elements = Dump::parse(ANDROIDWORLD).unwrap().elements();
     let seen = elements.iter().map(|e| format!("{} {} {}", json!(e.bounds), e.flags.has(Flag::Checked), e.text));
     let expected = [
@@ -206,12 +206,12 @@ fn rico_has_null_children_own_classes_and_views_that_are_gone() {
          "scrollable-horizontal": false, "scrollable-vertical": true},
     ]);
     let root = json!({"class": "a.Decor", "ancestors": [], "bounds": [0, 0, 999, 999], "children": children});
-    let twin = crate::support::screen(
+    let reference = crate::support::screen(
         "EditText 0,0,500,100 hint=\"Name\"\nView 0,500,999,600 scrollable content-desc=\"Days\"",
     );
     // Enrico has the root at the top.
     for file in [json!({"activity": {"root": root}}), root] {
-        assert_eq!(compact(&file), compact(&twin));
+        assert_eq!(compact(&file), compact(&reference));
         for &format in Format::ALL {
             assert!(!render(&file.to_string(), format).contains("Unseen"), "{format}");
         }
@@ -252,10 +252,10 @@ fn hints_passwords_and_notes_are_carried_over() {
         "error": "Too short", "stateDescription": "Weak", "tooltipText": "Eight letters", "isEnabled": false,
         "boundsInScreen": {"left": 0, "top": 0, "right": 999, "bottom": 999},
     });
-    let twin = crate::support::screen(
+    let reference = crate::support::screen(
         r#"EditText 0,0,999,999 password text="hunter2" hint="Password" error="Too short" state-description="Weak" tooltip-text="Eight letters" enabled="false""#,
     );
-    assert_eq!(compact(&node), compact(twin));
+    assert_eq!(compact(&node), compact(reference));
     assert!(!compact(&node).contains("hunter2"));
 }
 
@@ -391,7 +391,7 @@ fn a_fault_has_its_cause_and_place() {
 #[test]
 fn other_json_is_no_dump() {
     let event = json!({"event": {"event_type": "touch", "view": value(DROIDBOT)["views"][3]}});
-    let element = Dump::parse(TWIN).unwrap().elements().remove(0);
+    let element = Dump::parse(REFERENCE).unwrap().elements().remove(0);
     let others = [
         event,
         json!({"element": element}),

@@ -4,8 +4,7 @@ use tapwright_agent::{Action, Episode, Observation, Screenshot};
 use tapwright_screen::Size;
 use tiny_skia::{Color, IntSize, Pixmap};
 
-use super::drawing;
-use super::drawing::{Colour, Point, WHITE};
+use super::drawing::{self, Colour, Point, WHITE};
 
 /// Within the 5,000,000 that MobileRL's models take, and about 5,000 tokens.
 const MOST_PIXELS: f32 = 4_000_000.0;

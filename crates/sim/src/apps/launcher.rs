@@ -47,7 +47,7 @@ impl App for Launcher {
     /// The text in the drawer's search box.
     type Draft = String;
 
-    fn new(_: &Rng, _: &Surroundings) -> Self {
+    fn new(_: &Rng, _: &DeviceConfig) -> Self {
         Self
     }
 
@@ -72,7 +72,7 @@ fn home(ui: &Ui<Launcher>) -> Scaffold {
         ui.shuffled(ui.system.world.apps().enumerate().collect()).into_iter().map(|(at, app)| icon(ui, at, app));
     let dock = View::row(icons.by_ref().take(4)).class(View::GROUP).id("hotseat").wide().padding(8.0, 0.0);
     let glance = View::column([
-        View::label(&dates::time_label(ui.system.around.now), 40.0, ui.theme.ink).id("clock"),
+        View::label(&dates::time_label(ui.system.config.now), 40.0, ui.theme.ink).id("clock"),
         ui.theme.text(&ui.today.strftime("%A, %B %-d").to_string()).id("date"),
     ]);
     let glance = View::stack([glance]).id("smartspace_card_pager").padding(28.0, 36.0);
@@ -91,7 +91,7 @@ fn home(ui: &Ui<Launcher>) -> Scaffold {
         .on(search);
     let layer =
         View::column([workspace.id("workspace").wide().tall(), dock, ui.theme.inset(search)]).class(View::FRAME);
-    let wallpaper = ui.theme.background.towards(Colour::hsv((ui.system.around.style % 360) as f32, 0.6, 0.7), 0.25);
+    let wallpaper = ui.theme.background.towards(Colour::hsv((ui.system.config.style % 360) as f32, 0.6, 0.7), 0.25);
     let swipes = ui.swipes("drag_layer", |cx, direction| {
         if direction == Direction::Up {
             cx.draft.clear();

@@ -1,5 +1,5 @@
-//! The apps. Each has its data and pages, its part of the expert, and its tasks; `docs/apps.md` says how to
-//! add one.
+//! The apps. Each has its data (`model`), its pages, its part of the expert, and its tasks; `docs/apps.md` says how
+//! to add one.
 
 mod across;
 mod calendar;
@@ -18,7 +18,7 @@ mod todo;
 
 pub use across::ACROSS;
 
-use crate::os::{App, AppInfo, Process, Surroundings, System};
+use crate::os::{App, AppInfo, DeviceConfig, Process, System};
 use crate::tasks::Template;
 
 /// The launcher comes first.
@@ -42,7 +42,7 @@ pub const ALL: &[Package] = &[
 pub struct Package {
     pub info: AppInfo,
     pub templates: &'static [Template],
-    pub install: fn(u64, &Surroundings) -> Process,
+    pub install: fn(u64, &DeviceConfig) -> Process,
 }
 
 const fn package<A: App>() -> Package {
@@ -58,7 +58,7 @@ pub fn boot(seed: u64, with_held_out_apps: bool) -> System {
 mod prelude {
     pub use crate::expert::{DONE, Guide, Plan};
     pub use crate::kit::{Toolkit, View};
-    pub use crate::os::{App, AppInfo, Change, Id, Records, Surroundings};
+    pub use crate::os::{App, AppInfo, Change, DeviceConfig, Id, Records};
     pub use crate::rng::Rng;
     pub use crate::tasks::{Answer, Draw, Template};
     pub use crate::ui::{Row, Scaffold, Ui};

@@ -18,8 +18,8 @@ use plan::Move;
 pub use plan::{DONE, Plan};
 use tapwright_agent::{Action, Cue, Decision, Fault, Policy, Rationale, Task, Turn};
 
+use crate::instance::Instance;
 use crate::os::Device;
-use crate::tasks::Instance;
 
 /// The expert of one task. It acts through the nine actions alone, and gives a rationale for each.
 ///
@@ -28,7 +28,7 @@ use crate::tasks::Instance;
 pub struct Expert {
     instance: Instance,
     /// Its own phone, and the actions that this has been through.
-    twin: RefCell<(Device, Vec<Action>)>,
+    replica: RefCell<(Device, Vec<Action>)>,
 }
 
 impl Expert {
@@ -38,11 +38,11 @@ impl Expert {
     }
 
     pub(crate) fn of(instance: Instance) -> Self {
-        Self { twin: RefCell::new((Device::new(instance.start.clone()), Vec::new())), instance }
+        Self { replica: RefCell::new((Device::new(instance.start.clone()), Vec::new())), instance }
     }
 
     fn decide(&self, turn: &Turn) -> Decision {
-        let (device, done) = &mut *self.twin.borrow_mut();
+        let (device, done) = &mut *self.replica.borrow_mut();
         let history = turn.history.iter().map(Decision::input);
         if !history.clone().take(done.len()).eq(done.iter().cloned()) {
             (*device, *done) = (Device::new(self.instance.start.clone()), Vec::new());

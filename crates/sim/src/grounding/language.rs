@@ -25,9 +25,9 @@ impl Language {
     pub fn random_pair(rng: &Rng) -> (Self, Self) {
         use Language::*;
         let other = rng.pick(&[Es, De, Fr, Pt, Ru, Ar, Ar, Ja, Ko, Hi]);
-        match rng.mix(&[(64.0, En), (18.0, Zh), (18.0, other)]) {
-            En if rng.chance(0.025) => (En, rng.pick(&[Zh, other])),
-            shown if rng.chance(0.12) => (shown, En),
+        match rng.categorical(&[(64.0, En), (18.0, Zh), (18.0, other)]) {
+            En if rng.bernoulli(0.025) => (En, rng.pick(&[Zh, other])),
+            shown if rng.bernoulli(0.12) => (shown, En),
             shown => (shown, shown),
         }
     }

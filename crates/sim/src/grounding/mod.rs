@@ -1,7 +1,7 @@
-//! Single-step training examples: a generated screen, an instruction, and the one right action.
+//! Synthetic grounding data, in single steps: a generated screen, an instruction, and the one right action.
 //!
 //! The `lexicon` says what controls mean and the `phrases` how people word things. A `scene` is a screen built from
-//! both, with a list of what is on it; `tasks` reads that list and poses a question.
+//! both, with a list of what is on it; `tasks` reads that list and generates an instruction.
 
 mod language;
 mod lexicon;
@@ -52,8 +52,8 @@ impl GroundingGenerator {
     /// The example of this seed. Its screenshot, if it has one, is `image_side` pixels on its longer side.
     pub fn example(&self, seed: u64, image_side: u32) -> Example {
         let rng = Rng::new(seed);
-        let (scene, task) = self.pose(&rng);
-        let screenshot = (task.needs_picture || rng.chance(0.67)).then(|| picture(&scene, image_side, &rng));
+        let (scene, task) = self.generate(&rng);
+        let screenshot = (task.needs_image || rng.bernoulli(0.67)).then(|| image(&scene, image_side, &rng));
         Example {
             turn: Turn::new(task.instruction, Observation::new(scene.dump, screenshot)),
             rationale: task.rationale,
@@ -62,17 +62,17 @@ impl GroundingGenerator {
     }
 
     /// Builds screens until one allows the kind of task that was drawn, so that the mix of kinds holds.
-    fn pose(&self, rng: &Rng) -> (Scene<'_>, Task) {
+    fn generate(&self, rng: &Rng) -> (Scene<'_>, Task) {
         loop {
             let kind = Kind::random(rng);
             let (shown, spoken) = Language::random_pair(rng);
             // Some languages lack the phrases for some kinds.
             for _ in 0..12 {
-                let scene = Scene::random(&self.lexicon, &self.phrases, rng, shown, kind.setting(rng));
+                let scene = Scene::random(&self.lexicon, &self.phrases, rng, shown, kind.spec(rng));
                 if !(4..=70).contains(&scene.elements) {
                     continue;
                 }
-                if let Some(task) = kind.pose(&scene, &self.phrases, rng, spoken) {
+                if let Some(task) = kind.generate(&scene, &self.phrases, rng, spoken) {
                     return (scene, task);
                 }
             }
@@ -91,14 +91,14 @@ impl GroundingGenerator {
             .collect()
     }
 
-    /// A sample of the ways to ask for a tap, in the drills' mix of languages, with `{}` for what is tapped.
+    /// A sample of the ways to ask for a tap, in the examples' mix of languages, with `{}` for what is tapped.
     pub fn tap_templates(&self) -> Vec<String> {
         let rng = Rng::new(0);
         let frame = || {
             let (_, language) = Language::random_pair(&rng);
             let say = |key: &str, words: &str| self.phrases.say(&rng, language, key, &[("", words)]);
             let noun = rng.pick(&["called.button", "called.row", "called.tab", "called.icon"]);
-            say("tap", &rng.chance(0.4).then(|| say(noun, "{}")).flatten().unwrap_or_else(|| "{}".to_owned()))
+            say("tap", &rng.bernoulli(0.4).then(|| say(noun, "{}")).flatten().unwrap_or_else(|| "{}".to_owned()))
         };
         std::iter::repeat_with(frame).take(2000).flatten().collect()
     }
@@ -111,8 +111,8 @@ impl GroundingGenerator {
 }
 
 /// Real screenshots are reduced from full size, which blurs them differently from drawing small.
-fn picture(scene: &Scene, side: u32, rng: &Rng) -> Screenshot {
-    let enlargement = if rng.chance(0.17) { rng.between(1.5, 2.5) } else { 1.0 };
-    let picture = scene.window.screenshot((side as f32 * enlargement) as u32);
-    picture.downscaled(side)
+fn image(scene: &Scene, side: u32, rng: &Rng) -> Screenshot {
+    let enlargement = if rng.bernoulli(0.17) { rng.uniform(1.5, 2.5) } else { 1.0 };
+    let image = scene.window.screenshot((side as f32 * enlargement) as u32);
+    image.downscaled(side)
 }

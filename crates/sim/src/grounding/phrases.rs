@@ -86,7 +86,7 @@ fn next_group<'a>(pattern: &'a str, openers: &[char]) -> Option<(&'a str, char, 
 
 fn number(rng: &Rng, range: &str) -> Option<String> {
     let (low, high) = range.split_once('-')?;
-    Some(format!("{:01$}", rng.count(low.parse().ok()?..=high.parse().ok()?), low.len()))
+    Some(format!("{:01$}", rng.randint(low.parse().ok()?..=high.parse().ok()?), low.len()))
 }
 
 fn spell_out(pattern: &str) -> Vec<String> {

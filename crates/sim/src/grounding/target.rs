@@ -54,7 +54,7 @@ impl Target<'_> {
         [self.control, self.icon].iter().flatten().any(|control| control.id == id)
     }
 
-    /// Whether only its picture says what it does.
+    /// Whether only its image says what it does.
     pub fn is_mute(&self) -> bool {
         self.label.is_empty() && !self.telling_id
     }

@@ -8,7 +8,7 @@ use super::Colour;
 use super::fonts::Mask;
 use super::view::Frame;
 
-/// An opaque picture. Its frames are in its own pixels.
+/// An opaque image. Its frames are in its own pixels.
 pub struct Canvas {
     size: Size,
     pixels: Vec<[u8; 4]>,

@@ -26,7 +26,7 @@ impl Painter {
         let frame = Frame { x: x * scale, y: y * scale, width: width * scale, height: height * scale };
         let edge = |pixels: i32| (pixels as f32 * scale / self.display.density).round() as i32;
         let Rect { left, top, right, bottom } = view.bounds;
-        // A hairline keeps one row of pixels however small the picture.
+        // A hairline keeps one row of pixels however small the image.
         let clip = Rect::new(edge(left), edge(top), edge(right), edge(bottom).max(edge(top) + 1));
 
         match view.fill {
@@ -69,16 +69,16 @@ impl Painter {
     /// A gradient with a few patches: from afar, a photograph.
     fn photo(&mut self, seed: u64, frame: Frame, clip: Rect) {
         let rng = Rng::new(seed);
-        let colour = || Colour::hsv(rng.between(0.0, 360.0), rng.between(0.05, 0.6), rng.between(0.25, 0.9));
+        let colour = || Colour::hsv(rng.uniform(0.0, 360.0), rng.uniform(0.05, 0.6), rng.uniform(0.25, 0.9));
         let part = |left: f32, top: f32, right: f32, bottom: f32| {
             let (x, y) = (|at| (frame.x + at * frame.width) as i32, |at| (frame.y + at * frame.height) as i32);
             Rect::new(x(left), y(top), x(right) + 1, y(bottom) + 1)
         };
         let base = colour();
         self.canvas.gradient(part(0.0, 0.0, 1.0, 1.0), base, colour(), clip);
-        for _ in 0..rng.count(2..=7) {
-            let (left, top) = (rng.between(0.0, 0.8), rng.between(0.0, 0.8));
-            let patch = part(left, top, left + rng.between(0.1, 0.5), top + rng.between(0.1, 0.5));
+        for _ in 0..rng.randint(2..=7) {
+            let (left, top) = (rng.uniform(0.0, 0.8), rng.uniform(0.0, 0.8));
+            let patch = part(left, top, left + rng.uniform(0.1, 0.5), top + rng.uniform(0.1, 0.5));
             self.canvas.gradient(patch, base.towards(colour(), 0.5), colour(), clip);
         }
     }

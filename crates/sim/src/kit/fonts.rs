@@ -104,7 +104,7 @@ fn strokes(character: char, pixels: f32) -> Mask {
     let ink = (pixels * 0.075 * 255.0).min(255.0) as u8;
     let mut coverage = vec![0u8; width * height];
     for stroke in 0..count {
-        let (at, from, to) = (rng.between(0.0, 0.99), rng.between(0.0, 0.35), rng.between(0.65, 1.0));
+        let (at, from, to) = (rng.uniform(0.0, 0.99), rng.uniform(0.0, 0.35), rng.uniform(0.65, 1.0));
         let (length, other) = if stroke % 2 == 0 { (width, height) } else { (height, width) };
         let at = (at * other as f32) as usize;
         for step in (from * length as f32) as usize..(to * length as f32).ceil() as usize {

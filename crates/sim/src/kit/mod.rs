@@ -1,4 +1,4 @@
-//! The widget kit: a tree of views, laid out in dp, that becomes both uiautomator XML and a picture.
+//! The widget kit: a tree of views, laid out in dp, that becomes both uiautomator XML and an image.
 
 mod canvas;
 mod display;

@@ -43,7 +43,7 @@ pub enum Content {
     Nothing,
     Text(Text),
     Icon(char, Colour),
-    /// An abstract picture made from this seed.
+    /// An abstract image made from this seed.
     Photo(u64),
 }
 

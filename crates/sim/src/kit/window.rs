@@ -28,7 +28,7 @@ pub struct Window {
     pub clock: String,
     pub status_icons: Vec<&'static str>,
     pub navigation_keys: bool,
-    /// Whether the app's window stops above the navigation bar, so that the dump is shorter than the picture.
+    /// Whether the app's window stops above the navigation bar, so that the dump is shorter than the image.
     pub above_navigation: bool,
     pub keyboard: bool,
     pub layer: Layer,
@@ -108,7 +108,7 @@ mod tests {
     use crate::rng::Rng;
 
     #[test]
-    fn the_picture_shows_a_button_where_the_xml_says() {
+    fn the_image_shows_a_button_where_the_xml_says() {
         let (label, magenta) = ("Fish & \"chips\" <2>", Colour([255, 0, 255]));
         for seed in 0..20 {
             let rng = Rng::new(seed);
@@ -125,15 +125,15 @@ mod tests {
                 keyboard: seed % 2 == 0,
                 layer: Layer::Plain,
                 hints: seed % 4 == 0,
-                root: button.anchor(rng.between(0.0, 1.0), rng.between(0.0, 1.0)),
+                root: button.anchor(rng.uniform(0.0, 1.0), rng.uniform(0.0, 1.0)),
                 behind: None,
             }
             .laid_out();
 
             let dump = Dump::parse(&window.xml()).unwrap();
             let dumped = dump.elements().into_iter().find(|element| element.text == label).unwrap().bounds;
-            let picture = window.screenshot(600);
-            let pixels = (0..).zip(picture.rgb().chunks(3)).filter(|(_, pixel)| *pixel == magenta.0);
+            let image = window.screenshot(600);
+            let pixels = (0..).zip(image.rgb().chunks(3)).filter(|(_, pixel)| *pixel == magenta.0);
             let (xs, ys): (Vec<i32>, Vec<i32>) = pixels.map(|(at, _)| (at % 270 * 4, at / 270 * 4)).unzip();
             let drawn = [xs.iter().min(), ys.iter().min(), xs.iter().max(), ys.iter().max()].map(|edge| *edge.unwrap());
             for (drawn, dumped) in drawn.into_iter().zip([dumped.left, dumped.top, dumped.right, dumped.bottom]) {

@@ -2,7 +2,7 @@
 
 use std::fmt::Debug;
 
-use super::Surroundings;
+use super::DeviceConfig;
 use crate::expert::{Guide, Plan};
 use crate::kit::Toolkit;
 use crate::rng::Rng;
@@ -35,7 +35,7 @@ pub trait App: Clone + PartialEq + Debug + Send + 'static {
     type Draft: Clone + Default + Send;
 
     /// The data that the app starts with.
-    fn new(rng: &Rng, around: &Surroundings) -> Self;
+    fn new(rng: &Rng, config: &DeviceConfig) -> Self;
 
     /// Builds `page`. `None` closes it, as when its subject was deleted.
     fn page(&self, page: &Self::Page, ui: &Ui<Self>) -> Option<Scaffold>;

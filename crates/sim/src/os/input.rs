@@ -62,7 +62,7 @@ impl Device {
     }
 
     fn touch_at(&mut self, point @ (x, y): (i32, i32), is_long: bool) {
-        let size = self.system.around.display.size;
+        let size = self.system.config.display.size;
         match self.screen.key_at(point) {
             Some(SystemKey::Letter(letter)) => self.edit_text(|text| text.push(letter)),
             Some(SystemKey::Delete) => self.edit_text(|text| _ = text.pop()),
@@ -166,7 +166,7 @@ impl Device {
     }
 
     fn swipe(&mut self, action: &Action) {
-        let Some(path @ [start, end]) = action.finger_path(self.system.around.display.size) else { return };
+        let Some(path @ [start, end]) = action.finger_path(self.system.config.display.size) else { return };
         if start == end {
             self.touch_at(start, true);
         } else if let Some(touch) = self.screen.slide(path).cloned() {

@@ -3,22 +3,22 @@
 //! A [`System`] is the whole state. `ui` turns it into a screen, and `input` applies an action to it.
 
 mod app;
+mod config;
 mod context;
 pub mod dates;
 mod input;
 mod people;
 mod perturbations;
 mod records;
-mod surroundings;
 mod system;
 mod world;
 
 pub use app::{App, AppInfo};
+pub use config::DeviceConfig;
 pub use context::Context;
 pub use input::Device;
 pub use people::{Person, phone_number};
 pub use perturbations::Perturbation;
 pub use records::{Change, Id, Records};
-pub use surroundings::Surroundings;
 pub use system::{PageState, System};
 pub use world::{AnyPage, Process, World};

@@ -37,5 +37,5 @@ impl Person {
 
 /// A number such as `415-555-0132`.
 pub fn phone_number(rng: &Rng) -> String {
-    format!("{}-555-01{:02}", rng.count(201..=989), rng.count(0..=99))
+    format!("{}-555-01{:02}", rng.randint(201..=989), rng.randint(0..=99))
 }

@@ -1,4 +1,4 @@
-//! The bad luck of a real phone. Each kind is capped, so that the longest task still fits in an episode.
+//! Random perturbations, as a real phone has them: dropped taps, slow pages and pop-ups. Each kind is capped, so that the longest task still fits in an episode.
 
 use crate::rng::Rng;
 
@@ -7,9 +7,9 @@ pub const ACTION_TIME: u32 = 600;
 /// How long `Wait` waits, as in the paper.
 pub const WAIT_TIME: u32 = 3000;
 
-const MOST_OF_A_KIND: u8 = 2;
+const MAX_PER_KIND: u8 = 2;
 
-/// Bad luck that a person could take for a fault of the simulator.
+/// A random event that a person could take for a fault of the simulator.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Perturbation {
     /// The last action was a tap, and the phone ignored it.
@@ -28,10 +28,10 @@ pub struct Perturbations {
     pop_ups: u8,
 }
 
-fn strikes(rng: &Rng, probability: f32, so_far: &mut u8) -> bool {
-    let strikes = rng.chance(probability) && *so_far < MOST_OF_A_KIND;
-    *so_far += u8::from(strikes);
-    strikes
+fn triggers(rng: &Rng, probability: f32, so_far: &mut u8) -> bool {
+    let triggers = rng.bernoulli(probability) && *so_far < MAX_PER_KIND;
+    *so_far += u8::from(triggers);
+    triggers
 }
 
 impl Perturbations {
@@ -40,17 +40,17 @@ impl Perturbations {
     }
 
     pub fn drops_tap(&mut self) -> bool {
-        strikes(&self.rng, 0.02, &mut self.dropped_taps)
+        triggers(&self.rng, 0.02, &mut self.dropped_taps)
     }
 
     /// For how many milliseconds a page that has just opened shows a spinner.
     pub fn loading_time(&mut self, is_slow: bool) -> u32 {
-        let is_late = strikes(&self.rng, 0.04, &mut self.late_loads);
-        (u32::from(is_slow) + u32::from(is_late)) * self.rng.count(1500..=WAIT_TIME as usize) as u32
+        let is_late = triggers(&self.rng, 0.04, &mut self.late_loads);
+        (u32::from(is_slow) + u32::from(is_late)) * self.rng.randint(1500..=WAIT_TIME as usize) as u32
     }
 
     /// Which of `kinds` pop-ups appears now, if any.
     pub fn pop_up(&mut self, kinds: usize) -> Option<usize> {
-        strikes(&self.rng, 0.015, &mut self.pop_ups).then(|| self.rng.count(0..=kinds - 1))
+        triggers(&self.rng, 0.015, &mut self.pop_ups).then(|| self.rng.randint(0..=kinds - 1))
     }
 }

@@ -2,8 +2,8 @@
 
 use super::context::Request;
 use super::perturbations::Perturbations;
-use super::{AnyPage, App, Context, Process, Surroundings, World};
-use crate::rng::{Rng, derive};
+use super::{AnyPage, App, Context, DeviceConfig, Process, World};
+use crate::rng::{Rng, derive_seed};
 use crate::ui::{Key, Overlay};
 
 /// A page in a back stack, as the user left it.
@@ -48,7 +48,7 @@ impl PageState {
 
 #[derive(Clone)]
 pub struct System {
-    pub around: Surroundings,
+    pub config: DeviceConfig,
     pub world: World,
     /// The app in front, as a position in the world.
     pub front: usize,
@@ -61,16 +61,16 @@ pub struct System {
 
 impl System {
     /// A phone at its home screen, with the apps that these functions install.
-    pub fn new(seed: u64, installers: impl Iterator<Item = fn(u64, &Surroundings) -> Process>) -> Self {
-        let around = Surroundings::new(&Rng::new(derive(seed, "surroundings")));
+    pub fn new(seed: u64, installers: impl Iterator<Item = fn(u64, &DeviceConfig) -> Process>) -> Self {
+        let config = DeviceConfig::new(&Rng::new(derive_seed(seed, "surroundings")));
         Self {
-            world: World(installers.map(|install| install(seed, &around)).collect()),
-            around,
+            world: World(installers.map(|install| install(seed, &config)).collect()),
+            config,
             front: World::LAUNCHER,
             clipboard: String::new(),
             toast: None,
             last_touch: (0.5, 0.5),
-            perturbations: Perturbations::new(derive(seed, "mishaps")),
+            perturbations: Perturbations::new(derive_seed(seed, "mishaps")),
         }
     }
 
@@ -93,8 +93,8 @@ impl System {
 
     /// Runs a handler of the app `A`, then what it asked for.
     pub fn handle<A: App>(&mut self, handler: impl FnOnce(&mut Context<A>)) {
-        let Surroundings { today, now, .. } = self.around;
-        let loaded = self.world.loaded_mut::<A>();
+        let DeviceConfig { today, now, .. } = self.config;
+        let loaded = self.world.state_mut::<A>();
         let mut context = Context { app: &mut loaded.app, draft: &mut loaded.draft, today, now, requests: Vec::new() };
         handler(&mut context);
         for request in context.requests {

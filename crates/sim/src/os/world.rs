@@ -3,9 +3,9 @@
 use std::any::Any;
 use std::sync::Arc;
 
-use super::{App, AppInfo, PageState, Surroundings};
+use super::{App, AppInfo, DeviceConfig, PageState};
 use crate::expert::{Guide, Navigator, Plan};
-use crate::rng::{Rng, derive};
+use crate::rng::{Rng, derive_seed};
 use crate::ui::{Composer, Scaffold, Ui};
 
 /// A page of any app.
@@ -23,33 +23,33 @@ impl AnyPage {
 }
 
 /// [`App`] for any app.
-pub trait Program: Any + Send {
-    fn duplicate(&self) -> Box<dyn Program>;
-    fn has_data_of(&self, other: &dyn Program) -> bool;
+pub trait DynApp: Any + Send {
+    fn duplicate(&self) -> Box<dyn DynApp>;
+    fn has_data_of(&self, other: &dyn DynApp) -> bool;
     fn has_switched_on(&self, setting: &'static str) -> bool;
     fn page(&self, page: &AnyPage, composer: &Composer) -> Option<Scaffold>;
     fn fulfils(&self, page: &AnyPage, wanted: &AnyPage) -> bool;
     fn go(&self, to: &AnyPage, navigator: &Navigator) -> Plan;
-    fn reconcile(&self, wanted: &dyn Program, navigator: &Navigator) -> Plan;
+    fn reconcile(&self, wanted: &dyn DynApp, navigator: &Navigator) -> Plan;
 }
 
 #[derive(Clone)]
-pub(super) struct Loaded<A: App> {
+pub(super) struct AppState<A: App> {
     pub app: A,
     pub draft: A::Draft,
 }
 
-fn loaded<A: App>(program: &dyn Program) -> Option<&Loaded<A>> {
+fn state<A: App>(program: &dyn DynApp) -> Option<&AppState<A>> {
     (program as &dyn Any).downcast_ref()
 }
 
-impl<A: App> Program for Loaded<A> {
-    fn duplicate(&self) -> Box<dyn Program> {
+impl<A: App> DynApp for AppState<A> {
+    fn duplicate(&self) -> Box<dyn DynApp> {
         Box::new(self.clone())
     }
 
-    fn has_data_of(&self, other: &dyn Program) -> bool {
-        loaded::<A>(other).is_some_and(|other| self.app == other.app)
+    fn has_data_of(&self, other: &dyn DynApp) -> bool {
+        state::<A>(other).is_some_and(|other| self.app == other.app)
     }
 
     fn has_switched_on(&self, setting: &'static str) -> bool {
@@ -68,8 +68,8 @@ impl<A: App> Program for Loaded<A> {
         Guide::new(navigator, &self.app, &self.draft).go(to.of::<A>().clone())
     }
 
-    fn reconcile(&self, wanted: &dyn Program, navigator: &Navigator) -> Plan {
-        let wanted = loaded::<A>(wanted).expect("an app is compared with its own copy");
+    fn reconcile(&self, wanted: &dyn DynApp, navigator: &Navigator) -> Plan {
+        let wanted = state::<A>(wanted).expect("an app is compared with its own copy");
         self.app.reconcile(&wanted.app, &Guide::new(navigator, &self.app, &self.draft))
     }
 }
@@ -77,15 +77,15 @@ impl<A: App> Program for Loaded<A> {
 /// An installed app.
 pub struct Process {
     pub info: AppInfo,
-    pub program: Box<dyn Program>,
+    pub program: Box<dyn DynApp>,
     /// The back stack, with the app's first page at the bottom. It is never empty.
     pub stack: Vec<PageState>,
 }
 
 impl Process {
-    pub fn install<A: App>(seed: u64, around: &Surroundings) -> Self {
-        let app = A::new(&Rng::new(derive(seed, A::INFO.package)), around);
-        let program = Box::new(Loaded { app, draft: A::Draft::default() });
+    pub fn install<A: App>(seed: u64, config: &DeviceConfig) -> Self {
+        let app = A::new(&Rng::new(derive_seed(seed, A::INFO.package)), config);
+        let program = Box::new(AppState { app, draft: A::Draft::default() });
         Self { info: A::INFO, program, stack: vec![PageState::new::<A>(A::Page::default())] }
     }
 }
@@ -119,14 +119,14 @@ impl World {
 
     /// An app's saved data.
     pub fn app<A: App>(&self) -> &A {
-        &loaded::<A>(&*self.0[self.position(A::INFO.package)].program).expect("packages are unique").app
+        &state::<A>(&*self.0[self.position(A::INFO.package)].program).expect("packages are unique").app
     }
 
     pub fn app_mut<A: App>(&mut self) -> &mut A {
-        &mut self.loaded_mut::<A>().app
+        &mut self.state_mut::<A>().app
     }
 
-    pub(super) fn loaded_mut<A: App>(&mut self) -> &mut Loaded<A> {
+    pub(super) fn state_mut<A: App>(&mut self) -> &mut AppState<A> {
         let at = self.position(A::INFO.package);
         (&mut *self.0[at].program as &mut dyn Any).downcast_mut().expect("packages are unique")
     }

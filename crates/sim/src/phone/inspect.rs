@@ -8,7 +8,7 @@ use crate::os::Perturbation;
 use crate::ui::Overlay;
 
 impl SimPhone {
-    /// The bad luck that explains the screen, if any does.
+    /// The perturbation that explains the screen, if any does.
     pub fn perturbation(&self) -> Option<Perturbation> {
         let page = self.device.system.top();
         if page.loading > 0 {

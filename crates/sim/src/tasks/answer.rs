@@ -6,11 +6,11 @@ use super::words::words;
 
 #[derive(Clone, Debug)]
 pub struct Answer {
-    pub(super) shown: String,
+    pub shown: String,
     essence: String,
     rivals: Vec<String>,
     /// What a message may repeat without guessing.
-    pub(super) question: String,
+    pub question: String,
 }
 
 impl Answer {
@@ -30,7 +30,7 @@ impl Answer {
         Self { rivals: rivals.into_iter().map(|rival| rival.to_string()).collect(), ..self }
     }
 
-    pub(super) fn accepts(&self, message: &str) -> bool {
+    pub fn accepts(&self, message: &str) -> bool {
         let digits = |text: &str| text.replace(|character: char| !character.is_ascii_digit(), "");
         // A phone number is grouped in many ways.
         if digits(&self.essence).len() >= 10 && digits(&self.essence) == digits(message) {

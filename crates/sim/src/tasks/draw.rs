@@ -12,23 +12,23 @@ use crate::ui::Key;
 pub struct Draw<'a> {
     pub today: Date,
     pub system: &'a System,
-    pub(super) seed: u64,
+    pub seed: u64,
     /// The words that a user gave for each slot.
-    pub(super) given: Option<&'a Filling>,
-    /// The slot that gets other rng than its own.
-    pub(super) rerolled: Option<&'a str>,
+    pub given: Option<&'a Filling>,
+    /// The slot that is drawn from another seed than its own.
+    pub rerolled: Option<&'a str>,
     /// The words of each slot drawn so far.
-    pub(super) said: RefCell<Filling>,
+    pub said: RefCell<Filling>,
     /// The words of the slots that take any text.
-    pub(super) free_texts: RefCell<Vec<String>>,
-    pub(super) miss: RefCell<Option<Miss>>,
-    pub(super) goal: RefCell<Goal>,
+    pub free_texts: RefCell<Vec<String>>,
+    pub miss: RefCell<Option<Miss>>,
+    pub goal: RefCell<Goal>,
 }
 
 impl<'a> Draw<'a> {
-    pub(super) fn new(system: &'a System, seed: u64, given: Option<&'a Filling>) -> Self {
+    pub fn new(system: &'a System, seed: u64, given: Option<&'a Filling>) -> Self {
         Self {
-            today: system.around.today,
+            today: system.config.today,
             system,
             seed,
             given,

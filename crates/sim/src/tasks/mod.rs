@@ -4,13 +4,10 @@
 //! of the phone (`draw`), which gives a [`Goal`]. The judge and the expert both work from that goal alone.
 
 mod answer;
-mod catalogue;
 mod draw;
 mod goal;
-mod instance;
-mod phrasing;
-mod recognition;
-mod slots;
+pub mod phrasing;
+pub mod slots;
 mod split;
 mod template;
 #[cfg(test)]
@@ -18,10 +15,8 @@ mod tests;
 pub mod words;
 
 pub use answer::Answer;
-pub use catalogue::Seeds;
 pub use draw::Draw;
+pub use draw::Miss;
 pub use goal::{Fact, Goal, Place};
-pub use instance::Instance;
-pub use recognition::{Unrecognised, recognise};
 pub use split::{Split, UnknownSplit};
 pub use template::Template;

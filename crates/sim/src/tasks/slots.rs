@@ -7,9 +7,8 @@ use std::ops::RangeInclusive;
 use super::Draw;
 use super::draw::Miss;
 use super::words::{is_article, spelling};
-use crate::os::dates;
-use crate::os::dates::{Date, Time, time};
-use crate::rng::{Rng, derive};
+use crate::os::dates::{self, Date, Time, time};
+use crate::rng::{Rng, derive_seed};
 
 impl Draw<'_> {
     /// One of `options`, in one of its `wordings`. No two different options may share a wording.
@@ -24,7 +23,7 @@ impl Draw<'_> {
             (self.read(slot, given, &Vec::from_iter(options.iter().map(wordings)))?, given.to_owned())
         } else {
             let rng = self.rng(slot);
-            let at = rng.count(0..=options.len().checked_sub(1)?);
+            let at = rng.randint(0..=options.len().checked_sub(1)?);
             (at, rng.choose(&wordings(&options[at]))?.clone())
         };
         self.said.borrow_mut().push((slot, words));
@@ -80,7 +79,7 @@ impl Draw<'_> {
     /// An address to type for the person of this name, in the slot `email`.
     pub fn email(&self, name: &str) -> String {
         let user = name.to_lowercase().replace(' ', ".");
-        self.text_with("email", |rng| format!("{user}{}@example.com", rng.count(2..=99)))
+        self.text_with("email", |rng| format!("{user}{}@example.com", rng.randint(2..=99)))
     }
 
     pub fn number(&self, slot: &'static str, numbers: impl IntoIterator<Item = i32>) -> Option<i32> {
@@ -145,7 +144,7 @@ impl Draw<'_> {
 
     /// Each slot has its own, so that one can be drawn again while the others stay.
     fn rng(&self, slot: &str) -> Rng {
-        Rng::new(derive(self.seed ^ u64::from(self.rerolled == Some(slot)), slot))
+        Rng::new(derive_seed(self.seed ^ u64::from(self.rerolled == Some(slot)), slot))
     }
 }
 

@@ -1,4 +1,4 @@
-//! Which tasks are for training, and which for judging a policy.
+//! The evaluation splits.
 
 use std::fmt;
 use std::str::FromStr;

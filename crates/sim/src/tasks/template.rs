@@ -6,8 +6,8 @@ use super::{Draw, Split};
 #[derive(Clone, Copy, Debug)]
 pub struct Template {
     name: &'static str,
-    pub(super) phrasings: &'static [&'static str],
-    pub(super) draw: fn(&Draw) -> Option<()>,
+    pub(crate) phrasings: &'static [&'static str],
+    pub(crate) draw: fn(&Draw) -> Option<()>,
     split: Split,
     needs_pixels: bool,
     is_dead_end: bool,
@@ -30,7 +30,7 @@ impl Template {
     }
 
     /// Keeps it for the `app` split.
-    pub(super) const fn in_held_out_app(self) -> Self {
+    pub const fn in_held_out_app(self) -> Self {
         Self { split: Split::App, ..self }
     }
 

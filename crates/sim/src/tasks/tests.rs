@@ -5,7 +5,10 @@ use pollster::block_on;
 use tapwright_agent::{Action, Cue, Environment, Episode, Policy, Run, RunSettings, Task, play};
 
 use super::phrasing::sentences;
-use super::{Goal, Instance, Seeds, Template, recognise};
+use super::{Goal, Template};
+use crate::catalogue::Seeds;
+use crate::instance::Instance;
+use crate::recognition::recognise;
 use crate::{Expert, Noop, Random, SimPhone};
 
 fn templates() -> impl Iterator<Item = Template> {
@@ -77,7 +80,7 @@ fn doing_nothing_always_fails() {
 }
 
 #[test]
-fn chance_succeeds_in_under_three_of_a_hundred() {
+fn the_random_policy_succeeds_in_under_three_of_a_hundred() {
     let verdicts: Vec<bool> = solvable().flat_map(tasks).map(|task| played(&Random, &task).success.unwrap()).collect();
     let successes = verdicts.iter().filter(|&&success| success).count();
     assert!(successes * 100 < verdicts.len() * 3, "{successes} of {}", verdicts.len());
@@ -120,7 +123,8 @@ fn an_expert_with_one_wrong_parameter_fails() {
     }
 }
 
-/// The expert plays for a while, chance for a while, and the expert again. Also gives whether chance changed any data.
+/// The expert plays for a while, then the random policy, then the expert again. Also gives whether the random
+/// policy changed any data.
 fn disturbed(task: &Task) -> (Episode, bool) {
     let (mut phone, expert, mut settings) = (SimPhone::new(0), Expert::new(task).unwrap(), settings(task));
     settings.max_steps = 250;
@@ -136,7 +140,7 @@ fn disturbed(task: &Task) -> (Episode, bool) {
     };
     let before = wander(&|run| block_on(expert.act(&[run.turn()])).unwrap().remove(0), 1 + task.seed % 9);
     let after = wander(&|run| block_on(Random.act(&[run.turn()])).unwrap().remove(0), 1 + task.seed / 9 % 14);
-    // Chance may have ended on a loop, which is not the expert's.
+    // The random policy may have ended on a loop, which is not the expert's.
     block_on(run.step(&mut phone, &expert)).unwrap();
     while !run.is_over() {
         block_on(run.step(&mut phone, &expert)).unwrap();

@@ -7,7 +7,7 @@ use super::{Handle, Overlay};
 use crate::kit::{Length, Theme, View};
 use crate::os::dates::Date;
 use crate::os::{App, System};
-use crate::rng::{Rng, derive};
+use crate::rng::{Rng, derive_seed};
 
 const LIST_CLASS: &str = "androidx.recyclerview.widget.RecyclerView";
 
@@ -23,8 +23,12 @@ pub struct Composer<'a> {
 impl<'a> Composer<'a> {
     pub(super) fn new(system: &'a System) -> Self {
         Self {
-            theme: system.around.theme(&system.process().info, system.world.is_on("dark_theme")),
-            today: system.around.today,
+            theme: system.config.theme(
+                system.process().info.package,
+                system.process().info.hue,
+                system.world.is_on("dark_theme"),
+            ),
+            today: system.config.today,
             system,
             controls: RefCell::default(),
             hotspots: RefCell::default(),
@@ -38,17 +42,17 @@ impl<'a> Composer<'a> {
 
     /// One of several wordings, always the same on one phone.
     pub fn word<const N: usize>(&self, wordings: [&'static str; N]) -> &'static str {
-        wordings[(derive(self.system.around.style, wordings[0]) % N as u64) as usize]
+        wordings[(derive_seed(self.system.config.style, wordings[0]) % N as u64) as usize]
     }
 
     /// Whether this phone is among the half that have `variant`.
     pub fn on_some_phones(&self, variant: &str) -> bool {
-        derive(self.system.around.style, variant).is_multiple_of(2)
+        derive_seed(self.system.config.style, variant).is_multiple_of(2)
     }
 
     /// `items` in an order that is always the same on one phone.
     pub fn shuffled<T>(&self, mut items: Vec<T>) -> Vec<T> {
-        Rng::new(self.system.around.style).shuffle(&mut items);
+        Rng::new(self.system.config.style).shuffle(&mut items);
         items
     }
 

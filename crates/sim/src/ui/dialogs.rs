@@ -125,7 +125,7 @@ impl Composer<'_> {
         ]);
         let panel = View::column(parts).class("androidx.appcompat.widget.LinearLayoutCompat").id("parentPanel");
         let content = View::stack([panel.wide().padding(0.0, 12.0)]).id("android:id/content").wide();
-        let frame = View::stack([View::stack([content]).wide()]).width(self.system.around.display.width() - 48.0);
+        let frame = View::stack([View::stack([content]).wide()]).width(self.system.config.display.width() - 48.0);
         frame.fill(theme.surface).radius(theme.radius + 4.0)
     }
 }

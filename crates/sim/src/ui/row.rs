@@ -2,7 +2,7 @@
 
 use super::{Composer, Handle, Key};
 use crate::kit::{Colour, Toggle, View};
-use crate::rng::derive;
+use crate::rng::derive_seed;
 
 /// What a row shows.
 #[derive(Default)]
@@ -64,7 +64,7 @@ impl Composer<'_> {
 
     /// A disc with the first letter of `name`, in a colour that goes with the name.
     pub fn avatar(&self, name: &str, size: f32) -> View {
-        let colour = Colour::hsv((derive(0, name) % 360) as f32, 0.5, 0.7);
+        let colour = Colour::hsv((derive_seed(0, name) % 360) as f32, 0.5, 0.7);
         let initial: String = name.chars().take(1).flat_map(char::to_uppercase).collect();
         let initial = View::label(&initial, size * 0.48, Colour::WHITE).silent();
         View::stack([initial]).class(View::IMAGE).id("avatar").square(size).fill(colour).round()

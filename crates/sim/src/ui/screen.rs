@@ -48,16 +48,16 @@ impl Screen {
             None => (page, None, Layer::Activity),
         };
         let window = Window {
-            display: system.around.display,
+            display: system.config.display,
             theme: composer.theme,
             package: process.info.package.to_owned(),
-            clock: system.around.now.strftime("%-I:%M").to_string(),
+            clock: system.config.now.strftime("%-I:%M").to_string(),
             status_icons: status_icons(system),
-            navigation_keys: system.around.navigation_keys,
+            navigation_keys: system.config.navigation_keys,
             above_navigation: false,
             keyboard: state.keyboard || matches!(state.overlay, Some(Overlay::Prompt { .. })),
             layer,
-            hints: system.around.hints,
+            hints: system.config.hints,
             root,
             behind,
         };

@@ -5,8 +5,10 @@ use tapwright_agent::{RunSettings, play};
 use tapwright_screen::{Dump, Element, Flag};
 
 use super::Screen;
+use crate::catalogue::Seeds;
+use crate::instance::Instance;
 use crate::os::Device;
-use crate::tasks::{Instance, Seeds, Template};
+use crate::tasks::Template;
 use crate::{Expert, SimPhone};
 
 /// Checks every control of the screen. Returns how many are touched off their centre.

@@ -1,7 +1,7 @@
-//! Other formats, made into a set.
+//! Other formats, made into a data set.
 //!
-//! Each input file gives drafts of episodes, one at a time. `writer` stores them, and notes which inputs are done.
-//! `prefixes` finds what it has of a trace that was shorter then.
+//! Each input file gives episodes, one at a time. `writer` stores them, and notes which inputs are done.
+//! `prefixes` finds the stored copies of a trace from when it was shorter.
 
 mod android_control;
 mod builder;
@@ -52,7 +52,7 @@ pub struct Import {
 #[derive(Clone, Copy, Debug, Default, Serialize)]
 #[non_exhaustive]
 pub struct Imported {
-    /// That the set has of these inputs.
+    /// That the data set has of these inputs.
     pub episodes: usize,
     /// Of those episodes.
     pub steps: usize,
@@ -108,7 +108,7 @@ impl Import {
         self.splits.is_some()
     }
 
-    /// Adds the episodes to the set `out`, with one input for each core. Nothing is stored twice, so the same import
+    /// Adds the episodes to the data set `out`, with one input for each core. Nothing is stored twice, so the same import
     /// goes on where it was stopped.
     pub fn run(&self, out: &Path, on_progress: OnProgress) -> Result<Imported, Error> {
         let writer = DatasetWriter::open(out, self.format == ImportFormat::Traces)?;

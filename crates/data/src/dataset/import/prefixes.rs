@@ -1,11 +1,11 @@
-//! Traces grow while they are recorded. A set keeps only the longest reading of each.
+//! Traces grow while they are recorded. A data set keeps only the longest reading of each.
 
 use std::collections::HashMap;
 use std::path::Path;
 
 use crate::dataset::identity::Outline;
 
-/// A set's traces, by their paths in it.
+/// A data set's traces, by their paths in it.
 #[derive(Default)]
 pub struct Traces {
     outlines: HashMap<String, Outline>,
@@ -14,7 +14,7 @@ pub struct Traces {
 }
 
 impl Traces {
-    /// One that the set had before this import.
+    /// One that the data set had before this import.
     pub fn add_earlier(&mut self, file: &str, outline: Outline) {
         let stem = Path::new(file).file_stem().unwrap_or_default().to_string_lossy();
         let unnumbered = stem.rsplit_once('-').filter(|(_, number)| number.parse::<usize>().is_ok()).map(|it| it.0);

@@ -1,8 +1,7 @@
 //! The folder that an import writes. A file appears whole or not at all, and no other input's file is replaced.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
-use std::fs;
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::{Cursor, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -34,7 +33,7 @@ pub struct DatasetWriter {
 
 struct Contents {
     journal: File,
-    /// Each one's path in the set, and its split.
+    /// Each one's path in the data set, and its split.
     episodes: HashMap<Fingerprint, (String, DataSplit)>,
     /// Empty unless traces are imported.
     traces: Traces,
@@ -48,7 +47,7 @@ pub struct JournalLine {
     stamp: String,
     /// False if a record was skipped. The input is then read again, so that every run reports it.
     is_whole: bool,
-    /// The steps of each episode, by its path in the set.
+    /// The steps of each episode, by its path in the data set.
     files: BTreeMap<String, usize>,
 }
 
@@ -157,7 +156,7 @@ impl InputWriter<'_> {
         line.files.keys().all(|file| self.writer.readable.contains(file)).then(|| line.clone())
     }
 
-    /// An episode that the set has is not stored again. It only moves, and only away from being trained on.
+    /// An episode that the data set has is not stored again. It only moves, and only away from being trained on.
     pub fn store(&mut self, episode: &Converted) -> Result<Stored, Error> {
         let Identity { fingerprint, outline, .. } =
             identify(Cursor::new(&episode.bytes)).expect("it has been written or read as an episode");

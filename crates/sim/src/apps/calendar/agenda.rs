@@ -6,8 +6,7 @@ use super::Event;
 use super::model::{Calendar, Page};
 use crate::apps::prelude::*;
 use crate::kit::Length;
-use crate::os::dates;
-use crate::os::dates::{Date, time};
+use crate::os::dates::{self, Date, time};
 use crate::ui::{Key, colour};
 
 /// The schedule shows this many days in full, and beyond them only those on which an event first falls.

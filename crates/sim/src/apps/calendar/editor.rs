@@ -77,7 +77,7 @@ fn when_rows(ui: &Ui<Calendar>) -> Vec<View> {
 
 fn other_rows(ui: &Ui<Calendar>) -> [View; 7] {
     let event = &ui.draft.event;
-    let mut guests: Vec<_> = ui.system.around.people.iter().map(|person| person.name).collect();
+    let mut guests: Vec<_> = ui.system.config.people.iter().map(|person| person.name).collect();
     guests.sort();
     guests.insert(0, NO_GUEST);
     [

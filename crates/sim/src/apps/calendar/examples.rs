@@ -31,21 +31,21 @@ pub const DESCRIPTIONS: [&str; 8] = [
     "Pay in cash", "Confirm the day before", "Take an umbrella", "Ask about the discount",
 ];
 
-pub fn events(rng: &Rng, around: &Surroundings) -> Records<Event> {
+pub fn events(rng: &Rng, config: &DeviceConfig) -> Records<Event> {
     let event = |title| {
         // The coming week is the busiest.
-        let days = rng.count(0..=if rng.chance(0.55) { 6 } else { 27 });
-        let start = time(rng.count(8..=19) as i8, rng.pick(&[0, 0, 0, 15, 30, 30, 45]), 0, 0);
+        let days = rng.randint(0..=if rng.bernoulli(0.55) { 6 } else { 27 });
+        let start = time(rng.randint(8..=19) as i8, rng.pick(&[0, 0, 0, 15, 30, 30, 45]), 0, 0);
         Event {
             minutes: rng.pick(&[30, 45, 60, 60, 90, 120]),
-            repeat: rng.mix(&[(8.0, None), (1.0, Some(WEEKLY)), (0.5, Some(MONTHLY))]),
-            location: if rng.chance(0.7) { rng.pick(&LOCATIONS).to_owned() } else { String::new() },
-            guest: rng.choose(&around.people).filter(|_| rng.chance(0.35)).map(|person| person.name),
+            repeat: rng.categorical(&[(8.0, None), (1.0, Some(WEEKLY)), (0.5, Some(MONTHLY))]),
+            location: if rng.bernoulli(0.7) { rng.pick(&LOCATIONS).to_owned() } else { String::new() },
+            guest: rng.choose(&config.people).filter(|_| rng.bernoulli(0.35)).map(|person| person.name),
             reminder: rng.pick(&REMINDERS),
             calendar: rng.pick(&CALENDARS),
             colour: rng.pick(&COLOURS),
-            description: if rng.chance(0.3) { rng.pick(&DESCRIPTIONS).to_owned() } else { String::new() },
-            ..Event::new(title, dates::after(around.today, days as i32), start)
+            description: if rng.bernoulli(0.3) { rng.pick(&DESCRIPTIONS).to_owned() } else { String::new() },
+            ..Event::new(title, dates::after(config.today, days as i32), start)
         }
     };
     rng.sample(&TITLES, 12..=18).into_iter().map(event).collect()

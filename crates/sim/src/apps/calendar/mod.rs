@@ -28,8 +28,8 @@ impl App for Calendar {
     type Page = Page;
     type Draft = Draft;
 
-    fn new(rng: &Rng, around: &Surroundings) -> Self {
-        Self { events: examples::events(rng, around) }
+    fn new(rng: &Rng, config: &DeviceConfig) -> Self {
+        Self { events: examples::events(rng, config) }
     }
 
     fn page(&self, page: &Page, ui: &Ui<Self>) -> Option<Scaffold> {

@@ -52,7 +52,7 @@ fn cell(app: &Calendar, date: Date, ui: &Ui<Calendar>) -> View {
     let dot = |name| View::shape(Length::Dp(6.0), Length::Dp(6.0)).fill(colour(name)).round();
     let dots = View::row(events.iter().take(4).map(|(_, event)| dot(event.colour))).gap(2.0).silent();
     // Six weeks fit between the bars and the floating button.
-    let height = (ui.system.around.display.height() - 310.0) / 6.0;
+    let height = (ui.system.config.display.height() - 310.0) / 6.0;
     let cell = View::column([disc, dots]).height(height).gravity(0.5, 0.0).gap(2.0);
     let cell = cell.described(date.strftime("%A, %B %-d").to_string());
     ui.link(("day", date.day() as usize), Page::Day(date)).on(cell)

@@ -61,7 +61,7 @@ pub const TEMPLATES: &[Template] = &[
             let mut event = Event {
                 repeat: Some(frequency(draw)?),
                 location: draw.text("location", &LOCATIONS),
-                guest: Some(draw.named("guest", &draw.system.around.people, |person| person.name)?.name),
+                guest: Some(draw.named("guest", &draw.system.config.people, |person| person.name)?.name),
                 reminder: draw.one("reminder", &REMINDERS[1..])?,
                 calendar: draw.one("calendar", &CALENDARS[1..])?,
                 description: draw.text("description", &DESCRIPTIONS),
@@ -162,7 +162,7 @@ pub fn one_off<'a>(draw: &Draw<'a>) -> Option<(Id, &'a Event)> {
 /// An event from the slots `day` and `time`, which does not lie in the past.
 pub fn soon(draw: &Draw, title: String) -> Option<Event> {
     let (date, start) = (draw.day("day")?, draw.time("time", 7..=21)?);
-    ((date, start) > (draw.today, draw.system.around.now)).then(|| Event::new(title, date, start))
+    ((date, start) > (draw.today, draw.system.config.now)).then(|| Event::new(title, date, start))
 }
 
 fn frequency(draw: &Draw) -> Option<&'static str> {

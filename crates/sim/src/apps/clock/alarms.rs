@@ -4,8 +4,7 @@ use super::model::{Alarm, Clock, DAYS, Page, SOUNDS, WEEKDAYS, WEEKENDS};
 use super::tabs;
 use crate::apps::prelude::*;
 use crate::kit::Toggle;
-use crate::os::dates;
-use crate::os::dates::{Time, time};
+use crate::os::dates::{self, Time, time};
 
 #[rustfmt::skip]
 const LABELS: [&str; 12] = [
@@ -17,11 +16,11 @@ const LABELS: [&str; 12] = [
 pub fn examples(rng: &Rng) -> Records<Alarm> {
     let times: Vec<Time> = (5..=22).flat_map(|hour| [0, 15, 30, 45].map(|minute| time(hour, minute, 0, 0))).collect();
     let alarm = |(time, label): (Time, &str)| Alarm {
-        label: if rng.chance(0.75) { label.to_owned() } else { String::new() },
-        days: rng.pick(&[[false; 7], [true; 7], WEEKDAYS, WEEKENDS, DAYS.map(|_| rng.chance(0.35))]),
+        label: if rng.bernoulli(0.75) { label.to_owned() } else { String::new() },
+        days: rng.pick(&[[false; 7], [true; 7], WEEKDAYS, WEEKENDS, DAYS.map(|_| rng.bernoulli(0.35))]),
         sound: rng.pick(&SOUNDS),
-        vibrates: rng.chance(0.7),
-        is_on: rng.chance(0.5),
+        vibrates: rng.bernoulli(0.7),
+        is_on: rng.bernoulli(0.5),
         ..Alarm::new(time)
     };
     rng.sample(&times, 7..=11).into_iter().zip(rng.sample(&LABELS, 11..=11)).map(alarm).collect()

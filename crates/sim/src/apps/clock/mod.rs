@@ -27,7 +27,7 @@ impl App for Clock {
     type Page = Page;
     type Draft = Draft;
 
-    fn new(rng: &Rng, _: &Surroundings) -> Self {
+    fn new(rng: &Rng, _: &DeviceConfig) -> Self {
         Self {
             alarms: alarms::examples(rng),
             cities: rng.sample(&CITIES, 5..=9).into_iter().collect(),

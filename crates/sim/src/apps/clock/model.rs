@@ -5,8 +5,7 @@ use std::ops::RangeInclusive;
 use jiff::ToSpan;
 
 use crate::apps::prelude::*;
-use crate::os::dates;
-use crate::os::dates::Time;
+use crate::os::dates::{self, Time};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Clock {
@@ -39,11 +38,8 @@ pub struct Draft {
 }
 
 pub const DAYS: [&str; 7] = ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"];
-
 pub const WEEKDAYS: [bool; 7] = [false, true, true, true, true, true, false];
-
 pub const WEEKENDS: [bool; 7] = [true, false, false, false, false, false, true];
-
 pub const SOUNDS: [&str; 6] = ["Daybreak", "Birdsong", "Chimes", "Drizzle", "Marimba", "Pulse"];
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -120,7 +116,6 @@ impl City {
 }
 
 pub const SNOOZE_MINUTES: RangeInclusive<i32> = 3..=15;
-
 pub const SILENCES: [&str; 5] = ["1 minute", "5 minutes", "10 minutes", "20 minutes", "Never"];
 
 #[derive(Clone, Debug, PartialEq)]

@@ -8,9 +8,9 @@ impl Settings {
         Self {
             snooze_minutes: rng.pick(&[5, 8, 9, 10]),
             silence_after: rng.pick(&SILENCES),
-            fades_in: rng.chance(0.4),
-            timer_volume: rng.count(2..=7) as i32,
-            timer_vibrates: rng.chance(0.5),
+            fades_in: rng.bernoulli(0.4),
+            timer_volume: rng.randint(2..=7) as i32,
+            timer_vibrates: rng.bernoulli(0.5),
         }
     }
 

@@ -1,8 +1,7 @@
 use super::Alarm;
 use super::model::{CITIES, Clock, DAYS, Page, SNOOZE_MINUTES, Timer, WEEKDAYS, WEEKENDS};
 use crate::apps::prelude::*;
-use crate::os::dates;
-use crate::os::dates::Time;
+use crate::os::dates::{self, Time};
 
 const NEW_LABELS: [&str; 10] =
     ["Yoga", "Carpool", "Water plants", "Stretch", "Feed the cat", "Night class", "Jog", "Pills", "Ferry", "Journal"];
@@ -57,7 +56,7 @@ pub const TEMPLATES: &[Template] = &[
         &["What time is it in {city}[/ right now]?", "[Tell me/Check] the time in {city} on my world clock."],
         |draw| {
             let (id, city) = draw.named("city", draw.app::<Clock>().cities.iter(), |(_, city)| city.name)?;
-            draw.ask::<Clock>(Page::World, ("time", id), Answer::new(city.time_label(draw.system.around.now)))
+            draw.ask::<Clock>(Page::World, ("time", id), Answer::new(city.time_label(draw.system.config.now)))
         },
     ),
     Template::new(

@@ -6,7 +6,7 @@ use crate::apps::prelude::*;
 use crate::os::dates;
 
 pub fn list(app: &Clock, ui: &Ui<Clock>) -> Scaffold {
-    let (theme, now) = (&ui.theme, ui.system.around.now);
+    let (theme, now) = (&ui.theme, ui.system.config.now);
     let home = [View::label(&dates::time_label(now), 48.0, theme.ink), theme.note(&dates::day_label(ui.today))];
     let home = View::column(home).wide().gravity(0.5, 0.5).padding(0.0, 16.0);
     let row = |(id, city): (Id, &City)| {

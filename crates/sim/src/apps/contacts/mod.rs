@@ -23,15 +23,15 @@ impl App for Contacts {
     type Page = Page;
     type Draft = Draft;
 
-    fn new(rng: &Rng, around: &Surroundings) -> Self {
-        let contacts = around.people.iter().map(|person| Contact {
+    fn new(rng: &Rng, config: &DeviceConfig) -> Self {
+        let contacts = config.people.iter().map(|person| Contact {
             name: person.name.to_owned(),
             phone: person.phone.clone(),
-            label: rng.mix(&[(4.0, LABELS[0]), (1.0, LABELS[1]), (1.0, LABELS[2])]),
-            email: if rng.chance(0.7) { person.email.clone() } else { String::new() },
-            company: if rng.chance(0.4) { rng.pick(&COMPANIES).to_owned() } else { String::new() },
-            is_favourite: rng.chance(0.2),
-            is_blocked: rng.chance(0.06),
+            label: rng.categorical(&[(4.0, LABELS[0]), (1.0, LABELS[1]), (1.0, LABELS[2])]),
+            email: if rng.bernoulli(0.7) { person.email.clone() } else { String::new() },
+            company: if rng.bernoulli(0.4) { rng.pick(&COMPANIES).to_owned() } else { String::new() },
+            is_favourite: rng.bernoulli(0.2),
+            is_blocked: rng.bernoulli(0.06),
         });
         Self { contacts: contacts.collect() }
     }

@@ -49,14 +49,14 @@ impl App for Expenses {
     type Page = Page;
     type Draft = Draft;
 
-    fn new(rng: &Rng, around: &Surroundings) -> Self {
+    fn new(rng: &Rng, config: &DeviceConfig) -> Self {
         let expense = |(merchant, category): (&str, &'static str)| Expense {
             merchant: merchant.to_owned(),
-            cents: rng.count(600..=if category == "Meals" { 7000 } else { 32000 }) as u32,
+            cents: rng.randint(600..=if category == "Meals" { 7000 } else { 32000 }) as u32,
             category,
-            date: dates::after(around.today, -(rng.count(1..=40) as i32)),
-            is_billable: rng.chance(0.3),
-            is_submitted: rng.chance(0.35),
+            date: dates::after(config.today, -(rng.randint(1..=40) as i32)),
+            is_billable: rng.bernoulli(0.3),
+            is_submitted: rng.bernoulli(0.35),
         };
         Self { expenses: rng.sample(&MERCHANTS, 12..=16).into_iter().map(expense).collect() }
     }

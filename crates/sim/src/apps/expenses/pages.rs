@@ -1,8 +1,7 @@
 use std::cmp::Reverse;
 
 use super::model::{CATEGORIES, Expense, Expenses, Page};
-use super::money;
-use super::money::dollars;
+use super::money::{self, dollars};
 use crate::apps::prelude::*;
 use crate::kit::Length;
 use crate::os::dates;

@@ -1,6 +1,5 @@
 use super::model::{CATEGORIES, Expense, Expenses, Page};
-use super::money;
-use super::money::dollars;
+use super::money::{self, dollars};
 use crate::apps::prelude::*;
 
 pub const TEMPLATES: &[Template] = &[
@@ -89,9 +88,9 @@ fn purchase(draw: &Draw) -> Option<Expense> {
 
 /// The slot `amount`, in cents.
 fn amount(draw: &Draw) -> Option<u32> {
-    money::parse(&draw.text_with("amount", |rng| match rng.chance(0.3) {
-        true => format!("${}", rng.count(5..=240)),
-        false => dollars(rng.count(350..=24000) as u32),
+    money::parse(&draw.text_with("amount", |rng| match rng.bernoulli(0.3) {
+        true => format!("${}", rng.randint(5..=240)),
+        false => dollars(rng.randint(350..=24000) as u32),
     }))
 }
 

@@ -2,8 +2,7 @@
 
 use super::file::File;
 use crate::apps::prelude::*;
-use crate::os::dates;
-use crate::os::dates::Date;
+use crate::os::dates::{self, Date};
 
 const DOWNLOADS: &str = "Downloads";
 
@@ -38,10 +37,10 @@ pub fn files(rng: &Rng, today: Date) -> Records<File> {
         File {
             name: name.to_owned(),
             // Some were never put away, so a name does not tell where a file is.
-            folder: if rng.chance(0.1) { DOWNLOADS } else { folder }.to_owned(),
-            kilobytes: rng.count(if is_large { 1200..=24_000 } else { 12..=1800 }) as u32,
-            modified: dates::after(today, -(rng.count(1..=400) as i32)),
-            is_trashed: rng.chance(0.1),
+            folder: if rng.bernoulli(0.1) { DOWNLOADS } else { folder }.to_owned(),
+            kilobytes: rng.randint(if is_large { 1200..=24_000 } else { 12..=1800 }) as u32,
+            modified: dates::after(today, -(rng.randint(1..=400) as i32)),
+            is_trashed: rng.bernoulli(0.1),
         }
     };
     let file = &file;

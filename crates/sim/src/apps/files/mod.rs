@@ -27,9 +27,9 @@ impl App for Files {
     type Page = Page;
     type Draft = Draft;
 
-    fn new(rng: &Rng, around: &Surroundings) -> Self {
+    fn new(rng: &Rng, config: &DeviceConfig) -> Self {
         let folders = examples::FOLDERS.iter().map(|(path, _)| (*path).to_owned()).collect();
-        Self { folders, files: examples::files(rng, around.today) }
+        Self { folders, files: examples::files(rng, config.today) }
     }
 
     fn page(&self, page: &Page, ui: &Ui<Self>) -> Option<Scaffold> {

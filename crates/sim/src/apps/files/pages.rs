@@ -5,7 +5,7 @@ use super::folder;
 use super::model::{Files, Page, split};
 use crate::apps::prelude::*;
 use crate::kit::Toggle;
-use crate::rng::derive;
+use crate::rng::derive_seed;
 
 pub fn home(app: &Files, ui: &Ui<Files>) -> Scaffold {
     let query = ui.draft.query.trim().to_lowercase();
@@ -34,7 +34,7 @@ fn results(app: &Files, query: &str, ui: &Ui<Files>) -> Vec<View> {
 pub fn details(file: &File, ui: &Ui<Files>) -> Scaffold {
     let (theme, (kind, icon)) = (&ui.theme, file.kind());
     let preview = match file.extension() {
-        "jpg" | "png" | "mp4" => View::photo(derive(file.kilobytes.into(), "preview")),
+        "jpg" | "png" | "mp4" => View::photo(derive_seed(file.kilobytes.into(), "preview")),
         _ => View::stack([theme.icon(icon, theme.accent).square(72.0)]).fill(theme.surface),
     };
     let facts = [

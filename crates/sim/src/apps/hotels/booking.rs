@@ -2,7 +2,7 @@
 
 use super::hotel::Hotel;
 use super::query::Stay;
-use crate::rng::derive;
+use crate::rng::derive_seed;
 
 /// Each kind of room, with what it adds to a night's price in dollars.
 pub const ROOMS: [(&str, i32); 3] = [("Standard room", 0), ("Deluxe room", 35), ("Family room", 60)];
@@ -38,7 +38,7 @@ pub struct Booking {
 impl Booking {
     /// The code follows from the hotel and the day, so that a task knows it before the booking is made.
     pub fn new(hotel: &Hotel, stay: Stay, guest: Guest) -> Self {
-        let code = 100_000 + derive(0, &format!("{} {}", hotel.name, stay.check_in)) % 900_000;
+        let code = 100_000 + derive_seed(0, &format!("{} {}", hotel.name, stay.check_in)) % 900_000;
         let extra = ROOMS.iter().find(|(room, _)| *room == guest.room).map_or(0, |(_, extra)| *extra);
         Self {
             hotel: hotel.name.clone(),

@@ -1,7 +1,7 @@
 //! The hotels on offer.
 
 use crate::apps::prelude::*;
-use crate::rng::derive;
+use crate::rng::derive_seed;
 
 pub const CITIES: [&str; 6] = ["Castlewyn", "Dunmarrow", "Orinwick", "Port Avelin", "Tessaly Bay", "Vellmouth"];
 /// Each with its icon.
@@ -40,7 +40,7 @@ pub struct Hotel {
 
 impl Hotel {
     pub fn photo(&self) -> View {
-        View::photo(derive(0, &self.name))
+        View::photo(derive_seed(0, &self.name))
     }
 
     /// `Rated 8.4 · 1.2 mi from center`
@@ -60,12 +60,12 @@ pub fn hotels(rng: &Rng) -> Records<Hotel> {
             hotels.push(Hotel {
                 name: format!("{} {}", NAMES[at % NAMES.len()], ENDINGS[at % ENDINGS.len()]),
                 city,
-                address: format!("{} {}, {city}", rng.count(2..=240), rng.pick(&STREETS)),
+                address: format!("{} {}, {city}", rng.randint(2..=240), rng.pick(&STREETS)),
                 price,
                 rating,
-                distance: rng.count(1..=48) as i32,
-                amenities: AMENITIES.map(|_| rng.chance(0.55)),
-                is_saved: rng.chance(0.1),
+                distance: rng.randint(1..=48) as i32,
+                amenities: AMENITIES.map(|_| rng.bernoulli(0.55)),
+                is_saved: rng.bernoulli(0.1),
             });
         }
     }

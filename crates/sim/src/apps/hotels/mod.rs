@@ -33,17 +33,17 @@ impl App for Hotels {
     type Page = Page;
     type Draft = Draft;
 
-    fn new(rng: &Rng, around: &Surroundings) -> Self {
+    fn new(rng: &Rng, config: &DeviceConfig) -> Self {
         let hotels = hotel::hotels(rng);
         let stay = |city, days, nights| {
-            let check_in = dates::after(around.today, days as i32);
+            let check_in = dates::after(config.today, days as i32);
             Stay { city, check_in, check_out: dates::after(check_in, nights as i32), guests: 2 }
         };
         let book = |hotel: &Hotel| {
-            let person = &around.people[rng.count(0..=around.people.len() - 1)];
+            let person = &config.people[rng.randint(0..=config.people.len() - 1)];
             let room = rng.pick(&booking::ROOMS).0;
             let guest = Guest { name: person.name.to_owned(), email: person.email.clone(), room };
-            Booking::new(hotel, stay(hotel.city, rng.count(3..=90), rng.count(1..=5)), guest)
+            Booking::new(hotel, stay(hotel.city, rng.randint(3..=90), rng.randint(1..=5)), guest)
         };
         let bookings = rng.sample(&Vec::from_iter(hotels.values()), 4..=7).into_iter().map(book).collect();
         Self { hotels, bookings, suggested: stay(rng.pick(&CITIES), 1, 1) }

@@ -4,8 +4,7 @@ use super::hotel::{AMENITIES, CITIES, Hotel};
 use super::model::{Hotels, Page};
 use super::query::{BY_PRICE, BY_RATING, PRICE_LIMITS, Query, Stay};
 use crate::apps::prelude::*;
-use crate::os::dates;
-use crate::os::dates::Date;
+use crate::os::dates::{self, Date};
 
 pub const TEMPLATES: &[Template] = &[
     Template::new(
@@ -77,7 +76,7 @@ pub const TEMPLATES: &[Template] = &[
                 vec![if count == 1 { "1 guest".to_owned() } else { format!("{count} guests") }]
             })?;
             let room = draw.pick("room", ROOMS.map(|it| it.0), |room| vec![room.to_lowercase()])?;
-            let name = draw.text("name", &Vec::from_iter(draw.system.around.people.iter().map(|person| person.name)));
+            let name = draw.text("name", &Vec::from_iter(draw.system.config.people.iter().map(|person| person.name)));
             let email = draw.email(&name);
             let booking = Booking::new(hotel, with_dates(draw, Stay { guests, ..stay })?, Guest { name, email, room });
             draw.change(|app: &mut Hotels| _ = app.bookings.add(booking))

@@ -7,7 +7,7 @@ use super::model::{Hotels, Page};
 use super::query::Stay;
 use crate::apps::prelude::*;
 use crate::os::dates;
-use crate::rng::derive;
+use crate::rng::derive_seed;
 use crate::ui::colour;
 
 pub fn hotel(id: Id, hotel: &Hotel, stay: Stay, ui: &Ui<Hotels>) -> Scaffold {
@@ -65,7 +65,7 @@ pub fn bookings(app: &Hotels, ui: &Ui<Hotels>) -> Scaffold {
     let row = |&(id, Booking { hotel, stay, is_cancelled, .. }): &(Id, &Booking)| {
         let mut texts = vec![theme.text(hotel).bold(), theme.note(stay.city), theme.note(&stay.summary())];
         texts.extend(is_cancelled.then(|| cancelled_mark(ui)));
-        let row = theme.list_row(Some(View::photo(derive(0, hotel)).square(72.0)), texts, Vec::new());
+        let row = theme.list_row(Some(View::photo(derive_seed(0, hotel)).square(72.0)), texts, Vec::new());
         ui.link(("booking", id), Page::Booking(id)).on(row)
     };
     let nothing = bookings.is_empty().then(|| ui.empty("card_travel", "No bookings yet"));

@@ -1,4 +1,4 @@
-//! The picture of the map. All of it is one node, as a real map's canvas is.
+//! The image of the map. All of it is one node, as a real map's canvas is.
 
 use super::places::{Marker, Spot};
 use crate::apps::prelude::*;
@@ -21,7 +21,7 @@ pub struct Town {
 
 /// One spot in each cell of a grid, in a random order. Markers on them never overlap, even on the smallest screen.
 pub fn spots(rng: &Rng) -> Vec<Spot> {
-    let within = |cell: usize, cells: usize| (cell as f32 + rng.between(0.37, 0.63)) / cells as f32;
+    let within = |cell: usize, cells: usize| (cell as f32 + rng.uniform(0.37, 0.63)) / cells as f32;
     let spot = |cell| (within(cell % COLUMNS, COLUMNS), within(cell / COLUMNS, ROWS));
     let mut spots: Vec<Spot> = (0..COLUMNS * ROWS).map(spot).collect();
     rng.shuffle(&mut spots);
@@ -62,22 +62,22 @@ impl Town {
 
     fn canvas(&self, on_top: impl IntoIterator<Item = View>, theme: &Theme) -> View {
         let rng = Rng::new(self.seed);
-        let share = || rng.between(0.0, 1.0);
+        let share = || rng.uniform(0.0, 1.0);
         // Pale colours, so that nothing but a marker stands out.
         let land = theme.background.towards(Colour([150, 140, 120]), 0.2);
         let park = |_| {
-            let [width, height] = [0; 2].map(|_| Length::Dp(rng.between(60.0, 130.0)));
+            let [width, height] = [0; 2].map(|_| Length::Dp(rng.uniform(60.0, 130.0)));
             View::shape(width, height).fill(land.towards(colour("green"), 0.2)).radius(10.0).anchor(share(), share())
         };
         let band = |is_across, width, at: f32, fill| match is_across {
             true => View::shape(Length::Fill, Length::Dp(width)).fill(fill).anchor(0.5, at),
             false => View::shape(Length::Dp(width), Length::Fill).fill(fill).anchor(at, 0.5),
         };
-        let mut parts: Vec<View> = (0..rng.count(2..=4)).map(park).collect();
-        parts.push(band(rng.chance(0.5), 30.0, share(), land.towards(colour("blue"), 0.22)));
+        let mut parts: Vec<View> = (0..rng.randint(2..=4)).map(park).collect();
+        parts.push(band(rng.bernoulli(0.5), 30.0, share(), land.towards(colour("blue"), 0.22)));
         for (is_across, streets) in [(true, 9), (false, 6)] {
             for street in 0..streets {
-                let at = (street as f32 + rng.between(0.2, 0.8)) / streets as f32;
+                let at = (street as f32 + rng.uniform(0.2, 0.8)) / streets as f32;
                 parts.push(band(is_across, rng.pick(&[3.0, 3.0, 5.0, 9.0]), at, theme.background));
             }
         }

@@ -27,10 +27,10 @@ impl App for Maps {
     /// The text in the search box.
     type Draft = String;
 
-    fn new(rng: &Rng, around: &Surroundings) -> Self {
+    fn new(rng: &Rng, config: &DeviceConfig) -> Self {
         let mut spots = drawing::spots(rng);
-        let town = Town { seed: rng.seed(), you: spots.remove(0) };
-        Self { town, places: places::places(rng, spots, around.today) }
+        let town = Town { seed: rng.next_seed(), you: spots.remove(0) };
+        Self { town, places: places::places(rng, spots, config.today) }
     }
 
     fn page(&self, page: &Page, ui: &Ui<Self>) -> Option<Scaffold> {

@@ -3,7 +3,7 @@ use super::model::{DRIVE, MODES, Maps, Page};
 use super::places::{Place, STREETS};
 use crate::apps::prelude::*;
 use crate::kit::Colour;
-use crate::rng::derive;
+use crate::rng::derive_seed;
 use crate::ui::Handle;
 
 /// Each chip over the map, with the category that it searches for.
@@ -76,7 +76,7 @@ pub fn place(id: Id, place: &Place, ui: &Ui<Maps>) -> Scaffold {
         save(id, place, ui).outlined_button(label, Some(icon)).wide(),
     ];
     let head = [
-        View::photo(derive(0, &place.name)).wide().height(110.0),
+        View::photo(derive_seed(0, &place.name)).wide().height(110.0),
         ui.fact("name", theme.heading(&place.name, 22.0)),
         theme.note(&format!("{} · {}", place.category, place.miles())).padding(theme.margin, 0.0),
         View::row(buttons).wide().gap(12.0).padding(theme.margin, 12.0),

@@ -83,7 +83,7 @@ pub struct Place {
     /// In tenths of a mile.
     pub distance: usize,
     pub details: Vec<Detail>,
-    /// A place with a marker is in no search, so that only the picture leads to it.
+    /// A place with a marker is in no search, so that only the image leads to it.
     pub marker: Option<(Marker, Spot)>,
     pub is_saved: bool,
     /// The owner's own name for it.
@@ -96,8 +96,8 @@ impl Place {
             name,
             category,
             icon,
-            address: format!("{} {street}", rng.count(3..=480)),
-            distance: rng.count(4..=42),
+            address: format!("{} {street}", rng.randint(3..=480)),
+            distance: rng.randint(4..=42),
             details: Vec::new(),
             marker: None,
             is_saved: false,
@@ -125,28 +125,28 @@ fn detail(key: &'static str, icon: &'static str, caption: &'static str, text: St
 }
 
 fn business((name, category, icon): (&str, &'static str, &'static str), rng: &Rng) -> Place {
-    let closes = time(rng.count(16..=23) as i8, rng.pick(&[0, 0, 30]), 0, 0);
+    let closes = time(rng.randint(16..=23) as i8, rng.pick(&[0, 0, 30]), 0, 0);
     let details = vec![
         detail("closes", "schedule", "Closes at", dates::time_label(closes)),
         detail("phone", "call", "Phone", phone_number(rng)),
     ];
     let place = Place::new(name.to_owned(), category, icon, rng.pick(&STREETS), rng);
-    Place { details, is_saved: rng.chance(0.3), ..place }
+    Place { details, is_saved: rng.bernoulli(0.3), ..place }
 }
 
 fn marked(marker @ (kind, _): (Marker, Spot), street: &str, today: Date, rng: &Rng) -> Place {
     let details = match kind {
         Marker::Roadworks => vec![
-            detail("delay", "timer", "Expected delay", format!("{} min", rng.count(4..=35))),
-            detail("until", "event", "Until", dates::day_label(dates::after(today, rng.count(2..=50) as i32))),
+            detail("delay", "timer", "Expected delay", format!("{} min", rng.randint(4..=35))),
+            detail("until", "event", "Until", dates::day_label(dates::after(today, rng.randint(2..=50) as i32))),
         ],
         Marker::Fuel => vec![
-            detail("price", "attach_money", "Gas per gallon", format!("$3.{:02}", rng.count(5..=99))),
-            detail("diesel", "attach_money", "Diesel per gallon", format!("$4.{:02}", rng.count(5..=99))),
+            detail("price", "attach_money", "Gas per gallon", format!("$3.{:02}", rng.randint(5..=99))),
+            detail("diesel", "attach_money", "Diesel per gallon", format!("$4.{:02}", rng.randint(5..=99))),
         ],
         Marker::Parking => vec![
-            detail("spaces", "directions_car", "Free spaces", rng.count(3..=140).to_string()),
-            detail("rate", "attach_money", "Hourly rate", format!("${}.50", rng.count(1..=5))),
+            detail("spaces", "directions_car", "Free spaces", rng.randint(3..=140).to_string()),
+            detail("rate", "attach_money", "Hourly rate", format!("${}.50", rng.randint(1..=5))),
         ],
     };
     let name = format!("{} on {street}", kind.category());

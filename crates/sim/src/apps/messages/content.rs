@@ -4,8 +4,7 @@ use std::collections::BTreeMap;
 
 use super::model::{Address, Chat, Message};
 use crate::apps::prelude::*;
-use crate::os::dates;
-use crate::os::dates::time;
+use crate::os::dates::{self, time};
 
 /// They send codes, and take no replies.
 pub const BUSINESSES: [&str; 5] = ["Larkspur Bank", "Parcelwing", "Quillcell", "Ridewell", "Tixgrove"];
@@ -38,9 +37,9 @@ const EXCHANGES: [&[&str]; 24] = [
     &["Our flight lands at 9:15", "I will be at arrivals"],
 ];
 
-pub fn chats(rng: &Rng, around: &Surroundings) -> BTreeMap<Address, Chat> {
+pub fn chats(rng: &Rng, config: &DeviceConfig) -> BTreeMap<Address, Chat> {
     // The others have no chat yet.
-    let friends = &around.people[..around.people.len() * 2 / 3];
+    let friends = &config.people[..config.people.len() * 2 / 3];
     let last_exchanges = rng.sample(&EXCHANGES, friends.len()..=friends.len());
     let mut chats = BTreeMap::new();
     for (person, last) in friends.iter().zip(last_exchanges) {
@@ -48,30 +47,30 @@ pub fn chats(rng: &Rng, around: &Surroundings) -> BTreeMap<Address, Chat> {
         exchanges.retain(|&exchange| exchange != last);
         exchanges.push(last);
         let exchanges = exchanges.iter().map(|lines| lines.iter().map(|&line| line.to_owned()).collect());
-        chats.insert(person.phone.clone(), chat(exchanges.collect(), rng, around));
+        chats.insert(person.phone.clone(), chat(exchanges.collect(), rng, config));
     }
     for business in rng.sample(&BUSINESSES, 2..=3) {
-        let code = |_| vec![format!("Your {business} verification code is {}", rng.count(100_000..=999_999))];
-        chats.insert(business.to_owned(), chat((0..rng.count(1..=3)).map(code).collect(), rng, around));
+        let code = |_| vec![format!("Your {business} verification code is {}", rng.randint(100_000..=999_999))];
+        chats.insert(business.to_owned(), chat((0..rng.randint(1..=3)).map(code).collect(), rng, config));
     }
     chats
 }
 
 /// Each exchange is on a later day than the one before it.
-fn chat(exchanges: Vec<Vec<String>>, rng: &Rng, around: &Surroundings) -> Chat {
+fn chat(exchanges: Vec<Vec<String>>, rng: &Rng, config: &DeviceConfig) -> Chat {
     let mut days_ago = rng.pick(&[0, 0, 1, 1, 2, 3, 5, 8, 13, 21]);
     let mut messages = Vec::new();
     for lines in exchanges.into_iter().rev() {
-        let last_hour = if days_ago == 0 { around.now.hour() as usize - 1 } else { 21 };
-        let (hour, minute) = (rng.count(7..=last_hour) as i8, rng.count(0..=50));
-        let day = dates::after(around.today, -days_ago);
+        let last_hour = if days_ago == 0 { config.now.hour() as usize - 1 } else { 21 };
+        let (hour, minute) = (rng.randint(7..=last_hour) as i8, rng.randint(0..=50));
+        let day = dates::after(config.today, -days_ago);
         let message =
             |(at, text)| Message { text, is_mine: at % 2 == 1, day, time: time(hour, (minute + 3 * at) as i8, 0, 0) };
         messages.splice(..0, lines.into_iter().enumerate().map(message));
-        days_ago += rng.count(1..=9) as i32;
+        days_ago += rng.randint(1..=9) as i32;
     }
-    let starts_unread = rng.chance(0.3) && messages.last().is_some_and(|message: &Message| !message.is_mine);
-    let is_archived = rng.chance(0.1);
-    let is_pinned = rng.chance(0.1) && !is_archived;
-    Chat { messages, starts_unread, is_pinned, is_muted: rng.chance(0.12), is_archived }
+    let starts_unread = rng.bernoulli(0.3) && messages.last().is_some_and(|message: &Message| !message.is_mine);
+    let is_archived = rng.bernoulli(0.1);
+    let is_pinned = rng.bernoulli(0.1) && !is_archived;
+    Chat { messages, starts_unread, is_pinned, is_muted: rng.bernoulli(0.12), is_archived }
 }

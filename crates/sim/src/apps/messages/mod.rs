@@ -24,8 +24,8 @@ impl App for Messages {
     type Page = Page;
     type Draft = Draft;
 
-    fn new(rng: &Rng, around: &Surroundings) -> Self {
-        Self { chats: content::chats(rng, around), sent: Records::default() }
+    fn new(rng: &Rng, config: &DeviceConfig) -> Self {
+        Self { chats: content::chats(rng, config), sent: Records::default() }
     }
 
     fn page(&self, page: &Page, ui: &Ui<Self>) -> Option<Scaffold> {

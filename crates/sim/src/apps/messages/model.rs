@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::apps::contacts::Contacts;
 use crate::apps::prelude::*;
 use crate::os::dates::{Date, Time};
-use crate::rng::derive;
+use crate::rng::derive_seed;
 use crate::ui::Key;
 
 /// A phone number such as `415-555-0132`, or the name of a business.
@@ -80,5 +80,5 @@ pub fn name_of<'a>(address: &'a str, book: &'a Contacts) -> &'a str {
 
 /// Of the row that opens the chat with `address`, in any list.
 pub fn row_key(address: &str) -> Key {
-    ("conversation", derive(0, address) as u32 as usize).into()
+    ("conversation", derive_seed(0, address) as u32 as usize).into()
 }

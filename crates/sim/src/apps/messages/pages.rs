@@ -127,7 +127,7 @@ fn bubble(at: usize, message: &Message, name: &str, ui: &Ui<Messages>) -> View {
     // The description is all that tells a reader of the dump who wrote it.
     let bubble = View::stack([text]).id("message_content").described(format!("{sender} said"));
     let bubble = bubble.padding(14.0, 9.0).fill(fill).radius(18.0);
-    let room = View::row([bubble]).width(ui.system.around.display.width() * 0.74).gravity(side, 0.5).nodeless();
+    let room = View::row([bubble]).width(ui.system.config.display.width() * 0.74).gravity(side, 0.5).nodeless();
     View::row([room]).id("message_row").wide().gravity(side, 0.5).padding(12.0, 3.0)
 }
 

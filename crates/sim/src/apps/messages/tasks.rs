@@ -121,7 +121,7 @@ pub const TEMPLATES: &[Template] = &[
 
 /// Wants `text` sent.
 pub fn send(draw: &Draw, to: &str, text: String) -> Option<()> {
-    draw.change(|app: &mut Messages| app.send(to, text, draw.today, draw.system.around.now))
+    draw.change(|app: &mut Messages| app.send(to, text, draw.today, draw.system.config.now))
 }
 
 /// The address of a contact who is not blocked, and whose chat is not hidden in the archive.

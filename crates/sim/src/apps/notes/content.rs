@@ -1,6 +1,6 @@
 //! The notes that a phone starts with.
 
-use super::model::{NOTEBOOKS, Note, PLAIN, Shelf};
+use super::model::{Folder, NOTEBOOKS, Note, PLAIN};
 use crate::apps::prelude::*;
 use crate::ui::COLOURS;
 
@@ -38,14 +38,14 @@ const NOTES: [(&str, &str, &str); 28] = [
 
 pub fn notes(rng: &Rng) -> Records<Note> {
     let note = |(title, notebook, text): (&str, &'static str, &str)| {
-        let shelf = rng.mix(&[(7.0, Shelf::Main), (1.0, Shelf::Archive), (1.3, Shelf::Trash)]);
+        let folder = rng.categorical(&[(7.0, Folder::Main), (1.0, Folder::Archive), (1.3, Folder::Trash)]);
         Note {
             title: title.to_owned(),
-            text: text.replace('#', &rng.count(20..=65).to_string()),
-            notebook: if rng.chance(0.15) { NOTEBOOKS[0] } else { notebook },
-            colour: if rng.chance(0.5) { rng.pick(&COLOURS) } else { PLAIN },
-            is_pinned: rng.chance(0.15) && shelf == Shelf::Main,
-            shelf,
+            text: text.replace('#', &rng.randint(20..=65).to_string()),
+            notebook: if rng.bernoulli(0.15) { NOTEBOOKS[0] } else { notebook },
+            colour: if rng.bernoulli(0.5) { rng.pick(&COLOURS) } else { PLAIN },
+            is_pinned: rng.bernoulli(0.15) && folder == Folder::Main,
+            folder,
         }
     };
     rng.sample(&NOTES, 15..=22).into_iter().map(note).collect()

@@ -6,7 +6,7 @@ mod pages;
 pub mod tasks;
 
 pub use model::Notes;
-use model::{ALL, Draft, Note, Page, Shelf};
+use model::{ALL, Draft, Folder, Note, Page};
 
 use super::prelude::*;
 
@@ -24,14 +24,14 @@ impl App for Notes {
     type Page = Page;
     type Draft = Draft;
 
-    fn new(rng: &Rng, _: &Surroundings) -> Self {
+    fn new(rng: &Rng, _: &DeviceConfig) -> Self {
         Self { notes: content::notes(rng) }
     }
 
     fn page(&self, page: &Page, ui: &Ui<Self>) -> Option<Scaffold> {
         Some(match *page {
-            Page::List(Shelf::Main) => pages::main(self, ui),
-            Page::List(shelf) => pages::put_away(self, shelf, ui),
+            Page::List(Folder::Main) => pages::main(self, ui),
+            Page::List(folder) => pages::put_away(self, folder, ui),
             Page::Note(id) => pages::note(id, self.notes.get(id)?, ui),
             Page::Editor(id) => pages::editor(id, ui),
         })
@@ -39,13 +39,13 @@ impl App for Notes {
 
     fn route(&self, to: &Page, guide: &Guide<Self>) -> Plan {
         match *to {
-            Page::List(Shelf::Main) => DONE,
-            Page::List(shelf) => {
-                guide.press_on(Page::default(), if shelf == Shelf::Archive { "open_archive" } else { "open_trash" })
+            Page::List(Folder::Main) => DONE,
+            Page::List(folder) => {
+                guide.press_on(Page::default(), if folder == Folder::Archive { "open_archive" } else { "open_trash" })
             }
             Page::Note(id) => {
                 let Some(note) = self.notes.get(id) else { return guide.give_up() };
-                guide.go(Page::List(note.shelf))?;
+                guide.go(Page::List(note.folder))?;
                 if !guide.has(("note", id)) {
                     guide.set("search", "")?;
                     guide.set("filter", ALL)?;
@@ -70,19 +70,19 @@ impl App for Notes {
 
 fn alter(id: Id, old: &Note, wanted: &Note, guide: &Guide<Notes>) -> Plan {
     let is_rewritten = (&old.title, &old.text, old.notebook) != (&wanted.title, &wanted.text, wanted.notebook);
-    if is_rewritten && old.shelf != Shelf::Trash {
+    if is_rewritten && old.folder != Folder::Trash {
         return write(Some(id), wanted, guide);
     }
     guide.go(Page::Note(id))?;
     // Nothing else can be done to a note in the trash.
-    if old.shelf == Shelf::Trash {
+    if old.folder == Folder::Trash {
         return guide.press("restore");
     }
     guide.set("colour", wanted.colour)?;
     guide.set("pin", wanted.is_pinned)?;
-    match wanted.shelf {
-        Shelf::Trash => guide.press("delete"),
-        shelf => guide.set("archive", shelf == Shelf::Archive),
+    match wanted.folder {
+        Folder::Trash => guide.press("delete"),
+        folder => guide.set("archive", folder == Folder::Archive),
     }
 }
 

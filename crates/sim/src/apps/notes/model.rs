@@ -7,7 +7,6 @@ pub const NOTEBOOKS: [&str; 6] = ["Unfiled", "Personal", "Work", "Recipes", "Tra
 
 /// The filter that lets every notebook through.
 pub const ALL: &str = "All";
-
 pub const PLAIN: &str = "grey";
 
 #[derive(Clone, Debug, PartialEq)]
@@ -22,19 +21,19 @@ pub struct Note {
     pub notebook: &'static str,
     pub colour: &'static str,
     pub is_pinned: bool,
-    pub shelf: Shelf,
+    pub folder: Folder,
 }
 
 impl Default for Note {
     fn default() -> Self {
         let [title, text] = Default::default();
-        Self { title, text, notebook: NOTEBOOKS[0], colour: PLAIN, is_pinned: false, shelf: Shelf::Main }
+        Self { title, text, notebook: NOTEBOOKS[0], colour: PLAIN, is_pinned: false, folder: Folder::Main }
     }
 }
 
 /// The list that a note is in.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Shelf {
+pub enum Folder {
     Main,
     Archive,
     Trash,
@@ -42,7 +41,7 @@ pub enum Shelf {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Page {
-    List(Shelf),
+    List(Folder),
     Note(Id),
     /// `None` for a new note.
     Editor(Option<Id>),
@@ -50,7 +49,7 @@ pub enum Page {
 
 impl Default for Page {
     fn default() -> Self {
-        Self::List(Shelf::Main)
+        Self::List(Folder::Main)
     }
 }
 

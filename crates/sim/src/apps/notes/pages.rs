@@ -1,4 +1,4 @@
-use super::model::{ALL, NOTEBOOKS, Note, Notes, PLAIN, Page, Shelf};
+use super::model::{ALL, Folder, NOTEBOOKS, Note, Notes, PLAIN, Page};
 use crate::apps::prelude::*;
 use crate::kit::Colour;
 use crate::ui::{COLOURS, colour};
@@ -6,7 +6,7 @@ use crate::ui::{COLOURS, colour};
 pub fn main(app: &Notes, ui: &Ui<Notes>) -> Scaffold {
     let query = ui.draft.query.trim().to_lowercase();
     let is_listed = |note: &Note| {
-        note.shelf == Shelf::Main
+        note.folder == Folder::Main
             && ui.draft.notebook.is_none_or(|notebook| notebook == note.notebook)
             && [&note.title, &note.text].iter().any(|words| words.to_lowercase().contains(&query))
     };
@@ -28,8 +28,8 @@ pub fn main(app: &Notes, ui: &Ui<Notes>) -> Scaffold {
         cx.open(Page::Editor(None));
     });
     let shelves = vec![
-        ui.link("open_archive", Page::List(Shelf::Archive)).item("Archive"),
-        ui.link("open_trash", Page::List(Shelf::Trash)).item("Trash"),
+        ui.link("open_archive", Page::List(Folder::Archive)).item("Archive"),
+        ui.link("open_trash", Page::List(Folder::Trash)).item("Trash"),
     ];
     Scaffold::new(ui.word(["Notes", "My notes"]), ui.list("notes", rows))
         .action(ui.overflow(ui.shuffled(shelves)))
@@ -39,12 +39,12 @@ pub fn main(app: &Notes, ui: &Ui<Notes>) -> Scaffold {
 }
 
 /// The archive or the trash.
-pub fn put_away(app: &Notes, shelf: Shelf, ui: &Ui<Notes>) -> Scaffold {
-    let (title, icon, about) = match shelf {
-        Shelf::Trash => ("Trash", "delete", "Notes in the trash are deleted after 30 days"),
+pub fn put_away(app: &Notes, folder: Folder, ui: &Ui<Notes>) -> Scaffold {
+    let (title, icon, about) = match folder {
+        Folder::Trash => ("Trash", "delete", "Notes in the trash are deleted after 30 days"),
         _ => ("Archive", "archive", "Archived notes are hidden from your main list"),
     };
-    let cards = cards(app, |note| note.shelf == shelf, ui).unwrap_or_else(|| ui.empty(icon, "No notes here"));
+    let cards = cards(app, |note| note.folder == folder, ui).unwrap_or_else(|| ui.empty(icon, "No notes here"));
     Scaffold::new(title, ui.list("notes", [ui.theme.inset(ui.theme.note(about)), cards]))
 }
 
@@ -83,12 +83,12 @@ pub fn note(id: Id, note: &Note, ui: &Ui<Notes>) -> Scaffold {
         ui.fact_row("notebook", Row::new("Notebook").summary(note.notebook).icon("book")),
     ]);
     let page = Scaffold::new("", body.fill(paper(note, ui)));
-    if note.shelf == Shelf::Trash { with_trash_buttons(page, id, ui) } else { with_tools(page, id, note, ui) }
+    if note.folder == Folder::Trash { with_trash_buttons(page, id, ui) } else { with_tools(page, id, note, ui) }
 }
 
 fn with_trash_buttons(page: Scaffold, id: Id, ui: &Ui<Notes>) -> Scaffold {
     let restore = ui.press("restore", move |cx| {
-        cx.app.notes.edit(id, |note| note.shelf = Shelf::Main);
+        cx.app.notes.edit(id, |note| note.folder = Folder::Main);
         cx.close();
         cx.toast("Note restored");
     });
@@ -107,13 +107,13 @@ fn with_tools(page: Scaffold, id: Id, note: &Note, ui: &Ui<Notes>) -> Scaffold {
         cx.app.notes.edit(id, |note| note.is_pinned = on);
         cx.toast(if on { "Note pinned" } else { "Note unpinned" });
     });
-    let archive = ui.toggle("archive", note.shelf == Shelf::Archive, move |cx, on| {
-        cx.app.notes.edit(id, |note| note.shelf = if on { Shelf::Archive } else { Shelf::Main });
+    let archive = ui.toggle("archive", note.folder == Folder::Archive, move |cx, on| {
+        cx.app.notes.edit(id, |note| note.folder = if on { Folder::Archive } else { Folder::Main });
         cx.close();
         cx.toast(if on { "Note archived" } else { "Note unarchived" });
     });
     let delete = ui.press("delete", move |cx| {
-        cx.app.notes.edit(id, |note| note.shelf = Shelf::Trash);
+        cx.app.notes.edit(id, |note| note.folder = Folder::Trash);
         cx.close();
         cx.toast("Note moved to trash");
     });

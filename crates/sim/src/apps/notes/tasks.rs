@@ -1,4 +1,4 @@
-use super::model::{NOTEBOOKS, Note, Notes, PLAIN, Page, Shelf};
+use super::model::{Folder, NOTEBOOKS, Note, Notes, PLAIN, Page};
 use crate::apps::prelude::*;
 use crate::ui::COLOURS;
 
@@ -32,7 +32,7 @@ pub const TEMPLATES: &[Template] = &[
     Template::new(
         "notes.open",
         &["[Open/Show] the note \"{note}\".", "[Open/Show me/Pull up] my {note} note."],
-        |draw| draw.show::<Notes>(Page::Note(some_note(draw, Shelf::Main)?.0)),
+        |draw| draw.show::<Notes>(Page::Note(some_note(draw, Folder::Main)?.0)),
     ),
     Template::new(
         "notes.add",
@@ -54,17 +54,17 @@ pub const TEMPLATES: &[Template] = &[
         },
     ),
     Template::new("notes.pin", &["Pin the note \"{note}\".", "Pin my {note} note[ to the top/]."], |draw| {
-        edit(draw, Shelf::Main, |note| note.is_pinned = true)
+        edit(draw, Folder::Main, |note| note.is_pinned = true)
     }),
     Template::new(
         "notes.rename",
         &["Rename the note \"{note}\" to \"{title}\".", "[Change/Set] the title of my {note} note to \"{title}\"."],
-        |draw| edit(draw, Shelf::Main, |note| note.title = draw.text("title", &TITLES)),
+        |draw| edit(draw, Folder::Main, |note| note.title = draw.text("title", &TITLES)),
     ),
     Template::new(
         "notes.delete",
         &["[Delete/Remove] the note \"{note}\".", "Move my {note} note to the trash."],
-        |draw| edit(draw, Shelf::Main, |note| note.shelf = Shelf::Trash),
+        |draw| edit(draw, Folder::Main, |note| note.folder = Folder::Trash),
     ),
     Template::new(
         "notes.restore",
@@ -72,7 +72,7 @@ pub const TEMPLATES: &[Template] = &[
             "[Restore/Recover] the note \"{note}\" from the trash.",
             "I deleted my {note} note by mistake. Bring it back.",
         ],
-        |draw| edit(draw, Shelf::Trash, |note| note.shelf = Shelf::Main),
+        |draw| edit(draw, Folder::Trash, |note| note.folder = Folder::Main),
     ),
     Template::new(
         "notes.empty_notebook",
@@ -84,17 +84,17 @@ pub const TEMPLATES: &[Template] = &[
             let notebook = notebook(draw)?;
             let notes = draw.app::<Notes>().notes.iter().filter(|(_, note)| note.notebook == notebook);
             // It would be unclear whether an archived note is meant too.
-            if notes.clone().any(|(_, note)| note.shelf == Shelf::Archive) {
+            if notes.clone().any(|(_, note)| note.folder == Folder::Archive) {
                 return None;
             }
-            draw.change(|app: &mut Notes| notes.for_each(|(id, _)| app.notes.edit(id, |it| it.shelf = Shelf::Trash)))
+            draw.change(|app: &mut Notes| notes.for_each(|(id, _)| app.notes.edit(id, |it| it.folder = Folder::Trash)))
         },
     ),
     Template::new(
         "notes.ask_text",
         &["What does my {note} note say?", "What did I write in the note [titled /called /]\"{note}\"?"],
         |draw| {
-            let (id, note) = some_note(draw, Shelf::Main)?;
+            let (id, note) = some_note(draw, Folder::Main)?;
             let others = draw.app::<Notes>().notes.values().map(|note| &note.text);
             draw.ask::<Notes>(Page::Note(id), "text", Answer::new(&note.text).rivals(others))
         },
@@ -105,14 +105,14 @@ pub const TEMPLATES: &[Template] = &[
         |draw| {
             let colour =
                 draw.named("colour", COLOURS.into_iter().filter(|&colour| colour != PLAIN), |&colour| colour)?;
-            edit(draw, Shelf::Main, |note| note.colour = colour)
+            edit(draw, Folder::Main, |note| note.colour = colour)
         },
     )
     .in_pixels(),
     Template::new(
         "notes.archive",
         &["Archive the note \"{note}\".", "[Move/Send] my {note} note to the archive."],
-        |draw| edit(draw, Shelf::Main, |note| note.shelf = Shelf::Archive),
+        |draw| edit(draw, Folder::Main, |note| note.folder = Folder::Archive),
     )
     .held_out(),
     Template::new(
@@ -123,7 +123,7 @@ pub const TEMPLATES: &[Template] = &[
         ],
         |draw| {
             let notebook = notebook(draw)?;
-            edit(draw, Shelf::Main, |note| note.notebook = notebook)
+            edit(draw, Folder::Main, |note| note.notebook = notebook)
         },
     )
     .held_out(),
@@ -136,7 +136,7 @@ pub fn add(draw: &Draw, text: String) -> Option<()> {
 
 /// The text of the note of the slot `note`, which the expert is told to copy.
 pub fn copy_text(draw: &Draw) -> Option<String> {
-    let (id, note) = some_note(draw, Shelf::Main)?;
+    let (id, note) = some_note(draw, Folder::Main)?;
     Some(draw.copy::<Notes>(Page::Note(id), "text", &note.text))
 }
 
@@ -148,8 +148,8 @@ fn some_text(draw: &Draw) -> String {
     draw.text("text", &TEXTS)
 }
 
-fn some_note<'a>(draw: &Draw<'a>, shelf: Shelf) -> Option<(Id, &'a Note)> {
-    let notes = draw.app::<Notes>().notes.iter().filter(|(_, note)| note.shelf == shelf);
+fn some_note<'a>(draw: &Draw<'a>, folder: Folder) -> Option<(Id, &'a Note)> {
+    let notes = draw.app::<Notes>().notes.iter().filter(|(_, note)| note.folder == folder);
     draw.named("note", notes, |(_, note)| note.title.clone())
 }
 
@@ -157,7 +157,7 @@ fn notebook(draw: &Draw) -> Option<&'static str> {
     draw.one("notebook", &NOTEBOOKS[1..])
 }
 
-fn edit(draw: &Draw, shelf: Shelf, edit: impl FnOnce(&mut Note)) -> Option<()> {
-    let (id, _) = some_note(draw, shelf)?;
+fn edit(draw: &Draw, folder: Folder, edit: impl FnOnce(&mut Note)) -> Option<()> {
+    let (id, _) = some_note(draw, folder)?;
     draw.change(|app: &mut Notes| app.notes.edit(id, edit))
 }

@@ -10,10 +10,10 @@ use crate::os::World;
 pub fn apps(rng: &Rng) -> Vec<AppSettings> {
     let settings = |package: &apps::Package| AppSettings {
         name: package.info.name,
-        may_notify: rng.chance(0.7),
-        granted: PERMISSIONS.map(|_| rng.chance(0.4)),
-        battery_use: rng.mix(&[(1.0, BATTERY_USES[0]), (6.0, BATTERY_USES[1]), (1.0, BATTERY_USES[2])]),
-        megabytes: rng.count(12..=480),
+        may_notify: rng.bernoulli(0.7),
+        granted: PERMISSIONS.map(|_| rng.bernoulli(0.4)),
+        battery_use: rng.categorical(&[(1.0, BATTERY_USES[0]), (6.0, BATTERY_USES[1]), (1.0, BATTERY_USES[2])]),
+        megabytes: rng.randint(12..=480),
     };
     apps::ALL.iter().map(settings).collect()
 }

@@ -18,7 +18,7 @@ const DEVICES: [(&str, &str, &str); 10] = [
 ];
 
 pub fn devices(rng: &Rng) -> Vec<Device> {
-    let device = |(name, kind, icon)| Device { name, kind, icon, is_paired: rng.chance(0.4) };
+    let device = |(name, kind, icon)| Device { name, kind, icon, is_paired: rng.bernoulli(0.4) };
     rng.sample(&DEVICES, 6..=9).into_iter().map(device).collect()
 }
 

@@ -1,7 +1,6 @@
-//! One row of the menu: its words, the value that it starts with, and its look.
+//! The value that a row of the menu starts with, and its look.
 
-use super::menu;
-use super::menu::{Entry, Kind};
+use super::menu::{self, Entry, Kind};
 use super::model::{Page, Settings};
 use crate::apps::prelude::*;
 use crate::kit::Colour;
@@ -30,9 +29,9 @@ impl Entry {
     pub fn first_value(&self, rng: &Rng) -> Option<Value> {
         Some(match self.kind {
             Kind::Heading | Kind::Link(..) => return None,
-            Kind::Switch(chance) => rng.chance(chance).into(),
+            Kind::Switch(chance) => rng.bernoulli(chance).into(),
             Kind::Locked => false.into(),
-            Kind::Slider(_) => (rng.count(2..=9) as i32).into(),
+            Kind::Slider(_) => (rng.randint(2..=9) as i32).into(),
             Kind::Dialog(options) | Kind::Radios(options) | Kind::Name(options) => rng.pick(options).into(),
             Kind::Swatches => rng.pick(ACCENTS).into(),
             Kind::Fact(make) => make(rng).into(),

@@ -77,21 +77,21 @@ const NOTIFICATIONS: &[Entry] = &[
 ];
 
 const BATTERY: &[Entry] = &[
-    entry("battery_level", "Battery level", Fact(|rng| format!("{}%", rng.count(16..=99)))),
-    entry("screen_time", "Screen time since last charge", Fact(|rng| format!("{} min", rng.count(12..=58)))),
+    entry("battery_level", "Battery level", Fact(|rng| format!("{}%", rng.randint(16..=99)))),
+    entry("screen_time", "Screen time since last charge", Fact(|rng| format!("{} min", rng.randint(12..=58)))),
     entry("battery_saver", "Battery Saver", Switch(0.25)).summary("Limit background activity and effects"),
     entry("adaptive_battery", "Adaptive Battery", Switch(0.8)).summary("Save power on apps that you rarely use"),
     entry("battery_percentage", "Battery percentage", Switch(0.5)).summary("Show it in the status bar"),
 ];
 
 const STORAGE: &[Entry] = &[
-    entry("free_space", "Free space", Fact(|rng| format!("{} GB", rng.count(31..=90)))),
+    entry("free_space", "Free space", Fact(|rng| format!("{} GB", rng.randint(31..=90)))),
     entry("storage_manager", "Storage manager", Switch(0.3)).summary("Remove photos that are backed up"),
     heading("Used by"),
-    entry("apps_size", "Apps", Fact(|rng| format!("{} GB", rng.count(4..=28)))),
-    entry("images_size", "Images", Fact(|rng| format!("{} GB", rng.count(2..=19)))),
-    entry("videos_size", "Videos", Fact(|rng| format!("{} GB", rng.count(1..=24)))),
-    entry("system_size", "System", Fact(|rng| format!("{} GB", rng.count(11..=16)))),
+    entry("apps_size", "Apps", Fact(|rng| format!("{} GB", rng.randint(4..=28)))),
+    entry("images_size", "Images", Fact(|rng| format!("{} GB", rng.randint(2..=19)))),
+    entry("videos_size", "Videos", Fact(|rng| format!("{} GB", rng.randint(1..=24)))),
+    entry("system_size", "System", Fact(|rng| format!("{} GB", rng.randint(11..=16)))),
 ];
 
 const SOUND: &[Entry] = &[
@@ -162,12 +162,12 @@ const ABOUT: &[Entry] = &[
     entry("model", "Model", Fact(|rng| rng.pick(MODELS).to_owned())),
     entry("carrier", "Carrier", Fact(|rng| rng.pick(&["Brightwave", "Northlink", "Quillcell"]).to_owned())),
     heading("Device details"),
-    entry("android_version", "Android version", Fact(|rng| rng.count(12..=16).to_string())),
-    entry("kernel_version", "Kernel version", Fact(|rng| format!("6.1.{}", rng.count(21..=99)))),
-    entry("serial_number", "Serial number", Fact(|rng| format!("RK{}", rng.count(1_000_000..=9_999_999)))),
-    entry("ip_address", "IP address", Fact(|rng| format!("192.0.2.{}", rng.count(11..=249)))),
-    entry("uptime", "Up time", Fact(|rng| format!("{} hours", rng.count(2..=96)))),
-    entry("build_number", "Build number", Fact(|rng| format!("TW2A.{}", rng.count(240_101..=251_231)))),
+    entry("android_version", "Android version", Fact(|rng| rng.randint(12..=16).to_string())),
+    entry("kernel_version", "Kernel version", Fact(|rng| format!("6.1.{}", rng.randint(21..=99)))),
+    entry("serial_number", "Serial number", Fact(|rng| format!("RK{}", rng.randint(1_000_000..=9_999_999)))),
+    entry("ip_address", "IP address", Fact(|rng| format!("192.0.2.{}", rng.randint(11..=249)))),
+    entry("uptime", "Up time", Fact(|rng| format!("{} hours", rng.randint(2..=96)))),
+    entry("build_number", "Build number", Fact(|rng| format!("TW2A.{}", rng.randint(240_101..=251_231)))),
 ];
 
 const PAGES: &[(Page, &[Entry])] = &[
@@ -216,7 +216,7 @@ pub enum Kind {
     Heading,
     /// With its icon, which may be empty.
     Link(Page, &'static str),
-    /// With the chance that it starts on.
+    /// With the probability that it starts on.
     Switch(f32),
     /// A switch that is off and disabled.
     Locked,

@@ -29,7 +29,7 @@ impl App for Settings {
     type Page = Page;
     type Draft = Draft;
 
-    fn new(rng: &Rng, _: &Surroundings) -> Self {
+    fn new(rng: &Rng, _: &DeviceConfig) -> Self {
         Self {
             values: menu::entries().filter_map(|(_, entry)| Some((entry.key, entry.first_value(rng)?))).collect(),
             wifi: Wifi::new(rng),

@@ -121,7 +121,7 @@ pub struct Network {
 pub fn password(rng: &Rng) -> String {
     let first = rng.pick(&["amber", "brisk", "cedar", "lucky", "mossy", "quiet", "sunny", "velvet"]);
     let second = rng.pick(&["badger", "comet", "harbor", "lemon", "otter", "pebble", "robin", "tulip"]);
-    format!("{first}{}{second}{}", rng.pick(&["", "-", "_"]), rng.count(2..=99))
+    format!("{first}{}{second}{}", rng.pick(&["", "-", "_"]), rng.randint(2..=99))
 }
 
 impl Wifi {
@@ -130,11 +130,11 @@ impl Wifi {
         rng.shuffle(&mut names);
         let network = |name| {
             let is_secured = SECURED.contains(&name);
-            let password = rng.chance(0.35).then(|| if is_secured { password(rng) } else { String::new() });
+            let password = rng.bernoulli(0.35).then(|| if is_secured { password(rng) } else { String::new() });
             Network { name, is_secured, password, signal: rng.pick(&["Excellent", "Good", "Fair"]) }
         };
         let networks: Vec<_> = names.into_iter().map(network).collect();
-        let current = networks.iter().position(|network| network.password.is_some()).filter(|_| rng.chance(0.85));
+        let current = networks.iter().position(|network| network.password.is_some()).filter(|_| rng.bernoulli(0.85));
         Self { networks, current }
     }
 

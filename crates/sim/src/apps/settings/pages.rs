@@ -1,7 +1,6 @@
 //! The pages that show the menu.
 
-use super::menu;
-use super::menu::Kind;
+use super::menu::{self, Kind};
 use super::model::{Page, Settings};
 use crate::apps::prelude::*;
 

@@ -1,7 +1,7 @@
 //! What the shop sells.
 
 use crate::apps::prelude::*;
-use crate::rng::derive;
+use crate::rng::derive_seed;
 
 /// A kind of product, and the least that one costs in dollars.
 type Kind = (&'static str, usize);
@@ -40,7 +40,7 @@ impl Product {
     }
 
     pub fn photo(&self) -> View {
-        View::photo(derive(0, &self.name))
+        View::photo(derive_seed(0, &self.name))
     }
 }
 
@@ -59,15 +59,15 @@ pub fn products(rng: &Rng) -> Records<Product> {
             let name = format!("{brand} {kind}");
             products.push(Product {
                 // The same on every phone, so that an instruction is either a dead end or not.
-                is_sold_out: derive(0, &name).is_multiple_of(8),
+                is_sold_out: derive_seed(0, &name).is_multiple_of(8),
                 name,
                 kind,
                 department,
                 cents: price as i32 * 100 + rng.pick(&[99, 99, 95, 49]),
-                rating: rng.count(32..=49),
-                reviews: rng.count(12..=980),
+                rating: rng.randint(32..=49),
+                reviews: rng.randint(12..=980),
                 in_cart: 0,
-                is_wished: rng.chance(0.15),
+                is_wished: rng.bernoulli(0.15),
             });
         }
     }

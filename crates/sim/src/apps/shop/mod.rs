@@ -27,20 +27,20 @@ impl App for Shop {
     type Page = Page;
     type Draft = Draft;
 
-    fn new(rng: &Rng, around: &Surroundings) -> Self {
+    fn new(rng: &Rng, config: &DeviceConfig) -> Self {
         let mut products = catalogue::products(rng);
         let in_stock: Vec<Id> = products.iter().filter(|(_, it)| !it.is_sold_out).map(|(id, _)| id).collect();
         for id in rng.sample(&in_stock, 2..=4) {
             products.edit(id, |product| product.in_cart = rng.pick(&[1, 1, 2, 3]));
         }
-        let first_number = rng.count(410_000..=890_000);
+        let first_number = rng.randint(410_000..=890_000);
         let order = |(at, id)| Order {
             number: first_number + at,
             items: vec![(id, rng.pick(&[1, 1, 2]))],
             shipping: rng.pick(&SHIPPING).0,
             payment: rng.pick(&PAYMENTS),
             // The oldest orders have arrived, and the newest are on their way.
-            arrives: dates::after(around.today, if at < 4 { at as i32 * 9 - 40 } else { rng.count(1..=8) as i32 }),
+            arrives: dates::after(config.today, if at < 4 { at as i32 * 9 - 40 } else { rng.randint(1..=8) as i32 }),
             is_cancelled: false,
         };
         Self { products, orders: rng.sample(&in_stock, 7..=8).into_iter().enumerate().map(order).collect() }

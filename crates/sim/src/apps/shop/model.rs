@@ -2,15 +2,13 @@
 
 use super::catalogue::Product;
 use crate::apps::prelude::*;
-use crate::os::dates;
-use crate::os::dates::Date;
+use crate::os::dates::{self, Date};
 
 /// The most of one product that a cart takes.
 pub const MOST_IN_CART: i32 = 9;
 
 /// Each way to ship, with its days and its fee in cents.
 pub const SHIPPING: [(&str, i32, i32); 3] = [("Standard", 6, 0), ("Express", 3, 599), ("Overnight", 1, 1499)];
-
 pub const PAYMENTS: [&str; 3] = ["Credit card", "Debit card", "Store credit"];
 
 #[derive(Clone, Debug, PartialEq)]

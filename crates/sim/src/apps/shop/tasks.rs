@@ -1,5 +1,4 @@
-use super::catalogue;
-use super::catalogue::Product;
+use super::catalogue::{self, Product};
 use super::model::{Order, PAYMENTS, Page, SHIPPING, Shop, dollars};
 use crate::apps::prelude::*;
 use crate::os::dates;

@@ -62,15 +62,15 @@ impl App for Todo {
     type Page = Page;
     type Draft = Draft;
 
-    fn new(rng: &Rng, around: &Surroundings) -> Self {
+    fn new(rng: &Rng, config: &DeviceConfig) -> Self {
         let titles = LISTS.into_iter().zip(TITLES).flat_map(|(list, titles)| titles.map(|title| (list, title)));
         let items = rng.sample(&titles.collect::<Vec<_>>(), 13..=19).into_iter().map(|(list, title)| Item {
             title: title.to_owned(),
             list,
-            due: rng.chance(0.7).then(|| dates::after(around.today, rng.count(0..=25) as i32)),
+            due: rng.bernoulli(0.7).then(|| dates::after(config.today, rng.randint(0..=25) as i32)),
             priority: rng.pick(&PRIORITIES),
-            notes: if rng.chance(0.3) { rng.pick(&NOTES).to_owned() } else { String::new() },
-            is_done: rng.chance(0.2),
+            notes: if rng.bernoulli(0.3) { rng.pick(&NOTES).to_owned() } else { String::new() },
+            is_done: rng.bernoulli(0.2),
         });
         Self { items: items.collect() }
     }

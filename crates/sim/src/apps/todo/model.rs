@@ -4,7 +4,6 @@ use crate::apps::prelude::*;
 use crate::os::dates::Date;
 
 pub const LISTS: [&str; 4] = ["Inbox", "Work", "Home", "Errands"];
-
 pub const PRIORITIES: [&str; 4] = ["None", "Low", "Medium", "High"];
 
 #[derive(Clone, Debug, PartialEq)]

@@ -25,9 +25,9 @@ impl<'a> Builder<'a, '_> {
 
     /// The label as the app shows it.
     fn shown(&self, item: &Item) -> String {
-        let upper_case = self.habits.upper_case && matches!(item.widget, Widget::Button | Widget::Tab | Widget::Link);
+        let upper_case = self.style.upper_case && matches!(item.widget, Widget::Button | Widget::Tab | Widget::Link);
         let label = if upper_case { item.label.to_uppercase() } else { item.label.clone() };
-        if self.rng.chance(self.habits.decorated_labels / 2.0) {
+        if self.rng.bernoulli(self.style.decorated_labels / 2.0) {
             self.text_about("decorated.text", &label)
         } else {
             label
@@ -37,7 +37,7 @@ impl<'a> Builder<'a, '_> {
     /// A resource id made of the item's English label, as developers write them; empty if this app has none.
     fn resource_id(&self, item: &Item) -> String {
         let english = item.control.and_then(|control| self.rng.choose(&control.wording(Language::En)?.labels));
-        let Some(english) = english.filter(|_| self.toolkit.has_ids() && self.rng.chance(self.habits.telling_ids))
+        let Some(english) = english.filter(|_| self.toolkit.has_ids() && self.rng.bernoulli(self.style.telling_ids))
         else {
             return String::new();
         };
@@ -58,12 +58,12 @@ impl<'a> Builder<'a, '_> {
             Widget::Tab => &[("nav", ""), ("tab", ""), ("navigation", "")],
             _ => &[("btn", ""), ("", "button"), ("", ""), ("tv", ""), ("button", "")],
         };
-        let (prefix, suffix) = affixes[self.habits.id_style % affixes.len()];
+        let (prefix, suffix) = affixes[self.style.id_style % affixes.len()];
         let english = english.to_ascii_lowercase();
         let words = english.split(|letter: char| !letter.is_ascii_alphanumeric()).take(3);
         let mut id = String::new();
         for word in [prefix].into_iter().chain(words).chain([suffix]).filter(|word| !word.is_empty()) {
-            match (id.is_empty(), self.habits.id_style < 35) {
+            match (id.is_empty(), self.style.id_style < 35) {
                 (true, _) => id.push_str(word),
                 (false, true) => id.extend([&word[..1].to_ascii_uppercase(), &word[1..]]),
                 (false, false) => id.extend(["_", word]),
@@ -74,19 +74,19 @@ impl<'a> Builder<'a, '_> {
 
     /// A shade of `hue` that anyone would call by that colour's name.
     pub(super) fn shade(&self, hue: f32) -> Colour {
-        let saturation = if hue > 300.0 { self.rng.between(0.4, 0.65) } else { self.rng.between(0.7, 1.0) };
+        let saturation = if hue > 300.0 { self.rng.uniform(0.4, 0.65) } else { self.rng.uniform(0.7, 1.0) };
         let darkest = if (100.0..300.0).contains(&hue) { 0.6 } else { 0.88 };
-        Colour::hsv(hue + self.rng.between(-6.0, 6.0), saturation, self.rng.between(darkest, 1.0))
+        Colour::hsv(hue + self.rng.uniform(-6.0, 6.0), saturation, self.rng.uniform(darkest, 1.0))
     }
 
     pub(super) fn any_colour(&self) -> Colour {
-        Colour::hsv(self.rng.between(0.0, 360.0), self.rng.between(0.3, 0.9), self.rng.between(0.6, 1.0))
+        Colour::hsv(self.rng.uniform(0.0, 360.0), self.rng.uniform(0.3, 0.9), self.rng.uniform(0.6, 1.0))
     }
 
-    /// An icon button or a floating one: described, or with a telling id, or with nothing but its picture.
+    /// An icon button or a floating one: described, or with a telling id, or with nothing but its image.
     pub(super) fn icon(&self, item: &Item<'a>, ink: Colour) -> View {
-        let label = if self.rng.chance(self.habits.described_icons) { &item.label } else { "" };
-        let description = match !label.is_empty() && self.rng.chance(self.habits.decorated_labels) {
+        let label = if self.rng.bernoulli(self.style.described_icons) { &item.label } else { "" };
+        let description = match !label.is_empty() && self.rng.bernoulli(self.style.decorated_labels) {
             true => self.text_about("decorated.description", label),
             false => label.to_owned(),
         };
@@ -101,7 +101,7 @@ impl<'a> Builder<'a, '_> {
             _ => (Widget::Icon, self.theme.icon_button(drawn, &description, ink)),
         };
         let classes = [View::IMAGE_BUTTON, View::IMAGE, View::IMAGE, View::BUTTON, View::TEXT, View::FRAME];
-        let class = classes[(self.habits.id_style + self.rng.count(0..=1)) % classes.len()];
+        let class = classes[(self.style.id_style + self.rng.randint(0..=1)) % classes.len()];
         let id = self.resource_id(item);
         let (icon, telling_id) = (self.lexicon.known_icon(name), !id.is_empty());
         self.mark(
@@ -112,16 +112,16 @@ impl<'a> Builder<'a, '_> {
 
     pub(super) fn button(&self, item: &Item<'a>, mut emphasis: Emphasis) -> View {
         let mut target = Target { widget: Widget::Button, ..self.target(item) };
-        if self.setting.pictorial && !matches!(emphasis, Emphasis::Flat) {
+        if self.spec.visual && !matches!(emphasis, Emphasis::Flat) {
             let (name, hue) = self.rng.pick(&COLOURS);
             (target.colour, emphasis) = (Some(name), Emphasis::Filled(self.shade(hue)));
         }
-        let icon = (!item.icon.is_empty() && self.habits.row_icons && self.habits.plates).then_some(item.icon);
-        let class = self.rng.mix(&[(7.0, View::BUTTON), (2.0, View::TEXT), (1.0, View::FRAME)]);
+        let icon = (!item.icon.is_empty() && self.style.row_icons && self.style.plates).then_some(item.icon);
+        let class = self.rng.categorical(&[(7.0, View::BUTTON), (2.0, View::TEXT), (1.0, View::FRAME)]);
         let mut view = self.theme.button(&self.shown(item), icon, emphasis).class(class).id(self.resource_id(item));
-        if self.rng.chance(0.08) {
+        if self.rng.bernoulli(0.08) {
             view.description = item.label.clone();
-        } else if self.rng.chance(0.05) {
+        } else if self.rng.bernoulli(0.05) {
             view.description = item.detail.clone();
         }
         self.mark(view, target)
@@ -139,7 +139,7 @@ impl<'a> Builder<'a, '_> {
 
     pub(super) fn chip(&self, item: &Item<'a>, selected: bool) -> View {
         let mut view = self.theme.chip(&self.shown(item), selected);
-        if self.habits.id_style.is_multiple_of(2) {
+        if self.style.id_style.is_multiple_of(2) {
             view = view.class("android.widget.CompoundButton").selected(false);
             view.flags.checked = Some(selected);
         }
@@ -147,8 +147,9 @@ impl<'a> Builder<'a, '_> {
     }
 
     pub(super) fn tabs(&self, items: &[Item<'a>], with_icons: bool) -> Vec<View> {
-        let selected = self.rng.count(0..=items.len()).saturating_sub(1);
-        let (described, numbered) = (self.rng.chance(0.4), self.toolkit == Toolkit::Flutter || self.rng.chance(0.1));
+        let selected = self.rng.randint(0..=items.len()).saturating_sub(1);
+        let (described, numbered) =
+            (self.rng.bernoulli(0.4), self.toolkit == Toolkit::Flutter || self.rng.bernoulli(0.1));
         let tab = |(at, item): (usize, &Item<'a>)| {
             let icon = with_icons.then(|| if item.icon.is_empty() { self.any_icon() } else { item.icon });
             let mut view = self.theme.tab(&self.shown(item), icon, at == selected).id(self.resource_id(item));
@@ -159,7 +160,7 @@ impl<'a> Builder<'a, '_> {
                 view.description = item.label.clone();
             }
             // Material's open tab stops being clickable.
-            let unflagged = at == selected && self.toolkit == Toolkit::Views && self.habits.id_style < 50;
+            let unflagged = at == selected && self.toolkit == Toolkit::Views && self.style.id_style < 50;
             view.flags.clickable = !unflagged;
             let icon = icon.and_then(|name| self.lexicon.known_icon(name));
             self.mark(
@@ -170,20 +171,20 @@ impl<'a> Builder<'a, '_> {
         items.iter().enumerate().map(tab).collect()
     }
 
-    /// A cell of a grid: a picture above a label.
-    pub(super) fn tile(&self, item: &Item<'a>, picture: View) -> View {
+    /// A cell of a grid: an image above a label.
+    pub(super) fn tile(&self, item: &Item<'a>, image: View) -> View {
         let label = View::label(&self.shown(item), self.theme.text_size - 4.0, self.theme.ink).gravity(0.5, 0.5);
-        let mut view = View::column([picture, label]).wide().gravity(0.5, 0.0).gap(6.0).padding(4.0, 10.0).clickable();
-        if self.habits.id_style.is_multiple_of(3) {
+        let mut view = View::column([image, label]).wide().gravity(0.5, 0.0).gap(6.0).padding(4.0, 10.0).clickable();
+        if self.style.id_style.is_multiple_of(3) {
             view = view.class(View::TEXT).described(&item.label);
         }
-        view.flags.long_clickable = self.habits.id_style < 50;
+        view.flags.long_clickable = self.style.id_style < 50;
         self.mark(view, Target { widget: Widget::Tile, ..self.target(item) })
     }
 
     /// A field that carries its own hint.
     pub(super) fn bare_field(&self, item: &Item<'a>) -> View {
-        let filled = !item.detail.is_empty() && self.rng.chance(0.15);
+        let filled = !item.detail.is_empty() && self.rng.bernoulli(0.15);
         let mut view =
             self.theme.field(&self.shown(item), if filled { &item.detail } else { "" }).id(self.resource_id(item));
         if filled {
@@ -195,15 +196,15 @@ impl<'a> Builder<'a, '_> {
     /// A field or a slider, named by a hint or by a caption of its own.
     pub(super) fn input(&self, item: &Item<'a>) -> View {
         let input = match item.widget {
-            Widget::Field if !self.habits.captions => return self.bare_field(item),
-            Widget::Field => self.theme.field("", if self.rng.chance(0.35) { &item.detail } else { "" }),
-            _ => self.theme.slider(self.rng.between(0.0, 1.0)).clickable(),
+            Widget::Field if !self.style.captions => return self.bare_field(item),
+            Widget::Field => self.theme.field("", if self.rng.bernoulli(0.35) { &item.detail } else { "" }),
+            _ => self.theme.slider(self.rng.uniform(0.0, 1.0)).clickable(),
         };
         let input = self.mark(input.id(self.resource_id(item)), Target { widget: item.widget, ..Target::default() });
         let caption = self.theme.note(&self.text_about("decorated.caption", &item.label));
         let caption = self.mark(caption, Target { operates: input.tag, ..self.target(item) });
         self.amend(&input, |input| input.owner = caption.tag);
-        match self.habits.id_style < 25 {
+        match self.style.id_style < 25 {
             true => View::row([caption.width(110.0), input]).wide().gap(8.0),
             false => View::column([caption, input]).wide().gap(4.0),
         }
@@ -213,31 +214,31 @@ impl<'a> Builder<'a, '_> {
     pub(super) fn row(&self, item: &Item<'a>, mut leading: Option<View>, mut trailing: Vec<View>) -> View {
         let mut target = self.target(item);
         let mut texts = vec![self.theme.text(&self.shown(item)).id("title")];
-        if !item.detail.is_empty() && self.rng.chance(self.habits.details) {
+        if !item.detail.is_empty() && self.rng.bernoulli(self.style.details) {
             texts.push(self.theme.note(&item.detail).id("summary"));
             target.detail = item.detail.clone();
         }
-        if self.habits.passive_rows && item.widget == Widget::Row && trailing.iter().all(|view| view.tag.is_none()) {
+        if self.style.passive_rows && item.widget == Widget::Row && trailing.iter().all(|view| view.tag.is_none()) {
             texts[0] = self.mark(texts[0].clone(), Target { unflagged: true, detail: String::new(), ..target });
             return self.theme.list_row(leading, texts, trailing);
         }
         let mut row_taps = true;
         if item.widget.is_toggle() {
             let toggle;
-            (row_taps, toggle) = (self.habits.toggle_taps.0, self.toggle(item.widget, self.habits.toggle_taps.1));
+            (row_taps, toggle) = (self.style.toggle_taps.0, self.toggle(item.widget, self.style.toggle_taps.1));
             (target.operates, target.on) = (toggle.tag, toggle.flags.checked);
-            if item.widget != Widget::Switch && self.habits.id_style < 70 {
+            if item.widget != Widget::Switch && self.style.id_style < 70 {
                 leading = Some(toggle);
             } else {
                 trailing.push(toggle);
             }
         }
-        let mut row = self.theme.list_row(leading, texts, trailing).class(self.habits.row_class);
+        let mut row = self.theme.list_row(leading, texts, trailing).class(self.style.row_class);
         row.flags.clickable = row_taps;
-        row.flags.long_clickable = row_taps && self.habits.id_style.is_multiple_of(4);
+        row.flags.long_clickable = row_taps && self.style.id_style.is_multiple_of(4);
         let row = self.mark(row, target);
         self.adopt(&row);
-        match self.habits.cluttered_rows {
+        match self.style.cluttered_rows {
             true => View::column([row, View::stack([]).wide().height(1.0).clickable()]).wide().clickable(),
             false => row,
         }
@@ -252,8 +253,8 @@ impl<'a> Builder<'a, '_> {
 
     pub(super) fn toggle(&self, widget: Widget, clickable: bool) -> View {
         let (kind, id, on) = match widget {
-            Widget::Switch => (Toggle::Switch, "switch_widget", self.rng.chance(0.5)),
-            Widget::Checkbox => (Toggle::Checkbox, "checkbox", self.rng.chance(0.4)),
+            Widget::Switch => (Toggle::Switch, "switch_widget", self.rng.bernoulli(0.5)),
+            Widget::Checkbox => (Toggle::Checkbox, "checkbox", self.rng.bernoulli(0.4)),
             _ => (Toggle::Radio, "radio", self.is_first_choice()),
         };
         let mut view = self.theme.toggle(kind, on).id(id);
@@ -265,7 +266,7 @@ impl<'a> Builder<'a, '_> {
     fn is_first_choice(&self) -> bool {
         let taken =
             self.targets.borrow().iter().any(|target| target.widget == Widget::Radio && target.on == Some(true));
-        !taken && self.rng.chance(0.35)
+        !taken && self.rng.bernoulli(0.35)
     }
 
     /// A toggle that carries its own text, as the classic `CheckBox` does.
@@ -281,10 +282,10 @@ impl<'a> Builder<'a, '_> {
         view
     }
 
-    /// The picture at the start of a row, if this app has them.
+    /// The image at the start of a row, if this app has them.
     pub(super) fn row_icon(&self, item: &Item) -> Option<View> {
         let name = if item.icon.is_empty() { self.any_icon() } else { item.icon };
-        self.habits.row_icons.then(|| match self.habits.plates {
+        self.style.row_icons.then(|| match self.style.plates {
             true => self.theme.plate(name, 32.0, self.any_colour()),
             false => self.theme.icon(name, self.theme.faint_ink),
         })

@@ -1,6 +1,6 @@
 //! Chooses what a screen will say: controls of the lexicon, and made-up ones.
 
-use super::{Builder, Genre};
+use super::{Builder, SceneKind};
 use crate::grounding::language::Language;
 use crate::grounding::lexicon::{Control, Layout, Screen};
 use crate::grounding::widget::Widget;
@@ -20,12 +20,12 @@ impl<'a> Builder<'a, '_> {
     pub(super) fn random_screen(&self) -> &'a Screen {
         let weight = |screen: &Screen| {
             let worded = || screen.controls.iter().filter(|control| control.wording(self.language).is_some());
-            let suits = self.setting.genre != Genre::Fields || worded().any(|control| control.widget == Widget::Field);
+            let suits = self.spec.kind != SceneKind::Fields || worded().any(|control| control.widget == Widget::Field);
             if suits && screen.layout != Layout::Common { worded().count() as f32 } else { 0.0 }
         };
         let screens = &self.lexicon.screens;
         let worded = self.rng.weighted(screens.iter().map(|screen| (weight(screen), screen)));
-        worded.unwrap_or_else(|| &screens[self.rng.count(0..=screens.len() - 1)])
+        worded.unwrap_or_else(|| &screens[self.rng.randint(0..=screens.len() - 1)])
     }
 
     /// Takes `control` for this screen, unless one like it is already there.
@@ -37,7 +37,7 @@ impl<'a> Builder<'a, '_> {
             return None;
         }
         self.controls.borrow_mut().push(control);
-        let variant = self.rng.choose(&control.variants).filter(|_| self.rng.chance(0.5));
+        let variant = self.rng.choose(&control.variants).filter(|_| self.rng.bernoulli(0.5));
         Some(Item {
             widget: control.widget,
             label: self.rng.choose(&wording.labels)?.clone(),
@@ -52,7 +52,7 @@ impl<'a> Builder<'a, '_> {
         let icon = self.lexicon.icons.iter().find(|icon| icon.id == id);
         let same = |one: &&Control| one.id == id || one.id.is_empty() && icon.is_some_and(|icon| icon.icon == one.icon);
         let mut controls: Vec<_> = self.lexicon.common().filter(same).chain(icon).collect();
-        if self.rng.chance(0.25) {
+        if self.rng.bernoulli(0.25) {
             controls.reverse();
         }
         controls.into_iter().find_map(|control| self.admit(control))
@@ -65,7 +65,7 @@ impl<'a> Builder<'a, '_> {
 
     /// Up to `count` controls of this kind that suit any screen.
     pub(super) fn common(&self, widget: Widget, count: usize) -> Vec<Item<'a>> {
-        let use_icons = widget == Widget::Icon && self.rng.chance(if self.setting.pictorial { 0.9 } else { 0.4 });
+        let use_icons = widget == Widget::Icon && self.rng.bernoulli(if self.spec.visual { 0.9 } else { 0.4 });
         let pool: Vec<&Control> =
             if use_icons { self.lexicon.icons.iter().collect() } else { self.lexicon.common().collect() };
         // Navigation has its own places.
@@ -85,7 +85,7 @@ impl<'a> Builder<'a, '_> {
         let controls = self.lexicon.screens.iter().flat_map(|screen| &screen.controls);
         let tabs: Vec<&Control> = controls.filter(|one| one.widget == Widget::Tab && !one.icon.is_empty()).collect();
         let usual = ["home", "home", "account", "account", "settings", "search", "notifications", "cart", "history"];
-        let one = |_| match self.rng.chance(0.5) {
+        let one = |_| match self.rng.bernoulli(0.5) {
             true => self.by_id(self.rng.pick(&usual)),
             false => self.admit(self.rng.choose(&tabs)?),
         };
@@ -105,10 +105,10 @@ impl<'a> Builder<'a, '_> {
     pub(super) fn items_of(&self, screen: &'a Screen) -> Vec<Item<'a>> {
         use Widget::*;
         let share = self.rng.pick(&[0.45, 0.7, 0.9, 1.0, 1.0]);
-        let controls = screen.controls.iter().filter(|control| control.widget == Field || self.rng.chance(share));
+        let controls = screen.controls.iter().filter(|control| control.widget == Field || self.rng.bernoulli(share));
         let mut items: Vec<Item> = controls.filter_map(|control| self.admit(control)).collect();
         let changes = self.rng.pick(&[0.0, 0.1, 0.2, 0.7]);
-        for item in items.iter_mut().filter(|_| self.rng.chance(changes)) {
+        for item in items.iter_mut().filter(|_| self.rng.bernoulli(changes)) {
             item.widget = match item.widget {
                 Row => self.rng.pick(&[Button, Button, Link, Icon]),
                 Switch => self.rng.pick(&[Checkbox, Row]),
@@ -119,7 +119,7 @@ impl<'a> Builder<'a, '_> {
                 other => other,
             };
         }
-        if self.rng.chance(0.7) {
+        if self.rng.bernoulli(0.7) {
             self.rng.shuffle(&mut items);
         }
         items
@@ -129,10 +129,10 @@ impl<'a> Builder<'a, '_> {
     pub(super) fn invented_labels(&self, key: &str, count: usize) -> Vec<String> {
         let (base, family) = (self.text(key), self.rng.pick(&[0.0, 0.0, 0.3, 0.7]));
         let variation = self.rng.pick(&["variation.number", "variation.word", "variation.word"]);
-        let label = |at| match self.rng.chance(family) {
+        let label = |at| match self.rng.bernoulli(family) {
             _ if at == 0 => base.clone(),
             true => self.text_about(variation, &base),
-            false if key == "label" && self.rng.chance(0.5) => self.mashed_label(),
+            false if key == "label" && self.rng.bernoulli(0.5) => self.mashed_label(),
             false => self.text(key),
         };
         let mut labels: Vec<String> = (0..count).map(label).collect();
@@ -160,7 +160,7 @@ impl<'a> Builder<'a, '_> {
             let detail = self.text(if widget == Widget::Field { "typed" } else { "detail.any" });
             Item { widget, label, detail, icon: self.any_icon(), control: None }
         };
-        let key = if self.setting.genre == Genre::Invented { "label" } else { "title.any" };
+        let key = if self.spec.kind == SceneKind::Invented { "label" } else { "title.any" };
         self.invented_labels(key, count).into_iter().map(item).collect()
     }
 

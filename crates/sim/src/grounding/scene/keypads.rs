@@ -33,15 +33,15 @@ const NAMED_KEYS: [(&str, &str); 21] = [
 
 impl Builder<'_, '_> {
     pub(super) fn keypad_page(&self) -> View {
-        let days: Vec<String> = (1..=self.rng.count(28..=31)).map(|day| day.to_string()).collect();
-        let (signs, columns, heading) = match self.rng.count(0..=4) {
+        let days: Vec<String> = (1..=self.rng.randint(28..=31)).map(|day| day.to_string()).collect();
+        let (signs, columns, heading) = match self.rng.randint(0..=4) {
             0..=1 => ("1 2 3 4 5 6 7 8 9 * 0 #".split(' ').collect(), 3, self.text("phone")),
             2..=3 => ("AC ( % ÷ 7 8 9 × 4 5 6 − 1 2 3 + 0 . DEL =".split(' ').collect(), 4, self.text("number")),
             _ => (Vec::from_iter(days.iter().map(String::as_str)), 7, self.text("month")),
         };
-        let height = self.display.height() * self.rng.between(0.3, 0.5) / signs.len().div_ceil(columns) as f32;
+        let height = self.display.height() * self.rng.uniform(0.3, 0.5) / signs.len().div_ceil(columns) as f32;
         let (lettered, described, filled) =
-            (columns == 3 && self.rng.chance(0.6), self.rng.chance(0.4), self.rng.chance(0.5));
+            (columns == 3 && self.rng.bernoulli(0.6), self.rng.bernoulli(0.4), self.rng.bernoulli(0.5));
         let key = |sign: &str| {
             let alias = NAMED_KEYS.iter().find(|key| key.0 == sign).map(|key| key.1).filter(|_| columns < 7);
             let letters = ["+", "", "ABC", "DEF", "GHI", "JKL", "MNO", "PQRS", "TUV", "WXYZ"];
@@ -57,7 +57,7 @@ impl Builder<'_, '_> {
             }
             self.mark(key, Target { widget: Widget::Key, label: sign.to_owned(), alias, ..Target::default() })
         };
-        let blanks = if columns == 7 { self.rng.count(0..=6) } else { 0 };
+        let blanks = if columns == 7 { self.rng.randint(0..=6) } else { 0 };
         let keys = vec![View::shape(Length::Fill, Length::Wrap); blanks].into_iter().chain(signs.into_iter().map(key));
         let mut body = vec![self.theme.heading(&heading, 28.0)];
         body.extend(self.grid(keys.collect(), columns));

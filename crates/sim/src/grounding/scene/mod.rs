@@ -24,7 +24,7 @@ use crate::rng::Rng;
 
 /// The families of screens.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Genre {
+pub enum SceneKind {
     /// One screen of the lexicon.
     Lexicon,
     /// A screen of the lexicon that has a text field, or a search page.
@@ -40,12 +40,12 @@ pub enum Genre {
 
 /// What a task needs of its screen.
 #[derive(Clone, Copy, Debug)]
-pub struct Setting {
-    pub genre: Genre,
-    /// The chance that a field has the focus.
+pub struct SceneSpec {
+    pub kind: SceneKind,
+    /// The probability that a field has the focus.
     pub focus: f32,
     /// Whether icons go unlabelled and buttons are colourful.
-    pub pictorial: bool,
+    pub visual: bool,
 }
 
 pub struct Scene<'a> {
@@ -64,27 +64,27 @@ struct Builder<'a, 'd> {
     phrases: &'a Phrases,
     rng: &'d Rng,
     language: Language,
-    setting: Setting,
+    spec: SceneSpec,
     display: Display,
     theme: Theme,
     toolkit: Toolkit,
-    habits: Habits,
+    style: AppStyle,
     targets: RefCell<Vec<Target<'a>>>,
     /// The controls chosen so far, which later ones must not resemble.
     controls: RefCell<Vec<&'a Control>>,
 }
 
 /// Choices that an app makes once and keeps to.
-struct Habits {
-    /// The chance that an icon has a description.
+struct AppStyle {
+    /// The probability that an icon has a description.
     described_icons: f32,
-    /// The chance that a view has a resource id that says what it does.
+    /// The probability that a view has a resource id that says what it does.
     telling_ids: f32,
-    /// The chance that a label has a count or a state added.
+    /// The probability that a label has a count or a state added.
     decorated_labels: f32,
     /// The pattern of resource ids, by index.
     id_style: usize,
-    /// The chance that a row has its second line.
+    /// The probability that a row has its second line.
     details: f32,
     upper_case: bool,
     row_icons: bool,
@@ -100,29 +100,29 @@ struct Habits {
     row_class: &'static str,
 }
 
-impl Habits {
-    fn random(rng: &Rng, pictorial: bool) -> Self {
+impl AppStyle {
+    fn random(rng: &Rng, visual: bool) -> Self {
         Self {
-            described_icons: rng.pick(if pictorial { &[0.0, 0.0, 0.4] } else { &[1.0, 1.0, 1.0, 0.8, 0.4, 0.0] }),
-            telling_ids: rng.pick(if pictorial { &[0.0, 0.0, 0.3] } else { &[0.0, 0.6, 0.9, 1.0] }),
+            described_icons: rng.pick(if visual { &[0.0, 0.0, 0.4] } else { &[1.0, 1.0, 1.0, 0.8, 0.4, 0.0] }),
+            telling_ids: rng.pick(if visual { &[0.0, 0.0, 0.3] } else { &[0.0, 0.6, 0.9, 1.0] }),
             decorated_labels: rng.pick(&[0.0, 0.0, 0.0, 0.1, 0.2, 0.8]),
-            id_style: rng.count(0..=99),
+            id_style: rng.randint(0..=99),
             details: rng.pick(&[0.0, 0.5, 1.0, 1.0]),
-            upper_case: rng.chance(0.2),
-            row_icons: rng.chance(0.5),
-            plates: rng.chance(0.3),
-            dividers: rng.chance(0.35),
-            captions: rng.chance(0.35),
-            toggle_taps: rng.mix(&[(3.0, (true, false)), (3.0, (true, true)), (4.0, (false, true))]),
-            passive_rows: rng.chance(0.05),
-            cluttered_rows: rng.chance(0.08),
+            upper_case: rng.bernoulli(0.2),
+            row_icons: rng.bernoulli(0.5),
+            plates: rng.bernoulli(0.3),
+            dividers: rng.bernoulli(0.35),
+            captions: rng.bernoulli(0.35),
+            toggle_taps: rng.categorical(&[(3.0, (true, false)), (3.0, (true, true)), (4.0, (false, true))]),
+            passive_rows: rng.bernoulli(0.05),
+            cluttered_rows: rng.bernoulli(0.08),
             row_class: rng.pick(&[View::LINEAR, View::LINEAR, View::GROUP, "android.widget.RelativeLayout"]),
         }
     }
 }
 
 fn random_display(rng: &Rng, language: Language) -> Display {
-    let (width, height, density) = rng.mix(&[
+    let (width, height, density) = rng.categorical(&[
         (24.0, (1080, 2400, 2.625)),
         (14.0, (1080, 2340, 2.75)),
         (8.0, (1080, 2220, 3.0)),
@@ -142,18 +142,24 @@ fn random_display(rng: &Rng, language: Language) -> Display {
 }
 
 impl<'a> Scene<'a> {
-    pub fn random(lexicon: &'a Lexicon, phrases: &'a Phrases, rng: &Rng, language: Language, setting: Setting) -> Self {
+    pub fn random(lexicon: &'a Lexicon, phrases: &'a Phrases, rng: &Rng, language: Language, spec: SceneSpec) -> Self {
         use Toolkit::*;
         let builder = Builder {
             lexicon,
             phrases,
             rng,
             language,
-            setting,
+            spec,
             display: random_display(rng, language),
             theme: Theme::random(rng),
-            toolkit: rng.mix(&[(56.0, Views), (16.0, Compose), (12.0, Flutter), (8.0, ReactNative), (8.0, Web)]),
-            habits: Habits::random(rng, setting.pictorial),
+            toolkit: rng.categorical(&[
+                (56.0, Views),
+                (16.0, Compose),
+                (12.0, Flutter),
+                (8.0, ReactNative),
+                (8.0, Web),
+            ]),
+            style: AppStyle::random(rng, spec.visual),
             targets: RefCell::default(),
             controls: RefCell::default(),
         };
@@ -195,24 +201,24 @@ impl<'a> Scene<'a> {
 
 impl<'a> Builder<'a, '_> {
     fn window(&self) -> Window {
-        let (mut root, behind) = match self.setting.genre {
-            Genre::Lexicon | Genre::Fields | Genre::Invented => self.lexicon_page(),
-            Genre::Content => (self.content_page(), None),
-            Genre::Launcher => (self.launcher(), None),
-            Genre::Keypad => (self.keypad_page(), None),
-            Genre::Map => (self.map_page(), None),
+        let (mut root, behind) = match self.spec.kind {
+            SceneKind::Lexicon | SceneKind::Fields | SceneKind::Invented => self.lexicon_page(),
+            SceneKind::Content => (self.content_page(), None),
+            SceneKind::Launcher => (self.launcher(), None),
+            SceneKind::Keypad => (self.keypad_page(), None),
+            SceneKind::Map => (self.map_page(), None),
         };
-        let focused = self.rng.chance(self.setting.focus) && self.focus_a_field(&mut root);
+        let focused = self.rng.bernoulli(self.spec.focus) && self.focus_a_field(&mut root);
         self.toolkit.restyle(&mut root);
         Window {
             display: self.display,
             theme: self.theme,
             package: format!("com.{}.app", self.text("stem").to_lowercase()),
-            clock: format!("{}:{:02}", self.rng.count(1..=12), self.rng.count(0..=59)),
+            clock: format!("{}:{:02}", self.rng.randint(1..=12), self.rng.randint(0..=59)),
             status_icons: vec!["wifi", "signal_cellular_4_bar", "battery_full"],
-            navigation_keys: self.rng.chance(0.4),
-            above_navigation: self.rng.chance(0.3),
-            keyboard: focused && self.rng.chance(0.6),
+            navigation_keys: self.rng.bernoulli(0.4),
+            above_navigation: self.rng.bernoulli(0.3),
+            keyboard: focused && self.rng.bernoulli(0.6),
             layer: Layer::Plain,
             hints: false,
             root,

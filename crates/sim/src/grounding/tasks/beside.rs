@@ -4,14 +4,14 @@ use tapwright_agent::Cue;
 use tapwright_screen::Rect;
 
 use super::placed::is_alike;
-use super::{Poser, Reference, Task, only};
+use super::{Reference, Task, TaskBuilder, only};
 use crate::grounding::target::Target;
 use crate::grounding::widget::Widget;
 
 /// The icons whose labels are verbs that take a row as their object.
 const VERBS: [&str; 9] = ["delete", "add", "edit", "favourite", "share", "download", "call", "play", "close"];
 
-impl<'a> Poser<'a> {
+impl<'a> TaskBuilder<'a> {
     /// "The switch next to X", "the delete button of X", "the field under X".
     pub(super) fn of_row(&self) -> Option<Reference<'a>> {
         let part = self.any(self.tappable().filter(|target| target.owner.is_some()))?;
@@ -20,7 +20,7 @@ impl<'a> Poser<'a> {
         let (anchor, words) = self.row_name(owner)?;
 
         let mut cue = Cue::Beside;
-        let thing = if matches!(part.widget, Widget::Icon | Widget::Button) && (!alone || self.rng.chance(0.8)) {
+        let thing = if matches!(part.widget, Widget::Icon | Widget::Button) && (!alone || self.rng.bernoulli(0.8)) {
             if part.is_mute() {
                 cue = Cue::Seen;
             }
@@ -29,7 +29,7 @@ impl<'a> Poser<'a> {
             self.say("the", &[("", &self.noun(part)?)])?
         };
         let is_under = part.bounds.top >= owner.bounds.bottom;
-        let key = if is_under && self.rng.chance(0.6) { "beside.below" } else { "beside.of" };
+        let key = if is_under && self.rng.bernoulli(0.6) { "beside.below" } else { "beside.of" };
         let phrase = self.say(key, &[("", &thing), ("anchor", &anchor)])?;
         Some(Reference { target: part, phrase, subject: words, cue })
     }
@@ -51,7 +51,7 @@ impl<'a> Poser<'a> {
 
     /// A row by its words or by its number: the phrase, and the part of it that matters.
     fn row_name(&self, row: &'a Target<'a>) -> Option<(String, String)> {
-        if row.series.is_some() && self.rng.chance(0.15) {
+        if row.series.is_some() && self.rng.bernoulli(0.15) {
             let reference = (0..12).filter_map(|_| self.ordinal()).find(|found| std::ptr::eq(found.target, row))?;
             return Some((reference.phrase, reference.subject));
         }
@@ -63,18 +63,18 @@ impl<'a> Poser<'a> {
     pub(super) fn what_it_does(&self, part: &Target) -> Option<String> {
         let known = part.icon.or(part.control).and_then(|control| control.wording(self.language));
         let words = match known {
-            Some(known) if part.icon.is_some() && self.rng.chance(0.25) => self.rng.choose(&known.looks),
-            Some(known) if part.label.is_empty() || self.rng.chance(0.3) => self.rng.choose(&known.labels),
+            Some(known) if part.icon.is_some() && self.rng.bernoulli(0.25) => self.rng.choose(&known.looks),
+            Some(known) if part.label.is_empty() || self.rng.bernoulli(0.3) => self.rng.choose(&known.labels),
             _ => Some(&part.label).filter(|label| !label.is_empty()),
         };
-        let words = self.retyped(words?);
-        if self.rng.chance(0.25) { Some(words) } else { self.with_noun(part, &words) }
+        let words = self.with_typos(words?);
+        if self.rng.bernoulli(0.25) { Some(words) } else { self.with_noun(part, &words) }
     }
 
     /// "The icon left of X", "the row below X".
     pub(super) fn neighbour(&self) -> Option<Reference<'a>> {
         // The only text field of a screen needs no name.
-        let field = only(self.present().filter(|one| one.shape() == Widget::Field)).filter(|_| self.rng.chance(0.3));
+        let field = only(self.present().filter(|one| one.shape() == Widget::Field)).filter(|_| self.rng.bernoulli(0.3));
         let named = || self.any(self.present().filter(|one| !one.label.is_empty() && one.owner.is_none()));
         let anchor = field.or_else(named).filter(|anchor| anchor.visible)?;
         let side = self.rng.pick(&["left", "right", "right", "above", "below", "below"]);
@@ -93,7 +93,7 @@ impl<'a> Poser<'a> {
         };
         let landmark = match field {
             Some(_) => self.say("the", &[("", &words)])?,
-            None if anchor.tappable && self.rng.chance(0.25) => self.with_noun(anchor, &words)?,
+            None if anchor.tappable && self.rng.bernoulli(0.25) => self.with_noun(anchor, &words)?,
             None => self.quoted(&words, 0.2),
         };
         let in_order =
@@ -104,14 +104,14 @@ impl<'a> Poser<'a> {
             .any(|other| is_alike(target, other) && gap(anchor.bounds, other.bounds, opposite).is_some());
         let columns = target.widget == Widget::Tile || target.widget == Widget::Key;
         let relation = match side {
-            "left" | "right" if !flanked && self.rng.chance(0.5) => "next",
+            "left" | "right" if !flanked && self.rng.bernoulli(0.5) => "next",
             "above" | "below" if columns => side,
-            "right" | "below" if in_order && self.rng.chance(0.3) => "after",
-            "left" | "above" if in_order && self.rng.chance(0.3) => "before",
+            "right" | "below" if in_order && self.rng.bernoulli(0.3) => "after",
+            "left" | "above" if in_order && self.rng.bernoulli(0.3) => "before",
             _ => side,
         };
         let thing = self.say("the", &[("", &self.noun(target)?)])?;
-        let between = self.rng.chance(0.15).then(|| {
+        let between = self.rng.bernoulli(0.15).then(|| {
             let beyond = self.rivals(target).filter_map(|other| Some((gap(target.bounds, other.bounds, side)?, other)));
             let (_, far) = beyond.min_by_key(|&(gap, _)| gap).filter(|&(gap, _)| gap < reach)?;
             self.say("beside.between", &[("", &thing), ("anchor", &landmark), ("other", &self.unique_words(far)?)])
@@ -122,8 +122,8 @@ impl<'a> Poser<'a> {
 
     /// Words for a landmark, unless it has no label or shares it.
     fn unique_words(&self, landmark: &'a Target<'a>) -> Option<String> {
-        let twin = self.rivals(landmark).any(|other| other.label.eq_ignore_ascii_case(&landmark.label));
-        (!twin && !landmark.label.is_empty()).then(|| self.own_words(landmark))?
+        let is_ambiguous = self.rivals(landmark).any(|other| other.label.eq_ignore_ascii_case(&landmark.label));
+        (!is_ambiguous && !landmark.label.is_empty()).then(|| self.own_words(landmark))?
     }
 
     /// "The selected tab", "the switch that is off".

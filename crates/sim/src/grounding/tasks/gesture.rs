@@ -2,18 +2,18 @@
 
 use tapwright_agent::{Action, Cue, Direction, Distance};
 
-use super::{Poser, Task, only};
+use super::{Task, TaskBuilder, only};
 
-impl Poser<'_> {
+impl TaskBuilder<'_> {
     pub(super) fn swipe(&self) -> Option<Task> {
         // The keys say which way the finger moves: "scroll down" is under `up`.
-        let (direction, key) = self.rng.mix(&[
+        let (direction, key) = self.rng.categorical(&[
             (4.5, (Direction::Up, "swipe.up")),
             (2.5, (Direction::Down, "swipe.down")),
             (1.5, (Direction::Left, "swipe.left")),
             (1.5, (Direction::Right, "swipe.right")),
         ]);
-        let (distance, frame) = self.rng.mix(&[
+        let (distance, frame) = self.rng.categorical(&[
             (6.0, (Distance::Medium, "swipe.medium")),
             (2.0, (Distance::Short, "swipe.short")),
             (2.0, (Distance::Long, "swipe.long")),
@@ -29,7 +29,7 @@ impl Poser<'_> {
     }
 
     pub(super) fn back(&self) -> Option<Task> {
-        let by_key = self.rng.chance(0.35);
+        let by_key = self.rng.bernoulli(0.35);
         let words = self.say(if by_key { "back.key" } else { "back.any" }, &[])?;
         let arrows = || self.present().filter(|target| target.is("back"));
         if !by_key && arrows().next().is_some() {

@@ -3,24 +3,24 @@
 use tapwright_agent::Cue;
 
 use super::wording::mentions;
-use super::{Poser, Reference, Task};
+use super::{Reference, Task, TaskBuilder};
 use crate::grounding::target::Target;
 use crate::grounding::widget::Widget;
 
-impl<'a> Poser<'a> {
+impl<'a> TaskBuilder<'a> {
     pub(super) fn meant(&self) -> Option<Task> {
         let target = self.meaningful()?;
         let wording = target.control?.wording(self.language)?;
-        if self.rng.chance(0.3) {
-            if target.widget == Widget::Switch && self.rng.chance(0.5) {
+        if self.rng.bernoulli(0.3) {
+            if target.widget == Widget::Switch && self.rng.bernoulli(0.5) {
                 let name = self.by_name(target)?.subject;
                 return self.toggling(target, &name, name.clone(), Cue::Meant);
             }
             return self.tap(self.by_name(target)?);
         }
-        let is_goal = !wording.goals.is_empty() && self.rng.chance(0.42);
+        let is_goal = !wording.goals.is_empty() && self.rng.bernoulli(0.42);
         let request = self.rng.choose(if is_goal { &wording.goals } else { &wording.asks })?;
-        let framed = self.rng.chance(0.22).then(|| self.say(if is_goal { "goal" } else { "ask" }, &[("", request)]));
+        let framed = self.rng.bernoulli(0.22).then(|| self.say(if is_goal { "goal" } else { "ask" }, &[("", request)]));
         let instruction = framed.flatten().unwrap_or_else(|| request.clone());
         let answer = self.changer(target)?;
         self.is_clear(target, request).then(|| Task::tap(instruction, request.clone(), Cue::Meant, answer))
@@ -41,11 +41,11 @@ impl<'a> Poser<'a> {
     /// By one of its other names, or by a label that another app would give it.
     pub(super) fn by_name(&self, target: &'a Target<'a>) -> Option<Reference<'a>> {
         let wording = target.control?.wording(self.language)?;
-        let (subject, phrase) = match self.rng.choose(&wording.names).filter(|_| self.rng.chance(0.6)) {
+        let (subject, phrase) = match self.rng.choose(&wording.names).filter(|_| self.rng.bernoulli(0.6)) {
             Some(name) => (name.clone(), name.clone()),
             None => {
-                let label = self.retyped(self.rng.choose(&wording.labels).filter(|label| **label != target.label)?);
-                let plain = target.operates.is_some() || self.rng.chance(0.6);
+                let label = self.with_typos(self.rng.choose(&wording.labels).filter(|label| **label != target.label)?);
+                let plain = target.operates.is_some() || self.rng.bernoulli(0.6);
                 (label.clone(), if plain { label } else { self.with_noun(target, &label)? })
             }
         };

@@ -1,4 +1,4 @@
-//! Poses a task on a scene. Each kind gives up, with `None`, unless its answer is the only sensible one.
+//! Generates a task on a scene. Each kind gives up, with `None`, unless its answer is the only sensible one.
 
 mod beside;
 mod gesture;
@@ -13,7 +13,7 @@ use tapwright_agent::{Action, Cue, Rationale};
 
 use super::language::Language;
 use super::phrases::Phrases;
-use super::scene::{Genre, Scene, Setting};
+use super::scene::{Scene, SceneKind, SceneSpec};
 use super::target::Target;
 use crate::rng::Rng;
 
@@ -22,7 +22,7 @@ pub struct Task {
     pub rationale: Rationale,
     pub action: Action,
     /// Whether the dump alone is not enough.
-    pub needs_picture: bool,
+    pub needs_image: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,7 +45,7 @@ pub enum Kind {
 
 impl Kind {
     pub fn random(rng: &Rng) -> Self {
-        rng.mix(&[
+        rng.categorical(&[
             (19.0, Self::Named),
             (30.0, Self::Meant),
             (8.0, Self::Ordinal),
@@ -64,9 +64,9 @@ impl Kind {
     }
 
     /// A screen on which this kind of task is likely to be possible.
-    pub fn setting(self, rng: &Rng) -> Setting {
-        use Genre::*;
-        let genres: &[(f32, Genre)] = match self {
+    pub fn spec(self, rng: &Rng) -> SceneSpec {
+        use SceneKind::*;
+        let genres: &[(f32, SceneKind)] = match self {
             Self::Named => &[(42.0, Lexicon), (24.0, Invented), (20.0, Content), (6.0, Launcher), (8.0, Keypad)],
             Self::Meant => &[(92.0, Lexicon), (6.0, Content), (1.0, Keypad), (1.0, Map)],
             Self::OfRow => &[(25.0, Lexicon), (15.0, Invented), (10.0, Fields), (50.0, Content)],
@@ -74,38 +74,38 @@ impl Kind {
             Self::Marker => &[(1.0, Map)],
             _ => &[(45.0, Lexicon), (5.0, Fields), (10.0, Invented), (32.0, Content), (5.0, Launcher), (3.0, Keypad)],
         };
-        Setting {
-            genre: rng.mix(genres),
+        SceneSpec {
+            kind: rng.categorical(genres),
             focus: if self == Self::Typing { 0.8 } else { 0.3 },
-            pictorial: matches!(self, Self::Icon | Self::Colour) || rng.chance(0.04),
+            visual: matches!(self, Self::Icon | Self::Colour) || rng.bernoulli(0.04),
         }
     }
 
-    pub fn pose(self, scene: &Scene, phrases: &Phrases, rng: &Rng, language: Language) -> Option<Task> {
-        let poser = Poser { scene, phrases, rng, language };
+    pub fn generate(self, scene: &Scene, phrases: &Phrases, rng: &Rng, language: Language) -> Option<Task> {
+        let builder = TaskBuilder { scene, phrases, rng, language };
         // Another try on the same scene is far cheaper than another scene.
         let task = (0..3).find_map(|_| match self {
-            Self::Named => poser.named(),
-            Self::Meant => poser.meant(),
-            Self::Ordinal => poser.tap(poser.ordinal()?),
-            Self::Region => poser.tap(poser.region()?),
-            Self::OfRow if rng.chance(0.2) => poser.acting_on_row(),
-            Self::OfRow => poser.tap(poser.of_row()?),
-            Self::Neighbour => poser.tap(poser.neighbour()?),
-            Self::State => poser.tap(poser.by_state()?),
-            Self::Icon => poser.icon(),
-            Self::Colour | Self::Marker => poser.tap(poser.by_colour(self == Self::Marker)?),
-            Self::LongPress => poser.long_press(),
-            Self::Typing => poser.typing(),
-            Self::Swipe => poser.swipe(),
-            Self::Back => poser.back(),
+            Self::Named => builder.named(),
+            Self::Meant => builder.meant(),
+            Self::Ordinal => builder.tap(builder.ordinal()?),
+            Self::Region => builder.tap(builder.region()?),
+            Self::OfRow if rng.bernoulli(0.2) => builder.acting_on_row(),
+            Self::OfRow => builder.tap(builder.of_row()?),
+            Self::Neighbour => builder.tap(builder.neighbour()?),
+            Self::State => builder.tap(builder.by_state()?),
+            Self::Icon => builder.icon(),
+            Self::Colour | Self::Marker => builder.tap(builder.by_colour(self == Self::Marker)?),
+            Self::LongPress => builder.long_press(),
+            Self::Typing => builder.typing(),
+            Self::Swipe => builder.swipe(),
+            Self::Back => builder.back(),
         })?;
-        Some(poser.polished(task))
+        Some(builder.with_noise(task))
     }
 }
 
 /// Poses tasks on one scene. Its methods are spread over this module's files.
-struct Poser<'a> {
+struct TaskBuilder<'a> {
     scene: &'a Scene<'a>,
     phrases: &'a Phrases,
     rng: &'a Rng,
@@ -130,7 +130,7 @@ impl<'a> Reference<'a> {
 
 impl Task {
     fn new(instruction: String, subject: String, cue: Cue, action: Action) -> Self {
-        Self { instruction, rationale: Rationale { subject, cue }, action, needs_picture: cue == Cue::Seen }
+        Self { instruction, rationale: Rationale { subject, cue }, action, needs_image: cue == Cue::Seen }
     }
 
     fn tap(instruction: String, subject: String, cue: Cue, target: &Target) -> Self {
@@ -138,7 +138,7 @@ impl Task {
     }
 }
 
-impl<'a> Poser<'a> {
+impl<'a> TaskBuilder<'a> {
     fn say(&self, key: &str, slots: &[(&str, &str)]) -> Option<String> {
         self.phrases.say(self.rng, self.language, key, slots)
     }
@@ -174,16 +174,16 @@ impl<'a> Poser<'a> {
         let slots = [("", &*reference.phrase)];
         // "Play X" means the row of a song, unless the row has buttons that might.
         let plain = !self.present().any(|other| other.owner.is_some());
-        let topic = reference.target.series.filter(|_| plain && self.rng.chance(0.6));
+        let topic = reference.target.series.filter(|_| plain && self.rng.bernoulli(0.6));
         let specific = topic.map(|topic| format!("tap_on.{topic}")).filter(|key| self.say(key, &[]).is_some());
         let specific = specific.unwrap_or_else(|| format!("tap_on.{}", reference.target.shape().key()));
-        let specific = self.rng.chance(0.35).then(|| self.say(&specific, &slots)).flatten();
+        let specific = self.rng.bernoulli(0.35).then(|| self.say(&specific, &slots)).flatten();
         let instruction = specific.or_else(|| self.say("tap", &slots))?;
         Some(Task::tap(instruction, reference.subject, reference.cue, reference.target))
     }
 
     fn long_press(&self) -> Option<Task> {
-        let reference = match self.rng.count(0..=9) {
+        let reference = match self.rng.randint(0..=9) {
             0..=5 => self.by_label(self.labelled()?),
             6 => self.by_name(self.meaningful()?),
             7..=8 => self.ordinal(),

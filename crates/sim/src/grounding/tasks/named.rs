@@ -3,19 +3,19 @@
 use tapwright_agent::Cue;
 
 use super::wording::mentions;
-use super::{Poser, Reference, Task};
+use super::{Reference, Task, TaskBuilder};
 use crate::grounding::target::Target;
 use crate::grounding::widget::Widget;
 
-impl<'a> Poser<'a> {
+impl<'a> TaskBuilder<'a> {
     pub(super) fn named(&self) -> Option<Task> {
         let target = self.labelled()?;
-        if target.widget.is_toggle() && self.rng.chance(0.55) {
+        if target.widget.is_toggle() && self.rng.bernoulli(0.55) {
             let words = self.own_words(target)?;
             return self.toggling(target, &self.quoted(&words, 0.15), words, Cue::Named);
         }
         let mut task = self.tap(self.by_label(target)?)?;
-        if self.rng.chance(0.1) {
+        if self.rng.bernoulli(0.1) {
             task.instruction = self.with_purpose(target, &task.instruction).unwrap_or(task.instruction);
         }
         Some(task)
@@ -24,7 +24,7 @@ impl<'a> Poser<'a> {
     /// "Turn on X", said of a toggle or its row.
     pub(super) fn toggling(&self, target: &'a Target<'a>, phrase: &str, subject: String, cue: Cue) -> Option<Task> {
         // People do not always know the state when they ask.
-        let change = if target.on? == self.rng.chance(0.85) { "off" } else { "on" };
+        let change = if target.on? == self.rng.bernoulli(0.85) { "off" } else { "on" };
         let instruction = self.say(&format!("toggle.{}_{change}", target.widget.key()), &[("", phrase)])?;
         Some(Task::tap(instruction, subject, cue, self.changer(target)?))
     }
@@ -36,7 +36,7 @@ impl<'a> Poser<'a> {
 
     fn with_purpose(&self, target: &Target, instruction: &str) -> Option<String> {
         let ask = target.control.and_then(|control| self.rng.choose(&control.wording(self.language)?.asks));
-        match ask.filter(|_| self.rng.chance(0.6)) {
+        match ask.filter(|_| self.rng.bernoulli(0.6)) {
             Some(ask) => self.say("purpose.given", &[("", instruction), ("ask", ask)]),
             None => self.say("purpose.any", &[("", instruction)]),
         }
@@ -48,12 +48,12 @@ impl<'a> Poser<'a> {
     }
 
     pub(super) fn by_label(&self, target: &'a Target<'a>) -> Option<Reference<'a>> {
-        let alias = target.alias.filter(|_| self.rng.chance(0.4)).and_then(|key| self.say(key, &[]));
+        let alias = target.alias.filter(|_| self.rng.bernoulli(0.4)).and_then(|key| self.say(key, &[]));
         let cue = if alias.is_some() { Cue::Meant } else { Cue::Named };
         let subject = alias.or_else(|| self.own_words(target))?;
         let phrase = self.quoted(&subject, 0.2);
         // "The X switch" is the switch, where that takes taps apart from its row.
-        let (phrase, answer) = match self.rng.chance(0.4).then(|| self.with_noun(target, &phrase)).flatten() {
+        let (phrase, answer) = match self.rng.bernoulli(0.4).then(|| self.with_noun(target, &phrase)).flatten() {
             Some(phrase) => (phrase, self.operated(target).or(self.handle(target))?),
             None => (phrase, self.handle(target)?),
         };
@@ -64,7 +64,7 @@ impl<'a> Poser<'a> {
     pub(super) fn with_noun(&self, target: &Target, words: &str) -> Option<String> {
         match target
             .series
-            .filter(|_| target.widget != Widget::Tab && !target.widget.is_toggle() && self.rng.chance(0.5))
+            .filter(|_| target.widget != Widget::Tab && !target.widget.is_toggle() && self.rng.bernoulli(0.5))
         {
             Some(series) => {
                 self.say("called.any", &[("", words), ("noun", &self.say(&format!("noun.{series}"), &[])?)])
@@ -75,24 +75,24 @@ impl<'a> Poser<'a> {
 
     /// The target's label, its second line or a part of either, provided that no other control answers to them.
     pub(super) fn own_words(&self, target: &'a Target<'a>) -> Option<String> {
-        let line = if !target.detail.is_empty() && self.rng.chance(0.1) { &target.detail } else { &target.label };
+        let line = if !target.detail.is_empty() && self.rng.bernoulli(0.1) { &target.detail } else { &target.label };
         let long = line.len() > 28;
-        let part = self.rng.chance(if long { 0.6 } else { 0.12 }).then(|| self.part_of(line)).flatten();
+        let part = self.rng.bernoulli(if long { 0.6 } else { 0.12 }).then(|| self.part_of(line)).flatten();
         let words = part.as_ref().unwrap_or(line);
         let fits = |other: &Target| match *words == target.label {
             true => other.label.to_lowercase() == words.to_lowercase(),
             false => mentions(&other.label, words) || mentions(&other.detail, words) || mentions(words, &other.label),
         };
         let contested = self.rivals(target).any(|other| other.widget != Widget::Text && fits(other));
-        (!words.is_empty() && !contested).then(|| self.retyped(words))
+        (!words.is_empty() && !contested).then(|| self.with_typos(words))
     }
 
     /// A run of words long enough to mean something.
     fn part_of(&self, line: &str) -> Option<String> {
         let unspaced = !line.contains(' ') && line.chars().all(|letter| letter >= '\u{2e80}');
         let pieces: Vec<&str> = line.split_inclusive(|letter| unspaced || letter == ' ').collect();
-        let length = self.rng.count(pieces.len().div_ceil(3)..=pieces.len());
-        let start = if self.rng.chance(0.6) { 0 } else { self.rng.count(0..=pieces.len() - length) };
+        let length = self.rng.randint(pieces.len().div_ceil(3)..=pieces.len());
+        let start = if self.rng.bernoulli(0.6) { 0 } else { self.rng.randint(0..=pieces.len() - length) };
         let part = pieces[start..start + length].concat();
         let part = part.trim_matches(|letter: char| !letter.is_alphanumeric());
         (part.len() >= 6).then(|| part.to_owned())

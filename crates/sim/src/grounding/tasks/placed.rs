@@ -2,7 +2,7 @@
 
 use tapwright_agent::Cue;
 
-use super::{Poser, Reference, only};
+use super::{Reference, TaskBuilder, only};
 use crate::grounding::target::Target;
 use crate::grounding::widget::Widget;
 
@@ -19,7 +19,7 @@ const REGIONS: [(&str, Option<f32>, Option<f32>); 9] = [
     ("region.centre", Some(0.5), Some(0.5)),
 ];
 
-impl<'a> Poser<'a> {
+impl<'a> TaskBuilder<'a> {
     /// "The third result", "the last switch", "the rightmost tab".
     pub(super) fn ordinal(&self) -> Option<Reference<'a>> {
         let (noun, members) = self.countable()?;
@@ -27,7 +27,7 @@ impl<'a> Poser<'a> {
         let (across, down) = (in_line(|one| one.bounds.centre().1), in_line(|one| one.bounds.centre().0));
         let last = members.len() - 1;
         let (left, right) = if self.scene.window.display.right_to_left { (last, 0) } else { (0, last) };
-        let number = self.rng.mix(&[(6.0, 0), (5.0, 1), (3.5, 2), (2.0, 3), (1.2, 4), (0.8, 5)]);
+        let number = self.rng.categorical(&[(6.0, 0), (5.0, 1), (3.5, 2), (2.0, 3), (1.2, 4), (0.8, 5)]);
         let given = |condition: bool, weight: f32| if condition { weight } else { 0.0 };
         let (at, key) = self.rng.weighted([
             (12.0, (number, format!("ordinal.{}", number + 1))),
@@ -44,7 +44,7 @@ impl<'a> Poser<'a> {
         let target = self.handle(members[at]).filter(|_| counted.iter().all(|one| one.visible))?;
 
         let slots = [("nth", &*self.say(&key, &[])?), ("noun", &*noun)];
-        let frame = match key.ends_with(|letter: char| letter.is_ascii_digit()) && self.rng.chance(0.2) {
+        let frame = match key.ends_with(|letter: char| letter.is_ascii_digit()) && self.rng.bernoulli(0.2) {
             true if across && left == 0 => "nth.from_left",
             true if down => "nth.from_top",
             _ => "nth.plain",
@@ -87,9 +87,9 @@ impl<'a> Poser<'a> {
         };
         match series {
             "tab" if contested => Some("top_tab"),
-            "bottom_tab" if !contested && self.rng.chance(0.3) => Some("tab"),
+            "bottom_tab" if !contested && self.rng.bernoulli(0.3) => Some("tab"),
             "item" | "tile" | "result" if contested => None,
-            _ if is_list(sample) && !contested && self.rng.chance(0.45) => Some("entry"),
+            _ if is_list(sample) && !contested && self.rng.bernoulli(0.45) => Some("entry"),
             _ => Some(series),
         }
     }
@@ -128,7 +128,7 @@ impl<'a> Poser<'a> {
             only(inside().filter(|other| is_alike(sample, other))).filter(|_| has_peer || !everywhere)?
         };
         let slots = [("noun", &*self.noun(target)?), ("region", &*self.say(key, &[])?)];
-        let short = self.rng.chance(0.3).then(|| self.say(&key.replace("region", "region_of"), &slots)).flatten();
+        let short = self.rng.bernoulli(0.3).then(|| self.say(&key.replace("region", "region_of"), &slots)).flatten();
         Some(Reference::new(target, short.or_else(|| self.say("in_region", &slots))?, Cue::Placed))
     }
 
@@ -139,7 +139,7 @@ impl<'a> Poser<'a> {
     /// Now and then adds where the target is, as people do even when it is not needed.
     pub(super) fn located(&self, target: &Target, phrase: String) -> String {
         let regions = Vec::from_iter(REGIONS[..6].iter().filter(|region| self.lies_in(target, region.1, region.2)));
-        let region = self.rng.choose(&regions).filter(|_| self.rng.chance(0.15));
+        let region = self.rng.choose(&regions).filter(|_| self.rng.bernoulli(0.15));
         let located =
             region.and_then(|region| self.say("located", &[("", &phrase), ("region", &self.say(region.0, &[])?)]));
         located.unwrap_or(phrase)

@@ -2,21 +2,21 @@
 
 use tapwright_agent::Cue;
 
-use super::{Poser, Reference, Task, only};
+use super::{Reference, Task, TaskBuilder, only};
 use crate::grounding::target::Target;
 use crate::grounding::widget::Widget;
 
-impl<'a> Poser<'a> {
+impl<'a> TaskBuilder<'a> {
     /// A well-known icon, by its shape or by its meaning.
     pub(super) fn icon(&self) -> Option<Task> {
         // Mostly icons with no label, but people also call labelled ones by their shape.
-        let mute = self.rng.chance(0.8);
+        let mute = self.rng.bernoulli(0.8);
         let sample = self.any(self.tappable().filter(|one| one.icon.is_some() && one.is_mute() == mute))?;
         let icon = sample.icon.filter(|_| matches!(sample.widget, Widget::Icon | Widget::Fab | Widget::Tab))?;
         let target = only(self.present().filter(|other| other.icon.is_some_and(|other| std::ptr::eq(other, icon))))?;
         let wording = icon.wording(self.language)?;
 
-        let words = match self.rng.count(0..=9) {
+        let words = match self.rng.randint(0..=9) {
             _ if !mute => self.rng.choose(&wording.looks),
             0..=3 => self.rng.choose(&wording.looks),
             4..=6 => self.rng.choose(&wording.labels),
@@ -30,7 +30,7 @@ impl<'a> Poser<'a> {
         let phrase = self.located(target, self.say("pictured", &[("", &subject)])?);
         let task = self.tap(Reference { target, phrase, subject, cue: Cue::Seen })?;
         // A label such as "Search" is enough to find the magnifying glass.
-        Some(Task { needs_picture: mute, ..task })
+        Some(Task { needs_image: mute, ..task })
     }
 
     /// The button, or the marker on a canvas, that alone has its colour.

@@ -2,12 +2,12 @@
 
 use tapwright_agent::Action;
 
-use super::{Poser, Task};
+use super::{Task, TaskBuilder};
 
-impl Poser<'_> {
+impl TaskBuilder<'_> {
     /// A label as someone would write it in an instruction.
-    pub(super) fn retyped(&self, label: &str) -> String {
-        let mut letters: Vec<char> = match self.rng.count(0..=99) {
+    pub(super) fn with_typos(&self, label: &str) -> String {
+        let mut letters: Vec<char> = match self.rng.randint(0..=99) {
             0..=34 => label.to_lowercase(),
             35..=36 => label.to_uppercase(),
             37..=42 => label.replace(" & ", " and ").replace('-', ""),
@@ -15,10 +15,10 @@ impl Poser<'_> {
         }
         .chars()
         .collect();
-        if letters.len() > 6 && self.rng.chance(0.025) {
-            let at = self.rng.count(1..=letters.len() - 2);
+        if letters.len() > 6 && self.rng.bernoulli(0.025) {
+            let at = self.rng.randint(1..=letters.len() - 2);
             if letters[at..at + 2].iter().all(char::is_ascii_alphabetic) {
-                if self.rng.chance(0.5) {
+                if self.rng.bernoulli(0.5) {
                     letters.swap(at, at + 1);
                 } else {
                     letters.remove(at);
@@ -30,24 +30,24 @@ impl Poser<'_> {
 
     /// `words`, in quotation marks with this probability.
     pub(super) fn quoted(&self, words: &str, probability: f32) -> String {
-        let quoted = self.rng.chance(probability).then(|| self.say("quote", &[("", words)])).flatten();
+        let quoted = self.rng.bernoulli(probability).then(|| self.say("quote", &[("", words)])).flatten();
         quoted.unwrap_or_else(|| words.to_owned())
     }
 
     /// Wraps a finished instruction in what people add, keeping its subject intact.
-    pub(super) fn polished(&self, mut task: Task) -> Task {
+    pub(super) fn with_noise(&self, mut task: Task) -> Task {
         let ends_in_typed_text = matches!(&task.action, Action::Type { text } if task.instruction.ends_with(text));
         let is_statement = ["I ", "I'", "my ", "it", "我"].iter().any(|start| task.instruction.starts_with(start));
-        if !is_statement && self.rng.chance(0.08) {
+        if !is_statement && self.rng.bernoulli(0.08) {
             task.instruction = self.say("polite", &[("", &task.instruction)]).unwrap_or(task.instruction);
         }
         let bare = task.instruction.ends_with(char::is_alphanumeric) && !ends_in_typed_text;
-        if bare && self.rng.chance(0.2) {
+        if bare && self.rng.bernoulli(0.2) {
             task.instruction.extend(self.say("full_stop", &[]));
         }
         let subject = &mut task.rationale.subject;
         let leads = task.instruction.starts_with(&**subject);
-        if self.rng.chance(0.45) && !(leads && matches!(task.action, Action::Type { .. })) {
+        if self.rng.bernoulli(0.45) && !(leads && matches!(task.action, Action::Type { .. })) {
             task.instruction = capitalised(&task.instruction);
             if leads {
                 *subject = capitalised(subject);

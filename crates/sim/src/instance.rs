@@ -2,12 +2,11 @@
 
 use std::cmp::Reverse;
 
-use super::draw::Miss;
-use super::phrasing::{Filling, sentences};
-use super::{Draw, Goal, Split, Template};
 use crate::apps;
 use crate::os::System;
-use crate::rng::{Rng, derive};
+use crate::rng::{Rng, derive_seed};
+use crate::tasks::phrasing::{Filling, sentences};
+use crate::tasks::{Draw, Goal, Miss, Split, Template};
 
 /// How many phones are tried for one that suits a task.
 const MOST_PHONES: u32 = 200;
@@ -18,21 +17,17 @@ pub struct Instance {
     pub goal: Goal,
     /// The seed of the phone that suited, and the words of each slot.
     #[cfg(test)]
-    pub(super) drawn: (u64, Filling),
-    pub(super) free_texts: Vec<String>,
+    pub drawn: (u64, Filling),
+    pub free_texts: Vec<String>,
 }
 
 impl Instance {
     /// The task on the first phone that has what it needs, and does not fulfil it already. Failing that, which of a
     /// user's words the phone that came closest lacked.
-    pub(super) fn search(
-        template: &Template,
-        seed: u64,
-        given: Option<(&str, &Filling)>,
-    ) -> Result<Self, Option<Miss>> {
+    pub fn search(template: &Template, seed: u64, given: Option<(&str, &Filling)>) -> Result<Self, Option<Miss>> {
         let mut misses = Vec::new();
         for phone in 0..MOST_PHONES {
-            match Self::on_phone(template, derive(seed, &phone.to_string()), given, None) {
+            match Self::on_phone(template, derive_seed(seed, &phone.to_string()), given, None) {
                 Ok(instance) => return Ok(instance),
                 Err(miss) => misses.push(miss),
             }
@@ -41,16 +36,16 @@ impl Instance {
         Err(misses.into_iter().min_by_key(|miss| miss.as_ref().map(|miss| Reverse(miss.slots_read))).flatten())
     }
 
-    pub(super) fn on_phone(
+    pub fn on_phone(
         template: &Template,
         seed: u64,
         given: Option<(&str, &Filling)>,
         rerolled: Option<&str>,
     ) -> Result<Self, Option<Miss>> {
-        let rng = Rng::new(derive(seed, "task"));
+        let rng = Rng::new(derive_seed(seed, "task"));
         let mut start = apps::boot(seed, template.split() == Split::App);
-        if rng.chance(0.25) {
-            start.front = rng.count(1..=start.world.0.len() - 1);
+        if rng.bernoulli(0.25) {
+            start.front = rng.randint(1..=start.world.0.len() - 1);
         }
 
         let draw = Draw { rerolled, ..Draw::new(&start, seed, given.map(|(_, filling)| filling)) };

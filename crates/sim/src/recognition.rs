@@ -5,11 +5,11 @@ use std::collections::BTreeSet;
 
 use tapwright_agent::{Fault, Task};
 
-use super::draw::Miss;
-use super::phrasing::{Filling, sentences};
-use super::slots::nearest;
-use super::words::{is_article, words};
-use super::{Instance, Template};
+use crate::instance::Instance;
+use crate::tasks::phrasing::{Filling, sentences};
+use crate::tasks::slots::nearest;
+use crate::tasks::words::{is_article, words};
+use crate::tasks::{Miss, Template};
 
 /// In bytes. No phrasing comes near it.
 const LONGEST_INSTRUCTION: usize = 2000;

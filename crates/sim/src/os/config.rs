@@ -3,14 +3,14 @@
 use jiff::civil::date;
 use tapwright_screen::Size;
 
-use super::dates::{self, Date, Time, time};
-use super::{AppInfo, Person};
+use super::dates::{Date, Time, time};
+use super::{Person, dates};
 use crate::kit::{Display, Theme};
-use crate::rng::{Rng, derive};
+use crate::rng::{Rng, derive_seed};
 
 /// The hardware, the day and the owner's circle. None of it changes during an episode.
 #[derive(Clone)]
-pub struct Surroundings {
+pub struct DeviceConfig {
     pub today: Date,
     pub now: Time,
     pub people: Vec<Person>,
@@ -35,21 +35,21 @@ const SCREENS: [(u32, u32, f32); 8] = [
     (720, 1280, 2.0),
 ];
 
-impl Surroundings {
+impl DeviceConfig {
     pub fn new(rng: &Rng) -> Self {
         let (width, height, density) = rng.pick(&SCREENS);
         Self {
-            today: dates::after(date(2026, 1, 1), rng.count(0..=729) as i32),
-            now: time(rng.count(8..=20) as i8, rng.count(0..=59) as i8, 0, 0),
+            today: dates::after(date(2026, 1, 1), rng.randint(0..=729) as i32),
+            now: time(rng.randint(8..=20) as i8, rng.randint(0..=59) as i8, 0, 0),
             people: Person::circle(rng),
             display: Display { size: Size { width, height }, density, right_to_left: false },
-            navigation_keys: rng.chance(0.4),
-            hints: rng.chance(0.5),
-            style: rng.seed(),
+            navigation_keys: rng.bernoulli(0.4),
+            hints: rng.bernoulli(0.5),
+            style: rng.next_seed(),
         }
     }
 
-    pub fn theme(&self, app: &AppInfo, dark: bool) -> Theme {
-        Theme::branded(&Rng::new(derive(self.style, app.package)), app.hue, dark)
+    pub fn theme(&self, package: &str, hue: f32, dark: bool) -> Theme {
+        Theme::branded(&Rng::new(derive_seed(self.style, package)), hue, dark)
     }
 }

@@ -2,9 +2,9 @@
 
 use tapwright_agent::Task;
 
-use super::{Split, Template};
 use crate::apps;
-use crate::rng::{Rng, derive};
+use crate::rng::{Rng, derive_seed};
+use crate::tasks::{Split, Template};
 
 /// Three sets of task seeds, of which no two share one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,7 +23,10 @@ impl Seeds {
 
     /// The task of `template` that `number` draws from this set.
     pub fn task(self, template: &Template, number: u64) -> Task {
-        Task::new(template.name(), (self as u64) << Self::BITS | derive(number, template.name()) >> (64 - Self::BITS))
+        Task::new(
+            template.name(),
+            (self as u64) << Self::BITS | derive_seed(number, template.name()) >> (64 - Self::BITS),
+        )
     }
 
     /// Whether the task's seed is one of this set.
@@ -57,6 +60,6 @@ impl Split {
     pub fn tasks(self, seeds: Seeds, seed: u64) -> impl Iterator<Item = Task> {
         let (rng, mut templates) = (Rng::new(seed), self.templates());
         rng.shuffle(&mut templates);
-        templates.into_iter().cycle().map(move |template| seeds.task(&template, rng.seed()))
+        templates.into_iter().cycle().map(move |template| seeds.task(&template, rng.next_seed()))
     }
 }
