@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use crate::InjectedFault;
 
-/// How a [`SimDevice`] behaves.
+/// How a [`SimDevice`](crate::SimDevice) behaves.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Settings {

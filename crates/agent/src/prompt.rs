@@ -2,8 +2,8 @@
 //!
 //! `general` lays out one message. `conversation` lays out the whole episode as the released checkpoints know it, with
 //! the app names of `apps`. `list` gives the screen's elements and `answers` the replies, both in the prompt's
-//! coordinates (`rescale`). `wording` holds what is said in our own voice, and `text` keeps everyone else's words from being taken
-//! for structure. `truncation` shortens a prompt that is too long.
+//! coordinates (`rescale`). `wording` holds what is said in our own voice, and `text` keeps everyone else's words from
+//! being taken for structure. `truncation` shortens a prompt that is too long.
 
 mod answers;
 mod apps;

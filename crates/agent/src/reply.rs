@@ -55,7 +55,8 @@ impl Reply {
     /// around the call, points for boxes, and bare quotes or line breaks in a text.
     ///
     /// A call inside a think block or in mid-sentence is never the action. Without a think block, the prose before the
-    /// call is the thought. Coordinates are [thousandths](crate::Coordinates::Thousandths) of `screen`; others are an error.
+    /// call is the thought. Coordinates are [thousandths](crate::Coordinates::Thousandths) of `screen`; others are an
+    /// error.
     ///
     /// A touch whose `message` asks for the user's consent reads as the plain touch. To act on a model's reply, use
     /// [`Completion::decision`](crate::Completion::decision), which keeps the question.

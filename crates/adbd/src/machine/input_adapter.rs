@@ -1,7 +1,7 @@
 //! Turns input into the simulator's actions.
 //!
-//! The simulator draws its perturbations once for each action. So an episode over adb is only the same as one in process if
-//! the several commands that stand for one action are gathered into it again.
+//! The simulator draws its perturbations once for each action. So an episode over adb is only the same as one in
+//! process if the several commands that stand for one action are gathered into it again.
 
 use std::time::{Duration, Instant};
 

@@ -1,4 +1,5 @@
-//! A data set as LLaMA-Factory's sharegpt with images: one sample for each step, with the prompt that a policy gets here.
+//! A data set as LLaMA-Factory's sharegpt with images: one sample for each step, with the prompt that a policy gets
+//! here.
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;

@@ -1,4 +1,5 @@
-//! Random perturbations, as a real phone has them: dropped taps, slow pages and pop-ups. Each kind is capped, so that the longest task still fits in an episode.
+//! Random perturbations, as a real phone has them: dropped taps, slow pages and pop-ups. Each kind is capped, so that
+//! the longest task still fits in an episode.
 
 use crate::rng::Rng;
 
