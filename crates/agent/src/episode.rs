@@ -1,8 +1,8 @@
 //! The episode loop, and the record that it leaves.
 
+use crate::loops::ends_in_loop;
 use crate::{
     Action, Decision, Ending, Environment, Fault, LOOP_ROUNDS, Observation, Phone, Policy, ScreenHash, Task, Turn,
-    is_loop,
 };
 
 /// What an agent saw and did, from a task's start to its end.
@@ -201,7 +201,7 @@ impl Run {
             [.., (_, Action::Finish { .. })] => Some(Ending::Finished),
             [.., (_, Action::TakeOver { .. })] if !self.is_handed_back => Some(Ending::GaveUp),
             [.., (_, Action::Unreadable { .. }), (_, Action::Unreadable { .. })] => Some(Ending::Unreadable),
-            _ if is_loop(&steps, self.hashes[steps.len()], self.settings.loop_rounds) => Some(Ending::Loop),
+            _ if ends_in_loop(&steps, self.hashes[steps.len()], self.settings.loop_rounds) => Some(Ending::Loop),
             _ => (steps.len() >= self.settings.max_steps).then_some(Ending::StepLimit),
         }
     }

@@ -1,7 +1,5 @@
 //! The rule for loops: an agent is in one when it keeps going round the same screens with the same actions.
 
-use std::borrow::Borrow;
-
 use serde::{Deserialize, Serialize};
 
 use crate::{Action, Observation};
@@ -33,18 +31,22 @@ impl ScreenHash {
 ///
 /// A dialog that comes up once for each item of a list makes no cycle, since the list changes in between. Nor does
 /// scrolling that gets anywhere, even on a map that moves in its pixels alone.
-pub fn is_loop(steps: &[(ScreenHash, impl Borrow<Action>)], now: ScreenHash, rounds: usize) -> bool {
+pub fn is_loop(steps: &[(ScreenHash, Action)], now: ScreenHash, rounds: usize) -> bool {
+    ends_in_loop(&Vec::from_iter(steps.iter().map(|(screen, action)| (*screen, action))), now, rounds)
+}
+
+/// [`is_loop`] for actions that are kept elsewhere.
+pub(crate) fn ends_in_loop(steps: &[(ScreenHash, &Action)], now: ScreenHash, rounds: usize) -> bool {
     (1..=LONGEST_CYCLE.min(steps.len())).any(|length| {
         let cycle = &steps[steps.len() - length..];
-        let swipes = cycle.iter().any(|(_, action)| action.borrow().direction().is_some());
+        let swipes = cycle.iter().any(|(_, action)| action.direction().is_some());
         let comes_back = |rounds: usize, with_pixels: bool| {
             let Some(start) = steps.len().checked_sub(length.saturating_mul(rounds)) else { return false };
             let is_same = |a: ScreenHash, b: ScreenHash| a.dump == b.dump && (a.pixels == b.pixels || !with_pixels);
             let mut repeated = steps[start..].iter().zip(cycle.iter().cycle());
-            is_same(now, cycle[0].0) && repeated.all(|(a, b)| a.1.borrow() == b.1.borrow() && is_same(a.0, b.0))
+            is_same(now, cycle[0].0) && repeated.all(|(a, b)| a.1 == b.1 && is_same(a.0, b.0))
         };
-        let is_in_doubt =
-            cycle.iter().all(|(_, action)| *action.borrow() == Action::Wait) || (swipes && now.pixels.is_none());
+        let is_in_doubt = cycle.iter().all(|(_, action)| **action == Action::Wait) || (swipes && now.pixels.is_none());
         // Under a touch, pixels that change over an unchanged dump may be progress, or only an animation.
         let are_pixels_progress = swipes || cycle.iter().any(|(screen, _)| screen.dump.is_none());
         (!is_in_doubt && comes_back(rounds, true)) || comes_back(rounds.max(ROUNDS_IN_DOUBT), are_pixels_progress)
