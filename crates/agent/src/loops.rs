@@ -20,7 +20,7 @@ pub struct ScreenHash {
 impl ScreenHash {
     /// The top tenth of the screenshot is left out, for the status bar's clock.
     pub fn of(screen: &Observation) -> Self {
-        let pixels = screen.screenshot.as_ref().map(|picture| &picture.rgb()[picture.rgb().len() / 10..]);
+        let pixels = screen.screenshot.as_ref().map(|image| &image.rgb()[image.rgb().len() / 10..]);
         let dump = screen.has_dump().then(|| screen.dump.xml().as_bytes());
         Self { dump: dump.map(crc32fast::hash), pixels: pixels.map(crc32fast::hash) }
     }
@@ -32,6 +32,11 @@ impl ScreenHash {
 /// A dialog that comes up once for each item of a list makes no cycle, since the list changes in between. Nor does
 /// scrolling that gets anywhere, even on a map that moves in its pixels alone.
 pub fn is_loop(steps: &[(ScreenHash, Action)], now: ScreenHash, rounds: usize) -> bool {
+    ends_in_loop(&Vec::from_iter(steps.iter().map(|(screen, action)| (*screen, action))), now, rounds)
+}
+
+/// [`is_loop`] for actions that are kept elsewhere.
+pub(crate) fn ends_in_loop(steps: &[(ScreenHash, &Action)], now: ScreenHash, rounds: usize) -> bool {
     (1..=LONGEST_CYCLE.min(steps.len())).any(|length| {
         let cycle = &steps[steps.len() - length..];
         let swipes = cycle.iter().any(|(_, action)| action.direction().is_some());
@@ -41,7 +46,7 @@ pub fn is_loop(steps: &[(ScreenHash, Action)], now: ScreenHash, rounds: usize) -
             let mut repeated = steps[start..].iter().zip(cycle.iter().cycle());
             is_same(now, cycle[0].0) && repeated.all(|(a, b)| a.1 == b.1 && is_same(a.0, b.0))
         };
-        let is_in_doubt = cycle.iter().all(|(_, action)| *action == Action::Wait) || (swipes && now.pixels.is_none());
+        let is_in_doubt = cycle.iter().all(|(_, action)| **action == Action::Wait) || (swipes && now.pixels.is_none());
         // Under a touch, pixels that change over an unchanged dump may be progress, or only an animation.
         let are_pixels_progress = swipes || cycle.iter().any(|(screen, _)| screen.dump.is_none());
         (!is_in_doubt && comes_back(rounds, true)) || comes_back(rounds.max(ROUNDS_IN_DOUBT), are_pixels_progress)

@@ -3,11 +3,10 @@
 use tapwright_agent::Action;
 use tapwright_screen::Rect;
 
-use super::SERVICE_FAILED;
 use super::keys::Key;
-use crate::Trouble;
+use crate::InjectedFault;
+use crate::call::{Call, Failure, Outcome, SERVICE_FAILED};
 use crate::machine::Edit;
-use crate::shell::{Call, Failure, Outcome};
 
 pub const NO_PERMISSION: &str = "java.lang.SecurityException: Injecting input events requires the caller (or the \
     source of the instrumentation, if any) to have the INJECT_EVENTS permission.";
@@ -35,8 +34,11 @@ pub fn input(arguments: &[&str], call: &mut Call) -> Outcome {
         "text" => text,
         _ => return Err(Failure::new(SERVICE_FAILED, format_args!("Unknown command: {command}"))),
     };
-    let sent =
-        if call.machine.strikes(Trouble::NoInjection) { Err(NO_PERMISSION.into()) } else { send(arguments, call) };
+    let sent = if call.machine.triggers(InjectedFault::NoInjection) {
+        Err(NO_PERMISSION.into())
+    } else {
+        send(arguments, call)
+    };
     sent.map_err(|exception| {
         Failure::new(SERVICE_FAILED, format_args!("\nException occurred while executing '{command}':\n{exception}"))
     })
@@ -62,7 +64,7 @@ fn point(x: &str, y: &str) -> Result<Rect, Exception> {
 fn tap(arguments: &[&str], call: &mut Call) -> Result<(), Exception> {
     let [x, y, ..] = arguments else { return Err(missing_argument()) };
     let point = point(x, y)?;
-    let begins_an_action = call.machine.handset().tap(point);
+    let begins_an_action = call.machine.input_adapter().tap(point);
     if begins_an_action {
         call.take_step_time();
     }
@@ -108,8 +110,8 @@ pub fn sleep(arguments: &[&str], call: &mut Call) -> Outcome {
     };
     match seconds.ok_or_else(|| Failure::new(1, "sleep: Needs a number of seconds"))? {
         WAIT.. => call.act(&Action::Wait),
-        DOUBLE_TAP.. => call.machine.handset().end_tap(),
-        0.0 => call.machine.handset().forget_looks(),
+        DOUBLE_TAP.. => call.machine.input_adapter().end_tap(),
+        0.0 => call.machine.input_adapter().reset_captures(),
         _ => {}
     }
     Ok(())

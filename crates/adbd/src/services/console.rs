@@ -4,8 +4,8 @@ use std::collections::VecDeque;
 use std::io::{self, Read};
 use std::time::Duration;
 
+use crate::io::{Channel, Host};
 use crate::machine::LARGEST_FILE;
-use crate::shell::{Channel, Host};
 use crate::wire::Stream;
 
 const STDIN: u8 = 0;

@@ -3,7 +3,7 @@
 use tapwright_agent::no_effect::{NO_FOCUS, no_such_app};
 use tapwright_agent::{Action, Direction};
 
-use super::mishaps::{ACTION_TIME, WAIT_TIME};
+use super::perturbations::{ACTION_TIME, WAIT_TIME};
 use super::{System, World};
 use crate::kit::SystemKey;
 use crate::ui::{Key, Kind, Overlay, POP_UPS, Screen, Touch, Value};
@@ -39,7 +39,7 @@ impl Device {
         self.system.toast = None;
 
         match action {
-            Action::Tap { .. } if self.system.mishaps.drops_tap() => self.dropped_tap = true,
+            Action::Tap { .. } if self.system.perturbations.drops_tap() => self.dropped_tap = true,
             Action::Tap { element } => self.touch_at(element.centre(), false),
             Action::LongPress { element } => self.touch_at(element.centre(), true),
             Action::DoubleTap { element } => {
@@ -62,7 +62,7 @@ impl Device {
     }
 
     fn touch_at(&mut self, point @ (x, y): (i32, i32), is_long: bool) {
-        let size = self.system.around.display.size;
+        let size = self.system.config.display.size;
         match self.screen.key_at(point) {
             Some(SystemKey::Letter(letter)) => self.edit_text(|text| text.push(letter)),
             Some(SystemKey::Delete) => self.edit_text(|text| _ = text.pop()),
@@ -166,7 +166,7 @@ impl Device {
     }
 
     fn swipe(&mut self, action: &Action) {
-        let Some(path @ [start, end]) = action.finger_path(self.system.around.display.size) else { return };
+        let Some(path @ [start, end]) = action.finger_path(self.system.config.display.size) else { return };
         if start == end {
             self.touch_at(start, true);
         } else if let Some(touch) = self.screen.slide(path).cloned() {
@@ -213,7 +213,7 @@ impl Device {
         let is_idle = page.overlay.is_none() && page.loading == 0 && !page.keyboard;
         if is_idle
             && self.system.front != World::LAUNCHER
-            && let Some(kind) = self.system.mishaps.pop_up(POP_UPS.len())
+            && let Some(kind) = self.system.perturbations.pop_up(POP_UPS.len())
         {
             self.show(Overlay::PopUp(kind));
         }

@@ -1,10 +1,9 @@
 //! The state of a phone, and moving between its pages and apps.
 
 use super::context::Request;
-use super::mishaps::Mishaps;
-use super::{AnyPage, App, Context, Process, Surroundings, World};
-use crate::apps;
-use crate::dice::{Dice, derive};
+use super::perturbations::Perturbations;
+use super::{AnyPage, App, Context, DeviceConfig, Process, World};
+use crate::rng::{Rng, derive_seed};
 use crate::ui::{Key, Overlay};
 
 /// A page in a back stack, as the user left it.
@@ -49,7 +48,7 @@ impl PageState {
 
 #[derive(Clone)]
 pub struct System {
-    pub around: Surroundings,
+    pub config: DeviceConfig,
     pub world: World,
     /// The app in front, as a position in the world.
     pub front: usize,
@@ -57,22 +56,21 @@ pub struct System {
     pub toast: Option<String>,
     /// Where a finger last came down, as shares of the screen. Menus open there.
     pub last_touch: (f32, f32),
-    pub(super) mishaps: Mishaps,
+    pub(super) perturbations: Perturbations,
 }
 
 impl System {
-    /// A phone at its home screen.
-    pub fn new(seed: u64, with_held_out_apps: bool) -> Self {
-        let around = Surroundings::new(&Dice::new(derive(seed, "surroundings")));
-        let apps = apps::ALL.iter().filter(|app| with_held_out_apps || !app.info.held_out);
+    /// A phone at its home screen, with the apps that these functions install.
+    pub fn new(seed: u64, installers: impl Iterator<Item = fn(u64, &DeviceConfig) -> Process>) -> Self {
+        let config = DeviceConfig::new(&Rng::new(derive_seed(seed, "surroundings")));
         Self {
-            world: World(apps.map(|app| (app.install)(seed, &around)).collect()),
-            around,
+            world: World(installers.map(|install| install(seed, &config)).collect()),
+            config,
             front: World::LAUNCHER,
             clipboard: String::new(),
             toast: None,
             last_touch: (0.5, 0.5),
-            mishaps: Mishaps::new(derive(seed, "mishaps")),
+            perturbations: Perturbations::new(derive_seed(seed, "mishaps")),
         }
     }
 
@@ -95,8 +93,8 @@ impl System {
 
     /// Runs a handler of the app `A`, then what it asked for.
     pub fn handle<A: App>(&mut self, handler: impl FnOnce(&mut Context<A>)) {
-        let Surroundings { today, now, .. } = self.around;
-        let loaded = self.world.loaded_mut::<A>();
+        let DeviceConfig { today, now, .. } = self.config;
+        let loaded = self.world.state_mut::<A>();
         let mut context = Context { app: &mut loaded.app, draft: &mut loaded.draft, today, now, requests: Vec::new() };
         handler(&mut context);
         for request in context.requests {
@@ -119,7 +117,7 @@ impl System {
     }
 
     fn push(&mut self, page: PageState) {
-        let loading = if self.front == World::LAUNCHER { 0 } else { self.mishaps.loading_time(page.is_slow) };
+        let loading = if self.front == World::LAUNCHER { 0 } else { self.perturbations.loading_time(page.is_slow) };
         self.stack().push(PageState { loading, ..page });
     }
 
@@ -142,7 +140,7 @@ impl System {
         if app != self.front {
             self.home();
             self.front = app;
-            self.top_mut().loading = self.mishaps.loading_time(false);
+            self.top_mut().loading = self.perturbations.loading_time(false);
         }
     }
 }

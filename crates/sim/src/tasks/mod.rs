@@ -6,10 +6,8 @@
 mod answer;
 mod draw;
 mod goal;
-mod instance;
-mod phrasing;
-mod recognition;
-mod slots;
+pub mod phrasing;
+pub mod slots;
 mod split;
 mod template;
 #[cfg(test)]
@@ -18,8 +16,7 @@ pub mod words;
 
 pub use answer::Answer;
 pub use draw::Draw;
+pub use draw::Miss;
 pub use goal::{Fact, Goal, Place};
-pub use instance::Instance;
-pub use recognition::{Unrecognised, recognise};
-pub use split::{Seeds, Split, UnknownSplit};
+pub use split::{Split, UnknownSplit};
 pub use template::Template;

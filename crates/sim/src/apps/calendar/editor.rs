@@ -1,7 +1,8 @@
 //! The pages of one event: its details, and the form that changes them.
 
+use super::Event;
 use super::event::{CALENDARS, FREQUENCIES, REMINDERS, WEEKLY};
-use super::{Calendar, Event, Page};
+use super::model::{Calendar, Page};
 use crate::apps::prelude::*;
 use crate::kit::Length;
 use crate::os::dates;
@@ -76,7 +77,7 @@ fn when_rows(ui: &Ui<Calendar>) -> Vec<View> {
 
 fn other_rows(ui: &Ui<Calendar>) -> [View; 7] {
     let event = &ui.draft.event;
-    let mut guests: Vec<_> = ui.system.around.people.iter().map(|person| person.name).collect();
+    let mut guests: Vec<_> = ui.system.config.people.iter().map(|person| person.name).collect();
     guests.sort();
     guests.insert(0, NO_GUEST);
     [

@@ -1,30 +1,16 @@
 //! The clock's own settings.
 
-use std::ops::RangeInclusive;
-
-use super::{Clock, Page};
+use super::model::{Clock, Page, SILENCES, SNOOZE_MINUTES, Settings};
 use crate::apps::prelude::*;
 
-pub const SNOOZE_MINUTES: RangeInclusive<i32> = 3..=15;
-const SILENCES: [&str; 5] = ["1 minute", "5 minutes", "10 minutes", "20 minutes", "Never"];
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Settings {
-    pub snooze_minutes: i32,
-    silence_after: &'static str,
-    fades_in: bool,
-    timer_volume: i32,
-    timer_vibrates: bool,
-}
-
 impl Settings {
-    pub fn new(dice: &Dice) -> Self {
+    pub fn new(rng: &Rng) -> Self {
         Self {
-            snooze_minutes: dice.pick(&[5, 8, 9, 10]),
-            silence_after: dice.pick(&SILENCES),
-            fades_in: dice.chance(0.4),
-            timer_volume: dice.count(2..=7) as i32,
-            timer_vibrates: dice.chance(0.5),
+            snooze_minutes: rng.pick(&[5, 8, 9, 10]),
+            silence_after: rng.pick(&SILENCES),
+            fades_in: rng.bernoulli(0.4),
+            timer_volume: rng.randint(2..=7) as i32,
+            timer_vibrates: rng.bernoulli(0.5),
         }
     }
 

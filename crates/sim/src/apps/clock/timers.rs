@@ -1,6 +1,7 @@
 //! Timers, and the keypad that sets one. The phone's time stands still, so none counts down.
 
-use super::{Clock, Page, tabs};
+use super::model::{Clock, Page, Timer};
+use super::tabs;
 use crate::apps::prelude::*;
 
 /// Labels, with their minutes.
@@ -13,23 +14,10 @@ const KEYS: [&str; 11] = ["1", "2", "3", "4", "5", "6", "7", "8", "9", "00", "0"
 /// Two each for hours, minutes and seconds.
 const MOST_DIGITS: usize = 6;
 
-#[derive(Clone, Debug, PartialEq)]
-pub struct Timer {
-    pub label: String,
-    pub seconds: u32,
-    pub is_running: bool,
-}
-
-impl Timer {
-    fn parts(&self) -> (u32, u32, u32) {
-        (self.seconds / 3600, self.seconds / 60 % 60, self.seconds % 60)
-    }
-}
-
-pub fn examples(dice: &Dice) -> Records<Timer> {
+pub fn examples(rng: &Rng) -> Records<Timer> {
     let timer =
         |(label, minutes): (&str, u32)| Timer { label: label.to_owned(), seconds: minutes * 60, is_running: false };
-    dice.sample(&EXAMPLES, 4..=7).into_iter().map(timer).collect()
+    rng.sample(&EXAMPLES, 4..=7).into_iter().map(timer).collect()
 }
 
 pub fn list(app: &Clock, ui: &Ui<Clock>) -> Scaffold {

@@ -1,13 +1,16 @@
 //! Work expenses, in a web page that is wrapped as an app.
 
+mod model;
 mod money;
 mod pages;
 mod tasks;
 
-use super::prelude::*;
-use crate::os::dates::{self, Date};
+pub use model::Expenses;
+use model::{Draft, Expense, Page};
 
-const CATEGORIES: [&str; 6] = ["Other", "Meals", "Travel", "Lodging", "Supplies", "Software"];
+use super::prelude::*;
+use crate::os::dates;
+
 /// Each with the category that it belongs in.
 const MERCHANTS: [(&str, &str); 20] = [
     ("Amberjack Bistro", "Meals"),
@@ -32,46 +35,6 @@ const MERCHANTS: [(&str, &str); 20] = [
     ("Saffron Table", "Meals"),
 ];
 
-#[derive(Clone, Debug, PartialEq)]
-pub struct Expenses {
-    expenses: Records<Expense>,
-}
-
-#[derive(Clone, Debug, Default, PartialEq)]
-struct Expense {
-    merchant: String,
-    cents: u32,
-    category: &'static str,
-    date: Date,
-    is_billable: bool,
-    is_submitted: bool,
-}
-
-impl Expense {
-    /// What the form for a new one starts with.
-    fn blank(today: Date) -> Self {
-        Self { category: CATEGORIES[0], date: today, ..Self::default() }
-    }
-}
-
-#[derive(Clone, Debug, Default, PartialEq)]
-pub enum Page {
-    #[default]
-    List,
-    Report,
-    Details(Id),
-    /// `None` for a new expense.
-    Editor(Option<Id>),
-}
-
-#[derive(Clone, Default)]
-pub struct Draft {
-    query: String,
-    expense: Expense,
-    /// As it was typed, which may be no number yet.
-    amount: String,
-}
-
 impl App for Expenses {
     const INFO: AppInfo = AppInfo {
         name: "Coinwren Expenses",
@@ -86,16 +49,16 @@ impl App for Expenses {
     type Page = Page;
     type Draft = Draft;
 
-    fn new(dice: &Dice, around: &Surroundings) -> Self {
+    fn new(rng: &Rng, config: &DeviceConfig) -> Self {
         let expense = |(merchant, category): (&str, &'static str)| Expense {
             merchant: merchant.to_owned(),
-            cents: dice.count(600..=if category == "Meals" { 7000 } else { 32000 }) as u32,
+            cents: rng.randint(600..=if category == "Meals" { 7000 } else { 32000 }) as u32,
             category,
-            date: dates::after(around.today, -(dice.count(1..=40) as i32)),
-            is_billable: dice.chance(0.3),
-            is_submitted: dice.chance(0.35),
+            date: dates::after(config.today, -(rng.randint(1..=40) as i32)),
+            is_billable: rng.bernoulli(0.3),
+            is_submitted: rng.bernoulli(0.35),
         };
-        Self { expenses: dice.sample(&MERCHANTS, 12..=16).into_iter().map(expense).collect() }
+        Self { expenses: rng.sample(&MERCHANTS, 12..=16).into_iter().map(expense).collect() }
     }
 
     fn page(&self, page: &Page, ui: &Ui<Self>) -> Option<Scaffold> {
@@ -136,13 +99,6 @@ impl App for Expenses {
             }
             Some(Change::Remove(id)) => guide.press_on(Page::Details(id), "delete"),
         }
-    }
-}
-
-impl Expenses {
-    /// In cents, of the expenses that count.
-    fn total(&self, counts: impl Fn(&Expense) -> bool) -> u64 {
-        self.expenses.values().filter(|expense| counts(expense)).map(|expense| u64::from(expense.cents)).sum()
     }
 }
 

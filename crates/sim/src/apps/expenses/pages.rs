@@ -1,7 +1,7 @@
 use std::cmp::Reverse;
 
+use super::model::{CATEGORIES, Expense, Expenses, Page};
 use super::money::{self, dollars};
-use super::{CATEGORIES, Expense, Expenses, Page};
 use crate::apps::prelude::*;
 use crate::kit::Length;
 use crate::os::dates;

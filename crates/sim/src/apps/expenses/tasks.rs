@@ -1,5 +1,5 @@
+use super::model::{CATEGORIES, Expense, Expenses, Page};
 use super::money::{self, dollars};
-use super::{CATEGORIES, Expense, Expenses, Page};
 use crate::apps::prelude::*;
 
 pub const TEMPLATES: &[Template] = &[
@@ -88,9 +88,9 @@ fn purchase(draw: &Draw) -> Option<Expense> {
 
 /// The slot `amount`, in cents.
 fn amount(draw: &Draw) -> Option<u32> {
-    money::parse(&draw.text_with("amount", |dice| match dice.chance(0.3) {
-        true => format!("${}", dice.count(5..=240)),
-        false => dollars(dice.count(350..=24000) as u32),
+    money::parse(&draw.text_with("amount", |rng| match rng.bernoulli(0.3) {
+        true => format!("${}", rng.randint(5..=240)),
+        false => dollars(rng.randint(350..=24000) as u32),
     }))
 }
 

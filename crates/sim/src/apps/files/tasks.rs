@@ -1,5 +1,6 @@
+use super::file::File;
 use super::folder::{KIND, LARGEST, NEWEST, OLDEST, SMALLEST};
-use super::{File, Files, Page, split};
+use super::model::{Files, Page, split};
 use crate::apps::prelude::*;
 
 const NEW_NAMES: [&str; 8] = ["final", "draft_2", "keep_this", "for_review", "original", "shared", "latest", "spare"];
@@ -51,7 +52,7 @@ pub const TEMPLATES: &[Template] = &[
         ],
         |draw| {
             let (id, old) = file(draw, "file", folder(draw)?)?;
-            let name = draw.text_with("name", |dice| format!("{}.{}", dice.pick(&NEW_NAMES), old.extension()));
+            let name = draw.text_with("name", |rng| format!("{}.{}", rng.pick(&NEW_NAMES), old.extension()));
             edit(draw, &[id], |file| file.name.clone_from(&name))
         },
     ),

@@ -1,5 +1,5 @@
 use super::content::BUSINESSES;
-use super::{Address, Chat, Messages, Page, address_of, name_of};
+use super::model::{Address, Chat, Messages, Page, address_of, name_of};
 use crate::apps::contacts::Contacts;
 use crate::apps::prelude::*;
 use crate::os::phone_number;
@@ -121,7 +121,7 @@ pub const TEMPLATES: &[Template] = &[
 
 /// Wants `text` sent.
 pub fn send(draw: &Draw, to: &str, text: String) -> Option<()> {
-    draw.change(|app: &mut Messages| app.send(to, text, draw.today, draw.system.around.now))
+    draw.change(|app: &mut Messages| app.send(to, text, draw.today, draw.system.config.now))
 }
 
 /// The address of a contact who is not blocked, and whose chat is not hidden in the archive.

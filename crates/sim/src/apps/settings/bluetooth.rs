@@ -1,6 +1,6 @@
 //! The Bluetooth devices in range.
 
-use super::{Page, Settings};
+use super::model::{Device, Page, Settings};
 use crate::apps::prelude::*;
 
 /// A name, a kind and an icon.
@@ -17,17 +17,9 @@ const DEVICES: [(&str, &str, &str); 10] = [
     ("Tock Watch", "Watch", "watch"),
 ];
 
-#[derive(Clone, Debug, PartialEq)]
-pub struct Device {
-    pub name: &'static str,
-    kind: &'static str,
-    icon: &'static str,
-    pub is_paired: bool,
-}
-
-pub fn devices(dice: &Dice) -> Vec<Device> {
-    let device = |(name, kind, icon)| Device { name, kind, icon, is_paired: dice.chance(0.4) };
-    dice.sample(&DEVICES, 6..=9).into_iter().map(device).collect()
+pub fn devices(rng: &Rng) -> Vec<Device> {
+    let device = |(name, kind, icon)| Device { name, kind, icon, is_paired: rng.bernoulli(0.4) };
+    rng.sample(&DEVICES, 6..=9).into_iter().map(device).collect()
 }
 
 /// The rows under the Bluetooth switch.

@@ -1,6 +1,7 @@
-//! One row of the menu: its words, the value that it starts with, and its look.
+//! The value that a row of the menu starts with, and its look.
 
-use super::{Page, Settings, menu};
+use super::menu::{self, Entry, Kind};
+use super::model::{Page, Settings};
 use crate::apps::prelude::*;
 use crate::kit::Colour;
 use crate::os::Context;
@@ -10,42 +11,6 @@ pub const ACCENTS: &[&str] = COLOURS.split_at(6).0;
 /// A slider's stop is worth this many percent.
 pub const PERCENT_A_STOP: i32 = 10;
 const LAST_STOP: i32 = 100 / PERCENT_A_STOP;
-
-#[derive(Clone, Copy)]
-pub struct Entry {
-    pub key: &'static str,
-    /// A phone shows one of the two.
-    titles: [&'static str; 2],
-    summary: &'static str,
-    pub kind: Kind,
-}
-
-#[derive(Clone, Copy)]
-pub enum Kind {
-    Heading,
-    /// With its icon, which may be empty.
-    Link(Page, &'static str),
-    /// With the chance that it starts on.
-    Switch(f32),
-    /// A switch that is off and disabled.
-    Locked,
-    /// With its icon.
-    Slider(&'static str),
-    Dialog(&'static [&'static str]),
-    Radios(&'static [&'static str]),
-    Swatches,
-    /// Text that is edited in a dialog, and starts as one of these.
-    Name(&'static [&'static str]),
-    Fact(fn(&Dice) -> String),
-}
-
-pub const fn entry(key: &'static str, title: &'static str, kind: Kind) -> Entry {
-    Entry { key, titles: [title; 2], summary: "", kind }
-}
-
-pub const fn heading(title: &'static str) -> Entry {
-    entry("", title, Kind::Heading)
-}
 
 impl Entry {
     /// What other phones call it.
@@ -61,15 +26,15 @@ impl Entry {
         ui.word(self.titles)
     }
 
-    pub fn first_value(&self, dice: &Dice) -> Option<Value> {
+    pub fn first_value(&self, rng: &Rng) -> Option<Value> {
         Some(match self.kind {
             Kind::Heading | Kind::Link(..) => return None,
-            Kind::Switch(chance) => dice.chance(chance).into(),
+            Kind::Switch(chance) => rng.bernoulli(chance).into(),
             Kind::Locked => false.into(),
-            Kind::Slider(_) => (dice.count(2..=9) as i32).into(),
-            Kind::Dialog(options) | Kind::Radios(options) | Kind::Name(options) => dice.pick(options).into(),
-            Kind::Swatches => dice.pick(ACCENTS).into(),
-            Kind::Fact(make) => make(dice).into(),
+            Kind::Slider(_) => (rng.randint(2..=9) as i32).into(),
+            Kind::Dialog(options) | Kind::Radios(options) | Kind::Name(options) => rng.pick(options).into(),
+            Kind::Swatches => rng.pick(ACCENTS).into(),
+            Kind::Fact(make) => make(rng).into(),
         })
     }
 

@@ -1,7 +1,7 @@
 //! The pages that show the menu.
 
-use super::entry::Kind;
-use super::{Page, Settings, menu};
+use super::menu::{self, Kind};
+use super::model::{Page, Settings};
 use crate::apps::prelude::*;
 
 pub fn main(app: &Settings, ui: &Ui<Settings>) -> Scaffold {

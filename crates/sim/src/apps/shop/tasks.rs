@@ -1,4 +1,5 @@
-use super::{Order, PAYMENTS, Page, Product, SHIPPING, Shop, catalogue, dollars};
+use super::catalogue::{self, Product};
+use super::model::{Order, PAYMENTS, Page, SHIPPING, Shop, dollars};
 use crate::apps::prelude::*;
 use crate::os::dates;
 
@@ -15,7 +16,7 @@ pub const TEMPLATES: &[Template] = &[
         &["Search [Cartwick/the shop] for \"{query}\".", "[Look/Search] for \"{query}\" [on Cartwick/in the shop]."],
         |draw| {
             let kinds = Vec::from_iter(catalogue::kinds());
-            draw.show::<Shop>(Page::Results(draw.text_with("query", |dice| dice.pick(&kinds).to_lowercase())))
+            draw.show::<Shop>(Page::Results(draw.text_with("query", |rng| rng.pick(&kinds).to_lowercase())))
         },
     ),
     Template::new("shop.add_to_cart", ADD_TO_CART, |draw| {
