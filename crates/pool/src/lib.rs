@@ -2,8 +2,8 @@
 //!
 //! From the bottom up: [`Adb`] runs commands on a phone through the adb server, each within a time limit.
 //! [`AdbPhone`] makes a [`Phone`](tapwright_agent::Phone) of those commands. A [`Pool`] keeps phones or emulators
-//! healthy and lends them out, and [`Tasks`] turn a lent one into an [`Environment`](tapwright_agent::Environment).
-//! The hidden module `queue` carries work to the pools of other machines.
+//! healthy and leases them, and [`Tasks`] turn a leased one into an [`Environment`](tapwright_agent::Environment).
+//! A new source of tasks implements [`TaskSuite`].
 //!
 //! All of it needs sockets, threads and processes, so none of it builds for a browser.
 //!
@@ -14,10 +14,10 @@
 //! /// Needs the emulator, so it is not called here.
 //! async fn is_solved_by_doing_nothing(tasks: &Tasks) -> Result<bool, Box<dyn std::error::Error>> {
 //!     let source = Source::Attached { serials: vec!["emulator-5554".into()], snapshot: None };
-//!     let pool = Pool::start(&Adb::from_env()?, &source, PhoneSettings::default(), |news| eprintln!("{news}"))?;
+//!     let pool = Pool::start(&Adb::from_env()?, &source, PhoneSettings::default(), |line| eprintln!("{line}"))?;
 //!     let mut phone = pool.phone(tasks);
 //!     phone.reset(&Task::new("wifi.off", 0)).await?;
-//!     Ok(phone.score().await?)
+//!     Ok(phone.score().await? >= 1.0)
 //! }
 //!
 //! let file = TaskFile::parse(
@@ -35,19 +35,13 @@ mod emulator;
 mod error;
 mod phone;
 mod pool;
-mod process;
-#[doc(hidden)]
-pub mod queue;
+pub mod process;
 mod tasks;
 mod threads;
 
-#[doc(hidden)]
-pub use adb::PrivateServer;
-pub use adb::{Adb, Listed};
+pub use adb::{Adb, Listed, PrivateServer};
 pub use emulator::Avd;
 pub use error::Error;
 pub use phone::{AdbPhone, PhoneSettings};
-#[doc(hidden)]
-pub use pool::Likeness;
-pub use pool::{Pool, PoolPhone, Source};
-pub use tasks::{AndroidWorld, Judge, TaskFile, Tasks};
+pub use pool::{DeviceFingerprint, Pool, PoolPhone, Source};
+pub use tasks::{Judge, SuiteInfo, TaskFile, TaskList, TaskSuite, Tasks};

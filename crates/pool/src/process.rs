@@ -1,4 +1,4 @@
-//! A program that cannot outlive this one, even if this one is killed.
+//! Child processes that cannot outlive this one, even if this one is killed.
 
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 /// Becomes the program, beside a watcher in the same process group. The watcher's input ends when our end of it is
 /// closed, for whatever reason. It then asks the group to stop, gives the program 5 s, and kills all that is left.
-const WATCHED: &str = r#"
+const WATCHDOG_SCRIPT: &str = r#"
 exec 3<&0
 (
     trap '' TERM
@@ -22,25 +22,27 @@ exec 3<&0
 ) 2>/dev/null &
 exec "$@" </dev/null 3<&- >&2
 "#;
-const LAST_BYTES: i64 = 4096;
-const SERVER_TIME: Duration = Duration::from_secs(20);
+const LOG_TAIL_BYTES: i64 = 4096;
+const LISTEN_TIMEOUT: Duration = Duration::from_secs(20);
 
-/// One of loopback that nothing listens on just now.
+/// A loopback port that nothing listens on just now.
 pub fn free_port() -> Result<u16, String> {
     let address = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).and_then(|listener| listener.local_addr());
     address.map(|address| address.port()).map_err(|error| error.to_string())
 }
 
+/// A child process. Dropping it ends its whole process group.
 pub struct Process {
     child: Child,
     log: File,
 }
 
 impl Process {
+    /// Starts `program` with `flags`, and with `variables` added to its environment.
     pub fn start(program: &Path, flags: &[&str], variables: &[(&str, &str)]) -> io::Result<Self> {
         let log = tempfile::tempfile()?;
         let mut command = Command::new("sh");
-        command.args(["-c", WATCHED, "sh"]).arg(program).args(flags).envs(variables.iter().copied());
+        command.args(["-c", WATCHDOG_SCRIPT, "sh"]).arg(program).args(flags).envs(variables.iter().copied());
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
         let child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(log.try_clone()?).spawn()?;
@@ -52,8 +54,8 @@ impl Process {
         let (mut process, begun) =
             (Self::start(program, flags, variables).map_err(|it| it.to_string())?, Instant::now());
         while TcpStream::connect((Ipv4Addr::LOCALHOST, port)).is_err() {
-            let is_late = begun.elapsed() > SERVER_TIME;
-            if let Some(cause) = process.ending().or(is_late.then(|| "it does not listen".to_owned())) {
+            let is_late = begun.elapsed() > LISTEN_TIMEOUT;
+            if let Some(cause) = process.exit_message().or(is_late.then(|| "it does not listen".to_owned())) {
                 return Err(cause);
             }
             thread::sleep(Duration::from_millis(10));
@@ -62,10 +64,10 @@ impl Process {
     }
 
     /// If it has ended: the errors that it printed, or else its last line, or else its exit status.
-    pub fn ending(&mut self) -> Option<String> {
+    pub fn exit_message(&mut self) -> Option<String> {
         let status = self.child.try_wait().ok()??;
         let mut bytes = Vec::new();
-        let _ = self.log.seek(SeekFrom::End(-LAST_BYTES)).or_else(|_| self.log.seek(SeekFrom::Start(0)));
+        let _ = self.log.seek(SeekFrom::End(-LOG_TAIL_BYTES)).or_else(|_| self.log.seek(SeekFrom::Start(0)));
         let _ = self.log.read_to_end(&mut bytes);
         let log = String::from_utf8_lossy(&bytes);
         let first_error = ["ERROR", "FATAL", "PANIC"].iter().filter_map(|word| log.find(word)).min();

@@ -4,7 +4,7 @@ use std::fs;
 use std::net::TcpListener;
 use std::process::Command;
 
-use tapwright_pool::queue::PrivateQueue;
+use tapwright_queue::LocalRedis;
 use walkdir::WalkDir;
 
 use super::rig::{Rig, TRAINING};
@@ -60,7 +60,7 @@ fn tls_checks_both_sides() {
          --tls-ca-cert-file ca.pem --requirepass secret",
         rig.lab.path("").display()
     );
-    let _server = PrivateQueue::start(port, &Vec::from_iter(flags.split_whitespace())).unwrap();
+    let _server = LocalRedis::start(port, &Vec::from_iter(flags.split_whitespace())).unwrap();
 
     let (queue, own) =
         (format!("--queue rediss://:secret@127.0.0.1:{port}"), "--queue-cert client.pem --queue-key client.key");

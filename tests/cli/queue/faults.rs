@@ -2,7 +2,7 @@
 //! counted twice would change both.
 
 use redis::Commands;
-use tapwright_pool::queue::PrivateQueue;
+use tapwright_queue::LocalRedis;
 
 use super::rig::{GROUPS, Program, Rig, TRAINING, UNDISTURBED};
 use crate::phones::lab::wait_until;
@@ -74,7 +74,7 @@ fn a_run_outlasts_a_restart_of_the_server_with_its_data_or_without() {
         rig.freeze_in_mid_group(&worker);
         rig.server = None;
         trainer.wait_for("trying again");
-        rig.server = Some(PrivateQueue::start(rig.port, flags).unwrap());
+        rig.server = Some(LocalRedis::start(rig.port, flags).unwrap());
         trainer.wait_for(if flags.is_empty() { "the server has lost" } else { "is back" });
         worker.signal("CONT");
         ends_undisturbed(&rig, trainer, &[&all_accepted()]);

@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 use redis::Connection;
 use redis::streams::StreamPendingReply;
 use serde_json::Value;
-use tapwright_pool::queue::PrivateQueue;
+use tapwright_queue::LocalRedis;
 
 use crate::phones::lab::{Lab, signal, wait_until};
 use crate::support::Run;
@@ -36,7 +36,7 @@ pub struct Trained {
 
 pub struct Rig {
     pub lab: Lab,
-    pub server: Option<PrivateQueue>,
+    pub server: Option<LocalRedis>,
     pub port: u16,
 }
 
@@ -48,7 +48,7 @@ pub struct Program {
 
 impl Rig {
     pub fn new(server_flags: &[&str]) -> Self {
-        let server = PrivateQueue::start(0, server_flags).unwrap();
+        let server = LocalRedis::start(0, server_flags).unwrap();
         Self { lab: Lab::new(0), port: server.port(), server: Some(server) }
     }
 

@@ -1,18 +1,19 @@
 //! The virtual device that a pool's emulators share.
 
-use std::net::{Ipv4Addr, TcpListener};
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
-use std::sync::Arc;
 use std::time::Duration;
 use std::{env, fs};
 
-use super::boots::Boots;
-use super::{Emulator, program};
-use crate::Error;
+use crate::adb::sdk_program;
+use crate::error::Error;
 use crate::threads::within;
 
-const QUESTION_TIME: Duration = Duration::from_secs(30);
+const LIST_TIMEOUT: Duration = Duration::from_secs(30);
+
+pub fn program() -> PathBuf {
+    sdk_program("emulator", "emulator")
+}
 
 /// Which emulators to start, and how.
 #[derive(Clone, Debug)]
@@ -46,7 +47,7 @@ impl Avd {
         let mut list = Command::new(program());
         list.arg("-list-avds").stdin(Stdio::null());
         let advice = "install it with `sdkmanager emulator`, and put it on PATH or set ANDROID_HOME";
-        let output = within(QUESTION_TIME, move || list.output())
+        let output = within(LIST_TIMEOUT, move || list.output())
             .ok_or_else(|| Error::Emulator("`emulator -list-avds` does not end".to_owned()))?
             .map_err(|error| Error::Emulator(format!("cannot run the emulator ({error}); {advice}")))?;
         // Some versions log among the names, which have no spaces.
@@ -60,7 +61,7 @@ impl Avd {
     }
 
     /// The emulator would boot cold in place of a snapshot that is not there, and go on.
-    fn check_snapshot(&self) -> Result<(), Error> {
+    pub(super) fn check_snapshot(&self) -> Result<(), Error> {
         let (Some(name), Some(folder)) = (&self.snapshot, self.folder()) else { return Ok(()) };
         match folder.join("snapshots").join(name).is_dir() {
             true => Ok(()),
@@ -80,30 +81,5 @@ impl Avd {
                 fs::read_to_string(index).ok()?.lines().find_map(|line| line.strip_prefix("path=").map(PathBuf::from));
             path.filter(|path| path.is_dir())
         })
-    }
-
-    /// One for each of `count` free pairs of ports. None is started yet.
-    pub(crate) fn emulators(&self) -> Result<Vec<Emulator>, Error> {
-        let known = Self::list()?;
-        if !known.contains(&self.name) {
-            let others = if known.is_empty() {
-                "make one with `avdmanager create avd`".to_owned()
-            } else {
-                format!("there is {}", known.join(", "))
-            };
-            return Err(Error::Emulator(format!("there is no AVD {:?}; {others}", self.name)));
-        }
-        self.check_snapshot()?;
-        let is_free = |port: u16| TcpListener::bind((Ipv4Addr::LOCALHOST, port)).is_ok();
-        let ports = (self.first_port..u16::MAX).filter(|port| port % 2 == 0 && is_free(*port) && is_free(port + 1));
-        let shared = Arc::new((self.clone(), Boots::new(self.boots_at_once)));
-        let emulators: Vec<_> =
-            ports.take(self.count).map(|port| Emulator { shared: shared.clone(), port, process: None }).collect();
-        match emulators.len() {
-            free if free < self.count => {
-                Err(Error::Emulator(format!("only {free} pairs of ports are free from {} on", self.first_port)))
-            }
-            _ => Ok(emulators),
-        }
     }
 }

@@ -1,22 +1,26 @@
-//! Phones that are lent out one episode at a time.
+//! Phones that are leased one episode at a time.
 //!
-//! Each has a supervisor, a thread that makes it ready, offers it on the shelf, and takes it back. So a phone that is
+//! Each has a supervisor, a thread that makes it ready, offers it on the idle list, and takes it back. So a phone that is
 //! slow, hung or booting holds up nobody else.
 
-mod lent;
-mod likeness;
-mod shelf;
+mod fingerprint;
+mod idle_list;
+mod lease;
 mod supervisor;
 
 use std::sync::{Arc, mpsc};
 use std::thread::{self, JoinHandle};
 
-pub use lent::PoolPhone;
-pub use likeness::Likeness;
-use shelf::{Return, Shelf};
-use supervisor::{Machine, Supervisor};
+pub use fingerprint::DeviceFingerprint;
+use idle_list::{IdleList, Release};
+pub use lease::PoolPhone;
+use supervisor::{Device, Supervisor};
 
-use crate::{Adb, Avd, Error, PhoneSettings, Tasks};
+use crate::adb::Adb;
+use crate::emulator::{Avd, Emulator};
+use crate::error::Error;
+use crate::phone::PhoneSettings;
+use crate::tasks::Tasks;
 
 /// Where a pool's phones come from.
 #[derive(Clone, Debug)]
@@ -45,47 +49,47 @@ impl Source {
 
 /// Supervised phones of one kind.
 pub struct Pool {
-    shelf: Arc<Shelf>,
+    idle_list: Arc<IdleList>,
     supervisors: Vec<JoinHandle<()>>,
 }
 
 impl Pool {
     /// Returns once each phone is ready or has failed once; those may still join later. It is an error if none is ready.
     ///
-    /// `on_news` gets a line for each boot, fault and quarantine.
+    /// `log` gets a line for each boot, fault and quarantine.
     pub fn start(
         adb: &Adb,
         source: &Source,
         settings: PhoneSettings,
-        on_news: impl Fn(&str) + Send + Sync + 'static,
+        log: impl Fn(&str) + Send + Sync + 'static,
     ) -> Result<Self, Error> {
-        let machines: Vec<Machine> = match source {
+        let devices: Vec<Device> = match source {
             Source::Attached { serials, snapshot } => serials
                 .iter()
-                .map(|serial| Machine::Attached { serial: serial.clone(), snapshot: snapshot.clone() })
+                .map(|serial| Device::Attached { serial: serial.clone(), snapshot: snapshot.clone() })
                 .collect(),
-            Source::Avd(avd) => avd.emulators()?.into_iter().map(Machine::Own).collect(),
+            Source::Avd(avd) => Emulator::all_of(avd)?.into_iter().map(Device::Managed).collect(),
         };
-        let mut serials: Vec<String> = machines.iter().map(Machine::serial).collect();
+        let mut serials: Vec<String> = devices.iter().map(Device::serial).collect();
         serials.sort();
         if let Some([twice, _]) = serials.array_windows().find(|[a, b]| a == b) {
             return Err(Error::Choice(format!("{twice} is named twice")));
         }
         adb.ensure_server()?;
 
-        let (shelf, (first_try, first_tries)) = (Arc::new(Shelf::new(machines.len(), on_news)), mpsc::channel());
-        let supervise = |(number, machine)| {
-            let supervisor = Supervisor { number, machine, adb: adb.clone(), settings, shelf: shelf.clone() };
+        let (idle_list, (first_try, first_tries)) = (Arc::new(IdleList::new(devices.len(), log)), mpsc::channel());
+        let supervise = |(index, device)| {
+            let supervisor = Supervisor { index, device, adb: adb.clone(), settings, idle_list: idle_list.clone() };
             let first_try = first_try.clone();
             thread::spawn(move || supervisor.run(first_try))
         };
-        let supervisors = machines.into_iter().enumerate().map(supervise).collect();
-        let pool = Self { shelf, supervisors };
+        let supervisors = devices.into_iter().enumerate().map(supervise).collect();
+        let pool = Self { idle_list, supervisors };
 
         let mut tries: Vec<_> = first_tries.iter().take(pool.size()).collect();
-        tries.sort_by_key(|(number, _)| *number);
-        match likeness::commonest(tries.iter().filter_map(|(_, likeness)| likeness.as_ref().ok())) {
-            Some(standard) => pool.shelf.open(standard.clone()),
+        tries.sort_by_key(|(index, _)| *index);
+        match fingerprint::most_common(tries.iter().filter_map(|(_, fingerprint)| fingerprint.as_ref().ok())) {
+            Some(reference) => pool.idle_list.open(reference.clone()),
             None => return Err(tries.into_iter().find_map(|it| it.1.err()).unwrap_or_else(no_phones)),
         }
         Ok(pool)
@@ -98,25 +102,24 @@ impl Pool {
 
     /// How many of them are neither refused nor in quarantine.
     pub fn usable(&self) -> usize {
-        self.shelf.usable()
+        self.idle_list.usable()
     }
 
     /// What its phones have in common.
-    #[doc(hidden)]
-    pub fn likeness(&self) -> Result<Likeness, Error> {
+    pub fn fingerprint(&self) -> Result<DeviceFingerprint, Error> {
         if self.size() > 1 {
-            return Ok(self.shelf.standard(0).expect("a pool is open from its start until it is dropped"));
+            return Ok(self.idle_list.reference(0).expect("a pool is open from its start until it is dropped"));
         }
         // A phone by itself has not been compared with any.
-        let (number, phone) = self.shelf.borrow()?;
-        let likeness = Likeness::of(&phone);
-        self.shelf.give_back(number, Return::Unused(phone));
-        likeness
+        let (index, phone) = self.idle_list.acquire()?;
+        let fingerprint = DeviceFingerprint::of(&phone);
+        self.idle_list.release(index, Release::Unused(phone));
+        fingerprint
     }
 
     /// A phone for one episode. It waits for a free one when it is first used, and gives that back when it is dropped.
     pub fn phone<'a>(&'a self, tasks: &'a Tasks) -> PoolPhone<'a> {
-        PoolPhone::new(&self.shelf, tasks)
+        PoolPhone::new(&self.idle_list, tasks)
     }
 }
 
@@ -126,7 +129,7 @@ fn no_phones() -> Error {
 
 impl Drop for Pool {
     fn drop(&mut self) {
-        self.shelf.close();
+        self.idle_list.close();
         self.supervisors.drain(..).for_each(|supervisor| drop(supervisor.join()));
     }
 }

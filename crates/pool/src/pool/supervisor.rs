@@ -3,119 +3,121 @@
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
-use super::likeness::Likeness;
-use super::shelf::{Return, Shelf};
+use super::fingerprint::DeviceFingerprint;
+use super::idle_list::{IdleList, Release};
+use crate::adb::Adb;
 use crate::emulator::{Emulator, load_snapshot};
-use crate::{Adb, AdbPhone, Error, PhoneSettings};
+use crate::error::Error;
+use crate::phone::{AdbPhone, PhoneSettings};
 
 /// Failures with no whole episode between them, after which a phone goes into quarantine.
-const STRIKES: u32 = 4;
-/// It doubles with each strike.
-const FIRST_BACK_OFF: Duration = Duration::from_secs(1);
+const MAX_FAILURES: u32 = 4;
+/// It doubles with each failure.
+const FIRST_BACKOFF: Duration = Duration::from_secs(1);
 /// After it the phone gets one more try, so that a long run outlives an outage.
 const QUARANTINE_MINUTES: u64 = 10;
-const BEFORE_NEWS: Duration = Duration::from_millis(50);
-const BETWEEN_HEALTH_CHECKS: Duration = Duration::from_secs(15);
+const LOG_DELAY: Duration = Duration::from_millis(50);
+const HEALTH_CHECK_INTERVAL: Duration = Duration::from_secs(15);
 
-pub enum Machine {
+pub enum Device {
     Attached { serial: String, snapshot: Option<String> },
-    Own(Emulator),
+    Managed(Emulator),
 }
 
-impl Machine {
+impl Device {
     pub fn serial(&self) -> String {
         match self {
             Self::Attached { serial, .. } => serial.clone(),
-            Self::Own(emulator) => emulator.serial(),
+            Self::Managed(emulator) => emulator.serial(),
         }
     }
 }
 
 pub struct Supervisor {
-    pub number: usize,
-    pub machine: Machine,
+    pub index: usize,
+    pub device: Device,
     pub adb: Adb,
     pub settings: PhoneSettings,
-    pub shelf: Arc<Shelf>,
+    pub idle_list: Arc<IdleList>,
 }
 
-/// A supervisor's number, and what its phone was like at the first try.
-pub type FirstTry = (usize, Result<Likeness, Error>);
+/// A supervisor's index, and its phone's fingerprint at the first try.
+pub type FirstTry = (usize, Result<DeviceFingerprint, Error>);
 
 impl Supervisor {
     /// Ends when the pool closes, or refuses the phone.
     pub fn run(mut self, first_try: mpsc::Sender<FirstTry>) {
-        let first = self.make_ready_and_describe();
-        if first.is_ok() && matches!(self.machine, Machine::Own(_)) {
-            self.shelf.say(&format!("{} has booted", self.machine.serial()));
+        let first = self.prepare_and_fingerprint();
+        if first.is_ok() && matches!(self.device, Device::Managed(_)) {
+            self.idle_list.log(&format!("{} has booted", self.device.serial()));
         }
-        let _ = first_try.send((self.number, first.as_ref().map(|it| it.1.clone()).map_err(Error::clone)));
-        self.admit(first).and_then(|phone| self.lend_out(phone));
+        let _ = first_try.send((self.index, first.as_ref().map(|it| it.1.clone()).map_err(Error::clone)));
+        self.admit(first).and_then(|phone| self.serve_leases(phone));
     }
 
     /// Tries until the phone answers, and gives it if it is like the rest.
-    fn admit(&mut self, mut attempt: Result<(AdbPhone, Likeness), Error>) -> Option<AdbPhone> {
-        let (standard, mut strikes) = (self.shelf.standard(self.number)?, 0);
-        let (phone, likeness) = loop {
+    fn admit(&mut self, mut attempt: Result<(AdbPhone, DeviceFingerprint), Error>) -> Option<AdbPhone> {
+        let (reference, mut failures) = (self.idle_list.reference(self.index)?, 0);
+        let (phone, fingerprint) = loop {
             match attempt {
                 Ok(described) => break described,
-                Err(error) => self.back_off(&mut strikes, error)?,
+                Err(error) => self.back_off(&mut failures, error)?,
             }
-            attempt = self.make_ready_and_describe();
+            attempt = self.prepare_and_fingerprint();
         };
-        let Some(difference) = likeness.difference_from(&standard) else { return Some(phone) };
+        let Some(difference) = fingerprint.difference_from(&reference) else { return Some(phone) };
         let refusal = phone.shell.problem(format_args!("is refused: {difference}"));
-        self.shelf.say(&format!("warning: {refusal}"));
-        self.shelf.mark_out(self.number, Some(refusal));
+        self.idle_list.log(&format!("warning: {refusal}"));
+        self.idle_list.set_unavailable(self.index, Some(refusal));
         None
     }
 
-    fn lend_out(&mut self, phone: AdbPhone) -> Option<()> {
-        let (mut next, mut strikes) = (Ok(phone), 0);
+    fn serve_leases(&mut self, phone: AdbPhone) -> Option<()> {
+        let (mut next, mut failures) = (Ok(phone), 0);
         loop {
             next = match next {
-                Ok(phone) => match self.shelf.offer(self.number, phone, BETWEEN_HEALTH_CHECKS)? {
-                    Return::Unused(phone) => phone.check_health().map(|()| phone),
-                    Return::Used(mut phone) => {
-                        strikes = 0;
+                Ok(phone) => match self.idle_list.offer(self.index, phone, HEALTH_CHECK_INTERVAL)? {
+                    Release::Unused(phone) => phone.check_health().map(|()| phone),
+                    Release::Used(mut phone) => {
+                        failures = 0;
                         phone.forget();
-                        let has_no_reset = matches!(self.machine, Machine::Attached { snapshot: None, .. });
-                        if has_no_reset { Ok(phone) } else { self.make_ready() }
+                        let has_no_reset = matches!(self.device, Device::Attached { snapshot: None, .. });
+                        if has_no_reset { Ok(phone) } else { self.prepare() }
                     }
-                    Return::Faulted(error) => Err(error),
+                    Release::Faulted(error) => Err(error),
                 },
                 Err(error) => {
-                    self.back_off(&mut strikes, error)?;
-                    self.make_ready()
+                    self.back_off(&mut failures, error)?;
+                    self.prepare()
                 }
             };
         }
     }
 
-    fn back_off(&mut self, strikes: &mut u32, error: Error) -> Option<()> {
-        if let Machine::Own(emulator) = &mut self.machine {
+    fn back_off(&mut self, failures: &mut u32, error: Error) -> Option<()> {
+        if let Device::Managed(emulator) = &mut self.device {
             emulator.stop();
         }
-        *strikes += 1;
-        if *strikes < STRIKES {
-            let pause = FIRST_BACK_OFF * 2_u32.pow(*strikes - 1);
+        *failures += 1;
+        if *failures < MAX_FAILURES {
+            let pause = FIRST_BACKOFF * 2_u32.pow(*failures - 1);
             // Whoever met the fault may end the program with it, and then there is no further try to announce.
-            self.shelf.rest(self.number, BEFORE_NEWS)?;
-            self.shelf.say(&format!("warning: {error}; trying it again in {} s", pause.as_secs()));
-            return self.shelf.rest(self.number, pause);
+            self.idle_list.sleep(self.index, LOG_DELAY)?;
+            self.idle_list.log(&format!("warning: {error}; trying it again in {} s", pause.as_secs()));
+            return self.idle_list.sleep(self.index, pause);
         }
-        self.shelf.say(&format!("warning: {error}; it is in quarantine for {QUARANTINE_MINUTES} minutes"));
-        self.shelf.mark_out(self.number, Some(error));
-        self.shelf.rest(self.number, Duration::from_mins(QUARANTINE_MINUTES))
+        self.idle_list.log(&format!("warning: {error}; it is in quarantine for {QUARANTINE_MINUTES} minutes"));
+        self.idle_list.set_unavailable(self.index, Some(error));
+        self.idle_list.sleep(self.index, Duration::from_mins(QUARANTINE_MINUTES))
     }
 
     /// The phone as an episode should find it.
-    fn make_ready(&mut self) -> Result<AdbPhone, Error> {
+    fn prepare(&mut self) -> Result<AdbPhone, Error> {
         let (adb, settings) = (&self.adb, self.settings);
-        match &mut self.machine {
-            Machine::Own(emulator) => emulator.restart(adb, settings, || self.shelf.is_closed()),
-            Machine::Attached { serial, snapshot: Some(name) } => load_snapshot(adb, serial, name, settings),
-            Machine::Attached { serial, snapshot: None } => AdbPhone::open(adb, serial, settings).or_else(|error| {
+        match &mut self.device {
+            Device::Managed(emulator) => emulator.restart(adb, settings, || self.idle_list.is_closed()),
+            Device::Attached { serial, snapshot: Some(name) } => load_snapshot(adb, serial, name, settings),
+            Device::Attached { serial, snapshot: None } => AdbPhone::open(adb, serial, settings).or_else(|error| {
                 // A server that has started again has forgotten the phones on the network.
                 let is_forgotten = adb.phones().is_ok_and(|phones| phones.iter().all(|phone| phone.serial != *serial));
                 if is_forgotten && adb.connect(serial).is_ok() {
@@ -127,10 +129,11 @@ impl Supervisor {
         }
     }
 
-    fn make_ready_and_describe(&mut self) -> Result<(AdbPhone, Likeness), Error> {
-        let phone = self.make_ready()?;
+    fn prepare_and_fingerprint(&mut self) -> Result<(AdbPhone, DeviceFingerprint), Error> {
+        let phone = self.prepare()?;
         // A lone phone has nothing to differ from.
-        let likeness = if self.shelf.size() == 1 { Likeness::default() } else { Likeness::of(&phone)? };
-        Ok((phone, likeness))
+        let fingerprint =
+            if self.idle_list.size() == 1 { DeviceFingerprint::default() } else { DeviceFingerprint::of(&phone)? };
+        Ok((phone, fingerprint))
     }
 }

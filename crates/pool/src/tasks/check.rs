@@ -1,13 +1,13 @@
-//! Whether a written task is fulfilled, by a command, by the screen, or by the answer.
+//! The check of a task from a file: by a command, by the screen, or by the answer.
 
 use serde::Deserialize;
 
 use crate::adb::{Output, quoted};
-use crate::error::excerpt;
-use crate::{AdbPhone, Error};
+use crate::error::{Error, excerpt};
+use crate::phone::AdbPhone;
 
 /// In bytes. A longer answer would not fit into a command.
-const LONGEST_ANSWER: usize = 4000;
+const MAX_ANSWER_BYTES: usize = 4000;
 
 /// All parts that are given must hold.
 #[derive(Debug, Default, Deserialize)]
@@ -68,13 +68,14 @@ impl Check {
     }
 
     /// All but the judge's part.
-    pub fn holds(&self, phone: &mut AdbPhone, seed: u64, answer: &str) -> Result<bool, Error> {
-        let is_given = |wanted: &String| folded(wanted).to_lowercase() == folded(answer).to_lowercase();
+    pub fn passes(&self, phone: &mut AdbPhone, seed: u64, answer: &str) -> Result<bool, Error> {
+        let is_given =
+            |wanted: &String| collapse_whitespace(wanted).to_lowercase() == collapse_whitespace(answer).to_lowercase();
         let is_answered = self.answer.0.is_empty() || self.answer.0.iter().any(is_given);
-        Ok(self.shell_agrees(phone, seed, answer)? && is_answered && self.screen_agrees(phone)?)
+        Ok(self.shell_passes(phone, seed, answer)? && is_answered && self.screen_passes(phone)?)
     }
 
-    fn shell_agrees(&self, phone: &AdbPhone, seed: u64, answer: &str) -> Result<bool, Error> {
+    fn shell_passes(&self, phone: &AdbPhone, seed: u64, answer: &str) -> Result<bool, Error> {
         let Some(command) = &self.shell else { return Ok(true) };
         let output = run(phone, "sh", command, seed, answer)?;
         // As with `test` and `grep`, 1 says no, and anything higher that the command itself went wrong.
@@ -89,7 +90,7 @@ impl Check {
         }
     }
 
-    fn screen_agrees(&self, phone: &mut AdbPhone) -> Result<bool, Error> {
+    fn screen_passes(&self, phone: &mut AdbPhone) -> Result<bool, Error> {
         if self.screen.0.is_empty() && self.screen_lacks.0.is_empty() {
             return Ok(true);
         }
@@ -99,8 +100,8 @@ impl Check {
         }
         // A label may hold its field's value in an escaped form.
         let texts = seen.dump.elements().into_iter().flat_map(|it| it.value.into_iter().chain([it.text]));
-        let labels: Vec<String> = texts.map(|text| folded(&text)).collect();
-        let shows = |text: &String| labels.iter().any(|label| label.contains(&folded(text)));
+        let labels: Vec<String> = texts.map(|text| collapse_whitespace(&text)).collect();
+        let shows = |text: &String| labels.iter().any(|label| label.contains(&collapse_whitespace(text)));
         Ok(self.screen.0.iter().all(shows) && !self.screen_lacks.0.iter().any(shows))
     }
 }
@@ -109,7 +110,7 @@ impl Check {
 pub fn run(phone: &AdbPhone, shell: &str, command: &str, seed: u64, answer: &str) -> Result<Output, Error> {
     // Android's shell counts in 32 bits.
     let (seed, command) = (seed % (1 << 31), command.replace("\r\n", "\n"));
-    let line = format!("export SEED={seed} ANSWER={}; {shell} -c {}", quoted(clipped(answer)), quoted(&command));
+    let line = format!("export SEED={seed} ANSWER={}; {shell} -c {}", quoted(truncated(answer)), quoted(&command));
     let mut output = phone.shell.run(&line)?;
     // A pipeline has the exit code of its last command, whatever became of the others.
     if output
@@ -122,10 +123,10 @@ pub fn run(phone: &AdbPhone, shell: &str, command: &str, seed: u64, answer: &str
     Ok(output)
 }
 
-pub fn clipped(answer: &str) -> &str {
-    &answer[..answer.floor_char_boundary(LONGEST_ANSWER)]
+pub fn truncated(answer: &str) -> &str {
+    &answer[..answer.floor_char_boundary(MAX_ANSWER_BYTES)]
 }
 
-fn folded(text: &str) -> String {
+fn collapse_whitespace(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }

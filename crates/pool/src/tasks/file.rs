@@ -6,8 +6,9 @@ use serde::Deserialize;
 use tapwright_agent::{Action, Task};
 
 use super::check::{Check, Lines, run};
-use crate::error::excerpt;
-use crate::{AdbPhone, Error};
+use super::suite::{Judge, TaskList, TaskSuite};
+use crate::error::{Error, excerpt};
+use crate::phone::AdbPhone;
 
 const VERSION: u32 = 1;
 
@@ -19,7 +20,7 @@ pub struct TaskFile {
     #[serde(default, rename = "version")]
     _version: u32,
     #[serde(default, rename = "task")]
-    tasks: Vec<Written>,
+    tasks: Vec<TaskDefinition>,
 }
 
 /// The part that every version has.
@@ -30,16 +31,16 @@ struct Header {
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Written {
+struct TaskDefinition {
     name: String,
     instruction: String,
-    #[serde(default, alias = "set_up", alias = "set-up")]
+    #[serde(default)]
     setup: Lines,
     /// Opened after the set-up.
     app: Option<String>,
     #[serde(default)]
     validation: bool,
-    pub check: Check,
+    check: Check,
 }
 
 impl TaskFile {
@@ -75,18 +76,53 @@ impl TaskFile {
         self.tasks.iter().map(|task| (task.name.as_str(), task.validation))
     }
 
+    /// The same names, by what they are used for.
+    pub fn task_list(&self) -> TaskList {
+        let names =
+            |is_wanted: fn(bool) -> bool| self.names().filter(|it| is_wanted(it.1)).map(|it| it.0.to_owned()).collect();
+        let (training, validation) = (names(|held_out| !held_out), names(|held_out| held_out));
+        TaskList { all: names(|_| true), training, validation, first_test_seed: 0 }
+    }
+
     /// The name of a task that only a judge can check, if there is one.
     pub fn judged_task(&self) -> Option<&str> {
         self.tasks.iter().find(|task| task.check.judge).map(|task| task.name.as_str())
     }
 
-    pub(super) fn get(&self, task: &Task) -> Result<&Written, Error> {
-        let found = self.tasks.iter().find(|written| written.name == task.template);
+    fn get(&self, task: &Task) -> Result<&TaskDefinition, Error> {
+        let found = self.tasks.iter().find(|definition| definition.name == task.template);
         found.ok_or_else(|| Error::Task(format!("the file has no task \"{}\"", excerpt(&task.template))))
     }
 }
 
-impl Written {
+pub struct FileSuite {
+    pub file: TaskFile,
+    pub judge: Option<Judge>,
+}
+
+impl TaskSuite for FileSuite {
+    fn task_list(&self) -> Result<Option<TaskList>, Error> {
+        Ok(Some(self.file.task_list()))
+    }
+
+    fn set_up(&self, phone: &mut AdbPhone, task: &Task) -> Result<String, Error> {
+        let definition = self.file.get(task)?;
+        if definition.check.judge && self.judge.is_none() {
+            return Err(Error::Task(format!("{} needs a judge", task.template)));
+        }
+        definition.set_up(phone, task.seed)
+    }
+
+    fn score(&self, phone: &mut AdbPhone, task: &Task, answer: Option<&str>) -> Result<f32, Error> {
+        self.file.get(task)?.check.passes(phone, task.seed, answer.unwrap_or_default()).map(f32::from)
+    }
+
+    fn judge(&self, task: &Task) -> Option<&Judge> {
+        self.judge.as_ref().filter(|_| self.file.get(task).is_ok_and(|definition| definition.check.judge))
+    }
+}
+
+impl TaskDefinition {
     fn problem(&self) -> Option<&'static str> {
         let is_plain = |c: char| c.is_alphanumeric() || matches!(c, '.' | '_' | '-' | ' ');
         if !self.name.starts_with(char::is_alphanumeric) || !self.name.chars().all(is_plain) || self.name.len() > 200 {
@@ -98,15 +134,15 @@ impl Written {
         }
     }
 
-    /// Gives the instruction.
-    pub fn set_up(&self, phone: &mut AdbPhone, seed: u64) -> Result<String, Error> {
+    /// Returns the instruction.
+    fn set_up(&self, phone: &mut AdbPhone, seed: u64) -> Result<String, Error> {
         let name = &self.name;
         phone.carry_out(&Action::Home)?;
         for command in &self.setup.0 {
             let output = run(phone, "sh -e", command, seed, "")?;
             if output.code != 0 {
-                let (command, code, said) = (excerpt(command), output.code, excerpt(&output.text()));
-                return Err(Error::Task(format!("the set-up of {name} failed at `{command}` ({code}): {said}")));
+                let (command, code, printed) = (excerpt(command), output.code, excerpt(&output.text()));
+                return Err(Error::Task(format!("the set-up of {name} failed at `{command}` ({code}): {printed}")));
             }
         }
         phone.forget();
@@ -116,7 +152,7 @@ impl Written {
             })?;
         }
         // A judge has no steps to look at yet.
-        match !self.check.judge && self.check.holds(phone, seed, "").map_err(|error| error_of(name, error))? {
+        match !self.check.judge && self.check.passes(phone, seed, "").map_err(|error| as_setup_error(name, error))? {
             true => Err(Error::Task(format!("{name} is already solved at reset"))),
             false => Ok(self.instruction.trim().to_owned()),
         }
@@ -124,6 +160,23 @@ impl Written {
 }
 
 /// A check that fails before the episode would fail after it too.
-fn error_of(name: &str, error: Error) -> Error {
+fn as_setup_error(name: &str, error: Error) -> Error {
     if let Error::Check(why) = error { Error::Task(format!("{name}: {why}")) } else { error }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_misspelt_setup_key_is_refused_with_the_right_one() {
+        let parse = |key: &str| {
+            TaskFile::parse(&format!("[[task]]\nname = 'a'\ninstruction = 'b'\n{key} = 'true'\ncheck.answer = 'c'"))
+        };
+        assert_eq!(parse("setup").unwrap().tasks[0].setup.0, ["true"]);
+        for key in ["set_up", "set-up"] {
+            let message = parse(key).unwrap_err().to_string();
+            assert!(message.contains(&format!("unknown field `{key}`")) && message.contains("`setup`"), "{message}");
+        }
+    }
 }

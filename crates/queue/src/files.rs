@@ -6,7 +6,7 @@ use std::sync::Arc;
 use redis::{Commands, Connection, RedisResult};
 use sha2::{Digest, Sha256};
 
-use super::wire::LIFE_SECONDS;
+use crate::wire::TTL_SECONDS;
 
 /// Contents by name: all that a worker needs to know before it can play a job.
 pub type Files = BTreeMap<String, Arc<[u8]>>;
@@ -39,21 +39,21 @@ pub fn store(server: &mut Connection, files: &BTreeMap<String, Arc<[u8]>>) -> Re
         if present != parts.len() {
             redis::pipe().sadd(INDEX, checksum).del(PARTIAL).exec(server)?;
             for part in parts {
-                redis::pipe().rpush(PARTIAL, part).expire(PARTIAL, LIFE_SECONDS).exec(server)?;
+                redis::pipe().rpush(PARTIAL, part).expire(PARTIAL, TTL_SECONDS).exec(server)?;
             }
             // Unlike RENAME, this is no error if the server has been emptied meanwhile.
             redis::pipe().cmd("COPY").arg((PARTIAL, key(checksum), "REPLACE")).del(PARTIAL).exec(server)?;
         }
-        redis::pipe().expire(key(checksum), LIFE_SECONDS).expire(INDEX, LIFE_SECONDS).exec(server)?;
+        redis::pipe().expire(key(checksum), TTL_SECONDS).expire(INDEX, TTL_SECONDS).exec(server)?;
     }
     Ok(())
 }
 
 pub enum Fetched {
-    Whole(Arc<[u8]>),
+    Intact(Arc<[u8]>),
     Missing,
     /// It is taken off the server, so that the dispatcher sends it again.
-    Damaged,
+    Corrupt,
 }
 
 pub fn fetch(server: &mut Connection, wanted: &str) -> RedisResult<Fetched> {
@@ -64,7 +64,7 @@ pub fn fetch(server: &mut Connection, wanted: &str) -> RedisResult<Fetched> {
     }
     Ok(match parts {
         0 => Fetched::Missing,
-        _ if checksum(&bytes) == wanted => Fetched::Whole(bytes.into()),
-        _ => redis::cmd("DEL").arg(key(wanted)).exec(server).map(|()| Fetched::Damaged)?,
+        _ if checksum(&bytes) == wanted => Fetched::Intact(bytes.into()),
+        _ => redis::cmd("DEL").arg(key(wanted)).exec(server).map(|()| Fetched::Corrupt)?,
     })
 }

@@ -4,20 +4,20 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use crate::error::excerpt;
-use crate::{AdbPhone, Error};
+use crate::error::{Error, excerpt};
+use crate::phone::AdbPhone;
 
 /// A phone's system, screen and apps.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Likeness {
+pub struct DeviceFingerprint {
     is_simulated: bool,
     system: String,
     screen: String,
     packages: BTreeSet<String>,
 }
 
-impl Likeness {
-    /// Of simulated phones that need no adb. `system` tells one build of them from another.
+impl DeviceFingerprint {
+    /// That of in-process simulators. `system` tells one build of them from another.
     pub fn simulated(system: impl Into<String>) -> Self {
         Self { is_simulated: true, system: system.into(), ..Self::default() }
     }
@@ -42,24 +42,27 @@ impl Likeness {
         })
     }
 
-    pub(crate) fn difference_from(&self, rest: &Self) -> Option<String> {
+    /// How it differs from the `reference` that the other phones have, as a phrase for a message.
+    pub fn difference_from(&self, reference: &Self) -> Option<String> {
         let beyond = |a: &Self, b: &Self| {
             let packages: Vec<&str> = a.packages.difference(&b.packages).map(String::as_str).collect();
             (!packages.is_empty()).then(|| excerpt(&packages.join(", ")))
         };
-        let system = (self.system != rest.system)
-            .then(|| format!("its system version is {}, and that of the rest {}", self.system, rest.system));
-        let screen = (self.screen != rest.screen)
-            .then(|| format!("its screen is \"{}\", and that of the rest \"{}\"", self.screen, rest.screen));
-        let lacks = beyond(rest, self).map(|packages| format!("it lacks apps that the rest have: {packages}"));
-        let has = beyond(self, rest).map(|packages| format!("it has apps that the rest lack: {packages}"));
+        let system = (self.system != reference.system)
+            .then(|| format!("its system version is {}, and that of the rest {}", self.system, reference.system));
+        let screen = (self.screen != reference.screen)
+            .then(|| format!("its screen is \"{}\", and that of the rest \"{}\"", self.screen, reference.screen));
+        let lacks = beyond(reference, self).map(|packages| format!("it lacks apps that the rest have: {packages}"));
+        let has = beyond(self, reference).map(|packages| format!("it has apps that the rest lack: {packages}"));
         [system, screen, lacks, has].into_iter().flatten().reduce(|all, next| format!("{all}; {next}"))
     }
 }
 
 /// The first of those that most phones have.
-pub fn commonest<'a>(all: impl DoubleEndedIterator<Item = &'a Likeness> + Clone) -> Option<&'a Likeness> {
-    all.clone().rev().max_by_key(|likeness| all.clone().filter(|other| other == likeness).count())
+pub fn most_common<'a>(
+    all: impl DoubleEndedIterator<Item = &'a DeviceFingerprint> + Clone,
+) -> Option<&'a DeviceFingerprint> {
+    all.clone().rev().max_by_key(|fingerprint| all.clone().filter(|other| other == fingerprint).count())
 }
 
 #[cfg(test)]
@@ -68,17 +71,17 @@ mod tests {
 
     #[test]
     fn missing_and_extra_apps_are_named() {
-        let with = |packages: &[&str]| Likeness {
+        let with = |packages: &[&str]| DeviceFingerprint {
             packages: packages.iter().map(|&it| it.into()).collect(),
-            ..Likeness::default()
+            ..DeviceFingerprint::default()
         };
-        let (rest, odd) = (with(&["a.maps", "a.mail"]), with(&["a.mail", "b.game"]));
+        let (reference, odd) = (with(&["a.maps", "a.mail"]), with(&["a.mail", "b.game"]));
         assert_eq!(
-            odd.difference_from(&rest).unwrap(),
+            odd.difference_from(&reference).unwrap(),
             "it lacks apps that the rest have: a.maps; it has apps that the rest lack: b.game"
         );
-        assert_eq!(rest.difference_from(&rest), None);
-        assert_eq!(commonest([&odd, &rest, &rest].into_iter()), Some(&rest));
-        assert_eq!(commonest([&odd, &rest].into_iter()), Some(&odd));
+        assert_eq!(reference.difference_from(&reference), None);
+        assert_eq!(most_common([&odd, &reference, &reference].into_iter()), Some(&reference));
+        assert_eq!(most_common([&odd, &reference].into_iter()), Some(&odd));
     }
 }

@@ -12,48 +12,46 @@ use redis::streams::{StreamId, StreamMaxlen};
 use redis::{Pipeline, Value};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use tapwright_agent::no_effect::excerpt;
 
-use super::records::Run;
-use crate::error::excerpt;
-
-/// Of the run's record, which turns away the workers of an earlier version. It also changes when episodes are judged by
+/// The version of the run's record, which rejects the workers of an earlier version. It also changes when episodes are judged by
 /// other rules, or a policy is shown other things, since the steps that workers return are a network's inputs.
 pub const VERSION: u32 = 2;
-/// Of all else on the server, the bodies included.
+/// The version of all else on the server, the bodies included.
 const MESSAGE_VERSION: u32 = 1;
 
-/// The id of the run that has the queue. It lapses unless it is renewed.
+/// A lock that holds the id of the run that has the queue. It expires unless it is renewed.
 pub const OWNER: &str = "tapwright:owner";
 pub const RUN: &str = "tapwright:run";
 pub const WORKERS: &str = "tapwright:workers";
-pub const ORDERS: &str = "tapwright:orders";
-pub const ANSWERS: &str = "tapwright:answers";
-pub const ASIDE: &str = "tapwright:aside";
-/// The consumer group of `ORDERS`.
+pub const JOBS: &str = "tapwright:orders";
+pub const RESULTS: &str = "tapwright:answers";
+pub const DEAD_LETTERS: &str = "tapwright:aside";
+/// The consumer group of `JOBS`.
 pub const GROUP: &str = "workers";
 
 /// What a killed run has left is gone after this. A run that lives renews it, or sends it again.
-pub const LIFE_SECONDS: i64 = 3600;
+pub const TTL_SECONDS: i64 = 3600;
 
 /// A server takes no longer string, unless it is told to.
-const LONGEST_BODY: usize = 512 << 20;
-const LONGEST_UNPACKED: u64 = 4 << 30;
-const MESSAGES_ASIDE: usize = 100;
-const BYTES_ASIDE: usize = 1024;
+const MAX_BODY_BYTES: usize = 512 << 20;
+const MAX_UNPACKED_BYTES: u64 = 4 << 30;
+const MAX_DEAD_LETTERS: usize = 100;
+const DEAD_LETTER_BYTES: usize = 1024;
 
-/// Which job a message is about.
+/// Which attempt at which job a message is about.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Ticket {
+pub struct AttemptId {
     pub run: String,
     pub number: u64,
-    /// From 1. A job is handed out again when a worker fails at it.
+    /// From 1. A job is requeued when a worker fails at it.
     pub attempt: u32,
 }
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
-pub struct Order {
+pub struct JobHeader {
     #[serde(flatten)]
-    pub ticket: Ticket,
+    pub id: AttemptId,
     pub episodes: usize,
     /// The version of the files, which counts up within a run.
     pub weights: u64,
@@ -64,9 +62,9 @@ pub struct Order {
 }
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
-pub struct Answer {
+pub struct ResultHeader {
     #[serde(flatten)]
-    pub ticket: Ticket,
+    pub id: AttemptId,
     pub worker: String,
     pub outcome: Outcome,
     /// How many attempts were cut short before it failed.
@@ -78,11 +76,13 @@ pub struct Answer {
 #[serde(rename_all = "snake_case")]
 pub enum Outcome {
     /// With this version of the files.
-    Played(u64),
+    #[serde(rename = "played")]
+    Completed(u64),
     /// For this reason, which may be the job's own fault.
     Failed(String),
-    /// Untried, as when the server has lost its files.
-    Returned,
+    /// Not attempted, as when the server has lost its files.
+    #[serde(rename = "returned")]
+    Released,
 }
 
 /// What every version of every JSON text on the server has.
@@ -95,26 +95,32 @@ pub struct Versioned<T> {
 
 /// Why a JSON text cannot be used.
 #[derive(Debug, PartialEq, thiserror::Error)]
-pub enum Unreadable {
+pub enum DecodeError {
     #[error("it has message version {0}, and this release has version {VERSION}")]
     Version(u32),
     #[error("{0}")]
     Malformed(String),
 }
 
+/// Text from another machine, with nothing left in it that a terminal would obey.
+pub fn printable(text: &str) -> String {
+    text.replace(char::is_control, " ")
+}
+
 pub fn to_json(value: &impl Serialize) -> String {
     serde_json::to_string(&Versioned { version: MESSAGE_VERSION, rest: value }).expect("records are plain data")
 }
 
-pub fn run_to_json(run: &Run) -> String {
+/// The run's record has a version of its own.
+pub fn run_to_json(run: &impl Serialize) -> String {
     serde_json::to_string(&Versioned { version: VERSION, rest: run }).expect("records are plain data")
 }
 
-pub fn from_json<T: DeserializeOwned>(json: &[u8]) -> Result<T, Unreadable> {
-    let malformed = |error: serde_json::Error| Unreadable::Malformed(excerpt(&error.to_string()));
+pub fn from_json<T: DeserializeOwned>(json: &[u8]) -> Result<T, DecodeError> {
+    let malformed = |error: serde_json::Error| DecodeError::Malformed(excerpt(&error.to_string()));
     match serde_json::from_slice::<Versioned<()>>(json).map_err(malformed)?.version {
         1..=VERSION => serde_json::from_slice(json).map_err(malformed),
-        other => Err(Unreadable::Version(other)),
+        other => Err(DecodeError::Version(other)),
     }
 }
 
@@ -124,15 +130,15 @@ pub fn pack(value: &impl Serialize) -> Result<Vec<u8>, String> {
     ciborium::into_writer(value, BufWriter::new(&mut packer)).map_err(|error| error.to_string())?;
     let body = packer.finish().map_err(|error| error.to_string())?;
     match body.len() {
-        ..=LONGEST_BODY => Ok(body),
-        bytes => Err(format!("it takes {} MB, and a message holds {} MB", bytes >> 20, LONGEST_BODY >> 20)),
+        ..=MAX_BODY_BYTES => Ok(body),
+        bytes => Err(format!("it takes {} MB, and a message holds {} MB", bytes >> 20, MAX_BODY_BYTES >> 20)),
     }
 }
 
 pub fn unpack<T: DeserializeOwned>(body: &[u8]) -> Result<T, String> {
     // All of it first, since the checksum comes last.
     let mut cbor = Vec::new();
-    let read = FrameDecoder::new(body).take(LONGEST_UNPACKED).read_to_end(&mut cbor);
+    let read = FrameDecoder::new(body).take(MAX_UNPACKED_BYTES).read_to_end(&mut cbor);
     read.map_err(|error| format!("its body is damaged: {error}"))?;
     ciborium::from_reader(&cbor[..]).map_err(|error| excerpt(&format!("its body is of another kind: {error}")))
 }
@@ -142,16 +148,16 @@ pub fn field<'a>(message: &'a StreamId, name: &str) -> &'a [u8] {
     if let Some(Value::BulkString(bytes)) = message.map.get(name) { bytes } else { &[] }
 }
 
-pub fn head<T: DeserializeOwned>(message: &StreamId) -> Result<T, String> {
+pub fn header<T: DeserializeOwned>(message: &StreamId) -> Result<T, String> {
     from_json(field(message, "head")).map_err(|why| format!("its head cannot be read: {why}"))
 }
 
-/// Keeps the start of a message that nobody can use, for `status` to show.
-pub fn set_aside(commands: &mut Pipeline, stream: &str, message: &StreamId, reason: &str) {
-    let start = |name| field(message, name).iter().copied().take(BYTES_ASIDE).collect::<Vec<u8>>();
+/// Adds the start of an unusable message to the dead-letter stream, for `status` to show.
+pub fn dead_letter(commands: &mut Pipeline, stream: &str, message: &StreamId, reason: &str) {
+    let start = |name| field(message, name).iter().copied().take(DEAD_LETTER_BYTES).collect::<Vec<u8>>();
     let place = format!("{stream} {}", message.id);
     let fields = [("from", place.into()), ("reason", reason.into()), ("head", start("head")), ("body", start("body"))];
-    commands.xadd_maxlen(ASIDE, StreamMaxlen::Equals(MESSAGES_ASIDE), "*", &fields);
+    commands.xadd_maxlen(DEAD_LETTERS, StreamMaxlen::Equals(MAX_DEAD_LETTERS), "*", &fields);
 }
 
 #[cfg(test)]
@@ -172,10 +178,10 @@ mod tests {
     }
 
     #[test]
-    fn another_version_is_told_from_nonsense() {
-        let ticket = Ticket { run: "a".into(), number: 7, attempt: 1 };
-        assert_eq!(from_json(to_json(&ticket).as_bytes()), Ok(ticket));
-        assert_eq!(from_json::<Ticket>(br#"{"version":9,"new":[]}"#), Err(Unreadable::Version(9)));
-        assert!(matches!(from_json::<Ticket>(br#"{"version":1}"#), Err(Unreadable::Malformed(_))));
+    fn an_unknown_version_is_distinguished_from_malformed_json() {
+        let id = AttemptId { run: "a".into(), number: 7, attempt: 1 };
+        assert_eq!(from_json(to_json(&id).as_bytes()), Ok(id));
+        assert_eq!(from_json::<AttemptId>(br#"{"version":9,"new":[]}"#), Err(DecodeError::Version(9)));
+        assert!(matches!(from_json::<AttemptId>(br#"{"version":1}"#), Err(DecodeError::Malformed(_))));
     }
 }

@@ -1,30 +1,16 @@
 //! Where the server is, and how to log in. Nothing here can print a password.
 
-use std::sync::{Arc, Mutex};
-use std::time::Instant;
-use std::{env, fmt};
+use std::env;
 
 use percent_encoding::percent_decode_str;
 use redis::{Client, ClientTlsConfig, IntoConnectionInfo, RedisConnectionInfo, RedisError, TlsCertificates};
 use url::Url;
 
-use super::OnNews;
-use super::link::Link;
-use crate::Error;
+use crate::error::Error;
 
 /// For those who would rather keep it off the command line.
 pub const PASSWORD_VARIABLE: &str = "TAPWRIGHT_QUEUE_PASSWORD";
 const FORM: &str = "write the queue as redis://[[USER]:PASSWORD@]HOST[:PORT][/DATABASE], or rediss://… for TLS";
-
-/// One database of one server. It prints as its address, without the user and the password.
-#[derive(Clone)]
-pub struct Queue {
-    pub(super) client: Client,
-    shown: String,
-    pub(super) on_news: OnNews,
-    /// Of an outage that is not over. All connections share it, so that it is told of once.
-    pub(super) last_failure: Arc<Mutex<Option<Instant>>>,
-}
 
 /// The contents of PEM files, for TLS.
 #[derive(Default)]
@@ -45,61 +31,36 @@ struct Address {
     database: i64,
 }
 
-impl Queue {
-    /// Logs in once, so that a wrong address or password is an error now. Later outages are waited out, and `on_news`
-    /// hears of them, and of workers that come and go.
-    pub fn connect(
-        address: &str,
-        certificates: Certificates,
-        on_news: impl Fn(&str) + Send + Sync + 'static,
-    ) -> Result<Self, Error> {
-        let Address { url, user, password, database } = parse(address).ok_or_else(|| Error::Queue(FORM.to_owned()))?;
-        let refusal = |error: RedisError| Error::Queue(format!("cannot use the queue {url}: {error}"));
-        let mut login = RedisConnectionInfo::default().set_db(database);
-        if let Some(user) = user {
-            login = login.set_username(user);
+/// A client that has not connected yet, and its address without the login.
+pub fn client(address: &str, certificates: Certificates) -> Result<(Client, String), Error> {
+    let Address { url, user, password, database } = parse(address).ok_or_else(|| Error(FORM.to_owned()))?;
+    let unusable = |error: RedisError| Error(format!("cannot use the queue {url}: {error}"));
+    let mut login = RedisConnectionInfo::default().set_db(database);
+    if let Some(user) = user {
+        login = login.set_username(user);
+    }
+    if let Some(password) = password.or_else(|| env::var(PASSWORD_VARIABLE).ok().filter(|it| !it.is_empty())) {
+        login = login.set_password(password);
+    }
+    let server = url.as_str().into_connection_info().map_err(unusable)?.set_redis_settings(login);
+    // It fails only if a provider is set already, which will do as well.
+    let _ = rustls::crypto::aws_lc_rs::default_provider().install_default();
+    let client = match certificates {
+        Certificates { authority: None, own: None } => Client::open(server),
+        _ if !url.starts_with("rediss") => {
+            return Err(Error("certificates are for TLS; write the queue as rediss://…".to_owned()));
         }
-        if let Some(password) = password.or_else(|| env::var(PASSWORD_VARIABLE).ok().filter(|it| !it.is_empty())) {
-            login = login.set_password(password);
+        Certificates { authority, own } => {
+            let client_tls = own.map(|(client_cert, client_key)| ClientTlsConfig { client_cert, client_key });
+            Client::build_with_tls(server, TlsCertificates { client_tls, root_cert: authority })
         }
-        let server = url.as_str().into_connection_info().map_err(refusal)?.set_redis_settings(login);
-        // It fails only if a provider is set already, which will do as well.
-        let _ = rustls::crypto::aws_lc_rs::default_provider().install_default();
-        let client = match certificates {
-            Certificates { authority: None, own: None } => Client::open(server),
-            _ if !url.starts_with("rediss") => {
-                return Err(Error::Queue("certificates are for TLS; write the queue as rediss://…".to_owned()));
-            }
-            Certificates { authority, own } => {
-                let client_tls = own.map(|(client_cert, client_key)| ClientTlsConfig { client_cert, client_key });
-                Client::build_with_tls(server, TlsCertificates { client_tls, root_cert: authority })
-            }
-        };
-        let queue = Self {
-            client: client.map_err(refusal)?,
-            shown: url,
-            on_news: Arc::new(on_news),
-            last_failure: Arc::default(),
-        };
-        Link::new(&queue).now(|server| redis::cmd("PING").exec(server))?;
-        Ok(queue)
-    }
-
-    /// How a queue at `address` would print; `None` if that is malformed.
-    #[doc(hidden)]
-    pub fn without_login(address: &str) -> Option<String> {
-        parse(address).map(|address| address.url)
-    }
-
-    pub(super) fn say(&self, line: impl fmt::Display) {
-        (self.on_news)(&line.to_string());
-    }
+    };
+    Ok((client.map_err(unusable)?, url))
 }
 
-impl fmt::Display for Queue {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.shown)
-    }
+/// `None` if `address` is malformed.
+pub fn without_login(address: &str) -> Option<String> {
+    parse(address).map(|address| address.url)
 }
 
 /// The login is cut off first. Generated passwords have `/`, `#` and `@` in them, by which a URL's parser would take
@@ -129,7 +90,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_login_is_parted_from_the_place_however_it_is_typed() {
+    fn the_login_is_split_from_the_host_however_it_is_typed() {
         for (typed, url, user, password, database) in [
             ("redis://box", "redis://box", None, None, 0),
             (" box:7000/2\n", "redis://box:7000/2", None, None, 2),

@@ -1,0 +1,130 @@
+//! A lease on one of a pool's phones, for the length of one episode.
+
+use tapwright_agent::{Action, Decision, Environment, Episode, Fault, Observation, Phone, Step, Task};
+
+use super::idle_list::{IdleList, Release};
+use crate::error::Error;
+use crate::phone::AdbPhone;
+use crate::tasks::Tasks;
+
+/// An [`Environment`] on whichever phone of a [`Pool`](crate::Pool) is free. Each reset takes a fresh one.
+pub struct PoolPhone<'a> {
+    idle_list: &'a IdleList,
+    tasks: &'a Tasks,
+    lease: Option<(usize, AdbPhone)>,
+    episode: Option<EpisodeState>,
+}
+
+/// What scoring may need to know of an episode.
+struct EpisodeState {
+    task: Task,
+    instruction: String,
+    /// The message of `Finish`, once that has come.
+    answer: Option<String>,
+    /// The longer side of a judge's screenshots. Steps are kept only for a judge.
+    judge_image_side: Option<u32>,
+    steps: Vec<Step>,
+    seen: Option<Observation>,
+}
+
+impl<'a> PoolPhone<'a> {
+    pub(super) fn new(idle_list: &'a IdleList, tasks: &'a Tasks) -> Self {
+        Self { idle_list, tasks, lease: None, episode: None }
+    }
+
+    /// Does `work` on the phone, which goes back at once if it is to blame for an error.
+    fn with_phone<T>(&mut self, work: impl FnOnce(&mut AdbPhone) -> Result<T, Error>) -> Result<T, Error> {
+        let (_, phone) = match &mut self.lease {
+            Some(lease) => lease,
+            None if self.episode.is_some() => return Err(Error::Choice("the episode has lost its phone".to_owned())),
+            none => none.insert(self.idle_list.acquire()?),
+        };
+        let result = work(phone);
+        if let Err(error) = &result
+            && let Some((index, _)) = self.lease.take_if(|_| error.is_the_phones())
+        {
+            self.idle_list.release(index, Release::Faulted(error.clone()));
+        }
+        result
+    }
+
+    fn release(&mut self) {
+        let episode = self.episode.take();
+        let Some((index, phone)) = self.lease.take() else { return };
+        let cleared = episode.map_or(Ok(()), |episode| self.tasks.tear_down(&phone, &episode.task));
+        self.idle_list.release(index, cleared.map_or_else(Release::Faulted, |()| Release::Used(phone)));
+    }
+}
+
+impl Drop for PoolPhone<'_> {
+    fn drop(&mut self) {
+        self.release();
+    }
+}
+
+impl Phone for PoolPhone<'_> {
+    async fn observe(&mut self, image_side: Option<u32>) -> Result<Observation, Fault> {
+        let judge_image_side = self.episode.as_ref().and_then(|episode| episode.judge_image_side);
+        let seen = self.with_phone(|phone| phone.look(image_side.max(judge_image_side)))?;
+        let (Some(episode), Some(judge_image_side)) = (&mut self.episode, judge_image_side) else { return Ok(seen) };
+        let at_most = |side: Option<u32>| {
+            let mut seen = seen.clone();
+            seen.screenshot = seen.screenshot.zip(side).map(|(image, side)| image.downscaled(side));
+            seen
+        };
+        episode.seen = Some(at_most(Some(judge_image_side)));
+        Ok(at_most(image_side))
+    }
+
+    async fn act(&mut self, action: &Action) -> Result<(), Fault> {
+        self.with_phone(|phone| phone.carry_out(action))?;
+        let Some(episode) = &mut self.episode else { return Ok(()) };
+        if let Action::Finish { message } = action {
+            episode.answer = Some(message.clone().unwrap_or_default());
+        }
+        if let Some(observation) = episode.seen.clone() {
+            let decision = Decision::new("", action.clone(), &observation.dump);
+            episode.steps.push(Step::new(observation, decision));
+        }
+        Ok(())
+    }
+
+    async fn apps(&mut self) -> Result<Vec<String>, Fault> {
+        Ok(self.with_phone(AdbPhone::app_names)?)
+    }
+}
+
+impl Environment for PoolPhone<'_> {
+    async fn reset(&mut self, task: &Task) -> Result<String, Fault> {
+        self.release();
+        let tasks = self.tasks;
+        let instruction =
+            self.with_phone(|phone| tasks.set_up(phone, task).inspect(|_| phone.forget())).inspect_err(|error| {
+                if let Error::Task(why) = error {
+                    self.idle_list.log_once(format!("warning: skipped: {why}"));
+                }
+            })?;
+        let (task, judge_image_side) = (task.clone(), tasks.judge(task).map(|judge| judge.image_side));
+        self.episode = Some(EpisodeState {
+            task,
+            instruction: instruction.clone(),
+            answer: None,
+            judge_image_side,
+            steps: Vec::new(),
+            seen: None,
+        });
+        Ok(instruction)
+    }
+
+    async fn score(&mut self) -> Result<f32, Fault> {
+        let (tasks, no_task) = (self.tasks, || Fault::Task("the phone was given none".to_owned()));
+        let (task, answer) =
+            self.episode.as_ref().map(|it| (it.task.clone(), it.answer.clone())).ok_or_else(no_task)?;
+        let score = self.with_phone(|phone| tasks.score(phone, &task, answer.as_deref()))?;
+        let Some(judge) = tasks.judge(&task).filter(|_| score > 0.0) else { return Ok(score) };
+        let end = self.with_phone(|phone| phone.look(Some(judge.image_side)))?;
+        let EpisodeState { instruction, steps, .. } = self.episode.as_ref().ok_or_else(no_task)?;
+        let is_approved = (judge.verdict)(&Episode::new(instruction, steps.clone(), end))?;
+        Ok(if is_approved { score } else { 0.0 })
+    }
+}

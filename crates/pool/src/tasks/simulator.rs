@@ -1,0 +1,40 @@
+//! The simulator's templates, on phones of `tapwright sim serve`.
+
+use tapwright_agent::Task;
+
+use super::check::truncated;
+use super::suite::{TaskList, TaskSuite};
+use crate::adb::quoted;
+use crate::error::{Error, excerpt};
+use crate::phone::AdbPhone;
+
+pub struct SimulatorSuite;
+
+impl TaskSuite for SimulatorSuite {
+    fn task_list(&self) -> Result<Option<TaskList>, Error> {
+        Ok(None)
+    }
+
+    fn set_up(&self, phone: &mut AdbPhone, task: &Task) -> Result<String, Error> {
+        Ok(run_sim(phone, &format!("reset {} {}", quoted(&task.template), task.seed), 0)?.0)
+    }
+
+    fn score(&self, phone: &mut AdbPhone, _: &Task, answer: Option<&str>) -> Result<f32, Error> {
+        let (_, code) = run_sim(phone, &format!("score {}", quoted(truncated(answer.unwrap_or_default()))), 1)?;
+        Ok(f32::from(code == 0))
+    }
+}
+
+/// What the simulator's own command prints, and its exit code, which may be up to `highest_code`.
+fn run_sim(phone: &AdbPhone, arguments: &str, highest_code: u8) -> Result<(String, u8), Error> {
+    let output = phone.shell.run(&format!("sim {arguments}"))?;
+    match output.code {
+        code if code <= highest_code => Ok((output.text().trim_end_matches('\n').to_owned(), code)),
+        127 => {
+            Err(Error::Task("the simulator's tasks need phones of `tapwright sim serve`; give --tasks FILE".to_owned()))
+        }
+        // A phone that has started again has lost its task.
+        _ if highest_code > 0 => Err(phone.shell.problem(format_args!("cannot score: {}", excerpt(&output.text())))),
+        _ => Err(Error::Task(excerpt(&output.text()))),
+    }
+}
