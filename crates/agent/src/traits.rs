@@ -1,0 +1,98 @@
+//! What the episode loop asks of a phone and of a policy.
+//!
+//! The methods are `async` without a `Send` bound, because WebGPU can only be read asynchronously and a browser has
+//! one thread.
+
+#![expect(async_fn_in_trait, reason = "the futures are meant to have no `Send` bound")]
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Action, Decision, Observation, Turn};
+
+/// A failure of the machinery. It is never a score: the agent did nothing wrong.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+#[non_exhaustive]
+pub enum Fault {
+    /// The phone could not be read or driven.
+    #[error("the phone failed: {0}")]
+    Phone(String),
+    /// The policy gave no decision.
+    #[error("the policy failed: {0}")]
+    Policy(String),
+    /// The environment cannot set this task up.
+    #[error("cannot set the task up: {0}")]
+    Task(String),
+    /// Nothing tells whether the task was fulfilled.
+    #[error("there is no verdict: {0}")]
+    Verdict(String),
+    /// Other machines were to play the episode, and did not.
+    #[error("no worker played it: {0}")]
+    Workers(String),
+}
+
+impl Fault {
+    /// How often an episode is started before it is left out.
+    pub const MAX_ATTEMPTS: usize = 6;
+
+    /// Repeats `attempt` while its faults are transient: those of a phone or of a verdict. `on_fault` sees each one.
+    pub fn retry<T>(mut attempt: impl FnMut() -> Result<T, Self>, mut on_fault: impl FnMut(&Self)) -> Result<T, Self> {
+        for _ in 1..Self::MAX_ATTEMPTS {
+            match attempt().inspect_err(&mut on_fault) {
+                Err(Self::Phone(_) | Self::Verdict(_)) => {}
+                result => return result,
+            }
+        }
+        attempt().inspect_err(on_fault)
+    }
+}
+
+/// Something that shows a screen and takes actions.
+pub trait Phone {
+    /// Looks at the screen. A screenshot is only wanted with `image_side`, and need not be larger than that.
+    async fn observe(&mut self, image_side: Option<u32>) -> Result<Observation, Fault>;
+
+    /// Carries out `action`. One that does nothing is no fault: the next look says so in [`Observation::no_effect`].
+    async fn act(&mut self, action: &Action) -> Result<(), Fault>;
+
+    /// The names of the apps that `Launch` can open.
+    async fn apps(&mut self) -> Result<Vec<String>, Fault>;
+}
+
+/// One instance of a task: all that an [`Environment`] needs to set it up again.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Task {
+    /// The kind of task, such as `contacts.add`.
+    pub template: String,
+    /// Decides the phone, the parameters and the wording.
+    pub seed: u64,
+    /// A user's own wording, which then gives the parameters.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub text: Option<String>,
+}
+
+impl Task {
+    /// The instance of `template` that `seed` draws.
+    pub fn new(template: impl Into<String>, seed: u64) -> Self {
+        Self { template: template.into(), seed, text: None }
+    }
+}
+
+/// A phone that sets tasks up and judges them.
+pub trait Environment: Phone {
+    /// Puts the phone into the task's first state, and gives its instruction.
+    async fn reset(&mut self, task: &Task) -> Result<String, Fault>;
+
+    /// How far the phone's state now fulfils the task, from 0 to 1. Only 1 is a success; a score in between is
+    /// partial credit.
+    async fn score(&mut self) -> Result<f32, Fault>;
+}
+
+/// Something that chooses actions.
+pub trait Policy {
+    /// The longer side of the largest screenshot that it reads; `None` if it reads none.
+    fn image_side(&self) -> Option<u32>;
+
+    /// One decision for each turn, in their order.
+    async fn act(&self, turns: &[&Turn]) -> Result<Vec<Decision>, Fault>;
+}
