@@ -34,7 +34,7 @@ pub struct RunRecord {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct RunStats {
-    /// One for each job.
+    /// Results that were accepted: one for each job.
     pub accepted: u64,
     /// Dropped, since they were played with weights that are too old, or for an earlier run.
     pub stale: u64,
@@ -44,12 +44,12 @@ pub struct RunStats {
     pub reissued: u64,
     /// Jobs at which workers kept failing.
     pub given_up: u64,
-    /// Attempts that were cut short in jobs that workers gave back. An accepted result tells of its own.
+    /// Attempts that were cut short in jobs that workers gave back. An accepted result reports its own.
     #[serde(default)]
     pub faults: u64,
-    /// Answers that could not be read.
+    /// Results that could not be read.
     pub malformed: u64,
-    /// Of the accepted results' bodies.
+    /// The total size of the accepted results' bodies.
     pub bytes: u64,
 }
 
@@ -101,15 +101,15 @@ impl Capabilities {
 pub struct WorkerStats {
     /// Jobs that it has played.
     pub groups: u64,
-    /// Of those groups.
+    /// The episodes of those groups.
     pub episodes: u64,
-    /// Of those episodes.
+    /// The steps of those episodes.
     pub steps: u64,
     /// Attempts at an episode that were cut short, and jobs that it failed at.
     pub faults: u64,
     /// Jobs of silent workers that it has claimed.
     pub taken_over: u64,
-    /// Of the groups that ended in the last minute.
+    /// The rate over the groups that ended in the last minute.
     pub steps_per_second: f64,
 }
 

@@ -15,7 +15,7 @@ use crate::wire::{self, DEAD_LETTERS, GROUP, JOBS, printable};
 pub struct Status {
     /// The one under way, or else the last.
     pub run: Option<RunStatus>,
-    /// Those that were heard of lately, and have not shut down.
+    /// Those that sent a heartbeat lately, and have not shut down.
     pub workers: Vec<WorkerStatus>,
     /// Groups that no worker has taken yet.
     pub waiting: usize,
@@ -51,11 +51,11 @@ pub struct WorkerStatus {
     pub state: &'static str,
     /// Why it was rejected.
     pub reason: Option<String>,
-    /// Since it was last heard of.
+    /// The time since its last heartbeat.
     pub silent_seconds: f64,
-    /// That it can use.
+    /// How many phones it can use.
     pub phones: usize,
-    /// Of those.
+    /// How many of them are playing.
     pub busy: usize,
     /// What it has done.
     #[serde(flatten)]

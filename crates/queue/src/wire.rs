@@ -14,8 +14,8 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use tapwright_agent::no_effect::excerpt;
 
-/// The version of the run's record, which rejects the workers of an earlier version. It also changes when episodes are judged by
-/// other rules, or a policy is shown other things, since the steps that workers return are a network's inputs.
+/// The version of the run's record, which rejects the workers of an earlier version. It also changes when episodes are
+/// judged by other rules, or a policy is shown other things, since the steps that workers return are a network's inputs.
 pub const VERSION: u32 = 2;
 /// The version of all else on the server, the bodies included.
 const MESSAGE_VERSION: u32 = 1;
@@ -30,10 +30,10 @@ pub const DEAD_LETTERS: &str = "tapwright:aside";
 /// The consumer group of `JOBS`.
 pub const GROUP: &str = "workers";
 
-/// What a killed run has left is gone after this. A run that lives renews it, or sends it again.
+/// The keys of a killed run expire after this. A live run renews them, or sends them again.
 pub const TTL_SECONDS: i64 = 3600;
 
-/// A server takes no longer string, unless it is told to.
+/// The server's default limit for a string.
 const MAX_BODY_BYTES: usize = 512 << 20;
 const MAX_UNPACKED_BYTES: u64 = 4 << 30;
 const MAX_DEAD_LETTERS: usize = 100;

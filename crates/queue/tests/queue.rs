@@ -1,9 +1,9 @@
 //! The queue by itself, on a real Redis server, with work that is only arithmetic.
 
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use redis::{Commands, Connection};
 use tapwright_pool::DeviceFingerprint;
@@ -15,7 +15,10 @@ use tapwright_queue::{
 /// Adds the first byte of its file to a job's number.
 #[derive(Default)]
 struct Adder {
-    load_time: Duration,
+    /// How many jobs the worker has taken.
+    taken: AtomicUsize,
+    /// A load ends only once it has taken so many.
+    loads_until: AtomicUsize,
     loaded: Mutex<Vec<u8>>,
 }
 
@@ -30,8 +33,13 @@ impl JobHandler for Adder {
         4
     }
 
+    fn slots(&self, episodes: usize) -> usize {
+        self.taken.fetch_add(1, Ordering::Relaxed);
+        episodes
+    }
+
     fn load(&self, files: &Files, _: Option<&u8>) -> Result<u8, String> {
-        thread::sleep(self.load_time);
+        wait_until(|| self.taken.load(Ordering::Relaxed) >= self.loads_until.load(Ordering::Relaxed));
         self.loaded.lock().unwrap().push(files["weights"][0]);
         Ok(files["weights"][0])
     }
@@ -79,6 +87,15 @@ impl Fixture {
             let _even_after_a_panic = Stopper(&stop);
             test()
         })
+    }
+}
+
+#[track_caller]
+fn wait_until(mut condition: impl FnMut() -> bool) {
+    let deadline = Instant::now() + Duration::from_secs(60);
+    while !condition() {
+        assert!(Instant::now() < deadline, "it never came true");
+        thread::sleep(Duration::from_millis(10));
     }
 }
 
@@ -130,12 +147,16 @@ fn weights_go_out_once_for_each_version_and_nothing_piles_up() {
 
 #[test]
 fn older_weights_serve_while_new_ones_load_only_as_far_as_the_run_allows() {
-    for (max_staleness, stalenesses) in [(0, vec![0]), (1, vec![0, 1])] {
-        let (fixture, adder) = (Fixture::new(), Adder { load_time: Duration::from_secs(1), ..Adder::default() });
+    // The worker has four slots, so it takes a fifth job during the load only if one has run on the older weights.
+    for (max_staleness, jobs_during_load, stalenesses) in [(0, 4, vec![0]), (1, 5, vec![0, 1])] {
+        let (fixture, adder) = (Fixture::new(), Adder::default());
         let mut dispatcher = fixture.dispatcher(max_staleness);
-        let results =
-            fixture.with_worker(&adder, || [10, 20].map(|addend| dispatch(&mut dispatcher, addend, &[0; 50])));
-        let mut seen: Vec<_> = results[1].iter().cloned().map(Result::unwrap).collect();
+        let results = fixture.with_worker(&adder, || {
+            dispatch(&mut dispatcher, 10, &[0; 50]);
+            adder.loads_until.store(adder.taken.load(Ordering::Relaxed) + jobs_during_load, Ordering::Relaxed);
+            dispatch(&mut dispatcher, 20, &[0; 50])
+        });
+        let mut seen: Vec<_> = results.into_iter().map(Result::unwrap).collect();
         seen.sort_by_key(|(_, staleness)| *staleness);
         seen.dedup();
         assert_eq!(
@@ -175,9 +196,7 @@ fn a_job_that_silences_worker_after_worker_is_dead_lettered() {
     let results = thread::scope(|scope| {
         let playing = scope.spawn(|| dispatch(&mut dispatcher, 1, &[1]));
         let mut server = fixture.redis();
-        while server.xlen("tapwright:orders") != Ok(1) {
-            thread::sleep(Duration::from_millis(10));
-        }
+        wait_until(|| server.xlen("tapwright:orders") == Ok(1));
         let orders: redis::streams::StreamRangeReply = server.xrange_all("tapwright:orders").unwrap();
         // As five workers would leave it.
         let (taken, claimed) = (("GROUP", "workers", "gone", "STREAMS", "tapwright:orders", ">"), &orders.ids[0].id);

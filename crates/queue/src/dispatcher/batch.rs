@@ -146,7 +146,7 @@ impl<'a> Batch<'a> {
         for message in reply.into_iter().flat_map(|reply| reply.keys).flat_map(|stream| stream.ids) {
             if let Some((number, result)) = self.read(&message, &mut commands) {
                 let job = self.pending.remove(&number).expect("only an open job has a result");
-                // The result may be to an earlier copy of it.
+                // The result may be for an earlier copy of it.
                 job.entry.inspect(|entry| _ = commands.xack(JOBS, GROUP, &[entry]).xdel(JOBS, &[entry]));
                 self.episodes -= job.header.episodes;
                 on_result((number - self.first_number) as usize, result);
@@ -203,7 +203,7 @@ impl<'a> Batch<'a> {
         self.retry(&id, failure.map(|why| format!("the worker {worker} failed at a group: {why}")))
     }
 
-    /// Has the job requeued, unless it has been since `id`, or this failure is one too many.
+    /// Requeues the job, unless a later attempt than `id` is under way, or it has failed too often.
     fn retry<T>(&mut self, id: &AttemptId, failure: Option<String>) -> Option<(u64, Result<T, String>)> {
         let job = self.pending.get_mut(&id.number).filter(|job| job.header.id == *id)?;
         (job.entry, job.header.id.attempt) = (None, id.attempt + 1);
@@ -217,7 +217,7 @@ impl<'a> Batch<'a> {
         is_given_up.then_some((id.number, Err(why)))
     }
 
-    /// Takes back what is still out. A result that comes all the same is dropped by the next batch.
+    /// Cancels the pending jobs. A result that comes all the same is dropped by the next batch.
     pub fn close(self) -> Result<(), Error> {
         let mut commands = redis::pipe();
         for entry in self.pending.values().filter_map(|job| job.entry.as_ref()) {

@@ -42,7 +42,7 @@ pub struct Job<T> {
 }
 
 impl<T> Job<T> {
-    /// One that needs the very files that it goes out with.
+    /// A job that must run with the files that it is dispatched with.
     pub fn new(body: T, episodes: usize) -> Self {
         Self { body, episodes, allows_stale: false }
     }
@@ -51,7 +51,7 @@ impl<T> Job<T> {
 /// A job's result.
 #[non_exhaustive]
 pub struct JobResult<T> {
-    /// What the worker gave.
+    /// What the worker returned.
     pub body: T,
     /// By how many versions its files were behind.
     pub staleness: u64,

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
+
 use tapwright_agent::no_effect::excerpt;
 
 use super::handler::JobHandler;
@@ -37,8 +38,8 @@ impl<Policy> PolicyCache<Policy> {
         Self { latest: Mutex::new(None), connection: Mutex::new(connection) }
     }
 
-    /// With the version of its files. That is an older one only where the job allows it, and another job is loading
-    /// the new policy already.
+    /// The job's policy, and the version of its files. It is an older one only if the job allows that, and another job
+    /// is already loading the new one.
     pub fn get(
         &self,
         header: &JobHeader,

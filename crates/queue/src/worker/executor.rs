@@ -17,7 +17,7 @@ use crate::connection::{ManagedConnection, Queue};
 use crate::sync::lock;
 use crate::wire::{self, GROUP, JOBS, JobHeader, Outcome, RESULTS, ResultHeader};
 
-/// A job that so many workers have fallen silent over may be what ends them.
+/// A job that this many workers took and never acknowledged may be what crashes them.
 const MAX_DELIVERIES: usize = 5;
 
 /// How a job came to this worker.

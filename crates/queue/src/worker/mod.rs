@@ -69,17 +69,18 @@ pub fn run_worker(
 
 impl<'a, H: JobHandler> Worker<'a, H> {
     fn poll<'scope>(&mut self, scope: &'scope Scope<'scope, 'a>) -> Result<(), Error> {
-        while !(self.executor.is_draining() && lock(&self.executor.state).in_flight.is_empty()) {
+        let executor = self.executor;
+        while !(executor.is_draining() && lock(&executor.state).in_flight.is_empty()) {
             if Instant::now() >= self.next_beat {
                 self.beat()?;
             }
-            if self.executor.is_draining() || self.run.is_none() || lock(&self.executor.state).is_backing_off() {
+            if executor.is_draining() || self.run.is_none() || lock(&executor.state).is_backing_off() {
                 thread::sleep(POLL_INTERVAL);
-            } else if self.executor.slots.wait_for_room(self.executor.handler.phones(), POLL_INTERVAL)
+            } else if executor.slots.wait_for_room(executor.handler.phones(), POLL_INTERVAL)
                 && let Some((message, deliveries)) = self.take()?
             {
                 // Before any heartbeat, which would take it for a missed job and release it.
-                lock(&self.executor.state).in_flight.push(message.id.clone());
+                lock(&executor.state).in_flight.push(message.id.clone());
                 let header = wire::header::<JobHeader>(&message);
                 let is_served = |worker: &Self| {
                     header.iter().all(|header| worker.run.as_ref().is_some_and(|run| run.id == header.id.run))
@@ -89,19 +90,17 @@ impl<'a, H: JobHandler> Worker<'a, H> {
                     self.beat()?;
                 }
                 let delivery = Delivery { count: deliveries, is_served: is_served(self) };
-                let reservation = self
-                    .executor
-                    .slots
-                    .reserve(self.executor.handler.slots(header.as_ref().map_or(0, |header| header.episodes)));
-                let executor = self.executor;
+                let episodes = header.as_ref().map_or(0, |header| header.episodes);
+                let reservation = executor.slots.reserve(executor.handler.slots(episodes));
                 scope.spawn(move || executor.process(&message, header, delivery, &reservation));
             }
         }
         Ok(())
     }
 
-    /// Reads the run's record, writes its own, and shows that it is still at its jobs.
+    /// Reads the run's record, writes its own, and renews its claim on the jobs in flight.
     fn beat(&mut self) -> Result<(), Error> {
+        let executor = self.executor;
         let Some(CurrentRun { now_ms, run, is_live }) = self.connection.try_call(records::read_run)? else {
             return Ok(());
         };
@@ -109,40 +108,39 @@ impl<'a, H: JobHandler> Worker<'a, H> {
         let claim_after = self.run.as_ref().map_or(Duration::MAX, |run| Duration::from_millis(run.claim_after_ms));
         (self.next_beat, self.should_claim) = (Instant::now() + HEARTBEAT_INTERVAL.min(claim_after / 4), true);
         let line = match &self.run {
-            Some(run) => format!("{} works for: {}", self.executor.name, excerpt(&run.title)),
-            None => format!("{} waits for a run on {}", self.executor.name, self.executor.queue),
+            Some(run) => format!("{} works for: {}", executor.name, excerpt(&run.title)),
+            None => format!("{} waits for a run on {}", executor.name, executor.queue),
         };
-        if !self.executor.is_draining() && std::mem::replace(&mut self.last_logged, line.clone()) != line {
-            self.executor.queue.log(line);
+        if !executor.is_draining() && std::mem::replace(&mut self.last_logged, line.clone()) != line {
+            executor.queue.log(line);
         }
 
-        let (mut state, phones) = (lock(&self.executor.state), self.executor.handler.phones());
+        let (mut state, phones) = (lock(&executor.state), executor.handler.phones());
         let record = WorkerRecord {
             seen_ms: now_ms,
-            rejection: self.executor.rejection.get().cloned(),
+            rejection: executor.rejection.get().cloned(),
             serves: self.run.as_ref().map(|run| run.id.clone()),
             phones,
-            busy: self.executor.slots.taken().min(phones),
+            busy: executor.slots.taken().min(phones),
             stats: state.stats(),
             capabilities: Some(self.capabilities.clone()),
         };
         let mut commands = redis::pipe();
-        commands.hset(WORKERS, &self.executor.name, wire::to_json(&record));
+        commands.hset(WORKERS, &executor.name, wire::to_json(&record));
         if !state.in_flight.is_empty() {
             // Claiming a job resets its idle time. With JUSTID that does not count as a delivery.
-            commands.cmd("XCLAIM").arg((JOBS, GROUP, &self.executor.name, 0)).arg(&state.in_flight).arg("JUSTID");
+            commands.cmd("XCLAIM").arg((JOBS, GROUP, &executor.name, 0)).arg(&state.in_flight).arg("JUSTID");
         }
         let in_flight = state.in_flight.clone();
         drop(state);
         self.connection
-            .try_call(|server| {
-                commands.exec(server).and_then(|()| release_missed(server, &self.executor.name, &in_flight))
-            })
+            .try_call(|server| commands.exec(server).and_then(|()| release_missed(server, &executor.name, &in_flight)))
             .map(drop)
     }
 
     /// The run, if this worker may serve it.
     fn admit(&self, run: Result<RunRecord, DecodeError>) -> Option<RunRecord> {
+        let executor = self.executor;
         let rejection = match &run {
             Ok(run) => self.capabilities.rejection_for(run),
             Err(DecodeError::Version(version)) => Some(format!(
@@ -151,41 +149,42 @@ impl<'a, H: JobHandler> Worker<'a, H> {
             // The dispatcher writes it again at its next heartbeat.
             Err(DecodeError::Malformed(_)) => None,
         };
-        rejection.map(|why| self.executor.rejection.set(why));
-        run.ok().filter(|run| run.capabilities.is_some() && self.executor.rejection.get().is_none())
+        rejection.map(|why| executor.rejection.set(why));
+        run.ok().filter(|run| run.capabilities.is_some() && executor.rejection.get().is_none())
     }
 
-    /// A job, and how often it has been delivered with this time.
+    /// The next job, and its delivery count.
     fn take(&mut self) -> Result<Option<(StreamId, usize)>, Error> {
+        let executor = self.executor;
         if let Some(run) = self.run.as_ref().filter(|_| self.should_claim) {
             let claimed =
-                self.connection.try_call(|server| claim(server, &self.executor.name, run.claim_after_ms))?.flatten();
+                self.connection.try_call(|server| claim(server, &executor.name, run.claim_after_ms))?.flatten();
             self.should_claim = claimed.is_some();
-            let mut state = lock(&self.executor.state);
+            let mut state = lock(&executor.state);
             // Its own jobs look idle too, if it has just woken up.
-            if let Some(claimed) = claimed.filter(|(header, _)| !state.in_flight.contains(&header.id)) {
+            if let Some(claimed) = claimed.filter(|(job, _)| !state.in_flight.contains(&job.id)) {
                 state.record_claim();
                 return Ok(Some(claimed));
             }
         }
         let options = StreamReadOptions::default()
-            .group(GROUP, &self.executor.name)
+            .group(GROUP, &executor.name)
             .count(1)
             .block(POLL_INTERVAL.as_millis() as usize);
         let reply: Option<Option<StreamReadReply>> =
             self.connection.try_call(|server| server.xread_options(&[JOBS], &[">"], &options))?;
-        let header = reply.flatten().into_iter().flat_map(|reply| reply.keys).flat_map(|stream| stream.ids).next();
-        Ok(header.map(|header| (header, 1)))
+        let job = reply.flatten().into_iter().flat_map(|reply| reply.keys).flat_map(|stream| stream.ids).next();
+        Ok(job.map(|job| (job, 1)))
     }
 }
 
-/// A job whose delivery a broken connection or a signal cut short is this worker's, and it does not know. Any
-/// worker may claim that at once.
+/// A broken connection or a signal can cut a delivery short, which leaves this worker with a job that it never saw.
+/// This lets any worker claim such a job at once.
 fn release_missed(server: &mut Connection, name: &str, in_flight: &[String]) -> RedisResult<()> {
     const LONG_AGO_MS: u64 = 1 << 32;
     let own: StreamPendingCountReply =
         server.xpending_consumer_count(JOBS, GROUP, "-", "+", in_flight.len() + 16, name)?;
-    for missed in own.ids.iter().filter(|header| !in_flight.contains(&header.id)) {
+    for missed in own.ids.iter().filter(|job| !in_flight.contains(&job.id)) {
         redis::cmd("XCLAIM").arg((JOBS, GROUP, name, 0, &missed.id, "IDLE", LONG_AGO_MS, "JUSTID")).exec(server)?;
     }
     Ok(())
@@ -197,5 +196,5 @@ fn claim(server: &mut Connection, name: &str, idle_ms: u64) -> RedisResult<Optio
         redis::cmd("XPENDING").arg((JOBS, GROUP, "IDLE", idle_ms, "-", "+", 1)).query(server)?;
     let Some(idle) = idle.ids.first() else { return Ok(None) };
     let claimed: StreamClaimReply = server.xclaim(JOBS, GROUP, name, idle_ms, &[&idle.id])?;
-    Ok(claimed.ids.into_iter().next().map(|header| (header, idle.times_delivered + 1)))
+    Ok(claimed.ids.into_iter().next().map(|job| (job, idle.times_delivered + 1)))
 }
