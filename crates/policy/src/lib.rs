@@ -37,9 +37,8 @@ pub mod vlm;
 
 pub use burn::tensor::Device;
 #[cfg(feature = "native")]
-#[doc(hidden)]
 pub use embedding::build::{Corpus, Meaning, build_embedding};
 pub use error::Error;
 pub use nano::Nano;
 #[cfg(feature = "native")]
-pub use trainable::{Sample, Shape, Trainable};
+pub use trainable::{Sample, TokenCounts, Trainable};

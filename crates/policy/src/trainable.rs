@@ -22,11 +22,11 @@ pub trait Trainable: Policy + Sync {
     fn set_network(&mut self, network: Self::Network);
 
     /// The names and contents of the files that make a folder a checkpoint of this model.
-    fn files(&self) -> Vec<(&'static str, Vec<u8>)>;
+    fn checkpoint_files(&self) -> Vec<(&'static str, Vec<u8>)>;
 
     /// The same with no weight rounded, so that another machine samples just as this one would.
-    fn exact_files(&self) -> Vec<(&'static str, Vec<u8>)> {
-        self.files()
+    fn full_precision_files(&self) -> Vec<(&'static str, Vec<u8>)> {
+        self.checkpoint_files()
     }
 
     /// Does the work on a turn and its right answer that does not depend on the network.
@@ -36,7 +36,7 @@ pub trait Trainable: Policy + Sync {
     fn sample(&self, turns: &[&Turn], temperature: f32) -> Result<Vec<Sample<Self::Step>>, Error>;
 
     /// How long a step is.
-    fn shape(step: &Self::Step) -> Shape;
+    fn token_counts(step: &Self::Step) -> TokenCounts;
 
     /// How likely `network` is to give each token of each step's answer, all in one row: `[tokens]`.
     fn log_probabilities(network: &Self::Network, steps: &[&Self::Step], temperature: f32) -> Tensor<1>;
@@ -55,8 +55,8 @@ pub trait Trainable: Policy + Sync {
     }
 
     /// The network that reinforcement learning keeps this one close to, given the one that it started with.
-    fn reference(&self, at_start: Self::Network) -> Self::Network {
-        at_start
+    fn reference_network(&self, initial: Self::Network) -> Self::Network {
+        initial
     }
 }
 
@@ -74,9 +74,9 @@ pub struct Sample<Step> {
 
 /// The size of a step. An answer is its reasoning, and then its action.
 #[derive(Clone, Copy, Debug)]
-pub struct Shape {
+pub struct TokenCounts {
     /// The same for steps whose prompts are the same. A model may read those once if they come in one batch.
-    pub prompt: u64,
+    pub prompt_hash: u64,
     /// What it costs to read the prompt.
     pub prompt_tokens: usize,
     /// The answer's tokens before the action.

@@ -106,7 +106,7 @@ fn a_demonstrated_touch_on_a_covered_element_is_a_cell_or_is_refused() {
     let answer = Decision::new("", Action::Tap { element: row(0) }, &sheet_over_a_list());
     let turn = |screenshot| Turn::new("tap Battery", Observation::new(sheet_over_a_list(), screenshot));
     assert!(matches!(nano.prepare(&turn(None), &answer), Err(Error::Inexpressible(_))));
-    let cell = nano.express(&turn(Some(picture(&[]))), &answer.action).unwrap();
+    let cell = nano.nearest_action(&turn(Some(picture(&[]))), &answer.action).unwrap();
     assert!(cell != answer.action && cell.area().unwrap().holds(row(0).centre()), "{cell:?}");
 }
 

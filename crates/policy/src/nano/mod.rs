@@ -40,7 +40,7 @@ pub struct Nano {
 
 impl Nano {
     /// The longest side of the picture that it reads; a larger screenshot is averaged down to this.
-    pub const PICTURE_SIDE: u32 = input::PICTURE_SIDE;
+    pub const IMAGE_SIDE: u32 = input::IMAGE_SIDE;
 
     /// The bytes of the embedding file that comes with this crate.
     pub const SHIPPED_EMBEDDING: &[u8] = include_bytes!("../../assets/embedding.safetensors");
@@ -89,7 +89,7 @@ fn best_of(candidates: &[Candidate], input: &Input) -> Decision {
 
 impl Policy for Nano {
     fn picture_side(&self) -> Option<u32> {
-        Some(Self::PICTURE_SIDE)
+        Some(Self::IMAGE_SIDE)
     }
 
     async fn act(&self, turns: &[&Turn]) -> Result<Vec<Decision>, Fault> {

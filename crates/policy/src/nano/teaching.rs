@@ -17,7 +17,7 @@ use crate::batching::distinct;
 use crate::checkpoint::ModelWriter;
 use crate::embedding::Embedding;
 use crate::ops::{Mixture, mix};
-use crate::{Device, Error, Sample, Shape, Trainable};
+use crate::{Device, Error, Sample, TokenCounts, Trainable};
 
 /// A turn and an answer, as the network reads them.
 #[derive(Clone, Serialize, Deserialize)]
@@ -52,8 +52,7 @@ impl Nano {
 
     /// `action` as the output heads would give it on this turn, or `None` if they cannot. A touch on no element
     /// becomes one on the nearest cell of the screenshot; anything else comes back as it is.
-    #[doc(hidden)]
-    pub fn express(&self, turn: &Turn, action: &Action) -> Option<Action> {
+    pub fn nearest_action(&self, turn: &Turn, action: &Action) -> Option<Action> {
         let input = Input::new(turn, &self.reader).ok()?;
         Some(answer(&spell(None, action, &input)?, &input).1)
     }
@@ -85,11 +84,11 @@ impl Trainable for Nano {
         self.network = network;
     }
 
-    fn files(&self) -> Vec<(&'static str, Vec<u8>)> {
+    fn checkpoint_files(&self) -> Vec<(&'static str, Vec<u8>)> {
         self.files_with(self.weights())
     }
 
-    fn exact_files(&self) -> Vec<(&'static str, Vec<u8>)> {
+    fn full_precision_files(&self) -> Vec<(&'static str, Vec<u8>)> {
         self.files_with(self.weights_by(ModelWriter::exact()))
     }
 
@@ -104,11 +103,11 @@ impl Trainable for Nano {
         if turns.is_empty() { Ok(Vec::new()) } else { pollster::block_on(sample(self, turns, temperature)) }
     }
 
-    fn shape(step: &Step) -> Shape {
+    fn token_counts(step: &Step) -> TokenCounts {
         let (reasoning, action) = split(&step.picks);
-        let Tokens { fingerprint: prompt, .. } = *step.tokens;
-        Shape {
-            prompt,
+        let Tokens { fingerprint: prompt_hash, .. } = *step.tokens;
+        TokenCounts {
+            prompt_hash,
             prompt_tokens: step.tokens.len(),
             reasoning_tokens: reasoning.len(),
             action_tokens: action.len(),

@@ -7,8 +7,7 @@ use crate::checkpoint::ModelWriter;
 
 impl Nano {
     /// A safetensors file with the flat tensors `INDEX.NAME` of each step. It is no stored format.
-    #[doc(hidden)]
-    pub fn steps_for_twin(steps: &[Step]) -> Vec<u8> {
+    pub fn export_steps(steps: &[Step]) -> Vec<u8> {
         let mut writer = ModelWriter::default();
         for (index, Step { tokens, cells, picks }) in steps.iter().enumerate() {
             let mut add =

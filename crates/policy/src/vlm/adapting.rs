@@ -22,38 +22,37 @@ const TARGETS: &str = r".*(text_model|language_model|^model)\.layers\.\d+\.(self
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
-pub struct Lora {
+pub struct LoraConfig {
     /// Of a new adapter. One that is given keeps its own.
     pub rank: usize,
     /// A new adapter's change is scaled by `alpha / rank`.
     pub alpha: f64,
     /// What AdaGRPO measures the KL divergence from.
-    pub reference: Reference,
+    pub reference: KlReference,
 }
 
 /// The model that AdaGRPO keeps the policy close to. Neither is a second copy of the weights.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
-pub enum Reference {
+pub enum KlReference {
     /// With the adapter off. One that also changes frozen layers, such as the vision tower's, cannot be turned off, and
-    /// gets [`Reference::Start`].
+    /// gets [`KlReference::Start`].
     #[default]
     Base,
     /// With the adapter as the stage found it, which after the supervised stages is the paper's choice.
     Start,
 }
 
-impl Default for Lora {
+impl Default for LoraConfig {
     fn default() -> Self {
-        Self { rank: 16, alpha: 32.0, reference: Reference::Base }
+        Self { rank: 16, alpha: 32.0, reference: KlReference::Base }
     }
 }
 
-impl Lora {
+impl LoraConfig {
     /// With the rank and the alpha of the adapter in `files`, if they have one.
-    #[doc(hidden)]
-    pub fn inheriting(&self, files: &dyn ModelFiles) -> Result<Self, Error> {
+    pub fn with_rank_of(&self, files: &dyn ModelFiles) -> Result<Self, Error> {
         let config: serde_json::Value = super::files::json(files, peft::CONFIG)?.unwrap_or_default();
         let rank = config["r"].as_u64().map_or(self.rank, |rank| rank as usize);
         Ok(Self { rank, alpha: config["lora_alpha"].as_f64().unwrap_or(self.alpha), ..*self })
@@ -74,7 +73,7 @@ impl Vlm {
     /// Readies the model for training. Unless it has an adapter, it gets one that changes nothing yet.
     ///
     /// `base` is how the adapter's files will name the model: `OWNER/NAME`, or a path.
-    pub fn adapt(&mut self, lora: &Lora, base: &str, seed: u64) -> Result<(), Error> {
+    pub fn enable_lora(&mut self, lora: &LoraConfig, base: &str, seed: u64) -> Result<(), Error> {
         lora.check()?;
         let (device, rank) = (self.network.model.backbone.device.clone(), lora.rank);
         if device == Device::flex() {
@@ -108,22 +107,20 @@ impl Vlm {
         });
         peft.config["base_model_name_or_path"] = base.into();
         // What is left in `pairs` has gone into the frozen weights. Half of an adapter is a model that nobody trained.
-        self.refers_to_base = lora.reference == Reference::Base && peft.pairs.is_empty();
+        self.refers_to_base = lora.reference == KlReference::Base && peft.pairs.is_empty();
         match self.network.adapter.pairs.iter().any(Option::is_some) {
             true => Ok(()),
             false => Err(Error::Setting("the adapter leaves the language model as it is; merge it first".to_owned())),
         }
     }
 
-    /// What AdaGRPO measures the KL divergence from, after [`Vlm::adapt`].
-    #[doc(hidden)]
-    pub fn kl_reference(&self) -> Reference {
-        if self.refers_to_base { Reference::Base } else { Reference::Start }
+    /// What AdaGRPO measures the KL divergence from, after [`Vlm::enable_lora`].
+    pub fn kl_reference(&self) -> KlReference {
+        if self.refers_to_base { KlReference::Base } else { KlReference::Start }
     }
 
-    /// The same model with a later state of its adapter, as [`Trainable::files`](crate::Trainable::files) gave it.
+    /// The same model with a later state of its adapter, as [`Trainable::checkpoint_files`](crate::Trainable::checkpoint_files) gave it.
     /// The two share their weights, which are not read again.
-    #[doc(hidden)]
     pub fn with_adapter(&self, files: &dyn ModelFiles) -> Result<Self, Error> {
         let mut peft = Peft::read(files)?.ok_or_else(|| missing(peft::CONFIG))?;
         for (layer, [outputs, inputs]) in &self.slots {

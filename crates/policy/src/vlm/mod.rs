@@ -37,7 +37,7 @@ mod writing;
 use std::sync::Arc;
 
 #[cfg(feature = "native")]
-pub use adapting::{Lora, Reference};
+pub use adapting::{KlReference, LoraConfig};
 use burn::module::Module;
 #[cfg(feature = "native")]
 use cores::on_all_cores;
@@ -50,8 +50,7 @@ pub use files::{Source, merge, rounding_loss};
 use grammar::Grammar;
 use network::{Adapter, Backbone, Loader};
 #[cfg(feature = "native")]
-#[doc(hidden)]
-pub use probe::Probe;
+pub use probe::GreedyTrace;
 use prompt::{Asker, Chat, Question, Vocabulary};
 use serde::Serialize;
 pub use settings::{Precision, Settings};
@@ -80,15 +79,13 @@ pub struct Vlm {
 
 /// A model with one state of its adapter. Clones share the model.
 #[derive(Module, Debug)]
-#[doc(hidden)]
 pub struct Network {
     #[module(skip)]
     model: Arc<Model>,
     adapter: Adapter,
 }
 
-#[doc(hidden)]
-pub struct Model {
+struct Model {
     backbone: Backbone,
     asker: Asker,
     grammar: Grammar,
@@ -98,25 +95,28 @@ pub struct Model {
 
 /// How far a step has come.
 #[derive(Clone, Copy, Debug, Serialize)]
-#[serde(tag = "stage", rename_all = "lowercase")]
+#[serde(tag = "stage")]
 #[non_exhaustive]
 pub enum Event<'a> {
     /// At a picture.
-    Looking {
+    #[serde(rename = "looking")]
+    ImageEncoding {
         /// Of `total` parts.
         done: usize,
         /// The parts of this picture.
         total: usize,
     },
     /// The prompt.
-    Reading {
+    #[serde(rename = "reading")]
+    Prefill {
         /// Of `total` parts.
         done: usize,
         /// The parts of the prompt.
         total: usize,
     },
     /// The reply has one more token.
-    Writing {
+    #[serde(rename = "writing")]
+    Decode {
         /// All of it so far.
         text: &'a str,
         /// Its length.

@@ -11,26 +11,27 @@ use super::prompt::Chat;
 use super::writing::{Draft, Writer};
 use crate::Error;
 
-/// See [`Vlm::probe`].
-#[doc(hidden)]
-pub struct Probe {
-    /// As `apply_chat_template` takes them.
+/// The inputs and outputs of [`Vlm::trace_greedy`], to compare with those of `transformers`.
+pub struct GreedyTrace {
+    /// The chat, in the form that `apply_chat_template` takes.
     pub messages: Value,
-    pub pictures: Vec<Screenshot>,
-    pub prompt: Vec<u32>,
-    /// Of all pictures, patch by patch.
-    pub pixels: Vec<f32>,
-    pub reply: Vec<u32>,
-    /// Those before each token of the reply, one after the other.
+    /// The images of the prompt, before any resizing.
+    pub images: Vec<Screenshot>,
+    /// The tokens of the prompt.
+    pub input_ids: Vec<u32>,
+    /// The vision tower's input for all images, patch by patch.
+    pub pixel_values: Vec<f32>,
+    /// The generated tokens.
+    pub output_ids: Vec<u32>,
+    /// The logits of each generated token, concatenated.
     pub logits: Vec<f32>,
-    /// When each token was there, counted from the turn.
+    /// When each token was generated, counted from the start of the call.
     pub seconds: Vec<f64>,
 }
 
 impl Vlm {
     /// Writes the likeliest token `length` times, whatever the tokens are.
-    #[doc(hidden)]
-    pub fn probe(&self, turn: &Turn, length: usize) -> Result<Probe, Error> {
+    pub fn trace_greedy(&self, turn: &Turn, length: usize) -> Result<GreedyTrace, Error> {
         let (asker, backbone) = (&self.network.model.asker, &self.network.model.backbone);
         backbone.forget_pictures();
         in_turn(|| {
@@ -46,14 +47,14 @@ impl Vlm {
                 logits.extend(next);
                 seconds.push(start.elapsed().as_secs_f64());
             }
-            Ok(Probe {
+            Ok(GreedyTrace {
                 messages: Chat::as_json(&asker.messages(turn, &*backbone.vision)?.0, |text| {
                     asker.vocabulary.as_text(text)
                 }),
-                pixels: question.pictures.iter().flat_map(|picture| backbone.vision.patches(picture)).collect(),
-                pictures: question.pictures,
-                prompt: question.tokens,
-                reply: draft.tokens,
+                pixel_values: question.pictures.iter().flat_map(|picture| backbone.vision.patches(picture)).collect(),
+                images: question.pictures,
+                input_ids: question.tokens,
+                output_ids: draft.tokens,
                 logits,
                 seconds,
             })

@@ -16,7 +16,7 @@ use super::prompt::Question;
 use super::{Model, Network, Vlm, backward};
 use crate::batching::distinct;
 use crate::tensors::{select, upload};
-use crate::{Error, Sample, Shape, Trainable};
+use crate::{Error, Sample, TokenCounts, Trainable};
 
 /// Added to the logit of a token that the grammar did not allow.
 const FORBIDDEN: f32 = -1e9;
@@ -56,14 +56,14 @@ impl Prompt {
 }
 
 /// Steps as the language model reads them: each prompt once, followed by all its replies in lanes of their own.
-pub struct Batch {
-    pub sequences: Vec<(Tensor<2>, Pass)>,
+struct Batch {
+    sequences: Vec<(Tensor<2>, Pass)>,
     /// For each token of each step's reply, the row that predicts it, among the wanted rows of all sequences.
     predictors: Vec<usize>,
 }
 
 impl Batch {
-    pub fn new(Model { backbone, placeholder, .. }: &Model, steps: &[&Step]) -> Self {
+    fn new(Model { backbone, placeholder, .. }: &Model, steps: &[&Step]) -> Self {
         let (prompts, places) = distinct(steps.iter().map(|step| step.prompt.fingerprint));
         let (mut sequences, mut predictors, mut wanted_before) = (Vec::new(), vec![Vec::new(); steps.len()], 0);
         for place in 0..prompts.len() {
@@ -91,13 +91,7 @@ impl Batch {
     }
 
     /// Of each token of the steps' replies, given the wanted rows of all sequences.
-    pub fn log_probabilities(
-        &self,
-        model: &Model,
-        steps: &[&Step],
-        last_rows: &Tensor<2>,
-        temperature: f32,
-    ) -> Tensor<1> {
+    fn log_probabilities(&self, model: &Model, steps: &[&Step], last_rows: &Tensor<2>, temperature: f32) -> Tensor<1> {
         let (device, count) = (&model.backbone.device, self.predictors.len());
         let mut logits =
             model.backbone.language.logits(&select(last_rows, self.predictors.iter().copied())) / temperature;
@@ -137,7 +131,7 @@ impl Trainable for Vlm {
         self.network = network;
     }
 
-    fn files(&self) -> Vec<(&'static str, Vec<u8>)> {
+    fn checkpoint_files(&self) -> Vec<(&'static str, Vec<u8>)> {
         self.adapter_files()
     }
 
@@ -178,9 +172,9 @@ impl Trainable for Vlm {
         Ok(samples.collect())
     }
 
-    fn shape(Step { prompt, reply, thought_tokens, .. }: &Step) -> Shape {
+    fn token_counts(Step { prompt, reply, thought_tokens, .. }: &Step) -> TokenCounts {
         let (prompt_tokens, action_tokens) = (prompt.tokens.len(), reply.len() - thought_tokens);
-        Shape { prompt: prompt.fingerprint, prompt_tokens, reasoning_tokens: *thought_tokens, action_tokens }
+        TokenCounts { prompt_hash: prompt.fingerprint, prompt_tokens, reasoning_tokens: *thought_tokens, action_tokens }
     }
 
     fn log_probabilities(Network { model, adapter }: &Network, steps: &[&Step], temperature: f32) -> Tensor<1> {
@@ -211,7 +205,7 @@ impl Trainable for Vlm {
         })
     }
 
-    fn reference(&self, at_start: Network) -> Network {
-        if self.refers_to_base { Network { adapter: Adapter::default(), ..at_start } } else { at_start }
+    fn reference_network(&self, initial: Network) -> Network {
+        if self.refers_to_base { Network { adapter: Adapter::default(), ..initial } } else { initial }
     }
 }

@@ -56,7 +56,7 @@ fn log_probabilities_at_sampling_and_at_training_agree() {
     for model in MODELS.map(|name| load(name, true)) {
         let samples = model.sample(&Vec::from_iter(&turns()), 0.8).unwrap();
         let steps: Vec<_> = samples.iter().map(|sample| &sample.step).collect();
-        assert!(Vlm::shape(steps[1]).prompt_tokens > 1024);
+        assert!(Vlm::token_counts(steps[1]).prompt_tokens > 1024);
         let drawn: Vec<f32> = samples.iter().flat_map(|sample| sample.log_probabilities.clone()).collect();
         assert_near(&values(Vlm::log_probabilities(model.network(), &steps, 0.8)), &drawn);
         let seen = |all: Tensor<1>| (all.clone().sum(), values(all.inner()));
@@ -108,15 +108,15 @@ fn the_reference_is_the_model_without_its_adapter_and_a_new_adapter_changes_noth
     let (without, with) = (score(bare.network()), score(adapted.network()));
     bare.network.adapter = adapted.network.adapter.clone();
     assert_ne!(score(bare.network()), without);
-    assert_eq!(score(&bare.reference(bare.network().clone())), without);
+    assert_eq!(score(&bare.reference_network(bare.network().clone())), without);
 
     // This adapter changes the vision tower too, so the base would be half of it.
-    for reference in [Reference::Start, Reference::Base] {
-        adapted.adapt(&Lora { reference, ..Lora::default() }, "", 0).unwrap();
-        assert_eq!(score(&adapted.reference(adapted.network().clone())), with);
+    for reference in [KlReference::Start, KlReference::Base] {
+        adapted.enable_lora(&LoraConfig { reference, ..LoraConfig::default() }, "", 0).unwrap();
+        assert_eq!(score(&adapted.reference_network(adapted.network().clone())), with);
     }
-    bare.adapt(&Lora::default(), "", 0).unwrap();
-    assert_eq!((score(bare.network()), bare.kl_reference()), (without, Reference::Base));
+    bare.enable_lora(&LoraConfig::default(), "", 0).unwrap();
+    assert_eq!((score(bare.network()), bare.kl_reference()), (without, KlReference::Base));
 }
 
 #[test]

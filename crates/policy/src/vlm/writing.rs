@@ -39,7 +39,7 @@ impl<'a> Writer<'a> {
     pub fn read(network: &'a Network, questions: &[&Question], on_event: OnEvent) -> Self {
         let (model, language) = (&network.model, &network.model.backbone.language);
         let read = |Question { tokens, pictures, .. }: &&Question| {
-            let looking = |done, total| on_event(Event::Looking { done, total });
+            let looking = |done, total| on_event(Event::ImageEncoding { done, total });
             let Embedded { rows, positions, next_position } =
                 model.backbone.embed(tokens, model.placeholder, pictures, &looking);
             let (mut cache, mut done) = (Cache::new(tokens.len()), 0);
@@ -47,7 +47,7 @@ impl<'a> Writer<'a> {
             let end = language.read(rows, &pass, &network.adapter, |_, offered| {
                 cache.add_block(offered);
                 done += 1;
-                on_event(Event::Reading { done, total: language.blocks.len() });
+                on_event(Event::Prefill { done, total: language.blocks.len() });
             });
             ((cache, next_position), end)
         };
@@ -89,7 +89,7 @@ impl<'a> Writer<'a> {
             let logits = self.logits(&open).await?;
             for (logits, (_, draft)) in logits.chunks(logits.len() / open.len()).zip(open) {
                 draft.draw(grammar, logits, temperature)?;
-                on_event(Event::Writing { text: &draft.cursor.reply(), tokens: draft.tokens.len() });
+                on_event(Event::Decode { text: &draft.cursor.reply(), tokens: draft.tokens.len() });
             }
         }
     }

@@ -39,7 +39,7 @@ pub use tokens::{Halves, Role, Tokens};
 use crate::Error;
 
 /// The longest side of the picture that the model reads. An icon is about 17 pixels across at this size.
-pub const PICTURE_SIDE: u32 = 640;
+pub const IMAGE_SIDE: u32 = 640;
 
 /// A turn's tokens, and what they stand for.
 pub struct Input<'a> {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use tapwright_agent::Screenshot;
 use tapwright_screen::{Rect, Size};
 
-use super::{Features, PICTURE_SIDE};
+use super::{Features, IMAGE_SIDE};
 
 const GLYPH_SIDE: usize = 12;
 pub const PIXEL_FEATURES: usize = GLYPH_SIDE * GLYPH_SIDE + 12;
@@ -38,7 +38,7 @@ impl Picture {
         // room for the dump is taken to be at full size, and a smaller one to be reduced until it just has.
         let Size { width, height } = original.size();
         let reduced = (width as f32 / screen.width as f32).min(height as f32 / screen.height as f32).min(1.0);
-        let screenshot = original.shrunk(PICTURE_SIDE);
+        let screenshot = original.shrunk(IMAGE_SIDE);
         Self { scale: reduced * screenshot.size().width as f32 / width as f32, screenshot, screen }
     }
 

@@ -88,7 +88,6 @@ pub fn merge(
 }
 
 /// How far weights in the model's own type would be from the merged ones, as a share of the adapter's change.
-#[doc(hidden)]
 pub fn rounding_loss(files: &dyn ModelFiles) -> Result<f64, Error> {
     let Some(adapter) = Peft::read(files)? else { return Ok(0.0) };
     let tensors = Tensors::open(files, Tensors::shards(files)?)?;

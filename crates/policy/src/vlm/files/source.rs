@@ -33,12 +33,10 @@ struct Place {
 
 impl Source {
     /// All that an adapter consists of.
-    #[doc(hidden)]
     pub const ADAPTER_FILES: [&str; 2] = [peft::CONFIG, peft::WEIGHTS];
 
     /// Whether `name` is `hf:OWNER/NAME`, or the folder of a pretrained model or of an adapter.
-    #[doc(hidden)]
-    pub fn is_one(name: &Path) -> bool {
+    pub fn is_pretrained(name: &Path) -> bool {
         name.to_str().is_some_and(|name| name.starts_with(HUB))
             || [config::FILE, WHOLE, INDEX, peft::CONFIG, peft::WEIGHTS, CACHED_REVISION]
                 .iter()
@@ -75,7 +73,6 @@ impl Source {
     }
 
     /// The folders that hold those of the model's files, and of its adapter's, which have been read.
-    #[doc(hidden)]
     pub fn folders(&self) -> io::Result<(PathBuf, Option<PathBuf>)> {
         let folder = |file| io::Result::Ok(self.place_of(file).path(file)?.with_file_name(""));
         Ok((folder(config::FILE)?, self.size(peft::CONFIG).map(|_| folder(peft::CONFIG)).transpose()?))
@@ -83,8 +80,7 @@ impl Source {
 
     /// Tells one model from another without reading it all: its configuration, and samples from all over each
     /// file of weights. An adapter changes nothing of it.
-    #[doc(hidden)]
-    pub fn samples(&self) -> Result<Vec<u8>, Error> {
+    pub fn fingerprint_bytes(&self) -> Result<Vec<u8>, Error> {
         const SAMPLES: u64 = 64;
         const SAMPLE_BYTES: u64 = 4096;
         let (shards, size) = (Tensors::shards(self)?, |file| self.size(file).unwrap_or(0));
@@ -102,8 +98,7 @@ impl Source {
 
     /// The files that decide what the model does, without its adapter's, by their names. Any that are missing are
     /// downloaded.
-    #[doc(hidden)]
-    pub fn paths(&self) -> Result<Vec<(String, PathBuf)>, Error> {
+    pub fn model_paths(&self) -> Result<Vec<(String, PathBuf)>, Error> {
         const BESIDE_THE_WEIGHTS: [&str; 7] = [
             config::FILE,
             "chat_template.jinja",
