@@ -39,9 +39,9 @@ impl Origin {
     }
 
     /// A fresh phone and its run, after `decisions`.
-    pub fn replay(&self, decisions: &[Decision], picture_side: u32) -> Result<(SimPhone, Run), Fault> {
+    pub fn replay(&self, decisions: &[Decision], image_side: u32) -> Result<(SimPhone, Run), Fault> {
         let mut settings = RunSettings::default();
-        (settings.picture_side, settings.seed) = (Some(picture_side), self.seed());
+        (settings.image_side, settings.seed) = (Some(image_side), self.seed());
         let mut phone = SimPhone::new(self.seed());
         let mut run = match self {
             Self::Task(task) => block_on(Run::start_task(&mut phone, task, settings))?,
@@ -64,7 +64,7 @@ impl Origin {
 }
 
 /// What a stored episode left undone, found by repeating it. There is no telling unless every screen comes again.
-pub fn shortfall_of(episode: &Episode) -> Option<String> {
+pub fn unmet_goal_of(episode: &Episode) -> Option<String> {
     let (mut phone, _) = Origin::Task(episode.task.clone()?).replay(&[], SMALL_SIDE).ok()?;
     for step in &episode.steps {
         if phone.xml().trim() != step.observation.dump.xml().trim() {
@@ -72,5 +72,5 @@ pub fn shortfall_of(episode: &Episode) -> Option<String> {
         }
         block_on(phone.act(&step.decision.input())).ok()?;
     }
-    phone.shortfall().filter(|_| phone.xml().trim() == episode.end.dump.xml().trim())
+    phone.unmet_goal().filter(|_| phone.xml().trim() == episode.end.dump.xml().trim())
 }
