@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use tapwright_agent::Fault;
 
 /// Any error of the code that a trainer is given.
-pub type Cause = Box<dyn std::error::Error + Send + Sync>;
+pub type BoxError = Box<dyn std::error::Error + Send + Sync>;
 
 /// Why a run did not start, or stopped early. Its last checkpoint stays as it was.
 #[derive(Debug, thiserror::Error)]
@@ -30,7 +30,7 @@ pub enum Error {
     },
     /// A file of a run is not as it was written.
     #[error("{} is damaged: {cause}", path.display())]
-    Damaged {
+    Corrupt {
         /// The file.
         path: PathBuf,
         /// What is wrong with it.
@@ -54,7 +54,7 @@ pub enum Error {
     },
     /// The demonstrations could not be had.
     #[error(transparent)]
-    Material(Cause),
+    Material(BoxError),
     /// The phones or the teacher failed.
     #[error(transparent)]
     Fault(#[from] Fault),
@@ -69,7 +69,7 @@ pub enum Error {
     Diverged(u32),
     /// The run was asked to stop, and saved its state.
     #[error("the run was stopped")]
-    Interrupted,
+    Cancelled,
 }
 
 impl Error {
@@ -82,6 +82,6 @@ impl Error {
     }
 
     pub(crate) fn damaged(path: &Path, cause: impl ToString) -> Self {
-        Self::Damaged { path: path.to_owned(), cause: cause.to_string() }
+        Self::Corrupt { path: path.to_owned(), cause: cause.to_string() }
     }
 }

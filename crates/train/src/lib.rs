@@ -44,7 +44,6 @@ mod dice;
 mod error;
 mod learning;
 mod parts;
-#[doc(hidden)]
 pub mod pretraining;
 mod report;
 mod rollouts;
@@ -52,9 +51,8 @@ mod run;
 pub mod settings;
 mod stages;
 
-pub use error::{Cause, Error};
-#[doc(hidden)]
-pub use learning::Imitation;
-pub use rollouts::{Group, LocalRollouts, Order, Phones, Purpose, Recorded, Rollouts, ThreadedRollouts, Trajectory};
-pub use run::{News, RunFolder, Trainer};
+pub use error::{BoxError, Error};
+pub use learning::SupervisedTrainer;
+pub use rollouts::{Group, LocalRollouts, Order, Phones, Purpose, Rollouts, SampledStep, ThreadedRollouts, Trajectory};
+pub use run::{ProgressEvent, RunFolder, Trainer};
 pub use stages::{Material, Stage};

@@ -16,7 +16,7 @@ const DESCENT: Descent = Descent { learning_rate: 2e-3, final_rate: 0.02, weight
 /// The state of a run. Losses are means over the latest examples, taken before learning from them.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
-pub struct Report {
+pub struct Metrics {
     /// Examples drawn so far.
     pub examples: usize,
     /// Of those, the ones left out because the model cannot express their answer.
@@ -24,7 +24,7 @@ pub struct Report {
     /// The negative log-probability of the right action.
     pub action_loss: f64,
     /// The negative log-probability of the right rationale.
-    pub rationale_loss: f64,
+    pub reasoning_loss: f64,
 }
 
 /// Trains `model` on `example(0)`, `example(1)` and so on, `count` in all.
@@ -34,9 +34,9 @@ pub fn train<Model: Trainable, Stop: From<Error>>(
     model: &mut Model,
     example: impl Fn(usize) -> Example + Sync,
     count: usize,
-    mut on_report: impl FnMut(&Model, &Report) -> Result<(), Stop>,
+    mut on_report: impl FnMut(&Model, &Metrics) -> Result<(), Stop>,
 ) -> Result<(), Stop> {
-    let (mut learner, mut report) = (Learner::new(model), Report::default());
+    let (mut learner, mut report) = (Learner::new(model), Metrics::default());
     while report.examples < count {
         let round = report.examples..count.min(report.examples + UPDATES_PER_ROUND * BATCH);
         let examples = round.clone().into_par_iter().map(&example);
@@ -53,11 +53,11 @@ pub fn train<Model: Trainable, Stop: From<Error>>(
             learner.update(model, &gradient.values, &DESCENT, seen as f64 / count as f64)?;
         }
         let losses: Losses = losses.into_iter().sum();
-        report = Report {
+        report = Metrics {
             examples: round.end,
             skipped: report.skipped + round.len() - steps.len(),
             action_loss: losses.mean(losses.action),
-            rationale_loss: losses.mean(losses.reasoning),
+            reasoning_loss: losses.mean(losses.reasoning),
         };
         on_report(model, &report)?;
     }

@@ -82,19 +82,19 @@ pub fn losses<Model: Trainable>(model: &Model, steps: &[Model::Step], shard_toke
 }
 
 /// Supervised updates with the default settings and no run around them, as a benchmark wants.
-pub struct Imitation {
+pub struct SupervisedTrainer {
     learner: Learner,
     descent: Descent,
 }
 
-impl Imitation {
+impl SupervisedTrainer {
     /// An optimiser that has seen nothing.
     pub fn new(model: &impl Trainable) -> Self {
         Self { learner: Learner::new(model), descent: Sft::default().descent() }
     }
 
     /// Learns from `steps` in one update, and gives their mean loss before it.
-    pub fn update<Model: Trainable>(&mut self, model: &mut Model, steps: &[Model::Step]) -> Result<f64, Error> {
+    pub fn step<Model: Trainable>(&mut self, model: &mut Model, steps: &[Model::Step]) -> Result<f64, Error> {
         let mut gradient = Gradient::zeros(self.learner.parameters.len(), Run::default().shard_tokens);
         let weight = Reason::default().reasoning_weight;
         let losses = imitate(&mut gradient, model, &steps.iter().collect::<Vec<_>>(), 1.0, weight);
@@ -103,7 +103,7 @@ impl Imitation {
     }
 
     /// The mean log-probability of the answers of `steps`, with no gradient.
-    pub fn score<Model: Trainable>(model: &Model, steps: &[Model::Step]) -> f64 {
+    pub fn mean_log_prob<Model: Trainable>(model: &Model, steps: &[Model::Step]) -> f64 {
         let losses = losses(model, steps, Run::default().shard_tokens);
         -losses.mean(losses.action + losses.reasoning)
     }

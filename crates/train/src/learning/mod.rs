@@ -6,6 +6,6 @@ mod optimiser;
 mod parameters;
 
 pub use gradient::Gradient;
-pub use imitation::{Imitation, Losses, imitate, losses};
+pub use imitation::{Losses, SupervisedTrainer, imitate, losses};
 pub use optimiser::{Descent, Learner, Moments};
 pub use parameters::with_parameters;

@@ -23,7 +23,7 @@ impl<P: Phones, Model: Trainable> Rollouts<Model> for LocalRollouts<P> {
         self.0.tasks(purpose)
     }
 
-    fn play(&self, model: &Model, version: u64, orders: &[Order]) -> Result<Vec<Group<Model::Step>>, Fault> {
+    fn play(&self, model: &Model, policy_version: u64, orders: &[Order]) -> Result<Vec<Group<Model::Step>>, Fault> {
         let (tasks, picture_side) = (tasks_of(&self.0, orders)?, model.picture_side());
         let open = |(order, task)| Table::open(&self.0, order, task, picture_side);
         let mut tables: Vec<_> = orders.par_iter().zip(&tasks).map(open).collect();
@@ -31,7 +31,7 @@ impl<P: Phones, Model: Trainable> Rollouts<Model> for LocalRollouts<P> {
             let mut busy: Vec<_> = tables.iter_mut().filter(|table| table.turns().next().is_some()).collect();
             busy.sort_by(|a, b| a.order.temperature.total_cmp(&b.order.temperature));
             if busy.is_empty() {
-                return Ok(tables.into_iter().map(|table| table.into_group(version)).collect());
+                return Ok(tables.into_iter().map(|table| table.into_group(policy_version)).collect());
             }
             let batches = even_parts(busy, |table| table.distinct_turns(), TURNS_PER_BATCH);
             batches.into_par_iter().with_max_len(1).try_for_each(|mut batch| {
@@ -123,10 +123,10 @@ impl<'a, P: Phones, Step> Table<'a, P, Step> {
         }
     }
 
-    fn into_group(self, version: u64) -> Group<Step> {
+    fn into_group(self, policy_version: u64) -> Group<Step> {
         let over = |seat: Seat<P, Step>| -> Option<Trajectory<Step>> {
             if let Outcome::Over(trajectory) = seat.outcome? { Some(*trajectory) } else { None }
         };
-        Group { version, trajectories: self.seats.into_iter().filter_map(over).collect(), faults: self.faults }
+        Group { policy_version, trajectories: self.seats.into_iter().filter_map(over).collect(), faults: self.faults }
     }
 }

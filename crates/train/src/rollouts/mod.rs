@@ -26,7 +26,7 @@ pub trait Rollouts<Model: Trainable> {
     /// One group for each order, in their order, played by `model`, whose weights are those of `version`.
     ///
     /// An episode that a phone's fault cut short is played again or left out; it is never a failure.
-    fn play(&self, model: &Model, version: u64, orders: &[Order]) -> Result<Vec<Group<Model::Step>>, Fault>;
+    fn play(&self, model: &Model, policy_version: u64, orders: &[Order]) -> Result<Vec<Group<Model::Step>>, Fault>;
 }
 
 /// A source of phones and of their tasks.
@@ -111,7 +111,7 @@ impl Order {
 /// Episodes from one start state.
 pub struct Group<Step> {
     /// Of the weights that played them.
-    pub version: u64,
+    pub policy_version: u64,
     /// Fewer than were ordered where faults kept coming.
     pub trajectories: Vec<Trajectory<Step>>,
     /// Each attempt that a phone's fault cut short.
@@ -121,8 +121,10 @@ pub struct Group<Step> {
 /// An episode as a trainer needs it.
 pub struct Trajectory<Step> {
     /// Oldest first.
-    pub steps: Vec<Recorded<Step>>,
-    /// The verdict.
+    pub steps: Vec<SampledStep<Step>>,
+    /// The environment's score, from 0 to 1.
+    pub score: f32,
+    /// Whether the score is full.
     pub success: bool,
     /// Its screens and replies, where the order asked for them.
     pub episode: Option<Episode>,
@@ -130,11 +132,12 @@ pub struct Trajectory<Step> {
 
 /// A step as it was sampled.
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Recorded<Step> {
+pub struct SampledStep<Step> {
     /// The turn and the answer.
     pub step: Step,
     /// Of each token of the answer.
-    pub log_probabilities: Vec<f32>,
+    #[serde(rename = "log_probabilities")]
+    pub log_probs: Vec<f32>,
     /// The mean over those tokens, in nats.
     pub entropy: f32,
 }

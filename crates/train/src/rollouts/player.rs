@@ -4,12 +4,12 @@ use tapwright_agent::{Fault, Run, RunSettings, Task, Turn};
 use tapwright_policy::Sample;
 
 use super::twin::Twin;
-use super::{Order, Phones, Recorded, Trajectory};
+use super::{Order, Phones, SampledStep, Trajectory};
 
 pub struct Player<'a, P: Phones, Step> {
     pub phone: Twin<'a, P>,
     run: Run,
-    steps: Vec<Recorded<Step>>,
+    steps: Vec<SampledStep<Step>>,
 }
 
 /// Where a step leaves an episode.
@@ -30,7 +30,7 @@ impl<'a, P: Phones, Step> Player<'a, P, Step> {
 
     pub async fn step(mut self: Box<Self>, sample: Sample<Step>, order: &Order) -> Result<Outcome<'a, P, Step>, Fault> {
         let Sample { decision, step, log_probabilities, entropy } = sample;
-        self.steps.push(Recorded { step, log_probabilities, entropy });
+        self.steps.push(SampledStep { step, log_probs: log_probabilities, entropy });
         self.run.advance(&mut self.phone, decision).await?;
         if !self.run.is_over() {
             return Ok(Outcome::Going(self));
@@ -38,6 +38,6 @@ impl<'a, P: Phones, Step> Player<'a, P, Step> {
         let success = self.run.score(&mut self.phone).await?;
         let Self { run, steps, .. } = *self;
         let episode = order.keeps_episodes.then(|| run.into_episode(Some(success)));
-        Ok(Outcome::Over(Box::new(Trajectory { steps, success, episode })))
+        Ok(Outcome::Over(Box::new(Trajectory { steps, score: success.into(), success, episode })))
     }
 }

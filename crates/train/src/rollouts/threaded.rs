@@ -41,7 +41,7 @@ impl<P: Phones, Model: Trainable> Rollouts<Model> for ThreadedRollouts<P> {
         self.phones.tasks(purpose)
     }
 
-    fn play(&self, model: &Model, version: u64, orders: &[Order]) -> Result<Vec<Group<Model::Step>>, Fault> {
+    fn play(&self, model: &Model, policy_version: u64, orders: &[Order]) -> Result<Vec<Group<Model::Step>>, Fault> {
         let (tasks, picture_side) = (tasks_of(&self.phones, orders)?, model.picture_side());
         let seats = orders.iter().enumerate().flat_map(|(group, it)| (0..it.episodes).map(move |seat| (group, seat)));
         let (seats, next): (Vec<_>, _) = (seats.collect(), AtomicUsize::new(0));
@@ -70,7 +70,7 @@ impl<P: Phones, Model: Trainable> Rollouts<Model> for ThreadedRollouts<P> {
         })?;
 
         played.sort_by_key(|(seat, ..)| *seat);
-        let empty = |_| Group { version, trajectories: Vec::new(), faults: Vec::new() };
+        let empty = |_| Group { policy_version, trajectories: Vec::new(), faults: Vec::new() };
         let mut groups: Vec<_> = orders.iter().map(empty).collect();
         for ((group, _), trajectory, faults) in played {
             groups[group].trajectories.extend(trajectory);

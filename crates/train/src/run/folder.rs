@@ -45,37 +45,32 @@ impl RunFolder {
     pub const SETTINGS_FILE: &str = "settings.toml";
 
     /// Whether a run was started there.
-    pub fn holds_a_run(path: &Path) -> bool {
+    pub fn has_run(path: &Path) -> bool {
         path.join(PLAN).exists()
     }
 
     /// Whether a run there has saved its state, and with it its model.
-    #[doc(hidden)]
-    pub fn holds_a_checkpoint(path: &Path) -> bool {
+    pub fn has_checkpoint(path: &Path) -> bool {
         path.join(super::checkpoint::FILE).exists()
     }
 
     /// Whether a run has left a history of failures there, for [`Fcf::history`](crate::settings::Fcf::history).
-    #[doc(hidden)]
-    pub fn holds_a_curriculum(path: &Path) -> bool {
+    pub fn has_curriculum(path: &Path) -> bool {
         path.join(CURRICULUM).exists()
     }
 
     /// The stages that the run there has planned, each with whether it has finished.
-    #[doc(hidden)]
-    pub fn stages_of(path: &Path) -> Result<Vec<(Stage, bool)>, Error> {
+    pub fn read_stages(path: &Path) -> Result<Vec<(Stage, bool)>, Error> {
         let Plan { stages } = read_json(&path.join(PLAN))?;
         Ok(stages.into_iter().map(|stage| (stage, path.join(stage.to_string()).is_dir())).collect())
     }
 
     /// What [`RunFolder::write_job`] has stored there, if anything.
-    #[doc(hidden)]
-    pub fn job_of<T: serde::de::DeserializeOwned>(path: &Path) -> Result<Option<T>, Error> {
+    pub fn read_job<T: serde::de::DeserializeOwned>(path: &Path) -> Result<Option<T>, Error> {
         Some(path.join(JOB)).filter(|file| file.exists()).map(|file| read_json(&file)).transpose()
     }
 
     /// Stores what the run depends on beyond its settings, as the fields of a JSON object.
-    #[doc(hidden)]
     pub fn write_job(&self, job: impl Serialize) -> Result<(), Error> {
         self.write_json(JOB, job)
     }
@@ -92,10 +87,9 @@ impl RunFolder {
     }
 
     /// Refuses what [`RunFolder::create`] would refuse, and makes nothing.
-    #[doc(hidden)]
     pub fn check_unused(path: &Path, settings: &str) -> Result<(), Error> {
         let refusal = |problem: &str| Error::Folder { path: path.to_owned(), problem: problem.to_owned() };
-        if Self::holds_a_run(path) {
+        if Self::has_run(path) {
             return Err(refusal("already holds a run; go on with it by --resume, or choose another folder"));
         }
         // A start that was killed leaves these behind, and nothing that anybody would miss.
@@ -149,7 +143,7 @@ impl RunFolder {
     }
 
     /// Whether it has metrics, or the checkpoint of a finished stage.
-    pub(super) fn holds_results(&self) -> bool {
+    pub(super) fn has_results(&self) -> bool {
         self.path.join(METRICS).metadata().is_ok_and(|metrics| metrics.len() > 0)
             || Stage::ALL.iter().any(|stage| self.path.join(stage.to_string()).exists())
     }
@@ -181,7 +175,7 @@ impl RunFolder {
     }
 
     /// The history of failures that the run in `path` left.
-    pub(crate) fn curriculum_of(path: &Path) -> Result<Curriculum, Error> {
+    pub(crate) fn read_curriculum(path: &Path) -> Result<Curriculum, Error> {
         read_json(&path.join(CURRICULUM))
     }
 

@@ -6,4 +6,4 @@ pub mod metrics;
 mod trainer;
 
 pub use folder::RunFolder;
-pub use trainer::{News, Trainer};
+pub use trainer::{ProgressEvent, Trainer};

@@ -1,7 +1,6 @@
 //! Runs the stages, and keeps their state safe.
 
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
 use serde::Serialize;
@@ -18,7 +17,7 @@ const REPORT_FILE: &str = "report.html";
 
 /// What a run tells its user.
 #[non_exhaustive]
-pub enum News<'a> {
+pub enum ProgressEvent<'a> {
     /// How far the work at hand has come.
     Progress {
         /// The stage under way.
@@ -31,7 +30,7 @@ pub enum News<'a> {
         total: usize,
     },
     /// A result.
-    Line(&'a str),
+    Message(&'a str),
 }
 
 /// One run of one model.
@@ -43,8 +42,8 @@ pub struct Trainer<'a, Model> {
     pub(crate) stage: Stage,
     /// The stored state of the stage that the run stopped in, until that takes it.
     resumed: Vec<u8>,
-    stop: &'a AtomicBool,
-    on_news: &'a dyn Fn(News),
+    is_cancelled: &'a dyn Fn() -> bool,
+    on_event: &'a dyn Fn(ProgressEvent),
     /// When `state.progress.seconds` was right.
     saved_at: Instant,
 }
@@ -52,13 +51,13 @@ pub struct Trainer<'a, Model> {
 impl<'a, Model: Trainable> Trainer<'a, Model> {
     /// Takes up the folder's checkpoint, if it has one, and otherwise starts from `model`'s weights.
     ///
-    /// Once `stop` is set, the run saves and ends with [`Error::Interrupted`].
+    /// Once `is_cancelled` returns true, the run saves and ends with [`Error::Cancelled`].
     pub fn new(
         mut model: Model,
         settings: &'a Settings,
         folder: RunFolder,
-        stop: &'a AtomicBool,
-        on_news: &'a dyn Fn(News),
+        is_cancelled: &'a dyn Fn() -> bool,
+        on_event: &'a dyn Fn(ProgressEvent),
     ) -> Result<Self, Error> {
         settings.check()?;
         let (path, learner) = (folder.path().join(checkpoint::FILE), Learner::new(&model));
@@ -67,7 +66,7 @@ impl<'a, Model: Trainable> Trainer<'a, Model> {
                 return Err(Error::damaged(&path, "it belongs to another model"));
             }
             Some(stored) => stored,
-            None if folder.holds_results() => {
+            None if folder.has_results() => {
                 let problem = format!(
                     "has lost its {}, so it cannot go on; start a new run with it as the --policy",
                     checkpoint::FILE
@@ -81,7 +80,17 @@ impl<'a, Model: Trainable> Trainer<'a, Model> {
         };
         model.set_network(with_parameters(model.network(), &state.learner.parameters));
         folder.cut_metrics(state.progress.metrics_bytes)?;
-        Ok(Self { model, settings, folder, state, stage: Stage::Sft, resumed, stop, on_news, saved_at: Instant::now() })
+        Ok(Self {
+            model,
+            settings,
+            folder,
+            state,
+            stage: Stage::Sft,
+            resumed,
+            is_cancelled,
+            on_event,
+            saved_at: Instant::now(),
+        })
     }
 
     /// Runs those of the folder's stages that are not finished, up to `last`, and gives the model.
@@ -92,13 +101,13 @@ impl<'a, Model: Trainable> Trainer<'a, Model> {
         rollouts: &impl Rollouts<Model>,
     ) -> Result<Model, Error> {
         // Before the first result, so that results without a checkpoint can only mean that it was lost.
-        if !RunFolder::holds_a_checkpoint(self.folder.path()) {
+        if !RunFolder::has_checkpoint(self.folder.path()) {
             self.save(&[])?;
         }
         let mut to_do = self.folder.plan.clone();
         to_do.retain(|stage| *stage <= last && !self.state.progress.finished.contains(stage));
         if to_do.is_empty() {
-            (self.on_news)(News::Line(
+            (self.on_event)(ProgressEvent::Message(
                 "That has finished already. To train on, start a new run with it as the --policy.",
             ));
         }
@@ -130,25 +139,25 @@ impl<'a, Model: Trainable> Trainer<'a, Model> {
     }
 
     pub(crate) fn show(&self, activity: &str, done: usize, total: usize) {
-        (self.on_news)(News::Progress { stage: self.stage, activity, done, total });
+        (self.on_event)(ProgressEvent::Progress { stage: self.stage, activity, done, total });
     }
 
     pub(crate) fn warn(&self, warning: &str) {
-        (self.on_news)(News::Line(&format!("warning: {warning}")));
+        (self.on_event)(ProgressEvent::Message(&format!("warning: {warning}")));
     }
 
     /// A point from which the stage could go on with `state` alone. Saves if that is due, and stops if that is wanted.
     pub(crate) fn pause(&mut self, state: &impl Serialize) -> Result<(), Error> {
-        let is_stopping = self.stop.load(Ordering::Relaxed);
+        let is_stopping = (self.is_cancelled)();
         if is_stopping || self.saved_at.elapsed().as_secs_f64() >= self.settings.run.checkpoint_seconds {
             self.save(&checkpoint::encode(state))?;
         }
-        if is_stopping { Err(Error::Interrupted) } else { Ok(()) }
+        if is_stopping { Err(Error::Cancelled) } else { Ok(()) }
     }
 
     pub(crate) fn log(&mut self, event: Event) -> Result<(), Error> {
         if let Some(summary) = event.summary() {
-            (self.on_news)(News::Line(&format!("{}: {summary}", self.stage)));
+            (self.on_event)(ProgressEvent::Message(&format!("{}: {summary}", self.stage)));
         }
         let seconds = self.state.progress.seconds + self.saved_at.elapsed().as_secs_f64();
         self.folder.log(&Record { stage: self.stage, seconds: (seconds * 10.0).round() / 10.0, event })

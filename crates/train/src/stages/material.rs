@@ -7,7 +7,7 @@ use tapwright_agent::{Decision, Episode, Example, Fault, Policy};
 use tapwright_policy::Trainable;
 
 use crate::dice::{Use, dice};
-use crate::{Cause, Error, Purpose, Trainer};
+use crate::{BoxError, Error, Purpose, Trainer};
 
 /// Episodes for each core between two pauses. Their screenshots are most of the memory that reading takes.
 const EPISODES_AT_ONCE: usize = 16;
@@ -18,7 +18,7 @@ pub trait Material: Sync {
     fn count(&self, purpose: Purpose) -> usize;
 
     /// One of them.
-    fn demonstration(&self, purpose: Purpose, index: usize) -> Result<Episode, Cause>;
+    fn demonstration(&self, purpose: Purpose, index: usize) -> Result<Episode, BoxError>;
 
     /// The policy that proposes reasoning for the steps of `demonstration`.
     fn teacher(&self, demonstration: &Episode) -> Result<impl Policy, Fault>;

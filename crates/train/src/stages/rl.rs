@@ -87,7 +87,7 @@ pub fn run<Model: Trainable>(
 impl<Step: Clone> State<Step> {
     fn new(settings: &Settings) -> Result<Self, Error> {
         let history = settings.rl.fcf.history.as_deref().filter(|_| settings.rl.fcf.enabled);
-        let curriculum = history.map(RunFolder::curriculum_of).transpose()?.unwrap_or_default();
+        let curriculum = history.map(RunFolder::read_curriculum).transpose()?.unwrap_or_default();
         Ok(Self {
             iteration: 0,
             epochs: 0,

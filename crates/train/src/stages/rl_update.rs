@@ -8,7 +8,7 @@ use crate::adagrpo::{Objective, Term};
 use crate::learning::{Gradient, imitate};
 use crate::run::metrics::Iteration;
 use crate::settings::Rl;
-use crate::{Error, Material, Recorded, Trainer};
+use crate::{Error, Material, SampledStep, Trainer};
 
 /// A trajectory to learn from.
 #[derive(Clone, Serialize, Deserialize)]
@@ -17,7 +17,7 @@ pub struct Lesson<Step> {
     pub group: usize,
     /// That of its sampling, which its probabilities under any weights are taken at too.
     pub temperature: f32,
-    pub steps: Vec<Recorded<Step>>,
+    pub steps: Vec<SampledStep<Step>>,
 }
 
 /// Makes the iteration's updates, and adds their figures to `figures`. A batch with no positive gives none.
@@ -68,7 +68,7 @@ fn reinforce<Model: Trainable>(
     for alike in sorted.chunk_by(|a, b| a.1.temperature == b.1.temperature) {
         let terms = alike.iter().flat_map(|&&(advantage, Lesson { ref steps, .. })| {
             let (advantage, share) = (advantage as f32, 1.0 / (lessons.len() * steps.len()) as f32);
-            steps.iter().map(move |it| (&it.step, Term { advantage, share, sampled: &it.log_probabilities }))
+            steps.iter().map(move |it| (&it.step, Term { advantage, share, sampled: &it.log_probs }))
         });
         let temperature = alike[0].1.temperature;
         let loss = |shard: &[&(&Model::Step, Term)], current| {

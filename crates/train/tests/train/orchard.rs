@@ -9,7 +9,7 @@ use tapwright_agent::{
 };
 use tapwright_policy::{Device, Nano};
 use tapwright_screen::{Dump, Rect};
-use tapwright_train::{Cause, Material, Phones, Purpose};
+use tapwright_train::{BoxError, Material, Phones, Purpose};
 
 pub const FRUIT: [&str; 8] = ["apple", "melon", "cherry", "lemon", "grape", "peach", "mango", "plum"];
 /// A task that wants a fruit which the list lacks.
@@ -135,7 +135,7 @@ impl Material for Lessons {
         if purpose == Purpose::Training { 8 } else { 2 }
     }
 
-    fn demonstration(&self, _: Purpose, index: usize) -> Result<Episode, Cause> {
+    fn demonstration(&self, _: Purpose, index: usize) -> Result<Episode, BoxError> {
         let task = Task::new(FRUIT[index % 4], 3 * index as u64);
         Ok(pollster::block_on(play(&mut Basket::default(), &Gardener(1), &task, RunSettings::default()))?)
     }

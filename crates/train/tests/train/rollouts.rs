@@ -33,7 +33,7 @@ fn a_group_shares_its_start_and_its_episodes_differ() {
     let starts = groups[0].trajectories.iter().map(|it| it.episode.as_ref().unwrap().steps[0].observation.dump.xml());
     assert_eq!(starts.collect::<std::collections::HashSet<_>>().len(), 1);
     assert!(stories(&groups[0]).iter().collect::<std::collections::HashSet<_>>().len() > 6);
-    assert_eq!(groups[0].version, 3);
+    assert_eq!(groups[0].policy_version, 3);
 }
 
 #[test]
@@ -88,7 +88,7 @@ fn training_gives_the_log_probabilities_of_sampling() {
     let recorded = || groups.iter().flat_map(|group| &group.trajectories).flat_map(|it| &it.steps);
     let steps: Vec<&Step> = recorded().map(|it| &it.step).collect();
     let again = Nano::log_probabilities(untrained().network(), &steps, 1.3).into_data();
-    let sampled: Vec<f32> = recorded().flat_map(|it| it.log_probabilities.clone()).collect();
+    let sampled: Vec<f32> = recorded().flat_map(|it| it.log_probs.clone()).collect();
     assert_eq!(again.num_elements(), sampled.len());
     assert!(again.iter::<f32>().zip(sampled).all(|(again, sampled)| (again - sampled).abs() < 1e-4));
 }

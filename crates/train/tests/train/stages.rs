@@ -3,12 +3,11 @@
 use std::cell::Cell;
 use std::fs;
 use std::path::Path;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use serde_json::Value;
 use tapwright_policy::Nano;
 use tapwright_train::settings::Settings;
-use tapwright_train::{Error, LocalRollouts, News, RunFolder, Stage, Trainer};
+use tapwright_train::{Error, LocalRollouts, ProgressEvent, RunFolder, Stage, Trainer};
 use tempfile::TempDir;
 
 use crate::orchard::{BROKEN, DEAD_END, Lessons, Orchard, untrained};
@@ -31,20 +30,17 @@ fn train(
     tasks: &[&'static str],
     stop_after: Option<usize>,
 ) -> Result<Nano, Error> {
-    let folder = if RunFolder::holds_a_run(folder) {
-        RunFolder::open(folder, None)
-    } else {
-        RunFolder::create(folder, stages, "")
-    };
-    let (stop, updates) = (AtomicBool::new(false), Cell::new(0));
-    let on_news = |news: News| {
-        if let News::Progress { activity: "tuning" | "playing and learning", .. } = news {
+    let folder =
+        if RunFolder::has_run(folder) { RunFolder::open(folder, None) } else { RunFolder::create(folder, stages, "") };
+    let updates = Cell::new(0);
+    let is_cancelled = || Some(updates.get()) == stop_after;
+    let on_event = |event: ProgressEvent| {
+        if let ProgressEvent::Progress { activity: "tuning" | "playing and learning", .. } = event {
             updates.set(updates.get() + 1);
-            stop.store(Some(updates.get()) == stop_after, Ordering::Relaxed);
         }
     };
     let rollouts = LocalRollouts(Orchard::<true> { tasks: tasks.to_vec(), ..Orchard::default() });
-    Trainer::new(untrained(), settings, folder?, &stop, &on_news)?.run(Stage::Rl, &Lessons, &rollouts)
+    Trainer::new(untrained(), settings, folder?, &is_cancelled, &on_event)?.run(Stage::Rl, &Lessons, &rollouts)
 }
 
 /// The metrics of one kind, or all, without their times.
@@ -66,7 +62,7 @@ fn a_run_that_stops_after_every_update_ends_as_an_unbroken_one() {
     let mut stops = 0;
     let resumed = loop {
         match train(broken.path(), &Stage::ALL, &settings(), &tasks, Some(1)) {
-            Err(Error::Interrupted) => stops += 1,
+            Err(Error::Cancelled) => stops += 1,
             result => break result.unwrap(),
         }
     };
