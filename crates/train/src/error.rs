@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 
 use tapwright_agent::Fault;
 
-/// Any error of the code that a trainer is given.
+/// An error from a [`Material`](crate::Material).
 pub type BoxError = Box<dyn std::error::Error + Send + Sync>;
 
 /// Why a run did not start, or stopped early. Its last checkpoint stays as it was.
@@ -15,7 +15,7 @@ pub enum Error {
     Setting {
         /// Its name with its section, such as `rl.clip`.
         key: String,
-        /// What it may be.
+        /// The values that it may take.
         requirement: String,
     },
     /// A file could not be read or written.
@@ -25,10 +25,10 @@ pub enum Error {
         action: &'static str,
         /// The file.
         path: PathBuf,
-        /// What the system said.
+        /// The I/O error.
         cause: io::Error,
     },
-    /// A file of a run is not as it was written.
+    /// A file of a run cannot be parsed, or fails its checksum.
     #[error("{} is damaged: {cause}", path.display())]
     Corrupt {
         /// The file.
@@ -52,7 +52,7 @@ pub enum Error {
         /// Why not, and what to do.
         problem: String,
     },
-    /// The demonstrations could not be had.
+    /// The demonstrations could not be loaded.
     #[error(transparent)]
     Material(BoxError),
     /// The phones or the teacher failed.
@@ -64,10 +64,10 @@ pub enum Error {
     /// No example is left to learn from.
     #[error("there is nothing to learn from: {0}")]
     NoExamples(String),
-    /// Update after update had to be skipped.
+    /// Too many consecutive updates had a gradient that was not finite.
     #[error("the loss was not finite in {0} updates in a row; lower the learning rate")]
     Diverged(u32),
-    /// The run was asked to stop, and saved its state.
+    /// The run was cancelled, and has saved a checkpoint.
     #[error("the run was stopped")]
     Cancelled,
 }
@@ -81,7 +81,11 @@ impl Error {
         move |cause| Self::File { action: "write", path: path.to_owned(), cause }
     }
 
-    pub(crate) fn damaged(path: &Path, cause: impl ToString) -> Self {
+    pub(crate) fn folder(path: &Path, problem: impl Into<String>) -> Self {
+        Self::Folder { path: path.to_owned(), problem: problem.into() }
+    }
+
+    pub(crate) fn corrupt(path: &Path, cause: impl ToString) -> Self {
         Self::Corrupt { path: path.to_owned(), cause: cause.to_string() }
     }
 }

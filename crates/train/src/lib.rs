@@ -1,9 +1,17 @@
-//! MobileRL's trainer: two supervised stages, then AdaGRPO.
+//! MobileRL's trainer: supervised fine-tuning (SFT), reasoning SFT, and then reinforcement learning with AdaGRPO.
 //!
-//! It knows a model only as [`Trainable`](tapwright_policy::Trainable) and phones only as [`Rollouts`]. A [`Trainer`]
-//! runs the stages in a [`RunFolder`], from which a stopped run goes on exactly as it would have.
+//! A [`Trainer`] runs these stages in a [`RunFolder`], from which a cancelled run resumes with the same results. It
+//! needs the `native` feature, and is generic over what it trains and where:
 //!
-//! All of it needs the `native` feature. This plays one group, as a trainer does at each iteration:
+//! | name | is |
+//! |---|---|
+//! | [`Trainable`](tapwright_policy::Trainable) | the policy, with differentiable log-probabilities |
+//! | [`Material`] | the supervised data: demonstrations, a teacher and rehearsal examples |
+//! | [`Phones`] | an environment factory |
+//! | [`Rollouts`] | a rollout backend, which turns rollout requests ([`Order`]) into [`Group`]s of trajectories |
+//! | [`Purpose`] | the training or the validation split |
+//!
+//! A *step* is one step of an episode; an optimizer step is an *update*. This example rolls out one group:
 //!
 //! ```
 //! use tapwright_agent::{Fault, Task};
@@ -40,19 +48,26 @@
 #![cfg(feature = "native")]
 
 mod adagrpo;
-mod dice;
 mod error;
-mod learning;
-mod parts;
+mod material;
+mod metrics;
+mod optim;
+mod partition;
 pub mod pretraining;
 mod report;
+mod rng;
 mod rollouts;
 mod run;
 pub mod settings;
+mod stage;
 mod stages;
+mod supervised;
+mod trainer;
 
 pub use error::{BoxError, Error};
-pub use learning::SupervisedTrainer;
+pub use material::Material;
 pub use rollouts::{Group, LocalRollouts, Order, Phones, Purpose, Rollouts, SampledStep, ThreadedRollouts, Trajectory};
-pub use run::{ProgressEvent, RunFolder, Trainer};
-pub use stages::{Material, Stage};
+pub use run::{ProgressEvent, RunFolder};
+pub use stage::Stage;
+pub use supervised::SupervisedTrainer;
+pub use trainer::Trainer;

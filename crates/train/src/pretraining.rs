@@ -1,65 +1,63 @@
-//! Supervised training on an endless source of examples, each seen once.
+//! Supervised training on a stream of generated examples, each seen once.
 
 use rayon::prelude::*;
 use tapwright_agent::Example;
 use tapwright_policy::Trainable;
 
-use crate::Error;
-use crate::learning::{Descent, Gradient, Learner, Losses, imitate};
-use crate::settings::{Reason, Run};
+use crate::error::Error;
+use crate::optim::OptimizerConfig;
+use crate::supervised::{LossSums, SupervisedTrainer};
 
-const BATCH: usize = 48;
-/// Updates whose examples are made together.
-const UPDATES_PER_ROUND: usize = 16;
-const DESCENT: Descent = Descent { learning_rate: 2e-3, final_rate: 0.02, weight_decay: 0.05, gradient_limit: 1.0 };
+const BATCH_SIZE: usize = 48;
+/// The examples of this many batches are generated in parallel.
+const BATCHES_PER_CHUNK: usize = 16;
+const OPTIMIZER: OptimizerConfig =
+    OptimizerConfig { peak_lr: 2e-3, min_lr_ratio: 0.02, weight_decay: 0.05, max_grad_norm: 1.0 };
 
-/// The state of a run. Losses are means over the latest examples, taken before learning from them.
+/// How far pretraining has come. The losses are means over the latest examples, before the model trained on them.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Metrics {
-    /// Examples drawn so far.
+    /// The number of examples drawn so far.
     pub examples: usize,
-    /// Of those, the ones left out because the model cannot express their answer.
+    /// How many of those were skipped because the model cannot express their answer.
     pub skipped: usize,
-    /// The negative log-probability of the right action.
+    /// The negative log-likelihood of the target action.
     pub action_loss: f64,
-    /// The negative log-probability of the right rationale.
+    /// The negative log-likelihood of the target reasoning.
     pub reasoning_loss: f64,
 }
 
 /// Trains `model` on `example(0)`, `example(1)` and so on, `count` in all.
 ///
-/// `on_report` is called every few hundred examples; its error stops the run.
-pub fn train<Model: Trainable, Stop: From<Error>>(
+/// `on_metrics` is called every few hundred examples, and cancels the run by returning an error.
+pub fn train<Model: Trainable, E: From<Error>>(
     model: &mut Model,
     example: impl Fn(usize) -> Example + Sync,
     count: usize,
-    mut on_report: impl FnMut(&Model, &Metrics) -> Result<(), Stop>,
-) -> Result<(), Stop> {
-    let (mut learner, mut report) = (Learner::new(model), Metrics::default());
-    while report.examples < count {
-        let round = report.examples..count.min(report.examples + UPDATES_PER_ROUND * BATCH);
-        let examples = round.clone().into_par_iter().map(&example);
-        let prepared: Vec<_> = examples.map(|example| model.prepare(&example.turn, &example.answer())).collect();
-        let steps: Vec<&Model::Step> = prepared.iter().flatten().collect();
-        if let (true, Some(Err(why))) = (steps.is_empty(), prepared.first()) {
-            return Err(Error::NoExamples(why.to_string()).into());
+    mut on_metrics: impl FnMut(&Model, &Metrics) -> Result<(), E>,
+) -> Result<(), E> {
+    let (mut trainer, mut metrics) = (SupervisedTrainer::new(model), Metrics::default());
+    while metrics.examples < count {
+        let chunk = metrics.examples..count.min(metrics.examples + BATCHES_PER_CHUNK * BATCH_SIZE);
+        let examples = chunk.clone().into_par_iter().map(&example);
+        let (rejected, steps): (Vec<tapwright_policy::Error>, Vec<Model::Step>) =
+            examples.map(|example| model.prepare(&example.turn, &example.answer())).partition_map(Into::into);
+        if let ([], [error, ..]) = (&steps[..], &rejected[..]) {
+            return Err(Error::NoExamples(error.to_string()).into());
         }
-        let mut losses = Vec::new();
-        for (update, batch) in steps.chunks(BATCH).enumerate() {
-            let mut gradient = Gradient::zeros(learner.parameters.len(), Run::default().shard_tokens);
-            losses.push(imitate(&mut gradient, model, batch, 1.0, Reason::default().reasoning_weight));
-            let seen = round.start + update * BATCH + BATCH / 2;
-            learner.update(model, &gradient.values, &DESCENT, seen as f64 / count as f64)?;
-        }
-        let losses: Losses = losses.into_iter().sum();
-        report = Metrics {
-            examples: round.end,
-            skipped: report.skipped + round.len() - steps.len(),
-            action_loss: losses.mean(losses.action),
-            reasoning_loss: losses.mean(losses.reasoning),
+        let batches = steps.chunks(BATCH_SIZE).enumerate().map(|(index, batch)| {
+            let midpoint = chunk.start + index * BATCH_SIZE + BATCH_SIZE / 2;
+            trainer.scheduled_step(model, batch, &OPTIMIZER, midpoint as f64 / count as f64)
+        });
+        let losses: LossSums = batches.sum::<Result<_, _>>()?;
+        metrics = Metrics {
+            examples: chunk.end,
+            skipped: metrics.skipped + rejected.len(),
+            action_loss: losses.mean(losses.action_nll),
+            reasoning_loss: losses.mean(losses.reasoning_nll),
         };
-        on_report(model, &report)?;
+        on_metrics(model, &metrics)?;
     }
     Ok(())
 }

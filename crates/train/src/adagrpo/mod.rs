@@ -6,6 +6,6 @@ mod objective;
 mod replay;
 
 pub use advantage::{advantages, rewards};
-pub use curriculum::{Curriculum, Standing, Tally};
-pub use objective::{Objective, Term};
-pub use replay::{Buffer, prune_negatives};
+pub use curriculum::{Curriculum, SuccessCount, TaskStatus};
+pub use objective::{Objective, StepInputs};
+pub use replay::{ReplayBuffer, prune_negatives};

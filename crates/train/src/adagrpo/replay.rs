@@ -1,4 +1,4 @@
-//! AdaPR: good trajectories are learned from again, and bad ones are kept from crowding a batch.
+//! Difficulty-adaptive positive replay (AdaPR): a replay buffer of positive advantages, and pruning of negative ones.
 
 use rand::seq::index;
 use rand::{Rng, RngExt};
@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::settings::Adapr;
 
 #[derive(Serialize, Deserialize)]
-pub struct Buffer<T> {
+pub struct ReplayBuffer<T> {
     /// The newest batch first, and within a batch the highest advantage.
     entries: Vec<Entry<T>>,
 }
@@ -19,41 +19,41 @@ struct Entry<T> {
     trajectory: T,
 }
 
-impl<T> Default for Buffer<T> {
+impl<T> Default for ReplayBuffer<T> {
     fn default() -> Self {
         Self { entries: Vec::new() }
     }
 }
 
-impl<T: Clone> Buffer<T> {
+impl<T: Clone> ReplayBuffer<T> {
     pub fn len(&self) -> usize {
         self.entries.len()
     }
 
-    /// What joins a batch of `played` fresh trajectories: up to gamma times as many as such a batch may add.
+    /// The replays for a batch of `num_rollouts` fresh trajectories: up to `gamma * kappa * num_rollouts`.
     ///
-    /// They are drawn with a chance that grows with their advantage. So with gamma at 1 a trajectory is replayed about
-    /// once, as in the paper, and more often where successes are rare.
-    pub fn replay(&mut self, played: usize, settings: &Adapr, dice: &mut impl Rng) -> Vec<(f64, T)> {
+    /// Sampling is prioritised by advantage. With gamma at 1 a trajectory is replayed about once, as in the paper, and
+    /// more often where successes are rare.
+    pub fn sample(&mut self, num_rollouts: usize, settings: &Adapr, rng: &mut impl Rng) -> Vec<(f64, T)> {
         // Efraimidis and Spirakis: the largest of these keys are a weighted sample without replacement.
-        let keyed = self.entries.iter_mut().map(|entry| (dice.random::<f64>().ln() / entry.advantage, entry));
+        let keyed = self.entries.iter_mut().map(|entry| (rng.random::<f64>().ln() / entry.advantage, entry));
         let mut drawn: Vec<_> = keyed.collect();
         drawn.sort_by(|a, b| b.0.total_cmp(&a.0));
-        drawn.truncate((settings.gamma * settings.kappa * played as f64).ceil() as usize);
-        let taken = Vec::from_iter(drawn.into_iter().map(|(_, entry)| {
+        drawn.truncate((settings.gamma * settings.kappa * num_rollouts as f64).ceil() as usize);
+        let replayed = Vec::from_iter(drawn.into_iter().map(|(_, entry)| {
             entry.replays += 1;
             (entry.advantage, entry.trajectory.clone())
         }));
         self.entries.retain(|entry| entry.replays < settings.replays);
-        taken
+        replayed
     }
 
-    /// Stores the best kappa of `played` fresh trajectories, as far as they are positive. `fresh` are those that have
-    /// an advantage. A full buffer loses its oldest, whose probabilities are furthest from the model's.
-    pub fn admit(&mut self, fresh: &[(f64, T)], played: usize, settings: &Adapr) {
+    /// Stores the `kappa * num_rollouts` trajectories of `fresh` with the highest advantages, if those are positive. A
+    /// full buffer evicts its oldest, which are the furthest off-policy.
+    pub fn insert_best(&mut self, fresh: &[(f64, T)], num_rollouts: usize, settings: &Adapr) {
         let mut best: Vec<_> = fresh.iter().filter(|(advantage, _)| *advantage > 0.0).collect();
         best.sort_by(|a, b| b.0.total_cmp(&a.0));
-        best.truncate((settings.kappa * played as f64).ceil() as usize);
+        best.truncate((settings.kappa * num_rollouts as f64).ceil() as usize);
         let entry = |(advantage, trajectory): &(f64, T)| Entry {
             advantage: *advantage,
             replays: 0,
@@ -64,13 +64,13 @@ impl<T: Clone> Buffer<T> {
     }
 }
 
-/// Drops negatives at random until there are at most `per_positive` for each positive, and says how many went.
-pub fn prune_negatives<T>(batch: &mut Vec<(f64, T)>, per_positive: f64, dice: &mut impl Rng) -> usize {
+/// Drops negatives at random until there are at most `per_positive` for each positive, and returns how many it dropped.
+pub fn prune_negatives<T>(batch: &mut Vec<(f64, T)>, per_positive: f64, rng: &mut impl Rng) -> usize {
     let count = |is_counted: fn(f64) -> bool| batch.iter().filter(|(advantage, _)| is_counted(*advantage)).count();
     let (positives, negatives) = (count(|it| it > 0.0), count(|it| it < 0.0));
     let excess = negatives.saturating_sub((per_positive * positives as f64) as usize);
     let mut is_dropped = vec![false; negatives];
-    index::sample(dice, negatives, excess).into_iter().for_each(|negative| is_dropped[negative] = true);
+    index::sample(rng, negatives, excess).into_iter().for_each(|negative| is_dropped[negative] = true);
     batch.retain(|(advantage, _)| *advantage >= 0.0 || is_dropped.pop() == Some(false));
     excess
 }
@@ -86,34 +86,34 @@ mod tests {
         trajectories.iter().map(|(_, name)| name).collect()
     }
 
-    fn held(buffer: &Buffer<char>) -> String {
+    fn contents(buffer: &ReplayBuffer<char>) -> String {
         buffer.entries.iter().map(|entry| entry.trajectory).collect()
     }
 
     #[test]
-    fn the_best_quarter_enters_as_far_as_it_is_positive() {
-        let (mut buffer, settings) = (Buffer::default(), Adapr::default());
-        buffer.admit(&[(0.5, 'a'), (2.0, 'b'), (-1.0, 'c'), (1.0, 'd')], 8, &settings);
-        buffer.admit(&[(0.5, 'e'), (0.0, 'f'), (-1.0, 'g')], 100, &settings);
-        assert_eq!(held(&buffer), "ebd");
+    fn the_best_quarter_is_stored_if_positive() {
+        let (mut buffer, settings) = (ReplayBuffer::default(), Adapr::default());
+        buffer.insert_best(&[(0.5, 'a'), (2.0, 'b'), (-1.0, 'c'), (1.0, 'd')], 8, &settings);
+        buffer.insert_best(&[(0.5, 'e'), (0.0, 'f'), (-1.0, 'g')], 100, &settings);
+        assert_eq!(contents(&buffer), "ebd");
     }
 
     #[test]
-    fn a_full_buffer_loses_its_oldest() {
+    fn a_full_buffer_evicts_its_oldest() {
         let settings = Adapr { kappa: 1.0, capacity: 3, ..Adapr::default() };
-        let mut buffer = Buffer::default();
-        buffer.admit(&[(1.0, 'a'), (0.5, 'b'), (3.0, 'c')], 3, &settings);
-        buffer.admit(&[(1.0, 'd'), (2.0, 'e')], 2, &settings);
-        assert_eq!(held(&buffer), "edc");
+        let mut buffer = ReplayBuffer::default();
+        buffer.insert_best(&[(1.0, 'a'), (0.5, 'b'), (3.0, 'c')], 3, &settings);
+        buffer.insert_best(&[(1.0, 'd'), (2.0, 'e')], 2, &settings);
+        assert_eq!(contents(&buffer), "edc");
     }
 
     /// For each of 20 batches of 256 with `positives` each: the ages of what it replays, and the buffer's size.
     fn iterations(positives: usize, settings: &Adapr) -> Vec<(Vec<usize>, usize)> {
-        let (mut buffer, mut dice) = (Buffer::default(), ChaCha8Rng::seed_from_u64(0));
+        let (mut buffer, mut rng) = (ReplayBuffer::default(), ChaCha8Rng::seed_from_u64(0));
         let iteration = |now: usize| {
-            let replayed = buffer.replay(256, settings, &mut dice);
-            buffer.admit(&vec![(1.0, now); positives], 256, settings);
-            (replayed.into_iter().map(|(_, played)| now - played).collect(), buffer.len())
+            let replayed = buffer.sample(256, settings, &mut rng);
+            buffer.insert_best(&vec![(1.0, now); positives], 256, settings);
+            (replayed.into_iter().map(|(_, inserted)| now - inserted).collect(), buffer.len())
         };
         (0..20).map(iteration).collect()
     }
@@ -135,11 +135,11 @@ mod tests {
     }
 
     #[test]
-    fn a_trajectory_is_drawn_by_its_advantage() {
+    fn a_trajectory_is_sampled_by_its_advantage() {
         let settings = Adapr { kappa: 1.0, replays: usize::MAX, ..Adapr::default() };
-        let (mut buffer, mut dice) = (Buffer::default(), ChaCha8Rng::seed_from_u64(0));
-        buffer.admit(&[(1.0, 'a'), (3.0, 'b')], 2, &settings);
-        let drawn: String = (0..4000).map(|_| names(&buffer.replay(1, &settings, &mut dice))).collect();
+        let (mut buffer, mut rng) = (ReplayBuffer::default(), ChaCha8Rng::seed_from_u64(0));
+        buffer.insert_best(&[(1.0, 'a'), (3.0, 'b')], 2, &settings);
+        let drawn: String = (0..4000).map(|_| names(&buffer.sample(1, &settings, &mut rng))).collect();
         assert!((2900..3100).contains(&drawn.matches('b').count()));
     }
 

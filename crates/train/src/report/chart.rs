@@ -6,8 +6,8 @@ const WIDTH: f64 = 420.0;
 const HEIGHT: f64 = 220.0;
 /// Left, right, top and bottom.
 const MARGINS: [f64; 4] = [48.0, 14.0, 10.0, 36.0];
-/// A longer series is drawn as the means of this many stretches.
-const MOST_POINTS: usize = 120;
+/// A longer series is drawn as the means of this many windows.
+const MAX_POINTS: usize = 120;
 
 pub struct Series<'a> {
     pub name: &'a str,
@@ -30,7 +30,7 @@ impl Axis {
         Self { step, ticks: (largest / step - 1e-9).ceil() as usize }
     }
 
-    fn share(&self, value: f64) -> f64 {
+    fn fraction(&self, value: f64) -> f64 {
         value / (self.step * self.ticks as f64)
     }
 
@@ -41,17 +41,17 @@ impl Axis {
 }
 
 /// Nothing where no series has a point. Both axes start at 0.
-pub fn chart(title: &str, x_name: &str, series: &[Series]) -> Markup {
-    let drawn: Vec<(&str, Vec<(f64, f64)>)> = series.iter().map(|it| (it.name, thinned(&it.points))).collect();
+pub fn chart(title: &str, x_label: &str, series: &[Series]) -> Markup {
+    let drawn: Vec<(&str, Vec<(f64, f64)>)> = series.iter().map(|it| (it.name, downsample(&it.points))).collect();
     let points = || drawn.iter().flat_map(|(_, points)| points);
     if points().next().is_none() {
         return html! {};
     }
-    let across = Axis::up_to(points().map(|point| point.0).fold(5.0, f64::max));
-    let up = Axis::up_to(points().map(|point| point.1).fold(0.0, f64::max));
+    let x_axis = Axis::up_to(points().map(|point| point.0).fold(5.0, f64::max));
+    let y_axis = Axis::up_to(points().map(|point| point.1).fold(0.0, f64::max));
     let [left, right, top, bottom] = MARGINS;
-    let x = |value: f64| format!("{:.1}", left + across.share(value) * (WIDTH - left - right));
-    let y = |value: f64| format!("{:.1}", HEIGHT - bottom - up.share(value) * (HEIGHT - top - bottom));
+    let x = |value: f64| format!("{:.1}", left + x_axis.fraction(value) * (WIDTH - left - right));
+    let y = |value: f64| format!("{:.1}", HEIGHT - bottom - y_axis.fraction(value) * (HEIGHT - top - bottom));
     html! {
         figure {
             figcaption {
@@ -61,18 +61,18 @@ pub fn chart(title: &str, x_name: &str, series: &[Series]) -> Markup {
                 }
             }
             svg viewBox={ "0 0 " (WIDTH) " " (HEIGHT) } role="img" aria-label=(title) {
-                @for (value, label) in up.labels() {
+                @for (value, label) in y_axis.labels() {
                     line x1=(left) x2=(WIDTH - right) y1=(y(value)) y2=(y(value)) {}
                     text x=(left - 6.0) y=(y(value)) dy="4" text-anchor="end" { (label) }
                 }
-                @for (value, label) in across.labels() {
+                @for (value, label) in x_axis.labels() {
                     text x=(x(value)) y=(HEIGHT - bottom + 15.0) text-anchor="middle" { (label) }
                 }
-                text x=((WIDTH + left - right) / 2.0) y=(HEIGHT - 4.0) text-anchor="middle" { (x_name) }
+                text x=((WIDTH + left - right) / 2.0) y=(HEIGHT - 4.0) text-anchor="middle" { (x_label) }
                 @for (index, (_, points)) in drawn.iter().enumerate() {
                     g class={ "s" (index) } {
                         polyline points={ @for point in points { (x(point.0)) "," (y(point.1)) " " } } {}
-                        @for point in points.iter().filter(|_| points.len() <= MOST_POINTS / 4) {
+                        @for point in points.iter().filter(|_| points.len() <= MAX_POINTS / 4) {
                             circle cx=(x(point.0)) cy=(y(point.1)) r="2.5" {}
                         }
                     }
@@ -82,12 +82,12 @@ pub fn chart(title: &str, x_name: &str, series: &[Series]) -> Markup {
     }
 }
 
-fn thinned(points: &[(f64, f64)]) -> Vec<(f64, f64)> {
-    let mean = |stretch: &[(f64, f64)]| {
-        let (x, y) = stretch.iter().fold((0.0, 0.0), |sum, point| (sum.0 + point.0, sum.1 + point.1));
-        (x / stretch.len() as f64, y / stretch.len() as f64)
+fn downsample(points: &[(f64, f64)]) -> Vec<(f64, f64)> {
+    let mean = |window: &[(f64, f64)]| {
+        let (x, y) = window.iter().fold((0.0, 0.0), |sum, point| (sum.0 + point.0, sum.1 + point.1));
+        (x / window.len() as f64, y / window.len() as f64)
     };
-    points.chunks(points.len().div_ceil(MOST_POINTS).max(1)).map(mean).collect()
+    points.chunks(points.len().div_ceil(MAX_POINTS).max(1)).map(mean).collect()
 }
 
 #[cfg(test)]

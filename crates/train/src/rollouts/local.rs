@@ -1,21 +1,21 @@
-//! Rollouts on this machine's cores, for phones that answer at once.
-//!
-//! All episodes move in step. The turns of each step are cut into batches in a way that does not depend on timing or
-//! on the number of cores, so the same orders always give the same groups, to the last bit.
+//! Synchronous rollouts, as in a vectorised environment.
 
 use std::collections::HashSet;
 
-use pollster::block_on;
 use rayon::prelude::*;
 use tapwright_agent::{Fault, Task, Turn};
 use tapwright_policy::{Sample, Trainable};
 
-use super::player::{Outcome, Player};
-use super::twin::{Findings, Twin};
-use super::{Group, Order, Phones, Purpose, Rollouts, TURNS_PER_BATCH, Trajectory, tasks_of};
-use crate::parts::even_parts;
+use super::attempt::{Attempt, Status};
+use super::backend::{Phones, Rollouts, SAMPLING_BATCH_SIZE, resolve_tasks};
+use super::cached_phone::{CachedPhone, SharedCache};
+use super::order::{Order, Purpose};
+use super::trajectory::Group;
+use crate::partition::partition_by_cost;
 
-/// Plays on [`Phones`] in this process, with one batch of turns for each core.
+/// The rollout backend for fast environments, such as the simulator. It steps all episodes in lockstep, on all cores.
+///
+/// Batching depends neither on timing nor on the number of cores, so the results are reproducible to the bit.
 pub struct LocalRollouts<P>(pub P);
 
 impl<P: Phones, Model: Trainable> Rollouts<Model> for LocalRollouts<P> {
@@ -24,109 +24,110 @@ impl<P: Phones, Model: Trainable> Rollouts<Model> for LocalRollouts<P> {
     }
 
     fn play(&self, model: &Model, policy_version: u64, orders: &[Order]) -> Result<Vec<Group<Model::Step>>, Fault> {
-        let (tasks, picture_side) = (tasks_of(&self.0, orders)?, model.picture_side());
-        let open = |(order, task)| Table::open(&self.0, order, task, picture_side);
-        let mut tables: Vec<_> = orders.par_iter().zip(&tasks).map(open).collect();
+        let (tasks, image_side) = (resolve_tasks(&self.0, orders)?, model.image_side());
+        let start = |(order, task)| GroupRunner::start(&self.0, order, task, image_side);
+        let mut groups: Vec<_> = orders.par_iter().zip(&tasks).map(start).collect();
         loop {
-            let mut busy: Vec<_> = tables.iter_mut().filter(|table| table.turns().next().is_some()).collect();
-            busy.sort_by(|a, b| a.order.temperature.total_cmp(&b.order.temperature));
-            if busy.is_empty() {
-                return Ok(tables.into_iter().map(|table| table.into_group(policy_version)).collect());
+            let mut running: Vec<_> = groups.iter_mut().filter(|group| group.running().next().is_some()).collect();
+            running.sort_by(|a, b| a.order.temperature.total_cmp(&b.order.temperature));
+            if running.is_empty() {
+                return Ok(groups.into_iter().map(|group| group.finish(policy_version)).collect());
             }
-            let batches = even_parts(busy, |table| table.distinct_turns(), TURNS_PER_BATCH);
+            let batches = partition_by_cost(running, |group| group.distinct_turns(), SAMPLING_BATCH_SIZE);
             batches.into_par_iter().with_max_len(1).try_for_each(|mut batch| {
-                batch.chunk_by_mut(|a, b| a.order.temperature == b.order.temperature).try_for_each(|it| step(model, it))
+                let mut by_temperature = batch.chunk_by_mut(|a, b| a.order.temperature == b.order.temperature);
+                by_temperature.try_for_each(|groups| sample_and_step(model, groups))
             })?;
         }
     }
 }
 
-fn step<P: Phones, Model: Trainable>(model: &Model, tables: &mut [&mut Table<P, Model::Step>]) -> Result<(), Fault> {
-    let turns: Vec<&Turn> = tables.iter().flat_map(|table| table.turns()).collect();
+/// All of `groups` must have the same temperature.
+fn sample_and_step<P: Phones, Model: Trainable>(
+    model: &Model,
+    groups: &mut [&mut GroupRunner<P, Model::Step>],
+) -> Result<(), Fault> {
+    let turns: Vec<&Turn> = groups.iter().flat_map(|group| group.running()).map(Attempt::turn).collect();
     let samples =
-        model.sample(&turns, tables[0].order.temperature).map_err(|error| Fault::Policy(error.to_string()))?;
+        model.sample(&turns, groups[0].order.temperature).map_err(|error| Fault::Policy(error.to_string()))?;
     let mut samples = samples.into_iter();
-    tables.iter_mut().for_each(|table| table.step(&mut samples));
+    groups.iter_mut().for_each(|group| group.step(&mut samples));
     Ok(())
 }
 
-/// The episodes of one order.
-struct Table<'a, P: Phones, Step> {
+/// Plays the episodes of one group.
+struct GroupRunner<'a, P: Phones, Step> {
     phones: &'a P,
     order: &'a Order,
     task: &'a Task,
-    picture_side: Option<u32>,
-    findings: Findings,
-    seats: Vec<Seat<'a, P, Step>>,
+    image_side: Option<u32>,
+    cache: SharedCache,
+    slots: Vec<EpisodeSlot<'a, P, Step>>,
     faults: Vec<Fault>,
 }
 
-struct Seat<'a, P: Phones, Step> {
+struct EpisodeSlot<'a, P: Phones, Step> {
     attempts: usize,
-    /// `None` once it is left out.
-    outcome: Option<Outcome<'a, P, Step>>,
+    /// `None` once the attempts are used up.
+    status: Option<Status<'a, P, Step>>,
 }
 
-impl<'a, P: Phones, Step> Table<'a, P, Step> {
-    fn open(phones: &'a P, order: &'a Order, task: &'a Task, picture_side: Option<u32>) -> Self {
-        let seats = (0..order.episodes).map(|_| Seat { attempts: 0, outcome: None }).collect();
-        let mut table =
-            Self { phones, order, task, picture_side, findings: Findings::default(), seats, faults: Vec::new() };
-        (0..order.episodes).for_each(|seat| table.start(seat));
-        table
+impl<'a, P: Phones, Step> GroupRunner<'a, P, Step> {
+    fn start(phones: &'a P, order: &'a Order, task: &'a Task, image_side: Option<u32>) -> Self {
+        let slots = (0..order.episodes).map(|_| EpisodeSlot { attempts: 0, status: None }).collect();
+        let mut group = Self { phones, order, task, image_side, cache: SharedCache::default(), slots, faults: vec![] };
+        (0..order.episodes).for_each(|index| group.start_episode(index));
+        group
     }
 
-    /// Starts the seat's episode from the beginning, on another phone, if it has attempts left.
-    fn start(&mut self, seat: usize) {
-        let settings = self.order.settings(seat, self.picture_side);
-        let seat = &mut self.seats[seat];
-        while seat.outcome.is_none() && seat.attempts < Fault::ATTEMPTS {
-            seat.attempts += 1;
-            let findings = if P::IS_DETERMINISTIC { self.findings.clone() } else { Findings::default() };
-            match block_on(Player::start(Twin::new(self.phones, self.task, findings), self.task, settings)) {
-                Ok(player) => seat.outcome = Some(Outcome::Going(player)),
+    /// Starts the episode from the beginning on a new phone, if it has attempts left.
+    fn start_episode(&mut self, index: usize) {
+        let (settings, slot) = (self.order.episode_settings(index, self.image_side), &mut self.slots[index]);
+        while slot.status.is_none() && slot.attempts < Fault::MAX_ATTEMPTS {
+            slot.attempts += 1;
+            let cache = if P::IS_DETERMINISTIC { self.cache.clone() } else { SharedCache::default() };
+            match Attempt::start(CachedPhone::new(self.phones, self.task, cache), settings) {
+                Ok(attempt) => slot.status = Some(Status::Running(attempt)),
                 Err(fault) => self.faults.push(fault),
             }
         }
     }
 
-    fn players(&self) -> impl Iterator<Item = &Player<'a, P, Step>> {
-        self.seats
-            .iter()
-            .filter_map(|seat| if let Some(Outcome::Going(player)) = &seat.outcome { Some(&**player) } else { None })
-    }
-
-    fn turns(&self) -> impl Iterator<Item = &Turn> {
-        self.players().map(Player::turn)
+    fn running(&self) -> impl Iterator<Item = &Attempt<'a, P, Step>> {
+        self.slots.iter().filter_map(|slot| match &slot.status {
+            Some(Status::Running(attempt)) => Some(&**attempt),
+            _ => None,
+        })
     }
 
     fn distinct_turns(&self) -> usize {
         match P::IS_DETERMINISTIC {
-            true => self.players().map(|player| player.phone.state).collect::<HashSet<_>>().len(),
-            false => self.players().count(),
+            true => self.running().map(|attempt| attempt.phone.state).collect::<HashSet<_>>().len(),
+            false => self.running().count(),
         }
     }
 
-    /// Takes one of `samples` for each of [`Table::turns`].
+    /// Takes one of `samples` for each running episode.
     fn step(&mut self, samples: &mut impl Iterator<Item = Sample<Step>>) {
-        self.findings.forget_screens();
-        for seat in 0..self.seats.len() {
-            let is_going = |outcome: &mut Outcome<P, Step>| matches!(outcome, Outcome::Going(_));
-            let Some(Outcome::Going(player)) = self.seats[seat].outcome.take_if(is_going) else { continue };
-            match block_on(player.step(samples.next().expect("each turn has a sample"), self.order)) {
-                Ok(outcome) => self.seats[seat].outcome = Some(outcome),
+        self.cache.clear_observations();
+        for index in 0..self.slots.len() {
+            let status = self.slots[index].status.take_if(|status| matches!(status, Status::Running(_)));
+            let Some(Status::Running(attempt)) = status else { continue };
+            match attempt.step(samples.next().expect("each turn has a sample"), self.order) {
+                Ok(status) => self.slots[index].status = Some(status),
                 Err(fault) => {
                     self.faults.push(fault);
-                    self.start(seat);
+                    self.start_episode(index);
                 }
             }
         }
     }
 
-    fn into_group(self, policy_version: u64) -> Group<Step> {
-        let over = |seat: Seat<P, Step>| -> Option<Trajectory<Step>> {
-            if let Outcome::Over(trajectory) = seat.outcome? { Some(*trajectory) } else { None }
-        };
-        Group { policy_version, trajectories: self.seats.into_iter().filter_map(over).collect(), faults: self.faults }
+    fn finish(self, policy_version: u64) -> Group<Step> {
+        let trajectories = self.slots.into_iter().filter_map(|slot| match slot.status? {
+            Status::Done(trajectory) => Some(*trajectory),
+            Status::Running(_) => None,
+        });
+        Group { policy_version, trajectories: trajectories.collect(), faults: self.faults }
     }
 }

@@ -1,38 +1,38 @@
-//! Rollouts for phones that take their time.
-//!
-//! Each phone has a thread, which plays one episode after another. The model answers whichever turns are waiting, so
-//! a slow phone holds up no other.
+//! Asynchronous rollouts: actor threads, and dynamic batching of their inference requests.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{self, Sender};
 use std::thread;
 
-use pollster::block_on;
 use rayon::prelude::*;
-use tapwright_agent::{Fault, Task, Turn};
+use tapwright_agent::{Fault, RunSettings, Task, Turn};
 use tapwright_policy::{Sample, Trainable};
 
-use super::player::{Outcome, Player};
-use super::twin::{Findings, Twin};
-use super::{Group, Order, Phones, Purpose, Rollouts, TURNS_PER_BATCH, Trajectory, tasks_of};
+use super::attempt::{Attempt, Status};
+use super::backend::{Phones, Rollouts, SAMPLING_BATCH_SIZE, resolve_tasks};
+use super::cached_phone::{CachedPhone, SharedCache};
+use super::order::{Order, Purpose};
+use super::trajectory::{Group, Trajectory};
 
-/// Plays on [`Phones`] that are slow or that fail, such as emulators.
+/// The rollout backend for environments that are slow or unreliable, such as emulators.
+///
+/// Each actor thread plays one episode after another. The model batches whichever turns are waiting, so a slow phone
+/// does not hold up the others.
 pub struct ThreadedRollouts<P> {
     phones: P,
-    at_once: usize,
+    num_actors: usize,
 }
 
-/// A turn that waits for the model.
-struct Question<Step> {
+struct InferenceRequest<Step> {
     turn: Turn,
     temperature: f32,
     reply_to: Sender<Sample<Step>>,
 }
 
 impl<P> ThreadedRollouts<P> {
-    /// Plays `at_once` episodes at a time.
-    pub fn new(phones: P, at_once: usize) -> Self {
-        Self { phones, at_once: at_once.max(1) }
+    /// Plays up to `num_actors` episodes concurrently.
+    pub fn new(phones: P, num_actors: usize) -> Self {
+        Self { phones, num_actors: num_actors.max(1) }
     }
 }
 
@@ -42,37 +42,35 @@ impl<P: Phones, Model: Trainable> Rollouts<Model> for ThreadedRollouts<P> {
     }
 
     fn play(&self, model: &Model, policy_version: u64, orders: &[Order]) -> Result<Vec<Group<Model::Step>>, Fault> {
-        let (tasks, picture_side) = (tasks_of(&self.phones, orders)?, model.picture_side());
-        let seats = orders.iter().enumerate().flat_map(|(group, it)| (0..it.episodes).map(move |seat| (group, seat)));
-        let (seats, next): (Vec<_>, _) = (seats.collect(), AtomicUsize::new(0));
-        let play_seats = |questions: Sender<Question<Model::Step>>| {
-            let mut played = Vec::new();
-            while let Some(&(group, seat)) = seats.get(next.fetch_add(1, Ordering::Relaxed)) {
-                let mut faults = Vec::new();
-                let attempt = || self.attempt(&orders[group], &tasks[group], seat, picture_side, &questions);
-                let trajectory = Fault::retrying(attempt, |fault| faults.push(fault.clone())).ok();
-                played.push(((group, seat), trajectory, faults));
+        let (tasks, image_side) = (resolve_tasks(&self.phones, orders)?, model.image_side());
+        let episodes = orders.iter().enumerate().flat_map(|(group, it)| (0..it.episodes).map(move |i| (group, i)));
+        let (episodes, next): (Vec<_>, _) = (episodes.collect(), AtomicUsize::new(0));
+        let actor = |requests: Sender<InferenceRequest<Model::Step>>| {
+            let mut results = Vec::new();
+            while let Some(&(group, index)) = episodes.get(next.fetch_add(1, Ordering::Relaxed)) {
+                let (settings, mut faults) = (orders[group].episode_settings(index, image_side), Vec::new());
+                let attempt = || self.attempt(&orders[group], &tasks[group], settings, &requests);
+                let trajectory = Fault::retry(attempt, |fault| faults.push(fault.clone())).ok();
+                results.push(((group, index), trajectory, faults));
             }
-            played
+            results
         };
 
-        let mut played = thread::scope(|scope| {
-            let (ask, questions) = mpsc::channel();
-            let players = vec![ask; self.at_once.min(seats.len())].into_iter();
-            let players: Vec<_> = players.map(|ask| scope.spawn(|| play_seats(ask))).collect();
-            while let Ok(first) = questions.recv() {
-                let waiting = [first].into_iter().chain(questions.try_iter()).collect();
-                answer(model, waiting).inspect_err(|_| next.store(seats.len(), Ordering::Relaxed))?;
+        let mut results = thread::scope(|scope| {
+            let (sender, requests) = mpsc::channel();
+            let senders = vec![sender; self.num_actors.min(episodes.len())].into_iter();
+            let actors: Vec<_> = senders.map(|sender| scope.spawn(|| actor(sender))).collect();
+            while let Ok(first) = requests.recv() {
+                let waiting = [first].into_iter().chain(requests.try_iter()).collect();
+                serve(model, waiting).inspect_err(|_| next.store(episodes.len(), Ordering::Relaxed))?;
             }
-            Ok::<Vec<_>, Fault>(
-                players.into_iter().flat_map(|it| it.join().expect("a player does not panic")).collect(),
-            )
+            Ok::<Vec<_>, Fault>(actors.into_iter().flat_map(|it| it.join().expect("an actor does not panic")).collect())
         })?;
 
-        played.sort_by_key(|(seat, ..)| *seat);
+        results.sort_by_key(|(episode, ..)| *episode);
         let empty = |_| Group { policy_version, trajectories: Vec::new(), faults: Vec::new() };
         let mut groups: Vec<_> = orders.iter().map(empty).collect();
-        for ((group, _), trajectory, faults) in played {
+        for ((group, _), trajectory, faults) in results {
             groups[group].trajectories.extend(trajectory);
             groups[group].faults.extend(faults);
         }
@@ -85,35 +83,33 @@ impl<P: Phones> ThreadedRollouts<P> {
         &self,
         order: &Order,
         task: &Task,
-        seat: usize,
-        picture_side: Option<u32>,
-        questions: &Sender<Question<Step>>,
+        settings: RunSettings,
+        requests: &Sender<InferenceRequest<Step>>,
     ) -> Result<Trajectory<Step>, Fault> {
-        let findings = Findings::default();
-        let phone = Twin::new(&self.phones, task, findings.clone());
-        let mut player = block_on(Player::start(phone, task, order.settings(seat, picture_side)))?;
+        let cache = SharedCache::default();
+        let mut attempt = Attempt::start(CachedPhone::new(&self.phones, task, cache.clone()), settings)?;
         loop {
-            findings.forget_screens();
-            let (reply_to, reply) = mpsc::channel();
-            // If the model has stopped, the question is dropped, and with it the only way to get a reply.
-            let _ = questions.send(Question { turn: player.turn().clone(), temperature: order.temperature, reply_to });
+            cache.clear_observations();
+            let (turn, (reply_to, reply)) = (attempt.turn().clone(), mpsc::channel());
+            // If the model has stopped, the request is dropped with `reply_to`, and `recv` fails.
+            let _ = requests.send(InferenceRequest { turn, temperature: order.temperature, reply_to });
             let sample = reply.recv().map_err(|_| Fault::Policy("it has stopped".to_owned()))?;
-            match block_on(player.step(sample, order))? {
-                Outcome::Going(next) => player = next,
-                Outcome::Over(trajectory) => return Ok(*trajectory),
+            match attempt.step(sample, order)? {
+                Status::Running(next) => attempt = next,
+                Status::Done(trajectory) => return Ok(*trajectory),
             }
         }
     }
 }
 
-fn answer<Model: Trainable>(model: &Model, mut waiting: Vec<Question<Model::Step>>) -> Result<(), Fault> {
-    waiting.sort_by(|a, b| a.temperature.total_cmp(&b.temperature));
-    let alike = waiting.chunk_by(|a, b| a.temperature == b.temperature);
-    let batches: Vec<_> = alike.flat_map(|questions| questions.chunks(TURNS_PER_BATCH)).collect();
+fn serve<Model: Trainable>(model: &Model, mut requests: Vec<InferenceRequest<Model::Step>>) -> Result<(), Fault> {
+    requests.sort_by(|a, b| a.temperature.total_cmp(&b.temperature));
+    let by_temperature = requests.chunk_by(|a, b| a.temperature == b.temperature);
+    let batches: Vec<_> = by_temperature.flat_map(|requests| requests.chunks(SAMPLING_BATCH_SIZE)).collect();
     batches.into_par_iter().try_for_each(|batch| {
-        let turns: Vec<&Turn> = batch.iter().map(|question| &question.turn).collect();
+        let turns: Vec<&Turn> = batch.iter().map(|request| &request.turn).collect();
         let samples = model.sample(&turns, batch[0].temperature).map_err(|error| Fault::Policy(error.to_string()))?;
-        batch.iter().zip(samples).for_each(|(question, sample)| drop(question.reply_to.send(sample)));
+        batch.iter().zip(samples).for_each(|(request, sample)| drop(request.reply_to.send(sample)));
         Ok(())
     })
 }

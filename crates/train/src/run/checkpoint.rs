@@ -1,4 +1,4 @@
-//! All that a run needs to go on, in one safetensors file.
+//! Everything that a run needs to resume, in one safetensors file.
 
 use std::io::ErrorKind;
 use std::path::Path;
@@ -8,60 +8,65 @@ use safetensors::{Dtype, SafeTensors};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::folder::VERSION;
-use crate::learning::{Learner, Moments};
-use crate::report::Story;
-use crate::{Error, Stage};
+use crate::error::Error;
+use crate::optim::AdamW;
+use crate::report::SampleEpisode;
+use crate::stage::Stage;
 
 pub const FILE: &str = "resume.safetensors";
+/// The format version of this file, and of the JSON files beside it.
+pub const VERSION: u32 = 1;
 const HEADER_KEY: &str = "tapwright";
 const KIND: &str = "state of a run";
-const FLOATS: [&str; 4] = ["parameters", "reference", "adamw.mean", "adamw.mean_square"];
-/// These are CBOR.
-const RECORDS: [&str; 2] = ["run", "stage"];
+const FLOAT_TENSORS: [&str; 4] = ["parameters", "reference", "adamw.mean", "adamw.mean_square"];
+const CBOR_TENSORS: [&str; 2] = ["run", "stage"];
 
-/// A run's state, but for that of the stage under way.
+/// A run's state, except for that of the current stage.
 pub struct Checkpoint {
-    pub learner: Learner,
-    /// The parameters that the stage under way started with.
+    pub optimizer: AdamW,
+    /// The reference policy: the parameters that the current stage started with.
     pub reference: Vec<f32>,
-    pub progress: Progress,
+    pub run: RunState,
 }
 
 #[derive(Default, Serialize, Deserialize)]
-pub struct Progress {
+pub struct RunState {
     pub finished: Vec<Stage>,
     pub seconds: f64,
+    /// The length of `metrics.jsonl` at this checkpoint.
     pub metrics_bytes: u64,
     /// From the latest validation.
-    pub stories: Vec<Story>,
+    #[serde(rename = "stories")]
+    pub sample_episodes: Vec<SampleEpisode>,
 }
 
 #[derive(Serialize, Deserialize)]
 struct Header {
     version: u32,
     kind: String,
-    /// The CRC-32 of all tensors, in the order of `FLOATS` and `RECORDS`.
+    /// The CRC-32 of all tensors, in the order of `FLOAT_TENSORS` and `CBOR_TENSORS`.
     #[serde(default)]
     checksum: u32,
 }
 
 impl Checkpoint {
-    /// `stage` is the state of the stage under way, from [`encode`]; empty between two stages.
-    pub fn to_bytes(&self, stage: &[u8]) -> Vec<u8> {
-        let Learner { parameters, moments } = &self.learner;
-        let floats = [parameters, &self.reference, &moments.mean, &moments.mean_square];
+    /// `stage_state` is that of the current stage, from [`encode`]; empty between two stages.
+    pub fn to_bytes(&self, stage_state: &[u8]) -> Vec<u8> {
+        let AdamW { parameters, exp_avg, exp_avg_sq, steps, consecutive_skips } = &self.optimizer;
+        let floats = [parameters, &self.reference, exp_avg, exp_avg_sq];
         let floats = floats.map(|values| values.iter().flat_map(|value| value.to_le_bytes()).collect::<Vec<u8>>());
-        let run = encode(&(&self.progress, moments.updates, moments.skips_in_a_row));
-        let parts =
-            floats.iter().map(|bytes| (Dtype::F32, bytes.as_slice())).chain([(Dtype::U8, &*run), (Dtype::U8, stage)]);
+        let run = encode(&(&self.run, steps, consecutive_skips));
+        let parts = floats
+            .iter()
+            .map(|bytes| (Dtype::F32, bytes.as_slice()))
+            .chain([(Dtype::U8, &*run), (Dtype::U8, stage_state)]);
         let header =
             Header { version: VERSION, kind: KIND.to_owned(), checksum: checksum(parts.clone().map(|it| it.1)) };
         let header = serde_json::to_string(&header).expect("the header is plain data");
         let views = parts.map(|(kind, bytes)| {
             TensorView::new(kind, vec![bytes.len() * 8 / kind.bitsize()], bytes).expect("the bytes fill the shape")
         });
-        let named = FLOATS.into_iter().chain(RECORDS).zip(views);
+        let named = FLOAT_TENSORS.into_iter().chain(CBOR_TENSORS).zip(views);
         safetensors::serialize(named, Some([(HEADER_KEY.to_owned(), header)].into())).expect("the views are valid")
     }
 
@@ -71,26 +76,27 @@ impl Checkpoint {
             Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
             read => read.map_err(Error::reading(path))?,
         };
-        let damaged = |cause: &dyn ToString| Error::damaged(path, cause.to_string());
-        let (_, metadata) = SafeTensors::read_metadata(&bytes).map_err(|cause| damaged(&cause))?;
+        let corrupt = |cause: &dyn ToString| Error::corrupt(path, cause.to_string());
+        let (_, metadata) = SafeTensors::read_metadata(&bytes).map_err(|cause| corrupt(&cause))?;
         let header =
             metadata.metadata().as_ref().and_then(|entries| serde_json::from_str(entries.get(HEADER_KEY)?).ok());
         let header = header.filter(|header: &Header| header.kind == KIND);
-        let header = header.ok_or_else(|| damaged(&"it is not the state of a run"))?;
+        let header = header.ok_or_else(|| corrupt(&"it is not the state of a run"))?;
         if header.version > VERSION {
             return Err(Error::TooNew { path: path.to_owned(), version: header.version });
         }
-        let tensors = SafeTensors::deserialize(&bytes).map_err(|cause| damaged(&cause))?;
-        let parts = FLOATS.into_iter().chain(RECORDS).map(|name| tensors.tensor(name).map(|tensor| tensor.data()));
-        let parts: Vec<&[u8]> = parts.collect::<Result<_, _>>().map_err(|cause| damaged(&cause))?;
+        let tensors = SafeTensors::deserialize(&bytes).map_err(|cause| corrupt(&cause))?;
+        let parts =
+            FLOAT_TENSORS.into_iter().chain(CBOR_TENSORS).map(|name| tensors.tensor(name).map(|tensor| tensor.data()));
+        let parts: Vec<&[u8]> = parts.collect::<Result<_, _>>().map_err(|cause| corrupt(&cause))?;
         if checksum(parts.iter().copied()) != header.checksum {
-            return Err(damaged(&"its checksum is wrong"));
+            return Err(corrupt(&"its checksum is wrong"));
         }
         let floats = |at: usize| parts[at].as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes)).collect();
-        let [parameters, reference, mean, mean_square] = std::array::from_fn(floats);
-        let (progress, updates, skips_in_a_row) = decode(parts[4], path)?;
-        let learner = Learner { parameters, moments: Moments { mean, mean_square, updates, skips_in_a_row } };
-        Ok(Some((Self { learner, reference, progress }, parts[5].to_vec())))
+        let [parameters, reference, exp_avg, exp_avg_sq] = std::array::from_fn(floats);
+        let (run, steps, consecutive_skips) = decode(parts[4], path)?;
+        let optimizer = AdamW { parameters, exp_avg, exp_avg_sq, steps, consecutive_skips };
+        Ok(Some((Self { optimizer, reference, run }, parts[5].to_vec())))
     }
 }
 
@@ -102,7 +108,7 @@ pub fn encode(state: &impl Serialize) -> Vec<u8> {
 
 /// `path` is the file that the bytes came from.
 pub fn decode<T: DeserializeOwned>(bytes: &[u8], path: &Path) -> Result<T, Error> {
-    ciborium::from_reader(bytes).map_err(|cause| Error::damaged(path, cause))
+    ciborium::from_reader(bytes).map_err(|cause| Error::corrupt(path, cause))
 }
 
 fn checksum<'a>(parts: impl Iterator<Item = &'a [u8]>) -> u32 {

@@ -7,24 +7,23 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use tapwright_data::files::{FolderLock, PARTIAL};
 
-use super::metrics::Record;
+use super::checkpoint::{self, VERSION};
 use crate::adagrpo::Curriculum;
-use crate::{Error, Stage};
-
-/// Of the folder as a whole, and of each file in it that states one.
-pub const VERSION: u32 = 1;
+use crate::error::Error;
+use crate::metrics::Record;
+use crate::stage::Stage;
 
 const PLAN: &str = "run.json";
 const METRICS: &str = "metrics.jsonl";
 const CURRICULUM: &str = "curriculum.json";
 const JOB: &str = "job.json";
 
-/// The folder of one run, which no other process may use meanwhile.
+/// A run's output folder. It is locked against other processes while this value lives.
 pub struct RunFolder {
     path: PathBuf,
     lock: FolderLock,
     metrics: File,
-    pub(super) plan: Vec<Stage>,
+    pub(super) stages: Vec<Stage>,
 }
 
 /// A JSON file with the version of its format.
@@ -44,33 +43,34 @@ impl RunFolder {
     /// The file that holds a run's settings.
     pub const SETTINGS_FILE: &str = "settings.toml";
 
-    /// Whether a run was started there.
+    /// Whether a run was started in `path`.
     pub fn has_run(path: &Path) -> bool {
         path.join(PLAN).exists()
     }
 
-    /// Whether a run there has saved its state, and with it its model.
+    /// Whether the run in `path` has a checkpoint to resume from.
     pub fn has_checkpoint(path: &Path) -> bool {
-        path.join(super::checkpoint::FILE).exists()
+        path.join(checkpoint::FILE).exists()
     }
 
-    /// Whether a run has left a history of failures there, for [`Fcf::history`](crate::settings::Fcf::history).
+    /// Whether `path` has a saved curriculum, for [`Fcf::history`](crate::settings::Fcf::history).
     pub fn has_curriculum(path: &Path) -> bool {
         path.join(CURRICULUM).exists()
     }
 
-    /// The stages that the run there has planned, each with whether it has finished.
+    /// The planned stages of the run in `path`, each with whether it has finished.
     pub fn read_stages(path: &Path) -> Result<Vec<(Stage, bool)>, Error> {
         let Plan { stages } = read_json(&path.join(PLAN))?;
         Ok(stages.into_iter().map(|stage| (stage, path.join(stage.to_string()).is_dir())).collect())
     }
 
-    /// What [`RunFolder::write_job`] has stored there, if anything.
+    /// Reads what [`RunFolder::write_job`] has stored in `path`, if anything.
     pub fn read_job<T: serde::de::DeserializeOwned>(path: &Path) -> Result<Option<T>, Error> {
         Some(path.join(JOB)).filter(|file| file.exists()).map(|file| read_json(&file)).transpose()
     }
 
-    /// Stores what the run depends on beyond its settings, as the fields of a JSON object.
+    /// Stores what the run depends on beyond its settings, so that the caller can check that a resumed run is the same
+    /// job. `job` must serialise to a JSON object.
     pub fn write_job(&self, job: impl Serialize) -> Result<(), Error> {
         self.write_json(JOB, job)
     }
@@ -79,65 +79,66 @@ impl RunFolder {
     pub fn create(path: &Path, stages: &[Stage], settings: &str) -> Result<Self, Error> {
         Self::check_unused(path, settings)?;
         let mut folder = Self::lock(path)?;
-        // Another run may have come and gone since.
+        // Another run may have used the folder before the lock was taken.
         Self::check_unused(path, settings)?;
         folder.write(Self::SETTINGS_FILE, settings.as_bytes())?;
         folder.set_plan(stages.to_vec())?;
         Ok(folder)
     }
 
-    /// Refuses what [`RunFolder::create`] would refuse, and makes nothing.
+    /// Fails where [`RunFolder::create`] would refuse the folder, but writes nothing.
     pub fn check_unused(path: &Path, settings: &str) -> Result<(), Error> {
-        let refusal = |problem: &str| Error::Folder { path: path.to_owned(), problem: problem.to_owned() };
         if Self::has_run(path) {
-            return Err(refusal("already holds a run; go on with it by --resume, or choose another folder"));
+            return Err(Error::folder(
+                path,
+                "already holds a run; go on with it by --resume, or choose another folder",
+            ));
         }
-        // A start that was killed leaves these behind, and nothing that anybody would miss.
-        let is_a_leftover = |file: &Path| match file.file_name().and_then(|name| name.to_str()) {
+        // A start that was killed leaves these behind. They are safe to overwrite.
+        let is_leftover = |file: &Path| match file.file_name().and_then(|name| name.to_str()) {
             Some(FolderLock::FILE) => true,
             Some(METRICS) => file.metadata().is_ok_and(|it| it.len() == 0),
             Some(Self::SETTINGS_FILE) => fs::read(file).is_ok_and(|text| text == settings.as_bytes()),
             _ => [PLAN, Self::SETTINGS_FILE].iter().any(|it| file == path.join(it).with_added_extension(PARTIAL)),
         };
-        if !fs::read_dir(path).into_iter().flatten().flatten().all(|entry| is_a_leftover(&entry.path())) {
-            return Err(refusal("is not empty; choose a new folder for the run"));
+        if !fs::read_dir(path).into_iter().flatten().flatten().all(|entry| is_leftover(&entry.path())) {
+            return Err(Error::folder(path, "is not empty; choose a new folder for the run"));
         }
         Ok(())
     }
 
-    /// Opens a run, to go on with it. A `stage` that it did not plan is added to its end.
+    /// Opens a run to resume it. A `stage` that it did not plan is added to its end.
     pub fn open(path: &Path, stage: Option<Stage>) -> Result<Self, Error> {
         let Plan { mut stages } = read_json(&path.join(PLAN))?;
         let mut folder = Self::lock(path)?;
         match stage.filter(|stage| !stages.contains(stage)) {
             Some(stage) if stages.iter().any(|planned| *planned > stage) => {
                 let problem = format!("holds a run that is past the stage {stage}; choose a new folder for that");
-                return Err(Error::Folder { path: path.to_owned(), problem });
+                return Err(Error::folder(path, problem));
             }
             Some(stage) => {
                 stages.push(stage);
                 folder.set_plan(stages)?;
             }
-            None => folder.plan = stages,
+            None => folder.stages = stages,
         }
         Ok(folder)
     }
 
     fn lock(path: &Path) -> Result<Self, Error> {
-        let in_use = || Error::Folder { path: path.to_owned(), problem: "is in use by another run".to_owned() };
+        let in_use = || Error::folder(path, "is in use by another run");
         let (lock, file) =
             (FolderLock::take(path).map_err(Error::writing(path))?.ok_or_else(in_use)?, path.join(METRICS));
         let metrics =
             File::options().read(true).append(true).create(true).open(&file).map_err(Error::writing(&file))?;
-        Ok(Self { path: path.to_owned(), lock, metrics, plan: Vec::new() })
+        Ok(Self { path: path.to_owned(), lock, metrics, stages: Vec::new() })
     }
 
     fn set_plan(&mut self, stages: Vec<Stage>) -> Result<(), Error> {
-        self.plan.clone_from(&stages);
+        self.stages.clone_from(&stages);
         self.write_json(PLAN, Plan { stages })
     }
 
-    /// Where it is.
     pub(crate) fn path(&self) -> &Path {
         &self.path
     }
@@ -148,12 +149,11 @@ impl RunFolder {
             || Stage::ALL.iter().any(|stage| self.path.join(stage.to_string()).exists())
     }
 
-    /// The text of its settings file, to show.
-    pub(super) fn settings(&self) -> String {
+    pub(super) fn read_settings(&self) -> String {
         fs::read_to_string(self.path.join(Self::SETTINGS_FILE)).unwrap_or_default()
     }
 
-    /// Replaces the file in one step, and only once the disk has all of it.
+    /// Replaces the file atomically, after an fsync.
     pub(crate) fn write(&self, name: impl AsRef<Path>, bytes: &[u8]) -> Result<(), Error> {
         let path = self.path.join(name);
         let write = || -> io::Result<()> {
@@ -174,7 +174,6 @@ impl RunFolder {
         self.write_json(CURRICULUM, curriculum)
     }
 
-    /// The history of failures that the run in `path` left.
     pub(crate) fn read_curriculum(path: &Path) -> Result<Curriculum, Error> {
         read_json(&path.join(CURRICULUM))
     }
@@ -184,20 +183,20 @@ impl RunFolder {
         self.metrics.write_all(line.as_bytes()).map_err(Error::writing(&self.path.join(METRICS)))
     }
 
-    /// Makes sure that the disk has the metrics, and gives their length in bytes.
-    pub(super) fn settle_metrics(&self) -> Result<u64, Error> {
+    /// Flushes the metrics to disk, and returns their length in bytes.
+    pub(super) fn sync_metrics(&self) -> Result<u64, Error> {
         let length = self.metrics.sync_data().and_then(|()| self.metrics.metadata()).map(|it| it.len());
         length.map_err(Error::writing(&self.path.join(METRICS)))
     }
 
     /// Drops the metrics after the first `length` bytes, which a resumed run will write again.
-    pub(super) fn cut_metrics(&self, length: u64) -> Result<(), Error> {
-        let length = length.min(self.settle_metrics()?);
+    pub(super) fn truncate_metrics(&self, length: u64) -> Result<(), Error> {
+        let length = length.min(self.sync_metrics()?);
         self.metrics.set_len(length).map_err(Error::writing(&self.path.join(METRICS)))
     }
 
     /// Lines that cannot be read are left out: a chart with a gap is no reason to stop a run.
-    pub(super) fn records(&mut self) -> Result<Vec<Record>, Error> {
+    pub(super) fn read_metrics(&mut self) -> Result<Vec<Record>, Error> {
         let mut bytes = Vec::new();
         let read = self.metrics.rewind().and_then(|()| self.metrics.read_to_end(&mut bytes));
         read.map_err(Error::reading(&self.path.join(METRICS)))?;
@@ -207,10 +206,10 @@ impl RunFolder {
 
 fn read_json<T: serde::de::DeserializeOwned>(path: &Path) -> Result<T, Error> {
     let bytes = fs::read(path).map_err(Error::reading(path))?;
-    let damaged = |cause| Error::damaged(path, cause);
-    let Versioned::<serde_json::Value> { version, content } = serde_json::from_slice(&bytes).map_err(damaged)?;
+    let corrupt = |cause| Error::corrupt(path, cause);
+    let Versioned::<serde_json::Value> { version, content } = serde_json::from_slice(&bytes).map_err(corrupt)?;
     if version > VERSION {
         return Err(Error::TooNew { path: path.to_owned(), version });
     }
-    serde_json::from_value(content).map_err(damaged)
+    serde_json::from_value(content).map_err(corrupt)
 }

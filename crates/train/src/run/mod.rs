@@ -1,9 +1,8 @@
-//! A run: its folder, its checkpoint and its metrics, and the trainer that keeps them.
+//! What a training run stores, and the context through which the stages store it.
 
 mod checkpoint;
+mod context;
 mod folder;
-pub mod metrics;
-mod trainer;
 
+pub use context::{Context, ProgressEvent};
 pub use folder::RunFolder;
-pub use trainer::{ProgressEvent, Trainer};

@@ -1,158 +1,152 @@
-//! Supervised training with reasoning.
+//! Reasoning SFT, by rejection sampling.
 //!
-//! In round 0 a teacher proposes answers for each demonstrated step, and those with the demonstrated action are kept.
-//! In each later round the model proposes them, and its best takes the place of what the step had. Every round ends
-//! by tuning the model on what is kept.
+//! In round 0 a teacher samples candidate answers for each demonstrated step, and those with the demonstrated action
+//! are accepted. In each later round the model samples them, and its best accepted candidate replaces the step's
+//! targets. Every round ends by fine-tuning on the targets.
 
 use rand::Rng;
 use serde::{Deserialize, Serialize};
-use tapwright_agent::{Action, Decision, Episode, Policy, Reply, Turn};
+use tapwright_agent::{Decision, Episode, Policy, Reply, Step, Turn};
 use tapwright_policy::{Sample, Trainable};
 
-use super::material::{examples, read_all};
-use super::tuning::{Position, Tuning};
-use crate::dice::{Use, dice};
-use crate::learning::Descent;
-use crate::run::metrics::Event;
-use crate::{Error, Material, Purpose, Stage, Trainer};
+use super::dataset::{load_dataset, map_demonstrations};
+use super::sft_loop::{LoopState, SftLoop};
+use crate::error::Error;
+use crate::material::Material;
+use crate::metrics::Event;
+use crate::optim::OptimizerConfig;
+use crate::rng::{Stream, derive_rng};
+use crate::rollouts::Purpose;
+use crate::run::Context;
+use crate::stage::Stage;
 
-/// For each demonstration and each of its steps, the answers to learn.
-type Answers = Vec<Vec<Vec<Decision>>>;
+/// The answers to train on, by demonstration and step.
+type Targets = Vec<Vec<Vec<Decision>>>;
 
+/// `T` is [`Targets`], or a reference to them while a checkpoint is saved.
 #[derive(Default, Serialize, Deserialize)]
-struct State<A> {
+struct State<T> {
     round: usize,
-    /// `None` until this round's answers are chosen.
-    at: Option<Position>,
-    training: A,
-    /// Those of the held-out demonstrations stay the teacher's.
-    held_out: A,
+    /// `None` until this round's candidates are sampled.
+    #[serde(rename = "at")]
+    sft_loop: Option<LoopState>,
+    training: T,
+    /// These stay the teacher's in every round.
+    #[serde(rename = "held_out")]
+    validation: T,
 }
 
-/// What one step's candidates came to.
-struct Choice {
-    right: usize,
-    answers: Vec<Decision>,
+/// The result of rejection sampling for one step.
+struct Selection {
+    accepted: usize,
+    targets: Vec<Decision>,
 }
 
-pub fn run<Model: Trainable>(trainer: &mut Trainer<Model>, material: &impl Material) -> Result<(), Error> {
-    let (mut state, settings) = (trainer.resume::<State<Answers>>()?.unwrap_or_default(), trainer.settings);
+pub fn run<Model: Trainable>(context: &mut Context<Model>, material: &impl Material) -> Result<(), Error> {
+    let (mut state, settings) = (context.take_stage_state::<State<Targets>>()?.unwrap_or_default(), context.settings);
     while state.round <= settings.reason.rounds {
-        if state.at.is_none() {
-            choose_answers(trainer, material, &mut state)?;
-            trainer.forget_moments();
+        if state.sft_loop.is_none() {
+            sample_targets(context, material, &mut state)?;
+            context.checkpoint.optimizer.reset_state();
         }
-        let State { round, at, training, held_out } = &state;
-        let mut read = |purpose, answers: &Answers| {
-            let stored = |episode: usize, step: usize, demonstrated| {
-                let kept = answers.get(episode).and_then(|it| it.get(step).cloned()).unwrap_or_default();
-                // Every held-out step counts, or a teacher that gets only the easy ones would give the lowest loss.
-                if kept.is_empty() && purpose == Purpose::Validation { vec![demonstrated] } else { kept }
-            };
-            examples(trainer, (material, purpose), &state, stored)
+        let State { round, ref training, ref validation, .. } = state;
+        let mut load = |split, targets: &Targets| {
+            load_dataset(context, (material, split), &state, |episode, step, demonstrated| {
+                let kept = targets.get(episode).and_then(|it| it.get(step).cloned()).unwrap_or_default();
+                // Every validation step counts, or a teacher that gets only the easy ones would give the lowest loss.
+                if kept.is_empty() && split == Purpose::Validation { vec![demonstrated] } else { kept }
+            })
         };
-        let tuning = Tuning {
-            training: read(Purpose::Training, training)?,
-            held_out: read(Purpose::Validation, held_out)?,
+        let sft_loop = SftLoop {
+            train_set: load(Purpose::Training, training)?,
+            validation_set: load(Purpose::Validation, validation)?,
             epochs: settings.reason.epochs,
-            descent: Descent { learning_rate: settings.reason.learning_rate, ..settings.sft.descent() },
-            round: *round,
-            why_empty: "no reasoning of the teacher leads to a demonstrated action",
+            optimizer: OptimizerConfig { peak_lr: settings.reason.learning_rate, ..settings.sft.optimizer() },
+            round,
+            error_if_empty: "no reasoning of the teacher leads to a demonstrated action",
         };
-        tuning.run(trainer, material, at.unwrap_or_default(), |at| State {
-            round: *round,
-            at: Some(at),
-            training,
-            held_out,
-        })?;
-        (state.round, state.at) = (state.round + 1, None);
+        let stage_state = |loop_state| State { round, sft_loop: Some(loop_state), training, validation };
+        sft_loop.run(context, material, state.sft_loop.unwrap_or_default(), stage_state)?;
+        (state.round, state.sft_loop) = (round + 1, None);
     }
     Ok(())
 }
 
-fn choose_answers<Model: Trainable>(
-    trainer: &mut Trainer<Model>,
+fn sample_targets<Model: Trainable>(
+    context: &mut Context<Model>,
     material: &impl Material,
-    state: &mut State<Answers>,
+    state: &mut State<Targets>,
 ) -> Result<(), Error> {
-    let (seed, settings, round) = (trainer.settings.seed, &trainer.settings.reason, state.round);
-    let choose = |model: &Model, index: usize, episode: &Episode| -> Result<Vec<Choice>, Error> {
-        let mut dice = dice(seed, Stage::Reason, Use::Candidates, [round as u64, index as u64]);
+    let (seed, settings, round) = (context.settings.seed, &context.settings.reason, state.round);
+    let select = |model: &Model, index: usize, episode: &Episode| -> Result<Vec<Selection>, Error> {
+        let mut rng = derive_rng(seed, Stage::Reason, Stream::Candidates, [round as u64, index as u64]);
         let mut turns = Vec::new();
         for (mut turn, _) in episode.turns() {
             turns.extend((0..settings.candidates).map(|_| {
-                turn.chance = dice.next_u64();
+                turn.seed = rng.next_u64();
                 turn.clone()
             }));
         }
-        let turns: Vec<&Turn> = turns.iter().collect();
-        let steps = episode.steps.iter().map(|step| (&step.decision.action, &step.observation.dump));
+        let (turns, steps): (Vec<&Turn>, _) = (turns.iter().collect(), &episode.steps);
         Ok(if round == 0 {
-            let proposed = pollster::block_on(material.teacher(episode)?.act(&turns))?;
-            proposed.chunks(settings.candidates).zip(steps).map(|(it, step)| keep_all(it, step)).collect()
+            let candidates = pollster::block_on(material.teacher(episode)?.act(&turns))?;
+            candidates.chunks(settings.candidates).zip(steps).map(|(it, step)| keep_all(it, step)).collect()
         } else {
-            let sampled = model.sample(&turns, settings.temperature as f32)?;
-            sampled.chunks(settings.candidates).zip(steps).map(|(it, step)| keep_best::<Model>(it, step)).collect()
+            let candidates = model.sample(&turns, settings.temperature as f32)?;
+            candidates.chunks(settings.candidates).zip(steps).map(|(it, step)| keep_best::<Model>(it, step)).collect()
         })
     };
-    let choices = read_all(trainer, (material, Purpose::Training), "sampling reasoning", state, choose)?;
-    let answers = |choices: Vec<Vec<Choice>>| -> Answers {
-        choices.into_iter().map(|steps| steps.into_iter().map(|choice| choice.answers).collect()).collect()
+    let mut sample = |split| map_demonstrations(context, (material, split), "sampling reasoning", state, select);
+    let targets = |selections: Vec<Vec<Selection>>| -> Targets {
+        selections.into_iter().map(|steps| steps.into_iter().map(|step| step.targets).collect()).collect()
     };
+    let selections = sample(Purpose::Training)?;
     if round == 0 {
-        state.held_out =
-            answers(read_all(trainer, (material, Purpose::Validation), "sampling reasoning", state, choose)?);
+        state.validation = targets(sample(Purpose::Validation)?);
     }
-    let all = || choices.iter().flatten();
-    let (steps, kept) = (all().count(), all().map(|choice| choice.right).sum());
-    let steps_with_one = all().filter(|choice| choice.right > 0).count();
-    trainer.log(Event::Candidates { round, steps, candidates: steps * settings.candidates, kept, steps_with_one })?;
+    let accepted = || selections.iter().flatten().map(|step| step.accepted);
+    let (steps, kept, steps_with_one) = (accepted().count(), accepted().sum(), accepted().filter(|&n| n > 0).count());
+    context.log(Event::Candidates { round, steps, candidates: steps * settings.candidates, kept, steps_with_one })?;
 
-    let earlier = std::mem::replace(&mut state.training, answers(choices));
-    for (new, old) in state.training.iter_mut().flatten().zip(earlier.into_iter().flatten()) {
+    let previous = std::mem::replace(&mut state.training, targets(selections));
+    for (new, old) in state.training.iter_mut().flatten().zip(previous.into_iter().flatten()) {
         if new.is_empty() {
             *new = old;
         }
     }
-    state.at = Some(Position::default());
+    state.sft_loop = Some(LoopState::default());
     Ok(())
 }
 
-/// The demonstrated action, and its screen.
-type Demonstrated<'a> = (&'a Action, &'a tapwright_screen::Dump);
-
-/// Each different reasoning that led to the right action.
-fn keep_all(candidates: &[Decision], demonstrated: Demonstrated) -> Choice {
-    let mut choice = Choice { right: 0, answers: Vec::new() };
-    for answer in candidates.iter().filter_map(|candidate| corrected(candidate, demonstrated)) {
-        choice.right += 1;
-        if choice.answers.iter().all(|known| known.reply != answer.reply) {
-            choice.answers.push(answer);
+/// Keeps every accepted candidate, without duplicates.
+fn keep_all(candidates: &[Decision], demonstrated: &Step) -> Selection {
+    let mut selection = Selection { accepted: 0, targets: Vec::new() };
+    for target in candidates.iter().filter_map(|candidate| accept(candidate, demonstrated)) {
+        selection.accepted += 1;
+        if selection.targets.iter().all(|kept| kept.reply != target.reply) {
+            selection.targets.push(target);
         }
     }
-    choice
+    selection
 }
 
-/// The reasoning after which the model was surest of the right action.
-fn keep_best<Model: Trainable>(candidates: &[Sample<Model::Step>], demonstrated: Demonstrated) -> Choice {
-    let scored = |sample: &Sample<Model::Step>| {
-        let of_action = &sample.log_probabilities[Model::shape(&sample.step).reasoning_tokens..];
-        Some((of_action.iter().sum::<f32>(), corrected(&sample.decision, demonstrated)?))
-    };
-    let right: Vec<(f32, Decision)> = candidates.iter().filter_map(scored).collect();
-    let count = right.len();
-    Choice {
-        right: count,
-        answers: right.into_iter().max_by(|a, b| a.0.total_cmp(&b.0)).map(|it| it.1).into_iter().collect(),
-    }
+/// Keeps the accepted candidate whose reasoning gave its action the highest log-probability.
+fn keep_best<Model: Trainable>(candidates: &[Sample<Model::Step>], demonstrated: &Step) -> Selection {
+    let scored = candidates.iter().filter_map(|sample| {
+        let action_log_probs = &sample.log_probabilities[Model::shape(&sample.step).reasoning_tokens..];
+        Some((action_log_probs.iter().sum::<f32>(), accept(&sample.decision, demonstrated)?))
+    });
+    let scored: Vec<(f32, Decision)> = scored.collect();
+    let (accepted, best) = (scored.len(), scored.into_iter().max_by(|a, b| a.0.total_cmp(&b.0)));
+    Selection { accepted, targets: best.into_iter().map(|(_, target)| target).collect() }
 }
 
-/// The candidate's reasoning with the demonstrated action, if it has reasoning and its own action matches.
-fn corrected(candidate: &Decision, (action, screen): Demonstrated) -> Option<Decision> {
-    let thought = Reply::thought_of(&candidate.reply)?;
-    (!thought.is_empty() && candidate.action.matches(action)).then(|| {
-        let mut answer = Decision::new(thought, action.clone(), screen);
-        answer.rationale.clone_from(&candidate.rationale);
-        answer
+/// If the candidate has reasoning and its action matches, that reasoning followed by the exact demonstrated action.
+fn accept(candidate: &Decision, demonstrated: &Step) -> Option<Decision> {
+    let (reasoning, action) = (Reply::thought_of(&candidate.reply)?, &demonstrated.decision.action);
+    (!reasoning.is_empty() && candidate.action.matches(action)).then(|| {
+        let mut target = Decision::new(reasoning, action.clone(), &demonstrated.observation.dump);
+        target.rationale.clone_from(&candidate.rationale);
+        target
     })
 }

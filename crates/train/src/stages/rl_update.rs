@@ -1,82 +1,88 @@
-//! Learns from one batch of trajectories.
+//! The policy-gradient updates of one RL iteration.
 
 use serde::{Deserialize, Serialize};
 use tapwright_policy::Trainable;
 
-use super::material::rehearsal;
-use crate::adagrpo::{Objective, Term};
-use crate::learning::{Gradient, imitate};
-use crate::run::metrics::Iteration;
+use super::dataset::rehearsal_batch;
+use crate::adagrpo::{Objective, StepInputs};
+use crate::error::Error;
+use crate::material::Material;
+use crate::metrics::IterationMetrics;
+use crate::optim::GradAccumulator;
+use crate::rollouts::SampledStep;
+use crate::run::Context;
 use crate::settings::Rl;
-use crate::{Error, Material, SampledStep, Trainer};
+use crate::supervised::nll_backward;
 
-/// A trajectory to learn from.
+/// What the loss and the replay buffer keep of a trajectory.
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Lesson<Step> {
-    /// Its group's place in the batch that it was played for.
+pub struct TrainingTrajectory<Step> {
+    /// The index of its group in the iteration that sampled it.
     pub group: usize,
-    /// That of its sampling, which its probabilities under any weights are taken at too.
+    /// The sampling temperature. The current and the reference policy score its tokens at this temperature too.
     pub temperature: f32,
     pub steps: Vec<SampledStep<Step>>,
 }
 
-/// Makes the iteration's updates, and adds their figures to `figures`. A batch with no positive gives none.
-pub fn learn<Model: Trainable>(
-    trainer: &mut Trainer<Model>,
+/// Takes an optimizer step on each mini-batch of `batch`, which pairs advantages with trajectories, and fills in the
+/// rest of `metrics`. A batch with no positive advantage gives no step.
+pub fn update_policy<Model: Trainable>(
+    context: &mut Context<Model>,
     material: &impl Material,
     reference: &Model::Network,
-    batch: &[(f64, Lesson<Model::Step>)],
-    figures: &mut Iteration,
+    batch: &[(f64, TrainingTrajectory<Model::Step>)],
+    metrics: &mut IterationMetrics,
 ) -> Result<(), Error> {
-    let (settings, rl) = (trainer.settings, &trainer.settings.rl);
-    let done = (figures.iteration as f64 - 0.5) / rl.iterations as f64;
-    figures.learning_rate = rl.descent().rate(done);
-    let mut made = Vec::new();
-    for update in (0..rl.updates).filter(|_| !figures.no_positive) {
-        // A group stays in one update, where the gradients of the steps that its trajectories share cancel out.
-        let part: Vec<_> = batch.iter().filter(|(_, lesson)| lesson.group % rl.updates == update).collect();
-        if part.is_empty() {
+    let (rl, reasoning_weight) = (&context.settings.rl, context.settings.reason.reasoning_weight);
+    let progress = (metrics.iteration as f64 - 0.5) / rl.iterations as f64;
+    metrics.learning_rate = rl.optimizer().lr_at(progress);
+    if metrics.no_positive {
+        return Ok(());
+    }
+    let mut stats = Vec::new();
+    for update in 0..rl.updates {
+        // A group stays in one mini-batch, where the gradients of the steps that its trajectories share cancel out.
+        let mini_batch: Vec<_> = batch.iter().filter(|(_, it)| it.group % rl.updates == update).collect();
+        if mini_batch.is_empty() {
             continue;
         }
-        let mut gradient = trainer.zero_gradient();
-        let [kl, clipped] = reinforce(&mut gradient, &trainer.model, reference, &part, rl);
-        let rehearsed = rehearsal(trainer, material, rl.rehearsal, [figures.iteration as u64, update as u64]);
-        let rehearsed: Vec<_> = rehearsed.iter().collect();
-        imitate(&mut gradient, &trainer.model, &rehearsed, rl.rehearsal_weight, settings.reason.reasoning_weight);
-        match trainer.state.learner.update(&mut trainer.model, &gradient.values, &rl.descent(), done)? {
-            Some(norm) => made.push([kl, clipped, norm]),
-            None => figures.skipped_updates += 1,
+        let mut grads = context.zero_grad();
+        let [kl, clip_fraction] = policy_loss_backward(&mut grads, &context.model, reference, mini_batch, rl);
+        let rehearsal = rehearsal_batch(context, material, rl.rehearsal, [metrics.iteration as u64, update as u64]);
+        nll_backward(&mut grads, &context.model, &Vec::from_iter(&rehearsal), rl.rehearsal_weight, reasoning_weight);
+        match context.optimizer_step(&grads, &rl.optimizer(), progress)? {
+            Some(grad_norm) => stats.push([kl, clip_fraction, grad_norm]),
+            None => metrics.skipped_updates += 1,
         }
     }
-    let mean = |at: usize| (!made.is_empty()).then(|| made.iter().map(|it| it[at]).sum::<f64>() / made.len() as f64);
-    [figures.kl, figures.clipped, figures.gradient_norm] = std::array::from_fn(mean);
+    let mean = |i: usize| (!stats.is_empty()).then(|| stats.iter().map(|it| it[i]).sum::<f64>() / stats.len() as f64);
+    [metrics.kl, metrics.clip_fraction, metrics.gradient_norm] = std::array::from_fn(mean);
     Ok(())
 }
 
-/// Adds the objective's gradient, and gives the KL estimate and the share of tokens that were clipped.
-fn reinforce<Model: Trainable>(
-    gradient: &mut Gradient,
+/// Accumulates the objective's gradient, and returns the KL estimate and the clip fraction.
+fn policy_loss_backward<Model: Trainable>(
+    grads: &mut GradAccumulator,
     model: &Model,
     reference: &Model::Network,
-    lessons: &[&(f64, Lesson<Model::Step>)],
+    mut mini_batch: Vec<&(f64, TrainingTrajectory<Model::Step>)>,
     settings: &Rl,
 ) -> [f64; 2] {
-    let objective = Objective { clip: settings.clip as f32, kl: settings.kl as f32 };
-    let mut sorted = lessons.to_vec();
-    sorted.sort_by(|a, b| a.1.temperature.total_cmp(&b.1.temperature));
-    let mut figures = Vec::new();
-    for alike in sorted.chunk_by(|a, b| a.1.temperature == b.1.temperature) {
-        let terms = alike.iter().flat_map(|&&(advantage, Lesson { ref steps, .. })| {
-            let (advantage, share) = (advantage as f32, 1.0 / (lessons.len() * steps.len()) as f32);
-            steps.iter().map(move |it| (&it.step, Term { advantage, share, sampled: &it.log_probs }))
+    let objective = Objective { clip_ratio: settings.clip as f32, kl_coef: settings.kl as f32 };
+    mini_batch.sort_by(|a, b| a.1.temperature.total_cmp(&b.1.temperature));
+    let mut stats = Vec::new();
+    for trajectories in mini_batch.chunk_by(|a, b| a.1.temperature == b.1.temperature) {
+        let items = trajectories.iter().flat_map(|&&(advantage, TrainingTrajectory { ref steps, .. })| {
+            let (advantage, weight) = (advantage as f32, 1.0 / (mini_batch.len() * steps.len()) as f32);
+            steps.iter().map(move |it| (&it.step, StepInputs { advantage, weight, old_log_probs: &it.log_probs }))
         });
-        let temperature = alike[0].1.temperature;
-        let loss = |shard: &[&(&Model::Step, Term)], current| {
-            let (steps, terms): (Vec<&Model::Step>, Vec<Term>) = shard.iter().copied().copied().unzip();
-            let loss = objective.loss(&terms, current, Model::log_probabilities(reference, &steps, temperature));
-            (loss.total, [loss.kl, loss.clipped])
+        let temperature = trajectories[0].1.temperature;
+        let loss = |micro_batch: &[&(&Model::Step, StepInputs)], log_probs| {
+            let (steps, inputs): (Vec<&Model::Step>, Vec<StepInputs>) = micro_batch.iter().copied().copied().unzip();
+            let loss = objective.loss(&inputs, log_probs, Model::log_probabilities(reference, &steps, temperature));
+            (loss.total, [loss.kl, loss.clip_fraction])
         };
-        figures.extend(gradient.add(model, &terms.collect::<Vec<_>>(), |(step, _)| *step, temperature, loss));
+        stats.extend(grads.accumulate(model, &Vec::from_iter(items), |(step, _)| *step, temperature, loss));
     }
-    [0, 1].map(|at| figures.iter().map(|of_shard| f64::from(of_shard[at])).sum())
+    [0, 1].map(|i| stats.iter().map(|it| f64::from(it[i])).sum())
 }

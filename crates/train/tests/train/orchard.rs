@@ -1,4 +1,5 @@
-//! A phone that shows a list of fruit. A task is to tap one, and then to finish.
+//! A small, complete example of an environment and its supervised data: a phone that shows a list of fruit. The task is
+//! to tap one, and then to finish.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -13,7 +14,9 @@ use tapwright_train::{BoxError, Material, Phones, Purpose};
 
 pub const FRUIT: [&str; 8] = ["apple", "melon", "cherry", "lemon", "grape", "peach", "mango", "plum"];
 /// A task that wants a fruit which the list lacks.
-pub const DEAD_END: &str = "durian";
+pub const UNSOLVABLE: &str = "durian";
+/// A task that no episode solves, but where tapping the plum earns half the score.
+pub const PARTIAL: &str = "damson";
 /// A task whose phone fails at every action.
 pub const BROKEN: &str = "broken";
 
@@ -46,21 +49,21 @@ pub struct Orchard<const IS_DETERMINISTIC: bool = true> {
 }
 
 #[derive(Default)]
-pub struct Basket {
+pub struct FruitPhone {
     faults: Vec<usize>,
     actions: Arc<AtomicUsize>,
     labels: [&'static str; 8],
-    wanted: String,
+    target: String,
     tapped: Option<&'static str>,
 }
 
-impl Phone for Basket {
+impl Phone for FruitPhone {
     async fn observe(&mut self, _: Option<u32>) -> Result<Observation, Fault> {
         Ok(Observation::new(list(&self.labels[..]), None))
     }
 
     async fn act(&mut self, action: &Action) -> Result<(), Fault> {
-        if self.faults.contains(&self.actions.fetch_add(1, Ordering::Relaxed)) || self.wanted == BROKEN {
+        if self.faults.contains(&self.actions.fetch_add(1, Ordering::Relaxed)) || self.target == BROKEN {
             return Err(Fault::Phone("it is offline".into()));
         }
         if let Action::Tap { element } = action {
@@ -74,25 +77,26 @@ impl Phone for Basket {
     }
 }
 
-impl Environment for Basket {
+impl Environment for FruitPhone {
     async fn reset(&mut self, task: &Task) -> Result<String, Fault> {
-        (self.labels, self.wanted, self.tapped) = (FRUIT, task.template.clone(), None);
+        (self.labels, self.target, self.tapped) = (FRUIT, task.template.clone(), None);
         self.labels.rotate_left((task.seed % 8) as usize);
-        Ok(format!("<b>tap</b> {}", self.wanted))
+        Ok(format!("<b>tap</b> {}", self.target))
     }
 
-    async fn score(&mut self) -> Result<bool, Fault> {
-        Ok(self.tapped == Some(&self.wanted))
+    async fn score(&mut self) -> Result<f32, Fault> {
+        let is_close = self.target == PARTIAL && self.tapped == Some("plum");
+        Ok(if is_close { 0.5 } else { f32::from(self.tapped == Some(&self.target)) })
     }
 }
 
 impl<const D: bool> Phones for Orchard<D> {
-    type Phone = Basket;
+    type Phone = FruitPhone;
 
     const IS_DETERMINISTIC: bool = D;
 
-    fn phone(&self) -> Basket {
-        Basket { faults: self.faults.clone(), actions: self.actions.clone(), ..Basket::default() }
+    fn phone(&self) -> FruitPhone {
+        FruitPhone { faults: self.faults.clone(), actions: self.actions.clone(), ..FruitPhone::default() }
     }
 
     fn tasks(&self, _: Purpose) -> Vec<String> {
@@ -104,52 +108,52 @@ impl<const D: bool> Phones for Orchard<D> {
     }
 }
 
-/// Right on a turn whose chance is a multiple of this, and otherwise goes back.
-pub struct Gardener(u64);
+/// Acts correctly on a turn whose seed is a multiple of this, and otherwise goes back.
+pub struct NoisyExpert(u64);
 
-impl Policy for Gardener {
-    fn picture_side(&self) -> Option<u32> {
+impl Policy for NoisyExpert {
+    fn image_side(&self) -> Option<u32> {
         None
     }
 
     async fn act(&self, turns: &[&Turn]) -> Result<Vec<Decision>, Fault> {
         let decide = |turn: &&Turn| {
-            let (wanted, dump) = (turn.instruction.rsplit(' ').next().unwrap(), &turn.observation.dump);
-            let element = dump.elements().into_iter().find(|element| element.text == wanted).unwrap().bounds;
+            let (target, dump) = (turn.instruction.rsplit(' ').next().unwrap(), &turn.observation.dump);
+            let element = dump.elements().into_iter().find(|element| element.text == target).unwrap().bounds;
             let (action, cue) = match turn.history.len() {
-                _ if !turn.chance.is_multiple_of(self.0) => (Action::Back, Cue::InTheWay),
+                _ if !turn.seed.is_multiple_of(self.0) => (Action::Back, Cue::InTheWay),
                 0 => (Action::Tap { element }, Cue::Named),
                 _ => (Action::Finish { message: None }, Cue::Done),
             };
-            Decision::reasoned(Rationale { subject: wanted.into(), cue }, action, dump)
+            Decision::reasoned(Rationale { subject: target.into(), cue }, action, dump)
         };
         Ok(turns.iter().map(decide).collect())
     }
 }
 
 /// Eight demonstrations, and a teacher that is right half of the time.
-pub struct Lessons;
+pub struct Demonstrations;
 
-impl Material for Lessons {
+impl Material for Demonstrations {
     fn count(&self, purpose: Purpose) -> usize {
         if purpose == Purpose::Training { 8 } else { 2 }
     }
 
     fn demonstration(&self, _: Purpose, index: usize) -> Result<Episode, BoxError> {
         let task = Task::new(FRUIT[index % 4], 3 * index as u64);
-        Ok(pollster::block_on(play(&mut Basket::default(), &Gardener(1), &task, RunSettings::default()))?)
+        Ok(pollster::block_on(play(&mut FruitPhone::default(), &NoisyExpert(1), &task, RunSettings::default()))?)
     }
 
     fn teacher(&self, _: &Episode) -> Result<impl Policy, Fault> {
-        Ok(Gardener(2))
+        Ok(NoisyExpert(2))
     }
 
     fn rehearsal(&self, seed: u64) -> Example {
-        let wanted = (seed % 8) as usize;
+        let target = (seed % 8) as usize;
         Example {
-            turn: Turn::new(FRUIT[wanted], Observation::new(list(&FRUIT), None)),
-            rationale: Rationale { subject: FRUIT[wanted].into(), cue: Cue::Named },
-            action: Action::Tap { element: row(wanted) },
+            turn: Turn::new(FRUIT[target], Observation::new(list(&FRUIT), None)),
+            rationale: Rationale { subject: FRUIT[target].into(), cue: Cue::Named },
+            action: Action::Tap { element: row(target) },
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Supervised training on an endless source.
+//! Supervised training on a stream of examples.
 
 use tapwright_agent::{Action, Cue, Decision, Direction, Distance, Example, Observation, Rationale, Turn};
 use tapwright_policy::{Device, Nano};
@@ -29,7 +29,7 @@ fn trained(examples: usize, source: impl Fn(usize) -> Example + Sync) -> Result<
     Ok(Nano::load(Nano::SHIPPED_EMBEDDING, &nano.weights(), &Device::flex()).unwrap())
 }
 
-fn gets_right(nano: &Nano, example: &Example) -> bool {
+fn is_correct(nano: &Nano, example: &Example) -> bool {
     pollster::block_on(nano.decide(&example.turn)).unwrap().action == example.action
 }
 
@@ -38,7 +38,7 @@ fn what_it_learns_carries_over_to_unseen_words() {
     let labels = ["hammer", "violin", "Berlin", "tulip", "sofa", "whale"];
     let score = |nano: Nano| {
         let test = |at: usize| example(&labels, &format!("tap {}", labels[at]), Action::Tap { element: row(at) });
-        (0..labels.len()).filter(|&at| gets_right(&nano, &test(at))).count()
+        (0..labels.len()).filter(|&at| is_correct(&nano, &test(at))).count()
     };
     assert!(score(trained(0, fruit_example).unwrap()) < 4);
     assert_eq!(score(trained(2000, fruit_example).unwrap()), 6);
@@ -62,7 +62,7 @@ fn each_of_the_nine_actions_can_be_learned() {
     .map(|(instruction, action)| example(&FRUIT[..4], instruction, action));
     let nano = trained(3000, |index| examples[index % examples.len()].clone()).unwrap();
     for example in &examples {
-        assert!(gets_right(&nano, example), "{}", example.turn.instruction);
+        assert!(is_correct(&nano, example), "{}", example.turn.instruction);
     }
 }
 

@@ -7,10 +7,10 @@ use std::path::Path;
 use serde_json::Value;
 use tapwright_policy::Nano;
 use tapwright_train::settings::Settings;
-use tapwright_train::{Error, LocalRollouts, ProgressEvent, RunFolder, Stage, Trainer};
+use tapwright_train::{Error, LocalRollouts, Order, ProgressEvent, Purpose, Rollouts, RunFolder, Stage, Trainer};
 use tempfile::TempDir;
 
-use crate::orchard::{BROKEN, DEAD_END, Lessons, Orchard, untrained};
+use crate::orchard::{BROKEN, Demonstrations, Orchard, PARTIAL, UNSOLVABLE, untrained};
 
 fn settings() -> Settings {
     let mut settings = Settings::default();
@@ -22,25 +22,25 @@ fn settings() -> Settings {
     settings
 }
 
-/// With `stop_after`, the run is asked to stop in that update or iteration.
+/// With `cancel_after`, the run is cancelled in that update or iteration.
 fn train(
     folder: &Path,
     stages: &[Stage],
     settings: &Settings,
     tasks: &[&'static str],
-    stop_after: Option<usize>,
+    cancel_after: Option<usize>,
 ) -> Result<Nano, Error> {
     let folder =
         if RunFolder::has_run(folder) { RunFolder::open(folder, None) } else { RunFolder::create(folder, stages, "") };
     let updates = Cell::new(0);
-    let is_cancelled = || Some(updates.get()) == stop_after;
+    let is_cancelled = || Some(updates.get()) == cancel_after;
     let on_event = |event: ProgressEvent| {
         if let ProgressEvent::Progress { activity: "tuning" | "playing and learning", .. } = event {
             updates.set(updates.get() + 1);
         }
     };
     let rollouts = LocalRollouts(Orchard::<true> { tasks: tasks.to_vec(), ..Orchard::default() });
-    Trainer::new(untrained(), settings, folder?, &is_cancelled, &on_event)?.run(Stage::Rl, &Lessons, &rollouts)
+    Trainer::new(untrained(), settings, folder?, &is_cancelled, &on_event)?.run(Stage::Rl, &Demonstrations, &rollouts)
 }
 
 /// The metrics of one kind, or all, without their times.
@@ -56,22 +56,25 @@ fn total(events: &[Value], field: &str) -> u64 {
 }
 
 #[test]
-fn a_run_that_stops_after_every_update_ends_as_an_unbroken_one() {
-    let ([whole, broken], tasks) = ([(); 2].map(|()| TempDir::new().unwrap()), ["plum", "apple", "grape", DEAD_END]);
-    let expected = train(whole.path(), &Stage::ALL, &settings(), &tasks, None).unwrap();
+fn a_run_that_resumes_after_every_update_matches_an_uninterrupted_one() {
+    let ([uninterrupted, interrupted], tasks) =
+        ([(); 2].map(|()| TempDir::new().unwrap()), ["plum", "apple", "grape", UNSOLVABLE]);
+    let expected = train(uninterrupted.path(), &Stage::ALL, &settings(), &tasks, None).unwrap();
     let mut stops = 0;
     let resumed = loop {
-        match train(broken.path(), &Stage::ALL, &settings(), &tasks, Some(1)) {
+        match train(interrupted.path(), &Stage::ALL, &settings(), &tasks, Some(1)) {
             Err(Error::Cancelled) => stops += 1,
             result => break result.unwrap(),
         }
     };
     assert!(stops >= 20, "{stops}");
     assert!(resumed.weights() == expected.weights());
-    assert_eq!(events(broken.path(), ""), events(whole.path(), ""));
+    assert_eq!(events(interrupted.path(), ""), events(uninterrupted.path(), ""));
     // Or else the buffer and the curriculum would not have been put to the test.
-    assert!(total(&events(whole.path(), "iteration"), "replayed") > 0);
-    assert!(events(whole.path(), "epoch").iter().any(|epoch| epoch["tasks"][DEAD_END]["state"] == "cooldown"));
+    assert!(total(&events(uninterrupted.path(), "iteration"), "replayed") > 0);
+    assert!(
+        events(uninterrupted.path(), "epoch").iter().any(|epoch| epoch["tasks"][UNSOLVABLE]["state"] == "cooldown")
+    );
 }
 
 #[test]
@@ -101,29 +104,47 @@ fn rewards_alone_teach_an_untrained_model() {
 }
 
 #[test]
-fn hopeless_tasks_teach_nothing_and_stay_removed_in_a_later_run() {
+fn partial_credit_alone_teaches_an_untrained_model() {
+    let (folder, mut settings) = (TempDir::new().unwrap(), settings());
+    (settings.rl.iterations, settings.rl.draws_per_epoch, settings.rl.groups) = (30, 4, 4);
+    (settings.rl.group_size, settings.rl.rehearsal) = (16, 0);
+    (settings.rl.learning_rate, settings.rl.fcf.enabled) = (1e-3, false);
+    let trained = train(folder.path(), &[Stage::Rl], &settings, &[PARTIAL], None).unwrap();
+    let mean_score = |model: &Nano| {
+        let orders = Vec::from_iter((0..8).map(|seed| Order::new(PARTIAL, Purpose::Validation, seed)));
+        let groups = LocalRollouts(Orchard::<true>::default()).play(model, 0, &orders).unwrap();
+        groups.iter().map(|group| group.trajectories[0].score).sum::<f32>() / 8.0
+    };
+    let (before, after) = (mean_score(&untrained()), mean_score(&trained));
+    assert!(before < 0.1 && after > 0.4, "{before} {after}");
+    assert!(events(folder.path(), "iteration").iter().all(|it| it["success"] == 0.0));
+}
+
+#[test]
+fn unsolvable_tasks_teach_nothing_and_stay_removed_in_a_later_run() {
     let ([first, second], mut settings) = ([(); 2].map(|()| TempDir::new().unwrap()), settings());
-    let model = train(first.path(), &[Stage::Rl], &settings, &[DEAD_END], None).unwrap();
+    let model = train(first.path(), &[Stage::Rl], &settings, &[UNSOLVABLE], None).unwrap();
     assert!(model.weights() == untrained().weights());
     let iterations = events(first.path(), "iteration");
     assert_eq!([total(&iterations, "equal_groups"), total(&iterations, "no_positive")], [iterations.len() as u64; 2]);
     let states: Vec<_> =
-        events(first.path(), "epoch").iter().map(|it| it["tasks"][DEAD_END]["state"].clone()).collect();
+        events(first.path(), "epoch").iter().map(|it| it["tasks"][UNSOLVABLE]["state"].clone()).collect();
     assert_eq!(states, ["active", "cooldown", "cooldown", "cooldown", "removed"]);
     assert_eq!(events(first.path(), "pool_empty").len(), 1);
 
     (settings.rl.fcf.history, settings.rl.iterations) = (Some(first.path().to_owned()), 1);
-    train(second.path(), &[Stage::Rl], &settings, &[DEAD_END, "plum"], None).unwrap();
+    train(second.path(), &[Stage::Rl], &settings, &[UNSOLVABLE, "plum"], None).unwrap();
     assert_eq!(total(&events(second.path(), "iteration"), "episodes"), 8);
-    assert_eq!(events(second.path(), "epoch")[0]["tasks"][DEAD_END]["state"], "removed");
+    assert_eq!(events(second.path(), "epoch")[0]["tasks"][UNSOLVABLE]["state"], "removed");
 }
 
 #[test]
 fn by_default_a_task_may_fail_for_half_of_the_run() {
     let (folder, mut settings) = (TempDir::new().unwrap(), settings());
     (settings.rl.iterations, settings.rl.fcf) = (12, Default::default());
-    train(folder.path(), &[Stage::Rl], &settings, &[DEAD_END], None).unwrap();
-    let states = Vec::from_iter(events(folder.path(), "epoch").iter().map(|it| it["tasks"][DEAD_END]["state"].clone()));
+    train(folder.path(), &[Stage::Rl], &settings, &[UNSOLVABLE], None).unwrap();
+    let states =
+        Vec::from_iter(events(folder.path(), "epoch").iter().map(|it| it["tasks"][UNSOLVABLE]["state"].clone()));
     assert_eq!(states, [vec!["active"; 5], vec!["cooldown"; 3], vec!["removed"]].concat());
 }
 
@@ -132,21 +153,24 @@ fn a_task_is_sampled_hotter_once_a_group_has_failed() {
     let entropies = |stuck_temperature| {
         let (folder, mut settings) = (TempDir::new().unwrap(), settings());
         (settings.rl.iterations, settings.rl.temperature, settings.rl.stuck_temperature) = (2, 0.02, stuck_temperature);
-        train(folder.path(), &[Stage::Rl], &settings, &[DEAD_END], None).unwrap();
+        train(folder.path(), &[Stage::Rl], &settings, &[UNSOLVABLE], None).unwrap();
         Vec::from_iter(events(folder.path(), "iteration").iter().map(|it| it["entropy"].as_f64().unwrap()))
     };
-    let (level, hotter) = (entropies(None), entropies(Some(5.0)));
-    assert_eq!(level, entropies(Some(0.02)), "left out, it is `rl.temperature`");
-    assert!(hotter[0] == level[0] && hotter[1] > level[1] + 0.5, "{level:?} {hotter:?}");
+    let (baseline, hotter) = (entropies(None), entropies(Some(5.0)));
+    assert_eq!(baseline, entropies(Some(0.02)), "left out, it is `rl.temperature`");
+    assert!(hotter[0] == baseline[0] && hotter[1] > baseline[1] + 0.5, "{baseline:?} {hotter:?}");
 }
 
 #[test]
-fn faults_are_counted_and_are_no_failures() {
+fn faults_are_counted_and_are_not_failures() {
     let ([folder, other], mut settings) = ([(); 2].map(|()| TempDir::new().unwrap()), settings());
     (settings.rl.iterations, settings.rl.fcf.failures) = (1, Some(1));
     train(folder.path(), &[Stage::Rl], &settings, &[BROKEN, "plum"], None).unwrap();
     let first = &events(folder.path(), "iteration")[..1];
-    assert_eq!([total(first, "episodes"), total(first, "faults")], [8, tapwright_agent::Fault::ATTEMPTS as u64 * 8]);
+    assert_eq!(
+        [total(first, "episodes"), total(first, "faults")],
+        [8, tapwright_agent::Fault::MAX_ATTEMPTS as u64 * 8]
+    );
     let task = &events(folder.path(), "epoch")[0]["tasks"][BROKEN];
     assert_eq!((&task["state"], &task["success"]), (&"active".into(), &Value::Null));
 
@@ -160,7 +184,7 @@ fn each_part_of_adagrpo_has_its_own_switch() {
         let (folder, mut settings) = (TempDir::new().unwrap(), settings());
         (settings.rl.iterations, settings.rl.fcf.failures) = (5, Some(1));
         change(&mut settings);
-        let model = train(folder.path(), &[Stage::Sft, Stage::Rl], &settings, &["plum", "apple", DEAD_END], None);
+        let model = train(folder.path(), &[Stage::Sft, Stage::Rl], &settings, &["plum", "apple", UNSOLVABLE], None);
         model.unwrap().weights()
     };
     let full = weights(|_| {});

@@ -6,11 +6,11 @@ use maud::{Markup, html};
 use serde::{Deserialize, Serialize};
 use tapwright_agent::{Episode, Step};
 
-const MOST_STEPS: usize = 14;
-const PICTURE_SIDE: u32 = 400;
+const MAX_FRAMES: usize = 14;
+const IMAGE_SIDE: u32 = 400;
 
 #[derive(Serialize, Deserialize)]
-pub struct Story {
+pub struct SampleEpisode {
     instruction: String,
     success: bool,
     length: usize,
@@ -20,19 +20,21 @@ pub struct Story {
 #[derive(Serialize, Deserialize)]
 struct Frame {
     /// A PNG file in Base64.
-    picture: Option<String>,
+    #[serde(rename = "picture")]
+    screenshot: Option<String>,
     reply: String,
     /// Where the action touches, in percent of the screen: left, top, width, height.
-    mark: Option<[f32; 4]>,
+    #[serde(rename = "mark")]
+    touch_box: Option<[f32; 4]>,
 }
 
-impl Story {
-    pub fn of(episode: &Episode) -> Self {
+impl SampleEpisode {
+    pub fn new(episode: &Episode) -> Self {
         Self {
             instruction: episode.instruction.clone(),
             success: episode.success == Some(true),
             length: episode.steps.len(),
-            frames: episode.steps.iter().take(MOST_STEPS).map(Frame::of).collect(),
+            frames: episode.steps.iter().take(MAX_FRAMES).map(Frame::new).collect(),
         }
     }
 
@@ -41,12 +43,12 @@ impl Story {
             h3 { (self.instruction) }
             p { (if self.success { "Succeeded" } else { "Failed" }) " at step " (self.length) "." }
             ol.story tabindex="0" {
-                @for Frame { picture, reply, mark } in &self.frames {
+                @for Frame { screenshot, reply, touch_box } in &self.frames {
                     li {
-                        @if let Some(picture) = picture {
+                        @if let Some(screenshot) = screenshot {
                             div.screen {
-                                img alt="The screen before the step" src={ "data:image/png;base64," (picture) };
-                                @if let Some([left, top, width, height]) = mark {
+                                img alt="The screen before the step" src={ "data:image/png;base64," (screenshot) };
+                                @if let Some([left, top, width, height]) = touch_box {
                                     i style=(format!("left:{left:.1}%;top:{top:.1}%;width:{width:.1}%;height:{height:.1}%")) {}
                                 }
                             }
@@ -60,17 +62,21 @@ impl Story {
 }
 
 impl Frame {
-    fn of(Step { observation, decision, .. }: &Step) -> Self {
+    fn new(Step { observation, decision, .. }: &Step) -> Self {
         let screen = observation.dump.screen();
         let percent = |pixels: i32, side: u32| 100.0 * pixels as f32 / side.max(1) as f32;
-        let mark = decision.action.area().map(|area| {
+        let touch_box = decision.action.area().map(|area| {
             let [left, width] = [area.left, area.width()].map(|pixels| percent(pixels, screen.width));
             let [top, height] = [area.top, area.height()].map(|pixels| percent(pixels, screen.height));
             [left, top, width, height]
         });
-        let picture = observation.screenshot.as_ref().map(|it| it.shrunk(PICTURE_SIDE));
+        let screenshot = observation.screenshot.as_ref().map(|it| it.downscaled(IMAGE_SIDE));
         let tags = ["<think>", "</think>", "<answer>", "</answer>"];
         let reply: Vec<&str> = decision.reply.lines().filter(|line| !tags.contains(line)).collect();
-        Self { picture: picture.map(|it| BASE64_STANDARD.encode(it.to_png())), reply: reply.join("\n"), mark }
+        Self {
+            screenshot: screenshot.map(|it| BASE64_STANDARD.encode(it.to_png())),
+            reply: reply.join("\n"),
+            touch_box,
+        }
     }
 }

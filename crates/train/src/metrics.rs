@@ -1,12 +1,12 @@
-//! The lines of `metrics.jsonl`. `docs/training.md` says what each field means.
+//! The lines of `metrics.jsonl`. The manual lists their fields.
 
 use std::collections::BTreeMap;
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::Stage;
-use crate::adagrpo::Standing;
+use crate::adagrpo::TaskStatus;
+use crate::stage::Stage;
 
 #[derive(Serialize, Deserialize)]
 pub struct Record {
@@ -24,15 +24,15 @@ pub enum Event {
     Candidates { round: usize, steps: usize, candidates: usize, kept: usize, steps_with_one: usize },
     Updates { update: usize, learning_rate: f64, action_loss: f64, reasoning_loss: f64, skipped_updates: usize },
     HeldOut { epoch: usize, update: usize, action_loss: f64, action_probability: f64 },
-    Iteration(Iteration),
-    Epoch { epoch: usize, tasks: BTreeMap<String, TaskState> },
+    Iteration(IterationMetrics),
+    Epoch { epoch: usize, tasks: BTreeMap<String, TaskMetrics> },
     Validation { iteration: usize, episodes: usize, success: f64, mean_steps: f64, tasks: BTreeMap<String, f64> },
     PoolEmpty { iteration: usize },
     Finished,
 }
 
 #[derive(Default, Serialize, Deserialize)]
-pub struct Iteration {
+pub struct IterationMetrics {
     pub iteration: usize,
     pub epoch: usize,
     pub episodes: usize,
@@ -41,7 +41,8 @@ pub struct Iteration {
     pub entropy: f64,
     /// These three are `None` where no update was made.
     pub kl: Option<f64>,
-    pub clipped: Option<f64>,
+    #[serde(rename = "clipped")]
+    pub clip_fraction: Option<f64>,
     pub gradient_norm: Option<f64>,
     pub learning_rate: f64,
     pub positives: usize,
@@ -49,22 +50,24 @@ pub struct Iteration {
     pub replayed: usize,
     pub pruned: usize,
     pub buffer: usize,
-    pub equal_groups: usize,
+    #[serde(rename = "equal_groups")]
+    pub zero_variance_groups: usize,
     pub no_positive: bool,
     pub skipped_updates: usize,
     pub faults: usize,
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct TaskState {
+pub struct TaskMetrics {
     /// `None` if it was not played.
     pub success: Option<f64>,
-    pub state: Standing,
+    #[serde(rename = "state")]
+    pub status: TaskStatus,
     pub weight: f64,
 }
 
 impl Event {
-    /// What is worth a line of its own on a terminal.
+    /// A line for the log, for the events that deserve one.
     pub fn summary(&self) -> Option<impl fmt::Display> {
         Some(match self {
             Self::Examples { steps, inexpressible: 0 } => format!("{steps} steps to learn from"),
@@ -77,8 +80,9 @@ impl Event {
             ),
             Self::HeldOut { epoch, action_loss, .. } => format!("epoch {epoch}: held-out loss {action_loss:.3}"),
             Self::Epoch { epoch, tasks } => {
-                let count = |state| tasks.values().filter(|task| task.state == state).count();
-                let [active, cooling, removed] = [Standing::Active, Standing::Cooldown, Standing::Removed].map(count);
+                let count = |status| tasks.values().filter(|task| task.status == status).count();
+                let [active, cooling, removed] =
+                    [TaskStatus::Active, TaskStatus::Cooldown, TaskStatus::Removed].map(count);
                 format!("tasks after epoch {epoch}: {active} active, {cooling} in cooldown, {removed} removed")
             }
             Self::Validation { episodes, success, mean_steps, .. } => {

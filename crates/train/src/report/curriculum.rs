@@ -2,11 +2,11 @@
 
 use maud::{Markup, html};
 
-use crate::adagrpo::Standing;
-use crate::run::metrics::{Event, Record, TaskState};
+use crate::adagrpo::TaskStatus;
+use crate::metrics::{Event, Record, TaskMetrics};
 
-/// Of more epochs than this, only every few are shown.
-const MOST_EPOCHS: usize = 60;
+/// A longer run shows only every few epochs.
+const MAX_EPOCHS: usize = 60;
 
 pub fn table(records: &[Record]) -> Markup {
     let epochs = records.iter().filter_map(|record| match &record.event {
@@ -15,7 +15,7 @@ pub fn table(records: &[Record]) -> Markup {
     });
     let epochs: Vec<_> = epochs.collect();
     let Some((_, latest)) = epochs.last() else { return html! {} };
-    let shown = || epochs.iter().rev().step_by(epochs.len().div_ceil(MOST_EPOCHS)).rev();
+    let shown = || epochs.iter().rev().step_by(epochs.len().div_ceil(MAX_EPOCHS)).rev();
     html! {
         h2 { "Curriculum" }
         p { "A square is an epoch: the stronger its green, the more episodes succeeded. An orange frame is the cooldown, and grey is removed." }
@@ -25,11 +25,11 @@ pub fn table(records: &[Record]) -> Markup {
                 tr {
                     th scope="row" { (name) }
                     td { @for (epoch, task) in shown().filter_map(|(epoch, tasks)| Some((epoch, tasks.get(name)?))) {
-                        i class=(word(task.state)) style=(format!("--success:{:.0}%", 100.0 * task.success.unwrap_or(0.0)))
+                        i class=(label(task.status)) style=(format!("--success:{:.0}%", 100.0 * task.success.unwrap_or(0.0)))
                             title={ "Epoch " (epoch) ": " (success(task)) } {}
                     } }
                     td { (success(now)) }
-                    td { (word(now.state)) }
+                    td { (label(now.status)) }
                     td { (format!("{:.2}", now.weight)) }
                 }
             }
@@ -37,14 +37,14 @@ pub fn table(records: &[Record]) -> Markup {
     }
 }
 
-fn word(state: Standing) -> &'static str {
-    match state {
-        Standing::Active => "active",
-        Standing::Cooldown => "cooldown",
-        Standing::Removed => "removed",
+fn label(status: TaskStatus) -> &'static str {
+    match status {
+        TaskStatus::Active => "active",
+        TaskStatus::Cooldown => "cooldown",
+        TaskStatus::Removed => "removed",
     }
 }
 
-fn success(task: &TaskState) -> String {
+fn success(task: &TaskMetrics) -> String {
     task.success.map_or("not played".to_owned(), |rate| format!("{:.0}%", 100.0 * rate))
 }

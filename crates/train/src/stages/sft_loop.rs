@@ -1,0 +1,119 @@
+//! The epoch loop that both supervised stages use.
+
+use rand::seq::SliceRandom;
+use serde::{Deserialize, Serialize};
+use tapwright_policy::Trainable;
+
+use super::dataset::{Dataset, rehearsal_batch};
+use crate::error::Error;
+use crate::material::Material;
+use crate::metrics::Event;
+use crate::optim::OptimizerConfig;
+use crate::rng::{Stream, derive_rng};
+use crate::run::Context;
+use crate::supervised::{LossSums, evaluate_nll, nll_backward};
+
+/// In updates.
+const LOG_INTERVAL: usize = 20;
+
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub struct LoopState {
+    /// The number of updates so far, over all epochs.
+    update: usize,
+    /// This and `skipped` count since the last log record.
+    losses: LossSums,
+    skipped: usize,
+}
+
+pub struct SftLoop<Step> {
+    pub train_set: Dataset<Step>,
+    pub validation_set: Dataset<Step>,
+    pub epochs: usize,
+    pub optimizer: OptimizerConfig,
+    /// Gives each round of a stage its own random numbers.
+    pub round: usize,
+    pub error_if_empty: &'static str,
+}
+
+impl<Step: Sync> SftLoop<Step> {
+    /// Trains from `state` to the end. `stage_state` wraps the loop's state in the stage's, for a checkpoint.
+    pub fn run<Model: Trainable<Step = Step>, StageState: Serialize>(
+        &self,
+        context: &mut Context<Model>,
+        material: &impl Material,
+        mut state: LoopState,
+        stage_state: impl Fn(LoopState) -> StageState,
+    ) -> Result<(), Error> {
+        let (Dataset { steps, rejected }, settings) = (&self.train_set, context.settings);
+        if steps.is_empty() {
+            let cause = rejected.first().map_or(self.error_if_empty.to_owned(), ToString::to_string);
+            return Err(Error::NoExamples(cause));
+        }
+        if state.update == 0 {
+            context.log(Event::Examples { steps: steps.len(), inexpressible: rejected.len() })?;
+            self.log_validation_loss(context, 0, 0)?;
+        }
+        let updates_per_epoch = steps.len().div_ceil(settings.sft.batch);
+        let total_updates = updates_per_epoch * self.epochs;
+        for epoch in state.update / updates_per_epoch..self.epochs {
+            let (mut shuffled, counters) = (Vec::from_iter(steps), [self.round as u64, epoch as u64]);
+            shuffled.shuffle(&mut derive_rng(settings.seed, context.stage, Stream::Shuffle, counters));
+            for batch in shuffled.chunks(settings.sft.batch).skip(state.update % updates_per_epoch) {
+                context.progress("tuning", state.update, total_updates);
+                self.update(context, material, batch, &mut state, total_updates)?;
+                if state.update.is_multiple_of(updates_per_epoch) {
+                    self.log_validation_loss(context, epoch + 1, state.update)?;
+                }
+                context.maybe_checkpoint(&stage_state(state))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn update<Model: Trainable<Step = Step>>(
+        &self,
+        context: &mut Context<Model>,
+        material: &impl Material,
+        batch: &[&Step],
+        state: &mut LoopState,
+        total_updates: usize,
+    ) -> Result<(), Error> {
+        let (settings, counters) = (context.settings, [self.round as u64, state.update as u64]);
+        let rehearsal = rehearsal_batch(context, material, settings.sft.rehearsal, counters);
+        let batch: Vec<&Step> = batch.iter().copied().chain(&rehearsal).collect();
+        let mut grads = context.zero_grad();
+        let losses = nll_backward(&mut grads, &context.model, &batch, 1.0, settings.reason.reasoning_weight);
+        let progress = (state.update as f64 + 0.5) / total_updates as f64;
+        match context.optimizer_step(&grads, &self.optimizer, progress)? {
+            Some(_) => state.losses = [state.losses, losses].into_iter().sum(),
+            None => state.skipped += 1,
+        }
+        state.update += 1;
+        if state.update.is_multiple_of(LOG_INTERVAL) || state.update == total_updates {
+            let losses = std::mem::take(&mut state.losses);
+            context.log(Event::Updates {
+                update: state.update,
+                learning_rate: self.optimizer.lr_at(progress),
+                action_loss: losses.mean(losses.action_nll),
+                reasoning_loss: losses.mean(losses.reasoning_nll),
+                skipped_updates: std::mem::take(&mut state.skipped),
+            })?;
+        }
+        Ok(())
+    }
+
+    fn log_validation_loss<Model: Trainable<Step = Step>>(
+        &self,
+        context: &mut Context<Model>,
+        epoch: usize,
+        update: usize,
+    ) -> Result<(), Error> {
+        context.progress("measuring the held-out loss", 0, 1);
+        let losses = evaluate_nll(&context.model, &self.validation_set.steps, context.settings.run.shard_tokens);
+        if losses.steps == 0 {
+            return Ok(());
+        }
+        let (action_loss, action_probability) = (losses.mean(losses.action_nll), losses.mean(losses.action_prob));
+        context.log(Event::HeldOut { epoch, update, action_loss, action_probability })
+    }
+}
