@@ -1,9 +1,10 @@
-//! A set is a folder of stored episodes. `docs/data.md` says how other formats map to it.
+//! A data set is a folder of stored episodes. `docs/data.md` says how other formats map to it.
 
 mod export;
 mod identity;
 mod import;
 mod listing;
+mod split;
 mod stats;
 
 use std::path::{Path, PathBuf};
@@ -11,13 +12,14 @@ use std::{fmt, io};
 
 pub use export::{Export, Exported};
 pub use import::{Import, ImportFormat, Imported};
-pub use listing::{DataSplit, Dataset, InstructionLevel, Member};
+pub use listing::{Dataset, InstructionLevel, Member};
 use serde::Serialize;
+pub use split::DataSplit;
 pub use stats::DatasetStats;
 
 use crate::files::FolderLock;
 
-/// Why work on a set stopped. What it has written so far is whole.
+/// Why work on a data set stopped. What it has written so far is whole.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {

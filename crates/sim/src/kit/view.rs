@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use tapwright_screen::Rect;
 
-use super::{Colour, SystemKey};
+use super::Colour;
 
 /// How much room a view takes along one axis.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -43,7 +43,7 @@ pub enum Content {
     Nothing,
     Text(Text),
     Icon(char, Colour),
-    /// An abstract picture made from this seed.
+    /// An abstract image made from this seed.
     Photo(u64),
 }
 
@@ -313,4 +313,13 @@ impl View {
         visitor(self);
         self.children.iter_mut().for_each(|child| child.visit_mut(visitor));
     }
+}
+
+/// A key of the keyboard or of the navigation bar.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SystemKey {
+    Letter(char),
+    Delete,
+    Back,
+    Home,
 }

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::{Calendar, Event, Page};
+use super::Event;
+use super::model::{Calendar, Page};
 use crate::apps::prelude::*;
 use crate::kit::Length;
 use crate::os::dates::{self, Date, time};

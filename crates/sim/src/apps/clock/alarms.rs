@@ -1,59 +1,26 @@
 //! Alarms: their list, their editor, and the expert's way through both.
 
-use super::{Clock, Page, tabs};
+use super::model::{Alarm, Clock, DAYS, Page, SOUNDS, WEEKDAYS, WEEKENDS};
+use super::tabs;
 use crate::apps::prelude::*;
 use crate::kit::Toggle;
 use crate::os::dates::{self, Time, time};
 
-pub const DAYS: [&str; 7] = ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"];
-pub const WEEKDAYS: [bool; 7] = [false, true, true, true, true, true, false];
-pub const WEEKENDS: [bool; 7] = [true, false, false, false, false, false, true];
-const SOUNDS: [&str; 6] = ["Daybreak", "Birdsong", "Chimes", "Drizzle", "Marimba", "Pulse"];
 #[rustfmt::skip]
 const LABELS: [&str; 12] = [
     "Wake up", "Gym", "School run", "Vitamins", "Standup", "Bedtime", "Dog walk", "Early shift", "Nap", "Train",
     "Meditation", "Trash day",
 ];
 
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Alarm {
-    /// A multiple of five minutes, or the dial cannot set it.
-    pub time: Time,
-    pub label: String,
-    /// The days on which it repeats, from Sunday on.
-    pub days: [bool; 7],
-    pub sound: &'static str,
-    pub vibrates: bool,
-    pub is_on: bool,
-}
-
-impl Alarm {
-    /// What the editor saves when only the time is set.
-    pub fn new(time: Time) -> Self {
-        Self { time, sound: SOUNDS[0], vibrates: true, is_on: true, ..Self::default() }
-    }
-
-    fn days_label(&self) -> String {
-        let days: Vec<_> = DAYS.iter().zip(self.days).filter(|(_, on)| *on).map(|(day, _)| &day[..3]).collect();
-        match (self.days, days.len()) {
-            (WEEKDAYS, _) => "Weekdays".to_owned(),
-            (WEEKENDS, _) => "Weekends".to_owned(),
-            (_, 0) => "Once".to_owned(),
-            (_, 7) => "Every day".to_owned(),
-            _ => days.join(", "),
-        }
-    }
-}
-
 /// No two share a time or a label, so that either names one.
 pub fn examples(rng: &Rng) -> Records<Alarm> {
     let times: Vec<Time> = (5..=22).flat_map(|hour| [0, 15, 30, 45].map(|minute| time(hour, minute, 0, 0))).collect();
     let alarm = |(time, label): (Time, &str)| Alarm {
-        label: if rng.chance(0.75) { label.to_owned() } else { String::new() },
-        days: rng.pick(&[[false; 7], [true; 7], WEEKDAYS, WEEKENDS, DAYS.map(|_| rng.chance(0.35))]),
+        label: if rng.bernoulli(0.75) { label.to_owned() } else { String::new() },
+        days: rng.pick(&[[false; 7], [true; 7], WEEKDAYS, WEEKENDS, DAYS.map(|_| rng.bernoulli(0.35))]),
         sound: rng.pick(&SOUNDS),
-        vibrates: rng.chance(0.7),
-        is_on: rng.chance(0.5),
+        vibrates: rng.bernoulli(0.7),
+        is_on: rng.bernoulli(0.5),
         ..Alarm::new(time)
     };
     rng.sample(&times, 7..=11).into_iter().zip(rng.sample(&LABELS, 11..=11)).map(alarm).collect()

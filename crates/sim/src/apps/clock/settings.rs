@@ -1,30 +1,16 @@
 //! The clock's own settings.
 
-use std::ops::RangeInclusive;
-
-use super::{Clock, Page};
+use super::model::{Clock, Page, SILENCES, SNOOZE_MINUTES, Settings};
 use crate::apps::prelude::*;
-
-pub const SNOOZE_MINUTES: RangeInclusive<i32> = 3..=15;
-const SILENCES: [&str; 5] = ["1 minute", "5 minutes", "10 minutes", "20 minutes", "Never"];
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Settings {
-    pub snooze_minutes: i32,
-    silence_after: &'static str,
-    fades_in: bool,
-    timer_volume: i32,
-    timer_vibrates: bool,
-}
 
 impl Settings {
     pub fn new(rng: &Rng) -> Self {
         Self {
             snooze_minutes: rng.pick(&[5, 8, 9, 10]),
             silence_after: rng.pick(&SILENCES),
-            fades_in: rng.chance(0.4),
-            timer_volume: rng.count(2..=7) as i32,
-            timer_vibrates: rng.chance(0.5),
+            fades_in: rng.bernoulli(0.4),
+            timer_volume: rng.randint(2..=7) as i32,
+            timer_vibrates: rng.bernoulli(0.5),
         }
     }
 

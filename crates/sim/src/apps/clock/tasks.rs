@@ -1,7 +1,5 @@
-use super::alarms::{DAYS, WEEKDAYS, WEEKENDS};
-use super::settings::SNOOZE_MINUTES;
-use super::world::CITIES;
-use super::{Alarm, Clock, Page, Timer};
+use super::Alarm;
+use super::model::{CITIES, Clock, DAYS, Page, SNOOZE_MINUTES, Timer, WEEKDAYS, WEEKENDS};
 use crate::apps::prelude::*;
 use crate::os::dates::{self, Time};
 
@@ -58,7 +56,7 @@ pub const TEMPLATES: &[Template] = &[
         &["What time is it in {city}[/ right now]?", "[Tell me/Check] the time in {city} on my world clock."],
         |draw| {
             let (id, city) = draw.named("city", draw.app::<Clock>().cities.iter(), |(_, city)| city.name)?;
-            draw.ask::<Clock>(Page::World, ("time", id), Answer::new(city.time_label(draw.system.around.now)))
+            draw.ask::<Clock>(Page::World, ("time", id), Answer::new(city.time_label(draw.system.config.now)))
         },
     ),
     Template::new(

@@ -4,6 +4,7 @@ mod booking;
 mod expert;
 mod finding;
 mod hotel;
+mod model;
 mod query;
 pub mod tasks;
 mod trips;
@@ -11,42 +12,12 @@ mod trips;
 pub use booking::Booking;
 use booking::Guest;
 use hotel::{CITIES, Hotel};
-use query::{Filters, Query, Stay};
+use model::Draft;
+pub use model::{Hotels, Page};
+use query::Stay;
 
 use super::prelude::*;
 use crate::os::dates;
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Hotels {
-    hotels: Records<Hotel>,
-    pub bookings: Records<Booking>,
-    /// What the search form holds until it is changed.
-    suggested: Stay,
-}
-
-#[derive(Clone, Debug, Default, PartialEq)]
-pub enum Page {
-    #[default]
-    Search,
-    Results(Query),
-    /// Over the results of this query.
-    Filters(Query),
-    /// With the query that found it, if one did. A wanted page with none may be reached in any way.
-    Hotel(Id, Option<Query>),
-    Reserve(Id, Stay),
-    Saved,
-    Bookings,
-    /// Its facts are `hotel`, `code`, `address`, `check_in`, `check_out`, `room`, `guest` and `total`.
-    Booking(Id),
-}
-
-#[derive(Clone, Default)]
-pub struct Draft {
-    /// `None` until the search form is changed.
-    stay: Option<Stay>,
-    filters: Filters,
-    guest: Guest,
-}
 
 impl App for Hotels {
     const INFO: AppInfo = AppInfo {
@@ -62,17 +33,17 @@ impl App for Hotels {
     type Page = Page;
     type Draft = Draft;
 
-    fn new(rng: &Rng, around: &Surroundings) -> Self {
+    fn new(rng: &Rng, config: &DeviceConfig) -> Self {
         let hotels = hotel::hotels(rng);
         let stay = |city, days, nights| {
-            let check_in = dates::after(around.today, days as i32);
+            let check_in = dates::after(config.today, days as i32);
             Stay { city, check_in, check_out: dates::after(check_in, nights as i32), guests: 2 }
         };
         let book = |hotel: &Hotel| {
-            let person = &around.people[rng.count(0..=around.people.len() - 1)];
+            let person = &config.people[rng.randint(0..=config.people.len() - 1)];
             let room = rng.pick(&booking::ROOMS).0;
             let guest = Guest { name: person.name.to_owned(), email: person.email.clone(), room };
-            Booking::new(hotel, stay(hotel.city, rng.count(3..=90), rng.count(1..=5)), guest)
+            Booking::new(hotel, stay(hotel.city, rng.randint(3..=90), rng.randint(1..=5)), guest)
         };
         let bookings = rng.sample(&Vec::from_iter(hotels.values()), 4..=7).into_iter().map(book).collect();
         Self { hotels, bookings, suggested: stay(rng.pick(&CITIES), 1, 1) }
@@ -112,12 +83,5 @@ impl App for Hotels {
 
     fn is_slow(page: &Page) -> bool {
         matches!(page, Page::Results(_) | Page::Hotel(..))
-    }
-}
-
-impl Hotels {
-    /// What the search form holds.
-    fn stay(&self, draft: &Draft) -> Stay {
-        draft.stay.unwrap_or(self.suggested)
     }
 }

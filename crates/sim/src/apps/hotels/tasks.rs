@@ -1,7 +1,8 @@
-use super::booking::ROOMS;
-use super::hotel::AMENITIES;
-use super::query::{BY_PRICE, BY_RATING, PRICE_LIMITS};
-use super::{Booking, CITIES, Guest, Hotel, Hotels, Page, Query, Stay};
+use super::Booking;
+use super::booking::{Guest, ROOMS};
+use super::hotel::{AMENITIES, CITIES, Hotel};
+use super::model::{Hotels, Page};
+use super::query::{BY_PRICE, BY_RATING, PRICE_LIMITS, Query, Stay};
 use crate::apps::prelude::*;
 use crate::os::dates::{self, Date};
 
@@ -75,7 +76,7 @@ pub const TEMPLATES: &[Template] = &[
                 vec![if count == 1 { "1 guest".to_owned() } else { format!("{count} guests") }]
             })?;
             let room = draw.pick("room", ROOMS.map(|it| it.0), |room| vec![room.to_lowercase()])?;
-            let name = draw.text("name", &Vec::from_iter(draw.system.around.people.iter().map(|person| person.name)));
+            let name = draw.text("name", &Vec::from_iter(draw.system.config.people.iter().map(|person| person.name)));
             let email = draw.email(&name);
             let booking = Booking::new(hotel, with_dates(draw, Stay { guests, ..stay })?, Guest { name, email, room });
             draw.change(|app: &mut Hotels| _ = app.bookings.add(booking))

@@ -1,33 +1,19 @@
 //! What each of the phone's apps is allowed to do.
 
-use super::{Page, Settings};
-use crate::apps::{self, prelude::*};
+use super::model::{AppSettings, BATTERY_USES, PERMISSIONS, Page, Settings};
+use crate::apps;
+use crate::apps::prelude::*;
 use crate::kit::Colour;
 use crate::os::World;
-
-/// A name and an icon.
-pub const PERMISSIONS: [(&str, &str); 4] =
-    [("Camera", "photo_camera"), ("Location", "location_on"), ("Microphone", "mic"), ("Photos", "photo")];
-const BATTERY_USES: [&str; 3] = ["Unrestricted", "Optimized", "Restricted"];
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct AppSettings {
-    pub name: &'static str,
-    pub may_notify: bool,
-    /// In the order of [`PERMISSIONS`].
-    pub granted: [bool; PERMISSIONS.len()],
-    battery_use: &'static str,
-    megabytes: usize,
-}
 
 /// One for every app there is, installed or not.
 pub fn apps(rng: &Rng) -> Vec<AppSettings> {
     let settings = |package: &apps::Package| AppSettings {
         name: package.info.name,
-        may_notify: rng.chance(0.7),
-        granted: PERMISSIONS.map(|_| rng.chance(0.4)),
-        battery_use: rng.mix(&[(1.0, BATTERY_USES[0]), (6.0, BATTERY_USES[1]), (1.0, BATTERY_USES[2])]),
-        megabytes: rng.count(12..=480),
+        may_notify: rng.bernoulli(0.7),
+        granted: PERMISSIONS.map(|_| rng.bernoulli(0.4)),
+        battery_use: rng.categorical(&[(1.0, BATTERY_USES[0]), (6.0, BATTERY_USES[1]), (1.0, BATTERY_USES[2])]),
+        megabytes: rng.randint(12..=480),
     };
     apps::ALL.iter().map(settings).collect()
 }

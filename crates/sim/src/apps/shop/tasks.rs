@@ -1,4 +1,5 @@
-use super::{Order, PAYMENTS, Page, Product, SHIPPING, Shop, catalogue, dollars};
+use super::catalogue::{self, Product};
+use super::model::{Order, PAYMENTS, Page, SHIPPING, Shop, dollars};
 use crate::apps::prelude::*;
 use crate::os::dates;
 

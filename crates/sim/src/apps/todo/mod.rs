@@ -1,13 +1,15 @@
 //! A to-do list, dumped as Flutter does it. No model trains on it.
 
+mod model;
 mod pages;
 mod tasks;
 
-use super::prelude::*;
-use crate::os::dates::{self, Date};
+pub use model::Todo;
+use model::{Draft, Item, LISTS, PRIORITIES, Page};
 
-const LISTS: [&str; 4] = ["Inbox", "Work", "Home", "Errands"];
-const PRIORITIES: [&str; 4] = ["None", "Low", "Medium", "High"];
+use super::prelude::*;
+use crate::os::dates;
+
 /// What each of [`LISTS`] may hold.
 const TITLES: [[&str; 6]; 4] = [
     [
@@ -46,45 +48,6 @@ const TITLES: [[&str; 6]; 4] = [
 const NOTES: [&str; 5] =
     ["Takes about an hour", "Ask for help if needed", "Best done in the morning", "Put off twice already", "No rush"];
 
-#[derive(Clone, Debug, PartialEq)]
-pub struct Todo {
-    items: Records<Item>,
-}
-
-/// The phone calls it a task. Here that word is taken by what an agent is asked to do.
-#[derive(Clone, Debug, PartialEq)]
-struct Item {
-    title: String,
-    list: &'static str,
-    due: Option<Date>,
-    priority: &'static str,
-    notes: String,
-    is_done: bool,
-}
-
-impl Default for Item {
-    fn default() -> Self {
-        let [title, notes] = Default::default();
-        Self { title, list: LISTS[0], due: None, priority: PRIORITIES[0], notes, is_done: false }
-    }
-}
-
-#[derive(Clone, Debug, Default, PartialEq)]
-pub enum Page {
-    #[default]
-    List,
-    Details(Id),
-    /// `None` for a new item.
-    Editor(Option<Id>),
-}
-
-#[derive(Clone, Default)]
-pub struct Draft {
-    /// The only list on show, if one is chosen.
-    filter: Option<&'static str>,
-    item: Item,
-}
-
 impl App for Todo {
     const INFO: AppInfo = AppInfo {
         name: "Dunlist Tasks",
@@ -99,15 +62,15 @@ impl App for Todo {
     type Page = Page;
     type Draft = Draft;
 
-    fn new(rng: &Rng, around: &Surroundings) -> Self {
+    fn new(rng: &Rng, config: &DeviceConfig) -> Self {
         let titles = LISTS.into_iter().zip(TITLES).flat_map(|(list, titles)| titles.map(|title| (list, title)));
         let items = rng.sample(&titles.collect::<Vec<_>>(), 13..=19).into_iter().map(|(list, title)| Item {
             title: title.to_owned(),
             list,
-            due: rng.chance(0.7).then(|| dates::after(around.today, rng.count(0..=25) as i32)),
+            due: rng.bernoulli(0.7).then(|| dates::after(config.today, rng.randint(0..=25) as i32)),
             priority: rng.pick(&PRIORITIES),
-            notes: if rng.chance(0.3) { rng.pick(&NOTES).to_owned() } else { String::new() },
-            is_done: rng.chance(0.2),
+            notes: if rng.bernoulli(0.3) { rng.pick(&NOTES).to_owned() } else { String::new() },
+            is_done: rng.bernoulli(0.2),
         });
         Self { items: items.collect() }
     }
