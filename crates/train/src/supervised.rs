@@ -28,9 +28,9 @@ impl LossSums {
     fn from_log_probs<Model: Trainable>(steps: &[&Model::Step], log_probs: Tensor<1>) -> Self {
         let log_probs = log_probs.into_data();
         let mut log_probs = log_probs.iter::<f32>().map(f64::from);
-        let per_step = steps.iter().map(|step| Model::shape(step)).map(|shape| {
-            let [reasoning_nll, action_nll] =
-                [shape.reasoning_tokens, shape.action_tokens].map(|count| -log_probs.by_ref().take(count).sum::<f64>());
+        let per_step = steps.iter().map(|step| Model::token_counts(step)).map(|counts| {
+            let [reasoning_nll, action_nll] = [counts.reasoning_tokens, counts.action_tokens]
+                .map(|count| -log_probs.by_ref().take(count).sum::<f64>());
             Self { steps: 1, reasoning_nll, action_nll, action_prob: (-action_nll).exp() }
         });
         per_step.sum()
@@ -63,8 +63,8 @@ pub fn nll_backward<Model: Trainable>(
     let [reasoning_coef, action_coef] = [reasoning_weight, 1.0].map(|it| (-it * weight / steps.len() as f64) as f32);
     let loss = |micro_batch: &[&&Model::Step], log_probs: Tensor<1>| {
         let steps: Vec<&Model::Step> = micro_batch.iter().map(|step| **step).collect();
-        let coefs = steps.iter().map(|step| Model::shape(step)).flat_map(|shape| {
-            repeat_n(reasoning_coef, shape.reasoning_tokens).chain(repeat_n(action_coef, shape.action_tokens))
+        let coefs = steps.iter().map(|step| Model::token_counts(step)).flat_map(|counts| {
+            repeat_n(reasoning_coef, counts.reasoning_tokens).chain(repeat_n(action_coef, counts.action_tokens))
         });
         let coefs = Tensor::from_data(TensorData::new(coefs.collect(), log_probs.dims()), &log_probs.device());
         ((log_probs.clone() * coefs).sum(), LossSums::from_log_probs::<Model>(&steps, log_probs))
@@ -77,7 +77,12 @@ pub fn evaluate_nll<Model: Trainable>(model: &Model, steps: &[Model::Step], micr
     let forward = |steps: &Vec<&Model::Step>| {
         LossSums::from_log_probs::<Model>(steps, Model::log_probabilities(model.network(), steps, 1.0))
     };
-    micro_batches(steps, Model::shape, micro_batch_tokens).par_iter().map(forward).collect::<Vec<_>>().into_iter().sum()
+    micro_batches(steps, Model::token_counts, micro_batch_tokens)
+        .par_iter()
+        .map(forward)
+        .collect::<Vec<_>>()
+        .into_iter()
+        .sum()
 }
 
 /// Supervised optimizer steps with the default settings, and without a run folder or checkpoints.

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use burn::module::Module;
 use burn::tensor::Tensor;
 use rayon::prelude::*;
-use tapwright_policy::{Shape, Trainable};
+use tapwright_policy::{TokenCounts, Trainable};
 
 use super::parameters::parameter_grads;
 use crate::partition::partition_by_cost;
@@ -50,7 +50,7 @@ impl GradAccumulator {
         };
         let in_flight = (MICRO_BATCHES_IN_FLIGHT_PER_CORE * rayon::current_num_threads())
             .min(MAX_FLOATS_IN_FLIGHT / self.sum.len().max(1));
-        let micro_batches = micro_batches(items, |item| Model::shape(step_of(item)), self.micro_batch_tokens);
+        let micro_batches = micro_batches(items, |item| Model::token_counts(step_of(item)), self.micro_batch_tokens);
         let mut all_stats = Vec::new();
         for chunk in micro_batches.chunks(in_flight.max(1)) {
             let (grads, stats): (Vec<_>, Vec<_>) = chunk.par_iter().with_max_len(1).map(backward).unzip();
@@ -70,19 +70,23 @@ impl GradAccumulator {
 
 /// Splits `items` into balanced micro-batches of about `max_tokens` prompt tokens. Items with the same prompt stay
 /// together, so that it is encoded once, unless their replies are very long.
-pub fn micro_batches<Item>(items: &[Item], shape: impl Fn(&Item) -> Shape, max_tokens: usize) -> Vec<Vec<&Item>> {
+pub fn micro_batches<Item>(
+    items: &[Item],
+    token_counts: impl Fn(&Item) -> TokenCounts,
+    max_tokens: usize,
+) -> Vec<Vec<&Item>> {
     // A bucket is a prompt's length and its items. `open` has each prompt's latest bucket, and the reply tokens in it.
     let (mut buckets, mut open) = (Vec::<(usize, Vec<&Item>)>::new(), HashMap::<_, (usize, usize)>::new());
     for item in items {
-        let Shape { prompt, prompt_tokens, reasoning_tokens, action_tokens } = shape(item);
+        let TokenCounts { prompt_hash, prompt_tokens, reasoning_tokens, action_tokens } = token_counts(item);
         let reply_tokens = reasoning_tokens + action_tokens;
-        match open.get_mut(&prompt) {
+        match open.get_mut(&prompt_hash) {
             Some((bucket, total)) if *total + reply_tokens <= MAX_REPLY_TOKENS_PER_PROMPT => {
                 *total += reply_tokens;
                 buckets[*bucket].1.push(item);
             }
             _ => {
-                open.insert(prompt, (buckets.len(), reply_tokens));
+                open.insert(prompt_hash, (buckets.len(), reply_tokens));
                 buckets.push((prompt_tokens, vec![item]));
             }
         }
@@ -100,9 +104,13 @@ mod tests {
     #[test]
     fn replies_to_one_prompt_stay_together_until_they_are_too_long() {
         let items = [(0, 2000), (1, 10), (0, 2000), (0, 2000), (1, 10), (0, 5000)];
-        let shape =
-            |&(prompt, reasoning_tokens): &_| Shape { prompt, prompt_tokens: 100, reasoning_tokens, action_tokens: 9 };
+        let token_counts = |&(prompt_hash, reasoning_tokens): &_| TokenCounts {
+            prompt_hash,
+            prompt_tokens: 100,
+            reasoning_tokens,
+            action_tokens: 9,
+        };
         let expected: [&[_]; 4] = [&[&(0, 2000), &(0, 2000)], &[&(1, 10), &(1, 10)], &[&(0, 2000)], &[&(0, 5000)]];
-        assert_eq!(micro_batches(&items, shape, 1), expected);
+        assert_eq!(micro_batches(&items, token_counts, 1), expected);
     }
 }

@@ -165,7 +165,7 @@ impl<'a, Model: Trainable> Context<'a, Model> {
     }
 
     fn export_model(&self, subfolder: &str) -> Result<(), Error> {
-        let mut files = self.model.files().into_iter();
+        let mut files = self.model.checkpoint_files().into_iter();
         files.try_for_each(|(name, bytes)| self.folder.write(Path::new(subfolder).join(name), &bytes))
     }
 }

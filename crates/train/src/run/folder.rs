@@ -16,7 +16,7 @@ use crate::stage::Stage;
 const PLAN: &str = "run.json";
 const METRICS: &str = "metrics.jsonl";
 const CURRICULUM: &str = "curriculum.json";
-const JOB: &str = "job.json";
+const PROVENANCE: &str = "job.json";
 
 /// A run's output folder. It is locked against other processes while this value lives.
 pub struct RunFolder {
@@ -64,15 +64,22 @@ impl RunFolder {
         Ok(stages.into_iter().map(|stage| (stage, path.join(stage.to_string()).is_dir())).collect())
     }
 
-    /// Reads what [`RunFolder::write_job`] has stored in `path`, if anything.
-    pub fn read_job<T: serde::de::DeserializeOwned>(path: &Path) -> Result<Option<T>, Error> {
-        Some(path.join(JOB)).filter(|file| file.exists()).map(|file| read_json(&file)).transpose()
+    /// Reads what [`RunFolder::write_provenance`] has stored in `path`, if anything.
+    pub fn provenance_of<T: serde::de::DeserializeOwned>(path: &Path) -> Result<Option<T>, Error> {
+        let file = path.join(PROVENANCE);
+        file.exists().then(|| read_json(&file)).transpose().map_err(|error| match error {
+            Error::Corrupt { cause, .. } => Error::corrupt(
+                &file,
+                format!("{cause}; delete it to resume without checking that the phones, tasks and data are the same"),
+            ),
+            other => other,
+        })
     }
 
-    /// Stores what the run depends on beyond its settings, so that the caller can check that a resumed run is the same
-    /// job. `job` must serialise to a JSON object.
-    pub fn write_job(&self, job: impl Serialize) -> Result<(), Error> {
-        self.write_json(JOB, job)
+    /// Stores what the run depends on beyond its settings, so that the caller can check that a resumed run has the same
+    /// inputs. `provenance` must serialise to a JSON object.
+    pub fn write_provenance(&self, provenance: impl Serialize) -> Result<(), Error> {
+        self.write_json(PROVENANCE, provenance)
     }
 
     /// Starts a run of `stages` in a folder that is new or empty. `settings` is the text of its settings file.
@@ -128,7 +135,7 @@ impl RunFolder {
     fn lock(path: &Path) -> Result<Self, Error> {
         let in_use = || Error::folder(path, "is in use by another run");
         let (lock, file) =
-            (FolderLock::take(path).map_err(Error::writing(path))?.ok_or_else(in_use)?, path.join(METRICS));
+            (FolderLock::try_acquire(path).map_err(Error::writing(path))?.ok_or_else(in_use)?, path.join(METRICS));
         let metrics =
             File::options().read(true).append(true).create(true).open(&file).map_err(Error::writing(&file))?;
         Ok(Self { path: path.to_owned(), lock, metrics, stages: Vec::new() })
@@ -158,7 +165,7 @@ impl RunFolder {
         let path = self.path.join(name);
         let write = || -> io::Result<()> {
             fs::create_dir_all(path.parent().unwrap_or(&self.path))?;
-            self.lock.new_file(&path)?.holding(bytes)?.synced()?.replace()
+            self.lock.new_file(&path)?.with_contents(bytes)?.synced()?.persist()
         };
         write().map_err(Error::writing(&path))
     }

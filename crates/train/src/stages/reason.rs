@@ -133,7 +133,7 @@ fn keep_all(candidates: &[Decision], demonstrated: &Step) -> Selection {
 /// Keeps the accepted candidate whose reasoning gave its action the highest log-probability.
 fn keep_best<Model: Trainable>(candidates: &[Sample<Model::Step>], demonstrated: &Step) -> Selection {
     let scored = candidates.iter().filter_map(|sample| {
-        let action_log_probs = &sample.log_probabilities[Model::shape(&sample.step).reasoning_tokens..];
+        let action_log_probs = &sample.log_probabilities[Model::token_counts(&sample.step).reasoning_tokens..];
         Some((action_log_probs.iter().sum::<f32>(), accept(&sample.decision, demonstrated)?))
     });
     let scored: Vec<(f32, Decision)> = scored.collect();

@@ -46,7 +46,8 @@ pub fn run<Model: Trainable>(
     rollouts: &impl Rollouts<Model>,
 ) -> Result<usize, Error> {
     let (settings, tasks) = (context.settings, rollouts.tasks(Purpose::Training));
-    let reference = context.model.reference(with_parameters(context.model.network(), &context.checkpoint.reference));
+    let reference =
+        context.model.reference_network(with_parameters(context.model.network(), &context.checkpoint.reference));
     let mut state = match context.take_stage_state()? {
         Some(state) => state,
         None => {

@@ -192,3 +192,16 @@ fn each_part_of_adagrpo_has_its_own_switch() {
     assert!(weights(|it| it.rl.adapr.enabled = false) != full);
     assert!(weights(|it| it.rl.fcf.enabled = false) != full);
 }
+
+#[test]
+fn corrupt_provenance_is_an_error_whose_advice_works() {
+    let (folder, provenance) = (TempDir::new().unwrap(), serde_json::json!({"phones": "simulator"}));
+    let (file, read) = (folder.path().join("job.json"), || RunFolder::provenance_of::<Value>(folder.path()));
+    RunFolder::create(folder.path(), &Stage::ALL, "").unwrap().write_provenance(&provenance).unwrap();
+    assert_eq!(read().unwrap(), Some(provenance));
+    fs::write(&file, "{").unwrap();
+    let error = read().unwrap_err().to_string();
+    assert!(error.contains("job.json is damaged") && error.contains("delete it to resume"), "{error}");
+    fs::remove_file(&file).unwrap();
+    assert_eq!(read().unwrap(), None);
+}
