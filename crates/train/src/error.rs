@@ -3,8 +3,8 @@ use std::path::{Path, PathBuf};
 
 use tapwright_agent::Fault;
 
-/// Any error of the code that a trainer is given.
-pub type Cause = Box<dyn std::error::Error + Send + Sync>;
+/// An error from a [`Material`](crate::Material).
+pub type BoxError = Box<dyn std::error::Error + Send + Sync>;
 
 /// Why a run did not start, or stopped early. Its last checkpoint stays as it was.
 #[derive(Debug, thiserror::Error)]
@@ -15,7 +15,7 @@ pub enum Error {
     Setting {
         /// Its name with its section, such as `rl.clip`.
         key: String,
-        /// What it may be.
+        /// The values that it may take.
         requirement: String,
     },
     /// A file could not be read or written.
@@ -25,12 +25,12 @@ pub enum Error {
         action: &'static str,
         /// The file.
         path: PathBuf,
-        /// What the system said.
+        /// The I/O error.
         cause: io::Error,
     },
-    /// A file of a run is not as it was written.
+    /// A file of a run cannot be parsed, or fails its checksum.
     #[error("{} is damaged: {cause}", path.display())]
-    Damaged {
+    Corrupt {
         /// The file.
         path: PathBuf,
         /// What is wrong with it.
@@ -52,9 +52,9 @@ pub enum Error {
         /// Why not, and what to do.
         problem: String,
     },
-    /// The demonstrations could not be had.
+    /// The demonstrations could not be loaded.
     #[error(transparent)]
-    Material(Cause),
+    Material(BoxError),
     /// The phones or the teacher failed.
     #[error(transparent)]
     Fault(#[from] Fault),
@@ -64,12 +64,12 @@ pub enum Error {
     /// No example is left to learn from.
     #[error("there is nothing to learn from: {0}")]
     NoExamples(String),
-    /// Update after update had to be skipped.
+    /// Too many consecutive updates had a gradient that was not finite.
     #[error("the loss was not finite in {0} updates in a row; lower the learning rate")]
     Diverged(u32),
-    /// The run was asked to stop, and saved its state.
+    /// The run was cancelled, and has saved a checkpoint.
     #[error("the run was stopped")]
-    Interrupted,
+    Cancelled,
 }
 
 impl Error {
@@ -81,7 +81,11 @@ impl Error {
         move |cause| Self::File { action: "write", path: path.to_owned(), cause }
     }
 
-    pub(crate) fn damaged(path: &Path, cause: impl ToString) -> Self {
-        Self::Damaged { path: path.to_owned(), cause: cause.to_string() }
+    pub(crate) fn folder(path: &Path, problem: impl Into<String>) -> Self {
+        Self::Folder { path: path.to_owned(), problem: problem.into() }
+    }
+
+    pub(crate) fn corrupt(path: &Path, cause: impl ToString) -> Self {
+        Self::Corrupt { path: path.to_owned(), cause: cause.to_string() }
     }
 }
