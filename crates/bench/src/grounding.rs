@@ -7,12 +7,11 @@ use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use tapwright_agent::{Action, Observation, Turn};
-use tapwright_screen::Rect;
 use tapwright_engine::files::{read_dump, read_screenshot, read_text};
 use tapwright_engine::{Hooks, LoadedPolicy, PolicyConfig};
+use tapwright_screen::Rect;
 
 use crate::figures::Figures;
-
 
 #[derive(Deserialize)]
 struct Task {
@@ -46,11 +45,18 @@ struct Scores {
 }
 
 /// Scores a policy on the file `tasks`, whose paths start from the folder `dumps`.
-pub fn run(tasks: &Path, dumps: &Path, policy: &PolicyConfig, with_screenshots: bool, hooks: &Hooks) -> Result<Figures> {
+pub fn run(
+    tasks: &Path,
+    dumps: &Path,
+    policy: &PolicyConfig,
+    with_screenshots: bool,
+    hooks: &Hooks,
+) -> Result<Figures> {
     let tasks = read_tasks(tasks).with_context(|| tasks.display().to_string())?;
     let policy = policy.open_model(hooks)?;
     let progress = hooks.counter("tasks", tasks.len());
-    let misses = tasks.par_iter().map(|task| attempt(&policy, task, dumps, with_screenshots)).inspect(|_| progress.add(1));
+    let misses =
+        tasks.par_iter().map(|task| attempt(&policy, task, dumps, with_screenshots)).inspect(|_| progress.add(1));
     let misses: Vec<Option<Miss>> = misses.collect::<Result<_>>()?;
 
     let mut scores = Scores::default();

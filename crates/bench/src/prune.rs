@@ -6,13 +6,12 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use serde::Serialize;
-use tapwright_screen::{Dump, Format, Options};
 use tapwright_engine::Hooks;
 use tapwright_engine::files::read_input;
+use tapwright_screen::{Dump, Format, Options};
 
 use crate::figures::{Figures, HeapMeter};
 use crate::screens;
-
 
 #[derive(Serialize)]
 struct Report {
@@ -80,7 +79,8 @@ fn corpus(files: &[PathBuf], hooks: &Hooks) -> Result<Vec<String>> {
     }
     ensure!(!texts.is_empty(), "no input is a dump that roxmltree reads as it is, so there is nothing to compare");
     if texts.len() < files.len() {
-        hooks.info(format_args!("left out {} file(s) that are not dumps in well-formed XML", files.len() - texts.len()));
+        hooks
+            .info(format_args!("left out {} file(s) that are not dumps in well-formed XML", files.len() - texts.len()));
     }
     Ok(texts)
 }
@@ -89,7 +89,13 @@ fn prune(text: &str, format: Format) {
     drop(black_box(Dump::parse(black_box(text)).map(|dump| dump.render(format, &Options::default()))));
 }
 
-fn scale(shape: &'static str, format: Format, [small, large]: &[String; 2], budget: Duration, meter: HeapMeter) -> Result<Scaling> {
+fn scale(
+    shape: &'static str,
+    format: Format,
+    [small, large]: &[String; 2],
+    budget: Duration,
+    meter: HeapMeter,
+) -> Result<Scaling> {
     let count = |text| anyhow::Ok(Dump::parse(text)?.stats(format, &Options::default()).nodes_in);
     // Ten small runs last as long as one large one, so interruptions hit both alike.
     let [ten_small, one_large] =

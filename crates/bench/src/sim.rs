@@ -13,7 +13,6 @@ use tapwright_sim::{Expert, Seeds, SimPhone, Template};
 
 use crate::figures::{Figures, HeapMeter};
 
-
 const PHONES: usize = 1000;
 
 #[derive(Serialize)]
@@ -39,7 +38,7 @@ pub fn run(budget: Duration, meter: HeapMeter) -> Result<Figures> {
     xml_bytes.sort_unstable();
     let report = Report {
         steps_per_second_xml: steps_per_second(&scripts, None, budget)?,
-        steps_per_second_pixels: steps_per_second(&scripts, Some(Nano::PICTURE_SIDE), budget)?,
+        steps_per_second_pixels: steps_per_second(&scripts, Some(Nano::IMAGE_SIDE), budget)?,
         median_xml_bytes: xml_bytes[xml_bytes.len() / 2],
         phones: PHONES,
         bytes_per_phone: bytes_of_all_phones(&scripts, meter)? / PHONES,
@@ -57,20 +56,20 @@ fn script(template: Template) -> Result<Script> {
     })
 }
 
-fn step(phone: &mut SimPhone, action: &Action, picture_side: Option<u32>) -> Result<()> {
+fn step(phone: &mut SimPhone, action: &Action, image_side: Option<u32>) -> Result<()> {
     block_on(phone.act(action))?;
-    let observation = block_on(phone.observe(picture_side))?;
+    let observation = block_on(phone.observe(image_side))?;
     black_box((observation.dump.render(Format::Compact, &Options::default()), observation.screenshot));
     Ok(())
 }
 
 /// Over whole rounds of all scripts. The time of setting each task up counts too.
-fn steps_per_second(scripts: &[Script], picture_side: Option<u32>, budget: Duration) -> Result<f64> {
+fn steps_per_second(scripts: &[Script], image_side: Option<u32>, budget: Duration) -> Result<f64> {
     let (mut phone, mut steps, start) = (SimPhone::new(0), 0, Instant::now());
     while steps == 0 || start.elapsed() < budget {
         for Script { task, actions, .. } in scripts {
             block_on(phone.reset(task))?;
-            actions.iter().try_for_each(|action| step(&mut phone, action, picture_side))?;
+            actions.iter().try_for_each(|action| step(&mut phone, action, image_side))?;
             steps += actions.len();
         }
     }
@@ -94,7 +93,7 @@ fn table(report: &Report) -> String {
     let Report { steps_per_second_xml, steps_per_second_pixels, median_xml_bytes, phones, bytes_per_phone } = *report;
     [
         format!("{steps_per_second_xml:7.0} steps a second on one core"),
-        format!("{steps_per_second_pixels:7.0} with a screenshot of {} pixels", Nano::PICTURE_SIDE),
+        format!("{steps_per_second_pixels:7.0} with a screenshot of {} pixels", Nano::IMAGE_SIDE),
         format!("{:7.1} KB in the median dump", median_xml_bytes as f64 / 1e3),
         format!("{:7.1} KB for each of {phones} phones", bytes_per_phone as f64 / 1e3),
     ]

@@ -1,6 +1,5 @@
 //! `tapwright bench steps`: how often a policy does what the simulator's expert does, one step at a time.
 
-
 use anyhow::Result;
 use rand::SeedableRng;
 use rand::seq::IteratorRandom;
@@ -8,11 +7,10 @@ use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 use serde::Serialize;
 use tapwright_agent::{Action, RunSettings, Task, play};
-use tapwright_sim::{Expert, Seeds, SimPhone, Split, Template};
 use tapwright_engine::{Hooks, LoadedPolicy};
+use tapwright_sim::{Expert, Seeds, SimPhone, Split, Template};
 
 use crate::figures::Figures;
-
 
 #[derive(Serialize)]
 struct Report {
@@ -46,9 +44,7 @@ pub fn run(policy: &LoadedPolicy, split: Split, seeds: Seeds, count: usize, hook
 
 fn table(&Report { steps, right, right_kind, unreadable }: &Report) -> String {
     let share = 100.0 * right as f64 / steps as f64;
-    format!(
-        "{right} of {steps} steps right ({share:.1}%), {right_kind} of the right kind, {unreadable} unreadable"
-    )
+    format!("{right} of {steps} steps right ({share:.1}%), {right_kind} of the right kind, {unreadable} unreadable")
 }
 
 /// The policy's action and the expert's.

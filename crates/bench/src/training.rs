@@ -8,15 +8,14 @@ use anyhow::{Result, ensure};
 use rayon::prelude::*;
 use serde::Serialize;
 use tapwright_agent::{RunSettings, Task, play};
+use tapwright_engine::files::save;
+use tapwright_engine::{Hooks, LoadedPolicy, PolicyConfig};
 use tapwright_policy::{Nano, Trainable};
 use tapwright_sim::{Expert, Seeds, SimPhone, Split};
 use tapwright_train::SupervisedTrainer;
-use tapwright_engine::files::save;
-use tapwright_engine::{Hooks, LoadedPolicy, PolicyConfig};
 
 use crate::figures::Figures;
 use crate::peer::{Peer, median};
-
 
 const SCRIPT: &str = include_str!("../assets/nano.py");
 const BATCH: usize = 48;
@@ -44,7 +43,9 @@ struct Speeds {
 
 /// Times training and batched inference `rounds` times, in turns with PyTorch if `python` has it.
 pub fn run(python: &Path, rounds: usize, hooks: &Hooks) -> Result<Figures> {
-    let LoadedPolicy::Nano(nano) = PolicyConfig::named("single-step").open(hooks)? else { unreachable!("it is built in") };
+    let LoadedPolicy::Nano(nano) = PolicyConfig::named("single-step").open(hooks)? else {
+        unreachable!("it is built in")
+    };
     let mut nano = *nano;
     let (steps, folder) = (steps(&nano)?, tempfile::tempdir()?);
     save(&folder.path().join(Nano::WEIGHTS_FILE), &nano.weights())?;
@@ -57,7 +58,10 @@ pub fn run(python: &Path, rounds: usize, hooks: &Hooks) -> Result<Figures> {
     let (pytorch_version, score) = peer.as_mut().map(Peer::answer::<(String, f64)>).transpose()?.unzip();
     if let Some(score) = score {
         let own = SupervisedTrainer::mean_log_prob(&nano, &steps);
-        ensure!((own - score).abs() < 1e-3 * own.abs(), "the script has another model: it scores {score}, and nano {own}");
+        ensure!(
+            (own - score).abs() < 1e-3 * own.abs(),
+            "the script has another model: it scores {score}, and nano {own}"
+        );
     }
 
     let mut speeds = |work: &str, pass: &mut dyn FnMut(&[Step]) -> Result<f64>| -> Result<Speeds> {
@@ -77,7 +81,8 @@ pub fn run(python: &Path, rounds: usize, hooks: &Hooks) -> Result<Figures> {
     let mut trainer = SupervisedTrainer::new(&nano);
     let training = speeds("train", &mut |batch| Ok(trainer.step(&mut nano, batch)?))?;
 
-    let mean_tokens = steps.iter().map(|step| Nano::token_counts(step).prompt_tokens as f64).sum::<f64>() / steps.len() as f64;
+    let mean_tokens =
+        steps.iter().map(|step| Nano::token_counts(step).prompt_tokens as f64).sum::<f64>() / steps.len() as f64;
     let threads = rayon::current_num_threads();
     let report = Report { threads, batch: BATCH, mean_tokens, pytorch_version, training, inference };
     Figures::new(&report, table)

@@ -6,14 +6,13 @@ use anyhow::{Result, bail};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use tapwright_agent::{RunSettings, Task, Turn, play};
-use tapwright_policy::vlm::{GreedyTrace, Settings, Source};
-use tapwright_sim::{Expert, SimPhone};
 use tapwright_engine::files::save;
 use tapwright_engine::{Hooks, LoadedPolicy, PolicyConfig};
+use tapwright_policy::vlm::{GreedyTrace, Settings, Source};
+use tapwright_sim::{Expert, SimPhone};
 
 use crate::figures::Figures;
 use crate::peer::{Peer, median};
-
 
 const SCRIPT: &str = include_str!("../assets/vlm.py");
 const TOKENS: usize = 32;
@@ -50,7 +49,13 @@ struct Both {
 }
 
 /// Checks and times one step, `rounds` times: `turn`, or else one on the simulator. Without `python`, `python3` is tried.
-pub fn run(policy: &PolicyConfig, turn: Option<Turn>, python: Option<&Path>, rounds: usize, hooks: &Hooks) -> Result<Figures> {
+pub fn run(
+    policy: &PolicyConfig,
+    turn: Option<Turn>,
+    python: Option<&Path>,
+    rounds: usize,
+    hooks: &Hooks,
+) -> Result<Figures> {
     let turn = turn.map_or_else(simulator_turn, Ok)?;
     let (files, settings) = policy.pretrained_files(hooks)?;
     let LoadedPolicy::Pretrained(model) = policy.open_model(hooks)? else {
@@ -95,7 +100,7 @@ pub fn run(policy: &PolicyConfig, turn: Option<Turn>, python: Option<&Path>, rou
 
 fn simulator_turn() -> Result<Turn> {
     let (task, mut settings) = (Task::new("contacts.add", 0), RunSettings::default());
-    settings.picture_side = Some(2400);
+    settings.image_side = Some(2400);
     let episode = pollster::block_on(play(&mut SimPhone::new(0), &Expert::new(&task)?, &task, settings))?;
     Ok(episode.turns().nth(2).expect("adding a contact takes more steps").0)
 }

@@ -5,15 +5,12 @@ use std::io::{self, Write};
 
 use anyhow::Result;
 use clap::builder::PossibleValuesParser;
-use clap::{Arg, Command, CommandFactory};
+use clap::{Arg, Command};
 use clap_complete::Shell;
-use tapwright_adbd::Trouble;
+use tapwright_adbd::InjectedFault;
 use tapwright_agent::{Coordinates, Profile};
-use tapwright_data::sets::{Instructions, Origin};
-use tapwright_sim::Split;
-use tapwright_train::Stage;
-
-use crate::phones::PhoneChoice;
+use tapwright_data::dataset::{ImportFormat, InstructionLevel};
+use tapwright_engine::{PhoneChoice, Split, Stage};
 
 /// Print a script with which a shell completes commands and flags
 #[derive(clap::Args)]
@@ -25,10 +22,10 @@ pub struct Args {
     shell: Shell,
 }
 
-pub fn run(args: &Args) -> Result<()> {
+pub fn run(args: &Args, program: Command) -> Result<()> {
     // The generator panics on a closed pipe.
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut with_choices(crate::Command::command()), "tapwright", &mut script);
+    clap_complete::generate(args.shell, &mut with_choices(program), "tapwright", &mut script);
     Ok(io::stdout().write_all(&script)?)
 }
 
@@ -46,20 +43,22 @@ fn choices(arg: &Arg) -> Option<Vec<&'static str>> {
     let printed = |name: String| &*name.leak();
     let kinds = [
         (TypeId::of::<Coordinates>(), Coordinates::ALL.iter().map(|it| it.name()).collect()),
-        (TypeId::of::<Instructions>(), Instructions::NAMES.map(|(name, _)| name).into()),
-        (TypeId::of::<Origin>(), Origin::NAMES.map(|(name, _)| name).into()),
+        (TypeId::of::<InstructionLevel>(), InstructionLevel::NAMES.map(|(name, _)| name).into()),
+        (TypeId::of::<ImportFormat>(), ImportFormat::NAMES.map(|(name, _)| name).into()),
         // The others go on with a serial, a name or an address.
         (TypeId::of::<PhoneChoice>(), vec!["sim", "adb", "adb:all"]),
         (TypeId::of::<Profile>(), Profile::ALL.iter().map(|it| it.name()).collect()),
         (TypeId::of::<Split>(), Split::ALL.iter().map(Split::to_string).map(printed).collect()),
         (TypeId::of::<Stage>(), Stage::ALL.iter().map(Stage::to_string).map(printed).collect()),
-        (TypeId::of::<Trouble>(), Trouble::ALL.iter().map(|trouble| trouble.name()).collect()),
+        (TypeId::of::<InjectedFault>(), InjectedFault::ALL.iter().map(|fault| fault.name()).collect()),
     ];
     kinds.into_iter().find(|(kind, _)| arg.get_value_parser().type_id() == *kind).map(|(_, names)| names)
 }
 
 #[cfg(test)]
 mod tests {
+    use clap::CommandFactory;
+
     use super::*;
 
     #[test]

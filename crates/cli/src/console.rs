@@ -102,7 +102,11 @@ impl Bar {
     fn new(template: &str, activity: &str, done: u64) -> Self {
         let style = ProgressStyle::with_template(template).expect("the template is valid");
         let bar = ProgressBar::no_length().with_style(style).with_finish(ProgressFinish::AndClear);
-        Self { bar: bar.with_message(activity.to_owned()), activity: activity.to_owned(), start: (Instant::now(), done) }
+        Self {
+            bar: bar.with_message(activity.to_owned()),
+            activity: activity.to_owned(),
+            start: (Instant::now(), done),
+        }
     }
 }
 

@@ -50,7 +50,7 @@ pub fn run(args: &Args, hooks: &Hooks) -> Result<()> {
                 report("phone", Missing(error.to_string()))?;
                 report("keyboard", Missing("there is no phone to look for ADBKeyboard on".to_owned()))?;
             }
-            let findings = side_by_side(&phones, PHONES_AT_ONCE, |listed| match &listed.problem {
+            let findings = parallel_map(&phones, PHONES_AT_ONCE, |listed| match &listed.problem {
                 Some(problem) => vec![("phone", Broken(format!("{} {problem}", listed.serial)))],
                 None => phone(&adb, &listed.serial).unwrap_or_else(|error| vec![("phone", Broken(error.to_string()))]),
             });

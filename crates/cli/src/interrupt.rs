@@ -31,7 +31,7 @@ fn on_signal(cancel: &CancelToken) {
             note(format_args!("\n{effect} Press Ctrl-C again to stop at once."));
         }
         None => {
-            ADB.get().inspect(|adb| adb.leave_phones_tidy());
+            ADB.get().inspect(|adb| adb.wait_for_cleanup());
             process::exit(1)
         }
     }

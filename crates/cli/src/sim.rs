@@ -5,7 +5,7 @@ use std::sync::mpsc;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use tapwright_adbd::{Settings, SimDevice, Trouble};
+use tapwright_adbd::{InjectedFault, Settings, SimDevice};
 
 use crate::console::note;
 use crate::flags::seconds;
@@ -36,17 +36,17 @@ pub struct Args {
     step_time: Duration,
     /// The longer side of screenshots [default: the screen's]
     #[arg(long = "picture-side", value_name = "N", value_parser = clap::value_parser!(u32).range(16..))]
-    picture_side: Option<u32>,
+    image_side: Option<u32>,
     /// A fault that is on from the start; `adb shell sim help` lists them
     #[arg(long, value_name = "NAME")]
-    fault: Vec<Trouble>,
+    fault: Vec<InjectedFault>,
 }
 
 pub fn run(Command::Serve(args): &Command) -> Result<()> {
     heap::expect_many_threads();
     let mut settings = Settings::default();
     (settings.seed, settings.step_time) = (args.seed, args.step_time);
-    (settings.picture_side, settings.troubles) = (args.picture_side, args.fault.clone());
+    (settings.image_side, settings.faults) = (args.image_side, args.fault.clone());
     let serve = |index| {
         let port = if args.adb_port == 0 { Some(0) } else { args.adb_port.checked_add(index) };
         let port = port.context("the ports would run past 65535")?;

@@ -6,7 +6,7 @@ use anyhow::Result;
 use serde::Serialize;
 use tapwright_engine::Hooks;
 use tapwright_engine::remote::summary;
-use tapwright_pool::queue::{Status, Tally, WorkerStatus};
+use tapwright_queue::{Status, WorkerStats, WorkerStatus};
 
 use crate::console::print;
 use crate::flags::QueueFlags;
@@ -37,21 +37,21 @@ pub fn run(args: &Args, hooks: &Hooks) -> Result<()> {
     let status = args.queue.config().expect("--queue is required").connect(hooks)?.status()?;
     let present = || status.workers.iter().filter(|worker| matches!(worker.state, "working" | "waiting"));
     let (phones, busy) = (present().map(|it| it.phones).sum(), present().map(|it| it.busy).sum());
-    let steps_per_second = present().fold(0.0, |sum, it| sum + it.tally.steps_per_second);
+    let steps_per_second = present().fold(0.0, |sum, it| sum + it.stats.steps_per_second);
     let report = Report { phones, busy, steps_per_second, status };
     let text = if args.json { serde_json::to_string(&report)? } else { table(&report)? };
     print(text.trim_end())
 }
 
 fn table(Report { phones, busy, steps_per_second, status }: &Report) -> Result<String> {
-    let (Status { run, workers, waiting, playing, set_aside, .. }, mut text) = (status, String::new());
+    let (Status { run, workers, waiting, playing, dead_letters, .. }, mut text) = (status, String::new());
     match run {
         Some(run) if run.is_live => writeln!(text, "Run: {}, with version {} of its weights", run.title, run.weights)?,
         Some(run) => writeln!(text, "No run now. The last: {}", run.title)?,
         None => writeln!(text, "No run has used this queue.")?,
     }
     if let Some(run) = run {
-        writeln!(text, "{waiting} groups wait, {playing} are being played; {}", summary(&run.counts))?;
+        writeln!(text, "{waiting} groups wait, {playing} are being played; {}", summary(&run.stats))?;
     }
     if workers.is_empty() {
         writeln!(text, "No workers.")?;
@@ -62,8 +62,8 @@ fn table(Report { phones, busy, steps_per_second, status }: &Report) -> Result<S
             "\n{:<width$}  state        phones  busy  steps/s  groups  episodes  faults  taken over",
             "worker"
         )?;
-        for WorkerStatus { name, state, phones, busy, tally, .. } in workers {
-            let Tally { steps_per_second, groups, episodes, faults, taken_over, .. } = tally;
+        for WorkerStatus { name, state, phones, busy, stats, .. } in workers {
+            let WorkerStats { steps_per_second, groups, episodes, faults, taken_over, .. } = stats;
             writeln!(
                 text,
                 "{name:<width$}  {state:<11}  {phones:>6}  {busy:>4}  {steps_per_second:>7.1}  {groups:>6}  \
@@ -75,6 +75,8 @@ fn table(Report { phones, busy, steps_per_second, status }: &Report) -> Result<S
     for (name, reason) in workers.iter().filter_map(|worker| Some((&worker.name, worker.reason.as_ref()?))) {
         writeln!(text, "{name} was turned away: {reason}")?;
     }
-    set_aside.iter().try_for_each(|message| writeln!(text, "Set aside from {}: {}", message.from, message.reason))?;
+    dead_letters
+        .iter()
+        .try_for_each(|message| writeln!(text, "Set aside from {}: {}", message.from, message.reason))?;
     Ok(text)
 }

@@ -6,18 +6,21 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use tapwright_agent::Screenshot;
-use tapwright_data::files::{FolderLock, NewFile};
+use tapwright_data::files::{AtomicFile, FolderLock, read_file, read_file_limited};
 use tapwright_screen::{Dump, Error, MAX_BYTES, Size};
 
 /// A whole file. No dump, image, text or checkpoint of `nano` comes near the limit.
 pub fn read(path: &Path) -> Result<Vec<u8>> {
-    let read = || read_if_small(path)?.with_context(|| format!("it is larger than {} MB", MAX_BYTES >> 20));
-    read().with_context(|| format!("cannot read {}", path.display()))
+    read_file(path, MAX_BYTES).with_context(|| format!("cannot read {}", path.display()))
 }
 
 /// A whole file, or standard input for `-`.
 pub fn read_input(path: &Path) -> Result<Vec<u8>> {
-    let bytes = if is_stdin(path) { read_up_to(io::stdin().lock()) } else { read_if_small(path) };
+    let bytes = if is_stdin(path) {
+        tapwright_data::read_limited(io::stdin().lock(), MAX_BYTES)
+    } else {
+        read_file_limited(path, MAX_BYTES)
+    };
     let read = || anyhow::Ok(bytes?.ok_or(Error::TooLarge)?);
     read().with_context(|| display_name(path))
 }
@@ -69,8 +72,8 @@ pub fn save(path: &Path, bytes: &[u8]) -> Result<()> {
 
 /// Writes the file whole or not at all. One that has appeared since [`prepare`] is only replaced if `may_overwrite`.
 pub fn store(path: &Path, bytes: &[u8], may_overwrite: bool) -> Result<()> {
-    let place = if may_overwrite { NewFile::replace } else { NewFile::add };
-    match NewFile::create(path).and_then(|file| file.holding(bytes)).and_then(place) {
+    let place = if may_overwrite { AtomicFile::persist } else { AtomicFile::persist_noclobber };
+    match AtomicFile::create(path).and_then(|file| file.with_contents(bytes)).and_then(place) {
         Err(error) if error.kind() == io::ErrorKind::AlreadyExists => Err(taken(path)),
         written => written.with_context(|| format!("cannot write {}", path.display())),
     }
@@ -78,7 +81,7 @@ pub fn store(path: &Path, bytes: &[u8], may_overwrite: bool) -> Result<()> {
 
 /// Makes the folder, and keeps other commands from writing there.
 pub(crate) fn lock(folder: &Path) -> Result<FolderLock> {
-    let lock = FolderLock::take(folder).with_context(|| format!("cannot write {}", folder.display()))?;
+    let lock = FolderLock::try_acquire(folder).with_context(|| format!("cannot write {}", folder.display()))?;
     lock.with_context(|| format!("{} {}", folder.display(), FolderLock::IN_USE))
 }
 

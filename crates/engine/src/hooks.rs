@@ -26,7 +26,7 @@ pub enum Event<'a> {
     /// How many bytes of a model's file have been downloaded. The activity is the file's name.
     Download(Progress<'a>),
     /// Phones are about to be driven through this server. A caller that exits without waiting for the work must first
-    /// call [`Adb::leave_phones_tidy`].
+    /// call [`Adb::wait_for_cleanup`].
     UsingAdb(&'a Adb),
     /// From here on, cancelling keeps work that ending the process would lose. The sentence says what cancelling does.
     Cancellable(&'static str),

@@ -28,7 +28,7 @@ pub struct MergeConfig {
 
 /// Merges a LoRA adapter into its base model's weights, for `transformers`, vLLM and the like.
 pub fn merge(MergeConfig { adapter, policy, out, f32 }: &MergeConfig, hooks: &Hooks) -> Result<()> {
-    ensure!(Source::is_one(adapter), "{} holds no adapter of a pretrained model", adapter.display());
+    ensure!(Source::is_pretrained(adapter), "{} holds no adapter of a pretrained model", adapter.display());
     check_unused(out)?;
     let files = match policy {
         Some(model) => pretrained::open(model, Some(adapter), hooks)?,

@@ -9,8 +9,8 @@ use rand::seq::SliceRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use serde::Serialize;
-use tapwright_agent::{Action, Episode, Policy};
-use tapwright_data::sets::{Instructions, Member, Part, Set};
+use tapwright_agent::{Action, Episode, Policy, parallel_map};
+use tapwright_data::dataset::{DataSplit, Dataset, InstructionLevel, Member};
 use tapwright_data::{StepEvaluation, StepOutcome};
 
 use crate::episode::UnreadableReplies;
@@ -25,7 +25,7 @@ pub struct OfflineConfig {
     /// A folder of demonstrations. Of a set that has a part `test`, only that is used.
     pub data: PathBuf,
     /// Whether the policy is told the episode's goal or each step's own instruction.
-    pub instructions: Instructions,
+    pub instructions: InstructionLevel,
     /// Draws so many of the episodes. If unset, all are used.
     pub episodes: Option<usize>,
     /// Decides which are drawn.
@@ -98,7 +98,7 @@ pub fn evaluate_offline(config: &OfflineConfig, hooks: &Hooks) -> Result<Offline
         progress.add(1);
         steps.with_context(|| member.path.display().to_string())
     };
-    let scored = side_by_side(&members, config.jobs.unwrap_or(policy.default_concurrency()), score);
+    let scored = parallel_map(&members, config.jobs.unwrap_or(policy.default_concurrency()), score);
 
     let scored: Vec<_> = scored.into_iter().filter_map(Result::transpose).collect::<Result<_>>()?;
     let outcomes = |steps: &Vec<ScoredStep>| steps.iter().map(|step| step.outcome).collect();
@@ -107,7 +107,7 @@ pub fn evaluate_offline(config: &OfflineConfig, hooks: &Hooks) -> Result<Offline
     let results = Vec::from_iter(scored.into_iter().flatten());
     let unreadable = UnreadableReplies::among(results.iter().map(|step| &step.action));
     match (evaluation.episodes, config.instructions) {
-        (0, Instructions::Low) => bail!("no step of {} has an instruction of its own", folder.display()),
+        (0, InstructionLevel::Low) => bail!("no step of {} has an instruction of its own", folder.display()),
         (0, _) => bail!("every episode of {} is a failure, or damaged", folder.display()),
         _ => Ok(OfflineReport { evaluation, damaged, left_out, unreadable, results }),
     }
@@ -116,12 +116,12 @@ pub fn evaluate_offline(config: &OfflineConfig, hooks: &Hooks) -> Result<Offline
 /// Of a set that has parts, only the one that is for measuring.
 fn members(config: &OfflineConfig, hooks: &Hooks) -> Result<Vec<Member>> {
     let folder = &config.data;
-    let (set, part) = (Set::open(folder)?, if config.validation { Part::Validation } else { Part::Test });
-    let mut members = set.of(&[part]);
+    let (set, part) = (Dataset::open(folder)?, if config.validation { DataSplit::Validation } else { DataSplit::Test });
+    let mut members = set.in_splits(&[part]);
     ensure!(!members.is_empty() || !config.validation, "{} has no part `validation`", folder.display());
     if members.is_empty() {
         members = set.members().to_vec();
-        if members.iter().any(|member| member.part == Part::Train) {
+        if members.iter().any(|member| member.split == DataSplit::Train) {
             hooks.warn("the set has no part `test`, so episodes for training are scored");
         }
     } else if members.len() < set.members().len() {
@@ -135,12 +135,17 @@ fn members(config: &OfflineConfig, hooks: &Hooks) -> Result<Vec<Member>> {
 }
 
 /// Teacher forcing: each step is asked with the demonstrated steps before it, whatever the policy made of those.
-fn score_steps(config: &OfflineConfig, policy: &LoadedPolicy, episode: &Episode, file: &Path) -> Result<Vec<ScoredStep>> {
+fn score_steps(
+    config: &OfflineConfig,
+    policy: &LoadedPolicy,
+    episode: &Episode,
+    file: &Path,
+) -> Result<Vec<ScoredStep>> {
     let mut rng = ChaCha8Rng::seed_from_u64(config.seed);
     let policy = || policy.for_episode(episode.task.as_ref());
     let mut outcomes = Vec::new();
     for ((mut turn, _), step) in episode.turns().zip(&episode.steps) {
-        turn.chance = rng.next_u64();
+        turn.seed = rng.next_u64();
         let decisions = match config.blank_screenshots {
             true => block_on(BlankScreenshots(policy()?).act(&[&turn])),
             false => block_on(policy()?.act(&[&turn])),
@@ -165,4 +170,3 @@ fn score_steps(config: &OfflineConfig, policy: &LoadedPolicy, episode: &Episode,
     }
     Ok(outcomes)
 }
-

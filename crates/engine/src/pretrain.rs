@@ -5,8 +5,8 @@ use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Result, ensure};
 use tapwright_policy::{Corpus, Device, Meaning, Nano, build_embedding};
-use tapwright_sim::drills::Drills;
-use tapwright_train::pretraining::{self, Report};
+use tapwright_sim::grounding::GroundingGenerator;
+use tapwright_train::pretraining::{self, Metrics};
 
 use crate::files::{lock, read, save};
 use crate::hooks::{CancelToken, Hooks};
@@ -39,7 +39,7 @@ pub fn pretrain(config: &PretrainConfig, hooks: &Hooks) -> Result<()> {
         config.out.display()
     );
 
-    let drills = Drills::new();
+    let grounding = GroundingGenerator::new();
     let current_stage = Mutex::new(String::new());
     let on_progress = |stage: &str, done, total| {
         let mut current = current_stage.lock().unwrap_or_else(PoisonError::into_inner);
@@ -51,23 +51,23 @@ pub fn pretrain(config: &PretrainConfig, hooks: &Hooks) -> Result<()> {
     };
     let embedding = match &config.embedding {
         Some(path) => read(path)?,
-        None => build_embedding(&corpus(&drills), &on_progress)?,
+        None => build_embedding(&corpus(&grounding), &on_progress)?,
     };
     let mut nano = Nano::untrained(&embedding, config.seed.into(), &Device::flex())?;
     save(&config.out.join(Nano::EMBEDDING_FILE), &embedding)?;
     save(&config.out.join(Nano::WEIGHTS_FILE), &nano.weights())?;
 
-    let example = |index: usize| drills.example(u64::from(config.seed) << 32 | index as u64, Nano::PICTURE_SIDE);
+    let example = |index: usize| grounding.example(u64::from(config.seed) << 32 | index as u64, Nano::IMAGE_SIDE);
     let mut saved = 0;
-    pretraining::train(&mut nano, example, config.examples, |nano, report| -> Result<()> {
-        let Report { examples, skipped, action_loss, rationale_loss, .. } = *report;
+    pretraining::train(&mut nano, example, config.examples, |nano, metrics| -> Result<()> {
+        let Metrics { examples, skipped, action_loss, reasoning_loss, .. } = *metrics;
         ensure!(!hooks.cancel.is_cancelled(), CancelToken::CANCELLED);
         on_progress("Training", examples, config.examples);
         let due = examples * CHECKPOINTS / config.examples;
         if due > saved {
             saved = due;
             save(&config.out.join(Nano::WEIGHTS_FILE), &nano.weights())?;
-            let losses = format!("action loss {action_loss:.3}, rationale loss {rationale_loss:.3}");
+            let losses = format!("action loss {action_loss:.3}, rationale loss {reasoning_loss:.3}");
             hooks.info(format_args!("{examples} examples ({skipped} skipped): {losses}"));
         }
         Ok(())
@@ -75,11 +75,11 @@ pub fn pretrain(config: &PretrainConfig, hooks: &Hooks) -> Result<()> {
     Ok(())
 }
 
-fn corpus(drills: &Drills) -> Corpus {
-    let meanings = drills.meanings().into_iter();
+fn corpus(grounding: &GroundingGenerator) -> Corpus {
+    let meanings = grounding.lexicon_entries().into_iter();
     Corpus {
         meanings: meanings.map(|it| Meaning { screen: it.screen, labels: it.labels, requests: it.requests }).collect(),
-        frames: drills.frames(),
-        other_texts: drills.words(),
+        frames: grounding.tap_templates(),
+        other_texts: grounding.corpus(),
     }
 }

@@ -7,9 +7,9 @@ use std::time::UNIX_EPOCH;
 use anyhow::{Context, Result};
 use rayon::prelude::*;
 use serde_json::Value;
-use tapwright_data::Job;
+use tapwright_data::Provenance;
 use tapwright_policy::vlm::{ModelFiles, Source};
-use tapwright_pool::queue::checksum;
+use tapwright_queue::checksum;
 
 use crate::hooks::Hooks;
 use crate::policy::{PolicyConfig, PolicySpec, served};
@@ -21,7 +21,7 @@ const WEIGHTS: &str = "weights";
 const CHUNK_BYTES: u64 = 8 << 20;
 
 /// Leaves out what is unset, so that a setting which is added later does not change the provenance.
-pub fn of(entries: impl IntoIterator<Item = (impl Into<String>, Value)>) -> Job {
+pub fn of(entries: impl IntoIterator<Item = (impl Into<String>, Value)>) -> Provenance {
     let set = entries.into_iter().filter(|(_, value)| !matches!(value, Value::Null | Value::Bool(false)));
     set.map(|(name, value)| (name.into(), value)).collect()
 }
@@ -42,13 +42,13 @@ fn served_model(address: &str) -> Result<[Value; 2]> {
     Ok([endpoint.model().into(), hash(endpoint.server())])
 }
 
-pub fn of_judge(address: Option<&str>) -> Result<Job> {
+pub fn of_judge(address: Option<&str>) -> Result<Provenance> {
     let judge = address.map(served_model).transpose()?.unwrap_or_default();
     Ok(of(["--judge", "judge's server"].into_iter().zip(judge)))
 }
 
 /// No pretrained model is loaded, and no served one is asked. `earlier` may spare reading gigabytes.
-pub fn of_policy(config: &PolicyConfig, earlier: Option<&Job>, hooks: &Hooks) -> Result<Job> {
+pub fn of_policy(config: &PolicyConfig, earlier: Option<&Provenance>, hooks: &Hooks) -> Result<Provenance> {
     let (spec, files) = config.spec(hooks)?;
     // Without the headers, which change with the format's version.
     let content = |(name, bytes): &(&str, Vec<u8>)| {
@@ -78,9 +78,9 @@ pub fn of_policy(config: &PolicyConfig, earlier: Option<&Job>, hooks: &Hooks) ->
     Ok(policy)
 }
 
-fn of_pretrained(source: &Source, samples: &str, earlier: Option<&Job>) -> Result<Job> {
+fn of_pretrained(source: &Source, samples: &str, earlier: Option<&Provenance>) -> Result<Provenance> {
     let (mut stamp, mut chunks) = (samples.to_owned(), Vec::new());
-    let files = source.paths()?;
+    let files = source.model_paths()?;
     for (name, path) in &files {
         let file = path.metadata().with_context(|| format!("cannot read {}", path.display()))?;
         let (size, changed) = (file.len(), file.modified().ok().and_then(|it| it.duration_since(UNIX_EPOCH).ok()));
@@ -100,7 +100,7 @@ fn of_pretrained(source: &Source, samples: &str, earlier: Option<&Job>) -> Resul
 }
 
 /// In words that follow "with"; `None` if they are the same.
-pub fn difference(then: &Job, now: &Job) -> Option<String> {
+pub fn difference(then: &Provenance, now: &Provenance) -> Option<String> {
     let names = then.keys().chain(now.keys().filter(|name| !then.contains_key(*name)));
     let mut names = Vec::from_iter(names.filter(|name| *name != STAMP && then.get(*name) != now.get(*name)));
     // Another kind of policy has other settings throughout.

@@ -12,7 +12,7 @@ use crate::episode::{EpisodeConfig, run_settings};
 use crate::error::UsageError;
 use crate::files;
 use crate::hooks::{CancelToken, Event, Hooks, Step};
-use crate::phones::PoolPlan;
+use crate::phones::{PoolPlan, draw_task};
 use crate::policy::{LoadedPolicy, served};
 
 /// What [`run`] does.
@@ -57,7 +57,7 @@ pub struct RunReport {
     /// All steps that were carried out, and the score if there is one.
     pub episode: Episode,
     /// What is wrong in the phone's state, which only the simulator knows.
-    pub shortfall: Option<String>,
+    pub unmet_goal: Option<String>,
     /// An error if the episode was broken off, or ended in a way that needs the user.
     pub status: Result<()>,
 }
@@ -78,10 +78,10 @@ pub fn run(config: &RunConfig, user: &mut dyn User, hooks: &Hooks) -> Result<Run
         None => {
             let mut phone = SimPhone::new(config.seed);
             let report = block_on(runner.play(&mut phone, None))?;
-            RunReport { shortfall: phone.shortfall().filter(|_| report.status.is_ok()), ..report }
+            RunReport { unmet_goal: phone.unmet_goal().filter(|_| report.status.is_ok()), ..report }
         }
         Some(plan) => {
-            ensure!(plan.size() == 1, UsageError("`run` takes one phone; `eval` and `train` take several"));
+            ensure!(plan.size() == 1, UsageError::new("`run` takes one phone; `eval` and `train` take several"));
             hooks.emit(Event::Cancellable("Stopping after this step."));
             block_on(runner.play(&mut plan.start(false, hooks)?.phone(), Some(user)))?
         }
@@ -100,7 +100,7 @@ fn task_of(config: &RunConfig, plan: Option<&PoolPlan>, hooks: &Hooks) -> Result
         Some(Some(list)) => {
             let is_listed = list.all.iter().any(|name| name == text);
             ensure!(is_listed, "there is no task {text:?}; there are {}", list.all.join(", "));
-            Some(list.task(text, Seeds::Test, seed))
+            Some(draw_task(list, text, Seeds::Test, seed))
         }
         Some(None) => {
             let template = Template::named(text);
@@ -113,7 +113,9 @@ fn task_of(config: &RunConfig, plan: Option<&PoolPlan>, hooks: &Hooks) -> Result
             template.map(|template| Task::new(template.name(), seed))
         }
         None if config.episode.judge.is_some() => recognise(text, seed).ok(),
-        None => recognise(text, seed).inspect_err(|why| hooks.warn(format_args!("this task runs unscored: {why}"))).ok(),
+        None => {
+            recognise(text, seed).inspect_err(|why| hooks.warn(format_args!("this task runs unscored: {why}"))).ok()
+        }
     })
 }
 
@@ -133,7 +135,7 @@ impl Runner<'_> {
         let judge = config.judge.as_deref().filter(|_| task.is_none());
         let judge = judge.map(|name| served::judge(name, self.hooks)).transpose()?;
         let mut settings = run_settings(&policy, *seed, config.max_steps, out.is_some());
-        settings.picture_side = settings.picture_side.max(judge.as_ref().map(|_| Judge::PICTURE_SIDE));
+        settings.image_side = settings.image_side.max(judge.as_ref().map(|_| Judge::IMAGE_SIDE));
         let mut run = match task {
             Some(task) => Run::start_task(phone, task, settings).await?,
             None => Run::start(phone, text.trim(), settings).await?,
@@ -143,19 +145,19 @@ impl Runner<'_> {
         let is_real = user.is_some();
         let played = self.take_steps(&mut run, phone, &policy, user).await;
         let mut episode = run.into_episode(None);
-        let verdict = match (played, judge) {
+        let score = match (played, judge) {
             (Err(why), _) => Err(why),
             (Ok(()), None) if task.is_none() => Ok(None),
-            _ if episode.ended != Some(Ending::Finished) => Ok(Some(false)),
-            (Ok(()), Some(judge)) => judge.verdict(&episode).map(Some).map_err(Into::into),
+            _ if !episode.has_finished() => Ok(Some(0.0)),
+            (Ok(()), Some(judge)) => judge.verdict(&episode).map(|approves| Some(approves.into())).map_err(Into::into),
             (Ok(()), None) => phone.score().await.map(Some).map_err(Into::into),
         };
-        let status = verdict.and_then(|success| {
-            episode.success = success;
+        let status = score.and_then(|score| {
+            score.inspect(|&score| episode.set_score(score));
             self.hooks.emit(Event::EpisodeEnded(&episode));
             check_ending(&episode, is_real)
         });
-        Ok(RunReport { episode, shortfall: None, status })
+        Ok(RunReport { episode, unmet_goal: None, status })
     }
 
     /// An error says why the episode stopped early.
@@ -172,7 +174,8 @@ impl Runner<'_> {
             let is_new = |warning: &&String| turn.previous.as_ref().is_none_or(|it| !it.warnings.contains(warning));
             turn.observation.warnings.iter().filter(is_new).for_each(|warning| hooks.warn(warning));
             let decision = policy.act(&[turn]).await?.pop().context("the policy gave no decision")?;
-            let step = Step { number: turn.history.len() + 1, decision: &decision, screen: turn.observation.dump.screen() };
+            let step =
+                Step { number: turn.history.len() + 1, decision: &decision, screen: turn.observation.dump.screen() };
             let is_handed_back = match (&mut user, &decision.action) {
                 (Some(user), Action::TakeOver { message }) => user.take_over(message)?,
                 (Some(user), _) => user.approve(step).map(|()| false)?,
@@ -194,7 +197,9 @@ impl Runner<'_> {
 fn check_ending(episode: &Episode, is_real: bool) -> Result<()> {
     match (episode.steps.last().map(|step| &step.decision.action), episode.ended) {
         (Some(Action::Unreadable { cause }), _) => bail!("the model's reply names no action: {cause}"),
-        (_, Some(Ending::Loop)) if is_real => bail!("stopped in a loop: the same actions keep coming on the same screens"),
+        (_, Some(Ending::Loop)) if is_real => {
+            bail!("stopped in a loop: the same actions keep coming on the same screens")
+        }
         (_, Some(Ending::GaveUp)) if is_real => bail!("the model handed over to you, and nobody is there to answer"),
         _ => Ok(()),
     }

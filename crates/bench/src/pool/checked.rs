@@ -47,8 +47,8 @@ impl<'a> Phones for CheckedPool<'a> {
 }
 
 impl Phone for Shadowed<'_> {
-    async fn observe(&mut self, picture_side: Option<u32>) -> Result<Observation, Fault> {
-        self.phone.observe(picture_side).await
+    async fn observe(&mut self, image_side: Option<u32>) -> Result<Observation, Fault> {
+        self.phone.observe(image_side).await
     }
 
     async fn act(&mut self, action: &Action) -> Result<(), Fault> {

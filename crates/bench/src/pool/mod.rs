@@ -7,21 +7,20 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
+use checked::{CheckedPool, Counts};
 use pollster::block_on;
 use serde::Serialize;
-use tapwright_adbd::{Settings, SimDevice, Trouble};
-use tapwright_agent::{Action, Phone, RunSettings, Task, play};
+use tapwright_adbd::{InjectedFault, Settings, SimDevice};
+use tapwright_agent::{Action, Phone, RunSettings, Task, parallel_map, play};
+use tapwright_engine::{Hooks, UsageError};
 use tapwright_policy::{Device, Nano};
 use tapwright_pool::{PhoneSettings, Pool, PrivateServer, Source, Tasks};
 use tapwright_sim::{Random, Seeds, Split};
 use tapwright_train::{Phones, Rollouts, ThreadedRollouts};
-use checked::{Counts, CheckedPool};
-use tapwright_engine::{Hooks, UsageError};
 
 use crate::clock::Clock;
 use crate::figures::Figures;
 use crate::groups::{GROUP_SIZE, MAX_STEPS, orders};
-
 
 /// Episodes for each phone in a measurement. Those of the first two rounds are left out, as they begin in step.
 const ROUNDS: usize = 5;
@@ -49,7 +48,7 @@ struct Report {
 
 /// Times `count` phones whose actions take `step_time`: first all sound, then with a fifth killed or hung.
 pub fn run(count: usize, step_time: Duration, hooks: &Hooks) -> Result<Figures> {
-    ensure!(!step_time.is_zero(), UsageError("--step-time must be above 0, since the ideal rate follows from it"));
+    ensure!(!step_time.is_zero(), UsageError::new("--step-time must be above 0, since the ideal rate follows from it"));
     let (server, nano) = (PrivateServer::start()?, Nano::shipped(&Device::flex())?);
     let step_overhead_milliseconds = step_overhead(&server)?.as_secs_f64() * 1e3;
     let (mut devices, pool) = start(&server, count, step_time)?;
@@ -70,7 +69,7 @@ pub fn run(count: usize, step_time: Duration, hooks: &Hooks) -> Result<Figures> 
         scope.spawn(|| {
             thread::sleep(step_time.mul_f32(1.5));
             devices.truncate(count - killed);
-            devices[..hung].iter().for_each(|device| device.inject(Trouble::Hang));
+            devices[..hung].iter().for_each(|device| device.inject(InjectedFault::Hang));
         });
         rollouts.play(&nano, 0, &failing)
     })?;
@@ -94,13 +93,13 @@ pub fn run(count: usize, step_time: Duration, hooks: &Hooks) -> Result<Figures> 
 /// The phones draw their screenshots at the size that nano reads, since they share its cores.
 fn start(server: &PrivateServer, count: usize, step_time: Duration) -> Result<(Vec<SimDevice>, Pool)> {
     let mut settings = Settings::default();
-    (settings.step_time, settings.picture_side) = (step_time, Some(Nano::PICTURE_SIDE));
+    (settings.step_time, settings.image_side) = (step_time, Some(Nano::IMAGE_SIDE));
     let devices: Vec<SimDevice> =
         (0..count).map(|_| SimDevice::serve(0, settings.clone())).collect::<Result<_, _>>()?;
     let serials: Vec<String> = devices.iter().map(|device| format!("127.0.0.1:{}", device.port())).collect();
     serials.iter().try_for_each(|serial| server.adb().connect(serial))?;
     let mut settings = PhoneSettings::default();
-    (settings.time_limit, settings.needs_dumps) = (step_time + Duration::from_secs(5), true);
+    (settings.timeout, settings.require_dump) = (step_time + Duration::from_secs(5), true);
     Ok((devices, Pool::start(server.adb(), &Source::Attached { serials, snapshot: None }, settings, |_| {})?))
 }
 
@@ -112,7 +111,7 @@ fn step_overhead(server: &PrivateServer) -> Result<Duration> {
     for app in block_on(phone.apps())?.into_iter().cycle().take(101) {
         let begun = Instant::now();
         block_on(phone.act(&Action::Launch { app }))?;
-        block_on(phone.observe(Some(Nano::PICTURE_SIDE)))?;
+        block_on(phone.observe(Some(Nano::IMAGE_SIDE)))?;
         times.push(begun.elapsed());
     }
     times.sort();
@@ -121,10 +120,10 @@ fn step_overhead(server: &PrivateServer) -> Result<Duration> {
 
 fn play_at_random(checked: CheckedPool, count: usize) -> Result<()> {
     let tasks: Vec<Task> = Split::Instance.tasks(Seeds::Training, 1).take(ROUNDS * count).collect();
-    let played = side_by_side(&tasks, count, |task| {
+    let played = parallel_map(&tasks, count, |task| {
         let mut settings = RunSettings::default();
         (settings.seed, settings.max_steps) = (task.seed, MAX_STEPS);
-        (settings.picture_side, settings.keeps_screenshots) = (Some(Nano::PICTURE_SIDE), false);
+        (settings.image_side, settings.keeps_screenshots) = (Some(Nano::IMAGE_SIDE), false);
         block_on(play(&mut checked.phone(), &Random, task, settings)).map(drop)
     });
     Ok(played.into_iter().collect::<Result<(), _>>()?)

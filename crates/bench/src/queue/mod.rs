@@ -7,21 +7,22 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
-use slow_phones::SlowPhones;
 use serde::Serialize;
+use slow_phones::SlowPhones;
 use tapwright_agent::Task;
-use tapwright_policy::{Device, Nano, Trainable};
-use tapwright_pool::Likeness;
-use tapwright_pool::queue::{self, Certificates, Dispatcher, Done, Job, Outfit, PrivateQueue, Queue, Terms};
-use tapwright_sim::Split;
-use tapwright_train::{LocalRollouts, Order, Rollouts};
 use tapwright_engine::remote::{ReceivedGroup, Request, RunSpec, TaskSpec, group_response};
 use tapwright_engine::{Hooks, PolicySpec, QueueConfig, SimPhones, UsageError};
+use tapwright_policy::{Device, Nano, Trainable};
+use tapwright_pool::DeviceFingerprint;
+use tapwright_queue::{
+    Capabilities, Certificates, Dispatcher, Job, JobResult, LocalRedis, Queue, RunConfig, run_worker,
+};
+use tapwright_sim::Split;
+use tapwright_train::{LocalRollouts, Order, Rollouts};
 
 use crate::clock::Clock;
 use crate::figures::Figures;
 use crate::groups::{GROUP_SIZE, orders};
-
 
 /// Episodes for each phone. The rate is taken from the third round on, as the first two begin in step.
 const ROUNDS: usize = 8;
@@ -47,9 +48,15 @@ struct Report {
 }
 
 /// Times `workers` in this process, whose phones take `step_time` for an action. Without a `queue`, it starts a server.
-pub fn run(workers: usize, phones_each: usize, step_time: Duration, queue: Option<&QueueConfig>, hooks: &Hooks) -> Result<Figures> {
+pub fn run(
+    workers: usize,
+    phones_each: usize,
+    step_time: Duration,
+    queue: Option<&QueueConfig>,
+    hooks: &Hooks,
+) -> Result<Figures> {
     let phones = workers * phones_each;
-    ensure!(phones <= 4096, UsageError("one process takes 4,096 phones at most"));
+    ensure!(phones <= 4096, UsageError::new("one process takes 4,096 phones at most"));
     let (server, _private) = match queue.map(|queue| queue.connect(hooks)).transpose()? {
         Some(server) => {
             let is_unused = server.status()?.workers.iter().all(|it| matches!(it.state, "silent" | "turned away"));
@@ -57,7 +64,7 @@ pub fn run(workers: usize, phones_each: usize, step_time: Duration, queue: Optio
             (server, None)
         }
         None => {
-            let private = PrivateQueue::start(0, &[])?;
+            let private = LocalRedis::start(0, &[])?;
             (Queue::connect(&private.address(), Certificates::default(), |_| {})?, Some(private))
         }
     };
@@ -71,13 +78,14 @@ pub fn run(workers: usize, phones_each: usize, step_time: Duration, queue: Optio
 
     let orders = orders(ROUNDS * phones);
     let clock = Clock::new(hooks.counter("episodes", orders.len() * GROUP_SIZE));
-    let mut dispatcher = Dispatcher::open(&server, Terms::new("bench queue", "a benchmark"))?;
-    let (stop, outfit) = (AtomicBool::new(false), Outfit::new(&["a benchmark"], Likeness::simulated("slow")));
+    let mut dispatcher = Dispatcher::open(&server, RunConfig::new("bench queue", "a benchmark"))?;
+    let (stop, capabilities) =
+        (AtomicBool::new(false), Capabilities::new(&["a benchmark"], DeviceFingerprint::simulated("slow")));
     let played = thread::scope(|scope| {
         for _ in 0..workers {
             let worker = SlowPhones::new(phones_each, step_time, &steps, &clock);
-            let (server, outfit, stop) = (&server, outfit.clone(), &stop);
-            scope.spawn(move || queue::serve(server, outfit, &worker, stop));
+            let (server, capabilities, stop) = (&server, capabilities.clone(), &stop);
+            scope.spawn(move || run_worker(server, capabilities, &worker, stop));
         }
         let played = play(&mut dispatcher, &nano, &orders);
         stop.store(true, Ordering::Relaxed);
@@ -95,9 +103,14 @@ pub fn run(workers: usize, phones_each: usize, step_time: Duration, queue: Optio
         steps_per_second,
         share_of_ideal: steps_per_second / ideal,
         share_of_ideal_of_the_batch: clock.steps() as f64 / time.as_secs_f64() / ideal,
-        bytes_per_step: dispatcher.counts().bytes as f64 / sent_steps as f64,
+        bytes_per_step: dispatcher.stats().bytes as f64 / sent_steps as f64,
         bytes_per_step_of_nano: real_bytes / real.iter().map(|it| it.steps).sum::<usize>() as f64,
-        weights_bytes: nano.exact_files().iter().filter(|it| it.0 == Nano::WEIGHTS_FILE).map(|it| it.1.len()).sum(),
+        weights_bytes: nano
+            .full_precision_files()
+            .iter()
+            .filter(|it| it.0 == Nano::WEIGHTS_FILE)
+            .map(|it| it.1.len())
+            .sum(),
     };
     Figures::new(&report, table)
 }
@@ -105,15 +118,16 @@ pub fn run(workers: usize, phones_each: usize, step_time: Duration, queue: Optio
 /// The lengths of each group's episodes, and the time for all. Groups are unpacked as a trainer would, and then dropped,
 /// since all together take gigabytes.
 fn play(dispatcher: &mut Dispatcher, nano: &Nano, orders: &[Order]) -> Result<(Vec<Vec<usize>>, Duration)> {
-    dispatcher.outfit()?;
-    let files = RunSpec { tasks: TaskSpec::Simulator, policy: PolicySpec::Nano }.with_files(nano.exact_files());
+    dispatcher.capabilities()?;
+    let files =
+        RunSpec { tasks: TaskSpec::Simulator, policy: PolicySpec::Nano }.with_files(nano.full_precision_files());
     let job =
         |it: &Order| Job::new(Request::Group { task: Task::new(&it.task, it.seed), order: it.clone() }, it.episodes);
     let (begun, mut groups) = (Instant::now(), Vec::new());
-    let on_done = |_, done: Result<Done<ReceivedGroup<<Nano as Trainable>::Step>>, String>| {
+    let on_done = |_, done: Result<JobResult<ReceivedGroup<<Nano as Trainable>::Step>>, String>| {
         groups.push(done.iter().flat_map(|done| &done.body.0.trajectories).map(|it| it.steps.len()).collect());
     };
-    dispatcher.play(&files, orders.iter().map(job), |_| false, on_done)?;
+    dispatcher.dispatch(&files, orders.iter().map(job), |_| false, on_done)?;
     Ok((groups, begun.elapsed()))
 }
 

@@ -8,15 +8,14 @@ use std::thread;
 use std::time::Duration;
 
 use pollster::block_on;
-use tapwright_agent::{Action, Environment, Fault, Observation, Phone, RunSettings, Task, play};
+use tapwright_agent::{Action, Environment, Fault, Observation, Phone, RunSettings, Task, parallel_map, play};
+use tapwright_engine::remote::{Request, group_response};
 use tapwright_policy::{Nano, Trainable};
-use tapwright_pool::queue::{Files, Played, Shift, Work};
+use tapwright_queue::{Files, JobHandler, JobOutput, Reservation};
 use tapwright_sim::{Random, SimPhone};
 use tapwright_train::{Group, SampledStep, Trajectory};
-use tapwright_engine::remote::{Request, group_response};
 
 use crate::clock::Clock;
-
 
 type Step = SampledStep<<Nano as Trainable>::Step>;
 
@@ -46,33 +45,41 @@ impl<'a> SlowPhones<'a> {
     }
 }
 
-impl Work for SlowPhones<'_> {
-    type Kit = ();
+impl JobHandler for SlowPhones<'_> {
+    type Policy = ();
     type Job = Request;
 
     fn phones(&self) -> usize {
         self.count
     }
 
-    fn equip(&self, _: &Files, _: Option<&()>) -> Result<(), String> {
+    fn load(&self, _: &Files, _: Option<&()>) -> Result<(), String> {
         Ok(())
     }
 
-    fn play(&self, (): &(), request: Request, shift: &Shift) -> Result<Played, String> {
+    fn run(&self, (): &(), request: Request, reservation: &Reservation) -> Result<JobOutput, String> {
         let Request::Group { task, order } = request else { return Err("this worker plays only groups".to_owned()) };
-        let episodes = side_by_side(&Vec::from_iter(0..order.episodes as u64), order.episodes, |index| {
+        let episodes = parallel_map(&Vec::from_iter(0..order.episodes as u64), order.episodes, |index| {
             let mut settings = RunSettings::default();
             (settings.seed, settings.max_steps) = (order.seed.wrapping_add(*index), order.max_steps);
-            let episode = block_on(play(&mut shift.seat(self.lease()), &Random, &task, settings));
+            let episode = block_on(play(&mut reservation.occupy(self.lease()), &Random, &task, settings));
             episode.map(|episode| (episode.steps.len(), episode.success == Some(true)))
         });
         // The number keeps any two steps from being sent as one.
         let mut steps =
             (0..).zip(self.steps.iter().cycle()).map(|(it, step)| Step { entropy: it as f32, ..step.clone() });
-        let trajectory =
-            |(length, success): (usize, bool)| Trajectory { steps: steps.by_ref().take(length).collect(), score: f32::from(success), success, episode: None };
+        let trajectory = |(length, success): (usize, bool)| Trajectory {
+            steps: steps.by_ref().take(length).collect(),
+            score: f32::from(success),
+            success,
+            episode: None,
+        };
         let episodes = episodes.into_iter().collect::<Result<Vec<_>, _>>().map_err(|fault| fault.to_string())?;
-        group_response(Group { policy_version: 0, trajectories: episodes.into_iter().map(trajectory).collect(), faults: Vec::new() })
+        group_response(Group {
+            policy_version: 0,
+            trajectories: episodes.into_iter().map(trajectory).collect(),
+            faults: Vec::new(),
+        })
     }
 }
 
@@ -84,8 +91,8 @@ impl Drop for SlowPhone<'_> {
 }
 
 impl Phone for SlowPhone<'_> {
-    async fn observe(&mut self, picture_side: Option<u32>) -> Result<Observation, Fault> {
-        self.phone.observe(picture_side).await
+    async fn observe(&mut self, image_side: Option<u32>) -> Result<Observation, Fault> {
+        self.phone.observe(image_side).await
     }
 
     async fn act(&mut self, action: &Action) -> Result<(), Fault> {

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use tapwright_data::sets::{Export, Exported, Set};
+use tapwright_data::dataset::{Dataset, Export, Exported};
 use tapwright_engine::{Hooks, UsageError, contamination};
 
 use super::progress::follow;
@@ -42,7 +42,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, hooks: &Hooks) -> Result<()> {
-    let (set, mut export) = (Set::open(&args.set)?, Export::new(args.name()?));
+    let (set, mut export) = (Dataset::open(&args.set)?, Export::new(args.name()?));
     (export.prompt, export.with_reasoning) = (args.prompt.config().prompt()?, args.reasoning);
     export.may_overwrite = args.overwrite;
     let exported = export.run(&set, &args.out, contamination, &follow(hooks, "episodes", set.members().len()))?;
@@ -66,7 +66,7 @@ impl Args {
         let of_folder = self.set.canonicalize()?.file_stem().unwrap_or("set".as_ref()).to_string_lossy().into_owned();
         let name = self.name.clone().unwrap_or(of_folder.replace(|c| !is_plain(c), "_"));
         let is_usable = !name.is_empty() && name.chars().all(is_plain) && name != "dataset_info";
-        ensure!(is_usable, UsageError("--name takes letters, digits, `_` and `-`, and is not dataset_info"));
+        ensure!(is_usable, UsageError::new("--name takes letters, digits, `_` and `-`, and is not dataset_info"));
         Ok(name)
     }
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use tapwright_data::sets::{Import, Imported, Origin, Part, Set};
+use tapwright_data::dataset::{DataSplit, Dataset, Import, ImportFormat, Imported};
 use tapwright_engine::{Hooks, UsageError};
 
 use super::progress::follow;
@@ -20,7 +20,7 @@ pub struct Args {
     paths: Vec<PathBuf>,
     /// `androidcontrol` (TFRecord shards), `mobilerl` or `androidlab` (trace folders), or `page` (saved episodes)
     #[arg(long, value_name = "FORMAT")]
-    from: Origin,
+    from: ImportFormat,
     /// The set's folder. What it has already stays
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
@@ -34,8 +34,8 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, hooks: &Hooks) -> Result<()> {
-    let is_android_control = args.from == Origin::AndroidControl;
-    ensure!(is_android_control || args.splits.is_none(), UsageError("--splits is for --from androidcontrol"));
+    let is_android_control = args.from == ImportFormat::AndroidControl;
+    ensure!(is_android_control || args.splits.is_none(), UsageError::new("--splits is for --from androidcontrol"));
     let import = Import::new(args.from, &args.paths, args.splits.as_deref())?;
     if is_android_control && !import.has_splits() {
         note("warning: there is no splits.json beside the shards, so test episodes are not kept apart; see --splits");
@@ -50,7 +50,8 @@ pub fn run(args: &Args, hooks: &Hooks) -> Result<()> {
     );
     print_report(&imported, args.json, |_| line)?;
     ensure!(episodes > 0, "nothing could be imported");
-    let unassigned = if import.has_splits() { Set::open(&args.out)?.of(&[Part::Unassigned]).len() } else { 0 };
+    let unassigned =
+        if import.has_splits() { Dataset::open(&args.out)?.in_splits(&[DataSplit::Unassigned]).len() } else { 0 };
     if unassigned > 0 {
         note(format_args!(
             "warning: {unassigned} episode(s) of the set are in none of the splits, and would be trained on"

@@ -29,4 +29,3 @@ pub fn run(command: &Command, hooks: &Hooks) -> Result<()> {
         Command::Check(args, hooks) => stats::check(args, hooks),
     }
 }
-

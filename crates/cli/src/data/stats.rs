@@ -6,7 +6,7 @@ use std::fmt::{Display, Write as _};
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use tapwright_data::sets::{OnNews, Part, Set, Survey};
+use tapwright_data::dataset::{DataSplit, Dataset, DatasetStats, OnProgress};
 use tapwright_engine::Hooks;
 
 use super::progress::follow;
@@ -26,15 +26,15 @@ pub struct Args {
 }
 
 pub fn stats(args: &Args, hooks: &Hooks) -> Result<()> {
-    let stats = args.read(Set::stats, hooks)?;
+    let stats = args.read(Dataset::stats, hooks)?;
     let text = if args.json { serde_json::to_string(&stats)? } else { tables(&stats)? };
     print(text.trim_end())
 }
 
 pub fn check(args: &Args, hooks: &Hooks) -> Result<()> {
-    let stats = args.read(Set::check, hooks)?;
+    let stats = args.read(Dataset::check, hooks)?;
     stats.doubtful.iter().for_each(|doubt| note(format_args!("doubtful: {doubt}")));
-    let (Survey { episodes, steps, .. }, damaged, doubtful) = (&stats, stats.damaged.len(), stats.doubtful.len());
+    let (DatasetStats { episodes, steps, .. }, damaged, doubtful) = (&stats, stats.damaged.len(), stats.doubtful.len());
     let line =
         format!("{episodes} episode(s) with {steps} step(s) can be read; {damaged} damaged, {doubtful} doubtful");
     print_report(&stats, args.json, |_| line)?;
@@ -43,17 +43,17 @@ pub fn check(args: &Args, hooks: &Hooks) -> Result<()> {
 }
 
 impl Args {
-    fn read(&self, look: impl Fn(&Set, OnNews) -> Survey, hooks: &Hooks) -> Result<Survey> {
-        let set = Set::open(&self.set)?;
+    fn read(&self, look: impl Fn(&Dataset, OnProgress) -> DatasetStats, hooks: &Hooks) -> Result<DatasetStats> {
+        let set = Dataset::open(&self.set)?;
         Ok(look(&set, &follow(hooks, "episodes", set.members().len())))
     }
 }
 
-fn tables(stats: &Survey) -> Result<String> {
-    let Survey { episodes, steps, lengths, packages, .. } = stats;
+fn tables(stats: &DatasetStats) -> Result<String> {
+    let DatasetStats { episodes, steps, lengths, packages, .. } = stats;
     let (mut text, damaged) = (String::new(), stats.damaged.len());
     writeln!(text, "{episodes} episode(s) with {steps} step(s), in {} app(s); {damaged} damaged", packages.len())?;
-    let name = |part: Part| if part == Part::Unassigned { "unassigned" } else { part.name() };
+    let name = |part: Part| if part == DataSplit::Unassigned { "unassigned" } else { part.name() };
     table(&mut text, "Episodes", stats.splits.iter().map(|(part, count)| (name(*part), *count)), *episodes)?;
     table(&mut text, "Verdicts", largest_first(&stats.verdicts), *episodes)?;
     let width = lengths.keys().max().map_or(1, |longest| longest / MOST_ROWS + 1);

@@ -5,7 +5,7 @@ mod tables;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use tapwright_data::sets::Instructions;
+use tapwright_data::dataset::InstructionLevel;
 use tapwright_engine::{EvalConfig, Hooks, OfflineConfig, Split, evaluate, evaluate_offline};
 
 use crate::console::print_report;
@@ -31,7 +31,7 @@ pub struct Args {
     /// What the policy is told there: `high`, the episode's goal and the steps so far, or `low`, each step's own
     /// instruction [default: high]
     #[arg(long, value_name = "LEVEL", requires = "data", conflicts_with_all = ["split", "tasks"])]
-    instructions: Option<Instructions>,
+    instructions: Option<InstructionLevel>,
     /// The total, spread evenly over the tasks [default: 10 for each template, 1 for any other task, all of --data]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     episodes: Option<u32>,
@@ -67,7 +67,8 @@ pub struct Args {
 
 pub fn run(args: &Args, hooks: &Hooks) -> Result<()> {
     let &Args { split, seed, validation, needs_pixels, blank_screenshots, resume, json, .. } = args;
-    let (episode, episodes, jobs) = (args.episode.config(), args.episodes.map(|it| it as usize), args.jobs.map(usize::from));
+    let (episode, episodes, jobs) =
+        (args.episode.config(), args.episodes.map(|it| it as usize), args.jobs.map(usize::from));
     if let Some(data) = args.data.clone() {
         let (policy, instructions) = (episode.policy, args.instructions.unwrap_or_default());
         let config = OfflineConfig { policy, data, instructions, episodes, seed, validation, blank_screenshots, jobs };
@@ -76,7 +77,19 @@ pub fn run(args: &Args, hooks: &Hooks) -> Result<()> {
         return print_report(&report, json, tables::of_steps);
     }
     let (out, queue) = (args.out.clone(), args.queue.config());
-    let config = EvalConfig { episode, split, episodes, seed, validation, needs_pixels, blank_screenshots, jobs, out, resume, queue };
+    let config = EvalConfig {
+        episode,
+        split,
+        episodes,
+        seed,
+        validation,
+        needs_pixels,
+        blank_screenshots,
+        jobs,
+        out,
+        resume,
+        queue,
+    };
     let report = evaluate(&config, hooks)?;
     if report.evaluation.overall.episodes > 0 {
         print_report(&report, json, tables::of_episodes)?;

@@ -58,7 +58,9 @@ pub fn of_steps(OfflineReport { evaluation, damaged, left_out, unreadable, .. }:
     lines.push(format!("Every step right in {flawless:.1}% of {episodes} episodes"));
     lines.extend(unreadable.warning());
     if damaged + left_out > 0 {
-        lines.push(format!("Not counted: {damaged} damaged episode(s), and {left_out} that failed or have no such step"));
+        lines.push(format!(
+            "Not counted: {damaged} damaged episode(s), and {left_out} that failed or have no such step"
+        ));
     }
     lines.join("\n")
 }

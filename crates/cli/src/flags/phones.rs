@@ -42,7 +42,8 @@ pub struct PhoneFlags {
 
 impl PhoneFlags {
     pub fn config(&self) -> PhoneConfig {
-        let Self { phone, count, snapshot, first_port, boots_at_once, boot_time, emulator_flags, phone_time, settle } = self.clone();
+        let Self { phone, count, snapshot, first_port, boots_at_once, boot_time, emulator_flags, phone_time, settle } =
+            self.clone();
         PhoneConfig { phone, count, snapshot, first_port, boots_at_once, boot_time, emulator_flags, phone_time, settle }
     }
 }

@@ -112,15 +112,15 @@ fn show_one(name: &str, pruned: Pruned) -> Result<()> {
 fn checked_inputs(args: &Args) -> Result<Vec<PathBuf>> {
     ensure!(
         !args.no_bounds || args.format == Format::Compact,
-        UsageError("--no-bounds is an option of --format compact")
+        UsageError::new("--no-bounds is an option of --format compact")
     );
     ensure!(
         args.inputs.iter().filter(|path| is_stdin(path)).count() <= 1,
-        UsageError("standard input (`-`) can be read only once")
+        UsageError::new("standard input (`-`) can be read only once")
     );
     ensure!(
         !args.inputs.is_empty() || args.phone.is_some() || !io::stdin().is_terminal(),
-        UsageError("name a dump or a folder, or pipe a dump in; see `tapwright prune --help`")
+        UsageError::new("name a dump or a folder, or pipe a dump in; see `tapwright prune --help`")
     );
     if args.remain_nodes && matches!(args.format, Format::MobileRl | Format::AndroidLab) {
         note(format_args!("warning: --remain-nodes does not change {}, which matches the released code", args.format));
@@ -144,7 +144,12 @@ fn prune(dump: &Dump, paths: Option<[&Path; 2]>, args: &Args, tokens: Option<&To
     Ok(Pruned { text, warnings: dump.warnings().to_vec(), figures })
 }
 
-fn prune_many(sources: &[Source], args: &Args, prune: impl Fn(usize) -> Result<Pruned> + Sync, hooks: &Hooks) -> Result<()> {
+fn prune_many(
+    sources: &[Source],
+    args: &Args,
+    prune: impl Fn(usize) -> Result<Pruned> + Sync,
+    hooks: &Hooks,
+) -> Result<()> {
     let progress = hooks.counter("files", sources.len());
     let (mut done, mut failed, mut skipped) = (0, 0, 0);
     let mut total: Option<Figures> = None;
@@ -152,23 +157,24 @@ fn prune_many(sources: &[Source], args: &Args, prune: impl Fn(usize) -> Result<P
     for (number, batch) in sources.chunks(BATCH).enumerate() {
         let indices = (0..batch.len()).into_par_iter().map(|index| number * BATCH + index);
         let results: Vec<_> = indices.map(&prune).inspect(|_| progress.add(1)).collect();
-            for (source, result) in batch.iter().zip(results) {
-                match result {
-                    Ok(pruned) => {
-                        warn(&display_name(&source.path), &pruned.warnings);
-                        if args.out.is_none() && printed.is_ok() {
-                            printed = above_bar(|| io::stdout().write_all(titled(source, &pruned.text, args.format).as_bytes()));
-                        }
-                        total = total.take().into_iter().chain(pruned.figures).reduce(Figures::plus);
-                        done += 1;
+        for (source, result) in batch.iter().zip(results) {
+            match result {
+                Ok(pruned) => {
+                    warn(&display_name(&source.path), &pruned.warnings);
+                    if args.out.is_none() && printed.is_ok() {
+                        printed =
+                            above_bar(|| io::stdout().write_all(titled(source, &pruned.text, args.format).as_bytes()));
                     }
-                    Err(error) if source.is_optional && holds_no_dump(&error) => skipped += 1,
-                    Err(error) => {
-                        note(format_args!("error: {error:#}"));
-                        failed += 1;
-                    }
+                    total = total.take().into_iter().chain(pruned.figures).reduce(Figures::plus);
+                    done += 1;
+                }
+                Err(error) if source.is_optional && holds_no_dump(&error) => skipped += 1,
+                Err(error) => {
+                    note(format_args!("error: {error:#}"));
+                    failed += 1;
                 }
             }
+        }
         if printed.is_err() {
             break;
         }

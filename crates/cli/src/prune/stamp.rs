@@ -9,7 +9,7 @@ use std::io::{self, BufRead, BufReader};
 use std::path::Path;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
-/// Linux's own file times lag by up to this many nanoseconds, so a stamp misleads no build tool.
+/// Linux's own file times staleness by up to this many nanoseconds, so a stamp misleads no build tool.
 const SPAN: u32 = 10_000_000;
 /// NTFS keeps no finer time.
 const TICK: u32 = 100;

@@ -61,7 +61,8 @@ pub fn run(args: &Args, hooks: &Hooks) -> Result<()> {
     let on_event = move |event: Event| transcript::line(event).map_or_else(|| console.emit(event), show);
     let hooks = Hooks::new(on_event, hooks.cancel.clone());
 
-    let config = RunConfig { text: args.text.clone(), seed: args.seed, out: args.out.clone(), episode: args.episode.config() };
+    let config =
+        RunConfig { text: args.text.clone(), seed: args.seed, out: args.out.clone(), episode: args.episode.config() };
     let mut user = TerminalUser::new(!args.yes, hooks.cancel.clone());
     let RunReport { episode, unmet_goal, status, .. } = tapwright_engine::run(&config, &mut user, &hooks)?;
     unmet_goal.iter().for_each(|why| show(format!("Cause: {why}")));

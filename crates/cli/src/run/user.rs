@@ -55,7 +55,6 @@ impl User for TerminalUser {
             }
         }
     }
-
 }
 
 impl TerminalUser {

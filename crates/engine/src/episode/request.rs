@@ -4,7 +4,7 @@ use pollster::block_on;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 use tapwright_agent::{Ending, Environment, Episode, Fault, Phone, Task, play};
-use tapwright_data::{Job, Summary, write_evaluated};
+use tapwright_data::{EpisodeSummary, Provenance, write_evaluated};
 use tapwright_sim::SimPhone;
 
 use super::config::run_settings;
@@ -22,12 +22,15 @@ pub struct EpisodeRequest {
     pub(crate) saved_as: Option<String>,
     /// For that file.
     #[serde(default, rename = "job")]
-    pub(crate) provenance: Job,
+    pub(crate) provenance: Provenance,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct EpisodeResult {
     pub success: bool,
+    /// Only where it is neither 0 nor 1.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub partial_score: Option<f32>,
     pub ended: Ending,
     pub steps: usize,
     /// Of a failure, where it is known.
@@ -38,18 +41,18 @@ pub struct EpisodeResult {
 
 impl EpisodeRequest {
     pub(crate) fn play_on_simulator(&self, policy: &LoadedPolicy) -> Result<EpisodeResult, Fault> {
-        self.attempt(policy, SimPhone::new(0), |phone, _| phone.shortfall())
+        self.attempt(policy, SimPhone::new(0), |phone, _| phone.unmet_goal())
     }
 
     pub(crate) fn play_on(&self, phone: impl Environment, policy: &LoadedPolicy) -> Result<EpisodeResult, Fault> {
-        self.attempt(policy, phone, |_, episode| block_on(shortfall_in_replay(episode)))
+        self.attempt(policy, phone, |_, episode| block_on(unmet_goal_in_replay(episode)))
     }
 
     fn attempt<P: Environment>(
         &self,
         policy: &LoadedPolicy,
         mut phone: P,
-        shortfall: impl Fn(&P, &Episode) -> Option<String>,
+        unmet_goal: impl Fn(&P, &Episode) -> Option<String>,
     ) -> Result<EpisodeResult, Fault> {
         let Self { task, max_steps, blank_screenshots, saved_as, provenance } = self;
         let policy = policy.for_episode(Some(task)).map_err(|error| Fault::Policy(format!("{error:#}")))?;
@@ -61,9 +64,10 @@ impl EpisodeRequest {
         }?;
         episode.played_by.clone_from(saved_as);
         let ended = episode.ended.expect("it was played to its end");
-        let cause = shortfall(&phone, &episode).or(ended.cause().map(str::to_owned));
+        let cause = episode.failure_cause(unmet_goal(&phone, &episode));
         Ok(EpisodeResult {
             success: episode.success == Some(true),
+            partial_score: episode.score().filter(is_partial),
             ended,
             steps: episode.steps.len(),
             unreadable: UnreadableReplies::among(episode.steps.iter().map(|step| &step.decision.action)),
@@ -73,23 +77,28 @@ impl EpisodeRequest {
     }
 }
 
+fn is_partial(score: &f32) -> bool {
+    score.fract() != 0.0
+}
+
 /// A simulated phone behind adb tells only its verdict. One here gives the cause, if the same steps end on the same screen.
-async fn shortfall_in_replay(episode: &Episode) -> Option<String> {
+async fn unmet_goal_in_replay(episode: &Episode) -> Option<String> {
     let (mut phone, task) = (SimPhone::new(0), episode.task.as_ref().filter(|_| episode.success == Some(false))?);
     phone.reset(task).await.ok()?;
     for step in &episode.steps {
         phone.act(&step.decision.input()).await.ok()?;
     }
     let is_the_same = phone.observe(None).await.ok()?.dump.xml() == episode.end.dump.xml();
-    phone.shortfall().filter(|_| is_the_same)
+    phone.unmet_goal().filter(|_| is_the_same)
 }
 
 impl EpisodeResult {
     /// `None` unless an evaluation saved it, for `task`.
-    pub fn of_saved(summary: &Summary, task: &Task) -> Option<Self> {
-        let ended = summary.ended.filter(|_| summary.job.is_some() && summary.task.as_ref() == Some(task))?;
+    pub fn of_saved(summary: &EpisodeSummary, task: &Task) -> Option<Self> {
+        let ended = summary.ended.filter(|_| summary.provenance.is_some() && summary.task.as_ref() == Some(task))?;
         Some(Self {
-            success: summary.reward? > 0 && ended == Ending::Finished,
+            success: summary.score()? >= 1.0,
+            partial_score: summary.score().filter(is_partial),
             ended,
             steps: summary.actions().count(),
             cause: summary.cause.clone(),

@@ -1,16 +1,16 @@
 //! What an evaluation is asked to do.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
 use serde_json::Value;
-use tapwright_data::Job;
+use tapwright_data::Provenance;
+use tapwright_pool::SuiteInfo;
 use tapwright_sim::Split;
 
 use crate::episode::EpisodeConfig;
 use crate::files::read_text;
 use crate::hooks::Hooks;
-use crate::phones::ANDROID_WORLD;
 use crate::provenance;
 use crate::remote::QueueConfig;
 
@@ -43,10 +43,10 @@ pub struct EvalConfig {
 
 impl EvalConfig {
     /// All that decides how an episode comes out, and which episodes come first. `episodes` only says how many.
-    pub(super) fn provenance(&self, earlier: Option<&Job>, hooks: &Hooks) -> Result<Job> {
+    pub(super) fn provenance(&self, earlier: Option<&Provenance>, hooks: &Hooks) -> Result<Provenance> {
         let EpisodeConfig { tasks, judge, policy, phones, max_steps, .. } = &self.episode;
         let tasks = match tasks.as_deref() {
-            Some(name) if name == Path::new(ANDROID_WORLD) => ANDROID_WORLD.into(),
+            Some(name) if let Some(suite) = SuiteInfo::named(name) => suite.name.into(),
             Some(file) => provenance::hash_of_text(&read_text(file)?),
             None => Value::Null,
         };

@@ -5,8 +5,8 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
 use anyhow::Result;
-use tapwright_agent::{Fault, Task};
-use tapwright_pool::queue::{Dispatcher, Done, Files, Job};
+use tapwright_agent::{Fault, Task, parallel_map};
+use tapwright_queue::{Dispatcher, Files, Job, JobResult};
 
 use super::config::EvalConfig;
 use super::folder::EvalFolder;
@@ -36,7 +36,12 @@ pub struct Evaluator<'a> {
 
 impl<'a> Evaluator<'a> {
     /// With what an earlier evaluation left in `folder`, where this one goes on with that.
-    pub fn new(config: &'a EvalConfig, selection: &'a Selection, folder: Option<&'a EvalFolder>, hooks: &'a Hooks) -> Self {
+    pub fn new(
+        config: &'a EvalConfig,
+        selection: &'a Selection,
+        folder: Option<&'a EvalFolder>,
+        hooks: &'a Hooks,
+    ) -> Self {
         let (faults, policy_faults_in_a_row, stopped) = Default::default();
         let attempts = selection.tasks.iter().map(|task| folder?.saved(task).cloned().map(Ok)).collect();
         Self { config, hooks, selection, folder, attempts, faults, policy_faults_in_a_row, stopped }
@@ -51,12 +56,13 @@ impl<'a> Evaluator<'a> {
         let (pending, progress) = self.pending();
         let play = |&(_, task): &(usize, &Task)| {
             let request = (!self.is_stopped()).then(|| self.request(task))?;
-            let attempt = || pool.map_or_else(|| request.play_on_simulator(policy), |pool| request.play_on(pool.phone(), policy));
-            let result = Fault::retrying(attempt, |fault| self.count(task, fault));
+            let attempt =
+                || pool.map_or_else(|| request.play_on_simulator(policy), |pool| request.play_on(pool.phone(), policy));
+            let result = Fault::retry(attempt, |fault| self.count(task, fault));
             progress.add(1);
             self.record(task, result)
         };
-        let attempts = side_by_side(&pending, jobs, play);
+        let attempts = parallel_map(&pending, jobs, play);
         pending.iter().zip(attempts).for_each(|((index, _), attempted)| self.attempts[*index] = attempted);
         self.report()
     }
@@ -64,15 +70,16 @@ impl<'a> Evaluator<'a> {
     pub fn play_on_workers(mut self, dispatcher: &mut Dispatcher, files: &Files) -> EvalReport {
         let ((pending, progress), mut attempts) = (self.pending(), Vec::new());
         let jobs = pending.iter().map(|(_, task)| Job::new(Request::Episode(self.request(task)), 1));
-        let on_done = |job: usize, done: Result<Done<EpisodeResponse>, String>| {
+        let on_done = |job: usize, done: Result<JobResult<EpisodeResponse>, String>| {
             let given_up = |why| EpisodeResponse { result: Err(Fault::Workers(why)), faults: Vec::new() };
-            let ((index, task), EpisodeResponse { result, faults }) = (pending[job], done.map_or_else(given_up, |done| done.body));
+            let ((index, task), EpisodeResponse { result, faults }) =
+                (pending[job], done.map_or_else(given_up, |done| done.body));
             faults.iter().for_each(|fault| self.count(task, fault));
             progress.add(1);
             attempts.push((index, self.record(task, result)));
         };
-        self.or_stop(dispatcher.play(files, jobs, |_| self.is_stopped(), on_done).map_err(Into::into));
-        self.faults.fetch_add(dispatcher.counts().faults as usize, Relaxed);
+        self.or_stop(dispatcher.dispatch(files, jobs, |_| self.is_stopped(), on_done).map_err(Into::into));
+        self.faults.fetch_add(dispatcher.stats().faults as usize, Relaxed);
         attempts.into_iter().for_each(|(index, attempted)| self.attempts[index] = attempted);
         self.report()
     }

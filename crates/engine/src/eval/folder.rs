@@ -8,8 +8,8 @@ use std::sync::{Mutex, PoisonError};
 use anyhow::{Context, Result, bail, ensure};
 use rayon::prelude::*;
 use tapwright_agent::Task;
-use tapwright_data::{Job, Summary};
 use tapwright_data::files::FolderLock;
+use tapwright_data::{EpisodeSummary, Provenance};
 
 use super::config::EvalConfig;
 use crate::episode::EpisodeResult;
@@ -20,7 +20,7 @@ const START_ANEW: &str = "choose another folder, or give --overwrite without --r
 
 pub struct EvalFolder {
     path: PathBuf,
-    pub provenance: Job,
+    pub provenance: Provenance,
     /// What a resumed evaluation need not play.
     saved: BTreeMap<PathBuf, EpisodeResult>,
     /// What `--overwrite` removes as soon as there is an episode to take its place.
@@ -40,12 +40,12 @@ impl EvalFolder {
             let readable = found.iter().filter_map(|(file, summary)| Some((file, summary.as_ref().ok()?)));
             readable.filter(|(file, summary)| is_evaluated(path, file, summary))
         };
-        let earlier = evaluated().find_map(|(_, summary)| summary.job.as_ref());
+        let earlier = evaluated().find_map(|(_, summary)| summary.provenance.as_ref());
         let provenance = of_new.map_or_else(|| config.provenance(earlier, hooks), Ok)?;
 
         for (file, summary) in evaluated().filter(|_| !may_overwrite) {
             let (folder, name) = (path.display(), file.strip_prefix(path).unwrap_or(file).display());
-            let Some(then) = &summary.job else {
+            let Some(then) = &summary.provenance else {
                 bail!(
                     "{folder} holds episodes, such as {name}, of a release that did not store their weights and \
                      settings, so --resume cannot tell that they are of this evaluation; {START_ANEW}"
@@ -66,8 +66,8 @@ impl EvalFolder {
                 Some(summary) => {
                     let advice = |why: &str| format!("{}: {why}; move it away, and it is played again", file.display());
                     let summary = summary.as_ref().map_err(|why| anyhow::Error::msg(advice(why)))?;
-                    let result =
-                        EpisodeResult::of_saved(summary, task).with_context(|| advice("it is not of this evaluation"))?;
+                    let result = EpisodeResult::of_saved(summary, task)
+                        .with_context(|| advice("it is not of this evaluation"))?;
                     saved.insert(file, result);
                 }
             }
@@ -94,18 +94,19 @@ fn file_of(folder: &Path, task: &Task) -> PathBuf {
 }
 
 /// The ZIP files in the folder itself, and those of `tasks`, whose names may lead below it.
-fn episodes_in(folder: &Path, tasks: &[Task]) -> Result<BTreeMap<PathBuf, Result<Summary, String>>> {
+fn episodes_in(folder: &Path, tasks: &[Task]) -> Result<BTreeMap<PathBuf, Result<EpisodeSummary, String>>> {
     let listed = folder.read_dir().and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
     let mut files: Vec<PathBuf> = listed.with_context(|| format!("cannot read {}", folder.display()))?;
     files.extend(tasks.iter().map(|task| file_of(folder, task)).filter(|file| file.parent() != Some(folder)));
     files.retain(|file| file.extension().is_some_and(|it| it == "zip") && file.is_file());
-    let read = |file: &Path| Summary::read(File::open(file).map_err(|it| it.to_string())?).map_err(|it| it.to_string());
+    let read =
+        |file: &Path| EpisodeSummary::read(File::open(file).map_err(|it| it.to_string())?).map_err(|it| it.to_string());
     Ok(files.into_par_iter().map(|file| (file.clone(), read(&file))).collect())
 }
 
 /// Whether an evaluation saved it, and not `run`, the page, or a user who kept a copy under a name of their own. One of
 /// the first release is known only by its name.
-fn is_evaluated(folder: &Path, file: &Path, summary: &Summary) -> bool {
-    (summary.job.is_some() || summary.ended.is_none())
+fn is_evaluated(folder: &Path, file: &Path, summary: &EpisodeSummary) -> bool {
+    (summary.provenance.is_some() || summary.ended.is_none())
         && summary.task.as_ref().is_some_and(|it| file_of(folder, it) == file)
 }

@@ -12,12 +12,13 @@ use evaluator::Evaluator;
 use folder::EvalFolder;
 pub use report::{EvalReport, ScoredEpisode, UnscoredEpisode};
 use selection::Selection;
-use tapwright_pool::queue::{Counts, Terms};
+use tapwright_pool::TaskList;
+use tapwright_queue::{RunConfig, RunStats};
 
 use crate::episode::EpisodeConfig;
 use crate::error::UsageError;
 use crate::hooks::{Event, Hooks};
-use crate::phones::{PhoneChoice, TaskList, read_tasks};
+use crate::phones::read_tasks;
 use crate::policy::{PolicySpec, served};
 use crate::remote::{QueueConfig, RunSpec, TaskSpec, summary};
 
@@ -28,7 +29,7 @@ use crate::remote::{QueueConfig, RunSpec, TaskSpec, summary};
 pub fn evaluate(config: &EvalConfig, hooks: &Hooks) -> Result<EvalReport> {
     ensure!(
         config.episode.judge.is_none() || config.episode.tasks.is_some(),
-        UsageError("--judge is for the tasks of a file; give --tasks")
+        UsageError::new("--judge is for the tasks of a file; give --tasks")
     );
     match &config.queue {
         None => locally(config, hooks),
@@ -39,11 +40,11 @@ pub fn evaluate(config: &EvalConfig, hooks: &Hooks) -> Result<EvalReport> {
 /// Nothing is loaded or started before it is sure that there is something to play, and that it can be saved.
 fn locally(config: &EvalConfig, hooks: &Hooks) -> Result<EvalReport> {
     let EpisodeConfig { tasks: file, judge, policy, phones, .. } = &config.episode;
-    let phones_have_tasks = matches!(phones.phone, PhoneChoice::AndroidWorld(_));
+    let phones_have_tasks = phones.phone.suite().is_some();
     let early_plan = if phones_have_tasks { config.episode.plan(hooks)? } else { None };
     let list = match (&early_plan, file) {
         (Some(plan), _) => plan.task_list.clone(),
-        (None, Some(file)) => Some(TaskList::of_file(&read_tasks(file, judge.is_some())?.0)),
+        (None, Some(file)) => Some(read_tasks(file, judge.is_some())?.0.task_list()),
         (None, None) => None,
     };
     let (selection, folder) = prepare(config, list.as_ref(), hooks)?;
@@ -51,7 +52,8 @@ fn locally(config: &EvalConfig, hooks: &Hooks) -> Result<EvalReport> {
     if evaluator.is_done() {
         return Ok(evaluator.report());
     }
-    let (policy, plan) = (policy.open(hooks)?, if phones_have_tasks { early_plan } else { config.episode.plan(hooks)? });
+    let (policy, plan) =
+        (policy.open(hooks)?, if phones_have_tasks { early_plan } else { config.episode.plan(hooks)? });
     policy.for_episode(selection.tasks.first())?;
     let pool = plan.map(|plan| plan.start(true, hooks)).transpose()?;
     hooks.emit(Event::Cancellable("Stopping once the episodes under way have ended."));
@@ -65,18 +67,18 @@ fn on_workers(config: &EvalConfig, queue: &QueueConfig, hooks: &Hooks) -> Result
     if let PolicySpec::Served { address, .. } = &spec {
         served::ensure_fit_for_queue(address)?;
     }
-    let terms = Terms::new(format!("eval of {}", policy.public_name()), tasks.kind());
-    let mut early = matches!(tasks, TaskSpec::AndroidWorld).then(|| queue.dispatch(terms.clone(), hooks)).transpose()?;
+    let run = RunConfig::new(format!("eval of {}", policy.public_name()), tasks.kind());
+    let mut early = matches!(tasks, TaskSpec::Suite(_)).then(|| queue.dispatch(run.clone(), hooks)).transpose()?;
     let list = early.as_mut().map_or_else(|| tasks.own_list(), |dispatcher| tasks.list(dispatcher))?;
     let (selection, folder) = prepare(config, list.as_ref(), hooks)?;
     let evaluator = Evaluator::new(config, &selection, folder.as_ref(), hooks);
     let (report, counts) = if evaluator.is_done() {
-        (evaluator.report(), Counts::default())
+        (evaluator.report(), RunStats::default())
     } else {
-        let mut dispatcher = early.map_or_else(|| queue.dispatch(terms, hooks), Ok)?;
+        let mut dispatcher = early.map_or_else(|| queue.dispatch(run, hooks), Ok)?;
         hooks.emit(Event::Cancellable("Stopping."));
         let report = evaluator.play_on_workers(&mut dispatcher, &RunSpec { tasks, policy: spec }.with_files(weights));
-        (report, dispatcher.counts())
+        (report, dispatcher.stats())
     };
     hooks.info(format_args!("queue: {}", summary(&counts)));
     Ok(report)
@@ -84,6 +86,7 @@ fn on_workers(config: &EvalConfig, queue: &QueueConfig, hooks: &Hooks) -> Result
 
 fn prepare(config: &EvalConfig, list: Option<&TaskList>, hooks: &Hooks) -> Result<(Selection, Option<EvalFolder>)> {
     let selection = Selection::new(config, list)?;
-    let folder = config.out.as_deref().map(|path| EvalFolder::open(path, config, &selection.tasks, hooks)).transpose()?;
+    let folder =
+        config.out.as_deref().map(|path| EvalFolder::open(path, config, &selection.tasks, hooks)).transpose()?;
     Ok((selection, folder))
 }

@@ -50,6 +50,9 @@ pub struct ScoredEpisode {
     pub task: Task,
     /// Whether it got the full score.
     pub success: bool,
+    /// Its score, where that is neither 0 nor 1.
+    #[serde(rename = "score", skip_serializing_if = "Option::is_none")]
+    pub partial_score: Option<f32>,
     /// How it ended.
     pub ended: Ending,
     /// How many steps it took.
@@ -77,10 +80,10 @@ impl EvalReport {
         let unplayed = attempts.iter().filter(|attempted| attempted.is_none()).count();
         for (task, attempted) in selection.tasks.iter().cloned().zip(attempts) {
             match attempted {
-                Some(Ok(EpisodeResult { success, ended, steps, cause, unreadable, .. })) => {
+                Some(Ok(EpisodeResult { success, partial_score, ended, steps, cause, unreadable, .. })) => {
                     *endings.entry(ended).or_default() += 1;
                     replies.push(unreadable);
-                    results.push(ScoredEpisode { task, success, ended, steps, cause });
+                    results.push(ScoredEpisode { task, success, partial_score, ended, steps, cause });
                 }
                 Some(Err(Fault::Task(cause))) => skipped.push(UnscoredEpisode { task, cause }),
                 Some(Err(fault)) => lost.push(UnscoredEpisode { task, cause: fault.to_string() }),
@@ -89,7 +92,9 @@ impl EvalReport {
         }
         let outcome =
             |it: &ScoredEpisode| Outcome { template: it.task.template.clone(), success: it.success, steps: it.steps };
-        let evaluation = Evaluation::of(&Vec::from_iter(results.iter().map(outcome)));
+        let outcomes = Vec::from_iter(results.iter().map(outcome));
+        let scores = results.iter().map(|it| it.partial_score.unwrap_or(it.success.into()));
+        let evaluation = Evaluation::with_scores(outcomes.iter().zip(scores));
         let (unreadable, templates_left_out) = (replies.into_iter().sum(), selection.left_out.clone());
         Self { evaluation, endings, unreadable, templates_left_out, faults, skipped, lost, unplayed, results, stopped }
     }
@@ -126,4 +131,3 @@ impl EvalReport {
         }
     }
 }
-

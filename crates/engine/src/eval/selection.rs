@@ -4,11 +4,12 @@ use std::collections::HashSet;
 
 use anyhow::{Result, ensure};
 use tapwright_agent::Task;
+use tapwright_pool::TaskList;
 use tapwright_sim::Seeds;
 
 use super::config::EvalConfig;
 use crate::error::UsageError;
-use crate::phones::TaskList;
+use crate::phones::draw_task;
 
 const DEFAULT_EPISODES_PER_TEMPLATE: usize = 10;
 
@@ -26,7 +27,7 @@ impl Selection {
     }
 
     fn of_simulator(config: &EvalConfig, seeds: Seeds) -> Result<Self> {
-        let split = config.split.ok_or(UsageError("give --tasks FILE, or --split for the simulator's tasks"))?;
+        let split = config.split.ok_or(UsageError::new("give --tasks FILE, or --split for the simulator's tasks"))?;
         let templates = split.templates().into_iter().filter(|it| it.needs_pixels() || !config.needs_pixels);
         let names: Vec<&str> = templates.map(|template| template.name()).collect();
         ensure!(!names.is_empty(), "no template of the split `{split}` needs pixels");
@@ -36,10 +37,14 @@ impl Selection {
     }
 
     fn of_list(config: &EvalConfig, seeds: Seeds, list: &TaskList) -> Result<Self> {
-        ensure!(config.split.is_none(), UsageError("--split is for the simulator's tasks, and AndroidWorld has its own"));
+        let owner = config.episode.phones.phone.suite().map_or("--tasks", |suite| suite.title);
+        ensure!(
+            config.split.is_none(),
+            UsageError::new(format!("--split is for the simulator's tasks, and {owner} has its own"))
+        );
         let names = if config.validation { &list.validation } else { &list.all };
         ensure!(!names.is_empty(), "no task has `validation = true`");
-        let round = |round| names.iter().map(move |name| list.task(name, seeds, config.seed.wrapping_add(round)));
+        let round = |round| names.iter().map(move |name| draw_task(list, name, seeds, config.seed.wrapping_add(round)));
         Ok(Self::of((0..).flat_map(round).take(config.episodes.unwrap_or(names.len())).collect(), names))
     }
 

@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
 use tapwright_agent::{Observation, Phone};
-use tapwright_data::Job;
-use tapwright_pool::{Adb, AdbPhone, Avd, PhoneSettings, Source};
+use tapwright_data::Provenance;
+use tapwright_pool::{Adb, AdbPhone, Avd, PhoneSettings, Source, SuiteInfo, Tasks};
 
 use crate::error::UsageError;
 use crate::hooks::{Event, Hooks};
@@ -27,21 +27,16 @@ pub enum PhoneChoice {
     Serials(Vec<String>),
     /// Emulators of this AVD, which are started and stopped.
     Avd(String),
-    /// Each server's address, and its emulator's serial.
-    AndroidWorld(Vec<(String, String)>),
+    /// The phones of a task suite, and the whole text that names them, such as `androidworld:URL#SERIAL`.
+    Suite(&'static SuiteInfo, String),
 }
 
 impl FromStr for PhoneChoice {
-    type Err = &'static str;
+    type Err = String;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let (kind, rest) = text.trim().split_once(':').unwrap_or((text.trim(), ""));
         let items = || rest.split(',').map(str::trim).filter(|item| !item.is_empty());
-        let server = |item: &str| {
-            // AndroidWorld's server always starts its emulator on this port.
-            let (address, serial) = item.split_once('#').unwrap_or((item, "emulator-5554"));
-            (address.to_owned(), serial.to_owned())
-        };
         match (kind.to_lowercase().as_str(), items().next()) {
             ("sim", None) => Ok(Self::Sim),
             // `adb:$SERIAL` with an empty variable must not pick a phone.
@@ -49,8 +44,10 @@ impl FromStr for PhoneChoice {
             ("adb", Some(_)) if rest == "all" => Ok(Self::AllOfAdb),
             ("adb", Some(_)) => Ok(Self::Serials(items().map(str::to_owned).collect())),
             ("avd", Some(_)) => Ok(Self::Avd(rest.to_owned())),
-            ("androidworld", Some(_)) => Ok(Self::AndroidWorld(items().map(server).collect())),
-            _ => Err("give sim, adb, adb:SERIAL[,SERIAL…], adb:all, avd:NAME or androidworld:URL#SERIAL[,…]"),
+            _ => SuiteInfo::of_address(text).map(|suite| Self::Suite(suite, text.to_owned())).ok_or_else(|| {
+                let suites: String = SuiteInfo::all().map(|suite| format!(" or {}[,…]", suite.usage)).collect();
+                format!("give sim, adb, adb:SERIAL[,SERIAL…], adb:all, avd:NAME{suites}")
+            }),
         }
     }
 }
@@ -82,7 +79,7 @@ impl PhoneConfig {
     pub(crate) fn settings(&self) -> PhoneSettings {
         let mut settings = PhoneSettings::default();
         settings.settle = self.settle.unwrap_or(settings.settle);
-        settings.time_limit = self.phone_time.unwrap_or(settings.time_limit);
+        settings.timeout = self.phone_time.unwrap_or(settings.timeout);
         settings
     }
 
@@ -93,12 +90,12 @@ impl PhoneConfig {
             || self.emulator_flags.is_some();
         ensure!(
             !starts_emulators || matches!(self.phone, PhoneChoice::Avd(_)),
-            UsageError(
+            UsageError::new(
                 "--count, --first-port, --boots-at-once, --boot-time and --emulator-flags are for --phone avd:NAME"
             )
         );
         if self.phone == PhoneChoice::Sim {
-            ensure!(self.snapshot.is_none(), UsageError("--snapshot is for emulators; name them with --phone"));
+            ensure!(self.snapshot.is_none(), UsageError::new("--snapshot is for emulators; name them with --phone"));
             return Ok(None);
         }
         let adb = Adb::from_env()?;
@@ -110,12 +107,12 @@ impl PhoneConfig {
     }
 
     /// What of them decides results. Which phones of a kind play, and how many, does not.
-    pub(crate) fn provenance(&self) -> Job {
+    pub(crate) fn provenance(&self) -> Provenance {
         let kind = match &self.phone {
             PhoneChoice::Sim => "sim".to_owned(),
             PhoneChoice::Adb | PhoneChoice::AllOfAdb | PhoneChoice::Serials(_) => "adb".to_owned(),
             PhoneChoice::Avd(name) => format!("avd:{name}"),
-            PhoneChoice::AndroidWorld(_) => "androidworld".to_owned(),
+            PhoneChoice::Suite(suite, _) => suite.name.to_owned(),
         };
         provenance::of([("--phone", kind.into()), ("--snapshot", self.snapshot.clone().into())])
     }
@@ -128,7 +125,7 @@ impl PhoneConfig {
             PhoneChoice::AllOfAdb => "adb:all".to_owned(),
             PhoneChoice::Serials(serials) => format!("adb:{}", serials.join(",")),
             PhoneChoice::Avd(name) => format!("avd:{name} --count {}", self.count.unwrap_or(1)),
-            PhoneChoice::AndroidWorld(_) => "androidworld:URL#SERIAL".to_owned(),
+            PhoneChoice::Suite(suite, _) => suite.usage.to_owned(),
         };
         format!("--pool {pool}{}", self.snapshot.as_ref().map(|name| format!(" --snapshot {name}")).unwrap_or_default())
     }
@@ -140,7 +137,7 @@ impl PhoneConfig {
         avd.boots_at_once = self.boots_at_once.map_or(avd.boots_at_once, usize::from);
         avd.boot_time = self.boot_time.unwrap_or(avd.boot_time);
         let Some(flags) = shlex::split(self.emulator_flags.as_deref().unwrap_or_default()) else {
-            bail!(UsageError("--emulator-flags has a quote that is not closed"));
+            bail!(UsageError::new("--emulator-flags has a quote that is not closed"));
         };
         avd.flags = flags;
         Ok(avd)
@@ -148,13 +145,18 @@ impl PhoneConfig {
 }
 
 impl PhoneChoice {
+    /// The task suite that comes with these phones, if any.
+    pub(crate) fn suite(&self) -> Option<&'static SuiteInfo> {
+        if let Self::Suite(suite, _) = self { Some(suite) } else { None }
+    }
+
     /// Of the phones that are running already.
     fn serials(&self, adb: &Adb) -> Result<Vec<String>> {
         Ok(match self {
             Self::Adb => vec![adb.default_serial()?],
             Self::AllOfAdb => adb.serials()?,
             Self::Serials(serials) => serials.clone(),
-            Self::AndroidWorld(servers) => servers.iter().map(|server| server.1.clone()).collect(),
+            Self::Suite(_, text) => Tasks::open(text)?.serials(),
             Self::Sim | Self::Avd(_) => Vec::new(),
         })
     }
@@ -163,11 +165,11 @@ impl PhoneChoice {
     pub fn observe(&self, image_side: Option<u32>, hooks: &Hooks) -> Result<Observation> {
         let adb = Adb::from_env()?;
         let [serial] = &self.serials(&adb)?[..] else {
-            bail!(UsageError("give one running phone: --phone adb or --phone adb:SERIAL"))
+            bail!(UsageError::new("give one running phone: --phone adb or --phone adb:SERIAL"))
         };
         hooks.emit(Event::UsingAdb(&adb));
         let mut phone = AdbPhone::open(&adb, serial, PhoneSettings::default())?;
-        let observation = pollster::block_on(phone.observe(picture_side))?;
+        let observation = pollster::block_on(phone.observe(image_side))?;
         observation.warnings.iter().for_each(|warning| hooks.warn(warning));
         Ok(observation)
     }

@@ -7,6 +7,6 @@ mod training;
 
 pub use config::{PhoneChoice, PhoneConfig};
 pub(crate) use pool::{EnvironmentPool, PoolPlan, tasks_of};
-pub(crate) use task_list::{ANDROID_WORLD, TaskList, read_tasks};
+pub(crate) use task_list::{draw_task, read_tasks};
 pub use training::SimPhones;
 pub(crate) use training::{PoolPhones, TaskSet, seeds};

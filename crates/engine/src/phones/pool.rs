@@ -3,10 +3,12 @@
 use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
-use tapwright_pool::{Adb, AndroidWorld, Judge, Likeness, PhoneSettings, Pool, PoolPhone, Source, TaskFile, Tasks};
+use tapwright_pool::{
+    Adb, DeviceFingerprint, Judge, PhoneSettings, Pool, PoolPhone, Source, TaskFile, TaskList, Tasks,
+};
 
 use super::config::{PhoneChoice, PhoneConfig};
-use super::task_list::{TaskList, read_tasks};
+use super::task_list::read_tasks;
 use crate::error::UsageError;
 use crate::hooks::{Event, Hooks};
 use crate::policy::served;
@@ -28,30 +30,32 @@ pub struct EnvironmentPool {
 
 impl PoolPlan {
     /// `None` for the simulator in this process.
-    pub fn new(config: &PhoneConfig, task_file: Option<&Path>, judge: Option<&str>, hooks: &Hooks) -> Result<Option<Self>> {
+    pub fn new(
+        config: &PhoneConfig,
+        task_file: Option<&Path>,
+        judge: Option<&str>,
+        hooks: &Hooks,
+    ) -> Result<Option<Self>> {
         let file = task_file.map(|path| read_tasks(path, judge.is_some())).transpose()?.map(|(file, _)| file);
         let Some((adb, source)) = config.source()? else {
             ensure!(
                 file.is_none(),
-                UsageError("tasks from a file need phones with a shell; name them with --phone, such as adb:all")
+                UsageError::new("tasks from a file need phones with a shell; name them with --phone, such as adb:all")
             );
             return Ok(None);
         };
-        let (tasks, task_list) = match (&config.phone, file) {
-            (PhoneChoice::AndroidWorld(_), Some(_)) => {
-                bail!(UsageError("AndroidWorld has its own tasks; for those of a file, use --phone adb"))
+        let tasks = match (&config.phone, file) {
+            (PhoneChoice::Suite(suite, _), Some(_)) => {
+                bail!(UsageError::new(format!(
+                    "{} has its own tasks; for those of a file, use --phone adb",
+                    suite.title
+                )))
             }
-            (PhoneChoice::AndroidWorld(servers), None) => {
-                let servers = AndroidWorld::new(servers)?;
-                let task_list = TaskList::of_android_world(servers.names()?);
-                (Tasks::AndroidWorld(servers), Some(task_list))
-            }
-            (_, Some(file)) => {
-                let task_list = TaskList::of_file(&file);
-                (tasks_of(file, judge.map(|name| served::judge(name, hooks)).transpose()?), Some(task_list))
-            }
-            (_, None) => (Tasks::Simulated, None),
+            (PhoneChoice::Suite(_, text), None) => Tasks::open(text)?,
+            (_, Some(file)) => tasks_of(file, judge.map(|name| served::judge(name, hooks)).transpose()?),
+            (_, None) => Tasks::simulator(),
         };
+        let task_list = tasks.task_list()?;
         Ok(Some(Self { adb, source, settings: config.settings(), tasks, task_list }))
     }
 
@@ -62,17 +66,20 @@ impl PoolPlan {
     /// `is_scored` makes a failed dump a fault, which then cannot count against the policy.
     pub fn start(mut self, is_scored: bool, hooks: &Hooks) -> Result<EnvironmentPool> {
         hooks.emit(Event::UsingAdb(&self.adb));
-        self.settings.needs_dumps = is_scored;
+        self.settings.require_dump = is_scored;
         if let Source::Avd(avd) = &self.source {
             hooks.info(format_args!("starting {} × {}", avd.count, avd.name));
         }
-        Ok(EnvironmentPool { pool: Pool::start(&self.adb, &self.source, self.settings, hooks.log())?, tasks: self.tasks })
+        Ok(EnvironmentPool {
+            pool: Pool::start(&self.adb, &self.source, self.settings, hooks.log())?,
+            tasks: self.tasks,
+        })
     }
 }
 
 pub fn tasks_of(file: TaskFile, judge: Option<tapwright_served::Judge>) -> Tasks {
-    let judge = judge.map(|it| Judge::new(tapwright_served::Judge::PICTURE_SIDE, move |episode| it.verdict(episode)));
-    Tasks::File(file, judge)
+    let judge = judge.map(|it| Judge::new(tapwright_served::Judge::IMAGE_SIDE, move |episode| it.verdict(episode)));
+    Tasks::file(file, judge)
 }
 
 impl EnvironmentPool {
@@ -84,8 +91,8 @@ impl EnvironmentPool {
         self.pool.usable()
     }
 
-    pub fn likeness(&self) -> Result<Likeness> {
-        Ok(self.pool.likeness()?)
+    pub fn fingerprint(&self) -> Result<DeviceFingerprint> {
+        Ok(self.pool.fingerprint()?)
     }
 
     pub fn phone(&self) -> PoolPhone<'_> {

@@ -1,12 +1,12 @@
 //! The simulator or a pool, as the trainer's phones.
 
 use tapwright_agent::{Fault, Task};
-use tapwright_pool::PoolPhone;
+use tapwright_pool::{PoolPhone, TaskList};
 use tapwright_sim::{Seeds, SimPhone, Template};
 use tapwright_train::{Phones, Purpose};
 
 use super::pool::EnvironmentPool;
-use super::task_list::TaskList;
+use super::task_list::draw_task;
 
 /// Simulated phones for the trainer, each of whose tasks is one of these templates.
 pub struct SimPhones(pub Vec<Template>);
@@ -49,7 +49,7 @@ impl TaskSet {
 
     pub fn task(&self, name: &str, purpose: Purpose, seed: u64) -> Result<Task, Fault> {
         match &self.list {
-            Some(list) => Ok(list.task(name, seeds(purpose), seed)),
+            Some(list) => Ok(draw_task(list, name, seeds(purpose), seed)),
             None => self.templates.task(name, purpose, seed),
         }
     }

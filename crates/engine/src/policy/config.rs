@@ -88,7 +88,7 @@ impl PolicyConfig {
         }
         let name = self.name.to_string_lossy().into_owned();
         Ok(match self.open(hooks)? {
-            LoadedPolicy::Nano(nano) => (PolicySpec::Nano, nano.exact_files()),
+            LoadedPolicy::Nano(nano) => (PolicySpec::Nano, nano.full_precision_files()),
             LoadedPolicy::Served(..) => {
                 (PolicySpec::Served { address: name, settings: self.served.settings(&self.prompt)? }, Vec::new())
             }
@@ -109,9 +109,12 @@ impl PolicyConfig {
         }
         ensure!(
             self.prompt == PromptConfig::default(),
-            UsageError("--profile and the other flags for prompts need --policy openai:URL#MODEL or a pretrained model")
+            UsageError::new(
+                "--profile and the other flags for prompts need --policy openai:URL#MODEL or a pretrained model"
+            )
         );
-        if let Some(policy) = self.name.to_str().filter(|name| scripted.contains(name)).and_then(LoadedPolicy::scripted) {
+        if let Some(policy) = self.name.to_str().filter(|name| scripted.contains(name)).and_then(LoadedPolicy::scripted)
+        {
             return Ok(policy);
         }
         let other_names = [scripted, &["hf:OWNER/NAME", "openai:URL#MODEL"]].concat();
@@ -121,11 +124,13 @@ impl PolicyConfig {
     fn check(&self) -> Result<()> {
         ensure!(
             served::endpoint(&self.name)?.is_some() || self.served == ServedConfig::default(),
-            UsageError("--temperature, --max-tokens and --reply-time need --policy openai:URL#MODEL")
+            UsageError::new("--temperature, --max-tokens and --reply-time need --policy openai:URL#MODEL")
         );
         ensure!(
             is_pretrained(&self.name) || self.pretrained == PretrainedConfig::default(),
-            UsageError("--adapter, --int8 and the like need a pretrained model as --policy, such as hf:OWNER/NAME")
+            UsageError::new(
+                "--adapter, --int8 and the like need a pretrained model as --policy, such as hf:OWNER/NAME"
+            )
         );
         Ok(())
     }
@@ -137,5 +142,5 @@ pub fn is_built_in(name: &Path) -> bool {
 }
 
 pub fn is_pretrained(name: &Path) -> bool {
-    !is_built_in(name) && Source::is_one(name)
+    !is_built_in(name) && Source::is_pretrained(name)
 }

@@ -56,9 +56,9 @@ impl LoadedPolicy {
     pub fn decide(&self, turn: &Turn, hooks: &Hooks) -> Result<Decision> {
         let status = |text: String| hooks.emit(Event::Status(&text));
         let on_event = |event| match event {
-            vlm::Event::Looking { done, total } => status(format!("encoding the screenshot, {done}/{total}")),
-            vlm::Event::Reading { done, total } => status(format!("prefilling the prompt, {done}/{total}")),
-            vlm::Event::Writing { tokens, .. } => status(format!("decoding token {tokens}")),
+            vlm::Event::ImageEncoding { done, total } => status(format!("encoding the screenshot, {done}/{total}")),
+            vlm::Event::Prefill { done, total } => status(format!("prefilling the prompt, {done}/{total}")),
+            vlm::Event::Decode { tokens, .. } => status(format!("decoding token {tokens}")),
             _ => {}
         };
         match self {
@@ -82,11 +82,11 @@ impl LoadedPolicy {
 }
 
 impl Policy for EpisodePolicy<'_> {
-    fn picture_side(&self) -> Option<u32> {
+    fn image_side(&self) -> Option<u32> {
         match self.loaded {
-            LoadedPolicy::Nano(model) => model.picture_side(),
-            LoadedPolicy::Pretrained(model) => model.picture_side(),
-            LoadedPolicy::Served(model, _) => model.picture_side(),
+            LoadedPolicy::Nano(model) => model.image_side(),
+            LoadedPolicy::Pretrained(model) => model.image_side(),
+            LoadedPolicy::Served(model, _) => model.image_side(),
             LoadedPolicy::Expert | LoadedPolicy::Random | LoadedPolicy::Noop => None,
         }
     }
@@ -111,8 +111,8 @@ impl Policy for EpisodePolicy<'_> {
 pub struct BlankScreenshots<P>(pub P);
 
 impl<P: Policy> Policy for BlankScreenshots<P> {
-    fn picture_side(&self) -> Option<u32> {
-        self.0.picture_side()
+    fn image_side(&self) -> Option<u32> {
+        self.0.image_side()
     }
 
     async fn act(&self, turns: &[&Turn]) -> Result<Vec<Decision>, Fault> {

@@ -42,7 +42,8 @@ impl PretrainedConfig {
 /// Finds the model's files, and downloads those that the cache lacks.
 pub fn open(name: &Path, adapter: Option<&Path>, hooks: &Hooks) -> Result<Source> {
     let hooks = hooks.clone();
-    let on_download = move |activity: &str, done, total| hooks.emit(Event::Download(Progress { activity, done, total }));
+    let on_download =
+        move |activity: &str, done, total| hooks.emit(Event::Download(Progress { activity, done, total }));
     Ok(Source::open(name, adapter, on_download)?)
 }
 
@@ -52,7 +53,8 @@ pub fn stored_settings(files: &Source) -> Result<Settings> {
 
 pub fn load(files: &Source, settings: &Settings, int8: bool, device: &Device, hooks: &Hooks) -> Result<Vlm> {
     let precision = if int8 { Precision::Int8 } else { Precision::Stored };
-    let model = Vlm::load(files, settings, precision, device, &|done, total| hooks.progress("loading tensors", done, total));
+    let model =
+        Vlm::load(files, settings, precision, device, &|done, total| hooks.progress("loading tensors", done, total));
     let mut model = model.with_context(|| files.to_string())?;
     // An episode or a run would repeat each with other numbers at every step.
     let (given, hooks) = (Mutex::new(HashSet::new()), hooks.clone());

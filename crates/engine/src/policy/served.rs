@@ -33,15 +33,10 @@ impl ServedConfig {
     }
 }
 
-/// Whether an address has a password or a query, which may hold a key.
-pub fn has_secret(address: &str) -> bool {
-    address.split('#').next().is_some_and(|url| url.contains(['@', '?']))
-}
-
 /// Refuses an address that would put a secret on the queue, where every worker and the server's own files see it.
 pub fn ensure_fit_for_queue(address: &str) -> Result<()> {
     ensure!(
-        !has_secret(address),
+        !Endpoint::has_secret(address),
         "a served model's address is sent to the queue, so it may hold no password or query; \
          leave them out, and give them in each worker's --endpoint URL"
     );

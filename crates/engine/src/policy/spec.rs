@@ -3,7 +3,7 @@
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use tapwright_policy::vlm::{self, Source};
-use tapwright_pool::queue::checksum;
+use tapwright_queue::checksum;
 
 /// A model's files, with their names.
 pub type NamedFiles = Vec<(&'static str, Vec<u8>)>;
@@ -38,6 +38,11 @@ pub enum PolicySpec {
 
 impl PolicySpec {
     pub(crate) fn pretrained(files: &Source, settings: vlm::Settings, int8: bool) -> Result<Self> {
-        Ok(Self::Pretrained { base: files.base().to_owned(), fingerprint: checksum(&files.samples()?), settings, int8 })
+        Ok(Self::Pretrained {
+            base: files.base().to_owned(),
+            fingerprint: checksum(&files.fingerprint_bytes()?),
+            settings,
+            int8,
+        })
     }
 }

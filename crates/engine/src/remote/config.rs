@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use tapwright_pool::queue::{Certificates, Counts, Dispatcher, Queue, Terms};
+use tapwright_queue::{Certificates, Dispatcher, Queue, RunConfig, RunStats};
 
 use crate::error::UsageError;
 use crate::files::read;
@@ -29,22 +29,23 @@ impl QueueConfig {
     pub fn connect(&self, hooks: &Hooks) -> Result<Queue> {
         let mut certificates = Certificates::default();
         certificates.authority = self.ca.as_deref().map(read).transpose()?;
-        certificates.own = self.identity.as_ref().map(|(cert, key)| anyhow::Ok((read(cert)?, read(key)?))).transpose()?;
+        certificates.own =
+            self.identity.as_ref().map(|(cert, key)| anyhow::Ok((read(cert)?, read(key)?))).transpose()?;
         Ok(Queue::connect(&self.address, certificates, hooks.log())?)
     }
 
     /// Takes the queue, to hand jobs out.
-    pub(crate) fn dispatch(&self, mut terms: Terms, hooks: &Hooks) -> Result<Dispatcher> {
+    pub(crate) fn dispatch(&self, mut run: RunConfig, hooks: &Hooks) -> Result<Dispatcher> {
         // Workers send several heartbeats within it.
         const SHORTEST: Duration = Duration::from_secs(1);
-        terms.claim_after = self.claim_after.unwrap_or(terms.claim_after);
-        ensure!(terms.claim_after >= SHORTEST, UsageError("--claim-after must be 1 second or more"));
-        Ok(Dispatcher::open(&self.connect(hooks)?, terms)?)
+        run.claim_after = self.claim_after.unwrap_or(run.claim_after);
+        ensure!(run.claim_after >= SHORTEST, UsageError::new("--claim-after must be 1 second or more"));
+        Ok(Dispatcher::open(&self.connect(hooks)?, run)?)
     }
 }
 
 /// What became of a run's jobs, as one line.
-pub fn summary(&Counts { accepted, stale, doubled, reissued, given_up, malformed, .. }: &Counts) -> String {
+pub fn summary(&RunStats { accepted, stale, doubled, reissued, given_up, malformed, .. }: &RunStats) -> String {
     format!(
         "{accepted} groups accepted; dropped {stale} stale, {doubled} doubled and {malformed} malformed; \
          {reissued} handed out again, {given_up} given up"

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 use tapwright_agent::{Fault, Task};
 use tapwright_data::{read_episode, write_episode};
-use tapwright_pool::queue::Played;
+use tapwright_queue::JobOutput;
 use tapwright_train::{Group, Order, SampledStep, Trajectory};
 
 use crate::episode::{EpisodeRequest, EpisodeResult};
@@ -34,10 +34,10 @@ pub struct EpisodeResponse {
 }
 
 /// A worker's response to [`Request::Group`].
-pub fn group_response<Step: Serialize>(group: Group<Step>) -> Result<Played, String> {
+pub fn group_response<Step: Serialize>(group: Group<Step>) -> Result<JobOutput, String> {
     let steps = group.trajectories.iter().map(|trajectory| trajectory.steps.len()).sum();
     let counts = (group.trajectories.len(), steps, group.faults.len());
-    let mut played = Played::new(&PackedGroup::from(group))?;
+    let mut played = JobOutput::new(&PackedGroup::from(group))?;
     (played.episodes, played.steps, played.faults) = counts;
     Ok(played)
 }
@@ -96,7 +96,8 @@ impl<Step: Clone> TryFrom<PackedGroup<Step>> for ReceivedGroup<Step> {
         let unpack = |PackedTrajectory { steps, success, score, episode }| {
             let steps: Option<Vec<_>> = steps.into_iter().map(|index| distinct.get(index).cloned()).collect();
             let episode = episode.map(|file| read_episode(&file)).transpose().map_err(|error| error.to_string())?;
-            let (steps, score) = (steps.ok_or("a trajectory has a step that was not sent")?, score.unwrap_or(success.into()));
+            let (steps, score) =
+                (steps.ok_or("a trajectory has a step that was not sent")?, score.unwrap_or(success.into()));
             if !(0.0..=1.0).contains(&score) {
                 return Err(format!("a trajectory has the score {score}"));
             }

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 
 use tapwright_agent::Fault;
 use tapwright_policy::Trainable;
-use tapwright_pool::queue::{Dispatcher, Done, Job};
+use tapwright_queue::{Dispatcher, Job, JobResult};
 use tapwright_train::{Group, Order, Purpose, Rollouts};
 
 use super::messages::{ReceivedGroup, Request};
@@ -28,20 +28,29 @@ impl<Model: Trainable> Rollouts<Model> for QueueRollouts {
         let job = |order: &Order| {
             let task = self.tasks.task(&order.task, order.purpose, order.seed)?;
             let mut job = Job::new(Request::Group { task, order: order.clone() }, order.episodes);
-            job.may_lag = order.purpose == Purpose::Training;
+            job.allows_stale = order.purpose == Purpose::Training;
             Ok(job)
         };
         let jobs = orders.iter().map(job).collect::<Result<Vec<_>, Fault>>()?;
         let mut groups: Vec<_> = orders.iter().map(|_| None).collect();
-        let on_done = |index: usize, done: Result<Done<ReceivedGroup<Model::Step>>, String>| {
+        let on_done = |index: usize, done: Result<JobResult<ReceivedGroup<Model::Step>>, String>| {
             groups[index] = Some(match done {
-                Ok(Done { body: ReceivedGroup(group), lag, .. }) => Group { policy_version: version.saturating_sub(lag), ..group },
-                Err(why) => Group { policy_version: version, trajectories: Vec::new(), faults: vec![Fault::Workers(why)] },
+                Ok(JobResult { body: ReceivedGroup(group), staleness, .. }) => {
+                    Group { policy_version: version.saturating_sub(staleness), ..group }
+                }
+                Err(why) => {
+                    Group { policy_version: version, trajectories: Vec::new(), faults: vec![Fault::Workers(why)] }
+                }
             });
         };
         // The trainer can save only between two batches, so this one is finished if anybody is there to do that.
         let should_stop = |phones| phones == 0 && self.cancel.is_cancelled();
-        self.dispatcher.borrow_mut().play(&self.spec.with_files(model.exact_files()), jobs, should_stop, on_done)?;
+        self.dispatcher.borrow_mut().dispatch(
+            &self.spec.with_files(model.full_precision_files()),
+            jobs,
+            should_stop,
+            on_done,
+        )?;
         groups.into_iter().collect::<Option<_>>().ok_or_else(|| Fault::Workers(CancelToken::CANCELLED.to_owned()))
     }
 }

@@ -4,10 +4,11 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
-use tapwright_pool::queue::{Dispatcher, Files};
+use tapwright_pool::{SuiteInfo, TaskFile, TaskList};
+use tapwright_queue::{Dispatcher, Files};
 
 use crate::hooks::Hooks;
-use crate::phones::{ANDROID_WORLD, TaskList, read_tasks};
+use crate::phones::read_tasks;
 use crate::policy::{NamedFiles, PolicySpec, served};
 
 const FILE: &str = "brief.json";
@@ -34,8 +35,9 @@ pub enum TaskSpec {
         /// The judge's address. A worker decides whether that gets its key.
         judge: Option<String>,
     },
-    /// AndroidWorld's.
-    AndroidWorld,
+    /// The suite that comes with the workers' phones.
+    #[serde(untagged)]
+    Suite(&'static SuiteInfo),
 }
 
 impl RunSpec {
@@ -53,13 +55,12 @@ impl RunSpec {
 impl TaskSpec {
     pub(crate) const SIMULATOR: &str = "the simulator's tasks";
     pub(crate) const FILE: &str = "the tasks of a file";
-    pub(crate) const ANDROID_WORLD: &str = "AndroidWorld's tasks";
 
-    /// `tasks` is a file, or `androidworld`.
+    /// `tasks` is a file, or a suite's name.
     pub(crate) fn new(tasks: Option<&Path>, judge: Option<&str>, hooks: &Hooks) -> Result<Self> {
         Ok(match tasks {
             None => Self::Simulator,
-            Some(name) if name == Path::new(ANDROID_WORLD) => Self::AndroidWorld,
+            Some(name) if let Some(suite) = SuiteInfo::named(name) => Self::Suite(suite),
             Some(path) => {
                 let (_, text) = read_tasks(path, judge.is_some())?;
                 judge.map(|name| served::judge(name, hooks)).transpose()?;
@@ -73,14 +74,14 @@ impl TaskSpec {
         match self {
             Self::Simulator => Self::SIMULATOR,
             Self::File { .. } => Self::FILE,
-            Self::AndroidWorld => Self::ANDROID_WORLD,
+            Self::Suite(suite) => suite.task_kind,
         }
     }
 
-    /// `None` for the simulator's templates. AndroidWorld's tasks are only known once a worker has come.
+    /// `None` for the simulator's templates. A suite's tasks are only known once a worker has come.
     pub(crate) fn list(&self, dispatcher: &mut Dispatcher) -> Result<Option<TaskList>> {
         match self {
-            Self::AndroidWorld => Ok(Some(TaskList::of_android_world(dispatcher.outfit()?.tasks))),
+            Self::Suite(suite) => Ok(Some(suite.task_list(dispatcher.capabilities()?.task_names))),
             _ => self.own_list(),
         }
     }
@@ -88,7 +89,6 @@ impl TaskSpec {
     /// `None` unless they are the tasks of a file.
     pub(crate) fn own_list(&self) -> Result<Option<TaskList>> {
         let Self::File { text, .. } = self else { return Ok(None) };
-        Ok(Some(TaskList::of_file(&tapwright_pool::TaskFile::parse(text)?)))
+        Ok(Some(TaskFile::parse(text)?.task_list()))
     }
 }
-

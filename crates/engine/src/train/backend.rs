@@ -1,18 +1,18 @@
 //! The rollout backend: where a run's episodes are played.
 
 use std::cell::RefCell;
-use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use tapwright_policy::Trainable;
-use tapwright_pool::queue::Terms;
+use tapwright_pool::{SuiteInfo, TaskList};
+use tapwright_queue::RunConfig;
 use tapwright_train::{Error, LocalRollouts, Material, Stage, ThreadedRollouts, Trainer};
 
 use super::config::TrainConfig;
 use super::settings::TrainSettings;
 use crate::error::UsageError;
 use crate::hooks::Hooks;
-use crate::phones::{ANDROID_WORLD, EnvironmentPool, PoolPhones, PoolPlan, SimPhones, TaskList, TaskSet};
+use crate::phones::{EnvironmentPool, PoolPhones, PoolPlan, SimPhones, TaskSet};
 use crate::policy::PolicySpec;
 use crate::remote::{QueueRollouts, RunSpec, TaskSpec, summary};
 
@@ -24,12 +24,17 @@ pub enum Backend<Pool> {
 }
 
 impl Backend<PoolPlan> {
-    pub fn plan(config: &TrainConfig, TrainSettings { tasks, .. }: &TrainSettings, policy: PolicySpec, hooks: &Hooks) -> Result<Self> {
+    pub fn plan(
+        config: &TrainConfig,
+        TrainSettings { tasks, .. }: &TrainSettings,
+        policy: PolicySpec,
+        hooks: &Hooks,
+    ) -> Result<Self> {
         let (templates, judge) = (SimPhones(tasks.templates()?), config.judge.as_deref());
-        let is_android_world = tasks.source == Path::new(ANDROID_WORLD);
+        let suite = SuiteInfo::named(&tasks.source);
         ensure!(
             judge.is_none() || tasks.file().is_some(),
-            UsageError("--judge is for the tasks of a file; give --tasks")
+            UsageError::new("--judge is for the tasks of a file; give --tasks")
         );
         let task_set = |list: Option<TaskList>, templates| {
             let has_training = list.as_ref().is_none_or(|it| !it.training.is_empty());
@@ -38,20 +43,24 @@ impl Backend<PoolPlan> {
         };
         if let Some(queue) = &config.queue {
             config.phones.source()?;
-            let source = TaskSpec::new(tasks.file().or(is_android_world.then_some(&tasks.source)), judge, hooks)?;
+            let source = TaskSpec::new(tasks.file().or(suite.map(|_| &*tasks.source)), judge, hooks)?;
             let name = config.out.file_name().unwrap_or(config.out.as_os_str());
-            let mut terms = Terms::new(format!("training of {}", name.display()), source.kind());
-            terms.max_staleness = config.max_staleness;
-            let mut dispatcher = queue.dispatch(terms, hooks)?;
+            let mut run = RunConfig::new(format!("training of {}", name.display()), source.kind());
+            run.max_staleness = config.max_staleness;
+            let mut dispatcher = queue.dispatch(run, hooks)?;
             let (tasks, spec) =
                 (task_set(source.list(&mut dispatcher)?, templates)?, RunSpec { tasks: source, policy });
-            return Ok(Self::Queue(QueueRollouts { dispatcher: RefCell::new(dispatcher), spec, tasks, cancel: hooks.cancel.clone() }.into()));
+            return Ok(Self::Queue(
+                QueueRollouts { dispatcher: RefCell::new(dispatcher), spec, tasks, cancel: hooks.cancel.clone() }
+                    .into(),
+            ));
         }
-        ensure!(
-            !is_android_world || config.is_on_android_world(),
-            UsageError("the run's tasks are AndroidWorld's; give --pool androidworld:URL#SERIAL, or --queue")
-        );
-        let Some(plan) = PoolPlan::new(&config.phones, tasks.file(), judge, hooks)? else { return Ok(Self::Simulator(templates)) };
+        if let Some(SuiteInfo { title, usage, .. }) = suite.filter(|_| suite != config.phones.phone.suite()) {
+            bail!(UsageError::new(format!("the run's tasks are {title}'s; give --pool {usage}, or --queue")));
+        }
+        let Some(plan) = PoolPlan::new(&config.phones, tasks.file(), judge, hooks)? else {
+            return Ok(Self::Simulator(templates));
+        };
         let tasks = task_set(plan.task_list.clone(), templates)?;
         Ok(Self::Pool(plan, tasks))
     }
@@ -66,7 +75,13 @@ impl Backend<PoolPlan> {
 }
 
 impl Backend<EnvironmentPool> {
-    pub fn train(self, trainer: Trainer<impl Trainable>, last: Stage, material: &impl Material, hooks: &Hooks) -> Result<(), Error> {
+    pub fn train(
+        self,
+        trainer: Trainer<impl Trainable>,
+        last: Stage,
+        material: &impl Material,
+        hooks: &Hooks,
+    ) -> Result<(), Error> {
         let trained = match self {
             Self::Simulator(phones) => trainer.run(last, material, &LocalRollouts(phones)),
             Self::Pool(pool, tasks) => {
@@ -74,7 +89,7 @@ impl Backend<EnvironmentPool> {
             }
             Self::Queue(rollouts) => {
                 let trained = trainer.run(last, material, &*rollouts);
-                hooks.info(format_args!("queue: {}", summary(&rollouts.dispatcher.borrow().counts())));
+                hooks.info(format_args!("queue: {}", summary(&rollouts.dispatcher.borrow().stats())));
                 trained
             }
         };

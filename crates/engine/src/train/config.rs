@@ -8,7 +8,7 @@ use tapwright_train::{RunFolder, Stage};
 use super::model;
 use super::settings::TrainSettings;
 use crate::hooks::Hooks;
-use crate::phones::{ANDROID_WORLD, PhoneChoice, PhoneConfig};
+use crate::phones::PhoneConfig;
 use crate::policy::DeviceKind;
 use crate::remote::QueueConfig;
 
@@ -53,8 +53,9 @@ impl TrainConfig {
 
     /// `file` stands in for a missing `config`.
     pub(super) fn settings(&self, file: Option<&Path>) -> Result<TrainSettings> {
-        let source = self.tasks.as_deref().or(self.is_on_android_world().then_some(ANDROID_WORLD));
-        let fields = [("start", self.policy.as_deref()), ("adapter", self.adapter.as_deref()), ("tasks.source", source)];
+        let source = self.tasks.as_deref().or(self.phones.phone.suite().map(|suite| suite.name));
+        let fields =
+            [("start", self.policy.as_deref()), ("adapter", self.adapter.as_deref()), ("tasks.source", source)];
         let fields = fields.into_iter().filter_map(|(key, value)| Some(format!("{key}={}", toml::Value::from(value?))));
         let data =
             (!self.data.is_empty()).then(|| format!("tasks.demonstrations={}", toml::Value::from(self.data.clone())));
@@ -77,9 +78,5 @@ impl TrainConfig {
 
     pub(super) fn stages(&self) -> Vec<Stage> {
         self.stage.map_or(Stage::ALL.into(), |stage| vec![stage])
-    }
-
-    pub(super) fn is_on_android_world(&self) -> bool {
-        matches!(self.phones.phone, PhoneChoice::AndroidWorld(_))
     }
 }

@@ -8,9 +8,9 @@ use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 use tapwright_agent::{Episode, Example, Fault, Policy, RunSettings, Task, play};
-use tapwright_data::sets::{Instructions, Member, Part, Set};
+use tapwright_data::dataset::{DataSplit, Dataset, InstructionLevel, Member};
 use tapwright_policy::Nano;
-use tapwright_sim::drills::Drills;
+use tapwright_sim::grounding::GroundingGenerator;
 use tapwright_sim::{Expert, SimPhone};
 use tapwright_train::{BoxError, Material, Purpose, Stage};
 
@@ -33,13 +33,13 @@ pub struct TrainingData {
     validation: Vec<Source>,
     teacher: LoadedPolicy,
     student: Student,
-    drills: Drills,
+    grounding: GroundingGenerator,
 }
 
 /// What the material must suit.
 #[derive(Clone, Copy)]
 pub struct Student {
-    pub picture_side: Option<u32>,
+    pub image_side: Option<u32>,
     /// In any words, where `nano` has a closed form.
     pub reasons_freely: bool,
 }
@@ -48,7 +48,7 @@ pub struct Student {
 enum Source {
     /// Played again whenever it is needed, which is quicker than reading its screenshots from a file.
     Expert(Task),
-    File(Member, Instructions),
+    File(Member, InstructionLevel),
 }
 
 impl TrainingData {
@@ -58,7 +58,7 @@ impl TrainingData {
             None => by_the_expert(settings)?,
         };
         let teacher = teacher::load(&settings.tasks.teacher, &settings.teacher, hooks).context("tasks.teacher")?;
-        Ok(Self { training, validation, teacher, student, drills: Drills::new() })
+        Ok(Self { training, validation, teacher, student, grounding: GroundingGenerator::new() })
     }
 
     /// Refuses what `stages` would stop at later, when the run's folder has been made.
@@ -70,12 +70,12 @@ impl TrainingData {
         let (mut files, mut seen) = (Vec::new(), HashSet::new());
         for source in self.training.iter().chain(&self.validation) {
             if let Source::File(file, instructions) = source
-                && seen.insert((&file.path, *instructions == Instructions::Low))
+                && seen.insert((&file.path, *instructions == InstructionLevel::Low))
             {
                 files.push((file, *instructions));
             }
         }
-        let is_usable = |&(file, instructions): &(&Member, Instructions)| -> Result<bool> {
+        let is_usable = |&(file, instructions): &(&Member, InstructionLevel)| -> Result<bool> {
             let episode = read_demonstration(file, instructions)?;
             if stages.contains(&Stage::Reason) && !episode.steps.is_empty() {
                 self.teacher_of(&episode).with_context(|| file.path.display().to_string())?;
@@ -89,12 +89,12 @@ impl TrainingData {
         }
         for (level, what, all_are) in [
             (
-                Instructions::High,
+                InstructionLevel::High,
                 "failed episodes, and those that never reached Finish,",
                 "is a failure, or never reached Finish",
             ),
             (
-                Instructions::Low,
+                InstructionLevel::Low,
                 "episodes without step instructions",
                 "that is taken as `low:` lacks step instructions",
             ),
@@ -167,8 +167,9 @@ fn mixed(mixture: &Mixture, settings: &TrainSettings, hooks: &Hooks) -> Result<[
 }
 
 fn stored(WeightedSet { folder, instructions, .. }: &WeightedSet) -> Result<[Vec<Source>; 2]> {
-    let set = Set::open(folder)?;
-    let (mut training, mut validation) = (set.of(&[Part::Train, Part::Unassigned]), set.of(&[Part::Validation]));
+    let set = Dataset::open(folder)?;
+    let (mut training, mut validation) =
+        (set.in_splits(&[DataSplit::Train, DataSplit::Unassigned]), set.in_splits(&[DataSplit::Validation]));
     ensure!(
         !training.is_empty(),
         "{} has only episodes that are kept for validation or for the test",
@@ -181,7 +182,7 @@ fn stored(WeightedSet { folder, instructions, .. }: &WeightedSet) -> Result<[Vec
     Ok([training, validation].map(|files| files.into_iter().map(|file| Source::File(file, *instructions)).collect()))
 }
 
-fn read_demonstration(file: &Member, instructions: Instructions) -> Result<Episode> {
+fn read_demonstration(file: &Member, instructions: InstructionLevel) -> Result<Episode> {
     let episode = file.demonstration(instructions)?;
     if let Some(why) = contamination(&episode) {
         bail!("{}: {why}", file.path.display());
@@ -199,7 +200,7 @@ impl Material for TrainingData {
             Source::File(file, level) => read_demonstration(file, *level).map_err(|error| format!("{error:#}").into()),
             Source::Expert(task) => {
                 let mut settings = RunSettings::default();
-                settings.picture_side = self.student.picture_side;
+                settings.image_side = self.student.image_side;
                 Ok(pollster::block_on(play(&mut SimPhone::new(0), &Expert::new(task)?, task, settings))?)
             }
         }
@@ -210,6 +211,6 @@ impl Material for TrainingData {
     }
 
     fn rehearsal(&self, seed: u64) -> Example {
-        self.drills.example(seed, self.student.picture_side.unwrap_or(Nano::PICTURE_SIDE))
+        self.grounding.example(seed, self.student.image_side.unwrap_or(Nano::IMAGE_SIDE))
     }
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
-use tapwright_data::sets::Instructions;
+use tapwright_data::dataset::InstructionLevel;
 
 pub const EXPERT: &str = "expert";
 const LOW: &str = "low:";
@@ -26,7 +26,7 @@ pub enum Mixture {
 pub struct WeightedSet {
     /// Or [`EXPERT`].
     pub folder: PathBuf,
-    pub instructions: Instructions,
+    pub instructions: InstructionLevel,
     pub weight: Option<f64>,
 }
 
@@ -49,7 +49,7 @@ impl WeightedSet {
     /// A relative path starts from `base`.
     pub fn parse(text: &str, base: &Path) -> Self {
         let (instructions, rest) =
-            text.strip_prefix(LOW).map_or((Instructions::High, text), |it| (Instructions::Low, it));
+            text.strip_prefix(LOW).map_or((InstructionLevel::High, text), |it| (InstructionLevel::Low, it));
         // Tools name folders like `seed=3`.
         let weighted = rest.rsplit_once('=').filter(|_| !base.join(rest).exists());
         let weighted =
@@ -61,7 +61,7 @@ impl WeightedSet {
 
 impl fmt::Display for WeightedSet {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}", if self.instructions == Instructions::Low { LOW } else { "" }, self.folder.display())?;
+        write!(f, "{}{}", if self.instructions == InstructionLevel::Low { LOW } else { "" }, self.folder.display())?;
         self.weight.iter().try_for_each(|weight| write!(f, "={weight}"))
     }
 }
@@ -101,7 +101,7 @@ mod tests {
         for text in ["sets/a", "low:sets/a=0.5", "a=b", "C:\\sets\\a=2"] {
             assert_eq!(WeightedSet::parse(text, Path::new("")).to_string(), text);
         }
-        let expected = WeightedSet { folder: "a=b".into(), instructions: Instructions::Low, weight: Some(2.0) };
+        let expected = WeightedSet { folder: "a=b".into(), instructions: InstructionLevel::Low, weight: Some(2.0) };
         assert_eq!(WeightedSet::parse("low:a=b = 2", Path::new("")), expected);
     }
 }

@@ -57,7 +57,7 @@ impl TrainingRun<'_> {
     fn train(&self, model: impl Trainable, spec: PolicySpec) -> Result<()> {
         let &Self { config, settings, resumes, hooks } = self;
         let (out, stage) = (&config.out, config.stage);
-        let student = Student { picture_side: model.picture_side(), reasons_freely: !matches!(spec, PolicySpec::Nano) };
+        let student = Student { image_side: model.image_side(), reasons_freely: !matches!(spec, PolicySpec::Nano) };
         let data = TrainingData::new(settings, student, hooks).map_err(|error| match resumes {
             true => error.context(format!("cannot resume by {}", out.join(RunFolder::SETTINGS_FILE).display())),
             false => error,
@@ -70,14 +70,16 @@ impl TrainingRun<'_> {
         }
         let backend = backend.start(hooks)?;
         let folder = if resumes { RunFolder::open(out, stage)? } else { self.create_folder()? };
-        folder.write_job(provenance)?;
+        folder.write_provenance(provenance)?;
 
         let is_local = matches!(backend, Backend::Simulator(_));
         hooks.emit(Event::Cancellable(if is_local { "Saving." } else { "Saving once these episodes have ended." }));
         let (is_cancelled, on_event) = (|| hooks.cancel.is_cancelled(), |event: ProgressEvent| forward(event, hooks));
         let (quoted, trainer_settings) = (shlex::try_quote(&out.to_string_lossy())?.into_owned(), settings.trainer());
         let trainer = match Trainer::new(model, &trainer_settings, folder, &is_cancelled, &on_event) {
-            Err(error @ Error::Corrupt { .. }) => bail!("{error}; a new run can start from the weights: --policy {quoted}"),
+            Err(error @ Error::Corrupt { .. }) => {
+                bail!("{error}; a new run can start from the weights: --policy {quoted}")
+            }
             trainer => trainer?,
         };
         match backend.train(trainer, stage.unwrap_or(Stage::Rl), &data, hooks) {
@@ -95,7 +97,11 @@ impl TrainingRun<'_> {
     fn check_new(&self, data: &TrainingData) -> Result<()> {
         RunFolder::check_unused(&self.config.out, &self.settings.to_toml()?)?;
         if let Some(history) = self.settings.trainer().rl.fcf.history {
-            ensure!(RunFolder::has_curriculum(&history), "rl.fcf.history: {} holds no run of AdaGRPO", history.display());
+            ensure!(
+                RunFolder::has_curriculum(&history),
+                "rl.fcf.history: {} holds no run of AdaGRPO",
+                history.display()
+            );
         }
         data.check(&self.config.stages(), self.hooks)
     }
@@ -112,8 +118,12 @@ impl TrainingRun<'_> {
 
 fn forward(event: ProgressEvent, hooks: &Hooks) {
     match event {
-        ProgressEvent::Message(line) => hooks.emit(line.strip_prefix("warning: ").map_or(Event::Info(line), Event::Warning)),
-        ProgressEvent::Progress { stage, activity, done, total } => hooks.progress(&format!("{stage}: {activity}"), done, total),
+        ProgressEvent::Message(line) => {
+            hooks.emit(line.strip_prefix("warning: ").map_or(Event::Info(line), Event::Warning))
+        }
+        ProgressEvent::Progress { stage, activity, done, total } => {
+            hooks.progress(&format!("{stage}: {activity}"), done, total)
+        }
         _ => {}
     }
 }

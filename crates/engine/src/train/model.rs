@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use tapwright_policy::vlm::{Lora, ModelFiles, Settings, Source, Vlm};
+use tapwright_policy::vlm::{LoraConfig, ModelFiles, Settings, Source, Vlm};
 use tapwright_policy::{Device, Nano};
 use tapwright_train::RunFolder;
 
@@ -21,7 +21,12 @@ pub fn nano(resumed: Option<&Path>, config: &TrainSettings, device: &Device) -> 
 }
 
 /// With its adapter or a new one, and with how a worker gets the same model.
-pub fn pretrained(resumed: Option<&Path>, config: &TrainSettings, device: &Device, hooks: &Hooks) -> Result<(Vlm, PolicySpec)> {
+pub fn pretrained(
+    resumed: Option<&Path>,
+    config: &TrainSettings,
+    device: &Device,
+    hooks: &Hooks,
+) -> Result<(Vlm, PolicySpec)> {
     let files = match resumed {
         None => pretrained::open(&config.start, config.adapter.as_deref(), hooks)?,
         Some(run) => pretrained::open(run, None, hooks).or_else(|error| {
@@ -29,14 +34,14 @@ pub fn pretrained(resumed: Option<&Path>, config: &TrainSettings, device: &Devic
             pretrained::open(&config.start, Some(run), hooks).map_err(|_| error.context(format!("to resume, {advice}")))
         })?,
     };
-    let (lora, usual) = (config.lora.clone().unwrap_or_default(), Lora::default());
+    let (lora, usual) = (config.lora.clone().unwrap_or_default(), LoraConfig::default());
     let has_adapter = Source::ADAPTER_FILES.iter().any(|file| files.size(file).is_some());
     if resumed.is_none() && has_adapter && (lora.rank, lora.alpha) != (usual.rank, usual.alpha) {
         hooks.warn("lora.rank and lora.alpha are for a new adapter, and the given one keeps its own");
     }
     let settings = model_settings(&files, config)?;
     let mut model = pretrained::load(&files, &settings, false, device, hooks)?;
-    model.adapt(&lora, files.base(), config.seed.into())?;
+    model.enable_lora(&lora, files.base(), config.seed.into())?;
     if model.kl_reference() != lora.reference {
         hooks.warn("the adapter changes frozen layers too and cannot be turned off, so lora.reference is `start`");
     }
@@ -54,7 +59,7 @@ pub fn to_toml(mut config: TrainSettings, hooks: &Hooks) -> Result<String> {
     }
     let files = pretrained::open(&config.start, config.adapter.as_deref(), hooks)?;
     config.model = toml::Table::try_from(model_settings(&files, &config)?)?;
-    config.lora = Some(config.lora.unwrap_or_default().inheriting(&files)?);
+    config.lora = Some(config.lora.unwrap_or_default().with_rank_of(&files)?);
     config.to_toml()
 }
 

@@ -5,8 +5,8 @@ use std::path::Path;
 use anyhow::{Result, anyhow, bail};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use tapwright_data::Job;
-use tapwright_pool::queue::Queue;
+use tapwright_data::Provenance;
+use tapwright_queue::Queue;
 use tapwright_train::{RunFolder, Stage};
 
 use super::config::TrainConfig;
@@ -23,27 +23,39 @@ pub struct RunProvenance {
     /// `None` while that is not known, in a run that the first release started.
     phones: Option<Phones>,
     /// What every stage depends on.
-    all: Job,
+    all: Provenance,
     /// What only the supervised stages do.
-    supervised: Job,
+    supervised: Provenance,
 }
 
 #[derive(Serialize, Deserialize)]
 struct Phones {
-    kind: Job,
+    kind: Provenance,
     /// To repeat, without any password. Empty for the simulator.
     flags: String,
 }
 
 impl RunProvenance {
-    pub fn new(config: &TrainConfig, settings: &TrainSettings, policy: &PolicySpec, material: &TrainingData) -> Result<Self> {
+    pub fn new(
+        config: &TrainConfig,
+        settings: &TrainSettings,
+        policy: &PolicySpec,
+        material: &TrainingData,
+    ) -> Result<Self> {
         let phones = match &config.queue {
-            Some(queue) => Phones { kind: provenance::of([("--queue", true.into())]), flags: format!("--queue {}", Queue::without_login(&queue.address).unwrap_or_default()) },
+            Some(queue) => Phones {
+                kind: provenance::of([("--queue", true.into())]),
+                flags: format!("--queue {}", Queue::without_login(&queue.address).unwrap_or_default()),
+            },
             None => Phones { kind: config.phones.provenance(), flags: config.phones.as_flags() },
         };
-        let tasks = settings.tasks.file().map(read_text).transpose()?.map_or(Value::Null, |it| provenance::hash_of_text(&it));
-        let model =
-            if let PolicySpec::Pretrained { fingerprint, .. } = policy { provenance::hash(fingerprint) } else { Value::Null };
+        let tasks =
+            settings.tasks.file().map(read_text).transpose()?.map_or(Value::Null, |it| provenance::hash_of_text(&it));
+        let model = if let PolicySpec::Pretrained { fingerprint, .. } = policy {
+            provenance::hash(fingerprint)
+        } else {
+            Value::Null
+        };
         let mut all = provenance::of([("tasks", tasks), ("pretrained model", model)]);
         all.extend(provenance::of_judge(config.judge.as_deref())?);
         Ok(Self { phones: Some(phones), all, supervised: provenance::of([("demonstrations", material.hash())]) })
@@ -51,21 +63,22 @@ impl RunProvenance {
 
     /// What to store for the run in `out`, unless this would change what decides its results.
     pub fn resuming(mut self, out: &Path, stage: Option<Stage>, hooks: &Hooks) -> Result<Self> {
-        let planned = RunFolder::stages_of(out)?;
+        let planned = RunFolder::read_stages(out)?;
         let left = Vec::from_iter(planned.iter().filter(|(_, is_finished)| !is_finished).map(|(stage, _)| *stage));
         // A stage that is added to a finished run may have phones and material of its own.
         let adds_a_stage =
             left.is_empty() && stage.is_some_and(|stage| planned.iter().all(|(other, _)| *other != stage));
-        let (then, names_phones) = (RunFolder::job_of::<Self>(out)?, self.phones.iter().any(|it| !it.flags.is_empty()));
+        let (then, names_phones) =
+            (RunFolder::provenance_of::<Self>(out)?, self.phones.iter().any(|it| !it.flags.is_empty()));
         match (then.as_ref().and_then(|it| it.phones.as_ref()), &self.phones) {
             (Some(then), Some(now)) if then.kind != now.kind && !(adds_a_stage && names_phones) => {
                 let advice = match &*then.flags {
                     "" => anyhow!("it plays on the simulator, so leave them out"),
                     flags => anyhow!("repeat {flags}"),
                 };
-                return Err(advice.context(UsageError("--resume needs the run's own --phone, --pool or --queue")));
+                return Err(advice.context(UsageError::new("--resume needs the run's own --phone, --pool or --queue")));
             }
-            (None, _) if !names_phones && RunFolder::holds_a_checkpoint(out) => {
+            (None, _) if !names_phones && RunFolder::has_checkpoint(out) => {
                 hooks.warn(
                     "the release that started this run did not store its phones, and the simulator is used; \
                      if it had --pool or --queue, stop it and repeat that",

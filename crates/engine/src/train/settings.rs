@@ -4,14 +4,14 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde::{Deserialize, Serialize};
-use tapwright_policy::vlm::{self, Lora};
+use tapwright_policy::vlm::{self, LoraConfig};
+use tapwright_pool::SuiteInfo;
 use tapwright_sim::{Split, Template};
 use tapwright_train::settings::{Reason, Rl, Run, Settings, Sft};
 use toml::{Table, Value};
 
 use super::mixture::{Mixture, WeightedSet};
 use crate::files::read_text;
-use crate::phones::ANDROID_WORLD;
 use crate::policy::nano::SINGLE_STEP;
 use crate::policy::{is_built_in, is_pretrained, served};
 
@@ -42,7 +42,7 @@ pub struct TrainSettings {
     #[serde(skip_serializing_if = "Table::is_empty")]
     pub model: Table,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub lora: Option<Lora>,
+    pub lora: Option<LoraConfig>,
     pub tasks: TaskSettings,
     /// For a served one.
     pub teacher: tapwright_served::Settings,
@@ -55,7 +55,7 @@ pub struct TrainSettings {
 #[derive(Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct TaskSettings {
-    /// What AdaGRPO plays: `simulator`, `androidworld`, or a file of tasks.
+    /// What AdaGRPO plays: `simulator`, a task suite's name, or a file of tasks.
     pub source: PathBuf,
     /// All training templates if empty.
     templates: Vec<String>,
@@ -125,7 +125,7 @@ impl TrainSettings {
         merge(&mut all, table);
         if all.get("start").and_then(Value::as_str).is_some_and(|start| is_pretrained(start.as_ref())) {
             let given = std::mem::replace(&mut all, FOR_PRETRAINED.parse()?);
-            all.insert("lora".to_owned(), Value::try_from(Lora::default())?);
+            all.insert("lora".to_owned(), Value::try_from(LoraConfig::default())?);
             merge(&mut all, given);
         }
         let config: Self = all.try_into()?;
@@ -136,7 +136,7 @@ impl TrainSettings {
     fn check(&self) -> Result<()> {
         self.trainer().check()?;
         self.model.clone().try_into::<vlm::Settings>().context("the settings of model")?.check()?;
-        self.lora.iter().try_for_each(Lora::check)?;
+        self.lora.iter().try_for_each(LoraConfig::check)?;
         self.tasks.templates()?;
         self.tasks.demonstrations.as_ref().map(Mixture::sets).transpose().context("tasks.demonstrations")?;
         let TaskSettings { demonstrated, episodes_per_template, .. } = self.tasks;
@@ -171,7 +171,7 @@ impl TrainSettings {
 impl TaskSettings {
     /// The file of tasks, if they come from one.
     pub fn file(&self) -> Option<&Path> {
-        Some(&*self.source).filter(|source| ![SIMULATOR, ANDROID_WORLD].map(Path::new).contains(source))
+        Some(&*self.source).filter(|source| !names_tasks(source))
     }
 
     /// The templates to train on, dead ends included.
@@ -187,6 +187,11 @@ impl TaskSettings {
             |template: &Template| self.templates.is_empty() || self.templates.iter().any(|it| it == template.name());
         Ok(Template::all().filter(|template| template.split() == Split::Instance).filter(is_wanted).collect())
     }
+}
+
+/// Whether it is the name of built-in tasks, and so no path.
+fn names_tasks(source: &Path) -> bool {
+    source == Path::new(SIMULATOR) || SuiteInfo::named(source).is_some()
 }
 
 fn preset(name: &str) -> Option<&'static str> {
@@ -255,8 +260,11 @@ fn layer(text: &str, folder: &Path) -> Result<Table> {
 fn resolved(path: &Path, folder: &Path) -> std::io::Result<PathBuf> {
     let text = path.to_string_lossy();
     let is_remote = text.starts_with(served::PREFIX) || text.starts_with("hf:") || text.contains("://");
-    let is_name = is_built_in(path) || [SIMULATOR, ANDROID_WORLD].contains(&&*text);
-    if is_remote || is_name { Ok(path.to_owned()) } else { std::path::absolute(folder.join(path)) }
+    if is_remote || is_built_in(path) || names_tasks(path) {
+        Ok(path.to_owned())
+    } else {
+        std::path::absolute(folder.join(path))
+    }
 }
 
 fn merge(base: &mut Table, changes: Table) {

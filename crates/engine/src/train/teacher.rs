@@ -5,10 +5,10 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 use tapwright_agent::{Decision, Fault, Policy, Rationale, Reply, Turn};
 use tapwright_policy::Trainable;
-use tapwright_served::{Served, Settings};
+use tapwright_served::{Endpoint, Served, Settings};
 
 use crate::hooks::Hooks;
-use crate::policy::{EpisodePolicy, LoadedPolicy, PolicyConfig, served};
+use crate::policy::{EpisodePolicy, LoadedPolicy, PolicyConfig};
 
 /// The candidates of a step should differ.
 const TEMPERATURE: f32 = 1.0;
@@ -17,7 +17,7 @@ pub fn load(name: &Path, settings: &Settings, hooks: &Hooks) -> Result<LoadedPol
     let policy = PolicyConfig::named(name);
     let Some(endpoint) = policy.endpoint(hooks)? else { return policy.open(hooks) };
     ensure!(
-        !served::has_secret(&name.to_string_lossy()),
+        !Endpoint::has_secret(&name.to_string_lossy()),
         "the address is kept in the run's folder, so it may hold no password or query; use OPENAI_API_KEY"
     );
     let mut settings = settings.clone();
@@ -40,8 +40,8 @@ impl Teacher<'_> {
 }
 
 impl Policy for Teacher<'_> {
-    fn picture_side(&self) -> Option<u32> {
-        self.policy.picture_side()
+    fn image_side(&self) -> Option<u32> {
+        self.policy.image_side()
     }
 
     async fn act(&self, turns: &[&Turn]) -> Result<Vec<Decision>, Fault> {
@@ -51,7 +51,7 @@ impl Policy for Teacher<'_> {
         let mut asked: Vec<Turn> = turns.iter().map(|&turn| turn.clone()).collect();
         asked
             .iter_mut()
-            .for_each(|turn| turn.instruction = format!("{}\n\n{}", turn.instruction, Rationale::request()));
+            .for_each(|turn| turn.instruction = format!("{}\n\n{}", turn.instruction, Rationale::format_prompt()));
         let decisions = self.propose(&asked.iter().collect::<Vec<_>>()).await?;
         let closed = |(Decision { reply, action, .. }, turn): (Decision, &&Turn)| {
             let dump = &turn.observation.dump;

@@ -3,8 +3,8 @@
 use anyhow::{Result, bail};
 use tapwright_agent::{Environment, Fault, Task};
 use tapwright_policy::Trainable;
-use tapwright_pool::queue::{Played, Seated, Shift};
 use tapwright_pool::{PoolPhone, Tasks};
+use tapwright_queue::{JobOutput, Reservation, SlotGuard};
 use tapwright_sim::SimPhone;
 use tapwright_train::{LocalRollouts, Order, Phones, Purpose, Rollouts, ThreadedRollouts};
 
@@ -14,28 +14,34 @@ use crate::hooks::CancelToken;
 use crate::phones::EnvironmentPool;
 use crate::remote::{EpisodeResponse, group_response};
 
-pub fn episode(request: &EpisodeRequest, run: &LoadedRun, phones: Option<JobPhones>, shift: &Shift, cancel: &CancelToken) -> Result<Played> {
+pub fn episode(
+    request: &EpisodeRequest,
+    run: &LoadedRun,
+    phones: Option<JobPhones>,
+    reservation: &Reservation,
+    cancel: &CancelToken,
+) -> Result<JobOutput> {
     let mut faults = Vec::new();
     let attempt = || match phones {
         Some(phones) => request.play_on(phones.phone(), &run.policy),
         None => request.play_on_simulator(&run.policy),
     };
-    let result = Fault::retrying(|| attempt().map_err(|fault| run.explain(fault)), |fault| faults.push(fault.clone()));
+    let result = Fault::retry(|| attempt().map_err(|fault| run.explain(fault)), |fault| faults.push(fault.clone()));
     // Another worker may do better, with its own phones and its own key for a judge.
     if let Err(fault) = &result
         && (matches!(fault, Fault::Phone(_) | Fault::Verdict(_)) || cancel.is_cancelled())
     {
-        shift.count_faults(faults.len());
+        reservation.count_faults(faults.len());
         bail!("{fault}");
     }
     let steps = result.as_ref().ok().map(|result| result.steps);
     let count = faults.len();
-    let mut played = Played::new(&EpisodeResponse { result, faults }).map_err(anyhow::Error::msg)?;
+    let mut played = JobOutput::new(&EpisodeResponse { result, faults }).map_err(anyhow::Error::msg)?;
     (played.episodes, played.steps, played.faults) = (steps.iter().count(), steps.unwrap_or(0), count);
     Ok(played)
 }
 
-pub fn group(model: &impl Trainable, task: Task, order: Order, phones: Option<JobPhones>) -> Result<Played> {
+pub fn group(model: &impl Trainable, task: Task, order: Order, phones: Option<JobPhones>) -> Result<JobOutput> {
     let (episodes, orders) = (order.episodes, [order]);
     let group = match phones {
         Some(phones) => {
@@ -59,12 +65,12 @@ pub struct JobPhones<'a> {
     pub pool: &'a EnvironmentPool,
     /// `None` for the pool's own.
     pub tasks: Option<&'a Tasks>,
-    pub shift: &'a Shift,
+    pub reservation: &'a Reservation,
 }
 
 impl<'a> JobPhones<'a> {
-    fn phone(self) -> Seated<'a, PoolPhone<'a>> {
-        self.shift.seat(self.tasks.map_or_else(|| self.pool.phone(), |tasks| self.pool.phone_for(tasks)))
+    fn phone(self) -> SlotGuard<'a, PoolPhone<'a>> {
+        self.reservation.occupy(self.tasks.map_or_else(|| self.pool.phone(), |tasks| self.pool.phone_for(tasks)))
     }
 }
 

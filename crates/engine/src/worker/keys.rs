@@ -9,8 +9,6 @@ use tapwright_served::Endpoint;
 use crate::hooks::Hooks;
 use crate::policy::served;
 
-pub const KEY_VARIABLE: &str = "OPENAI_API_KEY";
-
 /// A server that may have a worker's key. It is parsed from a URL, or from a whole `openai:URL#MODEL`.
 #[derive(Clone)]
 pub struct TrustedServer {
@@ -30,19 +28,25 @@ impl FromStr for TrustedServer {
     }
 }
 
-    /// The model that a run names. Where the key is kept from it, `warnings` gets a line that says so.
-    pub fn endpoint(address: &str, trusted: &[TrustedServer], warnings: &mut Vec<String>, hooks: &Hooks) -> Result<Endpoint> {
-        let url = address.strip_prefix(served::PREFIX).context("the run names a served model without an address")?;
-        let keyless = Endpoint::with_key(url, "")?;
-        let server = keyless.server();
-        if let Some(trusted) = trusted.iter().find(|it| it.server == server) {
-            return Ok(served::reporting_retries(Endpoint::parse(&format!("{}#{}", trusted.url, keyless.model()))?, hooks));
-        }
-        if env::var_os(KEY_VARIABLE).is_some_and(|key| !key.is_empty()) {
-            warnings.push(format!(
-                "the worker calls {server} without its {KEY_VARIABLE}; if that server should have the key, start the \
-                 worker with --endpoint {server}"
-            ));
-        }
-        Ok(served::reporting_retries(keyless, hooks))
+/// The model that a run names. Where the key is kept from it, `warnings` gets a line that says so.
+pub fn endpoint(
+    address: &str,
+    trusted: &[TrustedServer],
+    warnings: &mut Vec<String>,
+    hooks: &Hooks,
+) -> Result<Endpoint> {
+    let url = address.strip_prefix(served::PREFIX).context("the run names a served model without an address")?;
+    let keyless = Endpoint::with_key(url, "")?;
+    let server = keyless.server();
+    if let Some(trusted) = trusted.iter().find(|it| it.server == server) {
+        return Ok(served::reporting_retries(Endpoint::parse(&format!("{}#{}", trusted.url, keyless.model()))?, hooks));
+    }
+    if env::var_os(Endpoint::KEY_VARIABLE).is_some_and(|key| !key.is_empty()) {
+        warnings.push(format!(
+            "the worker calls {server} without its {}; if that server should have the key, start the \
+                 worker with --endpoint {server}",
+            Endpoint::KEY_VARIABLE
+        ));
+    }
+    Ok(served::reporting_retries(keyless, hooks))
 }

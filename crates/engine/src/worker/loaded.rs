@@ -7,13 +7,13 @@ use anyhow::{Context, Result, ensure};
 use tapwright_agent::Fault;
 use tapwright_policy::vlm::{ModelFiles, Source};
 use tapwright_policy::{Device, Nano};
-use tapwright_pool::queue::{Files, checksum};
 use tapwright_pool::{TaskFile, Tasks};
-use tapwright_served::{Judge, Served};
+use tapwright_queue::{Files, checksum};
+use tapwright_served::{Endpoint, Judge, Served};
 use tempfile::TempDir;
 
 use super::config::WorkerConfig;
-use super::keys::{self, KEY_VARIABLE};
+use super::keys;
 use crate::hooks::Hooks;
 use crate::phones::tasks_of;
 use crate::policy::{LoadedPolicy, PolicySpec, pretrained};
@@ -29,7 +29,13 @@ pub struct LoadedRun {
 
 impl LoadedRun {
     /// `earlier` is the same run with older weights, whose base model is kept.
-    pub fn new(files: &Files, earlier: Option<&Self>, config: &WorkerConfig, device: &Device, hooks: &Hooks) -> Result<Self> {
+    pub fn new(
+        files: &Files,
+        earlier: Option<&Self>,
+        config: &WorkerConfig,
+        device: &Device,
+        hooks: &Hooks,
+    ) -> Result<Self> {
         let RunSpec { tasks, policy } = RunSpec::read(files)?;
         let mut withheld = Vec::new();
         let mut endpoint = |address: &str| keys::endpoint(address, &config.endpoints, &mut withheld, hooks);
@@ -38,7 +44,7 @@ impl LoadedRun {
                 let judge = judge.map(|address| endpoint(&address)).transpose()?;
                 Some(tasks_of(TaskFile::parse(&text)?, judge.map(Judge::new)))
             }
-            TaskSpec::Simulator | TaskSpec::AndroidWorld => None,
+            TaskSpec::Simulator | TaskSpec::Suite(_) => None,
         };
         let file = |name: &str| files.get(name).with_context(|| format!("the run has sent no {name}"));
         let policy = match (policy, earlier.map(|run| &run.policy)) {
@@ -51,7 +57,8 @@ impl LoadedRun {
             (PolicySpec::Pretrained { base, fingerprint, settings, int8 }, _) => {
                 let usual = PathBuf::from(if Path::new(&base).is_absolute() { base } else { format!("hf:{base}") });
                 let load = || {
-                    let (source, _adapter) = open_pretrained(config.model.as_ref().unwrap_or(&usual), &fingerprint, files, hooks)?;
+                    let (source, _adapter) =
+                        open_pretrained(config.model.as_ref().unwrap_or(&usual), &fingerprint, files, hooks)?;
                     pretrained::load(&source, &settings, int8, device, hooks)
                 };
                 let advice = || format!("the run's model is {}; give its folder here with --model", usual.display());
@@ -60,7 +67,9 @@ impl LoadedRun {
             (PolicySpec::Served { address, settings }, _) => {
                 LoadedPolicy::served(Served::new(endpoint(&address)?, settings)?, hooks)
             }
-            (PolicySpec::Scripted(name), _) => LoadedPolicy::scripted(&name).context("the run's policy is unknown here")?,
+            (PolicySpec::Scripted(name), _) => {
+                LoadedPolicy::scripted(&name).context("the run's policy is unknown here")?
+            }
         };
         withheld.dedup();
         withheld.iter().filter(|_| earlier.is_none()).for_each(|warning| hooks.warn(warning));
@@ -70,7 +79,7 @@ impl LoadedRun {
     /// Adds to a server's call for a key that the worker has kept its own back, which the run's user cannot see.
     pub fn explain(&self, mut fault: Fault) -> Fault {
         if let Fault::Policy(why) | Fault::Verdict(why) = &mut fault
-            && why.contains(KEY_VARIABLE)
+            && why.contains(Endpoint::KEY_VARIABLE)
         {
             self.withheld.iter().for_each(|warning| *why = format!("{warning}. It said: {why}"));
         }
@@ -86,7 +95,7 @@ fn open_pretrained(place: &Path, fingerprint: &str, files: &Files, hooks: &Hooks
         has_adapter = true;
     }
     let source = pretrained::open(place, has_adapter.then_some(folder.path()), hooks)?;
-    ensure!(checksum(&source.samples()?) == fingerprint, "{} has other weights", place.display());
+    ensure!(checksum(&source.fingerprint_bytes()?) == fingerprint, "{} has other weights", place.display());
     Ok((source, folder))
 }
 
