@@ -3,6 +3,7 @@
 mod act;
 mod bench;
 mod data;
+mod docs;
 mod episodes;
 mod eval;
 mod expressiveness;
