@@ -1,4 +1,4 @@
-# A trainer, its queue, and workers with emulators. THIS FILE HAS NOT BEEN RUN.
+# A trainer, its queue, and workers with emulators. This file has not been run.
 #
 #   export TAPWRIGHT_QUEUE_PASSWORD=$(openssl rand -hex 24)
 #   docker compose -f docs/compose.yaml up --scale worker=4
