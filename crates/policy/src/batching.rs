@@ -1,23 +1,23 @@
-//! Divides work into batches, and finds what need be done only once.
+//! Divides work into batches, and finds the duplicates in one.
 
 use std::collections::HashMap;
 use std::ops::Range;
 
-/// The things that differ, in the order in which they first come, and each thing's place among those.
-pub fn distinct<T: Copy + Eq + std::hash::Hash>(things: impl Iterator<Item = T>) -> (Vec<T>, Vec<usize>) {
-    let (mut distinct, mut places) = (Vec::new(), HashMap::new());
-    let place = |thing: T| {
-        *places.entry(thing).or_insert_with(|| {
-            distinct.push(thing);
-            distinct.len() - 1
+/// The unique items in the order of their first appearance, and each item's index among them.
+pub fn unique<T: Copy + Eq + std::hash::Hash>(items: impl Iterator<Item = T>) -> (Vec<T>, Vec<usize>) {
+    let (mut unique, mut indices) = (Vec::new(), HashMap::new());
+    let index_of = |item: T| {
+        *indices.entry(item).or_insert_with(|| {
+            unique.push(item);
+            unique.len() - 1
         })
     };
-    let places = things.map(place).collect();
-    (distinct, places)
+    let inverse = items.map(index_of).collect();
+    (unique, inverse)
 }
 
-/// `all` in parts of like length, and of at most `longest`.
-pub fn blocks(all: Range<usize>, longest: usize) -> impl Iterator<Item = Range<usize>> + Clone {
-    let count = all.len().div_ceil(longest);
-    (0..count).map(move |at| all.start + all.len() * at / count..all.start + all.len() * (at + 1) / count)
+/// `all` in chunks of nearly equal length, none longer than `max_len`.
+pub fn split_evenly(all: Range<usize>, max_len: usize) -> impl Iterator<Item = Range<usize>> + Clone {
+    let count = all.len().div_ceil(max_len);
+    (0..count).map(move |i| all.start + all.len() * i / count..all.start + all.len() * (i + 1) / count)
 }

@@ -5,7 +5,7 @@ use burn::tensor::{Device, Int, Tensor, TensorData};
 use crate::Error;
 
 /// Added to a logit to rule it out. It is finite so that a row of padding gives no NaN.
-pub const RULED_OUT: f32 = -1e4;
+pub const MASKED_LOGIT: f32 = -1e4;
 
 pub fn upload<const D: usize>(values: Vec<f32>, shape: [usize; D], device: &Device) -> Tensor<D> {
     Tensor::from_data(TensorData::new(values, shape), device)

@@ -1,4 +1,4 @@
-//! All that a trainer asks of a model.
+//! The interface between a model and a trainer.
 
 use burn::module::Module;
 use burn::tensor::{Gradients, Tensor};
@@ -29,21 +29,21 @@ pub trait Trainable: Policy + Sync {
         self.checkpoint_files()
     }
 
-    /// Does the work on a turn and its right answer that does not depend on the network.
+    /// Turns a turn and its target answer into a step. This is the preprocessing that does not depend on the network.
     fn prepare(&self, turn: &Turn, answer: &Decision) -> Result<Self::Step, Error>;
 
-    /// Draws an answer for each turn, by its [`Turn::chance`]. At a `temperature` of 0 each token is the likeliest.
+    /// Samples an answer for each turn, with its [`Turn::seed`]. A `temperature` of 0 is greedy.
     fn sample(&self, turns: &[&Turn], temperature: f32) -> Result<Vec<Sample<Self::Step>>, Error>;
 
-    /// How long a step is.
+    /// The lengths of a step's prompt and answer.
     fn token_counts(step: &Self::Step) -> TokenCounts;
 
-    /// How likely `network` is to give each token of each step's answer, all in one row: `[tokens]`.
+    /// The log-probability under `network` of each token of each step's answer, concatenated: `[tokens]`.
     fn log_probabilities(network: &Self::Network, steps: &[&Self::Step], temperature: f32) -> Tensor<1>;
 
     /// The gradients of `loss`, a function of [`Trainable::log_probabilities`], and whatever else that gives.
     ///
-    /// A large model overrides this, to keep only part of its activations at a time.
+    /// A large model overrides this, for gradient checkpointing.
     fn backward<Extra: Send>(
         network: &Self::Network,
         steps: &[&Self::Step],
@@ -54,30 +54,30 @@ pub trait Trainable: Policy + Sync {
         (loss.backward(), extra)
     }
 
-    /// The network that reinforcement learning keeps this one close to, given the one that it started with.
+    /// The reference network of the KL penalty, given the network at the start of reinforcement learning.
     fn reference_network(&self, initial: Self::Network) -> Self::Network {
         initial
     }
 }
 
-/// An answer that was drawn.
+/// A sampled answer.
 pub struct Sample<Step> {
     /// For the phone.
     pub decision: Decision,
     /// For the trainer.
     pub step: Step,
-    /// Of each token, as it was drawn.
+    /// One for each token, under the distribution that it was sampled from.
     pub log_probabilities: Vec<f32>,
     /// The mean over its tokens, in nats.
     pub entropy: f32,
 }
 
-/// The size of a step. An answer is its reasoning, and then its action.
+/// The lengths of a step, in tokens. An answer is its reasoning, and then its action.
 #[derive(Clone, Copy, Debug)]
 pub struct TokenCounts {
-    /// The same for steps whose prompts are the same. A model may read those once if they come in one batch.
+    /// Equal for steps with the same prompt. A model may encode that once if they come in one batch.
     pub prompt_hash: u64,
-    /// What it costs to read the prompt.
+    /// The prompt's tokens.
     pub prompt_tokens: usize,
     /// The answer's tokens before the action.
     pub reasoning_tokens: usize,

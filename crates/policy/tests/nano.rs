@@ -25,7 +25,7 @@ fn row(index: usize) -> Rect {
 }
 
 fn list(labels: &[&str]) -> Dump {
-    screen(&labels.iter().zip(0..).map(|(label, at)| node("TextView", label, "clickable", row(at))).collect::<String>())
+    screen(&labels.iter().zip(0..).map(|(label, i)| node("TextView", label, "clickable", row(i))).collect::<String>())
 }
 
 fn try_to_decide(dump: Dump, screenshot: Option<Screenshot>, task: &str) -> Result<Decision, Error> {
@@ -37,8 +37,8 @@ fn act(dump: &Dump, task: &str) -> Action {
     try_to_decide(dump.clone(), None, task).unwrap().action
 }
 
-/// A white picture with boxes of colour on it.
-fn picture(boxes: &[(Rect, [u8; 3])]) -> Screenshot {
+/// A white image with boxes of colour on it.
+fn image(boxes: &[(Rect, [u8; 3])]) -> Screenshot {
     let points = (0..SCREEN.height as i32).flat_map(|y| (0..SCREEN.width as i32).map(move |x| (x, y)));
     let colour = |point| boxes.iter().find(|(area, _)| area.holds(point)).map_or([255; 3], |&(_, colour)| colour);
     Screenshot::from_rgb(SCREEN, points.flat_map(colour).collect()).unwrap()
@@ -84,7 +84,7 @@ fn sheet_over_a_list() -> Dump {
 
 #[test]
 fn it_offers_no_covered_element() {
-    for screenshot in [None, Some(picture(&[(row(0), [220, 30, 30])]))] {
+    for screenshot in [None, Some(image(&[(row(0), [220, 30, 30])]))] {
         for task in ["tap Battery", "long press Sound", "tap the red one", "tap the first item"] {
             let decision = try_to_decide(sheet_over_a_list(), screenshot.clone(), task).unwrap();
             for choice in &decision.choices {
@@ -106,7 +106,7 @@ fn a_demonstrated_touch_on_a_covered_element_is_a_cell_or_is_refused() {
     let answer = Decision::new("", Action::Tap { element: row(0) }, &sheet_over_a_list());
     let turn = |screenshot| Turn::new("tap Battery", Observation::new(sheet_over_a_list(), screenshot));
     assert!(matches!(nano.prepare(&turn(None), &answer), Err(Error::Inexpressible(_))));
-    let cell = nano.nearest_action(&turn(Some(picture(&[]))), &answer.action).unwrap();
+    let cell = nano.nearest_action(&turn(Some(image(&[]))), &answer.action).unwrap();
     assert!(cell != answer.action && cell.area().unwrap().holds(row(0).centre()), "{cell:?}");
 }
 
@@ -138,7 +138,7 @@ fn the_pixels_decide_where_the_dump_cannot() {
         let (left, right) = (Rect::new(60, top, 500, top + 140), Rect::new(580, top, 1020, top + 140));
         let dump = screen(&(node("Button", "Pick", "clickable", left) + &node("Button", "Pick", "clickable", right)));
         for (red, green) in [(left, right), (right, left)] {
-            let screenshot = picture(&[(red, [220, 40, 40]), (green, [50, 160, 70])]);
+            let screenshot = image(&[(red, [220, 40, 40]), (green, [50, 160, 70])]);
             let decision = try_to_decide(dump.clone(), Some(screenshot), "tap the red button").unwrap();
             assert_eq!(decision.action, Action::Tap { element: red });
         }
@@ -147,9 +147,9 @@ fn the_pixels_decide_where_the_dump_cannot() {
 
 #[test]
 fn it_finds_a_named_row_among_thousands() {
-    let cell = |at: i32| Rect::new(at % 40 * 27, at / 40 * 24, at % 40 * 27 + 27, at / 40 * 24 + 24);
-    let label = |at| if at == 3210 { "Quarterly invoice".to_owned() } else { format!("Item {at}") };
-    let dump = screen(&(0..4000).map(|at| node("TextView", &label(at), "clickable", cell(at))).collect::<String>());
+    let cell = |i: i32| Rect::new(i % 40 * 27, i / 40 * 24, i % 40 * 27 + 27, i / 40 * 24 + 24);
+    let label = |i| if i == 3210 { "Quarterly invoice".to_owned() } else { format!("Item {at}") };
+    let dump = screen(&(0..4000).map(|i| node("TextView", &label(i), "clickable", cell(i))).collect::<String>());
     assert_eq!(act(&dump, "open Quarterly invoice"), Action::Tap { element: cell(3210) });
 }
 
@@ -211,7 +211,7 @@ fn a_bad_model_file_is_named() {
 
 #[test]
 fn a_file_with_one_bit_changed_is_refused() {
-    let changed = |file: &[u8], at: usize| [&file[..at], &[file[at] ^ 1], &file[at + 1..]].concat();
+    let changed = |file: &[u8], i: usize| [&file[..i], &[file[i] ^ 1], &file[i + 1..]].concat();
     for part in 1..=4 {
         let [embedding, weights] = [EMBEDDING, WEIGHTS].map(|file| changed(file, file.len() * part / 4 - 1));
         assert!(

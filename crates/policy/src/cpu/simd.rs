@@ -5,7 +5,7 @@ const LANES: usize = 16;
 
 /// Runs `work`, and all that is inlined into it, with those instructions allowed.
 #[inline(always)]
-pub fn widest<T>(work: impl FnOnce() -> T) -> T {
+pub fn vectorised<T>(work: impl FnOnce() -> T) -> T {
     pulp::Arch::new().dispatch(work)
 }
 
@@ -79,7 +79,7 @@ pub fn exp(x: f32) -> f32 {
 
 #[inline(always)]
 fn fold_lanes(lanes: [f32; LANES], join: impl Fn(f32, f32) -> f32) -> f32 {
-    let eight: [f32; 8] = std::array::from_fn(|at| join(lanes[at], lanes[at + 8]));
-    let four: [f32; 4] = std::array::from_fn(|at| join(eight[at], eight[at + 4]));
+    let eight: [f32; 8] = std::array::from_fn(|i| join(lanes[i], lanes[i + 8]));
+    let four: [f32; 4] = std::array::from_fn(|i| join(eight[i], eight[i + 4]));
     join(join(four[0], four[2]), join(four[1], four[3]))
 }

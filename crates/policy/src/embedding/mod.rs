@@ -22,11 +22,11 @@ pub type Vector = [f32; WIDTH];
 
 const FILE_KIND: &str = "embedding";
 
-/// Values are stored in 4 bits, as `(code - CODE_OF_ZERO) * scale`.
-const CODE_OF_ZERO: f32 = 7.5;
+/// Values are stored in 4 bits, as `(code - ZERO_POINT) * scale`.
+const ZERO_POINT: f32 = 7.5;
 
 /// Longer runs of letters are identifiers, in which no words are looked for.
-const LONGEST_COMPOUND: usize = 32;
+const MAX_COMPOUND_CHARS: usize = 32;
 
 /// The vocabulary, which also holds set pairs of words such as "turn off", and its vectors.
 pub struct Embedding {
@@ -79,7 +79,7 @@ impl Embedding {
     /// A word's vector. An unseen word gets those of the known words inside it, plus its hashed spelling.
     pub fn word(&self, word: &Word) -> Vector {
         self.stored(&word.text).unwrap_or_else(|| {
-            let letters: Vec<char> = word.text.chars().take(LONGEST_COMPOUND).collect();
+            let letters: Vec<char> = word.text.chars().take(MAX_COMPOUND_CHARS).collect();
             let mut vector = [0.0; WIDTH];
             let covered = match word.script {
                 Script::Letters => self.add_known_parts(&letters, letters.len(), &mut vector),
@@ -101,7 +101,7 @@ impl Embedding {
         let (codes, scale) = (&self.codes[row], self.scales[row]);
         let mut vector = [0.0; WIDTH];
         for (pair, code) in vector.as_chunks_mut().0.iter_mut().zip(codes) {
-            *pair = [code & 15, code >> 4].map(|code| (f32::from(code) - CODE_OF_ZERO) * scale);
+            *pair = [code & 15, code >> 4].map(|code| (f32::from(code) - ZERO_POINT) * scale);
         }
         Some(vector)
     }
@@ -142,7 +142,7 @@ fn hashed_spelling(letters: &[char]) -> Vector {
         let mut bits = ChaCha8Rng::seed_from_u64(gram);
         for values in vector.chunks_mut(64) {
             let signs = bits.next_u64();
-            values.iter_mut().enumerate().for_each(|(at, value)| *value += (signs >> at & 1) as f32 - 0.5);
+            values.iter_mut().enumerate().for_each(|(i, value)| *value += (signs >> i & 1) as f32 - 0.5);
         }
     }
     normalise(&mut vector);

@@ -6,7 +6,7 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
 /// The longest vocabulary word that is looked for in a script without spaces.
-const LONGEST_UNSPACED_WORD: usize = 8;
+const MAX_UNSPACED_CHARS: usize = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Script {
@@ -27,7 +27,7 @@ pub struct Word {
 }
 
 /// The form under which a word is looked up and compared.
-pub fn plain(text: &str) -> String {
+pub fn normalised(text: &str) -> String {
     if text.is_ascii() {
         return text.to_ascii_lowercase();
     }
@@ -56,7 +56,7 @@ pub fn split(text: &str, is_known: impl Fn(&str) -> bool) -> impl Iterator<Item 
     let mut position = 0;
     std::iter::from_fn(move || {
         let (start, script) =
-            text[position..].char_indices().find_map(|(at, letter)| Some((position + at, script(letter)?)))?;
+            text[position..].char_indices().find_map(|(i, letter)| Some((position + i, script(letter)?)))?;
         let rest = &text[start..];
         let (length, text) = match script {
             Script::Letters => spaced_word(rest, &is_known),
@@ -70,7 +70,7 @@ pub fn split(text: &str, is_known: impl Fn(&str) -> bool) -> impl Iterator<Item 
 }
 
 fn prefix(text: &str, length: usize) -> (usize, String) {
-    (length, plain(&text[..length]))
+    (length, normalised(&text[..length]))
 }
 
 fn run_length(text: &str, of: Script) -> usize {
@@ -93,7 +93,7 @@ fn spaced_word(text: &str, is_known: impl Fn(&str) -> bool) -> (usize, String) {
 /// The longest known word that `text` starts with, or else its first character.
 fn unspaced_word(text: &str, is_known: impl Fn(&str) -> bool) -> (usize, String) {
     let letters = text.char_indices().take_while(|&(_, letter)| script(letter) == Some(Script::Unspaced));
-    let ends = letters.take(LONGEST_UNSPACED_WORD).map(|(at, letter)| at + letter.len_utf8());
+    let ends = letters.take(MAX_UNSPACED_CHARS).map(|(i, letter)| i + letter.len_utf8());
     let longest = ends.filter(|&end| is_known(&text[..end])).last();
     prefix(text, longest.unwrap_or(text.ceil_char_boundary(1)))
 }

@@ -1,4 +1,4 @@
-//! An answer as a short sequence of picks, and which picks may come next.
+//! Constrained decoding: an answer as a short sequence of output tokens, and which tokens may come next.
 //!
 //! ```text
 //! (the subject's first word, its last word, a cue) | Nothing, for no rationale; a verb; then for
@@ -14,8 +14,9 @@
 use serde::{Deserialize, Serialize};
 use tapwright_agent::{Action, Cue, Decision, Direction, Distance, Rationale};
 
-use super::input::{CELLS, Input, Role, Tokens, cell_bounds};
+use super::input::{Affordances, CELLS, Input, PromptFeatures, cell_bounds};
 use super::quotes;
+use super::verb::{DIRECTIONS, Verb};
 
 #[rustfmt::skip]
 const CUES: [Cue; 14] = {
@@ -25,51 +26,15 @@ const CUES: [Cue; 14] = {
         Impossible,
     ]
 };
-pub const DIRECTIONS: [Direction; 4] = [Direction::Up, Direction::Down, Direction::Left, Direction::Right];
 const DISTANCES: [Distance; 3] = [Distance::Short, Distance::Medium, Distance::Long];
 
-/// The picks that are no pointers. Their order is that of the rows of a stored table.
+/// The tokens that are no pointers. Their order is that of the rows of a stored table.
 pub const SYMBOLS: usize = 2 + Verb::ALL.len() + DIRECTIONS.len() + DISTANCES.len() + CUES.len();
 pub const SLOTS: usize = Slot::App as usize + 1;
 
+/// An output token: a fixed symbol, or a pointer into the input.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub enum Verb {
-    Tap,
-    LongPress,
-    Type,
-    Swipe,
-    Launch,
-    Back,
-    Home,
-    Wait,
-    Finish,
-}
-
-impl Verb {
-    pub const ALL: [Self; 9] = {
-        use Verb::*;
-        [Tap, LongPress, Type, Swipe, Launch, Back, Home, Wait, Finish]
-    };
-
-    /// `None` for an action outside MobileRL's nine.
-    pub fn of(action: &Action) -> Option<Self> {
-        Some(match action {
-            Action::Tap { .. } => Self::Tap,
-            Action::LongPress { .. } => Self::LongPress,
-            Action::Type { .. } => Self::Type,
-            Action::Swipe { .. } => Self::Swipe,
-            Action::Launch { .. } => Self::Launch,
-            Action::Back => Self::Back,
-            Action::Home => Self::Home,
-            Action::Wait => Self::Wait,
-            Action::Finish { .. } => Self::Finish,
-            _ => return None,
-        })
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub enum Pick {
+pub enum Token {
     Nothing,
     Point,
     Verb(Verb),
@@ -82,25 +47,25 @@ pub enum Pick {
     Cell(usize),
 }
 
-/// Where a pick stands among a turn's candidates: the symbols, its tokens, and then the cells.
-pub fn candidate(pick: Pick, tokens: &Tokens) -> usize {
+/// Where a token stands among a turn's candidates: the symbols, its input tokens, and then the cells.
+pub fn candidate_index(token: Token, prompt: &PromptFeatures) -> usize {
     let first_word = SYMBOLS + 1;
-    match pick {
-        Pick::Word(index) => first_word + index,
-        Pick::Element(index) => first_word + tokens.word_count + index,
-        Pick::App(index) => first_word + tokens.word_count + tokens.roles.len() + index,
-        Pick::Cell(index) => SYMBOLS + tokens.len() + index,
-        _ => symbol_row(pick),
+    match token {
+        Token::Word(index) => first_word + index,
+        Token::Element(index) => first_word + prompt.word_count + index,
+        Token::App(index) => first_word + prompt.word_count + prompt.roles.len() + index,
+        Token::Cell(index) => SYMBOLS + prompt.len() + index,
+        _ => symbol_row(token),
     }
 }
 
-fn symbol_row(pick: Pick) -> usize {
-    let symbols = [Pick::Nothing, Pick::Point].into_iter().chain(Verb::ALL.map(Pick::Verb));
-    let symbols = symbols.chain(DIRECTIONS.map(Pick::Direction)).chain(DISTANCES.map(Pick::Distance));
-    symbols.chain(CUES.map(Pick::Cue)).position(|symbol| symbol == pick).expect("the grammar offers no other symbol")
+fn symbol_row(token: Token) -> usize {
+    let symbols = [Token::Nothing, Token::Point].into_iter().chain(Verb::ALL.map(Token::Verb));
+    let symbols = symbols.chain(DIRECTIONS.map(Token::Direction)).chain(DISTANCES.map(Token::Distance));
+    symbols.chain(CUES.map(Token::Cue)).position(|symbol| symbol == token).expect("the grammar offers no other symbol")
 }
 
-/// What the next pick decides.
+/// What the next token decides.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Slot {
     SubjectStart,
@@ -117,26 +82,26 @@ pub enum Slot {
     App,
 }
 
-/// The picks before the verb, and the verb with its arguments.
-pub fn split(picks: &[Pick]) -> (&[Pick], &[Pick]) {
-    picks.split_at(picks.iter().position(|pick| matches!(pick, Pick::Verb(_))).unwrap_or(picks.len()))
+/// The tokens before the verb, and the verb with its arguments.
+pub fn split(tokens: &[Token]) -> (&[Token], &[Token]) {
+    tokens.split_at(tokens.iter().position(|token| matches!(token, Token::Verb(_))).unwrap_or(tokens.len()))
 }
 
 /// `None` once the answer is complete.
-pub fn next_slot(picks: &[Pick]) -> Option<Slot> {
-    let (_, [Pick::Verb(verb), arguments @ ..]) = split(picks) else {
-        return Some(match picks {
+pub fn next_slot(tokens: &[Token]) -> Option<Slot> {
+    let (_, [Token::Verb(verb), arguments @ ..]) = split(tokens) else {
+        return Some(match tokens {
             [] => Slot::SubjectStart,
-            [Pick::Word(_)] => Slot::SubjectEnd,
+            [Token::Word(_)] => Slot::SubjectEnd,
             [_, _] => Slot::Cue,
             _ => Slot::Verb,
         });
     };
     Some(match (verb, arguments) {
         (Verb::Tap | Verb::LongPress, []) => Slot::Target,
-        (Verb::Tap | Verb::LongPress, [Pick::Point]) => Slot::Cell,
+        (Verb::Tap | Verb::LongPress, [Token::Point]) => Slot::Cell,
         (Verb::Type | Verb::Finish, []) => Slot::TextStart,
-        (Verb::Type | Verb::Finish, [Pick::Word(_)]) => Slot::TextEnd,
+        (Verb::Type | Verb::Finish, [Token::Word(_)]) => Slot::TextEnd,
         (Verb::Swipe, []) => Slot::Direction,
         (Verb::Swipe, [_]) => Slot::Distance,
         (Verb::Swipe, [_, _]) => Slot::SwipeArea,
@@ -145,71 +110,71 @@ pub fn next_slot(picks: &[Pick]) -> Option<Slot> {
     })
 }
 
-/// The picks that may follow `picks`. Each can be completed to an answer.
-pub fn options(picks: &[Pick], tokens: &Tokens) -> Vec<Pick> {
-    let words = |first: usize| (first..tokens.word_count).map(Pick::Word);
-    let elements = |fits: fn(&Role) -> bool| {
-        tokens.roles.iter().enumerate().filter(move |(_, role)| fits(role)).map(|(index, _)| Pick::Element(index))
+/// The tokens that may follow `tokens`. Each can be completed to an answer.
+pub fn allowed_tokens(tokens: &[Token], prompt: &PromptFeatures) -> Vec<Token> {
+    let words = |first: usize| (first..prompt.word_count).map(Token::Word);
+    let elements = |fits: fn(&Affordances) -> bool| {
+        prompt.roles.iter().enumerate().filter(move |(_, role)| fits(role)).map(|(index, _)| Token::Element(index))
     };
-    let targets = || elements(|role| role.takes_touch).chain(tokens.has_picture.then_some(Pick::Point));
+    let targets = || elements(|role| role.takes_touch).chain(prompt.has_image.then_some(Token::Point));
     let possible = |verb: &Verb| match verb {
         Verb::Tap | Verb::LongPress => targets().next().is_some(),
-        Verb::Launch => tokens.app_count > 0,
+        Verb::Launch => prompt.app_count > 0,
         _ => true,
     };
-    match (next_slot(picks), picks.last()) {
+    match (next_slot(tokens), tokens.last()) {
         (None, _) => Vec::new(),
-        (Some(Slot::SubjectEnd | Slot::TextEnd), Some(&Pick::Word(first))) => words(first).collect(),
-        (Some(Slot::SubjectStart | Slot::SubjectEnd | Slot::TextEnd), _) => words(0).chain([Pick::Nothing]).collect(),
-        (Some(Slot::Cue), _) => CUES.map(Pick::Cue).to_vec(),
-        (Some(Slot::Verb), _) => Verb::ALL.into_iter().filter(possible).map(Pick::Verb).collect(),
+        (Some(Slot::SubjectEnd | Slot::TextEnd), Some(&Token::Word(first))) => words(first).collect(),
+        (Some(Slot::SubjectStart | Slot::SubjectEnd | Slot::TextEnd), _) => words(0).chain([Token::Nothing]).collect(),
+        (Some(Slot::Cue), _) => CUES.map(Token::Cue).to_vec(),
+        (Some(Slot::Verb), _) => Verb::ALL.into_iter().filter(possible).map(Token::Verb).collect(),
         (Some(Slot::Target), _) => targets().collect(),
-        (Some(Slot::Cell), _) => (0..CELLS).map(Pick::Cell).collect(),
+        (Some(Slot::Cell), _) => (0..CELLS).map(Token::Cell).collect(),
         (Some(Slot::TextStart), verb) => {
-            let nothing = (verb == Some(&Pick::Verb(Verb::Finish))).then_some(Pick::Nothing);
+            let nothing = (verb == Some(&Token::Verb(Verb::Finish))).then_some(Token::Nothing);
             words(0).chain(elements(|role| role.has_text)).chain(nothing).collect()
         }
-        (Some(Slot::Direction), _) => DIRECTIONS.map(Pick::Direction).to_vec(),
-        (Some(Slot::Distance), _) => DISTANCES.map(Pick::Distance).to_vec(),
-        (Some(Slot::SwipeArea), _) => elements(|role| role.scrolls).chain([Pick::Nothing]).collect(),
-        (Some(Slot::App), _) => (0..tokens.app_count).map(Pick::App).collect(),
+        (Some(Slot::Direction), _) => DIRECTIONS.map(Token::Direction).to_vec(),
+        (Some(Slot::Distance), _) => DISTANCES.map(Token::Distance).to_vec(),
+        (Some(Slot::SwipeArea), _) => elements(|role| role.scrolls).chain([Token::Nothing]).collect(),
+        (Some(Slot::App), _) => (0..prompt.app_count).map(Token::App).collect(),
     }
 }
 
-/// What a complete sequence of picks says.
-pub fn answer(picks: &[Pick], input: &Input) -> (Option<Rationale>, Action) {
+/// What a complete sequence of tokens says.
+pub fn detokenize(tokens: &[Token], input: &Input) -> (Option<Rationale>, Action) {
     let turn = input.turn();
     let span = |first: usize, last: usize| {
         let word = |index: usize| input.word_ranges().nth(index).expect("the grammar offers only these words");
         word(first).start..word(last).end
     };
-    let (reasons, &[Pick::Verb(verb), ref arguments @ ..]) = split(picks) else {
+    let (rationale_tokens, &[Token::Verb(verb), ref arguments @ ..]) = split(tokens) else {
         unreachable!("the grammar gives every answer a verb")
     };
-    let rationale = match *reasons {
-        [Pick::Word(first), Pick::Word(last), Pick::Cue(cue)] => {
+    let rationale = match *rationale_tokens {
+        [Token::Word(first), Token::Word(last), Token::Cue(cue)] => {
             Some(Rationale { subject: turn.instruction[span(first, last)].to_owned(), cue })
         }
         _ => None,
     };
     let area = match *arguments {
-        [.., Pick::Element(index)] => Some(input.elements()[index].bounds),
-        [.., Pick::Cell(cell)] => Some(cell_bounds(cell, turn.observation.dump.screen())),
+        [.., Token::Element(index)] => Some(input.elements()[index].bounds),
+        [.., Token::Cell(cell)] => Some(cell_bounds(cell, turn.observation.dump.screen())),
         _ => None,
     };
     let text = match *arguments {
-        [Pick::Word(first), Pick::Word(last)] => Some(quotes::copy(&turn.instruction, span(first, last)).to_owned()),
-        [Pick::Element(index)] => Some(input.elements()[index].text.clone()),
+        [Token::Word(first), Token::Word(last)] => Some(quotes::copy(&turn.instruction, span(first, last)).to_owned()),
+        [Token::Element(index)] => Some(input.elements()[index].text.clone()),
         _ => None,
     };
     let action = match (verb, arguments, area, text) {
         (Verb::Tap, _, Some(element), _) => Action::Tap { element },
         (Verb::LongPress, _, Some(element), _) => Action::LongPress { element },
         (Verb::Type, _, _, Some(text)) => Action::Type { text },
-        (Verb::Swipe, &[Pick::Direction(direction), Pick::Distance(distance), _], element, _) => {
+        (Verb::Swipe, &[Token::Direction(direction), Token::Distance(distance), _], element, _) => {
             Action::Swipe { direction, distance, element }
         }
-        (Verb::Launch, &[Pick::App(index)], ..) => Action::Launch { app: turn.apps[index].clone() },
+        (Verb::Launch, &[Token::App(index)], ..) => Action::Launch { app: turn.apps[index].clone() },
         (Verb::Back, ..) => Action::Back,
         (Verb::Home, ..) => Action::Home,
         (Verb::Wait, ..) => Action::Wait,

@@ -25,7 +25,7 @@ pub fn copy(task: &str, span: Range<usize>) -> &str {
     let (before, rest) = task.split_at(task[..span.start].trim_end_matches(LEADING_SIGNS).len());
     let (before, rest) = if closing(before, rest).is_some() { (before, rest) } else { task.split_at(span.start) };
     let end = rest.len() - task[span.end..].trim_start_matches(EMOJI_SELECTOR).len();
-    &rest[..closing(before, rest).filter(|&at| at > 0).map_or(end, |at| at.min(end))]
+    &rest[..closing(before, rest).filter(|&i| i > 0).map_or(end, |i| i.min(end))]
 }
 
 /// Where in `rest` the quote closes that the last character of `before` opens.
@@ -36,8 +36,8 @@ fn closing(before: &str, rest: &str) -> Option<usize> {
         return None;
     }
     let (mut depth, mut found) = (0, None);
-    for (at, mark) in rest.char_indices().filter(|&(_, mark)| mark == opener || closers.contains(mark)) {
-        let (left, right) = (&rest[..at], &rest[at + mark.len_utf8()..]);
+    for (i, mark) in rest.char_indices().filter(|&(_, mark)| mark == opener || closers.contains(mark)) {
+        let (left, right) = (&rest[..i], &rest[i + mark.len_utf8()..]);
         let starts_word = right.starts_with(char::is_alphanumeric);
         if matches!(mark, '\'' | '’') && left.ends_with(char::is_alphabetic) && right.starts_with(is_latin) {
             continue;
@@ -49,7 +49,7 @@ fn closing(before: &str, rest: &str) -> Option<usize> {
             (true, _) if found.is_some() => break,
             (true, _) => depth += 1,
             // The last is taken, since an earlier one may be the apostrophe of "kids' toys" or the sign for inches.
-            (false, 0) => found = Some(at),
+            (false, 0) => found = Some(i),
             (false, _) => depth -= 1,
         }
     }

@@ -2,21 +2,27 @@
 
 use std::hint::black_box;
 
-use super::Precision;
-use super::files::config::Config;
+use super::files::config::TextConfig;
+use super::network::Precision;
 use crate::{Device, Error};
 
 /// For a model whose files of weights have `stored` bytes. A GPU does not tell how much it has free, so for one this
 /// checks only what stays on the host.
-pub fn check_model(config: &Config, stored: u64, precision: Precision, device: &Device) -> Result<(), Error> {
-    let (numbers, language) = (stored / if config.is_f32 { 4 } else { 2 }, &config.language);
-    let (each, advice) = match precision {
+pub fn check_model(
+    text: &TextConfig,
+    dtype: Option<&str>,
+    stored: u64,
+    precision: Precision,
+    device: &Device,
+) -> Result<(), Error> {
+    let parameters = stored / if dtype == Some("float32") { 4 } else { 2 };
+    let (bytes_each, advice) = match precision {
         Precision::Int8 => (1, ""),
-        Precision::Stored => (if config.is_bf16 { 2 } else { 4 }, "; with --int8 it needs about half"),
+        Precision::Stored => (if dtype == Some("bfloat16") { 2 } else { 4 }, "; with --int8 it needs about half"),
     };
     // The largest tensor, which is held a second time while it is read. That much is also room for a step's work.
-    let table = (language.vocab_size as u64 * language.hidden_size as u64).min(numbers);
-    check(each * if *device == Device::flex() { numbers } else { table } + 4 * table, advice)
+    let embedding = (text.vocab_size as u64 * text.hidden_size as u64).min(parameters);
+    check(bytes_each * if *device == Device::flex() { parameters } else { embedding } + 4 * embedding, advice)
 }
 
 /// `advice` follows the amount that is free.
@@ -33,9 +39,9 @@ pub fn check(needed: u64, advice: &str) -> Result<(), Error> {
 }
 
 fn can_reserve(bytes: usize) -> bool {
-    let mut room = Vec::<u8>::new();
-    let reserved = room.try_reserve_exact(bytes).is_ok();
-    black_box(room);
+    let mut buffer = Vec::<u8>::new();
+    let reserved = buffer.try_reserve_exact(bytes).is_ok();
+    black_box(buffer);
     reserved
 }
 

@@ -1,18 +1,18 @@
-//! How a pretrained model is asked, and how its weights are held.
+//! How a pretrained model is prompted.
 
 use serde::{Deserialize, Serialize};
 use tapwright_agent::{Coordinates, Profile};
 
-use super::files::{ModelFiles, config, json, peft, typed};
-use super::grammar::CALL_TOKENS;
+use super::architectures;
+use super::constrained_decoding::MAX_CALL_TOKENS;
+use super::files::config::{self, ADAPTER_CONFIG, ConfigFile, SETTINGS};
+use super::files::{ModelFiles, json, typed};
 use crate::Error;
 
-/// Beside an adapter or a merged model: the settings that it was trained with.
-pub const FILE: &str = "tapwright.json";
 /// Version 1 has no `coordinates`, and means the profile's.
 const VERSION: u32 = 2;
 
-/// How turns are put to a pretrained model. A trained one should be asked as it was in training.
+/// How a pretrained model is prompted. A fine-tuned one should be prompted as it was in training.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
@@ -25,7 +25,7 @@ pub struct Settings {
     /// Takes the place of the profile's system prompt.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub system_prompt: Option<String>,
-    /// Leaves out all pictures.
+    /// Leaves out all images.
     pub text_only: bool,
     /// The most pixels that the model reads of one screenshot. The default of 500,000 is MobileRL's, and is one tile
     /// for SmolVLM, which never takes less.
@@ -65,42 +65,35 @@ impl Settings {
 
     /// Those that the model or its adapter was trained with, or else the defaults.
     pub fn of(files: &dyn ModelFiles) -> Result<Self, Error> {
-        match json::<File<serde_json::Value>>(files, FILE)? {
+        match json::<File<serde_json::Value>>(files, SETTINGS)? {
             None => Ok(Self::default()),
-            Some(File { version, .. }) if version > VERSION => Err(Error::TooNew { file: FILE, version }),
-            Some(File { settings, .. }) => typed(FILE, &settings),
+            Some(File { version, .. }) if version > VERSION => Err(Error::TooNew { file: SETTINGS, version }),
+            Some(File { settings, .. }) => typed(SETTINGS, &settings),
         }
     }
 
     /// These settings with their coordinates stated.
     ///
-    /// By default those are the profile's. But a Qwen2.5-VL that has neither an adapter nor stored settings counts in
-    /// pixels of the picture as it sees it, unless a released checkpoint's profile is chosen or it sees no picture.
+    /// By default those are the profile's. But a model with neither an adapter nor stored settings keeps those that its
+    /// architecture was pretrained with (pixels of the resized image for Qwen2.5-VL), unless a released checkpoint's
+    /// profile is chosen or it sees no image.
     pub fn resolved(&self, files: &dyn ModelFiles) -> Result<Self, Error> {
-        let is_tuned = [FILE, peft::CONFIG].iter().any(|file| files.size(file).is_some());
-        let has_its_own = self.profile == Profile::General && !self.text_only && !is_tuned && config::is_qwen(files)?;
-        let default = if has_its_own { Coordinates::ImagePixels } else { self.profile.coordinates() };
+        let is_tuned = [SETTINGS, ADAPTER_CONFIG].iter().any(|file| files.size(file).is_some());
+        let mut default = self.profile.coordinates();
+        if self.profile == Profile::General && !self.text_only && !is_tuned {
+            // A model that is missing or unsupported is refused when it is loaded.
+            let architecture = json(files, config::FILE)?.and_then(|all| architectures::select(&ConfigFile(all)).ok());
+            default = architecture.and_then(|architecture| architecture.coordinates).unwrap_or(default);
+        }
         Ok(Self { coordinates: self.coordinates.or(Some(default)), ..self.clone() })
     }
 
-    /// In tokens.
-    pub(super) fn longest_reply(&self) -> usize {
-        self.max_thought_tokens.saturating_add(CALL_TOKENS)
+    pub(super) fn max_reply_tokens(&self) -> usize {
+        self.max_thought_tokens.saturating_add(MAX_CALL_TOKENS)
     }
 
     #[cfg(feature = "native")]
     pub(super) fn to_file(&self) -> Vec<u8> {
         serde_json::to_vec_pretty(&File { version: VERSION, settings: self }).expect("settings are plain data")
     }
-}
-
-/// How the weights are held.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Precision {
-    /// Every weight keeps its value. The CPU computes in f32; a GPU multiplies in bf16 if it and the weights have that.
-    #[default]
-    Stored,
-    /// The matrices are rounded to 8 bits, with one scale for each output, as in the page. The arithmetic is f32.
-    Int8,
 }

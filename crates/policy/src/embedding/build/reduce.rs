@@ -25,8 +25,8 @@ pub fn to_width(multilingual: Vec<Vec<f32>>, english: Vec<Vec<f32>>) -> Vec<Vect
     let mut order: Vec<usize> = (0..eigen.eigenvalues.len()).collect();
     order.sort_by(|&a, &b| eigen.eigenvalues[b].total_cmp(&eigen.eigenvalues[a]));
     // Partial whitening: the broadest components would otherwise drown the fine ones, and overflow 4 bits.
-    let projection = DMatrix::from_fn(WIDTH, joined.nrows(), |component, at| {
-        eigen.eigenvectors[(at, order[component])] * eigen.eigenvalues[order[component]].powf(-0.35)
+    let projection = DMatrix::from_fn(WIDTH, joined.nrows(), |component, i| {
+        eigen.eigenvectors[(i, order[component])] * eigen.eigenvalues[order[component]].powf(-0.35)
     });
     let mut vectors = (projection * joined).as_slice().as_chunks().0.to_vec();
     vectors.iter_mut().for_each(|vector| _ = normalise(vector));

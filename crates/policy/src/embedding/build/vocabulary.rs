@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, HashMap};
 use std::ops::RangeInclusive;
 
-use super::Corpus;
+use super::corpus::Corpus;
 use super::teacher::Teacher;
-use crate::embedding::words::{plain, script, split};
+use crate::embedding::words::{normalised, script, split};
 use crate::embedding::{Script, Word, pair_key};
 
 /// How many of the multilingual model's commonest words each script gets, by its first letter.
@@ -19,10 +19,10 @@ const SCRIPT_QUOTAS: [(RangeInclusive<char>, usize); 7] = [
     ('\u{ac00}'..='\u{d7af}', 1200),
 ];
 
-const MOST_PAIRS: usize = 3000;
+const MAX_PAIRS: usize = 3000;
 
 /// A Chinese or Japanese label this short is one word.
-const LONGEST_ONE_WORD_LABEL: usize = 3;
+const MAX_ONE_WORD_LABEL_CHARS: usize = 3;
 
 /// English words first, then other words, then pairs.
 #[derive(Default)]
@@ -51,7 +51,7 @@ impl Vocabulary {
         }
 
         let labels = corpus.meanings.iter().flat_map(|meaning| &meaning.labels);
-        let short = |label: &&String| label.chars().count() <= LONGEST_ONE_WORD_LABEL;
+        let short = |label: &&String| label.chars().count() <= MAX_ONE_WORD_LABEL_CHARS;
         vocabulary.add(labels.clone().filter(short).filter(|label| is_all(label, Script::Unspaced)).cloned());
         let paired = labels.chain(corpus.meanings.iter().flat_map(|meaning| &meaning.requests));
         for text in paired.clone().chain(&corpus.frames).chain(&corpus.other_texts) {
@@ -101,7 +101,7 @@ impl Vocabulary {
         }
         let mut pairs: Vec<(String, usize)> = counts.into_iter().filter(|&(_, count)| count >= 3).collect();
         pairs.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
-        pairs.into_iter().take(MOST_PAIRS).map(|(pair, _)| pair).collect()
+        pairs.into_iter().take(MAX_PAIRS).map(|(pair, _)| pair).collect()
     }
 }
 
@@ -112,7 +112,7 @@ fn is_all(text: &str, of: Script) -> bool {
 /// A SentencePiece token as a word, unless it can only continue one. "▁" marks the start of a word.
 fn whole_word(piece: &str) -> Option<String> {
     match piece.strip_prefix('▁') {
-        Some(word) if is_all(word, Script::Letters) || is_all(word, Script::Unspaced) => Some(plain(word)),
+        Some(word) if is_all(word, Script::Letters) || is_all(word, Script::Unspaced) => Some(normalised(word)),
         None if is_all(piece, Script::Unspaced) => Some(piece.to_owned()),
         _ => None,
     }

@@ -4,15 +4,14 @@ use std::cmp::Ordering;
 
 use tapwright_screen::{Element, Flag};
 
-use super::Features;
-use super::matching::Likeness;
+use super::features::FeatureBuffer;
 use super::quantities::{Quantities, Unit};
 use super::text::Text;
 
 /// An instruction's first and second time, date and number are told apart: a start and an end.
 const WANTED: usize = 2;
 pub const COMPARISONS: usize = WANTED * (6 + 5 + 3);
-pub const STANDING_FEATURES: usize = 4 + 3 + 4;
+pub const QUANTITY_FEATURES: usize = 4 + 3 + 4;
 
 /// The numbers that a stepper's buttons must learn from their neighbour: equal, less, greater.
 pub fn of_first_number(comparisons: &[f32; COMPARISONS]) -> &[f32] {
@@ -25,7 +24,7 @@ pub fn compare(instruction: &Quantities, parts: &[Text]) -> [f32; COMPARISONS] {
     let dates = || parts.iter().flat_map(|part| &part.quantities.dates).map(|date| date.value);
     let number = parts.iter().flat_map(|part| &part.quantities.numbers).next().map(|number| number.value.0);
     // The marks of a dial and its two halves of the day are labels of one word.
-    let lone_word = parts.first().filter(|part| part.tokens.len() == 1).map(|part| part.tokens[0].word.text.as_str());
+    let lone_word = parts.first().filter(|part| part.words.len() == 1).map(|part| part.words[0].word.text.as_str());
     let lone_number = lone_word.and_then(|word| word.parse::<u32>().ok());
 
     let mut flags = Vec::with_capacity(COMPARISONS);
@@ -52,23 +51,29 @@ pub fn compare(instruction: &Quantities, parts: &[Text]) -> [f32; COMPARISONS] {
         let order = number.zip(instruction.numbers.get(index)).map(|(shown, wanted)| shown.total_cmp(&wanted.value.0));
         flags.extend([Ordering::Equal, Ordering::Less, Ordering::Greater].map(|it| order == Some(it)));
     }
-    std::array::from_fn(|at| f32::from(flags[at]))
+    std::array::from_fn(|i| f32::from(flags[i]))
 }
 
 /// What an element's label holds, how far its date is from the chosen one, and whether it is the least or the
 /// greatest of its peers.
-pub fn describe_standing(index: usize, elements: &[Element], likenesses: &[&Likeness], features: &mut Features) {
-    let (me, own) = (&elements[index], &likenesses[index].held);
+pub fn featurize_quantities(
+    index: usize,
+    elements: &[Element],
+    quantities: &[&LabelQuantities],
+    features: &mut FeatureBuffer,
+) {
+    let (me, own) = (&elements[index], quantities[index]);
     [own.has_time, own.has_date, own.price.is_some(), own.number.is_some()]
         .into_iter()
         .for_each(|it| features.flag(it));
 
-    let all = || elements.iter().zip(likenesses).map(|(element, likeness)| (element, &likeness.held));
-    let chosen = || all().find_map(|(element, held)| held.serial.filter(|_| element.flags.has(Flag::Checked)));
+    let all = || elements.iter().zip(quantities.iter().copied());
+    let chosen =
+        || all().find_map(|(element, quantities)| quantities.serial.filter(|_| element.flags.has(Flag::Checked)));
     let days_on = own.serial.and_then(|serial| Some(serial - chosen()?));
     [1..2, 1..7, i32::MIN..0].iter().for_each(|range| features.flag(days_on.is_some_and(|days| range.contains(&days))));
 
-    for value in [|held: &Held| held.price, |held: &Held| held.number] {
+    for value in [|quantities: &LabelQuantities| quantities.price, |quantities: &LabelQuantities| quantities.number] {
         let peers =
             all().filter(|(other, _)| other.id != me.id && other.parent == me.parent && other.class == me.class);
         let orders: Vec<Ordering> =
@@ -80,7 +85,7 @@ pub fn describe_standing(index: usize, elements: &[Element], likenesses: &[&Like
 }
 
 /// The first of each kind of quantity in a label.
-pub struct Held {
+pub struct LabelQuantities {
     has_time: bool,
     has_date: bool,
     serial: Option<i32>,
@@ -88,7 +93,7 @@ pub struct Held {
     number: Option<f32>,
 }
 
-impl Held {
+impl LabelQuantities {
     pub fn by(parts: &[Text]) -> Self {
         let all = || parts.iter().map(|part| &part.quantities);
         Self {

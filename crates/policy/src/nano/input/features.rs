@@ -1,9 +1,9 @@
 //! A row of numbers being written.
 
 #[derive(Default)]
-pub struct Features(pub Vec<f32>);
+pub struct FeatureBuffer(pub Vec<f32>);
 
-impl Features {
+impl FeatureBuffer {
     pub fn extend(&mut self, values: impl IntoIterator<Item = f32>) {
         self.0.extend(values);
     }
@@ -14,10 +14,10 @@ impl Features {
 
     /// `count` flags, of which none is set if `index` is past them.
     pub fn one_hot(&mut self, index: usize, count: usize) {
-        (0..count).for_each(|at| self.flag(at == index));
+        (0..count).for_each(|i| self.flag(i == index));
     }
 
-    pub fn skip(&mut self, count: usize) {
+    pub fn zeros(&mut self, count: usize) {
         self.0.resize(self.0.len() + count, 0.0);
     }
 }

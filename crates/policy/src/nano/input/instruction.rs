@@ -2,10 +2,11 @@
 
 use tapwright_screen::{Element, Flag};
 
+use super::features::FeatureBuffer;
 use super::layout::{has, is_control};
-use super::matching::{Likeness, WORD_SCORES, best};
 use super::progress::WORD_PROGRESS;
-use super::{Features, Scene};
+use super::scene::Scene;
+use super::similarity::{Similarity, WORD_SCORES, best};
 use crate::embedding::{Embedding, Script, WIDTH};
 
 /// The kinds of place where a word may show up.
@@ -15,21 +16,21 @@ pub const WORD_FEATURES: usize = WIDTH + WORD_SCORES + 25 + 2 * PLACES + 1 + 4 +
 const QUOTE_MARKS: &str = "\"'`“”‘’«»「」『』„";
 
 /// `[words, WORD_FEATURES]`
-pub fn describe(scene: &Scene, embedding: &Embedding) -> Features {
-    let mut features = Features::default();
+pub fn featurize(scene: &Scene, embedding: &Embedding) -> FeatureBuffer {
+    let mut features = FeatureBuffer::default();
     let (instruction, text) = (scene.turn.instruction.as_str(), &scene.task.text);
-    let (elements, places) = (scene.likenesses_where(|_, _| true), places(scene));
-    let count = text.tokens.len();
+    let (elements, places) = (scene.similarities_where(|_, _| true), places(scene));
+    let count = text.words.len();
     let mut quote_marks = 0;
-    for (index, token) in text.tokens.iter().enumerate() {
+    for (index, token) in text.words.iter().enumerate() {
         let word = &token.word;
         let (before, after) = (&instruction[..word.range.start], &instruction[word.range.end..]);
         let in_a_word = before.ends_with(|c: char| c.is_ascii_alphabetic()) && after.starts_with(char::is_alphabetic);
         let is_quote_mark = QUOTE_MARKS.contains(&word.text) && !in_a_word;
         quote_marks += usize::from(is_quote_mark);
         let is_quoted = quote_marks % 2 == 1 && !is_quote_mark;
-        let shown = |among: &[&Likeness], word: usize, score: usize| {
-            2.0 * best(among.iter().map(|likeness| likeness.by_word[word][score]))
+        let shown = |among: &[&Similarity], word: usize, score: usize| {
+            2.0 * best(among.iter().map(|similarity| similarity.by_word[word][score]))
         };
 
         features.extend(token.vector.map(|value| 6.0 * value));
@@ -48,7 +49,7 @@ pub fn describe(scene: &Scene, embedding: &Embedding) -> Features {
         features.flag(embedding.knows(&word.text));
         features.flag(before.ends_with(char::is_whitespace));
         features.flag(after.starts_with(char::is_whitespace));
-        features.flag(text.tokens[..index].iter().any(|earlier| [",", ":"].contains(&earlier.word.text.as_str())));
+        features.flag(text.words[..index].iter().any(|earlier| [",", ":"].contains(&earlier.word.text.as_str())));
 
         places.iter().for_each(|place| features.extend([0, 1].map(|score| shown(place, index, score))));
         // A value follows the name of its field: "with the email …".
@@ -57,25 +58,25 @@ pub fn describe(scene: &Scene, embedding: &Embedding) -> Features {
         let (times, dates) = (&text.quantities.times, &text.quantities.dates);
         features.one_hot(times.iter().position(|time| time.words.contains(&index)).unwrap_or(usize::MAX), 2);
         features.one_hot(dates.iter().position(|date| date.words.contains(&index)).unwrap_or(usize::MAX), 2);
-        scene.progress.describe_word(index, &mut features);
+        scene.progress.featurize_word(index, &mut features);
     }
     assert_eq!(features.0.len(), count * WORD_FEATURES);
     features
 }
 
 /// The labels in each kind of place, the focused field first.
-fn places<'a>(scene: &'a Scene) -> [Vec<&'a Likeness>; PLACES] {
-    let with = |flag| scene.likenesses_where(|element: &Element, _| has(element, flag));
+fn places<'a>(scene: &'a Scene) -> [Vec<&'a Similarity>; PLACES] {
+    let with = |flag| scene.similarities_where(|element: &Element, _| has(element, flag));
     [
         with(Flag::Focused),
         with(Flag::Editable),
         with(Flag::Selected),
-        scene.likenesses_where(|_, index| scene.toggled[index] == Some(true)),
-        scene.likenesses_where(|_, index| scene.toggled[index] == Some(false)),
-        scene.likenesses_where(|element, _| !is_control(element)),
-        scene.likenesses_where(|element, _| is_control(element) && !element.flags.has(Flag::Editable)),
-        scene.likenesses_where(|element, _| scene.progress.is_new(element)),
-        scene.title().map(|index| &*scene.likenesses[index]).into_iter().collect(),
+        scene.similarities_where(|_, index| scene.toggled[index] == Some(true)),
+        scene.similarities_where(|_, index| scene.toggled[index] == Some(false)),
+        scene.similarities_where(|element, _| !is_control(element)),
+        scene.similarities_where(|element, _| is_control(element) && !element.flags.has(Flag::Editable)),
+        scene.similarities_where(|element, _| scene.progress.is_new(element)),
+        scene.title().map(|index| &*scene.similarities[index]).into_iter().collect(),
         vec![&*scene.app],
         scene.apps.iter().map(|app| &**app).collect(),
     ]

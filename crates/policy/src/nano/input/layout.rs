@@ -4,7 +4,7 @@
 
 use tapwright_screen::{Element, Flag, Rect, Size};
 
-use super::Features;
+use super::features::FeatureBuffer;
 
 /// Left, right, above, below, parent, previous, next.
 pub const RELATIONS: usize = 7;
@@ -20,7 +20,7 @@ pub fn has(element: &Element, flag: Flag) -> bool {
     element.flags.has(flag) && (flag != Flag::Focused || element.flags.has(Flag::Editable))
 }
 
-pub fn describe_box(bounds: Rect, screen: Size, features: &mut Features) {
+pub fn featurize_box(bounds: Rect, screen: Size, features: &mut FeatureBuffer) {
     let (width, height) = (screen.width.max(1) as f32, screen.height.max(1) as f32);
     let (x, y) = bounds.centre();
     let (x, y) = (x as f32 / width, y as f32 / height);
@@ -48,7 +48,7 @@ fn alike(a: i32, b: i32) -> bool {
 }
 
 /// The place of `elements[index]` in each group that "the third …" or "the last …" may count in.
-pub fn describe_ranks(index: usize, elements: &[Element], screen: Size, features: &mut Features) {
+pub fn featurize_ranks(index: usize, elements: &[Element], screen: Size, features: &mut FeatureBuffer) {
     let me = &elements[index];
     let here = me.bounds;
     // The open tab is often the one that is not clickable.

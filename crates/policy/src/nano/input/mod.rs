@@ -1,104 +1,102 @@
-//! Turns a [`Turn`] into the numbers that the network reads: one token for the situation, one a word, and one an
-//! item.
+//! Turns a [`Turn`] into the numbers that the network reads: one global token, like a `[CLS]` token, and one
+//! token for each word of the instruction and for each item.
 //!
 //! Items are the screen's elements, then the apps, the latest actions and the bands of the screenshot.
 
 mod cells;
 mod comparison;
 mod features;
+mod global;
 mod instruction;
 mod items;
 mod layout;
-mod matching;
+mod matcher;
 mod pixels;
 mod progress;
+mod prompt;
 mod quantities;
-mod reader;
 mod scene;
 mod shortlist;
-mod situation;
+mod similarity;
 mod text;
-mod tokens;
 
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 pub use cells::{CELL_FEATURES, CELLS, button_at, cell_bounds};
-use features::Features;
+use features::FeatureBuffer;
+pub use global::GLOBAL_FEATURES;
 pub use instruction::WORD_FEATURES;
 pub use items::{ITEM_FEATURES, SHARED_FEATURES};
 pub use layout::RELATIONS;
-pub use matching::WORD_SCORES;
-pub use reader::Reader;
+pub use matcher::Matcher;
+pub use pixels::IMAGE_SIDE;
+pub use prompt::{Affordances, F16Vec, PromptFeatures};
 use scene::Scene;
-pub use situation::SITUATION_FEATURES;
+pub use similarity::WORD_SCORES;
 use tapwright_agent::Turn;
 use tapwright_screen::{Element, Flag};
-pub use tokens::{Halves, Role, Tokens};
 
 use crate::Error;
 
-/// The longest side of the picture that the model reads. An icon is about 17 pixels across at this size.
-pub const IMAGE_SIDE: u32 = 640;
-
-/// A turn's tokens, and what they stand for.
+/// A turn's features, with the words and elements that they stand for.
 pub struct Input<'a> {
-    pub tokens: Arc<Tokens>,
+    pub prompt: Arc<PromptFeatures>,
     scene: Scene<'a>,
-    cells: OnceLock<Arc<Halves>>,
+    cells: OnceLock<Arc<F16Vec>>,
 }
 
 impl<'a> Input<'a> {
-    pub fn new(turn: &'a Turn, reader: &Reader) -> Result<Self, Error> {
-        let scene = Scene::new(turn, reader)?;
+    pub fn new(turn: &'a Turn, matcher: &Matcher) -> Result<Self, Error> {
+        let scene = Scene::new(turn, matcher)?;
         let items = items::list(&scene);
-        let word_count = scene.task.text.tokens.len();
-        let mut by_word = Features::default();
+        let word_count = scene.task.text.words.len();
+        let mut by_word = FeatureBuffer::default();
         for (item, score) in items.iter().flat_map(|item| (0..WORD_SCORES).map(move |score| (item, score))) {
-            by_word.extend(item.likeness.by_word.iter().map(|scores| scores[score]));
+            by_word.extend(item.similarity.by_word.iter().map(|scores| scores[score]));
         }
         let neighbours = (0..items.len()).map(|index| match index < scene.elements.len() {
             true => layout::neighbours(index, &scene.elements).map(|neighbour| neighbour.map(|it| it as u16)),
             false => [None; RELATIONS],
         });
-        let tokens = Tokens {
-            situation: Halves::new(&situation::describe(&scene).0),
-            words: Halves::new(&instruction::describe(&scene, &reader.embedding).0),
-            items: Halves::new(&items::describe(&items, &scene).0),
-            by_word: Halves::new(&by_word.0),
+        let prompt = PromptFeatures {
+            global: F16Vec::new(&global::featurize(&scene).0),
+            words: F16Vec::new(&instruction::featurize(&scene, &matcher.embedding).0),
+            items: F16Vec::new(&items::featurize(&items, &scene).0),
+            by_word: F16Vec::new(&by_word.0),
             neighbours: neighbours.collect(),
             roles: scene.elements.iter().map(role).collect(),
             word_count,
             app_count: turn.apps.len(),
-            has_picture: scene.picture.is_some(),
+            has_image: scene.image.is_some(),
             fingerprint: 0,
         };
-        Ok(Self { tokens: Arc::new(tokens.with_fingerprint()), scene, cells: OnceLock::new() })
+        Ok(Self { prompt: Arc::new(prompt.with_fingerprint()), scene, cells: OnceLock::new() })
     }
 
     pub fn turn(&self) -> &'a Turn {
         self.scene.turn
     }
 
-    /// Those that are tokens.
+    /// The elements that are input tokens.
     pub fn elements(&self) -> &[Element] {
         &self.scene.elements
     }
 
     /// Where each word stands in the instruction.
     pub fn word_ranges(&self) -> impl DoubleEndedIterator<Item = &Range<usize>> + ExactSizeIterator {
-        self.scene.task.text.tokens.iter().map(|token| &token.word.range)
+        self.scene.task.text.words.iter().map(|token| &token.word.range)
     }
 
     /// `[CELLS, CELL_FEATURES]`, for the point head. They cost more than all other pixel features, and so are only
     /// worked out when asked for.
-    pub fn cells(&self) -> &Arc<Halves> {
-        self.cells.get_or_init(|| Arc::new(Halves::new(&cells::describe(&self.scene).0)))
+    pub fn cells(&self) -> &Arc<F16Vec> {
+        self.cells.get_or_init(|| Arc::new(F16Vec::new(&cells::featurize(&self.scene).0)))
     }
 }
 
-fn role(element: &Element) -> Role {
+fn role(element: &Element) -> Affordances {
     let scrolls = element.flags.has(Flag::Scrollable);
     // Plain text takes one: in lists and web pages, what takes the touch is often missing from the dump.
-    Role { takes_touch: layout::is_control(element) || !scrolls, has_text: !element.text.is_empty(), scrolls }
+    Affordances { takes_touch: layout::is_control(element) || !scrolls, has_text: !element.text.is_empty(), scrolls }
 }

@@ -5,7 +5,10 @@ use std::ops::Range;
 use tapwright_agent::Screenshot;
 use tapwright_screen::{Rect, Size};
 
-use super::{Features, IMAGE_SIDE};
+use super::features::FeatureBuffer;
+
+/// The longest side of the image that the model reads. An icon is about 17 pixels across at this size.
+pub const IMAGE_SIDE: u32 = 640;
 
 const GLYPH_SIDE: usize = 12;
 pub const PIXEL_FEATURES: usize = GLYPH_SIDE * GLYPH_SIDE + 12;
@@ -19,31 +22,31 @@ const POINTS_PER_SIDE: usize = 32;
 
 type Pixel = [u8; 3];
 
-/// A part of the picture: columns and rows, never empty.
+/// A part of the image: columns and rows, never empty.
 struct Patch {
     columns: Range<usize>,
     rows: Range<usize>,
 }
 
-pub struct Picture {
+pub struct ScreenImage {
     screenshot: Screenshot,
     screen: Size,
     /// Pixels of `screenshot` for one of the screen.
     scale: f32,
 }
 
-impl Picture {
+impl ScreenImage {
     pub fn new(original: &Screenshot, screen: Size) -> Self {
-        // A dump of a dialog, or one without the system bars, covers less than its screenshot. So a picture with
+        // A dump of a dialog, or one without the system bars, covers less than its screenshot. So an image with
         // room for the dump is taken to be at full size, and a smaller one to be reduced until it just has.
         let Size { width, height } = original.size();
         let reduced = (width as f32 / screen.width as f32).min(height as f32 / screen.height as f32).min(1.0);
-        let screenshot = original.shrunk(IMAGE_SIDE);
+        let screenshot = original.downscaled(IMAGE_SIDE);
         Self { scale: reduced * screenshot.size().width as f32 / width as f32, screenshot, screen }
     }
 
     /// Describes the icon-sized middle of an element, and the colours of all of it.
-    pub fn describe_element(&self, bounds: Rect, features: &mut Features) {
+    pub fn featurize_element(&self, bounds: Rect, features: &mut FeatureBuffer) {
         let reach = (self.screen.width.min(self.screen.height) as f32 * ICON_SHARE / 2.0) as i32;
         let (x, y) = bounds.centre();
         let middle = Rect::new(
@@ -52,17 +55,17 @@ impl Picture {
             bounds.right.min(x.saturating_add(reach)),
             bounds.bottom.min(y.saturating_add(reach)),
         );
-        self.describe(&self.patch(middle), &self.patch(bounds), features);
+        self.featurize(&self.patch(middle), &self.patch(bounds), features);
     }
 
-    /// Describes a large area as one coarse picture.
-    pub fn describe_area(&self, bounds: Rect, features: &mut Features) {
+    /// Describes a large area as one coarse image.
+    pub fn featurize_area(&self, bounds: Rect, features: &mut FeatureBuffer) {
         let patch = self.patch(bounds);
-        self.describe(&patch, &patch, features);
+        self.featurize(&patch, &patch, features);
     }
 
     /// A cell's mean colour, the one that stands out most in it, by how much, and the colour where a touch lands.
-    pub fn describe_cell(&self, bounds: Rect, features: &mut Features) {
+    pub fn featurize_cell(&self, bounds: Rect, features: &mut FeatureBuffer) {
         let patch = self.patch(bounds);
         let mean = self.mean(&patch);
         let boldest = self.boldest(&patch, mean);
@@ -75,7 +78,7 @@ impl Picture {
 
     /// The shape is cropped to its ink and measured against its background, so that one icon looks the same
     /// at any size, in any colour, on a light or a dark theme.
-    fn describe(&self, shape: &Patch, whole: &Patch, features: &mut Features) {
+    fn featurize(&self, shape: &Patch, whole: &Patch, features: &mut FeatureBuffer) {
         let background = self.border_median(shape);
         let ink_colour = self.boldest(shape, background);
         let contrast = difference(ink_colour, background);
@@ -92,9 +95,9 @@ impl Picture {
         // Four samples a cell, to smooth the steps of so few pixels.
         let samples = |start: usize, end: usize, inside: &Range<usize>| -> [Option<usize>; 2 * GLYPH_SIDE] {
             std::array::from_fn(|step| {
-                let at =
+                let i =
                     (start.min(end) + end) as f32 / 2.0 + side * ((step as f32 + 0.5) / (2 * GLYPH_SIDE) as f32 - 0.5);
-                Some(at as usize).filter(|at| side > 0.0 && inside.contains(at))
+                Some(i as usize).filter(|i| side > 0.0 && inside.contains(i))
             })
         };
         let (columns, mut glyph) = (samples(left, right, &shape.columns), [[0.0; GLYPH_SIDE]; GLYPH_SIDE]);
@@ -110,15 +113,15 @@ impl Picture {
     }
 
     fn patch(&self, bounds: Rect) -> Patch {
-        let span = |start: i32, end: i32, picture: u32| {
+        let span = |start: i32, end: i32, image: u32| {
             let scale = |pixel: i32| (pixel as f32 * self.scale).round() as usize;
-            let start = scale(start).min(picture as usize - 1);
-            start..scale(end).clamp(start + 1, picture as usize)
+            let start = scale(start).min(image as usize - 1);
+            start..scale(end).clamp(start + 1, image as usize)
         };
-        let picture = self.screenshot.size();
+        let image = self.screenshot.size();
         Patch {
-            columns: span(bounds.left, bounds.right, picture.width),
-            rows: span(bounds.top, bounds.bottom, picture.height),
+            columns: span(bounds.left, bounds.right, image.width),
+            rows: span(bounds.top, bounds.bottom, image.height),
         }
     }
 

@@ -9,15 +9,15 @@ use std::sync::Arc;
 use tapwright_agent::{Action, Turn};
 use tapwright_screen::Element;
 
-use super::Features;
-use super::matching::{Likeness, best};
-use super::reader::{Reader, Task};
+use super::features::FeatureBuffer;
+use super::matcher::{Matcher, Task};
 use super::shortlist::is_reachable;
+use super::similarity::{Similarity, best};
 use crate::embedding::Script;
-use crate::nano::grammar::{DIRECTIONS, Verb};
+use crate::nano::verb::{DIRECTIONS, Verb};
 
 /// Actions further back than this are forgotten.
-const REMEMBERED: usize = 50;
+const MAX_HISTORY: usize = 50;
 
 pub const WORD_PROGRESS: usize = 8;
 pub const ELEMENT_PROGRESS: usize = 14;
@@ -25,16 +25,16 @@ pub const ACTION_FEATURES: usize = Verb::ALL.len() + DIRECTIONS.len();
 pub const OVERALL_PROGRESS: usize = 2 * ACTION_FEATURES + Verb::ALL.len() + 4 + 7 + 9;
 
 /// An earlier action.
-pub struct Past<'a> {
+pub struct PastAction<'a> {
     pub action: &'a Action,
     /// What it typed or launched, or the label of what it touched.
     pub label: &'a str,
-    pub likeness: Arc<Likeness>,
+    pub similarity: Arc<Similarity>,
 }
 
 pub struct Progress<'a> {
     /// Newest first.
-    pub past: Vec<Past<'a>>,
+    pub past: Vec<PastAction<'a>>,
     /// For each word of the instruction, how many steps ago it was typed.
     typed: Vec<Option<usize>>,
     /// Each word's weight, as far as no action has used it.
@@ -46,7 +46,7 @@ pub struct Progress<'a> {
     before: Option<Vec<Element>>,
 }
 
-impl Past<'_> {
+impl PastAction<'_> {
     fn is_touch(&self) -> bool {
         matches!(self.action, Action::Tap { .. } | Action::LongPress { .. } | Action::DoubleTap { .. })
     }
@@ -57,24 +57,25 @@ impl Past<'_> {
 }
 
 impl<'a> Progress<'a> {
-    pub fn new(turn: &'a Turn, task: &Task, reader: &Reader) -> Self {
-        let past = turn.history.iter().rev().take(REMEMBERED).map(|decision| {
+    pub fn new(turn: &'a Turn, task: &Task, matcher: &Matcher) -> Self {
+        let past = turn.history.iter().rev().take(MAX_HISTORY).map(|decision| {
             let label = match &decision.action {
                 Action::Type { text } | Action::Launch { app: text } => text,
                 Action::Swipe { .. } => "",
                 _ => decision.label.as_deref().unwrap_or(""),
             };
-            Past { action: &decision.action, label, likeness: reader.compare(task, label, "") }
+            PastAction { action: &decision.action, label, similarity: matcher.compare(task, label, "") }
         });
-        let past: Vec<Past> = past.collect();
-        let words = &task.text.tokens;
+        let past: Vec<PastAction> = past.collect();
+        let words = &task.text.words;
         let mut typed = vec![None; words.len()];
-        for (steps_ago, text) in past.iter().enumerate().rev().filter_map(|(at, past)| Some((at, past.typed()?))) {
+        for (steps_ago, text) in past.iter().enumerate().rev().filter_map(|(i, past)| Some((i, past.typed()?))) {
             let Some(start) = turn.instruction.find(text) else { continue };
             let inside = words.iter().map(|token| (start..start + text.len()).contains(&token.word.range.start));
             typed.iter_mut().zip(inside).filter(|it| it.1).for_each(|(typed, _)| *typed = Some(steps_ago));
         }
-        let touched = |word: usize| best(past.iter().filter(|it| it.is_touch()).map(|it| it.likeness.by_word[word][0]));
+        let touched =
+            |word: usize| best(past.iter().filter(|it| it.is_touch()).map(|it| it.similarity.by_word[word][0]));
         let left = |word: usize| if typed[word].is_some() { 0.0 } else { 1.0 - touched(word) };
         let pending: Vec<f32> = words.iter().enumerate().map(|(word, token)| token.weight * left(word)).collect();
         let whole: f32 = words.iter().map(|token| token.weight).sum();
@@ -88,13 +89,13 @@ impl<'a> Progress<'a> {
         Self { past, typed, pending, pending_share, next_digits, before }
     }
 
-    pub fn describe_word(&self, word: usize, features: &mut Features) {
+    pub fn featurize_word(&self, word: usize, features: &mut FeatureBuffer) {
         features.extend([self.typed[word].is_some(), self.typed[word] == Some(0)].map(|is| 2.0 * f32::from(is)));
         // Each over all touches, over the recent ones, and for the last action alone.
         for score in [0, 1] {
             features.extend([1.0_f32, 0.7, 0.0].map(|decay| {
                 let touches = self.past.iter().zip(0..).filter(|(past, _)| past.is_touch());
-                2.0 * best(touches.map(|(past, ago)| decay.powi(ago) * past.likeness.by_word[word][score]))
+                2.0 * best(touches.map(|(past, ago)| decay.powi(ago) * past.similarity.by_word[word][score]))
             }));
         }
     }
@@ -105,13 +106,14 @@ impl<'a> Progress<'a> {
         self.before.as_ref().is_some_and(|before| !before.iter().any(is_like))
     }
 
-    pub fn describe_element(&self, element: &Element, features: &mut Features) {
+    pub fn featurize_element(&self, element: &Element, features: &mut FeatureBuffer) {
         let label = [&element.text, &element.name, &element.class].into_iter().find(|words| !words.is_empty());
         let label = label.map_or("", String::as_str);
-        let is_here = |past: &Past| past.is_touch() && past.action.area() == Some(&element.bounds);
+        let is_here = |past: &PastAction| past.is_touch() && past.action.area() == Some(&element.bounds);
         // Unlabelled controls differ by their place alone.
-        let is_it = |past: &Past| past.is_touch() && past.label == label && (!element.text.is_empty() || is_here(past));
-        let signs: [&dyn Fn(&Past) -> bool; 4] = [
+        let is_it =
+            |past: &PastAction| past.is_touch() && past.label == label && (!element.text.is_empty() || is_here(past));
+        let signs: [&dyn Fn(&PastAction) -> bool; 4] = [
             &is_it,
             // A row keeps its title when its value changes.
             &|past| past.is_touch() && !element.text.is_empty() && title(past.label) == title(label),
@@ -124,9 +126,9 @@ impl<'a> Progress<'a> {
             flags.extend([self.past.iter().any(sign), self.past.first().is_some_and(sign)]);
         }
         let times = self.past.iter().filter(|past| is_it(past)).count();
-        let mut twins =
+        let mut earlier =
             self.before.iter().flatten().filter(|it| it.bounds == element.bounds && it.class == element.class);
-        let has_changed_state = twins.any(|twin| twin.text == element.text && twin.flags != element.flags);
+        let has_changed_state = earlier.any(|old| old.text == element.text && old.flags != element.flags);
         flags.extend([times > 1, times > 2, self.past.first().is_some_and(is_here)]);
         flags.extend([
             self.is_new(element),
@@ -137,18 +139,18 @@ impl<'a> Progress<'a> {
     }
 
     /// `now` is all elements of the screen.
-    pub fn describe_overall(&self, now: &[Element], features: &mut Features) {
-        (0..2).for_each(|ago| describe_action(self.past.get(ago).map(|past| past.action), features));
+    pub fn featurize_overall(&self, now: &[Element], features: &mut FeatureBuffer) {
+        (0..2).for_each(|ago| featurize_action(self.past.get(ago).map(|past| past.action), features));
         let verbs = || self.past.iter().map(|past| Verb::of(past.action));
         Verb::ALL.into_iter().for_each(|verb| features.flag(verbs().any(|done| done == Some(verb))));
 
         let last = self.past.first();
-        let is_last = |past: &&Past| last.is_some_and(|last| last.action == past.action);
+        let is_last = |past: &&PastAction| last.is_some_and(|last| last.action == past.action);
         features.one_hot(self.past.iter().take_while(is_last).count().min(4).wrapping_sub(1), 4);
         features.one_hot([1, 2, 3, 5, 9, 16].iter().filter(|&&steps| self.past.len() >= steps).count(), 7);
         features.flag(self.past.get(2).is_some_and(|past| is_last(&past)));
         let swipes_in_a_row = verbs().take_while(|verb| *verb == Some(Verb::Swipe)).count();
-        let typed = self.past.iter().filter_map(Past::typed).count();
+        let typed = self.past.iter().filter_map(PastAction::typed).count();
         let counts = [self.past.iter().filter(is_last).count(), swipes_in_a_row, typed];
         features.extend(counts.map(|count| (count as f32).ln_1p()));
         features.extend([2.0 * (1.0 - self.pending_share)]);
@@ -162,7 +164,7 @@ impl<'a> Progress<'a> {
     }
 }
 
-pub fn describe_action(action: Option<&Action>, features: &mut Features) {
+pub fn featurize_action(action: Option<&Action>, features: &mut FeatureBuffer) {
     features.one_hot(action.and_then(Verb::of).map_or(usize::MAX, |verb| verb as usize), Verb::ALL.len());
     for way in DIRECTIONS {
         features.flag(matches!(action, Some(&Action::Swipe { direction, .. }) if direction == way));

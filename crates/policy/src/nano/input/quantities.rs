@@ -54,16 +54,16 @@ pub struct Quantities {
 
 impl Quantities {
     pub fn of(words: &[&Word]) -> Self {
-        let (mut found, words, mut at) = (Self::default(), Words(words), 0);
-        while at < words.0.len() {
-            at = if let Some(time) = words.time(at) {
+        let (mut found, words, mut i) = (Self::default(), Words(words), 0);
+        while i < words.0.len() {
+            i = if let Some(time) = words.time(i) {
                 keep(time, &mut found.times)
-            } else if let Some(date) = words.date(at) {
+            } else if let Some(date) = words.date(i) {
                 keep(date, &mut found.dates)
-            } else if let Some(number) = words.number(at) {
+            } else if let Some(number) = words.number(i) {
                 keep(number, &mut found.numbers)
             } else {
-                at + 1
+                i + 1
             };
         }
         found
@@ -103,39 +103,39 @@ fn place_in(names: &[&str], word: &str) -> Option<u32> {
 struct Words<'a>(&'a [&'a Word]);
 
 impl Words<'_> {
-    fn text(&self, at: usize) -> &str {
-        self.0.get(at).map_or("", |word| &word.text)
+    fn text(&self, i: usize) -> &str {
+        self.0.get(i).map_or("", |word| &word.text)
     }
 
-    fn whole(&self, at: usize) -> Option<u32> {
-        self.0.get(at).filter(|word| word.script == Script::Digits)?.text.parse().ok()
+    fn whole(&self, i: usize) -> Option<u32> {
+        self.0.get(i).filter(|word| word.script == Script::Digits)?.text.parse().ok()
     }
 
     /// The digits after the one at `at` and `sign`, with no space between the three.
-    fn joined(&self, at: usize, sign: &str) -> Option<&str> {
-        let [first, middle, last] = *self.0.get(at..at + 3)? else { return None };
+    fn joined(&self, i: usize, sign: &str) -> Option<&str> {
+        let [first, middle, last] = *self.0.get(i..i + 3)? else { return None };
         let is_joined = first.range.end == middle.range.start && middle.range.end == last.range.start;
         (is_joined && middle.text == sign && last.script == Script::Digits).then_some(&last.text)
     }
 
-    fn time(&self, at: usize) -> Option<Found<Time>> {
-        let hour = self.whole(at).filter(|&hour| hour < 24)?;
-        let minute = self.joined(at, ":").filter(|it| it.len() == 2).and_then(|minute| minute.parse().ok());
-        let end = at + if minute.is_some() { 3 } else { 1 };
+    fn time(&self, i: usize) -> Option<Found<Time>> {
+        let hour = self.whole(i).filter(|&hour| hour < 24)?;
+        let minute = self.joined(i, ":").filter(|it| it.len() == 2).and_then(|minute| minute.parse().ok());
+        let end = i + if minute.is_some() { 3 } else { 1 };
         let (hour, end) = match self.text(end) {
             "am" => (hour % 12, end + 1),
             "pm" => (hour % 12 + 12, end + 1),
             _ => (minute.and(Some(hour))?, end),
         };
-        Some(Found { value: Time { hour, minute: minute.unwrap_or(0) }, words: at..end })
+        Some(Found { value: Time { hour, minute: minute.unwrap_or(0) }, words: i..end })
     }
 
     /// `Friday`, `Fri, March 6`, `6th March 2026`, `March 2026`, or the first day of `26 to 30 Apr`.
-    fn date(&self, at: usize) -> Option<Found<Date>> {
-        let weekday = place_in(&WEEKDAYS, self.text(at));
-        let start = at + usize::from(weekday.is_some()) * (1 + usize::from(self.text(at + 1) == ","));
+    fn date(&self, i: usize) -> Option<Found<Date>> {
+        let weekday = place_in(&WEEKDAYS, self.text(i));
+        let start = i + usize::from(weekday.is_some()) * (1 + usize::from(self.text(i + 1) == ","));
         let Some((mut date, mut end)) = self.day_and_month(start) else {
-            return weekday.map(|_| Found { value: Date { weekday, ..Date::default() }, words: at..at + 1 });
+            return weekday.map(|_| Found { value: Date { weekday, ..Date::default() }, words: i..i + 1 });
         };
         date.weekday = weekday;
         let year_at = end + usize::from(self.text(end) == ",");
@@ -145,44 +145,44 @@ impl Words<'_> {
             date.weekday = date.serial.map(|serial| (serial + 2) as u32 % 7);
         }
         // A month's name alone may be a person or a verb.
-        (date.day.is_some() || end > start + 1).then_some(Found { value: date, words: at..end })
+        (date.day.is_some() || end > start + 1).then_some(Found { value: date, words: i..end })
     }
 
-    fn day_and_month(&self, at: usize) -> Option<(Date, usize)> {
-        let month = |at: usize| place_in(&MONTHS, self.text(at));
-        let day = |at: usize| {
-            let day = self.whole(at).filter(|day| (1..=31).contains(day) && self.time(at).is_none())?;
-            Some((day, at + 1 + usize::from(["st", "nd", "rd", "th"].contains(&self.text(at + 1)))))
+    fn day_and_month(&self, i: usize) -> Option<(Date, usize)> {
+        let month = |i: usize| place_in(&MONTHS, self.text(i));
+        let day = |i: usize| {
+            let day = self.whole(i).filter(|day| (1..=31).contains(day) && self.time(i).is_none())?;
+            Some((day, i + 1 + usize::from(["st", "nd", "rd", "th"].contains(&self.text(i + 1)))))
         };
-        let joins = |at: usize| ["to", "-", "–", "until"].contains(&self.text(at));
+        let joins = |i: usize| ["to", "-", "–", "until"].contains(&self.text(i));
         let date = |month: Option<u32>, day: Option<u32>| month.map(|_| Date { month, day, ..Date::default() });
-        let Some((number, end)) = day(at) else {
-            let (number, end) = day(at + 1).unzip();
-            return Some((date(month(at), number)?, end.unwrap_or(at + 1)));
+        let Some((number, end)) = day(i) else {
+            let (number, end) = day(i + 1).unzip();
+            return Some((date(month(i), number)?, end.unwrap_or(i + 1)));
         };
         if month(end).is_some() {
             return Some((date(month(end), Some(number))?, end + 1));
         }
         // One end of a range takes the month of the other.
         let after = day(end + 1).filter(|_| joins(end)).and_then(|(_, end)| month(end));
-        let before = at.checked_sub(3).filter(|_| joins(at - 1)).and_then(month);
+        let before = i.checked_sub(3).filter(|_| joins(i - 1)).and_then(month);
         Some((date(after.or(before), Some(number))?, end))
     }
 
-    fn number(&self, at: usize) -> Option<Found<(f32, Unit)>> {
-        let (mut written, mut last) = (self.whole(at)?.to_string(), at);
+    fn number(&self, i: usize) -> Option<Found<(f32, Unit)>> {
+        let (mut written, mut last) = (self.whole(i)?.to_string(), i);
         while let Some(thousands) = self.joined(last, ",").filter(|digits| digits.len() == 3) {
             (written, last) = (written + thousands, last + 2);
         }
         if let Some(decimals) = self.joined(last, ".") {
             (written, last) = (written + "." + decimals, last + 2);
         }
-        let unit = match (at.checked_sub(1).map(|before| self.text(before)), self.text(last + 1)) {
+        let unit = match (i.checked_sub(1).map(|before| self.text(before)), self.text(last + 1)) {
             (_, "%" | "percent") => Unit::Percent,
             (Some("$" | "€" | "£" | "¥"), _) => Unit::Money,
             _ => Unit::Plain,
         };
-        Some(Found { value: (written.parse().ok()?, unit), words: at..last + 1 })
+        Some(Found { value: (written.parse().ok()?, unit), words: i..last + 1 })
     }
 }
 

@@ -6,62 +6,62 @@ use tapwright_agent::Turn;
 use tapwright_screen::{Element, Flag, Size};
 
 use super::layout::{is_control, same_row};
-use super::matching::{Likeness, SCORES, best};
-use super::pixels::Picture;
+use super::matcher::{Matcher, Task};
+use super::pixels::ScreenImage;
 use super::progress::Progress;
-use super::reader::{Reader, Task};
 use super::shortlist;
+use super::similarity::{SCORES, Similarity, best};
 use crate::Error;
 
 /// A phone has some hundred apps, and each is a token.
-const MOST_APPS: usize = 512;
+const MAX_APPS: usize = 512;
 
 pub struct Scene<'a> {
     pub turn: &'a Turn,
     pub task: Arc<Task>,
     pub screen: Size,
-    pub picture: Option<Picture>,
+    pub image: Option<ScreenImage>,
     pub progress: Progress<'a>,
     /// Every element of the screen that a touch can reach.
     pub all_elements: Vec<Element>,
     /// Those that become tokens.
     pub elements: Vec<Element>,
     /// For each of `elements`.
-    pub likenesses: Vec<Arc<Likeness>>,
+    pub similarities: Vec<Arc<Similarity>>,
     /// For each of `elements`: whether it is on, or the unlabelled toggle of its row is.
     pub toggled: Vec<Option<bool>>,
     /// For each of the turn's apps.
-    pub apps: Vec<Arc<Likeness>>,
+    pub apps: Vec<Arc<Similarity>>,
     /// Of the app in front.
-    pub app: Arc<Likeness>,
+    pub app: Arc<Similarity>,
     /// Of the empty label.
-    pub blank: Arc<Likeness>,
+    pub blank: Arc<Similarity>,
     pub best_of_all: [f32; SCORES],
     pub best_of_controls: [f32; SCORES],
 }
 
 impl<'a> Scene<'a> {
-    pub fn new(turn: &'a Turn, reader: &Reader) -> Result<Self, Error> {
-        if turn.apps.len() > MOST_APPS {
-            return Err(Error::ManyApps { limit: MOST_APPS });
+    pub fn new(turn: &'a Turn, matcher: &Matcher) -> Result<Self, Error> {
+        if turn.apps.len() > MAX_APPS {
+            return Err(Error::ManyApps { limit: MAX_APPS });
         }
-        let task = reader.task(&turn.instruction)?;
+        let task = matcher.task(&turn.instruction)?;
         let screen = turn.observation.dump.screen();
-        let compare = |element: &Element| reader.compare(&task, &element.text, &element.name);
-        let compare_text = |text: &str| reader.compare(&task, text, "");
+        let compare = |element: &Element| matcher.compare(&task, &element.text, &element.name);
+        let compare_text = |text: &str| matcher.compare(&task, text, "");
         let mut all_elements = turn.observation.dump.elements();
         let elements = shortlist::likeliest(shortlist::usable(all_elements.clone()), |it| compare(it).overall());
         all_elements.retain(shortlist::is_reachable);
-        let likenesses: Vec<_> = elements.iter().map(compare).collect();
+        let similarities: Vec<_> = elements.iter().map(compare).collect();
         let best_of = |counts: fn(&Element) -> bool| {
-            let counted = || elements.iter().zip(&likenesses).filter(|(element, _)| counts(element));
-            std::array::from_fn(|score| best(counted().map(|(_, likeness)| likeness.scores[score])))
+            let counted = || elements.iter().zip(&similarities).filter(|(element, _)| counts(element));
+            std::array::from_fn(|score| best(counted().map(|(_, similarity)| similarity.scores[score])))
         };
         Ok(Self {
             turn,
             screen,
-            picture: turn.observation.screenshot.as_ref().map(|screenshot| Picture::new(screenshot, screen)),
-            progress: Progress::new(turn, &task, reader),
+            image: turn.observation.screenshot.as_ref().map(|screenshot| ScreenImage::new(screenshot, screen)),
+            progress: Progress::new(turn, &task, matcher),
             toggled: elements.iter().map(|element| toggled(element, &elements)).collect(),
             apps: turn.apps.iter().map(|app| compare_text(app)).collect(),
             app: compare_text(turn.observation.app.as_deref().unwrap_or("")),
@@ -70,7 +70,7 @@ impl<'a> Scene<'a> {
             best_of_controls: best_of(is_control),
             all_elements,
             elements,
-            likenesses,
+            similarities,
             task,
         })
     }
@@ -80,14 +80,14 @@ impl<'a> Scene<'a> {
         self.elements.iter().position(|element| !is_control(element) && !element.text.is_empty())
     }
 
-    pub fn is_likeliest_app(&self, likeness: &Likeness) -> bool {
-        self.apps.iter().all(|other| other.overall() <= likeness.overall())
+    pub fn is_likeliest_app(&self, similarity: &Similarity) -> bool {
+        self.apps.iter().all(|other| other.overall() <= similarity.overall())
     }
 
-    /// The likenesses of the elements for which `counts` holds, given an element and its index.
-    pub fn likenesses_where(&self, counts: impl Fn(&Element, usize) -> bool) -> Vec<&Likeness> {
+    /// The similarities of the elements for which `counts` holds, given an element and its index.
+    pub fn similarities_where(&self, counts: impl Fn(&Element, usize) -> bool) -> Vec<&Similarity> {
         let counted = (0..self.elements.len()).filter(|&index| counts(&self.elements[index], index));
-        counted.map(|index| &*self.likenesses[index]).collect()
+        counted.map(|index| &*self.similarities[index]).collect()
     }
 }
 

@@ -5,7 +5,7 @@ use tapwright_screen::{Element, Flag};
 use super::layout::is_control;
 
 /// Attention costs the square of this.
-const MOST_ELEMENTS: usize = 192;
+const MAX_ELEMENTS: usize = 192;
 
 /// Dividers are this thin, in pixels.
 const HAIRLINE: i32 = 3;
@@ -37,14 +37,14 @@ pub fn usable(mut elements: Vec<Element>) -> Vec<Element> {
 }
 
 /// At most [`MOST_ELEMENTS`], in their order: those most like the instruction, with a bonus for controls.
-pub fn likeliest(elements: Vec<Element>, likeness: impl Fn(&Element) -> f32) -> Vec<Element> {
-    if elements.len() <= MOST_ELEMENTS {
+pub fn likeliest(elements: Vec<Element>, similarity: impl Fn(&Element) -> f32) -> Vec<Element> {
+    if elements.len() <= MAX_ELEMENTS {
         return elements;
     }
-    let merit = |element: &Element| likeness(element) + 0.3 * f32::from(is_control(element));
+    let merit = |element: &Element| similarity(element) + 0.3 * f32::from(is_control(element));
     let mut scored: Vec<(f32, Element)> = elements.into_iter().map(|element| (merit(&element), element)).collect();
     scored.sort_by(|a, b| b.0.total_cmp(&a.0));
-    scored.truncate(MOST_ELEMENTS);
+    scored.truncate(MAX_ELEMENTS);
     scored.sort_by_key(|(_, element)| element.id);
     scored.into_iter().map(|(_, element)| element).collect()
 }

@@ -5,7 +5,7 @@ use crate::cpu::simd::add_scaled;
 use crate::embedding::{Embedding, Script, Vector, WIDTH, Word, trigrams};
 use crate::vectors::normalise;
 
-pub struct Token {
+pub struct EmbeddedWord {
     pub word: Word,
     /// Of length 1.
     pub vector: Vector,
@@ -14,7 +14,7 @@ pub struct Token {
 }
 
 pub struct Text {
-    pub tokens: Vec<Token>,
+    pub words: Vec<EmbeddedWord>,
     /// The meaning of the whole, of length 1; zero for an empty text.
     pub vector: Vector,
     pub weight: f32,
@@ -26,29 +26,29 @@ pub struct Text {
 
 impl Text {
     pub fn read(text: &str, most_words: usize, embedding: &Embedding) -> Self {
-        let mut tokens: Vec<Token> = Vec::new();
+        let mut words: Vec<EmbeddedWord> = Vec::new();
         let mut vector = [0.0; WIDTH];
         for word in embedding.words(text).take(most_words) {
             let mut own = embedding.word(&word);
             add_scaled(&mut vector, &own, 1.0);
-            if let Some(pair) = tokens.last().and_then(|last| embedding.pair(&last.word, &word)) {
+            if let Some(pair) = words.last().and_then(|last| embedding.pair(&last.word, &word)) {
                 add_scaled(&mut vector, &pair, 1.0);
             }
             let weight = normalise(&mut own);
-            tokens.push(Token { trigrams: trigrams(word.text.chars()), word, vector: own, weight });
+            words.push(EmbeddedWord { trigrams: trigrams(word.text.chars()), word, vector: own, weight });
         }
         let weight = normalise(&mut vector);
-        let quantities = Quantities::of(&tokens.iter().map(|token| &token.word).collect::<Vec<_>>());
-        let mut text = Self { quantities, tokens, vector, weight, squashed: String::new(), trigrams: Vec::new() };
+        let quantities = Quantities::of(&words.iter().map(|token| &token.word).collect::<Vec<_>>());
+        let mut text = Self { quantities, words, vector, weight, squashed: String::new(), trigrams: Vec::new() };
         text.squashed = text.content().map(|token| token.word.text.as_str()).collect();
         text.trigrams = trigrams(text.squashed.chars());
         text
     }
 
     /// The tokens that are no symbols; or all, where symbols are all there is, as on a "+" key.
-    pub fn content(&self) -> impl Iterator<Item = &Token> {
-        let only_symbols = self.tokens.iter().all(|token| token.word.script == Script::Symbol);
-        self.tokens.iter().filter(move |token| only_symbols || token.word.script != Script::Symbol)
+    pub fn content(&self) -> impl Iterator<Item = &EmbeddedWord> {
+        let only_symbols = self.words.iter().all(|token| token.word.script == Script::Symbol);
+        self.words.iter().filter(move |token| only_symbols || token.word.script != Script::Symbol)
     }
 }
 

@@ -5,34 +5,34 @@ use std::sync::Arc;
 
 use burn::tensor::{Device, Tensor};
 
-use crate::nano::input::{Halves, ITEM_FEATURES, SITUATION_FEATURES, Tokens, WORD_FEATURES, WORD_SCORES};
-use crate::ops::{Mixture, Segment};
+use crate::nano::input::{F16Vec, GLOBAL_FEATURES, ITEM_FEATURES, PromptFeatures, WORD_FEATURES, WORD_SCORES};
+use crate::ops::{Segment, SparseMatrix};
 use crate::tensors::upload;
 
-/// The rows of all turns follow each other, and each mixture names rows of the same turn.
+/// The rows of all turns follow each other, and each sparse matrix names rows of the same turn.
 pub struct Batch {
-    /// `[turns, SITUATION_FEATURES]`
-    pub situations: Tensor<2>,
+    /// `[turns, GLOBAL_FEATURES]`
+    pub globals: Tensor<2>,
     /// `[words, WORD_FEATURES]`
     pub words: Tensor<2>,
     /// `[items, ITEM_FEATURES]`
     pub items: Tensor<2>,
     /// For each word, its turn.
-    pub turn_of_word: Arc<Mixture>,
+    pub turn_of_word: Arc<SparseMatrix>,
     /// For each item, its turn.
-    pub turn_of_item: Arc<Mixture>,
+    pub turn_of_item: Arc<SparseMatrix>,
     /// For each turn, the sum of its words.
-    pub words_of_turn: Arc<Mixture>,
+    pub words_of_turn: Arc<SparseMatrix>,
     /// Two rows for each word: the one before it and the one after.
-    pub adjacent_words: Arc<Mixture>,
+    pub adjacent_words: Arc<SparseMatrix>,
     /// [`WORD_SCORES`] rows for each item: the words, weighted by that score.
-    pub by_word: Arc<Mixture>,
+    pub by_word: Arc<SparseMatrix>,
     /// For each item, the mean of the words that it spells.
-    pub spelled_words: Arc<Mixture>,
+    pub spelled_words: Arc<SparseMatrix>,
     /// For each item a row for itself, and one for each neighbour.
-    pub surroundings: Arc<Mixture>,
-    /// Takes all situations, then all words, then all items, and puts each turn's tokens together.
-    pub by_turn: Arc<Mixture>,
+    pub surroundings: Arc<SparseMatrix>,
+    /// Takes all global tokens, then all words, then all items, and puts each turn's tokens together.
+    pub by_turn: Arc<SparseMatrix>,
     /// The words of each turn.
     pub word_segments: Arc<[Segment]>,
     /// The tokens of each turn, after `by_turn`.
@@ -40,10 +40,10 @@ pub struct Batch {
 }
 
 impl Batch {
-    pub fn new(turns: &[&Tokens], device: &Device) -> Self {
-        let (words, items) = (spans(turns, |it| it.word_count), spans(turns, Tokens::item_count));
-        let turn_of = |spans: &[Range<usize>]| {
-            Mixture::selecting(spans.iter().enumerate().flat_map(|(turn, span)| span.clone().map(move |_| turn)))
+    pub fn new(turns: &[&PromptFeatures], device: &Device) -> Self {
+        let (words, items) = (spans(turns, |it| it.word_count), spans(turns, PromptFeatures::item_count));
+        let turn_index = |spans: &[Range<usize>]| {
+            SparseMatrix::gather(spans.iter().enumerate().flat_map(|(turn, span)| span.clone().map(move |_| turn)))
         };
         let first_item = turns.len() + words.last().map_or(0, |span| span.end);
         let by_turn = (0..turns.len()).flat_map(|turn| {
@@ -51,7 +51,7 @@ impl Batch {
             [turn].into_iter().chain(words).chain(items[turn].clone().map(move |item| first_item + item))
         });
         let [mut words_of_turn, mut adjacent_words, mut by_word, mut spelled_words, mut surroundings] =
-            <[Mixture; 5]>::default();
+            <[SparseMatrix; 5]>::default();
         for ((turn, words), items) in turns.iter().zip(&words).zip(&items) {
             words_of_turn.push_sum(words.clone());
             for neighbour in words.clone().flat_map(|word| [word.wrapping_sub(1), word + 1]) {
@@ -71,41 +71,41 @@ impl Batch {
             }
         }
         Self {
-            situations: matrix(turns.iter().map(|it| &it.situation), SITUATION_FEATURES, device),
+            globals: matrix(turns.iter().map(|it| &it.global), GLOBAL_FEATURES, device),
             words: matrix(turns.iter().map(|it| &it.words), WORD_FEATURES, device),
             items: matrix(turns.iter().map(|it| &it.items), ITEM_FEATURES, device),
-            turn_of_word: turn_of(&words),
-            turn_of_item: turn_of(&items),
+            turn_of_word: turn_index(&words),
+            turn_of_item: turn_index(&items),
             words_of_turn: words_of_turn.into(),
             adjacent_words: adjacent_words.into(),
             by_word: by_word.into(),
             spelled_words: spelled_words.into(),
             surroundings: surroundings.into(),
-            by_turn: Mixture::selecting(by_turn),
-            word_segments: to_themselves(&words),
-            segments: to_themselves(&spans(turns, Tokens::len)),
+            by_turn: SparseMatrix::gather(by_turn),
+            word_segments: self_attention_segments(&words),
+            segments: self_attention_segments(&spans(turns, PromptFeatures::len)),
         }
     }
 }
 
 /// `parts` one below the other.
-pub fn matrix<'a>(parts: impl Iterator<Item = &'a Halves> + Clone, columns: usize, device: &Device) -> Tensor<2> {
-    let mut values = Vec::with_capacity(parts.clone().map(Halves::len).sum());
+pub fn matrix<'a>(parts: impl Iterator<Item = &'a F16Vec> + Clone, columns: usize, device: &Device) -> Tensor<2> {
+    let mut values = Vec::with_capacity(parts.clone().map(F16Vec::len).sum());
     parts.for_each(|part| part.append_to(&mut values));
     let rows = values.len() / columns;
     upload(values, [rows, columns], device)
 }
 
 /// The rows of each turn, where it has `count` of them.
-fn spans(turns: &[&Tokens], count: impl Fn(&Tokens) -> usize) -> Vec<Range<usize>> {
+fn spans(turns: &[&PromptFeatures], count: impl Fn(&PromptFeatures) -> usize) -> Vec<Range<usize>> {
     let mut end = 0;
-    let next = |turn: &&Tokens| {
+    let next = |turn: &&PromptFeatures| {
         end += count(turn);
         end - count(turn)..end
     };
     turns.iter().map(next).collect()
 }
 
-fn to_themselves(spans: &[Range<usize>]) -> Arc<[Segment]> {
+fn self_attention_segments(spans: &[Range<usize>]) -> Arc<[Segment]> {
     spans.iter().map(|span| Segment { queries: span.clone(), keys: span.clone() }).collect()
 }

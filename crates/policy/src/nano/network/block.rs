@@ -6,12 +6,20 @@ use burn::module::Module;
 use burn::nn::{Linear, LinearConfig};
 use burn::tensor::{Device, Tensor};
 
-use super::WIDTH;
-use crate::ops::{Segment, add_linear, attend, norm, rectified};
+use crate::cpu::Threads;
+use crate::ops::{Segment, linear_add, linear_relu, rms_norm, varlen_attention};
 
+pub const WIDTH: usize = 128;
 const HEADS: usize = 4;
-const HIDDEN: usize = 256;
+const INTERMEDIATE_SIZE: usize = 256;
+const NORM_EPS: f32 = 1e-4;
 
+/// RMS norm without a weight, which the linear layer after it would absorb.
+pub fn norm(x: &Tensor<2>) -> Tensor<2> {
+    rms_norm(x, None, NORM_EPS, Threads::One)
+}
+
+/// Its layers are what is elsewhere called `q_proj`, `kv_proj`, `o_proj`, `up_proj` and `down_proj`.
 #[derive(Module, Debug)]
 pub struct Block {
     query: Linear,
@@ -23,27 +31,27 @@ pub struct Block {
 
 impl Block {
     pub fn new(device: &Device) -> Self {
-        let plain = |inputs, outputs| LinearConfig::new(inputs, outputs).with_bias(false).init(device);
+        let no_bias = |inputs, outputs| LinearConfig::new(inputs, outputs).with_bias(false).init(device);
         Self {
-            query: plain(WIDTH, WIDTH),
-            key_and_value: plain(WIDTH, 2 * WIDTH),
-            output: plain(WIDTH, WIDTH),
-            widen: LinearConfig::new(WIDTH, HIDDEN).init(device),
-            narrow: plain(HIDDEN, WIDTH),
+            query: no_bias(WIDTH, WIDTH),
+            key_and_value: no_bias(WIDTH, 2 * WIDTH),
+            output: no_bias(WIDTH, WIDTH),
+            widen: LinearConfig::new(WIDTH, INTERMEDIATE_SIZE).init(device),
+            narrow: no_bias(INTERMEDIATE_SIZE, WIDTH),
         }
     }
 
-    /// What [`Block::forward`] needs of normed rows to attend to: `[rows, 2 * WIDTH]`.
-    pub fn context(&self, normed: &Tensor<2>) -> Tensor<2> {
+    /// The keys and values of normed hidden states: `[prompt, 2 * WIDTH]`.
+    pub fn kv(&self, normed: &Tensor<2>) -> Tensor<2> {
         self.key_and_value.forward(normed.clone())
     }
 
-    /// Lets `state`, `[rows, WIDTH]`, attend to `context`, or to itself where there is none.
-    pub fn forward(&self, state: &Tensor<2>, context: Option<&Tensor<2>>, segments: &Arc<[Segment]>) -> Tensor<2> {
-        let normed = norm(state);
-        let context = context.cloned().unwrap_or_else(|| self.context(&normed));
-        let attended = attend(segments, HEADS, &self.query.forward(normed), &context);
-        let state = add_linear(state, &self.output, &attended);
-        add_linear(&state, &self.narrow, &rectified(&self.widen, &norm(&state)))
+    /// Cross-attention to `kv` if there is one, and otherwise self-attention; then the MLP.
+    pub fn forward(&self, hidden_states: &Tensor<2>, kv: Option<&Tensor<2>>, segments: &Arc<[Segment]>) -> Tensor<2> {
+        let normed = norm(hidden_states);
+        let kv = kv.cloned().unwrap_or_else(|| self.kv(&normed));
+        let attended = varlen_attention(segments, HEADS, &self.query.forward(normed), &kv);
+        let hidden_states = linear_add(hidden_states, &self.output, &attended);
+        linear_add(&hidden_states, &self.narrow, &linear_relu(&self.widen, &norm(&hidden_states)))
     }
 }

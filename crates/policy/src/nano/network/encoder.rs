@@ -1,25 +1,24 @@
-//! Reads the instruction, then each item in its light, then lets them all attend to each other.
+//! Encodes the instruction, then each item given the instruction, and then all tokens jointly.
 
 use burn::module::Module;
 use burn::nn::{Linear, LinearConfig};
 use burn::tensor::activation::{relu, sigmoid};
 use burn::tensor::{Device, Tensor};
 
-use super::WIDTH;
 use super::batch::Batch;
-use super::block::Block;
-use crate::nano::input::{ITEM_FEATURES, RELATIONS, SHARED_FEATURES, SITUATION_FEATURES, WORD_FEATURES, WORD_SCORES};
-use crate::ops::{add_linear, mix, norm};
+use super::block::{Block, WIDTH, norm};
+use crate::nano::input::{GLOBAL_FEATURES, ITEM_FEATURES, RELATIONS, SHARED_FEATURES, WORD_FEATURES, WORD_SCORES};
+use crate::ops::{linear_add, sparse_matmul};
 
-/// How many ways the words are weighted. One reading can stress the thing wanted and another its landmark.
-const READINGS: usize = 3;
-const MATCHES: usize = READINGS * WORD_SCORES;
+/// The heads of attention pooling over the words. One can pick out the target, and another a landmark beside it.
+const POOLING_HEADS: usize = 3;
+const MATCHES: usize = POOLING_HEADS * WORD_SCORES;
 /// What an item tells its neighbours.
 const SHARED: usize = MATCHES + SHARED_FEATURES;
 /// An item itself, and its neighbours.
 const SIDES: usize = 1 + RELATIONS;
-/// The readings and the situation.
-const TASK: usize = (READINGS + 1) * WIDTH;
+/// The pooled words and the global token.
+const TASK: usize = (POOLING_HEADS + 1) * WIDTH;
 /// What an item learns of the words that it spells, such as whether they follow "from" or "to".
 const WORD_ROLE: usize = 32;
 const ITEM_HIDDEN: usize = 256;
@@ -27,12 +26,15 @@ const JOINT_LAYERS: usize = 2;
 
 #[derive(Module, Debug)]
 pub struct Encoder {
+    /// Embeds the global token.
     situation: Linear,
     word: Linear,
     word_pair: Linear,
     word_block: Block,
     word_role: Linear,
+    /// The logits of attention pooling.
     readings: Linear,
+    /// A gate for the item itself and for each of its neighbours.
     sides: Linear,
     item: Linear,
     item_around: Linear,
@@ -46,58 +48,60 @@ pub struct Encoder {
 impl Encoder {
     pub fn new(device: &Device) -> Self {
         let linear = |inputs: usize, outputs: usize| LinearConfig::new(inputs, outputs).init(device);
-        let plain = |inputs: usize, outputs: usize| LinearConfig::new(inputs, outputs).with_bias(false).init(device);
+        let no_bias = |inputs: usize, outputs: usize| LinearConfig::new(inputs, outputs).with_bias(false).init(device);
         Self {
-            situation: linear(SITUATION_FEATURES, WIDTH),
-            word: plain(WORD_FEATURES, WIDTH),
-            word_pair: plain(2 * WIDTH, WIDTH),
+            situation: linear(GLOBAL_FEATURES, WIDTH),
+            word: no_bias(WORD_FEATURES, WIDTH),
+            word_pair: no_bias(2 * WIDTH, WIDTH),
             word_block: Block::new(device),
-            word_role: plain(WIDTH, WORD_ROLE),
-            readings: plain(WIDTH, READINGS),
+            word_role: no_bias(WIDTH, WORD_ROLE),
+            readings: no_bias(WIDTH, POOLING_HEADS),
             sides: linear(TASK, SIDES),
-            item: plain(ITEM_FEATURES, ITEM_HIDDEN),
-            item_around: plain(SIDES * SHARED, ITEM_HIDDEN),
-            item_side: plain(SHARED, ITEM_HIDDEN),
-            item_role: plain(WORD_ROLE, ITEM_HIDDEN),
+            item: no_bias(ITEM_FEATURES, ITEM_HIDDEN),
+            item_around: no_bias(SIDES * SHARED, ITEM_HIDDEN),
+            item_side: no_bias(SHARED, ITEM_HIDDEN),
+            item_role: no_bias(WORD_ROLE, ITEM_HIDDEN),
             item_task: linear(TASK, ITEM_HIDDEN),
-            item_output: plain(ITEM_HIDDEN, WIDTH),
+            item_output: no_bias(ITEM_HIDDEN, WIDTH),
             joint: (0..JOINT_LAYERS).map(|_| Block::new(device)).collect(),
         }
     }
 
-    /// `[tokens, WIDTH]`, normed, turn by turn.
+    /// `[prompt, WIDTH]`, normed, turn by turn.
     pub fn forward(&self, batch: &Batch) -> Tensor<2> {
-        let situations = self.situation.forward(batch.situations.clone());
-        let words = add_linear(&mix(&batch.turn_of_word, &situations), &self.word, &batch.words);
-        let beside = mix(&batch.adjacent_words, &words).reshape([words.dims()[0], 2 * WIDTH]);
-        let words = self.word_block.forward(&add_linear(&words, &self.word_pair, &beside), None, &batch.word_segments);
-        let items = self.read_items(batch, &norm(&words), &situations);
-        let tokens = mix(&batch.by_turn, &Tensor::cat(vec![situations, words, items], 0));
-        norm(&self.joint.iter().fold(tokens, |tokens, block| block.forward(&tokens, None, &batch.segments)))
+        let globals = self.situation.forward(batch.globals.clone());
+        let words = linear_add(&sparse_matmul(&batch.turn_of_word, &globals), &self.word, &batch.words);
+        let beside = sparse_matmul(&batch.adjacent_words, &words).reshape([words.dims()[0], 2 * WIDTH]);
+        let words = self.word_block.forward(&linear_add(&words, &self.word_pair, &beside), None, &batch.word_segments);
+        let items = self.encode_items(batch, &norm(&words), &globals);
+        let prompt = sparse_matmul(&batch.by_turn, &Tensor::cat(vec![globals, words, items], 0));
+        norm(&self.joint.iter().fold(prompt, |prompt, block| block.forward(&prompt, None, &batch.segments)))
     }
 
-    fn read_items(&self, batch: &Batch, words: &Tensor<2>, situations: &Tensor<2>) -> Tensor<2> {
+    fn encode_items(&self, batch: &Batch, words: &Tensor<2>, globals: &Tensor<2>) -> Tensor<2> {
         let count = batch.items.dims()[0];
         // A softmax over each turn's words.
-        let stress = self.readings.forward(words.clone()).clamp(-30.0, 30.0).exp();
-        let readings = stress.clone() / mix(&batch.turn_of_word, &mix(&batch.words_of_turn, &stress));
-        let read = |at: usize| mix(&batch.words_of_turn, &(words.clone() * readings.clone().narrow(1, at, 1)));
-        let task = Tensor::cat((0..READINGS).map(read).chain([situations.clone()]).collect(), 1);
+        let pool_weights = self.readings.forward(words.clone()).clamp(-30.0, 30.0).exp();
+        let attention = pool_weights.clone()
+            / sparse_matmul(&batch.turn_of_word, &sparse_matmul(&batch.words_of_turn, &pool_weights));
+        let pool = |i: usize| sparse_matmul(&batch.words_of_turn, &(words.clone() * attention.clone().narrow(1, i, 1)));
+        let task = Tensor::cat((0..POOLING_HEADS).map(pool).chain([globals.clone()]).collect(), 1);
 
-        let matches = mix(&batch.by_word, &readings).reshape([count, MATCHES]);
+        let matches = sparse_matmul(&batch.by_word, &attention).reshape([count, MATCHES]);
         let shared = Tensor::cat(vec![matches, batch.items.clone().narrow(1, 0, SHARED_FEATURES)], 1);
-        let around = mix(&batch.surroundings, &shared);
+        let around = sparse_matmul(&batch.surroundings, &shared);
         // "Left of X" wants the item whose right neighbour matches: the task says on which side to look.
-        let sides = mix(&batch.turn_of_item, &sigmoid(self.sides.forward(task.clone()))).reshape([count * SIDES, 1]);
+        let sides =
+            sparse_matmul(&batch.turn_of_item, &sigmoid(self.sides.forward(task.clone()))).reshape([count * SIDES, 1]);
         let on_side = (around.clone() * sides).reshape([count, SIDES, SHARED]).sum_dim(1).reshape([count, SHARED]);
 
         let parts = [
             (&self.item, batch.items.clone()),
             (&self.item_around, around.reshape([count, SIDES * SHARED])),
             (&self.item_side, on_side),
-            (&self.item_role, mix(&batch.spelled_words, &self.word_role.forward(words.clone()))),
+            (&self.item_role, sparse_matmul(&batch.spelled_words, &self.word_role.forward(words.clone()))),
         ];
-        let of_task = mix(&batch.turn_of_item, &self.item_task.forward(task));
-        self.item_output.forward(relu(parts.iter().fold(of_task, |sum, (layer, part)| add_linear(&sum, layer, part))))
+        let from_task = sparse_matmul(&batch.turn_of_item, &self.item_task.forward(task));
+        self.item_output.forward(relu(parts.iter().fold(from_task, |sum, (layer, part)| linear_add(&sum, layer, part))))
     }
 }

@@ -1,4 +1,6 @@
 //! The trained part of `nano`: an encoder over words and items, and a pointer decoder.
+//!
+//! The field names of these modules are the tensor names in a checkpoint, and so cannot change.
 
 mod batch;
 mod block;
@@ -12,11 +14,9 @@ use decoder::Decoder;
 pub use decoder::{Memory, Prefix, Scores};
 use encoder::Encoder;
 
-use super::input::Tokens;
+use super::input::PromptFeatures;
 use crate::Error;
 use crate::tensors::download;
-
-const WIDTH: usize = 128;
 
 /// The parameters of `nano`.
 #[derive(Module, Debug)]
@@ -30,13 +30,13 @@ impl Network {
         Self { encoder: Encoder::new(device), decoder: Decoder::new(device) }
     }
 
-    pub(super) fn encode<'a>(&self, turns: &[&'a Tokens]) -> Memory<'a> {
+    pub(super) fn encode<'a>(&self, turns: &[&'a PromptFeatures]) -> Memory<'a> {
         let batch = Batch::new(turns, &self.devices()[0]);
         let encoded = self.encoder.forward(&batch);
-        self.decoder.remember(turns, batch.segments, encoded)
+        self.decoder.memory(turns, batch.segments, encoded)
     }
 
-    /// For each prefix, the log-probabilities of the next pick.
+    /// For each prefix, the log-probabilities of the next token.
     pub(super) fn decode(&self, memory: &Memory, prefixes: &[Prefix], temperature: f32) -> Scores {
         self.decoder.forward(memory, prefixes, temperature)
     }
@@ -44,7 +44,7 @@ impl Network {
 
 impl Scores {
     /// The values, on the host.
-    pub async fn read(&self) -> Result<Vec<f32>, Error> {
+    pub async fn to_vec(&self) -> Result<Vec<f32>, Error> {
         let values = download(self.values.clone()).await?;
         if !values.iter().all(|value| value.is_finite()) {
             return Err(Error::Compute("it gave numbers that are not finite".to_owned()));

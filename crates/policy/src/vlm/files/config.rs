@@ -1,264 +1,189 @@
-//! `config.json` and the picture processor's settings, as versions 4 and 5 of `transformers` write them.
-//!
-//! A key that is left out has the default of `transformers`.
+//! What the architectures share of `config.json` and of the image processor's configuration, as versions 4 and 5 of
+//! `transformers` write them. An architecture supplies the defaults for the keys that are left out.
 
-use std::num::NonZeroUsize;
+use std::num::{NonZeroU32, NonZeroUsize};
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer};
 use serde_json::{Value, json};
 
-use super::{ModelFiles, damaged, json, missing, problem, typed};
+use super::read::{ModelFiles, damaged, json, missing, problem, typed};
 use crate::Error;
 
 pub const FILE: &str = "config.json";
-const PROCESSOR: &str = "preprocessor_config.json";
-const NESTED_PROCESSOR: &str = "processor_config.json";
+pub const PROCESSOR: &str = "processor_config.json";
+const PREPROCESSOR: &str = "preprocessor_config.json";
+pub const ADAPTER_CONFIG: &str = "adapter_config.json";
+pub const ADAPTER_WEIGHTS: &str = "adapter_model.safetensors";
+/// Beside an adapter or a merged model: the settings that it was trained with.
+pub const SETTINGS: &str = "tapwright.json";
+
 /// No model has more layers, or a wider one. A product of two such sizes cannot overflow.
-const LARGEST_SIZE: usize = 1 << 20;
+const MAX_SIZE: usize = 1 << 20;
 
-pub struct Config {
-    pub language: Language,
-    pub vision: Vision,
-    pub pictures: Pictures,
-    /// The token that stands for a row of a picture, if the file says.
-    pub image_token: Option<u64>,
-    pub is_bf16: bool,
-    pub is_f32: bool,
-}
-
-#[derive(Clone)]
-pub enum Vision {
-    SmolVlm(Siglip),
-    Qwen(QwenVision),
-}
-
-macro_rules! sizes {
-    ($name:ident { $($size:ident),*; $($(#[$note:meta])* $field:ident: $kind:ty),* }) => {
-        #[derive(Clone, Deserialize)]
+/// Declares a configuration: first its sizes, which must be from 1 to [`MAX_SIZE`], and then its other fields.
+macro_rules! config_struct {
+    ($name:ident { $($size:ident),*; $($field:ident: $kind:ty),* }) => {
+        #[derive(Clone, serde::Deserialize)]
         pub struct $name {
-            $(#[serde(deserialize_with = "size")] pub $size: usize,)*
-            $($(#[$note])* pub $field: $kind,)*
+            $(#[serde(deserialize_with = "crate::vlm::files::config::size")] pub $size: usize,)*
+            $(pub $field: $kind,)*
         }
     };
 }
+pub(crate) use config_struct;
 
-sizes!(Language {
+config_struct!(TextConfig {
     hidden_size, intermediate_size, num_hidden_layers, num_attention_heads, vocab_size, max_position_embeddings;
     num_key_value_heads: Option<NonZeroUsize>, head_dim: Option<NonZeroUsize>, rms_norm_eps: f32, rope_theta: f32,
-    tie_word_embeddings: bool,
-    /// How many of a head's angles follow time, the row and the column. Empty if positions are one number.
-    #[serde(default)] mrope_section: Vec<usize>
-});
-
-sizes!(Siglip {
-    hidden_size, intermediate_size, num_hidden_layers, num_attention_heads, image_size, patch_size, scale_factor;
-    layer_norm_eps: f32
-});
-
-sizes!(QwenVision {
-    hidden_size, intermediate_size, depth, num_heads, patch_size, spatial_merge_size, temporal_patch_size, window_size;
-    fullatt_block_indexes: Vec<usize>
+    tie_word_embeddings: bool
 });
 
 #[derive(Clone, Deserialize)]
-pub struct Pictures {
+pub struct ImageConfig {
     pub image_mean: [f32; 3],
     pub image_std: [f32; 3],
     /// Pillow's number of the filter.
     pub resample: u8,
     pub do_image_splitting: bool,
-    /// For SmolVLM a length, and for Qwen2.5-VL an area.
-    #[serde(deserialize_with = "area")]
+    /// A length or an area, depending on the architecture.
+    #[serde(deserialize_with = "non_zero")]
     pub longest_edge: u32,
     pub shortest_edge: u32,
 }
 
-fn size<'de, D: Deserializer<'de>>(deserializer: D) -> Result<usize, D::Error> {
+pub fn size<'de, D: Deserializer<'de>>(deserializer: D) -> Result<usize, D::Error> {
     let size = NonZeroUsize::deserialize(deserializer)?.get();
-    if size <= LARGEST_SIZE { Ok(size) } else { Err(serde::de::Error::custom(format!("{size} is no model's size"))) }
+    if size <= MAX_SIZE { Ok(size) } else { Err(serde::de::Error::custom(format!("{size} is no model's size"))) }
 }
 
-fn area<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {
-    Ok(std::num::NonZeroU32::deserialize(deserializer)?.get())
+fn non_zero<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {
+    Ok(NonZeroU32::deserialize(deserializer)?.get())
 }
 
-impl Language {
-    pub fn head_size(&self) -> usize {
+impl TextConfig {
+    pub fn head_dim(&self) -> usize {
         self.head_dim.map_or(self.hidden_size / self.num_attention_heads, usize::from)
     }
 
-    pub fn key_heads(&self) -> usize {
+    pub fn kv_heads(&self) -> usize {
         self.num_key_value_heads.map_or(self.num_attention_heads, usize::from)
     }
+
+    /// Refuses sizes that contradict each other. `others_fit` is the architecture's verdict on its own sizes.
+    pub fn check_sizes(&self, others_fit: bool) -> Result<(), Error> {
+        let fits = (1..=MAX_SIZE).contains(&self.head_dim())
+            && self.head_dim().is_multiple_of(2)
+            && self.num_attention_heads.is_multiple_of(self.kv_heads());
+        if fits && others_fit { Ok(()) } else { Err(damaged(FILE, "its sizes do not fit each other")) }
+    }
 }
 
-impl Config {
+/// The whole of `config.json`.
+pub struct ConfigFile(pub Value);
+
+impl ConfigFile {
     pub fn read(files: &dyn ModelFiles) -> Result<Self, Error> {
-        let all: Value = json(files, FILE)?.ok_or_else(|| missing(FILE))?;
-        let text = if all["text_config"].is_object() { &all["text_config"] } else { &all };
-        let rope = if text["rope_parameters"].is_object() { &text["rope_parameters"] } else { &text["rope_scaling"] };
-        let is_qwen = check_kind(&all, text, rope)?;
+        json(files, FILE)?.map(Self).ok_or_else(|| missing(FILE))
+    }
 
-        let own = json!({ "tie_word_embeddings": all["tie_word_embeddings"], "scale_factor": all["scale_factor"] });
-        let (language, vision, pictures) = defaults(is_qwen);
-        let language: Language = layered(FILE, language, &[text, rope, &own])?;
-        let vision = match is_qwen {
-            true => Vision::Qwen(layered(FILE, vision, &[&all["vision_config"]])?),
-            false => Vision::SmolVlm(layered(FILE, vision, &[&all["vision_config"], &own])?),
+    /// The language model's keys, which version 4 writes at the top level.
+    pub fn text(&self) -> &Value {
+        if self.0["text_config"].is_object() { &self.0["text_config"] } else { &self.0 }
+    }
+
+    fn rope(&self) -> &Value {
+        let text = self.text();
+        if text["rope_parameters"].is_object() { &text["rope_parameters"] } else { &text["rope_scaling"] }
+    }
+
+    /// The type of the stored weights, such as `bfloat16`.
+    pub fn dtype(&self) -> Option<&str> {
+        [&self.0, self.text()].into_iter().find_map(|keys| keys["dtype"].as_str().or(keys["torch_dtype"].as_str()))
+    }
+
+    /// Refuses the options that the shared layers do not implement.
+    pub fn check_supported(&self, vision_activation: &str) -> Result<(), Error> {
+        let (text, rope, vision) = (self.text(), self.rope(), &self.0["vision_config"]);
+        let is_other = |value: &Value, known: &[&str]| value.as_str().is_some_and(|name| !known.contains(&name));
+        let unsupported = if !self.0["quantization_config"].is_null() {
+            "a model that is stored quantised".to_owned()
+        } else if [&rope["rope_type"], &rope["type"]].into_iter().any(|kind| is_other(kind, &["default", "mrope"])) {
+            "a model with scaled positions".to_owned()
+        } else if text["use_sliding_window"] == true {
+            "a language model with a sliding window".to_owned()
+        } else if is_other(&text["hidden_act"], &["silu"]) {
+            format!("a language model with hidden_act = {}", text["hidden_act"])
+        } else if is_other(&vision["hidden_act"], &[vision_activation]) {
+            format!("a vision tower with hidden_act = {}", vision["hidden_act"])
+        } else {
+            return Ok(());
         };
-        check_sizes(&language, &vision)?;
+        Err(Error::Unsupported(unsupported))
+    }
 
-        let around: Value = json(files, NESTED_PROCESSOR)?.unwrap_or_default();
-        let (file, processor) = match &around["image_processor"] {
-            nested @ Value::Object(_) => (NESTED_PROCESSOR, nested.clone()),
-            _ => (PROCESSOR, json(files, PROCESSOR)?.ok_or_else(|| missing(PROCESSOR))?),
+    /// The keys of the language model and of its RoPE, over `defaults`.
+    pub fn text_config<T: DeserializeOwned>(&self, defaults: Value) -> Result<T, Error> {
+        let top_level = json!({ "tie_word_embeddings": self.0["tie_word_embeddings"] });
+        merged(FILE, defaults, &[self.text(), self.rope(), &top_level])
+    }
+}
+
+/// The processor's configuration. Another model's would load, and feed the model images unlike those of its training.
+pub struct ProcessorFile {
+    /// The file that holds the `image_processor` keys.
+    pub name: &'static str,
+    pub image_processor: Value,
+    /// The whole of [`PROCESSOR`], or null.
+    pub processor: Value,
+}
+
+impl ProcessorFile {
+    /// Refuses an image processor whose class does not start with one of `classes`.
+    pub fn read(files: &dyn ModelFiles, classes: &[&str]) -> Result<Self, Error> {
+        let processor: Value = json(files, PROCESSOR)?.unwrap_or_default();
+        let (name, image_processor) = match &processor["image_processor"] {
+            nested @ Value::Object(_) => (PROCESSOR, nested.clone()),
+            _ => (PREPROCESSOR, json(files, PREPROCESSOR)?.ok_or_else(|| missing(PREPROCESSOR))?),
         };
-        check_processor(file, &processor, &around, &vision)?;
-        let older = json!({ "longest_edge": processor["max_pixels"], "shortest_edge": processor["min_pixels"] });
-        let pictures: Pictures = layered(file, pictures, &[&processor, &processor["size"], &older])?;
-        if ![1, 2, 3].contains(&pictures.resample) {
-            return Err(Error::Unsupported(format!("a model whose pictures take filter {}", pictures.resample)));
+        match image_processor["image_processor_type"].as_str() {
+            Some(class) if !classes.iter().any(|prefix| class.starts_with(prefix)) => {
+                Err(problem(name, format_args!("is another model's: {class} does not go with {FILE}")))
+            }
+            _ => Ok(Self { name, image_processor, processor }),
         }
-        let kind = [&all, text].into_iter().find_map(|it| it["dtype"].as_str().or(it["torch_dtype"].as_str()));
-        let image_token = all["image_token_id"].as_u64();
-        Ok(Self {
-            language,
-            vision,
-            pictures,
-            image_token,
-            is_bf16: kind == Some("bfloat16"),
-            is_f32: kind == Some("float32"),
-        })
     }
-}
 
-pub fn is_qwen(files: &dyn ModelFiles) -> Result<bool, Error> {
-    Ok(json::<Value>(files, FILE)?.is_some_and(|all| all["model_type"] == "qwen2_5_vl"))
-}
-
-/// Whether the model is a Qwen2.5-VL, and not a SmolVLM. Any other is refused.
-fn check_kind(all: &Value, text: &Value, rope: &Value) -> Result<bool, Error> {
-    let kind = all["model_type"].as_str().ok_or_else(|| damaged(FILE, "it has no model_type"))?;
-    let is_other = |value: &Value, known: &[&str]| value.as_str().is_some_and(|name| !known.contains(&name));
-    let vision_activation = if kind == "idefics3" { "gelu_pytorch_tanh" } else { "silu" };
-    let refused = if kind == "smolvlm" {
-        "SmolVLM2".to_owned()
-    } else if !["idefics3", "qwen2_5_vl"].contains(&kind) {
-        format!("the architecture {kind}, which is neither SmolVLM's (idefics3) nor Qwen2.5-VL's (qwen2_5_vl),")
-    } else if !all["quantization_config"].is_null() {
-        "a model that is stored quantised".to_owned()
-    } else if kind == "idefics3" && is_other(&text["model_type"], &["llama"]) {
-        format!("the language model {}", text["model_type"])
-    } else if [&rope["rope_type"], &rope["type"]].into_iter().any(|kind| is_other(kind, &["default", "mrope"])) {
-        "a model with scaled positions".to_owned()
-    } else if text["use_sliding_window"] == true {
-        "a language model with a sliding window".to_owned()
-    } else if is_other(&text["hidden_act"], &["silu"]) {
-        format!("a language model with hidden_act = {}", text["hidden_act"])
-    } else if is_other(&all["vision_config"]["hidden_act"], &[vision_activation]) {
-        format!("a vision tower with hidden_act = {}", all["vision_config"]["hidden_act"])
-    } else {
-        return Ok(kind == "qwen2_5_vl");
-    };
-    Err(Error::Unsupported(refused))
-}
-
-fn check_sizes(language: &Language, vision: &Vision) -> Result<(), Error> {
-    let (head, sections) = (language.head_size(), &language.mrope_section);
-    let language_fits = (1..=LARGEST_SIZE).contains(&head)
-        && head.is_multiple_of(2)
-        && language.num_attention_heads.is_multiple_of(language.key_heads());
-    let vision_fits = match vision {
-        Vision::SmolVlm(it) => {
-            it.hidden_size.is_multiple_of(it.num_attention_heads)
-                && it.image_size.is_multiple_of(it.patch_size * it.scale_factor)
+    /// The image processor's keys, over `defaults`.
+    pub fn image_config(&self, defaults: Value) -> Result<ImageConfig, Error> {
+        let keys = &self.image_processor;
+        let switched_off = ["do_resize", "do_rescale", "do_normalize"].into_iter().find(|key| keys[key] == false);
+        let has_other_scale = keys["rescale_factor"].as_f64().is_some_and(|factor| (255.0 * factor - 1.0).abs() > 1e-6);
+        if let Some(key) = switched_off.or(has_other_scale.then_some("rescale_factor")) {
+            return Err(Error::Unsupported(format!("a processor with {key} = {}", keys[key])));
         }
-        Vision::Qwen(it) => {
-            it.hidden_size.is_multiple_of(4 * it.num_heads)
-                && it.window_size >= it.patch_size * it.spatial_merge_size
-                && sections.len() == 3
-                && sections.iter().try_fold(head / 2, |left, &section| left.checked_sub(section)) == Some(0)
+        let legacy = json!({ "longest_edge": keys["max_pixels"], "shortest_edge": keys["min_pixels"] });
+        let config: ImageConfig = merged(self.name, defaults, &[keys, &keys["size"], &legacy])?;
+        match config.resample {
+            1..=3 => Ok(config),
+            other => Err(Error::Unsupported(format!("a model whose pictures take filter {other}"))),
         }
-    };
-    if language_fits && vision_fits { Ok(()) } else { Err(damaged(FILE, "its sizes do not fit each other")) }
-}
-
-/// Another model's processor would load, and show the model pictures that it was not trained on.
-fn check_processor(file: &str, processor: &Value, around: &Value, vision: &Vision) -> Result<(), Error> {
-    let (families, sizes): (&[_], _) = match vision {
-        Vision::SmolVlm(it) => (
-            &["Idefics3", "SmolVLM"],
-            vec![
-                (file, "max_image_size", &processor["max_image_size"]["longest_edge"], it.image_size),
-                (
-                    NESTED_PROCESSOR,
-                    "image_seq_len",
-                    &around["image_seq_len"],
-                    (it.image_size / it.patch_size / it.scale_factor).pow(2),
-                ),
-            ],
-        ),
-        Vision::Qwen(it) => (
-            &["Qwen2"],
-            vec![
-                (file, "patch_size", &processor["patch_size"], it.patch_size),
-                (file, "merge_size", &processor["merge_size"], it.spatial_merge_size),
-                (file, "temporal_patch_size", &processor["temporal_patch_size"], it.temporal_patch_size),
-            ],
-        ),
-    };
-    let kind = processor["image_processor_type"].as_str();
-    if let Some(kind) = kind.filter(|kind| !families.iter().any(|family| kind.starts_with(family))) {
-        return Err(problem(file, format_args!("is another model's: {kind} does not go with {FILE}")));
-    }
-    if let Some((file, key, given, own)) =
-        sizes.into_iter().find(|(.., given, own)| !given.is_null() && **given != *own)
-    {
-        return Err(problem(file, format_args!("is another model's: its {key} is {given}, and {FILE} needs {own}")));
-    }
-    let is_off = |key: &&str| processor[key] == false;
-    let has_other_scale = processor["rescale_factor"].as_f64().is_some_and(|it| (255.0 * it - 1.0).abs() > 1e-6);
-    match ["do_resize", "do_rescale", "do_normalize"]
-        .into_iter()
-        .find(is_off)
-        .or(has_other_scale.then_some("rescale_factor"))
-    {
-        Some(key) => Err(Error::Unsupported(format!("a processor with {key} = {}", processor[key]))),
-        None => Ok(()),
     }
 }
 
-/// Of the language model, the vision tower and the picture processor.
-fn defaults(is_qwen: bool) -> (Value, Value, Value) {
-    match is_qwen {
-        true => (
-            json!({ "max_position_embeddings": 32768, "rms_norm_eps": 1e-5, "rope_theta": 1e6, "tie_word_embeddings": false }),
-            json!({
-                "depth": 32, "hidden_size": 3584, "intermediate_size": 3420, "num_heads": 16, "patch_size": 14,
-                "spatial_merge_size": 2, "temporal_patch_size": 2, "window_size": 112,
-                "fullatt_block_indexes": [7, 15, 23, 31],
-            }),
-            json!({ "resample": 3, "do_image_splitting": false, "shortest_edge": 56 * 56, "longest_edge": 28 * 28 * 1280 }),
-        ),
-        false => (
-            json!({
-                "hidden_size": 4096, "intermediate_size": 11008, "num_hidden_layers": 32, "num_attention_heads": 32,
-                "max_position_embeddings": 2048, "rms_norm_eps": 1e-6, "rope_theta": 1e4, "tie_word_embeddings": false,
-            }),
-            json!({
-                "hidden_size": 1152, "intermediate_size": 3072, "num_hidden_layers": 12, "num_attention_heads": 16,
-                "image_size": 224, "patch_size": 32, "scale_factor": 2, "layer_norm_eps": 1e-6,
-            }),
-            json!({ "resample": 1, "do_image_splitting": true, "shortest_edge": 0, "longest_edge": 4 * 364 }),
-        ),
+/// Refuses a `key` of the processor's `file` that is `stated` with another value than `config.json` needs.
+pub fn check_agrees(file: &str, key: &str, stated: &Value, needed: usize) -> Result<(), Error> {
+    if stated.is_null() || *stated == needed {
+        return Ok(());
     }
+    Err(problem(file, format_args!("is another model's: its {key} is {stated}, and {FILE} needs {needed}")))
 }
 
-/// `values` with those of each of `layers` over them. A null changes nothing.
-fn layered<T: DeserializeOwned>(file: &str, mut values: Value, layers: &[&Value]) -> Result<T, Error> {
-    for (key, value) in layers.iter().filter_map(|layer| layer.as_object()).flatten().filter(|it| !it.1.is_null()) {
-        values[key] = value.clone();
+/// `defaults`, overridden by each of `overrides` in turn. A null overrides nothing.
+pub fn merged<T: DeserializeOwned>(file: &str, mut defaults: Value, overrides: &[&Value]) -> Result<T, Error> {
+    let entries = overrides.iter().filter_map(|keys| keys.as_object()).flatten();
+    for (key, value) in entries.filter(|(_, value)| !value.is_null()) {
+        defaults[key] = value.clone();
     }
-    typed(file, &values)
+    typed(file, &defaults)
 }

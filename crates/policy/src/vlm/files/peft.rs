@@ -5,14 +5,16 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{ModelFiles, Stored, Tensors, damaged, json, missing, problem, typed};
+use super::config::{ADAPTER_CONFIG, ADAPTER_WEIGHTS};
+use super::read::{ModelFiles, damaged, json, missing, problem, typed};
+use super::target_modules;
+use super::tensors::{StoredTensor, WeightFiles};
+use super::weight_names::WeightNames;
 use crate::Error;
 use crate::cpu::simd::add_scaled;
 
-pub const CONFIG: &str = "adapter_config.json";
-pub const WEIGHTS: &str = "adapter_model.safetensors";
-pub const DOWN: &str = ".lora_A.weight";
-pub const UP: &str = ".lora_B.weight";
+pub const LORA_A: &str = ".lora_A.weight";
+pub const LORA_B: &str = ".lora_B.weight";
 
 /// Each makes an adapter more than one rank and one scale of plain LoRA.
 const VARIANTS: [&str; 7] = [
@@ -30,20 +32,20 @@ pub struct Peft {
     pub config: Value,
     pub scale: f32,
     /// By the name of the linear layer.
-    pub pairs: BTreeMap<String, Pair>,
+    pub pairs: BTreeMap<String, StoredPair>,
 }
 
-/// The layer's weights change by `scale * up * down`.
-pub struct Pair {
+/// The layer's weights change by `scale * lora_b @ lora_a`.
+pub struct StoredPair {
     /// `[rank, inputs]`
-    pub down: Stored,
+    pub lora_a: StoredTensor,
     /// `[outputs, rank]`
-    pub up: Stored,
+    pub lora_b: StoredTensor,
 }
 
 impl Peft {
     /// `None` if the files hold no adapter.
-    pub fn read(files: &dyn ModelFiles) -> Result<Option<Self>, Error> {
+    pub fn read(files: &dyn ModelFiles, names: &'static WeightNames) -> Result<Option<Self>, Error> {
         #[derive(Deserialize)]
         struct Lora {
             r: std::num::NonZeroUsize,
@@ -51,8 +53,8 @@ impl Peft {
             #[serde(default)]
             use_rslora: bool,
         }
-        let Some(config) = json::<Value>(files, CONFIG)? else {
-            return if files.size(WEIGHTS).is_some() { Err(missing(CONFIG)) } else { Ok(None) };
+        let Some(config) = json::<Value>(files, ADAPTER_CONFIG)? else {
+            return if files.size(ADAPTER_WEIGHTS).is_some() { Err(missing(ADAPTER_CONFIG)) } else { Ok(None) };
         };
         let is_set = |key: &&str| !["null", "false", "{}", "[]"].contains(&config[key].to_string().as_str());
         if let Some(what) = VARIANTS.into_iter().find(is_set).or((config["peft_type"] != "LORA").then_some("peft_type"))
@@ -64,19 +66,22 @@ impl Peft {
         if ["pissa", "olora", "corda", "loftq"].iter().any(|kind| start.to_lowercase().starts_with(kind)) {
             return Err(Error::Unsupported(format!("an adapter with init_lora_weights = {start:?}")));
         }
-        let Lora { r: rank, lora_alpha, use_rslora } = typed(CONFIG, &config)?;
+        let Lora { r: rank, lora_alpha, use_rslora } = typed(ADAPTER_CONFIG, &config)?;
         let scale = lora_alpha / if use_rslora { (rank.get() as f32).sqrt() } else { rank.get() as f32 };
 
-        let (tensors, mut pairs) = (Tensors::open(files, [WEIGHTS.to_owned()])?, BTreeMap::new());
-        tensors.verify(WEIGHTS)?;
+        let (tensors, mut pairs) = (WeightFiles::open(files, [ADAPTER_WEIGHTS.to_owned()], names)?, BTreeMap::new());
+        tensors.verify(ADAPTER_WEIGHTS)?;
         for name in tensors.entries.keys() {
-            let layer = name.strip_suffix(DOWN).or(name.strip_suffix(UP));
+            let layer = name.strip_suffix(LORA_A).or(name.strip_suffix(LORA_B));
             let layer = layer.ok_or_else(|| Error::Unsupported(format!("an adapter that holds {name}")))?;
             if !pairs.contains_key(layer) {
-                let [down, up] = [DOWN, UP].map(|half| tensors.read(&format!("{layer}{half}")));
-                let pair = Pair { down: down?, up: up? };
-                if [pair.down.shape.first(), pair.up.shape.get(1)] != [Some(&rank.get()); 2] {
-                    return Err(damaged(WEIGHTS, format_args!("{layer} has another rank than {CONFIG} says")));
+                let [lora_a, lora_b] = [LORA_A, LORA_B].map(|suffix| tensors.read(&format!("{layer}{suffix}")));
+                let pair = StoredPair { lora_a: lora_a?, lora_b: lora_b? };
+                if [pair.lora_a.shape.first(), pair.lora_b.shape.get(1)] != [Some(&rank.get()); 2] {
+                    return Err(damaged(
+                        ADAPTER_WEIGHTS,
+                        format_args!("{layer} has another rank than {ADAPTER_CONFIG} says"),
+                    ));
                 }
                 pairs.insert(layer.to_owned(), pair);
             }
@@ -85,26 +90,32 @@ impl Peft {
     }
 
     /// Refuses an adapter that was made for other weights.
-    pub fn check(&self, weights: &Tensors) -> Result<(), Error> {
-        for (layer, Pair { down, up }) in &self.pairs {
+    pub fn check(&self, weights: &WeightFiles) -> Result<(), Error> {
+        for (layer, StoredPair { lora_a, lora_b }) in &self.pairs {
             let shape = weights.entries.get(&format!("{layer}.weight")).map(|entry| entry.info.shape.as_slice());
-            let fits = matches!((&*up.shape, &*down.shape), (&[outputs, _], &[_, inputs]) if shape == Some(&[outputs, inputs]));
+            let fits = matches!((&*lora_b.shape, &*lora_a.shape), (&[outputs, _], &[_, inputs]) if shape == Some(&[outputs, inputs]));
             if !fits || layer.ends_with("embed_tokens") {
                 let base = self.config["base_model_name_or_path"].as_str().filter(|name| !name.is_empty());
                 let base = base.unwrap_or("another model");
-                return Err(problem(WEIGHTS, format_args!("does not fit this model at {layer}; it is for {base}")));
+                return Err(problem(
+                    ADAPTER_WEIGHTS,
+                    format_args!("does not fit this model at {layer}; it is for {base}"),
+                ));
             }
         }
-        super::targets::check(self, weights)
+        target_modules::check(&self.config, &self.pairs.keys().map(String::as_str).collect(), weights)
     }
 
     /// The weights of `layer` with the adapter's change, as 32-bit floats; `None` if it has none for that layer.
-    pub fn merged(&self, layer: &str, weights: &Stored) -> Option<Vec<f32>> {
-        let Pair { down, up } = self.pairs.get(layer)?;
-        let (rank, inputs) = (down.shape[0], down.shape[1]);
-        let (mut merged, down, up) = (weights.floats(), down.floats(), up.floats());
-        for (row, shares) in merged.chunks_mut(inputs).zip(up.chunks(rank)) {
-            down.chunks(inputs).zip(shares).for_each(|(change, share)| add_scaled(row, change, share * self.scale));
+    pub fn merged(&self, layer: &str, weights: &StoredTensor) -> Option<Vec<f32>> {
+        let StoredPair { lora_a, lora_b } = self.pairs.get(layer)?;
+        let (rank, inputs) = (lora_a.shape[0], lora_a.shape[1]);
+        let (mut merged, lora_a, lora_b) = (weights.floats(), lora_a.floats(), lora_b.floats());
+        for (row, coefficients) in merged.chunks_mut(inputs).zip(lora_b.chunks(rank)) {
+            lora_a
+                .chunks(inputs)
+                .zip(coefficients)
+                .for_each(|(change, coefficient)| add_scaled(row, change, coefficient * self.scale));
         }
         Some(merged)
     }

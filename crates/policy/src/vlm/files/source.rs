@@ -9,11 +9,11 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
+use super::config::{self, ADAPTER_CONFIG, ADAPTER_WEIGHTS, SETTINGS};
 use super::hub::{self, Found, Hub, OnDownload};
-use super::tensors::{INDEX, Tensors, WHOLE};
-use super::{ModelFiles, config, json, peft, problem};
+use super::read::{ModelFiles, json, missing, problem};
+use super::tensors::{INDEX, SINGLE_FILE, WeightFiles};
 use crate::Error;
-use crate::vlm::settings;
 
 const HUB: &str = "hf:";
 /// In a model's folder in the hub's cache, this file names the snapshot.
@@ -21,24 +21,24 @@ const CACHED_REVISION: &str = "refs/main";
 
 /// The files of a pretrained model, with those of an adapter if there is one.
 pub struct Source {
-    model: Place,
-    adapter: Option<Place>,
+    model: Location,
+    adapter: Option<Location>,
 }
 
-struct Place {
+struct Location {
     /// As PEFT names a base model: `OWNER/NAME`, or a whole path.
     name: String,
     found: Found,
 }
 
 impl Source {
-    /// All that an adapter consists of.
-    pub const ADAPTER_FILES: [&str; 2] = [peft::CONFIG, peft::WEIGHTS];
+    /// The names of an adapter's files.
+    pub const ADAPTER_FILES: [&str; 2] = [ADAPTER_CONFIG, ADAPTER_WEIGHTS];
 
     /// Whether `name` is `hf:OWNER/NAME`, or the folder of a pretrained model or of an adapter.
     pub fn is_pretrained(name: &Path) -> bool {
         name.to_str().is_some_and(|name| name.starts_with(HUB))
-            || [config::FILE, WHOLE, INDEX, peft::CONFIG, peft::WEIGHTS, CACHED_REVISION]
+            || [config::FILE, SINGLE_FILE, INDEX, ADAPTER_CONFIG, ADAPTER_WEIGHTS, CACHED_REVISION]
                 .iter()
                 .any(|file| name.join(file).is_file())
     }
@@ -52,12 +52,12 @@ impl Source {
         on_download: impl Fn(&str, u64, u64) + Send + Sync + 'static,
     ) -> Result<Self, Error> {
         let on_download: OnDownload = Arc::new(on_download);
-        let open = |name: &Path| Place::open(name, on_download.clone());
+        let open = |name: &Path| Location::open(name, on_download.clone());
         let (given, adapter) = (open(name)?, adapter.map(open).transpose()?);
-        let is_an_adapter = |place: &Place| Self::ADAPTER_FILES.iter().any(|file| place.size(file).is_some());
+        let is_an_adapter = |location: &Location| Self::ADAPTER_FILES.iter().any(|file| location.size(file).is_some());
         match adapter {
             Some(adapter) if !is_an_adapter(&adapter) => {
-                Err(problem(&adapter.name, format_args!("is no adapter: it has no {}", peft::CONFIG)))
+                Err(problem(&adapter.name, format_args!("is no adapter: it has no {}", ADAPTER_CONFIG)))
             }
             Some(_) if is_an_adapter(&given) => Err(problem(&given.name, "has an adapter already; merge that first")),
             None if is_an_adapter(&given) && given.size(config::FILE).is_none() => {
@@ -74,16 +74,16 @@ impl Source {
 
     /// The folders that hold those of the model's files, and of its adapter's, which have been read.
     pub fn folders(&self) -> io::Result<(PathBuf, Option<PathBuf>)> {
-        let folder = |file| io::Result::Ok(self.place_of(file).path(file)?.with_file_name(""));
-        Ok((folder(config::FILE)?, self.size(peft::CONFIG).map(|_| folder(peft::CONFIG)).transpose()?))
+        let folder = |file| io::Result::Ok(self.location_of(file).path(file)?.with_file_name(""));
+        Ok((folder(config::FILE)?, self.size(ADAPTER_CONFIG).map(|_| folder(ADAPTER_CONFIG)).transpose()?))
     }
 
-    /// Tells one model from another without reading it all: its configuration, and samples from all over each
+    /// Bytes to hash, which identify the model without reading all of it: its configuration, and samples from all over each
     /// file of weights. An adapter changes nothing of it.
     pub fn fingerprint_bytes(&self) -> Result<Vec<u8>, Error> {
         const SAMPLES: u64 = 64;
         const SAMPLE_BYTES: u64 = 4096;
-        let (shards, size) = (Tensors::shards(self)?, |file| self.size(file).unwrap_or(0));
+        let (shards, size) = (WeightFiles::shards(self)?, |file| self.size(file).unwrap_or(0));
         let parts = shards.iter().flat_map(|shard| {
             let size = size(shard);
             let starts = (0..SAMPLES).map(move |sample| sample * size / SAMPLES);
@@ -113,11 +113,11 @@ impl Source {
             Ok(path) => Ok((name, path)),
             Err(cause) => Err(problem(&name, format_args!("cannot be read: {cause}"))),
         };
-        Tensors::shards(self)?.into_iter().chain(others).map(with_path).collect()
+        WeightFiles::shards(self)?.into_iter().chain(others).map(with_path).collect()
     }
 
-    fn place_of(&self, file: &str) -> &Place {
-        let is_the_adapters = [peft::CONFIG, peft::WEIGHTS, settings::FILE].contains(&file);
+    fn location_of(&self, file: &str) -> &Location {
+        let is_the_adapters = [ADAPTER_CONFIG, ADAPTER_WEIGHTS, SETTINGS].contains(&file);
         self.adapter.as_ref().filter(|it| is_the_adapters && it.size(file).is_some()).unwrap_or(&self.model)
     }
 }
@@ -131,15 +131,15 @@ impl fmt::Display for Source {
 
 impl ModelFiles for Source {
     fn size(&self, name: &str) -> Option<u64> {
-        self.place_of(name).size(name)
+        self.location_of(name).size(name)
     }
 
     fn read(&self, name: &str, bytes: Range<u64>) -> io::Result<Vec<u8>> {
-        self.place_of(name).read(name, bytes)
+        self.location_of(name).read(name, bytes)
     }
 }
 
-impl Place {
+impl Location {
     fn open(name: &Path, on_download: OnDownload) -> Result<Self, Error> {
         if let Some(model) = name.to_str().and_then(|name| name.strip_prefix(HUB)) {
             return Ok(Self { name: model.to_owned(), found: hub::find(model, on_download)? });
@@ -153,7 +153,7 @@ impl Place {
 
     /// The model that this adapter is for.
     fn base(&self, open: impl Fn(&Path) -> Result<Self, Error>) -> Result<Self, Error> {
-        let config: Value = json(self, peft::CONFIG)?.ok_or_else(|| super::missing(peft::CONFIG))?;
+        let config: Value = json(self, ADAPTER_CONFIG)?.ok_or_else(|| missing(ADAPTER_CONFIG))?;
         let base = config["base_model_name_or_path"].as_str().unwrap_or_default();
         let refusal = |why: &dyn fmt::Display| {
             let advice = "give its model as --policy, with this as --adapter or as the argument of merge";
@@ -176,7 +176,7 @@ impl Place {
     }
 }
 
-impl ModelFiles for Place {
+impl ModelFiles for Location {
     fn size(&self, name: &str) -> Option<u64> {
         match &self.found {
             Found::Online(hub) => hub.sizes.get(name).copied(),

@@ -7,21 +7,23 @@ use safetensors::Dtype;
 use safetensors::tensor::{Metadata, TensorInfo};
 use serde::Deserialize;
 
-use super::{LARGEST_TEXT, ModelFiles, damaged, json, missing, peft, problem, read};
+use super::read::{MAX_TEXT_BYTES, ModelFiles, damaged, json, missing, problem, read};
+use super::weight_names::WeightNames;
 use crate::Error;
 use crate::checkpoint::checksum;
 
-pub const WHOLE: &str = "model.safetensors";
+pub const SINGLE_FILE: &str = "model.safetensors";
 pub const INDEX: &str = "model.safetensors.index.json";
 
 /// A key of the metadata.
 const CHECKSUM: &str = "tapwright_checksum";
 /// A layer's last matrix may be zeros, which switches the layer off. Any other would have stopped its training.
-const MAY_BE_ZEROS: [&str; 3] = [peft::UP, "o_proj.weight", "down_proj.weight"];
+const MAY_BE_ZEROS: [&str; 3] = [".lora_B.weight", "o_proj.weight", "down_proj.weight"];
 
-pub struct Tensors<'a> {
+pub struct WeightFiles<'a> {
     files: &'a dyn ModelFiles,
-    /// By [`current_name`].
+    pub names: &'static WeightNames,
+    /// By [`WeightNames::current`].
     pub entries: BTreeMap<String, Entry>,
     /// That of an adapter which Tapwright wrote.
     checksum: Option<String>,
@@ -36,25 +38,26 @@ pub struct Entry {
     start: u64,
 }
 
-/// A tensor's numbers.
-pub struct Stored {
+/// A tensor as its file stores it.
+pub struct StoredTensor {
     pub bytes: Vec<u8>,
-    pub kind: Dtype,
+    pub dtype: Dtype,
     pub shape: Vec<usize>,
 }
 
-impl<'a> Tensors<'a> {
+impl<'a> WeightFiles<'a> {
     /// The files that hold a model's weights. None of them is read.
     pub fn shards(files: &dyn ModelFiles) -> Result<BTreeSet<String>, Error> {
         #[derive(Deserialize)]
         struct Index {
             weight_map: BTreeMap<String, String>,
         }
-        if files.size(WHOLE).is_some() {
-            return Ok([WHOLE.to_owned()].into());
+        if files.size(SINGLE_FILE).is_some() {
+            return Ok([SINGLE_FILE.to_owned()].into());
         }
-        let index: Index = json(files, INDEX)?
-            .ok_or_else(|| problem(WHOLE, format_args!("is missing, as is {INDEX}; only safetensors are read")))?;
+        let index: Index = json(files, INDEX)?.ok_or_else(|| {
+            problem(SINGLE_FILE, format_args!("is missing, as is {INDEX}; only safetensors are read"))
+        })?;
         let shards: BTreeSet<String> = index.weight_map.into_values().collect();
         if let Some(path) = shards.iter().find(|shard| shard.contains(['/', '\\'])) {
             return Err(damaged(INDEX, format_args!("it names {path}, which is not beside it")));
@@ -68,7 +71,11 @@ impl<'a> Tensors<'a> {
     }
 
     /// Reads the headers, and checks that each file is as long as its header says.
-    pub fn open(files: &'a dyn ModelFiles, shards: impl IntoIterator<Item = String>) -> Result<Self, Error> {
+    pub fn open(
+        files: &'a dyn ModelFiles,
+        shards: impl IntoIterator<Item = String>,
+        names: &'static WeightNames,
+    ) -> Result<Self, Error> {
         let (mut entries, mut checksum) = (BTreeMap::new(), None);
         for file in shards {
             let size = files.size(&file).ok_or_else(|| missing(&file))?;
@@ -77,7 +84,7 @@ impl<'a> Tensors<'a> {
                 return Err(problem(&file, "is only a pointer of Git LFS; run `git lfs pull`"));
             }
             let length = opening.try_into().map(u64::from_le_bytes).ok();
-            let start = length.filter(|&length| length <= LARGEST_TEXT.min(size - 8)).map(|length| length + 8);
+            let start = length.filter(|&length| length <= MAX_TEXT_BYTES.min(size - 8)).map(|length| length + 8);
             let start = start.ok_or_else(|| damaged(&file, "it has no safetensors header"))?;
             let header: Metadata =
                 serde_json::from_slice(&read(files, &file, 8..start)?).map_err(|cause| damaged(&file, cause))?;
@@ -87,10 +94,10 @@ impl<'a> Tensors<'a> {
             }
             checksum = header.metadata().as_ref().and_then(|it| it.get(CHECKSUM).cloned());
             for (name, info) in header.tensors() {
-                entries.insert(current_name(&name), Entry { file: file.clone(), name, info: info.clone(), start });
+                entries.insert(names.current(&name), Entry { file: file.clone(), name, info: info.clone(), start });
             }
         }
-        Ok(Self { files, entries, checksum })
+        Ok(Self { files, names, entries, checksum })
     }
 
     /// Reads all of a single `file` to compare it with its checksum, if it states one.
@@ -107,7 +114,7 @@ impl<'a> Tensors<'a> {
         read(self.files, file, start + first as u64..start + end as u64)
     }
 
-    pub fn read(&self, name: &str) -> Result<Stored, Error> {
+    pub fn read(&self, name: &str) -> Result<StoredTensor, Error> {
         let entry @ Entry { file, info, .. } =
             self.entries.get(name).ok_or_else(|| problem(name, "is missing from the weights"))?;
         if ![Dtype::BF16, Dtype::F16, Dtype::F32].contains(&info.dtype) {
@@ -119,42 +126,30 @@ impl<'a> Tensors<'a> {
         if must_hold_numbers && !bytes.is_empty() && bytes.iter().all(|&byte| byte == 0) {
             return Err(damaged(file, format_args!("{name} is all zeros, as after a copy that did not finish")));
         }
-        Ok(Stored { bytes, kind: info.dtype, shape: info.shape.clone() })
+        Ok(StoredTensor { bytes, dtype: info.dtype, shape: info.shape.clone() })
     }
 }
 
 /// The file of an adapter's weights, with their checksum.
 #[cfg(feature = "native")]
-pub fn with_checksum(tensors: &[(String, &Stored)]) -> Vec<u8> {
+pub fn with_checksum(tensors: &[(String, &StoredTensor)]) -> Vec<u8> {
     let sum = checksum(tensors.iter().map(|(name, stored)| (&**name, &*stored.bytes)));
     let file = safetensors::serialize(tensors.iter().cloned(), Some([("format".into(), "pt".into())].into()));
     let file = file.expect("the tensors are valid");
     // The library writes two keys in a random order. This one takes 32 bytes, so the tensors stay aligned.
-    let (added, at) = (format!(r#""{CHECKSUM}":"{sum}","#), 8 + r#"{"__metadata__":{"#.len());
+    let (added, i) = (format!(r#""{CHECKSUM}":"{sum}","#), 8 + r#"{"__metadata__":{"#.len());
     let length = u64::from_le_bytes(*file.first_chunk().expect("it has a header")) + added.len() as u64;
-    [&length.to_le_bytes(), &file[8..at], added.as_bytes(), &file[at..]].concat()
+    [&length.to_le_bytes(), &file[8..i], added.as_bytes(), &file[i..]].concat()
 }
 
-/// `transformers` has moved Qwen2.5-VL's modules. Its files keep the old names, and adapters have either.
-fn current_name(name: &str) -> String {
-    let name = name.strip_prefix("base_model.model.").unwrap_or(name);
-    match name.strip_prefix("model.") {
-        None if name.starts_with("visual.") => format!("model.{name}"),
-        Some(rest) if ["layers.", "embed_tokens.", "norm."].iter().any(|part| rest.starts_with(part)) => {
-            format!("model.language_model.{rest}")
-        }
-        _ => name.to_owned(),
-    }
-}
-
-impl Stored {
-    pub fn of(values: &[f32], shape: Vec<usize>, kind: Dtype) -> Self {
-        let bytes = match kind {
+impl StoredTensor {
+    pub fn of(values: &[f32], shape: Vec<usize>, dtype: Dtype) -> Self {
+        let bytes = match dtype {
             Dtype::BF16 => values.iter().flat_map(|&value| bf16::from_f32(value).to_le_bytes()).collect(),
             Dtype::F16 => values.iter().flat_map(|&value| f16::from_f32(value).to_le_bytes()).collect(),
             _ => values.iter().flat_map(|value| value.to_le_bytes()).collect(),
         };
-        Self { bytes, kind, shape }
+        Self { bytes, dtype, shape }
     }
 
     /// Fills `values` with the numbers from the `first` on.
@@ -162,7 +157,7 @@ impl Stored {
         fn each<const N: usize>(bytes: &[u8], first: usize, values: &mut [f32], read: impl Fn([u8; N]) -> f32) {
             values.iter_mut().zip(&bytes.as_chunks().0[first..]).for_each(|(value, &bytes)| *value = read(bytes));
         }
-        match self.kind {
+        match self.dtype {
             Dtype::BF16 => each(&self.bytes, first, values, |bytes| bf16::from_le_bytes(bytes).to_f32()),
             Dtype::F16 => each(&self.bytes, first, values, |bytes| f16::from_le_bytes(bytes).to_f32()),
             _ => each(&self.bytes, first, values, f32::from_le_bytes),
@@ -177,9 +172,9 @@ impl Stored {
 }
 
 #[cfg(feature = "native")]
-impl safetensors::View for &Stored {
+impl safetensors::View for &StoredTensor {
     fn dtype(&self) -> Dtype {
-        self.kind
+        self.dtype
     }
 
     fn shape(&self) -> &[usize] {

@@ -1,59 +1,53 @@
-//! The transformer block of both vision towers and of the language model.
+//! The pre-norm transformer block of the vision towers and of the language model.
 
 use burn::tensor::Tensor;
 
-use super::Adapter;
+use super::adapter::Adapter;
 use super::layers::{Linear, Mlp, Norm};
-use crate::vlm::ops::{self, Sight};
+use crate::ops::{AttentionMask, apply_rope, masked_attention};
 
 pub struct Block {
     pub attention_norm: Norm,
-    pub query: Linear,
-    pub key: Linear,
-    pub value: Linear,
-    pub output: Linear,
-    pub head_size: usize,
+    pub q_proj: Linear,
+    pub k_proj: Linear,
+    pub v_proj: Linear,
+    pub o_proj: Linear,
+    pub head_dim: usize,
     pub mlp_norm: Norm,
     pub mlp: Mlp,
 }
 
-/// Some tokens on their way through a block.
-pub struct Tokens<'a> {
-    /// `[tokens, width]`
-    pub rows: &'a Tensor<2>,
-    /// See [`ops::rotate`].
-    pub angles: Option<&'a Tensor<2>>,
-    pub adapter: &'a Adapter,
-}
-
-impl Tokens<'_> {
-    fn rotated(&self, heads: Tensor<2>) -> Tensor<2> {
-        match self.angles {
-            Some(angles) => ops::rotate(&heads, angles),
-            None => heads,
-        }
-    }
-}
-
 impl Block {
-    /// What the tokens offer to attention. That is a step of its own, since the rest can then take a few at a time.
-    pub fn keys_and_values(&self, tokens: &Tokens) -> [Tensor<2>; 2] {
-        let normed = self.attention_norm.forward(tokens.rows);
-        [tokens.rotated(self.key.forward(&normed, tokens.adapter)), self.value.forward(&normed, tokens.adapter)]
+    /// The keys and values. They are a step of their own, so that [`Block::forward`] can take the tokens in chunks.
+    pub fn kv(&self, hidden_states: &Tensor<2>, cos_sin: Option<&Tensor<2>>, adapter: &Adapter) -> [Tensor<2>; 2] {
+        let normed = self.attention_norm.forward(hidden_states);
+        [with_rope(self.k_proj.forward_lora(&normed, adapter), cos_sin), self.v_proj.forward_lora(&normed, adapter)]
     }
 
-    /// The tokens' new rows. `attend` turns their queries into what they attend to.
-    pub fn forward(&self, tokens: &Tokens, attend: impl FnOnce(Tensor<2>) -> Tensor<2>) -> Tensor<2> {
-        let Tokens { rows, adapter, .. } = *tokens;
-        let queries = tokens.rotated(self.query.forward(&self.attention_norm.forward(rows), adapter));
-        let rows = self.output.forward(&attend(queries), adapter) + rows.clone();
-        self.mlp.forward(&self.mlp_norm.forward(&rows), adapter) + rows
+    /// The next hidden states. `attend` turns the queries into the output of attention.
+    pub fn forward(
+        &self,
+        hidden_states: &Tensor<2>,
+        cos_sin: Option<&Tensor<2>>,
+        adapter: &Adapter,
+        attend: impl FnOnce(Tensor<2>) -> Tensor<2>,
+    ) -> Tensor<2> {
+        let q = with_rope(self.q_proj.forward_lora(&self.attention_norm.forward(hidden_states), adapter), cos_sin);
+        let hidden_states = self.o_proj.forward_lora(&attend(q), adapter) + hidden_states.clone();
+        self.mlp.forward(&self.mlp_norm.forward(&hidden_states), adapter) + hidden_states
     }
 
-    /// Both steps, for the patches of a picture.
-    pub fn encode(&self, rows: &Tensor<2>, angles: Option<&Tensor<2>>, sight: &Sight) -> Tensor<2> {
-        let tokens = Tokens { rows, angles, adapter: &Adapter::default() };
-        let offered = self.keys_and_values(&tokens);
-        self.forward(&tokens, |queries| ops::attend(&queries, &offered, self.head_size, sight))
+    /// Both steps, for all patches of an image.
+    pub fn encode(&self, hidden_states: &Tensor<2>, cos_sin: Option<&Tensor<2>>, mask: &AttentionMask) -> Tensor<2> {
+        let adapter = Adapter::default();
+        let kv = self.kv(hidden_states, cos_sin, &adapter);
+        self.forward(hidden_states, cos_sin, &adapter, |q| masked_attention(&q, &kv, self.head_dim, mask))
+    }
+}
+
+fn with_rope(x: Tensor<2>, cos_sin: Option<&Tensor<2>>) -> Tensor<2> {
+    match cos_sin {
+        Some(cos_sin) => apply_rope(&x, cos_sin),
+        None => x,
     }
 }

@@ -1,73 +1,74 @@
-//! The layers that a block is made of. Each takes and gives `[tokens, width]`.
+//! The layers that a block is made of. Each takes and returns `[tokens, width]`.
 
 use burn::tensor::Tensor;
 
-use super::Adapter;
-use crate::vlm::ops::{self, Weights};
+use super::adapter::Adapter;
+use crate::cpu::Threads;
+use crate::ops::{self, FrozenWeights};
 
 pub struct Linear {
-    pub weights: Weights,
+    pub weight: FrozenWeights,
     pub bias: Option<Tensor<2>>,
-    /// Its place in an adapter.
-    pub slot: Option<usize>,
+    /// Its index in an adapter, if it is a LoRA target.
+    pub lora_index: Option<usize>,
 }
 
 impl Linear {
-    pub fn frozen(&self, rows: &Tensor<2>) -> Tensor<2> {
-        self.weights.apply(rows, self.bias.as_ref())
+    pub fn forward(&self, x: &Tensor<2>) -> Tensor<2> {
+        self.weight.linear(x, self.bias.as_ref())
     }
 
-    pub fn forward(&self, rows: &Tensor<2>, adapter: &Adapter) -> Tensor<2> {
-        match self.slot.and_then(|slot| adapter.change(slot, rows)) {
-            Some(change) => self.frozen(rows) + change,
-            None => self.frozen(rows),
+    pub fn forward_lora(&self, x: &Tensor<2>, adapter: &Adapter) -> Tensor<2> {
+        match self.lora_index.and_then(|index| adapter.delta(index, x)) {
+            Some(delta) => self.forward(x) + delta,
+            None => self.forward(x),
         }
     }
 }
 
-/// A layer norm with a bias, and an RMS norm without.
+/// A layer norm if it has a bias, and otherwise an RMS norm.
 pub struct Norm {
-    pub gain: Tensor<2>,
+    pub weight: Tensor<2>,
     pub bias: Option<Tensor<2>>,
-    pub epsilon: f32,
+    pub eps: f32,
 }
 
 impl Norm {
-    pub fn forward(&self, rows: &Tensor<2>) -> Tensor<2> {
+    pub fn forward(&self, x: &Tensor<2>) -> Tensor<2> {
         match &self.bias {
-            Some(bias) => ops::layer_norm(rows, &self.gain, bias, self.epsilon),
-            None => ops::rms_norm(rows, &self.gain, self.epsilon),
+            Some(bias) => ops::layer_norm(x, &self.weight, bias, self.eps),
+            None => ops::rms_norm(x, Some(&self.weight), self.eps, Threads::All),
         }
     }
 }
 
-/// SwiGLU with a gate, and GELU without.
+/// SwiGLU if it has a gate, and otherwise GELU.
 pub struct Mlp {
-    pub gate: Option<Linear>,
-    pub up: Linear,
-    pub down: Linear,
+    pub gate_proj: Option<Linear>,
+    pub up_proj: Linear,
+    pub down_proj: Linear,
 }
 
 impl Mlp {
-    /// `linear` loads a layer by its name inside the MLP, and its shape.
+    /// `linear` loads a layer, given its name inside the block and its shape.
     pub fn gated<E>(
-        width: usize,
-        hidden: usize,
+        hidden_size: usize,
+        intermediate_size: usize,
         linear: impl Fn(&str, [usize; 2]) -> Result<Linear, E>,
     ) -> Result<Self, E> {
         Ok(Self {
-            gate: Some(linear("mlp.gate_proj", [hidden, width])?),
-            up: linear("mlp.up_proj", [hidden, width])?,
-            down: linear("mlp.down_proj", [width, hidden])?,
+            gate_proj: Some(linear("mlp.gate_proj", [intermediate_size, hidden_size])?),
+            up_proj: linear("mlp.up_proj", [intermediate_size, hidden_size])?,
+            down_proj: linear("mlp.down_proj", [hidden_size, intermediate_size])?,
         })
     }
 
-    pub fn forward(&self, rows: &Tensor<2>, adapter: &Adapter) -> Tensor<2> {
-        let wide = self.up.forward(rows, adapter);
-        let active = match &self.gate {
-            Some(gate) => ops::gate(&gate.forward(rows, adapter), &wide),
-            None => ops::gelu_tanh(&wide),
+    pub fn forward(&self, x: &Tensor<2>, adapter: &Adapter) -> Tensor<2> {
+        let up = self.up_proj.forward_lora(x, adapter);
+        let activated = match &self.gate_proj {
+            Some(gate_proj) => ops::swiglu(&gate_proj.forward_lora(x, adapter), &up),
+            None => ops::gelu_tanh(&up),
         };
-        self.down.forward(&active, adapter)
+        self.down_proj.forward_lora(&activated, adapter)
     }
 }
