@@ -148,7 +148,7 @@ fn the_pixels_decide_where_the_dump_cannot() {
 #[test]
 fn it_finds_a_named_row_among_thousands() {
     let cell = |i: i32| Rect::new(i % 40 * 27, i / 40 * 24, i % 40 * 27 + 27, i / 40 * 24 + 24);
-    let label = |i| if i == 3210 { "Quarterly invoice".to_owned() } else { format!("Item {at}") };
+    let label = |i| if i == 3210 { "Quarterly invoice".to_owned() } else { format!("Item {i}") };
     let dump = screen(&(0..4000).map(|i| node("TextView", &label(i), "clickable", cell(i))).collect::<String>());
     assert_eq!(act(&dump, "open Quarterly invoice"), Action::Tap { element: cell(3210) });
 }

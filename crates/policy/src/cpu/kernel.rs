@@ -8,7 +8,7 @@ use burn::tensor::{Tensor, TensorData};
 
 use super::matrix::{Matrix, View};
 
-/// A function of `N` matrices with a hand-written gradient, like a `torch.autograd.Function`.
+/// A function of `N` matrices with a custom gradient, like a `torch.autograd.Function`.
 pub trait Kernel<const N: usize>: Debug + Send + 'static {
     /// The output, and whatever `backward` will need. The latter may be left empty unless `is_training`.
     fn forward(&self, inputs: [View; N], is_training: bool) -> (Matrix, Vec<f32>);

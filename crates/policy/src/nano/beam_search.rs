@@ -8,7 +8,7 @@ use super::network::{Network, Prefix};
 use crate::Error;
 
 const BEAM_WIDTH: usize = 24;
-/// A hypothesis whose log-probability is this far below the best one's is pruned.
+/// A beam whose log-probability is this far below the best one's is pruned.
 const PRUNING_MARGIN: f32 = 12.0;
 /// Complete answers beyond this many hold too little probability to matter.
 const MAX_ANSWERS: usize = 512;
@@ -21,7 +21,7 @@ pub struct Candidate {
 }
 
 /// Tokens so far, and their log-probability.
-type Hypothesis = (Vec<Token>, f32);
+type Beam = (Vec<Token>, f32);
 
 /// For each input the actions found, likeliest first; never none.
 ///
@@ -29,41 +29,34 @@ type Hypothesis = (Vec<Token>, f32);
 /// does not count against it, and is a share of all that the beam found.
 pub async fn search(network: &Network, inputs: &[Input<'_>]) -> Result<Vec<Vec<Candidate>>, Error> {
     let memory = network.encode(&inputs.iter().map(|input| &*input.prompt).collect::<Vec<_>>());
-    let mut active: Vec<Vec<Hypothesis>> = vec![vec![(Vec::new(), 0.0)]; inputs.len()];
-    let mut complete: Vec<Vec<Hypothesis>> = vec![Vec::new(); inputs.len()];
-    while active.iter().any(|hypotheses| !hypotheses.is_empty()) {
-        let beams = std::mem::replace(&mut active, vec![Vec::new(); inputs.len()]);
-        let hypotheses = || {
-            beams
-                .iter()
-                .enumerate()
-                .flat_map(|(turn, hypotheses)| hypotheses.iter().map(move |hypothesis| (turn, hypothesis)))
-        };
+    let mut active: Vec<Vec<Beam>> = vec![vec![(Vec::new(), 0.0)]; inputs.len()];
+    let mut complete: Vec<Vec<Beam>> = vec![Vec::new(); inputs.len()];
+    while active.iter().any(|beams| !beams.is_empty()) {
+        let previous = std::mem::replace(&mut active, vec![Vec::new(); inputs.len()]);
+        let beams = || previous.iter().enumerate().flat_map(|(turn, beams)| beams.iter().map(move |beam| (turn, beam)));
         let prefixes: Vec<Prefix> =
-            hypotheses().map(|(turn, (tokens, _))| Prefix::of(turn, tokens, &inputs[turn])).collect();
+            beams().map(|(turn, (tokens, _))| Prefix::of(turn, tokens, &inputs[turn])).collect();
         let scores = network.decode(&memory, &prefixes, 1.0);
         let values = scores.to_vec().await?;
-        for ((turn, (tokens, so_far)), (options, span)) in hypotheses().zip(scores.options) {
-            for (token, score) in options.into_iter().zip(&values[span]) {
-                let hypothesis = ([tokens.as_slice(), &[token]].concat(), so_far + score);
-                if next_slot(&hypothesis.0).is_some() { &mut active[turn] } else { &mut complete[turn] }
-                    .push(hypothesis);
+        for ((turn, (tokens, log_probability)), (allowed, span)) in beams().zip(scores.allowed) {
+            for (token, score) in allowed.into_iter().zip(&values[span]) {
+                let beam = ([tokens.as_slice(), &[token]].concat(), log_probability + score);
+                if next_slot(&beam.0).is_some() { &mut active[turn] } else { &mut complete[turn] }.push(beam);
             }
         }
         for (active, complete) in active.iter_mut().zip(&mut complete) {
             keep_best(active, BEAM_WIDTH);
             keep_best(complete, MAX_ANSWERS);
-            let best =
-                active.iter().take(1).chain(complete.first()).map(|hypothesis| hypothesis.1).fold(f32::MIN, f32::max);
-            active.retain(|hypothesis| hypothesis.1 > best - PRUNING_MARGIN);
+            let best = active.iter().take(1).chain(complete.first()).map(|beam| beam.1).fold(f32::MIN, f32::max);
+            active.retain(|beam| beam.1 > best - PRUNING_MARGIN);
         }
     }
-    Ok(complete.iter().zip(inputs).map(|(hypotheses, input)| merge(hypotheses, input)).collect())
+    Ok(complete.iter().zip(inputs).map(|(beams, input)| merge(beams, input)).collect())
 }
 
-fn keep_best(hypotheses: &mut Vec<Hypothesis>, count: usize) {
-    hypotheses.sort_by(|a, b| b.1.total_cmp(&a.1));
-    hypotheses.truncate(count);
+fn keep_best(beams: &mut Vec<Beam>, count: usize) {
+    beams.sort_by(|a, b| b.1.total_cmp(&a.1));
+    beams.truncate(count);
 }
 
 /// The tokens, with the button in place of a cell that lies on one.
@@ -76,13 +69,13 @@ fn snap_to_button(tokens: &[Token], input: &Input) -> Vec<Token> {
     tokens.to_vec()
 }
 
-fn merge(best_first: &[Hypothesis], input: &Input) -> Vec<Candidate> {
-    let weight = |hypothesis: &Hypothesis| (hypothesis.1 - best_first[0].1).exp();
+fn merge(best_first: &[Beam], input: &Input) -> Vec<Candidate> {
+    let weight = |beam: &Beam| (beam.1 - best_first[0].1).exp();
     let total: f32 = best_first.iter().map(weight).sum();
     let mut candidates: Vec<Candidate> = Vec::new();
-    for hypothesis in best_first {
-        let (rationale, action) = detokenize(&snap_to_button(&hypothesis.0, input), input);
-        let probability = weight(hypothesis) / total;
+    for beam in best_first {
+        let (rationale, action) = detokenize(&snap_to_button(&beam.0, input), input);
+        let probability = weight(beam) / total;
         if let Some(same) = candidates.iter_mut().find(|candidate| candidate.action == action) {
             same.probability = (same.probability + probability).min(1.0);
             continue;

@@ -18,7 +18,7 @@ impl Nano {
                 add(name, values.to_vec());
             }
             add("neighbours", prompt.neighbours.iter().flatten().map(|it| it.map_or(-1.0, f32::from)).collect());
-            let slot = |i: usize| next_slot(&tokens[..i]).expect("a pick follows");
+            let slot = |i: usize| next_slot(&tokens[..i]).expect("a token follows");
             add("slots", (0..tokens.len()).map(|i| slot(i) as usize as f32).collect());
             add("picks", tokens.iter().map(|&token| candidate_index(token, prompt) as f32).collect());
             add("reasoning", vec![split(tokens).0.len() as f32]);

@@ -53,7 +53,7 @@ pub fn candidate_index(token: Token, prompt: &PromptFeatures) -> usize {
     match token {
         Token::Word(index) => first_word + index,
         Token::Element(index) => first_word + prompt.word_count + index,
-        Token::App(index) => first_word + prompt.word_count + prompt.roles.len() + index,
+        Token::App(index) => first_word + prompt.word_count + prompt.affordances.len() + index,
         Token::Cell(index) => SYMBOLS + prompt.len() + index,
         _ => symbol_row(token),
     }
@@ -114,9 +114,14 @@ pub fn next_slot(tokens: &[Token]) -> Option<Slot> {
 pub fn allowed_tokens(tokens: &[Token], prompt: &PromptFeatures) -> Vec<Token> {
     let words = |first: usize| (first..prompt.word_count).map(Token::Word);
     let elements = |fits: fn(&Affordances) -> bool| {
-        prompt.roles.iter().enumerate().filter(move |(_, role)| fits(role)).map(|(index, _)| Token::Element(index))
+        prompt
+            .affordances
+            .iter()
+            .enumerate()
+            .filter(move |(_, element)| fits(element))
+            .map(|(index, _)| Token::Element(index))
     };
-    let targets = || elements(|role| role.takes_touch).chain(prompt.has_image.then_some(Token::Point));
+    let targets = || elements(|element| element.takes_touch).chain(prompt.has_image.then_some(Token::Point));
     let possible = |verb: &Verb| match verb {
         Verb::Tap | Verb::LongPress => targets().next().is_some(),
         Verb::Launch => prompt.app_count > 0,
@@ -132,11 +137,11 @@ pub fn allowed_tokens(tokens: &[Token], prompt: &PromptFeatures) -> Vec<Token> {
         (Some(Slot::Cell), _) => (0..CELLS).map(Token::Cell).collect(),
         (Some(Slot::TextStart), verb) => {
             let nothing = (verb == Some(&Token::Verb(Verb::Finish))).then_some(Token::Nothing);
-            words(0).chain(elements(|role| role.has_text)).chain(nothing).collect()
+            words(0).chain(elements(|element| element.has_text)).chain(nothing).collect()
         }
         (Some(Slot::Direction), _) => DIRECTIONS.map(Token::Direction).to_vec(),
         (Some(Slot::Distance), _) => DISTANCES.map(Token::Distance).to_vec(),
-        (Some(Slot::SwipeArea), _) => elements(|role| role.scrolls).chain([Token::Nothing]).collect(),
+        (Some(Slot::SwipeArea), _) => elements(|element| element.scrolls).chain([Token::Nothing]).collect(),
         (Some(Slot::App), _) => (0..prompt.app_count).map(Token::App).collect(),
     }
 }

@@ -50,8 +50,8 @@ pub async fn sample(nano: &Nano, turns: &[&Turn], temperature: f32) -> Result<Ve
         let scores = nano.network.decode(&memory, &prefixes, if temperature > 0.0 { temperature } else { 1.0 });
         let values = scores.to_vec().await?;
         for (sequence, row) in active.into_iter().zip(rows) {
-            let (options, span) = &scores.options[row];
-            sequence.sample_token(options, &values[span.clone()], temperature > 0.0);
+            let (allowed, span) = &scores.allowed[row];
+            sequence.sample_token(allowed, &values[span.clone()], temperature > 0.0);
         }
     }
     let (answers, rows) = unique(sequences.iter().map(|sequence| (sequence.input, sequence.tokens.as_slice())));
@@ -69,16 +69,16 @@ pub async fn sample(nano: &Nano, turns: &[&Turn], temperature: f32) -> Result<Ve
 }
 
 impl Sequence {
-    fn sample_token(&mut self, options: &[Token], log_probabilities: &[f32], do_sample: bool) {
+    fn sample_token(&mut self, allowed: &[Token], log_probabilities: &[f32], do_sample: bool) {
         let mut left: f32 = self.rng.random();
         let sampled = log_probabilities.iter().position(|log_probability| {
             left -= log_probability.exp();
             left < 0.0
         });
         // Rounding may leave the probabilities a little short of 1.
-        let likeliest = || (0..options.len()).max_by(|&a, &b| log_probabilities[a].total_cmp(&log_probabilities[b]));
+        let likeliest = || (0..allowed.len()).max_by(|&a, &b| log_probabilities[a].total_cmp(&log_probabilities[b]));
         let chosen = sampled.filter(|_| do_sample).or_else(likeliest).expect("every prefix has an option");
-        self.tokens.push(options[chosen]);
+        self.tokens.push(allowed[chosen]);
         self.log_probabilities.push(log_probabilities[chosen]);
         self.entropy -= log_probabilities.iter().map(|log| log * log.exp()).sum::<f32>();
     }

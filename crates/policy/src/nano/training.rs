@@ -113,8 +113,9 @@ impl Trainable for Nano {
             prefixes.iter().map(|&(turn, tokens)| Prefix { turn, tokens, cells: cells[turn] }).collect();
         let scores = network.decode(&network.encode(&prompt), &prefixes, temperature);
         let taken = steps.iter().flat_map(|step| &step.tokens).zip(rows).map(|(token, row)| {
-            let (options, span) = &scores.options[row];
-            span.start + options.iter().position(|option| option == token).expect("a step's picks follow the grammar")
+            let (allowed, span) = &scores.allowed[row];
+            span.start
+                + allowed.iter().position(|candidate| candidate == token).expect("a step's tokens follow the grammar")
         });
         sparse_matmul(&SparseMatrix::gather(taken), &scores.values).flatten(0, 1)
     }

@@ -1,7 +1,7 @@
 //! The operations of both kinds of model. Each takes matrices with one row for each token, without padding.
 //!
 //! Each has a portable form, built from burn's own operations, that runs on any device. On the CPU those spend most of
-//! their time on copies and on scalar `exp`, so a fused kernel with a hand-written gradient takes their place.
+//! their time on copies and on scalar `exp`, so a fused kernel with a custom gradient takes their place.
 
 mod activation;
 mod attention;

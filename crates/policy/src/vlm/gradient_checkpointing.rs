@@ -4,17 +4,17 @@
 use burn::module::{Module, Param};
 use burn::tensor::{Gradients, Tensor};
 
-use super::network::{Adapter, LanguageModel, Layout};
+use super::network::{Adapter, LanguageModel, SequenceLayout};
 
 /// The gradients of `adapter`, which is in training mode. `loss` takes the last hidden states of all `sequences`.
 pub fn backward<Extra>(
     model: &LanguageModel,
     adapter: &Adapter,
-    sequences: &[(Tensor<2>, Layout)],
+    sequences: &[(Tensor<2>, SequenceLayout)],
     loss: impl FnOnce(&Tensor<2>) -> (Tensor<1>, Extra),
 ) -> (Gradients, Extra) {
     let detached = adapter.valid();
-    let forward = |(inputs_embeds, layout): &(Tensor<2>, Layout)| {
+    let forward = |(inputs_embeds, layout): &(Tensor<2>, SequenceLayout)| {
         let mut checkpoints = Vec::new();
         let output =
             model.forward(inputs_embeds.clone(), layout, &detached, |input, _| checkpoints.push(input.clone()));
@@ -43,7 +43,7 @@ pub fn backward<Extra>(
 /// The gradient of a layer's `input`, given that of its output.
 fn backward_layer(
     (model, layer): (&LanguageModel, usize),
-    (layout, adapter): (&Layout, &Adapter),
+    (layout, adapter): (&SequenceLayout, &Adapter),
     input: Tensor<2>,
     grad_output: &Tensor<2>,
     accumulator: &mut Accumulator,

@@ -126,8 +126,7 @@ impl Vlm {
         if self.reference_is_base { KlReference::Base } else { KlReference::Start }
     }
 
-    /// The same model with a later state of its adapter, as [`Trainable::checkpoint_files`](crate::Trainable::checkpoint_files) gave it.
-    /// The two share their weights, which are not read again.
+    /// The same model with a later checkpoint of its adapter. The two share their base weights, which are not reread.
     pub fn with_adapter(&self, files: &dyn ModelFiles) -> Result<Self, Error> {
         let mut peft = Peft::read(files, self.weight_names)?.ok_or_else(|| missing(ADAPTER_CONFIG))?;
         for (layer, [outputs, inputs]) in &self.lora_targets {

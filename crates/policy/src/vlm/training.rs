@@ -11,9 +11,9 @@ use tapwright_agent::{Decision, Screenshot, Turn};
 use super::constrained_decoding::GrammarState;
 use super::gradient_checkpointing;
 use super::model::{BaseModel, Network};
-use super::network::{Adapter, EmbeddedPrompt, Layout, text_positions};
+use super::network::{Adapter, EmbeddedPrompt, SequenceLayout, text_positions};
 use super::policy::Vlm;
-use super::processor::TokenizedPrompt;
+use super::processor::{Processor, TokenizedPrompt};
 use super::threads::run_exclusively;
 use crate::batching::unique;
 use crate::ops::SHARED_PREFIX;
@@ -60,13 +60,14 @@ impl StoredPrompt {
 
 /// Steps packed for the language model: each prompt once, followed by all its replies, each with its own sequence id.
 struct Batch {
-    sequences: Vec<(Tensor<2>, Layout)>,
+    sequences: Vec<(Tensor<2>, SequenceLayout)>,
     /// For each token of each step's reply, the row of the last hidden states that predicts it.
     logit_rows: Vec<usize>,
 }
 
 impl Batch {
     fn new(BaseModel { backbone, .. }: &BaseModel, steps: &[&Step]) -> Self {
+        let model = &backbone.language_model;
         let (prompts, prompt_of) = unique(steps.iter().map(|step| step.prompt.fingerprint));
         let (mut sequences, mut logit_rows, mut first_row) = (Vec::new(), vec![Vec::new(); steps.len()], 0);
         for prompt in 0..prompts.len() {
@@ -86,9 +87,8 @@ impl Batch {
                 replies.extend(inputs);
             }
             first_row += 1 + replies.len();
-            let inputs_embeds = Tensor::cat(vec![inputs_embeds, backbone.language_model.embed(&replies)], 0);
-            sequences
-                .push((inputs_embeds, backbone.language_model.layout(&positions, &sequence_ids, tokens.len() - 1)));
+            let inputs_embeds = Tensor::cat(vec![inputs_embeds, model.embed(&replies)], 0);
+            sequences.push((inputs_embeds, model.layout(&positions, &sequence_ids, tokens.len() - 1)));
         }
         Self { sequences, logit_rows: logit_rows.concat() }
     }
@@ -101,10 +101,9 @@ impl Batch {
         last_hidden_states: &Tensor<2>,
         temperature: f32,
     ) -> Tensor<1> {
-        let (device, count) = (&base.backbone.language_model.device, self.logit_rows.len());
-        let mut logits =
-            base.backbone.language_model.logits(&select(last_hidden_states, self.logit_rows.iter().copied()))
-                / temperature;
+        let model = &base.backbone.language_model;
+        let (device, count) = (&model.device, self.logit_rows.len());
+        let mut logits = model.logits(&select(last_hidden_states, self.logit_rows.iter().copied())) / temperature;
         if steps.iter().any(|step| step.is_sampled) {
             logits = logits.clone() + upload(grammar_mask(base, steps, logits.dims()), logits.dims(), device);
         }
@@ -147,14 +146,12 @@ impl Trainable for Vlm {
 
     fn prepare(&self, turn: &Turn, answer: &Decision) -> Result<Step, Error> {
         let BaseModel { processor, grammar, .. } = &*self.network.base;
+        let Processor { tokenizer, chat_template, .. } = processor;
         let example = processor.prompt.example(turn, answer);
         let (turn, answer) = example.ok_or_else(|| Error::Setting("a step's reply names no action".to_owned()))?;
-        let mut reply = processor.tokenizer.encode(&format!(
-            "{}{}",
-            processor.chat_template.before_reply,
-            processor.tokenizer.escape_special_tokens(&answer)
-        ))?;
-        reply.extend(processor.tokenizer.encode(&processor.chat_template.after_reply)?.first());
+        let mut reply =
+            tokenizer.encode(&format!("{}{}", chat_template.before_reply, tokenizer.escape_special_tokens(&answer)))?;
+        reply.extend(tokenizer.encode(&chat_template.after_reply)?.first());
         let limit = self.settings.max_reply_tokens();
         if !(2..=limit).contains(&reply.len()) {
             return Err(Error::Setting(format!(
@@ -198,7 +195,7 @@ impl Trainable for Vlm {
     fn log_probabilities(Network { base, adapter }: &Network, steps: &[&Step], temperature: f32) -> Tensor<1> {
         run_exclusively(|| {
             let batch = Batch::new(base, steps);
-            let forward = |(inputs_embeds, layout): &(Tensor<2>, Layout)| {
+            let forward = |(inputs_embeds, layout): &(Tensor<2>, SequenceLayout)| {
                 base.backbone.language_model.forward(inputs_embeds.clone(), layout, adapter, |_, _| {})
             };
             batch.log_probabilities(

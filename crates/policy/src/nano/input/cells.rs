@@ -4,11 +4,11 @@ use std::cmp::Reverse;
 
 use tapwright_screen::{Element, Rect, Size};
 
+use super::context::TurnContext;
 use super::features::FeatureBuffer;
 use super::layout::is_control;
 use super::pixels::CELL_COLOURS;
 use super::quantities::Unit;
-use super::scene::Scene;
 use super::similarity::best;
 
 /// The grid's cells along the screen's short and long side.
@@ -18,23 +18,23 @@ const SLIDER_FEATURES: usize = 5;
 pub const CELL_FEATURES: usize = CELL_COLOURS + 2 + 2 + SLIDER_FEATURES;
 
 /// `[CELLS, CELL_FEATURES]`: each cell's colours and place, and what lies under it.
-pub fn featurize(scene: &Scene) -> FeatureBuffer {
+pub fn featurize(context: &TurnContext) -> FeatureBuffer {
     let mut features = FeatureBuffer::default();
-    let sliders = scene.similarities_where(|element, _| is_slider(&element.class));
+    let sliders = context.similarities_where(|element, _| is_slider(&element.class));
     let best_slider = best(sliders.iter().map(|similarity| similarity.overall()));
     for cell in 0..CELLS {
-        let bounds = cell_bounds(cell, scene.screen);
+        let bounds = cell_bounds(cell, context.screen);
         let centre @ (x, y) = bounds.centre();
-        match &scene.image {
+        match &context.image {
             Some(image) => image.featurize_cell(bounds, &mut features),
             None => features.zeros(CELL_COLOURS),
         }
         features.extend(
-            [(x, scene.screen.width), (y, scene.screen.height)].map(|it| 2.0 * it.0 as f32 / it.1 as f32 - 1.0),
+            [(x, context.screen.width), (y, context.screen.height)].map(|it| 2.0 * it.0 as f32 / it.1 as f32 - 1.0),
         );
 
         let under =
-            || scene.elements.iter().zip(&scene.similarities).filter(|(element, _)| element.bounds.holds(centre));
+            || context.elements.iter().zip(&context.similarities).filter(|(element, _)| element.bounds.holds(centre));
         features.flag(under().any(|(element, _)| is_control(element)));
         features.flag(under().any(|(element, _)| !element.text.is_empty()));
         let Some((slider, similarity)) = under().find(|(element, _)| is_slider(&element.class)) else {
@@ -42,7 +42,7 @@ pub fn featurize(scene: &Scene) -> FeatureBuffer {
             continue;
         };
         let along = (x as f32 - slider.bounds.left as f32) / slider.bounds.width() as f32;
-        let mut wanted = scene.task.text.quantities.of_unit(Unit::Percent);
+        let mut wanted = context.task.text.quantities.of_unit(Unit::Percent);
         features.extend([2.0, 2.0 * along - 1.0, 2.0 * f32::from(similarity.overall() >= best_slider)]);
         let mut closeness = || wanted.next().map_or(0.0, |percent| 3.0 * (1.0 - 8.0 * (along - percent / 100.0).abs()));
         features.extend([closeness().max(0.0), closeness().max(0.0)]);

@@ -69,8 +69,8 @@ pub fn featurize_quantities(
 
     let all = || elements.iter().zip(quantities.iter().copied());
     let chosen =
-        || all().find_map(|(element, quantities)| quantities.serial.filter(|_| element.flags.has(Flag::Checked)));
-    let days_on = own.serial.and_then(|serial| Some(serial - chosen()?));
+        || all().find_map(|(element, quantities)| quantities.day_number.filter(|_| element.flags.has(Flag::Checked)));
+    let days_on = own.day_number.and_then(|day_number| Some(day_number - chosen()?));
     [1..2, 1..7, i32::MIN..0].iter().for_each(|range| features.flag(days_on.is_some_and(|days| range.contains(&days))));
 
     for value in [|quantities: &LabelQuantities| quantities.price, |quantities: &LabelQuantities| quantities.number] {
@@ -88,7 +88,7 @@ pub fn featurize_quantities(
 pub struct LabelQuantities {
     has_time: bool,
     has_date: bool,
-    serial: Option<i32>,
+    day_number: Option<i32>,
     price: Option<f32>,
     number: Option<f32>,
 }
@@ -99,7 +99,7 @@ impl LabelQuantities {
         Self {
             has_time: all().any(|it| !it.times.is_empty()),
             has_date: all().any(|it| !it.dates.is_empty()),
-            serial: all().flat_map(|it| &it.dates).find_map(|date| date.value.serial),
+            day_number: all().flat_map(|it| &it.dates).find_map(|date| date.value.day_number),
             price: all().find_map(|it| it.of_unit(Unit::Money).next()),
             number: all().find_map(|it| it.of_unit(Unit::Plain).next()),
         }

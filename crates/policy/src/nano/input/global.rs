@@ -3,10 +3,10 @@
 use tapwright_screen::{Element, Flag};
 
 use super::comparison::COMPARISONS;
+use super::context::TurnContext;
 use super::features::FeatureBuffer;
 use super::layout::{has, is_control};
 use super::progress::OVERALL_PROGRESS;
-use super::scene::Scene;
 use super::similarity::{SCORES, best};
 use crate::embedding::WIDTH;
 
@@ -14,36 +14,39 @@ const SHOWN_FLAGS: [Flag; 5] = [Flag::Focused, Flag::Editable, Flag::Scrollable,
 
 pub const GLOBAL_FEATURES: usize = OVERALL_PROGRESS + SHOWN_FLAGS.len() + 7 + 4 + 3 * SCORES + WIDTH + 3 * COMPARISONS;
 
-pub fn featurize(scene: &Scene) -> FeatureBuffer {
+pub fn featurize(context: &TurnContext) -> FeatureBuffer {
     let mut features = FeatureBuffer::default();
-    let (elements, turn) = (&scene.elements, scene.turn);
-    let last = scene.progress.past.first().map_or(&scene.blank, |past| &past.similarity);
+    let (elements, turn) = (&context.elements, context.turn);
+    let last = context.progress.past.first().map_or(&context.blank, |past| &past.similarity);
     features.extend(last.vector.map(|value| 4.0 * value));
-    scene.progress.featurize_overall(&scene.all_elements, &mut features);
+    context.progress.featurize_overall(&context.all_elements, &mut features);
 
     SHOWN_FLAGS.iter().for_each(|&flag| features.flag(elements.iter().any(|element| has(element, flag))));
     let controls = elements.iter().filter(|element| is_control(element)).count();
     features.extend([elements.len(), controls].map(|count| (count as f32).ln_1p() - 2.0));
     // A dialog or a menu leaves the screen's top and sides free.
-    let share = |edge: fn(&Element) -> i32, side: u32| {
+    let fraction = |edge: fn(&Element) -> i32, side: u32| {
         elements.iter().map(edge).min().map_or(0.0, |pixel| 4.0 * pixel as f32 / side.max(1) as f32)
     };
-    features.extend([share(|it| it.bounds.top, scene.screen.height), share(|it| it.bounds.left, scene.screen.width)]);
-    let wanted = &scene.task.text.quantities;
+    features.extend([
+        fraction(|it| it.bounds.top, context.screen.height),
+        fraction(|it| it.bounds.left, context.screen.width),
+    ]);
+    let wanted = &context.task.text.quantities;
     [&wanted.times.len(), &wanted.dates.len()].into_iter().for_each(|&count| features.flag(count > 0));
     features.flag(turn.instruction.contains(['?', '？']));
 
     let is_in_an_app = turn.observation.app.as_ref().is_some_and(|app| turn.apps.contains(app));
-    let flags = [!turn.apps.is_empty(), is_in_an_app, is_in_an_app && scene.is_likeliest_app(&scene.app)];
+    let flags = [!turn.apps.is_empty(), is_in_an_app, is_in_an_app && context.is_likeliest_app(&context.app)];
     flags.into_iter().for_each(|flag| features.flag(flag));
-    features.extend([2.0 * scene.app.overall()]);
+    features.extend([2.0 * context.app.overall()]);
 
-    let title = scene.title().map_or(&scene.blank, |index| &scene.similarities[index]);
-    features.extend([scene.best_of_controls, title.scores, last.scores].as_flattened().iter().map(|it| 2.0 * it));
+    let title = context.title().map_or(&context.blank, |index| &context.similarities[index]);
+    features.extend([context.best_of_controls, title.scores, last.scores].as_flattened().iter().map(|it| 2.0 * it));
 
     let is_chosen = |element: &Element| element.flags.has(Flag::Checked) || element.flags.has(Flag::Selected);
-    for counts in [is_control, |element: &Element| !is_control(element), is_chosen] {
-        let counted = scene.similarities_where(|element, _| counts(element));
+    for include in [is_control, |element: &Element| !is_control(element), is_chosen] {
+        let counted = context.similarities_where(|element, _| include(element));
         features.extend((0..COMPARISONS).map(|i| 2.0 * best(counted.iter().map(|it| it.comparisons[i]))));
     }
     assert_eq!(features.0.len(), GLOBAL_FEATURES);

@@ -2,10 +2,10 @@
 
 use tapwright_screen::{Element, Flag};
 
+use super::context::TurnContext;
 use super::features::FeatureBuffer;
 use super::layout::{has, is_control};
 use super::progress::WORD_PROGRESS;
-use super::scene::Scene;
 use super::similarity::{Similarity, WORD_SCORES, best};
 use crate::embedding::{Embedding, Script, WIDTH};
 
@@ -16,10 +16,10 @@ pub const WORD_FEATURES: usize = WIDTH + WORD_SCORES + 25 + 2 * PLACES + 1 + 4 +
 const QUOTE_MARKS: &str = "\"'`“”‘’«»「」『』„";
 
 /// `[words, WORD_FEATURES]`
-pub fn featurize(scene: &Scene, embedding: &Embedding) -> FeatureBuffer {
+pub fn featurize(context: &TurnContext, embedding: &Embedding) -> FeatureBuffer {
     let mut features = FeatureBuffer::default();
-    let (instruction, text) = (scene.turn.instruction.as_str(), &scene.task.text);
-    let (elements, places) = (scene.similarities_where(|_, _| true), places(scene));
+    let (instruction, text) = (context.turn.instruction.as_str(), &context.task.text);
+    let (elements, places) = (context.similarities_where(|_, _| true), places(context));
     let count = text.words.len();
     let mut quote_marks = 0;
     for (index, token) in text.words.iter().enumerate() {
@@ -58,26 +58,26 @@ pub fn featurize(scene: &Scene, embedding: &Embedding) -> FeatureBuffer {
         let (times, dates) = (&text.quantities.times, &text.quantities.dates);
         features.one_hot(times.iter().position(|time| time.words.contains(&index)).unwrap_or(usize::MAX), 2);
         features.one_hot(dates.iter().position(|date| date.words.contains(&index)).unwrap_or(usize::MAX), 2);
-        scene.progress.featurize_word(index, &mut features);
+        context.progress.featurize_word(index, &mut features);
     }
     assert_eq!(features.0.len(), count * WORD_FEATURES);
     features
 }
 
 /// The labels in each kind of place, the focused field first.
-fn places<'a>(scene: &'a Scene) -> [Vec<&'a Similarity>; PLACES] {
-    let with = |flag| scene.similarities_where(|element: &Element, _| has(element, flag));
+fn places<'a>(context: &'a TurnContext) -> [Vec<&'a Similarity>; PLACES] {
+    let with = |flag| context.similarities_where(|element: &Element, _| has(element, flag));
     [
         with(Flag::Focused),
         with(Flag::Editable),
         with(Flag::Selected),
-        scene.similarities_where(|_, index| scene.toggled[index] == Some(true)),
-        scene.similarities_where(|_, index| scene.toggled[index] == Some(false)),
-        scene.similarities_where(|element, _| !is_control(element)),
-        scene.similarities_where(|element, _| is_control(element) && !element.flags.has(Flag::Editable)),
-        scene.similarities_where(|element, _| scene.progress.is_new(element)),
-        scene.title().map(|index| &*scene.similarities[index]).into_iter().collect(),
-        vec![&*scene.app],
-        scene.apps.iter().map(|app| &**app).collect(),
+        context.similarities_where(|_, index| context.toggled[index] == Some(true)),
+        context.similarities_where(|_, index| context.toggled[index] == Some(false)),
+        context.similarities_where(|element, _| !is_control(element)),
+        context.similarities_where(|element, _| is_control(element) && !element.flags.has(Flag::Editable)),
+        context.similarities_where(|element, _| context.progress.is_new(element)),
+        context.title().map(|index| &*context.similarities[index]).into_iter().collect(),
+        vec![&*context.app],
+        context.apps.iter().map(|app| &**app).collect(),
     ]
 }

@@ -3,11 +3,11 @@
 use tapwright_screen::{Element, Flag, Rect};
 
 use super::comparison::{self, COMPARISONS, LabelQuantities, QUANTITY_FEATURES};
+use super::context::TurnContext;
 use super::features::FeatureBuffer;
 use super::layout::{self, has, is_control};
 use super::pixels::PIXEL_FEATURES;
 use super::progress::{ACTION_FEATURES, ELEMENT_PROGRESS, featurize_action};
-use super::scene::Scene;
 use super::similarity::{SCORES, Similarity, best};
 use crate::embedding::WIDTH;
 
@@ -56,53 +56,54 @@ enum Kind {
     Band(Rect),
 }
 
-pub fn list<'a>(scene: &'a Scene) -> Vec<Item<'a>> {
-    let elements = scene.similarities.iter().enumerate().map(|(index, similarity)| (Kind::Element(index), similarity));
-    let apps = scene.apps.iter().enumerate().map(|(index, similarity)| (Kind::App(index), similarity));
-    let past = scene.progress.past.iter().take(PAST_TOKENS).enumerate();
+pub fn list<'a>(context: &'a TurnContext) -> Vec<Item<'a>> {
+    let elements =
+        context.similarities.iter().enumerate().map(|(index, similarity)| (Kind::Element(index), similarity));
+    let apps = context.apps.iter().enumerate().map(|(index, similarity)| (Kind::App(index), similarity));
+    let past = context.progress.past.iter().take(PAST_TOKENS).enumerate();
     let past = past.map(|(steps_ago, past)| (Kind::PastAction { steps_ago }, &past.similarity));
     // The bands are there with no screenshot too, so that there is always an item.
-    let edge = |band: i32| (scene.screen.height / SCREEN_BANDS as u32) as i32 * band;
-    let band = |band: i32| Kind::Band(Rect::new(0, edge(band), scene.screen.width as i32, edge(band + 1)));
-    let bands = (0..SCREEN_BANDS).map(|index| (band(index), &scene.blank));
+    let edge = |band: i32| (context.screen.height / SCREEN_BANDS as u32) as i32 * band;
+    let band = |band: i32| Kind::Band(Rect::new(0, edge(band), context.screen.width as i32, edge(band + 1)));
+    let bands = (0..SCREEN_BANDS).map(|index| (band(index), &context.blank));
     elements.chain(apps).chain(past).chain(bands).map(|(kind, similarity)| Item { kind, similarity }).collect()
 }
 
 /// `[items, ITEM_FEATURES]`
-pub fn featurize(items: &[Item], scene: &Scene) -> FeatureBuffer {
+pub fn featurize(items: &[Item], context: &TurnContext) -> FeatureBuffer {
     let mut features = FeatureBuffer(Vec::with_capacity(items.len() * ITEM_FEATURES));
-    let similarities = scene.similarities_where(|_, _| true);
+    let similarities = context.similarities_where(|_, _| true);
     let quantities: Vec<_> = similarities.iter().map(|similarity| &similarity.quantities).collect();
-    let best_pending = [0, 1].map(|score| best(similarities.iter().map(|it| pending_match(it, score, scene))));
+    let best_pending = [0, 1].map(|score| best(similarities.iter().map(|it| pending_match(it, score, context))));
     for &Item { kind, similarity } in items {
         let element = if let Kind::Element(index) = kind { Some(index) } else { None };
-        or_zeros(element, SHARED_STATE, &mut features, |index, features| featurize_state(index, scene, features));
-        featurize_label(similarity, scene, best_pending, &mut features);
+        or_zeros(element, SHARED_STATE, &mut features, |index, features| featurize_state(index, context, features));
+        featurize_label(similarity, context, best_pending, &mut features);
 
         let (number, bounds) = match kind {
-            Kind::Element(index) => (0, Some(scene.elements[index].bounds)),
+            Kind::Element(index) => (0, Some(context.elements[index].bounds)),
             Kind::App(_) => (1, None),
-            Kind::PastAction { steps_ago } => (2, scene.progress.past[steps_ago].action.area().copied()),
+            Kind::PastAction { steps_ago } => (2, context.progress.past[steps_ago].action.area().copied()),
             Kind::Band(bounds) => (3, Some(bounds)),
         };
         features.one_hot(number, KINDS);
         or_zeros(bounds, layout::BOX_FEATURES, &mut features, |it, features| {
-            layout::featurize_box(it, scene.screen, features);
+            layout::featurize_box(it, context.screen, features);
         });
-        match (kind, bounds.zip(scene.image.as_ref())) {
+        match (kind, bounds.zip(context.image.as_ref())) {
             (Kind::Element(_), Some((bounds, image))) => image.featurize_element(bounds, &mut features),
             (Kind::Band(_), Some((bounds, image))) => image.featurize_area(bounds, &mut features),
             _ => features.zeros(PIXEL_FEATURES),
         }
         or_zeros(element, ELEMENT_FEATURES, &mut features, |it, features| {
-            featurize_element(it, scene, &similarities, &quantities, features);
+            featurize_element(it, context, &similarities, &quantities, features);
         });
         match kind {
-            Kind::App(index) => featurize_app(index, scene, &mut features),
+            Kind::App(index) => featurize_app(index, context, &mut features),
             _ => features.zeros(APP_FEATURES),
         }
         if let Kind::PastAction { steps_ago } = kind {
-            featurize_action(Some(scene.progress.past[steps_ago].action), &mut features);
+            featurize_action(Some(context.progress.past[steps_ago].action), &mut features);
             features.one_hot(steps_ago, PAST_TOKENS);
         } else {
             features.zeros(PAST_FEATURES);
@@ -124,35 +125,40 @@ fn or_zeros<T>(
     }
 }
 
-fn featurize_state(index: usize, scene: &Scene, features: &mut FeatureBuffer) {
-    let element @ Element { bounds, .. } = &scene.elements[index];
+fn featurize_state(index: usize, context: &TurnContext, features: &mut FeatureBuffer) {
+    let element @ Element { bounds, .. } = &context.elements[index];
     features.flag(is_control(element));
     features.flag(bounds.width() < bounds.height().saturating_mul(2));
     features.extend(
         [Flag::Editable, Flag::Checkable, Flag::Checked, Flag::Focused].map(|it| 2.0 * f32::from(has(element, it))),
     );
-    features.flag(scene.progress.is_new(element));
+    features.flag(context.progress.is_new(element));
 }
 
 /// How much of what is left of the instruction a label covers, by one of the word scores.
-fn pending_match(similarity: &Similarity, score: usize, scene: &Scene) -> f32 {
-    let pending = &scene.progress.pending;
+fn pending_match(similarity: &Similarity, score: usize, context: &TurnContext) -> f32 {
+    let pending = &context.progress.pending;
     let covered = pending.iter().zip(&similarity.by_word).map(|(weight, scores)| weight * scores[score]);
     covered.sum::<f32>() / pending.iter().sum::<f32>().max(0.5)
 }
 
-fn featurize_label(similarity: &Similarity, scene: &Scene, best_pending: [f32; 2], features: &mut FeatureBuffer) {
+fn featurize_label(
+    similarity: &Similarity,
+    context: &TurnContext,
+    best_pending: [f32; 2],
+    features: &mut FeatureBuffer,
+) {
     let scores = similarity.scores;
     // Whether a score is the screen's best says more than its size does.
     let nearly_best = |score: f32, best: f32| (8.0 * (score - best).min(0.0)).exp() * (4.0 * best).min(1.0);
-    let shared = [similarity.overall(), scores[2], scores[7], nearly_best(scores[3], scene.best_of_all[3])];
+    let shared = [similarity.overall(), scores[2], scores[7], nearly_best(scores[3], context.best_of_all[3])];
     let shared = shared.iter().chain(comparison::of_first_number(&similarity.comparisons));
     features.extend(shared.chain(&scores).chain(&similarity.comparisons).map(|score| 2.0 * score));
-    for best in [scene.best_of_all, scene.best_of_controls] {
+    for best in [context.best_of_all, context.best_of_controls] {
         features.extend((0..SCORES).map(|i| 1.5 * nearly_best(scores[i], best[i])));
     }
     for (score, best) in best_pending.into_iter().enumerate() {
-        let covered = pending_match(similarity, score, scene);
+        let covered = pending_match(similarity, score, context);
         features.extend([2.0 * covered, 1.5 * nearly_best(covered, best)]);
     }
     features.extend([similarity.part_count, similarity.word_count].map(|count| (count as f32).ln_1p() / 2.0));
@@ -161,38 +167,38 @@ fn featurize_label(similarity: &Similarity, scene: &Scene, best_pending: [f32; 2
 
 fn featurize_element(
     index: usize,
-    scene: &Scene,
+    context: &TurnContext,
     similarities: &[&Similarity],
     quantities: &[&LabelQuantities],
     features: &mut FeatureBuffer,
 ) {
-    let element = &scene.elements[index];
+    let element = &context.elements[index];
     FLAGS.iter().for_each(|&flag| features.flag(has(element, flag)));
     CLASS_WORDS.iter().for_each(|word| features.flag(element.class.contains(word)));
     features.flag(element.text.is_empty());
     features.flag(!element.name.is_empty());
-    features.flag(scene.title() == Some(index));
-    [true, false].into_iter().for_each(|state| features.flag(scene.toggled[index] == Some(state)));
+    features.flag(context.title() == Some(index));
+    [true, false].into_iter().for_each(|state| features.flag(context.toggled[index] == Some(state)));
     // A row's words may stand in any element near its button: in line, under one parent, or inside it.
     let related: [&dyn Fn(&Element) -> bool; 3] =
         [&|other| layout::same_row(element.bounds, other.bounds), &|other| other.parent == element.parent, &|other| {
             other.parent == Some(element.id)
         }];
     features.extend(related.map(|is_related| {
-        let others = scene.elements.iter().zip(similarities).filter(|(other, _)| other.id != element.id);
+        let others = context.elements.iter().zip(similarities).filter(|(other, _)| other.id != element.id);
         2.0 * best(others.filter(|(other, _)| is_related(other)).map(|(_, similarity)| similarity.overall()))
     }));
-    layout::featurize_ranks(index, &scene.elements, scene.screen, features);
-    comparison::featurize_quantities(index, &scene.elements, quantities, features);
-    scene.progress.featurize_element(element, features);
+    layout::featurize_ranks(index, &context.elements, context.screen, features);
+    comparison::featurize_quantities(index, &context.elements, quantities, features);
+    context.progress.featurize_element(element, features);
 }
 
-fn featurize_app(index: usize, scene: &Scene, features: &mut FeatureBuffer) {
-    let name = &scene.turn.apps[index];
+fn featurize_app(index: usize, context: &TurnContext, features: &mut FeatureBuffer) {
+    let name = &context.turn.apps[index];
     let flags = [
-        scene.turn.observation.app.as_ref() == Some(name),
-        scene.progress.past.iter().any(|past| past.label == name),
-        scene.is_likeliest_app(&scene.apps[index]),
+        context.turn.observation.app.as_ref() == Some(name),
+        context.progress.past.iter().any(|past| past.label == name),
+        context.is_likeliest_app(&context.apps[index]),
     ];
     features.extend(flags.map(|flag| 2.0 * f32::from(flag)));
 }

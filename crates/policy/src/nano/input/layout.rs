@@ -26,7 +26,7 @@ pub fn featurize_box(bounds: Rect, screen: Size, features: &mut FeatureBuffer) {
     let (x, y) = (x as f32 / width, y as f32 / height);
     let edges = [bounds.left as f32 / width, bounds.top as f32 / height];
     let far_edges = [bounds.right as f32 / width, bounds.bottom as f32 / height];
-    features.extend(edges.into_iter().chain(far_edges).chain([x, y]).map(|share| 2.0 * share - 1.0));
+    features.extend(edges.into_iter().chain(far_edges).chain([x, y]).map(|fraction| 2.0 * fraction - 1.0));
     let log_size = |pixels: i32| (pixels.max(1) as f32 / width.min(height)).ln();
     let (log_width, log_height) = (log_size(bounds.width()), log_size(bounds.height()));
     features.extend([log_width / 2.0 + 0.5, log_height / 2.0 + 1.0, (log_width - log_height) / 2.0]);
@@ -52,8 +52,8 @@ pub fn featurize_ranks(index: usize, elements: &[Element], screen: Size, feature
     let me = &elements[index];
     let here = me.bounds;
     // The open tab is often the one that is not clickable.
-    let counts = |element: &Element| is_control(element) || element.flags.has(Flag::Selected);
-    let peers = || elements.iter().filter(|other| counts(other) == counts(me));
+    let include = |element: &Element| is_control(element) || element.flags.has(Flag::Selected);
+    let peers = || elements.iter().filter(|other| include(other) == include(me));
     // Some toolkits give everything one class, so what an element does counts too.
     let does_the_same = |other: &Element| {
         [Flag::Editable, Flag::Checkable].iter().all(|&flag| other.flags.has(flag) == me.flags.has(flag))

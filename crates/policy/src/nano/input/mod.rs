@@ -5,6 +5,7 @@
 
 mod cells;
 mod comparison;
+mod context;
 mod features;
 mod global;
 mod instruction;
@@ -15,7 +16,6 @@ mod pixels;
 mod progress;
 mod prompt;
 mod quantities;
-mod scene;
 mod shortlist;
 mod similarity;
 mod text;
@@ -24,6 +24,7 @@ use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 pub use cells::{CELL_FEATURES, CELLS, button_at, cell_bounds};
+use context::TurnContext;
 use features::FeatureBuffer;
 pub use global::GLOBAL_FEATURES;
 pub use instruction::WORD_FEATURES;
@@ -32,7 +33,6 @@ pub use layout::RELATIONS;
 pub use matcher::Matcher;
 pub use pixels::IMAGE_SIDE;
 pub use prompt::{Affordances, F16Vec, PromptFeatures};
-use scene::Scene;
 pub use similarity::WORD_SCORES;
 use tapwright_agent::Turn;
 use tapwright_screen::{Element, Flag};
@@ -42,60 +42,60 @@ use crate::Error;
 /// A turn's features, with the words and elements that they stand for.
 pub struct Input<'a> {
     pub prompt: Arc<PromptFeatures>,
-    scene: Scene<'a>,
+    context: TurnContext<'a>,
     cells: OnceLock<Arc<F16Vec>>,
 }
 
 impl<'a> Input<'a> {
     pub fn new(turn: &'a Turn, matcher: &Matcher) -> Result<Self, Error> {
-        let scene = Scene::new(turn, matcher)?;
-        let items = items::list(&scene);
-        let word_count = scene.task.text.words.len();
+        let context = TurnContext::new(turn, matcher)?;
+        let items = items::list(&context);
+        let word_count = context.task.text.words.len();
         let mut by_word = FeatureBuffer::default();
         for (item, score) in items.iter().flat_map(|item| (0..WORD_SCORES).map(move |score| (item, score))) {
             by_word.extend(item.similarity.by_word.iter().map(|scores| scores[score]));
         }
-        let neighbours = (0..items.len()).map(|index| match index < scene.elements.len() {
-            true => layout::neighbours(index, &scene.elements).map(|neighbour| neighbour.map(|it| it as u16)),
+        let neighbours = (0..items.len()).map(|index| match index < context.elements.len() {
+            true => layout::neighbours(index, &context.elements).map(|neighbour| neighbour.map(|it| it as u16)),
             false => [None; RELATIONS],
         });
         let prompt = PromptFeatures {
-            global: F16Vec::new(&global::featurize(&scene).0),
-            words: F16Vec::new(&instruction::featurize(&scene, &matcher.embedding).0),
-            items: F16Vec::new(&items::featurize(&items, &scene).0),
+            global: F16Vec::new(&global::featurize(&context).0),
+            words: F16Vec::new(&instruction::featurize(&context, &matcher.embedding).0),
+            items: F16Vec::new(&items::featurize(&items, &context).0),
             by_word: F16Vec::new(&by_word.0),
             neighbours: neighbours.collect(),
-            roles: scene.elements.iter().map(role).collect(),
+            affordances: context.elements.iter().map(affordances).collect(),
             word_count,
             app_count: turn.apps.len(),
-            has_image: scene.image.is_some(),
+            has_image: context.image.is_some(),
             fingerprint: 0,
         };
-        Ok(Self { prompt: Arc::new(prompt.with_fingerprint()), scene, cells: OnceLock::new() })
+        Ok(Self { prompt: Arc::new(prompt.with_fingerprint()), context, cells: OnceLock::new() })
     }
 
     pub fn turn(&self) -> &'a Turn {
-        self.scene.turn
+        self.context.turn
     }
 
     /// The elements that are input tokens.
     pub fn elements(&self) -> &[Element] {
-        &self.scene.elements
+        &self.context.elements
     }
 
     /// Where each word stands in the instruction.
     pub fn word_ranges(&self) -> impl DoubleEndedIterator<Item = &Range<usize>> + ExactSizeIterator {
-        self.scene.task.text.words.iter().map(|token| &token.word.range)
+        self.context.task.text.words.iter().map(|token| &token.word.range)
     }
 
     /// `[CELLS, CELL_FEATURES]`, for the point head. They cost more than all other pixel features, and so are only
     /// worked out when asked for.
     pub fn cells(&self) -> &Arc<F16Vec> {
-        self.cells.get_or_init(|| Arc::new(F16Vec::new(&cells::featurize(&self.scene).0)))
+        self.cells.get_or_init(|| Arc::new(F16Vec::new(&cells::featurize(&self.context).0)))
     }
 }
 
-fn role(element: &Element) -> Affordances {
+fn affordances(element: &Element) -> Affordances {
     let scrolls = element.flags.has(Flag::Scrollable);
     // Plain text takes one: in lists and web pages, what takes the touch is often missing from the dump.
     Affordances { takes_touch: layout::is_control(element) || !scrolls, has_text: !element.text.is_empty(), scrolls }

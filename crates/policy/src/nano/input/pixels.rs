@@ -23,7 +23,7 @@ const POINTS_PER_SIDE: usize = 32;
 type Pixel = [u8; 3];
 
 /// A part of the image: columns and rows, never empty.
-struct Patch {
+struct Region {
     columns: Range<usize>,
     rows: Range<usize>,
 }
@@ -55,39 +55,39 @@ impl ScreenImage {
             bounds.right.min(x.saturating_add(reach)),
             bounds.bottom.min(y.saturating_add(reach)),
         );
-        self.featurize(&self.patch(middle), &self.patch(bounds), features);
+        self.featurize(&self.region(middle), &self.region(bounds), features);
     }
 
     /// Describes a large area as one coarse image.
     pub fn featurize_area(&self, bounds: Rect, features: &mut FeatureBuffer) {
-        let patch = self.patch(bounds);
-        self.featurize(&patch, &patch, features);
+        let region = self.region(bounds);
+        self.featurize(&region, &region, features);
     }
 
     /// A cell's mean colour, the one that stands out most in it, by how much, and the colour where a touch lands.
     pub fn featurize_cell(&self, bounds: Rect, features: &mut FeatureBuffer) {
-        let patch = self.patch(bounds);
-        let mean = self.mean(&patch);
-        let boldest = self.boldest(&patch, mean);
+        let region = self.region(bounds);
+        let mean = self.mean(&region);
+        let most_contrasting = self.most_contrasting(&region, mean);
         let middle =
-            self.row(patch.rows.start.midpoint(patch.rows.end))[patch.columns.start.midpoint(patch.columns.end)];
+            self.row(region.rows.start.midpoint(region.rows.end))[region.columns.start.midpoint(region.columns.end)];
         let saturation = difference(mean, [mean[1], mean[2], mean[0]]);
-        features.extend([mean, boldest, middle].into_iter().flat_map(tone));
-        features.extend([2.0 * share(difference(mean, boldest)), 3.0 * share(saturation)]);
+        features.extend([mean, most_contrasting, middle].into_iter().flat_map(opponent_colours));
+        features.extend([2.0 * fraction(difference(mean, most_contrasting)), 3.0 * fraction(saturation)]);
     }
 
     /// The shape is cropped to its ink and measured against its background, so that one icon looks the same
     /// at any size, in any colour, on a light or a dark theme.
-    fn featurize(&self, shape: &Patch, whole: &Patch, features: &mut FeatureBuffer) {
+    fn featurize(&self, shape: &Region, whole: &Region, features: &mut FeatureBuffer) {
         let background = self.border_median(shape);
-        let ink_colour = self.boldest(shape, background);
-        let contrast = difference(ink_colour, background);
-        let full_ink = contrast.max(25);
-        let ink = |pixel: Pixel| f32::from(difference(pixel, background));
+        let foreground_colour = self.most_contrasting(shape, background);
+        let contrast = difference(foreground_colour, background);
+        let full_contrast = contrast.max(25);
+        let foreground = |pixel: Pixel| f32::from(difference(pixel, background));
 
         let (mut left, mut top, mut right, mut bottom) = (usize::MAX, usize::MAX, 0, 0);
         self.visit(shape, POINTS_PER_SIDE, |x, y, pixel| {
-            if ink(pixel) > 0.35 * f32::from(full_ink) {
+            if foreground(pixel) > 0.35 * f32::from(full_contrast) {
                 (left, top, right, bottom) = (left.min(x), top.min(y), right.max(x + 1), bottom.max(y + 1));
             }
         });
@@ -104,22 +104,24 @@ impl ScreenImage {
         for (down, y) in samples(top, bottom, &shape.rows).into_iter().enumerate() {
             let Some(row) = y.map(|y| self.row(y)) else { continue };
             for (across, x) in columns.iter().enumerate() {
-                glyph[down / 2][across / 2] += x.map_or(0.0, |x| ink(row[x]));
+                glyph[down / 2][across / 2] += x.map_or(0.0, |x| foreground(row[x]));
             }
         }
-        features.extend(glyph.as_flattened().iter().map(|sum| sum / (8.0 * f32::from(full_ink))));
-        [self.mean(whole), background, ink_colour].into_iter().for_each(|colour| features.extend(tone(colour)));
-        features.extend([share(contrast), side / shape.columns.len().max(shape.rows.len()) as f32, 1.0]);
+        features.extend(glyph.as_flattened().iter().map(|sum| sum / (8.0 * f32::from(full_contrast))));
+        [self.mean(whole), background, foreground_colour]
+            .into_iter()
+            .for_each(|colour| features.extend(opponent_colours(colour)));
+        features.extend([fraction(contrast), side / shape.columns.len().max(shape.rows.len()) as f32, 1.0]);
     }
 
-    fn patch(&self, bounds: Rect) -> Patch {
+    fn region(&self, bounds: Rect) -> Region {
         let span = |start: i32, end: i32, image: u32| {
             let scale = |pixel: i32| (pixel as f32 * self.scale).round() as usize;
             let start = scale(start).min(image as usize - 1);
             start..scale(end).clamp(start + 1, image as usize)
         };
         let image = self.screenshot.size();
-        Patch {
+        Region {
             columns: span(bounds.left, bounds.right, image.width),
             rows: span(bounds.top, bounds.bottom, image.height),
         }
@@ -130,8 +132,8 @@ impl ScreenImage {
         &self.screenshot.rgb().as_chunks().0[y * width..][..width]
     }
 
-    /// Calls `see` with each pixel of a small patch and its place, and with an even sample of a larger one's.
-    fn visit(&self, Patch { columns, rows }: &Patch, most_per_side: usize, mut see: impl FnMut(usize, usize, Pixel)) {
+    /// Calls `see` with each pixel of a small region and its place, and with an even sample of a larger one's.
+    fn visit(&self, Region { columns, rows }: &Region, most_per_side: usize, mut see: impl FnMut(usize, usize, Pixel)) {
         let spread = |range: &Range<usize>| range.clone().step_by(range.len().div_ceil(most_per_side));
         let columns = spread(columns);
         for y in spread(rows) {
@@ -142,18 +144,18 @@ impl ScreenImage {
         }
     }
 
-    fn mean(&self, patch: &Patch) -> Pixel {
+    fn mean(&self, region: &Region) -> Pixel {
         let (mut sum, mut count) = ([0; 3], 0);
-        self.visit(patch, 8, |_, _, pixel| {
+        self.visit(region, 8, |_, _, pixel| {
             sum = std::array::from_fn(|channel| sum[channel] + u32::from(pixel[channel]));
             count += 1;
         });
         sum.map(|channel| (channel / count) as u8)
     }
 
-    fn boldest(&self, patch: &Patch, background: Pixel) -> Pixel {
+    fn most_contrasting(&self, region: &Region, background: Pixel) -> Pixel {
         let mut best = (0, background);
-        self.visit(patch, POINTS_PER_SIDE, |_, _, pixel| {
+        self.visit(region, POINTS_PER_SIDE, |_, _, pixel| {
             if pixel != background && difference(pixel, background) > best.0 {
                 best = (difference(pixel, background), pixel);
             }
@@ -161,7 +163,7 @@ impl ScreenImage {
         best.1
     }
 
-    fn border_median(&self, Patch { columns, rows }: &Patch) -> Pixel {
+    fn border_median(&self, Region { columns, rows }: &Region) -> Pixel {
         let mut pixels = [rows.start, rows.end - 1].map(|y| &self.row(y)[columns.clone()]).concat();
         rows.clone().map(|y| self.row(y)).for_each(|row| pixels.extend([row[columns.start], row[columns.end - 1]]));
         let middle = pixels.len() / 2;
@@ -173,12 +175,12 @@ fn difference(a: Pixel, b: Pixel) -> u8 {
     a[0].abs_diff(b[0]).max(a[1].abs_diff(b[1])).max(a[2].abs_diff(b[2]))
 }
 
-fn share(channel: u8) -> f32 {
+fn fraction(channel: u8) -> f32 {
     f32::from(channel) / 255.0
 }
 
 /// Lightness, red against green, and blue against yellow: the axes that colour words follow.
-fn tone(pixel: Pixel) -> [f32; 3] {
-    let [red, green, blue] = pixel.map(share);
+fn opponent_colours(pixel: Pixel) -> [f32; 3] {
+    let [red, green, blue] = pixel.map(fraction);
     [(red + green + blue) / 1.5 - 1.0, 2.0 * (red - green), 2.0 * blue - red - green]
 }

@@ -22,7 +22,8 @@ pub struct PromptFeatures {
     /// For each item.
     pub neighbours: Vec<[Option<u16>; RELATIONS]>,
     /// For each element.
-    pub roles: Vec<Affordances>,
+    #[serde(rename = "roles")]
+    pub affordances: Vec<Affordances>,
     pub word_count: usize,
     pub app_count: usize,
     #[serde(rename = "has_picture")]
@@ -54,7 +55,7 @@ impl PromptFeatures {
         for numbers in [&self.global, &self.words, &self.items, &self.by_word] {
             numbers.0.reinterpret_cast().hash(&mut hasher);
         }
-        (&self.neighbours, &self.roles, self.app_count, self.has_image).hash(&mut hasher);
+        (&self.neighbours, &self.affordances, self.app_count, self.has_image).hash(&mut hasher);
         Self { fingerprint: hasher.finish(), ..self }
     }
 }

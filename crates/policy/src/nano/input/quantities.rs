@@ -15,7 +15,7 @@ const WEEKDAYS: [&str; 7] = ["monday", "tuesday", "wednesday", "thursday", "frid
 
 /// A value, and the words that give it.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Found<T> {
+pub struct Mention<T> {
     pub value: T,
     pub words: Range<usize>,
 }
@@ -34,7 +34,7 @@ pub struct Date {
     pub day: Option<u32>,
     pub weekday: Option<u32>,
     /// Days since 1 March of the year 0; known where the year is.
-    pub serial: Option<i32>,
+    pub day_number: Option<i32>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -46,10 +46,10 @@ pub enum Unit {
 
 #[derive(Debug, Default)]
 pub struct Quantities {
-    pub times: Vec<Found<Time>>,
-    pub dates: Vec<Found<Date>>,
+    pub times: Vec<Mention<Time>>,
+    pub dates: Vec<Mention<Date>>,
     /// Those that are no part of a time or a date.
-    pub numbers: Vec<Found<(f32, Unit)>>,
+    pub numbers: Vec<Mention<(f32, Unit)>>,
 }
 
 impl Quantities {
@@ -75,7 +75,7 @@ impl Quantities {
 }
 
 /// Adds `found` to `list`, and gives the first word after it.
-fn keep<T>(found: Found<T>, list: &mut Vec<Found<T>>) -> usize {
+fn keep<T>(found: Mention<T>, list: &mut Vec<Mention<T>>) -> usize {
     let end = found.words.end;
     list.push(found);
     end
@@ -118,7 +118,7 @@ impl Words<'_> {
         (is_joined && middle.text == sign && last.script == Script::Digits).then_some(&last.text)
     }
 
-    fn time(&self, i: usize) -> Option<Found<Time>> {
+    fn time(&self, i: usize) -> Option<Mention<Time>> {
         let hour = self.whole(i).filter(|&hour| hour < 24)?;
         let minute = self.joined(i, ":").filter(|it| it.len() == 2).and_then(|minute| minute.parse().ok());
         let end = i + if minute.is_some() { 3 } else { 1 };
@@ -127,25 +127,25 @@ impl Words<'_> {
             "pm" => (hour % 12 + 12, end + 1),
             _ => (minute.and(Some(hour))?, end),
         };
-        Some(Found { value: Time { hour, minute: minute.unwrap_or(0) }, words: i..end })
+        Some(Mention { value: Time { hour, minute: minute.unwrap_or(0) }, words: i..end })
     }
 
     /// `Friday`, `Fri, March 6`, `6th March 2026`, `March 2026`, or the first day of `26 to 30 Apr`.
-    fn date(&self, i: usize) -> Option<Found<Date>> {
+    fn date(&self, i: usize) -> Option<Mention<Date>> {
         let weekday = place_in(&WEEKDAYS, self.text(i));
         let start = i + usize::from(weekday.is_some()) * (1 + usize::from(self.text(i + 1) == ","));
         let Some((mut date, mut end)) = self.day_and_month(start) else {
-            return weekday.map(|_| Found { value: Date { weekday, ..Date::default() }, words: i..i + 1 });
+            return weekday.map(|_| Mention { value: Date { weekday, ..Date::default() }, words: i..i + 1 });
         };
         date.weekday = weekday;
         let year_at = end + usize::from(self.text(end) == ",");
         if let Some(year) = self.whole(year_at).filter(|year| (1900..2200).contains(year)) {
             end = year_at + 1;
-            date.serial = date.month.zip(date.day).map(|(month, day)| serial(year, month, day));
-            date.weekday = date.serial.map(|serial| (serial + 2) as u32 % 7);
+            date.day_number = date.month.zip(date.day).map(|(month, day)| day_number(year, month, day));
+            date.weekday = date.day_number.map(|day_number| (day_number + 2) as u32 % 7);
         }
         // A month's name alone may be a person or a verb.
-        (date.day.is_some() || end > start + 1).then_some(Found { value: date, words: i..end })
+        (date.day.is_some() || end > start + 1).then_some(Mention { value: date, words: i..end })
     }
 
     fn day_and_month(&self, i: usize) -> Option<(Date, usize)> {
@@ -169,7 +169,7 @@ impl Words<'_> {
         Some((date(after.or(before), Some(number))?, end))
     }
 
-    fn number(&self, i: usize) -> Option<Found<(f32, Unit)>> {
+    fn number(&self, i: usize) -> Option<Mention<(f32, Unit)>> {
         let (mut written, mut last) = (self.whole(i)?.to_string(), i);
         while let Some(thousands) = self.joined(last, ",").filter(|digits| digits.len() == 3) {
             (written, last) = (written + thousands, last + 2);
@@ -182,11 +182,11 @@ impl Words<'_> {
             (Some("$" | "€" | "£" | "¥"), _) => Unit::Money,
             _ => Unit::Plain,
         };
-        Some(Found { value: (written.parse().ok()?, unit), words: i..last + 1 })
+        Some(Mention { value: (written.parse().ok()?, unit), words: i..last + 1 })
     }
 }
 
-fn serial(year: u32, month: u32, day: u32) -> i32 {
+fn day_number(year: u32, month: u32, day: u32) -> i32 {
     // In a year that starts with March, the leap day comes last.
     let (year, month) = if month < 2 { (year - 1, month + 10) } else { (year, month - 2) };
     (365 * year + year / 4 - year / 100 + year / 400 + (153 * month + 2) / 5 + day - 1) as i32

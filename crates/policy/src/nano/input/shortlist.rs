@@ -37,12 +37,12 @@ pub fn usable(mut elements: Vec<Element>) -> Vec<Element> {
 }
 
 /// At most [`MOST_ELEMENTS`], in their order: those most like the instruction, with a bonus for controls.
-pub fn likeliest(elements: Vec<Element>, similarity: impl Fn(&Element) -> f32) -> Vec<Element> {
+pub fn top_k(elements: Vec<Element>, similarity: impl Fn(&Element) -> f32) -> Vec<Element> {
     if elements.len() <= MAX_ELEMENTS {
         return elements;
     }
-    let merit = |element: &Element| similarity(element) + 0.3 * f32::from(is_control(element));
-    let mut scored: Vec<(f32, Element)> = elements.into_iter().map(|element| (merit(&element), element)).collect();
+    let priority = |element: &Element| similarity(element) + 0.3 * f32::from(is_control(element));
+    let mut scored: Vec<(f32, Element)> = elements.into_iter().map(|element| (priority(&element), element)).collect();
     scored.sort_by(|a, b| b.0.total_cmp(&a.0));
     scored.truncate(MAX_ELEMENTS);
     scored.sort_by_key(|(_, element)| element.id);

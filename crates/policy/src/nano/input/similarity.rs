@@ -117,15 +117,15 @@ fn spelled_in(token: &EmbeddedWord, text: &Text) -> f32 {
     let word = token.word.text.as_str();
     match token.word.script {
         // Two texts may be cut into words differently, so characters are compared.
-        Script::Unspaced if text.squashed.contains(word) => 1.0,
+        Script::Unspaced if text.concatenated.contains(word) => 1.0,
         Script::Unspaced => {
-            let found = word.chars().filter(|&letter| text.squashed.contains(letter)).count();
+            let found = word.chars().filter(|&letter| text.concatenated.contains(letter)).count();
             0.7 * found as f32 / word.chars().count() as f32
         }
         Script::Letters if text.words.iter().any(|other| same_calendar_word(word, &other.word.text)) => 1.0,
         Script::Letters => {
             let nearest = best(text.words.iter().map(|other| overlap(&token.trigrams, &other.trigrams)));
-            let in_compound = word.len() > 3 && text.squashed.contains(word);
+            let in_compound = word.len() > 3 && text.concatenated.contains(word);
             if in_compound { nearest.max(0.7) } else { nearest * f32::from(nearest > 0.3) }
         }
         Script::Digits | Script::Symbol => {
@@ -154,7 +154,8 @@ fn quoted_share(part: &Text, instruction: &Text) -> f32 {
         }
     }
     let quoted = edges.iter().any(|&start| {
-        instruction.squashed[start..].starts_with(&part.squashed) && edges.contains(&(start + part.squashed.len()))
+        instruction.concatenated[start..].starts_with(&part.concatenated)
+            && edges.contains(&(start + part.concatenated.len()))
     });
-    if quoted { (part.squashed.len() as f32 / instruction.squashed.len().max(1) as f32).sqrt() } else { 0.0 }
+    if quoted { (part.concatenated.len() as f32 / instruction.concatenated.len().max(1) as f32).sqrt() } else { 0.0 }
 }

@@ -19,7 +19,7 @@ pub struct Text {
     pub vector: Vector,
     pub weight: f32,
     /// The plain words run together without symbols, so that "Wi-Fi", "wi fi" and "WIFI" are the same.
-    pub squashed: String,
+    pub concatenated: String,
     pub trigrams: Vec<u64>,
     pub quantities: Quantities,
 }
@@ -39,9 +39,9 @@ impl Text {
         }
         let weight = normalise(&mut vector);
         let quantities = Quantities::of(&words.iter().map(|token| &token.word).collect::<Vec<_>>());
-        let mut text = Self { quantities, words, vector, weight, squashed: String::new(), trigrams: Vec::new() };
-        text.squashed = text.content().map(|token| token.word.text.as_str()).collect();
-        text.trigrams = trigrams(text.squashed.chars());
+        let mut text = Self { quantities, words, vector, weight, concatenated: String::new(), trigrams: Vec::new() };
+        text.concatenated = text.content().map(|token| token.word.text.as_str()).collect();
+        text.trigrams = trigrams(text.concatenated.chars());
         text
     }
 

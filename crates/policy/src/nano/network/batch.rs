@@ -71,9 +71,9 @@ impl Batch {
             }
         }
         Self {
-            globals: matrix(turns.iter().map(|it| &it.global), GLOBAL_FEATURES, device),
-            words: matrix(turns.iter().map(|it| &it.words), WORD_FEATURES, device),
-            items: matrix(turns.iter().map(|it| &it.items), ITEM_FEATURES, device),
+            globals: stack_features(turns.iter().map(|it| &it.global), GLOBAL_FEATURES, device),
+            words: stack_features(turns.iter().map(|it| &it.words), WORD_FEATURES, device),
+            items: stack_features(turns.iter().map(|it| &it.items), ITEM_FEATURES, device),
             turn_of_word: turn_index(&words),
             turn_of_item: turn_index(&items),
             words_of_turn: words_of_turn.into(),
@@ -89,7 +89,11 @@ impl Batch {
 }
 
 /// `parts` one below the other.
-pub fn matrix<'a>(parts: impl Iterator<Item = &'a F16Vec> + Clone, columns: usize, device: &Device) -> Tensor<2> {
+pub fn stack_features<'a>(
+    parts: impl Iterator<Item = &'a F16Vec> + Clone,
+    columns: usize,
+    device: &Device,
+) -> Tensor<2> {
     let mut values = Vec::with_capacity(parts.clone().map(F16Vec::len).sum());
     parts.for_each(|part| part.append_to(&mut values));
     let rows = values.len() / columns;

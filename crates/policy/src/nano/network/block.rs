@@ -41,7 +41,7 @@ impl Block {
         }
     }
 
-    /// The keys and values of normed hidden states: `[prompt, 2 * WIDTH]`.
+    /// The keys and values of normed hidden states: `[input tokens, 2 * WIDTH]`.
     pub fn kv(&self, normed: &Tensor<2>) -> Tensor<2> {
         self.key_and_value.forward(normed.clone())
     }

@@ -1,7 +1,8 @@
 //! Scores the next token of an answer, given the tokens so far.
 //!
 //! Symbols, words and items are candidates of one pointer, and cells of another. A prefix is read as the sum of its
-//! tokens and its last token, so prefixes do not depend on each other: those of one answer, or of a beam, go in one pass.
+//! tokens and its last token, so prefixes do not depend on each other: those of one answer, or of a beam, go in one
+//! pass.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -10,7 +11,7 @@ use burn::module::{Initializer, Module, Param};
 use burn::nn::{Linear, LinearConfig};
 use burn::tensor::{Device, Tensor};
 
-use super::batch::matrix;
+use super::batch::stack_features;
 use super::block::{Block, WIDTH, norm};
 use crate::nano::grammar::{SLOTS, SYMBOLS, Slot, Token, allowed_tokens, candidate_index, next_slot};
 use crate::nano::input::{CELL_FEATURES, CELLS, F16Vec, Input, PromptFeatures};
@@ -22,7 +23,7 @@ const CELL_WIDTH: usize = 48;
 pub struct Decoder {
     /// `[SYMBOLS, WIDTH]`
     symbols: Param<Tensor<2>>,
-    /// `[SLOTS, WIDTH]`
+    /// `[SLOTS, WIDTH]`: the query for each thing that the next token can decide.
     slots: Param<Tensor<2>>,
     prefix: Linear,
     block: Block,
@@ -36,9 +37,9 @@ pub struct Memory<'a> {
     turns: Vec<&'a PromptFeatures>,
     /// The rows of each turn's input tokens.
     segments: Arc<[Segment]>,
-    /// `[SYMBOLS + prompt, WIDTH]`
+    /// `[SYMBOLS + input tokens, WIDTH]`
     candidates: Tensor<2>,
-    /// `[prompt, 2 * WIDTH]`
+    /// `[input tokens, 2 * WIDTH]`
     kv: Tensor<2>,
 }
 
@@ -53,10 +54,10 @@ pub struct Prefix<'a> {
 
 /// The log-probability of each token that may follow each prefix.
 pub struct Scores {
-    /// `[options of all prefixes, 1]`
+    /// `[allowed tokens of all prefixes, 1]`
     pub values: Tensor<2>,
-    /// For each prefix: its options, and their rows of `values`.
-    pub options: Vec<(Vec<Token>, Range<usize>)>,
+    /// For each prefix: the tokens that may follow it, and their rows of `values`.
+    pub allowed: Vec<(Vec<Token>, Range<usize>)>,
 }
 
 impl Decoder {
@@ -83,36 +84,41 @@ impl Decoder {
     /// The logits are divided by `temperature`.
     pub fn forward(&self, memory: &Memory, prefixes: &[Prefix], temperature: f32) -> Scores {
         let hidden_states = self.encode_prefixes(memory, prefixes);
-        let options: Vec<Vec<Token>> =
+        let allowed: Vec<Vec<Token>> =
             prefixes.iter().map(|it| allowed_tokens(it.tokens, memory.turns[it.turn])).collect();
         let (cell_rows, other_rows): (Vec<usize>, Vec<usize>) =
             (0..prefixes.len()).partition(|&row| next_slot(prefixes[row].tokens) == Some(Slot::Cell));
         let gather = |rows: &[usize]| sparse_matmul(&SparseMatrix::gather(rows.iter().copied()), &hidden_states);
 
-        let (mut values, mut spans, mut pointed) = (Vec::new(), vec![0..0; prefixes.len()], SparseMatrix::default());
+        let (mut values, mut spans, mut pointer_mask) =
+            (Vec::new(), vec![0..0; prefixes.len()], SparseMatrix::default());
         if !other_rows.is_empty() {
             let scale = 1.0 / (temperature * (WIDTH as f32).sqrt());
             for (i, &row) in other_rows.iter().enumerate() {
-                pointed.push(options[row].iter().map(|&token| (memory.row(prefixes[row].turn, token), scale)));
-                spans[row] = pointed.span(i);
+                pointer_mask.push(allowed[row].iter().map(|&token| (memory.row(prefixes[row].turn, token), scale)));
+                spans[row] = pointer_mask.span(i);
             }
             values.push(pointer_log_softmax(
-                &pointed.into(),
+                &pointer_mask.into(),
                 &self.pointer.forward(gather(&other_rows)),
                 &memory.candidates,
             ));
         }
         if !cell_rows.is_empty() {
-            let (first, mut pointed) = (values.first().map_or(0, |it| it.dims()[0]), SparseMatrix::default());
+            let (first, mut pointer_mask) = (values.first().map_or(0, |it| it.dims()[0]), SparseMatrix::default());
             for (i, &row) in cell_rows.iter().enumerate() {
-                pointed.push((0..CELLS).map(|cell| (i * CELLS + cell, 1.0 / temperature)));
+                pointer_mask.push((0..CELLS).map(|cell| (i * CELLS + cell, 1.0 / temperature)));
                 spans[row] = first + i * CELLS..first + (i + 1) * CELLS;
             }
             let cells = cell_rows.iter().map(|&row| prefixes[row].cells.expect("a point comes with its cells"));
-            let cells = linear_relu(&self.cell, &matrix(cells, CELL_FEATURES, &hidden_states.device()));
-            values.push(pointer_log_softmax(&pointed.into(), &self.cell_pointer.forward(gather(&cell_rows)), &cells));
+            let cells = linear_relu(&self.cell, &stack_features(cells, CELL_FEATURES, &hidden_states.device()));
+            values.push(pointer_log_softmax(
+                &pointer_mask.into(),
+                &self.cell_pointer.forward(gather(&cell_rows)),
+                &cells,
+            ));
         }
-        Scores { values: Tensor::cat(values, 0), options: options.into_iter().zip(spans).collect() }
+        Scores { values: Tensor::cat(values, 0), allowed: allowed.into_iter().zip(spans).collect() }
     }
 
     /// `[prefixes, WIDTH]`, normed.

@@ -67,7 +67,7 @@ impl Encoder {
         }
     }
 
-    /// `[prompt, WIDTH]`, normed, turn by turn.
+    /// `[input tokens, WIDTH]`, normed, turn by turn.
     pub fn forward(&self, batch: &Batch) -> Tensor<2> {
         let globals = self.situation.forward(batch.globals.clone());
         let words = linear_add(&sparse_matmul(&batch.turn_of_word, &globals), &self.word, &batch.words);

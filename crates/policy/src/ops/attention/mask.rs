@@ -1,7 +1,14 @@
-//! The attention mask, stored as one sequence id for each token.
+//! Which keys each query attends to: as ranges of rows, or as a mask of sequence ids.
 
 use std::ops::Range;
 use std::sync::Arc;
+
+/// Rows of queries, and the rows of keys that they attend to. In a list of segments, the `queries` leave no gaps.
+#[derive(Clone, Debug)]
+pub struct Segment {
+    pub queries: Range<usize>,
+    pub keys: Range<usize>,
+}
 
 /// The sequence id of a prompt, which all its replies attend to.
 pub const SHARED_PREFIX: u32 = 0;

@@ -13,7 +13,9 @@ mod mask;
 mod masked;
 mod scaled_dot_product;
 mod varlen;
+#[cfg(feature = "native")]
+mod varlen_kernel;
 
-pub use mask::{AttentionMask, SHARED_PREFIX};
+pub use mask::{AttentionMask, SHARED_PREFIX, Segment};
 pub use masked::masked_attention;
-pub use varlen::{Segment, varlen_attention};
+pub use varlen::varlen_attention;

@@ -93,7 +93,10 @@ impl Peft {
     pub fn check(&self, weights: &WeightFiles) -> Result<(), Error> {
         for (layer, StoredPair { lora_a, lora_b }) in &self.pairs {
             let shape = weights.entries.get(&format!("{layer}.weight")).map(|entry| entry.info.shape.as_slice());
-            let fits = matches!((&*lora_b.shape, &*lora_a.shape), (&[outputs, _], &[_, inputs]) if shape == Some(&[outputs, inputs]));
+            let fits = match (&*lora_b.shape, &*lora_a.shape) {
+                (&[outputs, _], &[_, inputs]) => shape == Some(&[outputs, inputs]),
+                _ => false,
+            };
             if !fits || layer.ends_with("embed_tokens") {
                 let base = self.config["base_model_name_or_path"].as_str().filter(|name| !name.is_empty());
                 let base = base.unwrap_or("another model");

@@ -78,8 +78,8 @@ impl Source {
         Ok((folder(config::FILE)?, self.size(ADAPTER_CONFIG).map(|_| folder(ADAPTER_CONFIG)).transpose()?))
     }
 
-    /// Bytes to hash, which identify the model without reading all of it: its configuration, and samples from all over each
-    /// file of weights. An adapter changes nothing of it.
+    /// Bytes to hash, which identify the model without reading all of it: its configuration, and samples from all over
+    /// each file of weights. An adapter changes nothing of it.
     pub fn fingerprint_bytes(&self) -> Result<Vec<u8>, Error> {
         const SAMPLES: u64 = 64;
         const SAMPLE_BYTES: u64 = 4096;

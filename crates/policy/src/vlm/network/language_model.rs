@@ -31,7 +31,7 @@ pub struct LanguageModel {
 }
 
 /// The positions and the mask of a sequence, which are the same for every layer.
-pub struct Layout {
+pub struct SequenceLayout {
     cos_sin: Tensor<2>,
     mask: AttentionMask,
     /// The first token whose logits are needed.
@@ -84,16 +84,16 @@ impl LanguageModel {
         upload(values, shape, &self.device)
     }
 
-    pub fn layout(&self, positions: &[PositionId], sequence_ids: &[u32], first_output: usize) -> Layout {
+    pub fn layout(&self, positions: &[PositionId], sequence_ids: &[u32], first_output: usize) -> SequenceLayout {
         let cos_sin = self.rope.cos_sin(positions, &self.device);
-        Layout { cos_sin, mask: AttentionMask::causal(sequence_ids), first_output }
+        SequenceLayout { cos_sin, mask: AttentionMask::causal(sequence_ids), first_output }
     }
 
     /// The last hidden states, from the layout's first output on. `on_layer` gets each layer's input, keys and values.
     pub fn forward(
         &self,
         mut hidden_states: Tensor<2>,
-        layout: &Layout,
+        layout: &SequenceLayout,
         adapter: &Adapter,
         mut on_layer: impl FnMut(&Tensor<2>, [Tensor<2>; 2]),
     ) -> Tensor<2> {
@@ -109,12 +109,18 @@ impl LanguageModel {
         hidden_states
     }
 
-    pub fn kv(&self, layer: usize, hidden_states: &Tensor<2>, layout: &Layout, adapter: &Adapter) -> [Tensor<2>; 2] {
+    pub fn kv(
+        &self,
+        layer: usize,
+        hidden_states: &Tensor<2>,
+        layout: &SequenceLayout,
+        adapter: &Adapter,
+    ) -> [Tensor<2>; 2] {
         self.layers[layer].kv(hidden_states, Some(&layout.cos_sin), adapter)
     }
 
     /// The tokens whose output a layer must compute, in chunks. Only the head reads the last layer's.
-    pub fn chunks(&self, layer: usize, layout: &Layout) -> impl Iterator<Item = Range<usize>> + use<> {
+    pub fn chunks(&self, layer: usize, layout: &SequenceLayout) -> impl Iterator<Item = Range<usize>> + use<> {
         let first = if layer + 1 == self.layers.len() { layout.first_output } else { 0 };
         split_evenly(first..layout.cos_sin.dims()[0], CHUNK_TOKENS)
     }
@@ -125,7 +131,7 @@ impl LanguageModel {
         layer: usize,
         (hidden_states, first): (&Tensor<2>, usize),
         kv: &[Tensor<2>; 2],
-        layout: &Layout,
+        layout: &SequenceLayout,
         adapter: &Adapter,
     ) -> Tensor<2> {
         let (block, cos_sin) = (&self.layers[layer], layout.cos_sin.clone().narrow(0, first, hidden_states.dims()[0]));

@@ -28,4 +28,4 @@ pub use loader::{Loader, Precision};
 pub use rope::{PositionId, Rope, inv_freq, text_positions};
 pub use vision_tower::VisionTower;
 #[cfg(feature = "native")]
-pub use {adapter::LoraPair, language_model::Layout};
+pub use {adapter::LoraPair, language_model::SequenceLayout};

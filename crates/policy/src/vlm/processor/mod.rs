@@ -40,13 +40,13 @@ pub struct TokenizedPrompt {
 }
 
 impl Processor {
-    /// `context` is the model's context length.
+    /// `context_length` is the model's context length.
     pub fn new(
         chat_template: ChatTemplate,
         tokenizer: Tokenizer,
         image_processor: Box<dyn ImageProcessor>,
         settings: &Settings,
-        context: usize,
+        context_length: usize,
     ) -> Result<Self, Error> {
         let mut prompt = Prompt::default();
         (prompt.profile, prompt.system, prompt.text_only) =
@@ -54,9 +54,9 @@ impl Processor {
         (prompt.coordinates, prompt.grid) = (settings.coordinates, image_processor.patch_grid());
         // Only the image processor resizes.
         prompt.max_pixels = Some(u32::MAX);
-        let room = context.checked_sub(settings.max_reply_tokens());
+        let room = context_length.checked_sub(settings.max_reply_tokens());
         let too_long =
-            || Error::Setting(format!("a reply of that length leaves no room in the model's {context} tokens"));
+            || Error::Setting(format!("a reply of that length leaves no room in the model's {context_length} tokens"));
         Ok(Self {
             chat_template,
             tokenizer,

@@ -16,7 +16,7 @@ use crate::Error;
 /// A phone has some hundred apps, and each is a token.
 const MAX_APPS: usize = 512;
 
-pub struct Scene<'a> {
+pub struct TurnContext<'a> {
     pub turn: &'a Turn,
     pub task: Arc<Task>,
     pub screen: Size,
@@ -40,7 +40,7 @@ pub struct Scene<'a> {
     pub best_of_controls: [f32; SCORES],
 }
 
-impl<'a> Scene<'a> {
+impl<'a> TurnContext<'a> {
     pub fn new(turn: &'a Turn, matcher: &Matcher) -> Result<Self, Error> {
         if turn.apps.len() > MAX_APPS {
             return Err(Error::ManyApps { limit: MAX_APPS });
@@ -50,11 +50,11 @@ impl<'a> Scene<'a> {
         let compare = |element: &Element| matcher.compare(&task, &element.text, &element.name);
         let compare_text = |text: &str| matcher.compare(&task, text, "");
         let mut all_elements = turn.observation.dump.elements();
-        let elements = shortlist::likeliest(shortlist::usable(all_elements.clone()), |it| compare(it).overall());
+        let elements = shortlist::top_k(shortlist::usable(all_elements.clone()), |it| compare(it).overall());
         all_elements.retain(shortlist::is_reachable);
         let similarities: Vec<_> = elements.iter().map(compare).collect();
-        let best_of = |counts: fn(&Element) -> bool| {
-            let counted = || elements.iter().zip(&similarities).filter(|(element, _)| counts(element));
+        let best_of = |include: fn(&Element) -> bool| {
+            let counted = || elements.iter().zip(&similarities).filter(|(element, _)| include(element));
             std::array::from_fn(|score| best(counted().map(|(_, similarity)| similarity.scores[score])))
         };
         Ok(Self {
@@ -84,9 +84,9 @@ impl<'a> Scene<'a> {
         self.apps.iter().all(|other| other.overall() <= similarity.overall())
     }
 
-    /// The similarities of the elements for which `counts` holds, given an element and its index.
-    pub fn similarities_where(&self, counts: impl Fn(&Element, usize) -> bool) -> Vec<&Similarity> {
-        let counted = (0..self.elements.len()).filter(|&index| counts(&self.elements[index], index));
+    /// The similarities of the elements for which `include` holds, given an element and its index.
+    pub fn similarities_where(&self, include: impl Fn(&Element, usize) -> bool) -> Vec<&Similarity> {
+        let counted = (0..self.elements.len()).filter(|&index| include(&self.elements[index], index));
         counted.map(|index| &*self.similarities[index]).collect()
     }
 }
