@@ -3,5 +3,6 @@
 mod access;
 mod faults;
 mod jobs;
+mod proxy;
 mod results;
 pub mod rig;

@@ -4,7 +4,7 @@ use std::fs;
 use std::time::Duration;
 
 use redis::Commands;
-use tapwright_adbd::Trouble;
+use tapwright_adbd::InjectedFault;
 
 use super::rig::{Rig, TRAINING, UNDISTURBED};
 use crate::phones::lab::wait_until;
@@ -49,8 +49,8 @@ fn an_evaluation_on_workers_is_that_on_this_machine() {
         let (here, there) = (rig.lab.run(&format!("{line}-here")), rig.start(&format!("{line}-there")).finish());
         assert_eq!(there.expect(0, &["0 stale"]).stdout, here.expect(0, &[]).stdout);
         for file in fs::read_dir(rig.lab.path(&format!("{number}-here"))).unwrap().map(Result::unwrap) {
-            let twin = rig.lab.path(&format!("{number}-there")).join(file.file_name());
-            assert!(fs::read(file.path()).unwrap() == fs::read(twin).unwrap(), "{policy}");
+            let counterpart = rig.lab.path(&format!("{number}-there")).join(file.file_name());
+            assert!(fs::read(file.path()).unwrap() == fs::read(counterpart).unwrap(), "{policy}");
         }
         rig.start(&format!("{line}-there --resume")).finish().expect(0, &["0 groups accepted"]);
     }
@@ -106,7 +106,7 @@ fn workers_play_on_their_own_phones_and_hand_back_what_those_cannot_finish() {
     };
     let (_unlucky, trainer) = (worker(&[0]), rig.start(&format!("{TRAINING} --set rl.iterations=1 --out run")));
     wait_until(|| rig.status()["playing"] != 0);
-    rig.lab.phones[0].inject(Trouble::Hang);
+    rig.lab.phones[0].inject(InjectedFault::Hang);
     let _sound = worker(&[1, 2]);
     trainer.finish().expect(0, &["12 groups accepted", "it is handed out again", "0 given up"]);
     assert!(rig.trained().metrics.iter().any(|it| it["event"] == "iteration" && it["episodes"] == 24));
@@ -120,11 +120,9 @@ fn workers_play_on_their_own_phones_and_hand_back_what_those_cannot_finish() {
 fn a_worker_that_does_not_suit_the_run_is_turned_away_with_the_reason() {
     let mut rig = Rig::new(&[]);
     rig.lab.add_phone(|_| {});
-    let first = rig.start("worker");
-    first.wait_for("waits for a run");
-    first.signal("STOP");
     let trainer = rig.start(&format!("{TRAINING} --out run"));
-    trainer.wait_for("waiting for a worker");
+    // It has played a group, so the run requires its fingerprint.
+    let first = rig.frozen_worker(0);
     let reason = "its phone image is not that of the run's other workers: its system version";
     rig.start("worker --pool adb:all").finish().expect(1, &["turned away", reason]);
     trainer.wait_for(reason);

@@ -6,10 +6,10 @@ use std::process::{Child, Command};
 use std::sync::LazyLock;
 
 use redis::Connection;
-use redis::streams::StreamPendingReply;
 use serde_json::Value;
 use tapwright_queue::LocalRedis;
 
+use super::proxy::{Breakpoint, Proxy};
 use crate::phones::lab::{Lab, signal, wait_until};
 use crate::support::Run;
 
@@ -19,7 +19,7 @@ pub const TRAINING: &str = "train rl --policy nano --set run.validation_episodes
 /// Of that run: 12 iterations and 2 validations, of 4 groups each.
 pub const GROUPS: usize = 56;
 
-/// What that run comes to with one worker and no trouble.
+/// What that run comes to with one worker and no fault.
 pub static UNDISTURBED: LazyLock<Trained> = LazyLock::new(|| {
     let rig = Rig::new(&[]);
     let _worker = rig.start("worker");
@@ -44,6 +44,18 @@ pub struct Rig {
 pub struct Program {
     child: Child,
     output: [PathBuf; 2],
+}
+
+pub struct HeldWorker {
+    pub program: Program,
+    proxy: Proxy,
+}
+
+impl HeldWorker {
+    pub fn resume(&self) {
+        assert!(self.program.signal("CONT"));
+        self.proxy.release();
+    }
 }
 
 impl Rig {
@@ -71,21 +83,22 @@ impl Rig {
         self.start("status --json").finish().expect(0, &[]).json()
     }
 
-    /// Stops the only worker at a moment when it has a group, and the trainer has learnt something.
-    pub fn freeze_in_mid_group(&self, worker: &Program) {
-        wait_until(|| self.iterations() >= 1);
-        let taken = || redis::cmd("XPENDING").arg(("tapwright:orders", "workers")).query(&mut self.redis());
-        let is_playing = || taken().is_ok_and(|taken: StreamPendingReply| taken.count() > 0);
-        wait_until(|| {
-            let was_playing = is_playing() && worker.signal("STOP");
-            // An answer may have been on its way.
-            std::thread::sleep(std::time::Duration::from_millis(if was_playing { 100 } else { 0 }));
-            (was_playing && is_playing()) || !worker.signal("CONT")
-        });
+    /// Starts a worker with slots to spare, and returns once it has reached `breakpoint`. A run must have been started.
+    #[track_caller]
+    pub fn held_worker(&self, breakpoint: Breakpoint) -> HeldWorker {
+        let proxy = Proxy::start(self.port, breakpoint);
+        let program =
+            self.spawn(self.lab.command(&format!("worker --jobs 8 --queue redis://127.0.0.1:{}", proxy.port)));
+        proxy.wait_for_breakpoint();
+        HeldWorker { program, proxy }
     }
 
-    pub fn iterations(&self) -> usize {
-        self.metrics().iter().filter(|record| record["event"] == "iteration").count()
+    /// A worker that has delivered `results`, and is frozen as it sends the next one.
+    #[track_caller]
+    pub fn frozen_worker(&self, results: usize) -> HeldWorker {
+        let worker = self.held_worker(Breakpoint::Result { after: results });
+        assert!(worker.program.signal("STOP"));
+        worker
     }
 
     pub fn trained(&self) -> Trained {
