@@ -42,10 +42,6 @@ pub enum Error {
     /// A task's check does not work.
     #[error("{0}")]
     Check(String),
-    /// The queue's server cannot be used, or a worker is turned away.
-    #[error("{0}")]
-    #[doc(hidden)]
-    Queue(String),
 }
 
 impl Error {
@@ -60,7 +56,6 @@ impl From<Error> for Fault {
         match error {
             Error::Task(message) => Self::Task(message),
             Error::Check(message) => Self::Verdict(message),
-            Error::Queue(message) => Self::Workers(message),
             error => Self::Phone(error.to_string()),
         }
     }

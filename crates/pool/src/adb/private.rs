@@ -1,12 +1,11 @@
 //! An adb server of its own, for measurements and tests.
 
-use super::{Adb, sdk_program};
-use crate::Error;
-use crate::error::excerpt;
+use super::server::{Adb, sdk_program};
+use crate::error::{Error, excerpt};
 use crate::process::{Process, free_port};
 
 /// No USB, no search of the network, and no scan of emulators' ports.
-const SEEKING_NOTHING: [(&str, &str); 5] = [
+const NO_DISCOVERY: [(&str, &str); 5] = [
     ("ADB_USB", "0"),
     ("ADB_EMU", "0"),
     ("ADB_MDNS", "0"),
@@ -28,11 +27,11 @@ impl PrivateServer {
         };
         let port = free_port().map_err(failure)?;
         let (adb, flags) = (Adb::on_port(port), ["-P", &port.to_string(), "server", "nodaemon"]);
-        let process = Process::listening(&sdk_program("platform-tools", "adb"), &flags, &SEEKING_NOTHING, port);
+        let process = Process::listening(&sdk_program("platform-tools", "adb"), &flags, &NO_DISCOVERY, port);
         Ok(Self { adb, _process: process.map_err(failure)? })
     }
 
-    /// The way to it.
+    /// A client of this server.
     pub fn adb(&self) -> &Adb {
         &self.adb
     }

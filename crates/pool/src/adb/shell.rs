@@ -1,99 +1,94 @@
-//! One command on one phone.
+//! A phone's shell through the adb server.
 
-use std::borrow::Cow;
 use std::io::{self, Read, Write};
-use std::sync::{Arc, Mutex, mpsc};
+use std::sync::{Arc, Mutex, PoisonError, mpsc};
 use std::time::Duration;
 
 use adb_client::server_device::ADBServerDevice;
 use adb_client::{ADBDeviceExt, RustADBError};
-use tapwright_screen::MAX_BYTES;
+use pollster::block_on;
+use tapwright_adb::{MAX_OUTPUT_BYTES, Output, PhoneError, Runner, quoted};
 
-use super::{Adb, state_problem};
-use crate::Error;
-use crate::error::excerpt;
+use super::server::{Adb, state_problem};
+use crate::error::{Error, excerpt};
 use crate::threads::within;
 
 /// A request to the server states its length in four hex digits.
-const LONGEST_COMMAND: usize = 60_000;
+const MAX_COMMAND_BYTES: usize = 60_000;
 
-/// A phone's shell.
+/// A phone's shell. Each command blocks its thread.
 #[derive(Clone, Debug)]
 pub struct Shell {
     pub adb: Adb,
     pub serial: String,
-    pub time_limit: Duration,
-}
-
-/// What a command left.
-pub struct Output {
-    /// Standard output and standard error together.
-    pub bytes: Vec<u8>,
-    pub code: u8,
-}
-
-impl Output {
-    pub fn text(&self) -> Cow<'_, str> {
-        String::from_utf8_lossy(&self.bytes)
-    }
+    pub timeout: Duration,
 }
 
 impl Shell {
     /// Runs `command` to its end, with any exit code.
-    ///
-    /// It goes by `exec`, which keeps bytes as they are on every version of Android, and which can be cancelled. That
-    /// has no exit code, so the command prints its own, which also shows that nothing was cut off.
     pub fn run(&self, command: &str) -> Result<Output, Error> {
-        if command.len() > LONGEST_COMMAND {
-            return Err(Error::Task(format!("a command has over {LONGEST_COMMAND} bytes: {}", excerpt(command))));
-        }
-        let device = ADBServerDevice::new(self.serial.clone(), Some(self.adb.address));
-        let (line, collected) = (format!("{command}; echo \"#$?\""), Collected::default());
-        let (_cancels_on_return, input) = mpsc::channel();
-        let writer = Box::new(collected.clone());
-        match within(self.time_limit, move || device.exec(&line, Box::new(Silence(input)), writer)) {
-            Some(Ok(())) => {
-                collected.into_output().ok_or_else(|| self.problem("was cut off in the middle of a command"))
-            }
-            Some(Err(RustADBError::ADBRequestFailed(reason))) => Err(self.problem(state_problem(&reason))),
-            Some(Err(RustADBError::IOError(error))) if error.kind() == io::ErrorKind::ConnectionRefused => {
-                Err(self.adb.failure("it has stopped"))
-            }
-            Some(Err(error)) => Err(self.problem(format_args!("cannot be reached: {error}"))),
-            None => Err(Error::Hung { serial: self.serial.clone(), command: excerpt(command), limit: self.time_limit }),
-        }
+        block_on(self.runner().run(command))
     }
 
     /// The trimmed output of a command that must succeed.
     pub fn read(&self, command: &str) -> Result<String, Error> {
-        let output = self.run(command)?;
-        let text = output.text();
-        if text.contains("INJECT_EVENTS") {
-            return Err(self.problem(
-                "denies injected input; in its developer options turn on \"USB debugging (Security settings)\" or \
-                 \"Disable permission monitoring\", and restart it",
-            ));
-        }
-        match output.code {
-            0 => Ok(text.trim().to_owned()),
-            code => Err(self.problem(format_args!("failed at `{}` ({code}): {}", excerpt(command), excerpt(&text)))),
-        }
+        block_on(self.runner().read(command))
     }
 
     pub fn problem(&self, problem: impl ToString) -> Error {
         Error::Phone { serial: self.serial.clone(), problem: problem.to_string() }
     }
+
+    fn runner(&self) -> Runner<Self> {
+        Runner { shell: self.clone(), timeout: self.timeout }
+    }
 }
 
-/// `text` as one word of a command. No shell can hold a NUL, so those are left out.
-pub fn quoted(text: &str) -> String {
-    shlex::try_quote(&text.replace('\0', "")).expect("the text has no NUL").into_owned()
+impl tapwright_adb::Shell for Shell {
+    type Error = Error;
+
+    async fn exec(&self, line: &str, timeout: Duration) -> Result<Option<Vec<u8>>, Error> {
+        if line.len() > MAX_COMMAND_BYTES {
+            return Err(Error::Task(format!("a command has over {MAX_COMMAND_BYTES} bytes: {}", excerpt(line))));
+        }
+        let device = ADBServerDevice::new(self.serial.clone(), Some(self.adb.address()));
+        let (line, output) = (line.to_owned(), SharedBuffer::default());
+        let (_cancels_on_return, input) = mpsc::channel();
+        let writer = Box::new(output.clone());
+        match within(timeout, move || device.exec(&line, Box::new(IdleStdin(input)), writer)) {
+            Some(Ok(())) => Ok(Some(std::mem::take(&mut output.0.lock().unwrap_or_else(PoisonError::into_inner)))),
+            Some(Err(RustADBError::ADBRequestFailed(reason))) => Err(self.problem(state_problem(&reason))),
+            Some(Err(RustADBError::IOError(error))) if error.kind() == io::ErrorKind::ConnectionRefused => {
+                Err(self.adb.failure("it has stopped"))
+            }
+            Some(Err(error)) => Err(self.problem(format_args!("cannot be reached: {error}"))),
+            None => Ok(None),
+        }
+    }
+
+    fn error(&self, error: PhoneError) -> Error {
+        match (&error, error.advice()) {
+            (PhoneError::Timeout { command, timeout }, _) => {
+                Error::Hung { serial: self.serial.clone(), command: command.clone(), limit: *timeout }
+            }
+            (PhoneError::KeyboardNotRestored { command, cause }, _) => {
+                let restore = format!("adb -s {} shell {}", quoted(&self.serial), quoted(command));
+                self.problem(format_args!("{error}; get your keyboard back with `{restore}` ({cause})"))
+            }
+            (_, Some(advice)) => self.problem(format_args!("{error}; {advice}")),
+            (_, None) => self.problem(error),
+        }
+    }
+
+    fn defer_exit(&self) -> impl Sized {
+        self.adb.defer_exit()
+    }
 }
 
 /// A command's input. It ends when its sender is dropped, upon which adb hangs up on the command.
-struct Silence(mpsc::Receiver<()>);
+struct IdleStdin(mpsc::Receiver<()>);
 
-impl Read for Silence {
+impl Read for IdleStdin {
     fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
         let _ = self.0.recv();
         Ok(0)
@@ -101,23 +96,13 @@ impl Read for Silence {
 }
 
 #[derive(Clone, Default)]
-struct Collected(Arc<Mutex<Vec<u8>>>);
+struct SharedBuffer(Arc<Mutex<Vec<u8>>>);
 
-impl Collected {
-    fn into_output(self) -> Option<Output> {
-        let mut bytes = std::mem::take(&mut *self.0.lock().ok()?);
-        let mark = bytes.iter().rposition(|&byte| byte == b'#')?;
-        let code = str::from_utf8(&bytes[mark + 1..]).ok()?.strip_suffix('\n')?.trim_end().parse().ok()?;
-        bytes.truncate(mark);
-        Some(Output { bytes, code })
-    }
-}
-
-impl Write for Collected {
+impl Write for SharedBuffer {
     fn write(&mut self, more: &[u8]) -> io::Result<usize> {
         let mut bytes = self.0.lock().map_err(|_| io::ErrorKind::Other)?;
-        if bytes.len() > MAX_BYTES {
-            return Err(io::Error::other(format!("a command printed over {} MB", MAX_BYTES >> 20)));
+        if bytes.len() > MAX_OUTPUT_BYTES {
+            return Err(io::Error::other(format!("a command printed over {} MB", MAX_OUTPUT_BYTES >> 20)));
         }
         bytes.write(more)
     }

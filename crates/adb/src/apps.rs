@@ -2,41 +2,40 @@
 
 use std::collections::HashMap;
 
-use tapwright_agent::no_effect::no_such_app;
+use tapwright_agent::no_effect::{excerpt, no_such_app};
 
-use crate::Error;
-use crate::adb::{Shell, quoted};
-use crate::error::excerpt;
+use crate::shell::{Runner, Shell, quoted};
 
 /// A package and its names on each line, for apps whose package does not tell their name. The first is the one shown.
 const KNOWN: &str = include_str!("apps.tsv");
 /// Parts of a package that say nothing about the app.
 const FILLERS: [&str; 8] = ["android", "androidapp", "app", "apps", "client", "google", "mobile", "sec"];
 const LAUNCHER_INTENT: &str = "-a android.intent.action.MAIN -c android.intent.category.LAUNCHER";
-/// A launcher's: a new task, or the app's own as it was left.
+/// The intent flags that a launcher uses: start a new task, or resume the app's own.
 const LAUNCHER_FLAGS: &str = "0x10200000";
 
 /// The apps that can be launched.
 #[derive(Default)]
 pub struct Apps {
     packages: Vec<String>,
-    /// Each package's first screen, where the phone tells it.
+    /// Each package's launcher activity, where the phone tells it.
     activities: HashMap<String, String>,
 }
 
 impl Apps {
-    pub fn of(shell: &Shell) -> Result<Self, Error> {
-        let listing = shell.run(&format!("cmd package query-activities --brief {LAUNCHER_INTENT}"))?;
-        let apps = Self::from(listing.text().lines().map(str::trim).filter(|line| line.contains('/')));
+    pub async fn list<S: Shell>(runner: &Runner<S>) -> Result<Self, S::Error> {
+        let listing = runner.run(&format!("cmd package query-activities --brief {LAUNCHER_INTENT}")).await?;
+        let apps = Self::parse(listing.text().lines().map(str::trim).filter(|line| line.contains('/')));
         if !apps.packages.is_empty() {
             return Ok(apps);
         }
         // Before Android 7 there is no `cmd`.
-        Ok(Self::from(shell.read("pm list packages")?.lines().filter_map(|line| line.trim().strip_prefix("package:"))))
+        let listing = runner.read("pm list packages").await?;
+        Ok(Self::parse(listing.lines().filter_map(|line| line.trim().strip_prefix("package:"))))
     }
 
     /// Each entry is `PACKAGE/ACTIVITY` or `PACKAGE`.
-    fn from<'a>(entries: impl Iterator<Item = &'a str>) -> Self {
+    fn parse<'a>(entries: impl Iterator<Item = &'a str>) -> Self {
         let mut apps = Self::default();
         for entry in entries {
             let (package, activity) = entry.split_once('/').map_or((entry, None), |(package, it)| (package, Some(it)));
@@ -67,7 +66,7 @@ impl Apps {
     /// Each opens its app. Apps that would share a name go by their packages.
     pub fn names(&self) -> Vec<String> {
         let names: Vec<String> = self.packages.iter().map(|package| name_of(package)).collect();
-        let is_unique = |name: &str| names.iter().filter(|other| plain(other) == plain(name)).count() == 1;
+        let is_unique = |name: &str| names.iter().filter(|other| normalize(other) == normalize(name)).count() == 1;
         names
             .iter()
             .zip(&self.packages)
@@ -78,16 +77,16 @@ impl Apps {
 
     /// The one app with this package, else this name, else this word in its name. There is no guessing beyond that.
     fn package_of(&self, wanted: &str) -> Result<&str, String> {
-        let plainly = plain(wanted);
-        let is_it = |name: &str| !plainly.is_empty() && plain(name) == plainly;
-        let ways: [&dyn Fn(&str) -> bool; 4] = [
+        let normalized = normalize(wanted);
+        let is_wanted = |name: &str| !normalized.is_empty() && normalize(name) == normalized;
+        let matchers: [&dyn Fn(&str) -> bool; 4] = [
             &|package| package.eq_ignore_ascii_case(wanted.trim()),
-            &|package| is_it(&name_of(package)),
-            &|package| known_names(package).any(is_it),
-            &|package| name_of(package).split(' ').any(is_it),
+            &|package| is_wanted(&name_of(package)),
+            &|package| known_names(package).any(is_wanted),
+            &|package| name_of(package).split(' ').any(is_wanted),
         ];
-        for way in ways {
-            match self.packages.iter().map(String::as_str).filter(|package| way(package)).collect::<Vec<_>>()[..] {
+        for matcher in matchers {
+            match self.packages.iter().map(String::as_str).filter(|package| matcher(package)).collect::<Vec<_>>()[..] {
                 [] => {}
                 [only] => return Ok(only),
                 ref several => {
@@ -123,8 +122,8 @@ fn known_names(package: &str) -> impl Iterator<Item = &'static str> {
         .flat_map(|it| it.split('\t'))
 }
 
-/// Chinese and Japanese keyboards write Latin letters in full width.
-fn plain(name: &str) -> String {
+/// A name's letters and digits in lower case. Chinese and Japanese keyboards write Latin letters in full width.
+fn normalize(name: &str) -> String {
     let narrow = |c: char| if ('！'..='～').contains(&c) { char::from((c as u32 - 0xfee0) as u8) } else { c };
     name.chars().map(narrow).filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
@@ -138,7 +137,7 @@ mod tests {
         let packages = "com.android.settings com.tencent.mm com.google.android.gm com.google.android.youtube \
                         com.daymere.calendar com.simplemobiletools.calendar.pro com.pipwick.messages \
                         com.android.contacts com.google.android.contacts";
-        let apps = Apps::from(packages.split_whitespace());
+        let apps = Apps::parse(packages.split_whitespace());
         for (name, package) in [
             (" settings ", "com.android.settings"),
             ("设置", "com.android.settings"),
@@ -161,7 +160,7 @@ mod tests {
 
     #[test]
     fn monkey_is_only_for_apps_whose_activity_is_unknown() {
-        let apps = Apps::from(["a.maps/.Main$Start", "a.maps/.Other", "a.mail"].into_iter());
+        let apps = Apps::parse(["a.maps/.Main$Start", "a.maps/.Other", "a.mail"].into_iter());
         assert!(apps.launch_command("Maps").unwrap().ends_with(" -n 'a.maps/.Main$Start'"));
         assert!(apps.launch_command("Mail").unwrap().starts_with("monkey "));
     }
