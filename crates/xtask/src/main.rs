@@ -1,5 +1,6 @@
 //! Set-up, bundles, serving and the test command. See `docs/building.md`.
 
+mod bindgen;
 mod bundle;
 mod checks;
 mod fuzz;
@@ -56,7 +57,8 @@ enum Task {
 }
 
 fn main() -> ExitCode {
-    match run(Task::parse()) {
+    let outcome = if bindgen::is_called() { bindgen::run() } else { run(Task::parse()) };
+    match outcome {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("error: {error:#}");

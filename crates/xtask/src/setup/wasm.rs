@@ -7,6 +7,7 @@ use std::process::Command;
 use anyhow::Result;
 
 use super::{Npm, find, micromamba, obtain, version};
+use crate::bindgen;
 use crate::shell::{self, command, read, run};
 use crate::workspace::Workspace;
 
@@ -38,9 +39,9 @@ impl<'a> WasmTools<'a> {
         let rustc = rustc(&toolchain)?;
         let wasm_pack = wasm_pack(cache, &toolchain)?;
         let wasm_opt = wasm_opt(cache, &toolchain, npm)?;
-        let wasm_bindgen = wasm_bindgen(cache, &workspace.locked_version("wasm-bindgen")?)?;
+        let wasm_bindgen = bindgen::link_into(&workspace.target.join("bundles/bin"))?;
         // npm's wasm-opt is a script for Node.js.
-        let path = shell::path_preferring(&[&rustc, &wasm_bindgen, &npm.node])?;
+        let path = shell::path_preferring(&[&wasm_bindgen, &rustc, &npm.node])?;
         Ok(Self { workspace, path, wasm_pack, wasm_opt })
     }
 
@@ -89,9 +90,7 @@ fn wasm_pack(cache: &Path, toolchain: &Path) -> Result<PathBuf> {
         &format!("wasm-pack {WASM_PACK} or newer"),
         "run `cargo install wasm-pack`",
         || find("wasm-pack", &[toolchain.join("bin"), prefix.join("bin")], |found| *found >= *version(WASM_PACK)),
-        &[&|| micromamba(&prefix, &[&format!("wasm-pack={WASM_PACK}")]), &|| {
-            cargo_install(&prefix, "wasm-pack", "wasm-pack", WASM_PACK)
-        }],
+        &[&|| micromamba(&prefix, &[&format!("wasm-pack={WASM_PACK}")]), &|| build_wasm_pack(&prefix)],
     )
 }
 
@@ -115,22 +114,11 @@ fn wasm_opt(cache: &Path, toolchain: &Path, npm: &Npm) -> Result<PathBuf> {
     )
 }
 
-/// The program reads what the crate of the same version wrote, and no other.
-fn wasm_bindgen(cache: &Path, locked: &str) -> Result<PathBuf> {
-    let prefix = cache.join(format!("wasm-bindgen-{locked}"));
-    obtain(
-        &format!("wasm-bindgen {locked}"),
-        &format!("run `cargo install wasm-bindgen-cli --version {locked}`"),
-        || find("wasm-bindgen", &[prefix.join("bin")], |found| found == version(locked)),
-        &[&|| cargo_install(&prefix, "wasm-bindgen-cli", "wasm-bindgen", locked)],
-    )
-}
-
-/// Builds a program from source. Optimising it would take longer than it could ever save.
-fn cargo_install(prefix: &Path, package: &str, program: &str, version: &str) -> Result<()> {
+/// Builds wasm-pack from source. Optimising it would take longer than it could ever save.
+fn build_wasm_pack(prefix: &Path) -> Result<()> {
     let install = |extra: &[&str]| {
         run(command("cargo")
-            .args(["install", package, "--version", version, "--bin", program, "--debug"])
+            .args(["install", "wasm-pack", "--version", WASM_PACK, "--debug"])
             .args(["--config", "profile.dev.debug=false", "--root"])
             .arg(prefix)
             .args(extra)
