@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow};
+use tapwright_policy::vlm::hf_hub_download;
 use tokenizers::Tokenizer;
 
 const FILE_NAME: &str = "tokenizer.json";
@@ -19,7 +20,8 @@ impl TokenCounter {
     /// Loads a `tokenizer.json`, a model folder that has one, or that of `hf:OWNER/NAME`.
     pub fn load(name: &str) -> Result<Self> {
         let path = match name.strip_prefix("hf:") {
-            Some(model) => download(model).with_context(|| format!("cannot download the {FILE_NAME} of {model}"))?,
+            Some(model) => hf_hub_download(model, FILE_NAME)
+                .with_context(|| format!("cannot download the {FILE_NAME} of {model}"))?,
             None if PathBuf::from(name).is_dir() => PathBuf::from(name).join(FILE_NAME),
             None => PathBuf::from(name),
         };
@@ -65,9 +67,4 @@ fn agree(window: &[u32], seam: &[u32], next: &[u32]) -> bool {
     let from_start = seam.iter().zip(next).take_while(|(a, b)| a == b).count();
     let from_end = seam.iter().rev().zip(window.iter().rev()).take_while(|(a, b)| a == b).count();
     from_start + from_end >= seam.len() + AGREEMENT
-}
-
-fn download(model: &str) -> Result<PathBuf> {
-    let (owner, name) = model.split_once('/').unwrap_or(("", model));
-    Ok(hf_hub::HFClientSync::new()?.model(owner, name).download_file().filename(FILE_NAME).send()?)
 }

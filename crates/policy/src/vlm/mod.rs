@@ -46,7 +46,7 @@ use files::Tensors;
 use files::config::Config;
 use files::peft::Peft;
 #[cfg(feature = "native")]
-pub use files::{Source, merge, rounding_loss};
+pub use files::{Source, hf_hub_download, merge, rounding_loss};
 use grammar::Grammar;
 use network::{Adapter, Backbone, Loader};
 #[cfg(feature = "native")]

@@ -6,7 +6,6 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use burn::tensor::activation::{gelu, softmax};
 use burn::tensor::module::{layer_norm, linear};
 use burn::tensor::{Device, Tensor};
-use hf_hub::HFClientSync;
 use rayon::prelude::*;
 use safetensors::SafeTensors;
 use serde::Deserialize;
@@ -17,6 +16,7 @@ use crate::Error;
 use crate::checkpoint::floats;
 use crate::cpu::simd::add_scaled;
 use crate::tensors::{upload, values};
+use crate::vlm::hf_hub_download;
 
 const WORDS_PER_BATCH: usize = 128;
 
@@ -46,8 +46,7 @@ impl Teacher {
     }
 
     fn read(name: &'static str) -> Result<Self, Box<dyn std::error::Error + Send + Sync>> {
-        let repository = HFClientSync::new()?.model("sentence-transformers", name);
-        let download = |file: &str| repository.download_file().filename(file).send();
+        let download = |file: &str| hf_hub_download(&format!("sentence-transformers/{name}"), file);
         let config = serde_json::from_slice(&std::fs::read(download("config.json")?)?)?;
         let mut tokenizer = Tokenizer::from_file(download("tokenizer.json")?)?;
         tokenizer.with_padding(None);

@@ -16,6 +16,8 @@ use std::io;
 use std::ops::Range;
 
 #[cfg(feature = "native")]
+pub use hub::hf_hub_download;
+#[cfg(feature = "native")]
 pub use merge::{merge, rounding_loss};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
