@@ -50,6 +50,11 @@ impl Bundle {
         bundle.with_context(|| format!("wasm-pack.toml has no bundle `{name}`; it has {names}"))
     }
 
+    /// Whether it holds burn's GPU back end, which takes longer to compile than all the other bundles.
+    pub fn is_webgpu(&self) -> bool {
+        self.features.iter().any(|feature| feature == "webgpu")
+    }
+
     /// Builds the bundle and puts it into the site.
     pub fn build(&self, workspace: &Workspace, tools: &WasmTools) -> Result<()> {
         heading(&format!("Building the {} bundle", self.name));

@@ -1,8 +1,9 @@
 //! `cargo xtask test`: every check, the quick ones first.
 //!
-//! Compiling burn is most of a cold run, so it happens four times and no more: for clippy, for the native tests,
-//! and for each of the page's two back ends, whose bundles share it.
+//! Compiling burn is most of a cold run. It happens once for the program and its tests, and once for the bundles that
+//! run on the CPU; clippy only type-checks it. The WebGPU bundles need it again, so they have a scope of their own.
 
+use std::path::PathBuf;
 use std::process::Command;
 use std::time::Instant;
 use std::{env, thread};
@@ -13,103 +14,214 @@ use crate::bundle::Bundle;
 use crate::setup::{self, Npm, WasmTools};
 use crate::shell::{command, heading, run};
 use crate::workspace::Workspace;
-use crate::{install, package};
+use crate::{install, package, site};
 
-/// The crates whose tests are too slow without optimisation, or whose libraries are too slow to build twice. Together they turn on just the features that
-/// `cargo build --release` does, so the two share one compiled burn.
-const OPTIMISED: [&str; 7] = [
-    "tapwright",
-    "tapwright-adbd",
-    "tapwright-policy",
-    "tapwright-pool",
-    "tapwright-served",
-    "tapwright-sim",
-    "tapwright-train",
-];
+/// These are tested without optimisation, and so with overflow checks. The other crates' tests together turn on just
+/// the features that `cargo build --release` does, so the two share their compiled libraries.
+const LIGHT_CRATES: [&str; 6] =
+    ["tapwright-adb", "tapwright-agent", "tapwright-data", "tapwright-screen", "tapwright-web", "xtask"];
+const LIGHT_FEATURES: &str = "tapwright-data/native,tapwright-web/pruner,tapwright-web/phone";
+/// All but WebGPU.
+const LINTED_FEATURES: &str = "tapwright-web/pruner,tapwright-web/phone,tapwright-web/nano,tapwright-web/vlm";
 
 /// The scripts that compare Tapwright with other programs, and the one that runs the ablation.
-const PYTHON_SCRIPTS: [&str; 4] = ["crates/cli/assets", "tests/data", "tests/pytorch", "docs/ablation.py"];
+const PYTHON_SCRIPTS: [&str; 4] = ["crates/bench/assets", "tests/data", "tests/pytorch", "docs/ablation.py"];
 /// Linted, but not type-checked.
 const PYTHON_TESTS: &str = "tests/emulator/emulator.py";
 
 /// In the names of the ignored tests that are quick and download nothing.
 const ONLY_NEED_PYTHON: &str = "agree_with_transformers";
+/// In the names of the ignored tests that read `../shared`.
+const NEED_SHARED: &str = "from_shared";
+
+/// Which checks to run.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Scope {
+    Standard,
+    /// The WebGPU bundles, which `Standard` leaves out.
+    WebGpu,
+    /// Both, and the tests that need large downloads or much time.
+    Full,
+}
 
 /// Runs the checks, and stops at the first that fails.
-pub fn run_all(workspace: &Workspace, full: bool) -> Result<()> {
+pub fn run_scope(workspace: &Workspace, scope: Scope) -> Result<()> {
     let start = Instant::now();
     setup::linters()?;
-    let chromium = setup::chromium()?;
-    setup::adb()?;
-    setup::redis()?;
     let npm = Npm::set_up(workspace)?;
-    let browser_tests = workspace.root.join("tests/browser");
+    let (chromium, wasm) = (setup::chromium()?, WasmTools::set_up(workspace, &npm)?);
+    let checks = Checks { workspace, npm, wasm, chromium, has_shared: workspace.root.join("../shared").is_dir() };
+    checks.npm.install(&checks.browser_tests())?;
 
-    heading("Checking formatting");
-    run(workspace.command("cargo").args(["fmt", "--all", "--check"]))?;
-
-    heading("Linting and type-checking the page and its tests");
-    let www = workspace.root.join("www");
-    npm.install(&www)?;
-    npm.install(&browser_tests)?;
-    run(npm.command(&www).args(["run", "lint"]))?;
-    run(npm.command(&www).args(["run", "typecheck"]))?;
-    run(npm.command(&browser_tests).args(["run", "lint", "--if-present"]))?;
-    package::check(workspace, &npm)?;
-
-    heading("Linting and type-checking the Python scripts");
-    check_python(workspace)?;
-
-    heading("Linting the Rust code");
-    run(workspace
-        .command("cargo")
-        .args([
-            "clippy",
-            "--locked",
-            "--workspace",
-            "--all-targets",
-            "--features",
-            "tapwright-web/pruner,tapwright-web/phone,tapwright-web/nano,tapwright-web/vlm",
-        ])
-        .args(["--", "--deny", "warnings"]))?;
-
-    while_building_site(|| test_rust(workspace, full))?;
-    check_wasm(workspace, &WasmTools::set_up(workspace, &npm)?)?;
-    package::pack(workspace, &npm)?;
-
-    heading("Testing the page in Chromium");
-    let in_chromium = |script: &str| {
-        let mut npm = npm.command(&browser_tests);
-        npm.args(["run", script]).env("DIST", workspace.dist()).env("CHROMIUM", &chromium);
-        npm.env("TAPWRIGHT", workspace.target.join("release/tapwright"));
-        npm
-    };
-    run(&mut in_chromium("test"))?;
-    if full {
+    if scope != Scope::WebGpu {
+        checks.standard(scope == Scope::Full)?;
+    }
+    if scope != Scope::Standard {
+        checks.webgpu()?;
+    }
+    if scope == Scope::Full {
         heading("Running SmolVLM in Chromium");
-        run(in_chromium("test:full").env("SMOLVLM", setup::smolvlm(workspace)?))?;
+        run(checks.in_chromium("test:full").env("SMOLVLM", setup::smolvlm(workspace)?))?;
         install::check(workspace)?;
     }
 
     heading(&format!("All checks passed in {} s", start.elapsed().as_secs()));
+    if scope != Scope::WebGpu && !checks.has_shared {
+        eprintln!("Skipped: the tests named `{NEED_SHARED}`, since there is no ../shared.");
+    }
+    if scope == Scope::Standard {
+        eprintln!("`cargo xtask test --webgpu` checks the WebGPU bundles.");
+    }
     Ok(())
 }
 
-fn check_python(workspace: &Workspace) -> Result<()> {
-    let python = setup::python_linters(workspace)?;
-    let check =
-        |tool: &[&str]| run(command(&python).current_dir(&workspace.root).arg("-m").args(tool).args(PYTHON_SCRIPTS));
-    check(&["ruff", "check", "--no-cache", "--line-length=120", "--extend-select=B,I,UP", PYTHON_TESTS])?;
-    check(&["ruff", "format", "--no-cache", "--line-length=120", "--check", PYTHON_TESTS])?;
-    check(&["mypy", "--strict", "--ignore-missing-imports", "--cache-dir=/dev/null"])
+struct Checks<'a> {
+    workspace: &'a Workspace,
+    npm: Npm,
+    wasm: WasmTools<'a>,
+    chromium: PathBuf,
+    has_shared: bool,
 }
 
-/// Runs `cargo xtask dist` beside `work`, since each has long stretches that use a single core. Its output is kept
-/// until both are done.
-fn while_building_site(work: impl FnOnce() -> Result<()>) -> Result<()> {
+impl Checks<'_> {
+    fn standard(&self, full: bool) -> Result<()> {
+        let workspace = self.workspace;
+        setup::adb()?;
+        setup::redis()?;
+
+        heading("Checking formatting");
+        run(workspace.command("cargo").args(["fmt", "--all", "--check"]))?;
+        self.lint_scripts()?;
+
+        while_building_site(workspace, || {
+            heading("Linting the Rust code");
+            // With `--release` it shares the macros and build scripts that the program needs anyway.
+            let lint =
+                ["clippy", "--release", "--locked", "--workspace", "--all-targets", "--features", LINTED_FEATURES];
+            run(workspace.command("cargo").args(lint).args(["--", "--deny", "warnings"]))?;
+            self.test_rust(full)
+        })?;
+
+        heading("Compiling the other library crates for WebAssembly");
+        run(self.cargo_as("build", "nano-cpu")?.args(["--package", "tapwright-train"]))?;
+        run(self.cargo_as("build", "phone")?.args(["--package", "tapwright-adb"]))?;
+
+        package::pack(workspace, &self.npm)?;
+        heading("Testing the page in Chromium");
+        run(&mut self.in_chromium("test"))
+    }
+
+    fn webgpu(&self) -> Result<()> {
+        // The tests compare with the program, and open the whole site.
+        heading("Building the program");
+        run(self.workspace.command("cargo").args(["build", "--release"]))?;
+        site::build(self.workspace, &[])?;
+
+        heading("Linting the WebGPU code");
+        // `cargo clippy` shares nothing with a build, and would go through all of burn's GPU code again.
+        run(self
+            .cargo_as("rustc", "nano-webgpu")?
+            .args(["--crate-type", "rlib", "--", "--deny", "warnings"])
+            .env("RUSTC_WORKSPACE_WRAPPER", "clippy-driver"))?;
+
+        heading("Testing WebGPU in Chromium");
+        run(&mut self.in_chromium("test:webgpu"))
+    }
+
+    fn lint_scripts(&self) -> Result<()> {
+        let (workspace, npm) = (self.workspace, &self.npm);
+        heading("Linting and type-checking the page and its tests");
+        let www = workspace.root.join("www");
+        npm.install(&www)?;
+        run(npm.command(&www).args(["run", "lint"]))?;
+        run(npm.command(&www).args(["run", "typecheck"]))?;
+        run(npm.command(&self.browser_tests()).args(["run", "lint"]))?;
+        package::check(workspace, npm)?;
+
+        heading("Linting and type-checking the Python scripts");
+        let python = setup::python_linters(workspace)?;
+        let check = |tool: &[&str]| {
+            run(command(&python).current_dir(&workspace.root).arg("-m").args(tool).args(PYTHON_SCRIPTS))
+        };
+        check(&["ruff", "check", "--no-cache", "--line-length=120", "--extend-select=B,I,UP", PYTHON_TESTS])?;
+        check(&["ruff", "format", "--no-cache", "--line-length=120", "--check", PYTHON_TESTS])?;
+        check(&["mypy", "--strict", "--ignore-missing-imports", "--cache-dir=/dev/null"])
+    }
+
+    fn test_rust(&self, full: bool) -> Result<()> {
+        let workspace = self.workspace;
+        let mut pythons = vec![("PYTHON", setup::pytorch(workspace)?)];
+        if full {
+            pythons.push(("TENSORFLOW_PYTHON", setup::tensorflow(workspace)?));
+            pythons.push(("LLAMAFACTORY_PYTHON", setup::llamafactory(workspace)?));
+        }
+        let test = |selection: &[&str]| -> Result<()> {
+            let cargo_test = || {
+                let mut cargo = workspace.command("cargo");
+                cargo.args(["test", "--no-fail-fast"]).args(selection);
+                cargo
+            };
+            run(&mut cargo_test())?;
+            // `--tests` leaves out doc examples, where `ignore` means "not for compiling".
+            let (ignored, filter) = (["--tests", "--", "--ignored"], ignored_filter(full, self.has_shared));
+            run(cargo_test().args(ignored).args(filter).envs(pythons.iter().cloned()))
+        };
+
+        heading("Testing the light crates, with overflow checks");
+        test(&[LIGHT_CRATES.map(|name| ["--package", name]).as_flattened(), &["--features", LIGHT_FEATURES]].concat())?;
+
+        if full {
+            heading("Training on wgpu");
+            setup::vulkan_driver()?;
+            run(workspace.command("cargo").args(["test", "--release", "--features", "wgpu", "--test", "cli", "wgpu"]))?;
+        }
+
+        heading("Testing the program and the model, optimised");
+        run(workspace.command("cargo").args(["build", "--release"]))?;
+        let others = ["--release", "--workspace", "--exclude", "tapwright-fuzz"];
+        test(&[&others, LIGHT_CRATES.map(|name| ["--exclude", name]).as_flattened()].concat())
+    }
+
+    /// Cargo with a bundle's profile and features, so that it reuses the bundle's compiled dependencies.
+    fn cargo_as(&self, subcommand: &str, bundle: &str) -> Result<Command> {
+        let bundle = Bundle::named(self.workspace, bundle)?;
+        let mut cargo = self.wasm.cargo();
+        cargo.args([subcommand, "--lib", "--target", WasmTools::TARGET, "--profile", &bundle.profile]);
+        cargo.args(["--package", "tapwright-web", "--features", &bundle.features.join(",")]);
+        Ok(cargo)
+    }
+
+    fn browser_tests(&self) -> PathBuf {
+        self.workspace.root.join("tests/browser")
+    }
+
+    /// A script of the browser tests' package.
+    fn in_chromium(&self, script: &str) -> Command {
+        let mut npm = self.npm.command(&self.browser_tests());
+        npm.args(["run", script]).env("DIST", self.workspace.dist()).env("CHROMIUM", &self.chromium);
+        npm.env("TAPWRIGHT", self.workspace.target.join("release/tapwright"));
+        npm
+    }
+}
+
+/// The test harness's arguments that choose among the ignored tests.
+fn ignored_filter(full: bool, has_shared: bool) -> &'static [&'static str] {
+    match (full, has_shared) {
+        (true, true) => &[],
+        (true, false) => &["--skip", NEED_SHARED],
+        (false, true) => &[ONLY_NEED_PYTHON, NEED_SHARED],
+        (false, false) => &[ONLY_NEED_PYTHON, "--skip", NEED_SHARED],
+    }
+}
+
+/// Builds the site without its WebGPU bundles beside `work`, since each has long stretches that use a single core.
+/// The build's output is kept until both are done.
+fn while_building_site(workspace: &Workspace, work: impl FnOnce() -> Result<()>) -> Result<()> {
+    let bundles = Bundle::all(workspace)?.into_iter().filter(|bundle| !bundle.is_webgpu());
     let mut dist = Command::new(env::current_exe()?);
+    dist.args(["dist", "--only"]).args(bundles.map(|bundle| bundle.name));
     let (built, worked) = thread::scope(|scope| {
-        let building = scope.spawn(|| dist.arg("dist").output());
+        let building = scope.spawn(|| dist.output());
         let worked = work();
         heading("Waiting for the bundles and the page");
         (building.join().expect("running a program does not panic"), worked)
@@ -119,58 +231,4 @@ fn while_building_site(work: impl FnOnce() -> Result<()>) -> Result<()> {
     eprint!("{}", String::from_utf8_lossy(&built.stderr));
     ensure!(built.status.success(), "`cargo xtask dist` failed ({})", built.status);
     Ok(())
-}
-
-fn test_rust(workspace: &Workspace, full: bool) -> Result<()> {
-    let mut pythons = vec![("PYTHON", setup::pytorch(workspace)?)];
-    if full {
-        pythons.push(("TENSORFLOW_PYTHON", setup::tensorflow(workspace)?));
-        pythons.push(("LLAMAFACTORY_PYTHON", setup::llamafactory(workspace)?));
-    }
-    let test = |selection: &[&str]| -> Result<()> {
-        let cargo_test = || {
-            let mut cargo = workspace.command("cargo");
-            cargo.args(["test", "--no-fail-fast"]).args(selection);
-            cargo
-        };
-        run(&mut cargo_test())?;
-        // `--tests` leaves out doc examples, where `ignore` means "not for compiling".
-        let ignored = ["--tests", "--", "--ignored"];
-        run(cargo_test().args(ignored).args((!full).then_some(ONLY_NEED_PYTHON)).envs(pythons.iter().cloned()))
-    };
-
-    heading("Testing the light crates, with overflow checks");
-    let features = "tapwright-data/native,tapwright-web/pruner,tapwright-web/phone";
-    let others = OPTIMISED.iter().chain(&["tapwright-fuzz"]).flat_map(|&package| ["--exclude", package]);
-    test(&Vec::from_iter(["--workspace", "--features", features].into_iter().chain(others)))?;
-
-    if full {
-        heading("Training on wgpu");
-        setup::vulkan_driver()?;
-        run(workspace.command("cargo").args(["test", "--release", "--features", "wgpu", "--test", "cli", "wgpu"]))?;
-    }
-
-    heading("Testing the program and the model, optimised");
-    run(workspace.command("cargo").args(["build", "--release"]))?;
-    test(&Vec::from_iter(["--release"].into_iter().chain(OPTIMISED.iter().flat_map(|&package| ["--package", package]))))
-}
-
-/// What the bundles leave unproved. Each step reuses a bundle's compiled burn.
-fn check_wasm(workspace: &Workspace, tools: &WasmTools) -> Result<()> {
-    let cargo_as = |subcommand: &str, bundle: &str| -> Result<_> {
-        let bundle = Bundle::named(workspace, bundle)?;
-        let mut cargo = tools.cargo();
-        cargo.args([subcommand, "--lib", "--target", WasmTools::TARGET, "--profile", &bundle.profile]);
-        cargo.args(["--package", "tapwright-web", "--features", &bundle.features.join(",")]);
-        Ok(cargo)
-    };
-
-    heading("Compiling the other library crates for WebAssembly");
-    run(cargo_as("build", "nano-cpu")?.args(["--package", "tapwright-train"]))?;
-
-    heading("Linting the WebGPU code");
-    // `cargo clippy` shares nothing with a build, and would go through all of burn's GPU code again.
-    run(cargo_as("rustc", "nano-webgpu")?
-        .args(["--crate-type", "rlib", "--", "--deny", "warnings"])
-        .env("RUSTC_WORKSPACE_WRAPPER", "clippy-driver"))
 }

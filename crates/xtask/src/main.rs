@@ -17,6 +17,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::Parser;
 
+use crate::checks::Scope;
 use crate::workspace::Workspace;
 
 /// Builds, serves and tests Tapwright. Each command first installs what it lacks.
@@ -31,15 +32,18 @@ enum Task {
     },
     /// Build the page as a static folder, target/dist
     Dist {
-        /// Build the page and this one bundle of wasm-pack.toml, and leave the other bundles as they are
-        #[arg(long, value_name = "BUNDLE")]
-        only: Option<String>,
+        /// Build the page and these bundles of wasm-pack.toml, and leave the other bundles as they are
+        #[arg(long, value_name = "BUNDLE", num_args = 1..)]
+        only: Vec<String>,
     },
     /// Build the npm package as a tarball in target/npm
     Package,
     /// Lint, type-check and run the tests
     Test {
-        /// Also run the tests that need large downloads or much time
+        /// Check the WebGPU bundles instead, for which burn is compiled once more
+        #[arg(long, conflicts_with = "full")]
+        webgpu: bool,
+        /// Also check the WebGPU bundles, and run the tests that need large downloads or much time
         #[arg(long)]
         full: bool,
     },
@@ -72,7 +76,7 @@ fn run(task: Task) -> Result<()> {
     match task {
         Task::Serve { port } => serve::serve(&workspace, port),
         Task::Dist { only } => {
-            site::build(&workspace, only.as_deref())?;
+            site::build(&workspace, &only)?;
             println!("{}", workspace.dist().display());
             Ok(())
         }
@@ -80,7 +84,8 @@ fn run(task: Task) -> Result<()> {
             println!("{}", package::build(&workspace)?.display());
             Ok(())
         }
-        Task::Test { full } => checks::run_all(&workspace, full),
+        Task::Test { webgpu: true, .. } => checks::run_scope(&workspace, Scope::WebGpu),
+        Task::Test { full, .. } => checks::run_scope(&workspace, if full { Scope::Full } else { Scope::Standard }),
         Task::TestInstall => install::check(&workspace),
         Task::Fuzz { targets, minutes } => fuzz::run_all(&workspace, &targets, minutes),
     }

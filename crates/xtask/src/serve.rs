@@ -19,20 +19,21 @@ use crate::bundle::Bundle;
 use crate::site::Site;
 use crate::workspace::Workspace;
 
-/// Serves until interrupted. The page is up as soon as the bundles that need no model are built.
+/// Serves until interrupted. The page is up as soon as the first bundle, the pruner, is built.
 pub fn serve(workspace: &Workspace, port: u16) -> Result<()> {
     // Before any building, so that a busy port is known at once.
     let listener = listen(port)?;
     let address = format!("http://{}/", listener.local_addr()?);
 
-    let (slow, quick): (Vec<_>, Vec<_>) = Bundle::all(workspace)?.into_iter().partition(|bundle| bundle.needs_model);
+    let bundles = Bundle::all(workspace)?;
+    let (pruner, slow) = bundles.split_first().context("wasm-pack.toml has no bundle")?;
     let site = Site::set_up(workspace)?;
     site.clear()?;
-    quick.iter().try_for_each(|bundle| site.add_bundle(bundle))?;
+    site.add_bundle(pruner)?;
     site.add_page()?;
 
     let unready = Unready::default();
-    for bundle in &slow {
+    for bundle in slow {
         unready.start(&bundle.out_dir);
     }
     // The page may ask for the model before it asks for a bundle, so it cannot wait for their turn.
@@ -45,14 +46,19 @@ pub fn serve(workspace: &Workspace, port: u16) -> Result<()> {
     });
     println!("Tapwright is at {address}");
 
-    for bundle in &slow {
+    let add = |bundle: &Bundle| {
         let outcome = site.add_bundle(bundle);
         match &outcome {
             Ok(()) => eprintln!("The {} bundle is ready at {address}", bundle.name),
             Err(error) => eprintln!("error: {error:#}\nThe page at {address} goes on without {}.", bundle.name),
         }
         unready.finish(&bundle.out_dir, outcome);
-    }
+    };
+    // Side by side, since each build ends with a long stretch on a single core.
+    thread::scope(|scope| {
+        scope.spawn(|| slow.iter().filter(|bundle| !bundle.needs_model).for_each(add));
+        slow.iter().filter(|bundle| bundle.needs_model).for_each(add);
+    });
     eprintln!("Serving until Ctrl-C.");
     server.join().map_err(|_| anyhow!("the server crashed"))?
 }

@@ -11,14 +11,14 @@ use crate::workspace::Workspace;
 
 const MODEL_FILES: [&str; 2] = ["embedding.safetensors", "weights.safetensors"];
 
-/// Builds the whole site afresh, or the page and the one bundle named.
-pub fn build(workspace: &Workspace, only: Option<&str>) -> Result<()> {
+/// Builds the whole site afresh, or the page and the bundles named.
+pub fn build(workspace: &Workspace, only: &[String]) -> Result<()> {
     let bundles = match only {
-        Some(name) => vec![Bundle::named(workspace, name)?],
-        None => Bundle::all(workspace)?,
+        [] => Bundle::all(workspace)?,
+        names => names.iter().map(|name| Bundle::named(workspace, name)).collect::<Result<_>>()?,
     };
     let site = Site::set_up(workspace)?;
-    if only.is_none() {
+    if only.is_empty() {
         site.clear()?;
     }
     site.assemble(&bundles)
