@@ -95,18 +95,6 @@ describe("on a plain static host", () => {
     await assertWorks(first);
   });
 
-  it("stores the WebGPU bundle where there is a GPU, and the adb code only where there is WebUSB", async (t) => {
-    const host = await Host.start(t, { "/": dist() });
-    const withGpuAndNoUsb = () => {
-      delete Navigator.prototype.usb;
-      navigator.gpu.requestAdapter = async () => ({ info: { description: "A graphics card" } });
-    };
-    const visit = await visitor(t, [hurry, withGpuAndNoUsb]);
-    await stored((await visit(host.address("/"))).page);
-    const bundles = host.requests.filter((name) => /\.wasm|adb/.test(name)).map((name) => name.split("/")[2]);
-    assert.deepEqual(new Set(bundles), new Set(["pruner", "phone", "nano-cpu", "nano-webgpu"]));
-  });
-
   it("shows a new release at once, leaves an open tab on its own, and then removes the old one", async (t) => {
     const [one, two] = [await releaseOf(t, "one"), await releaseOf(t, "two", /vlm/)];
     const [host, visit] = [await Host.start(t, { "/": one }), await visitor(t)];

@@ -142,7 +142,7 @@ describe("the package in Node", () => {
     const files = {
       ...settings,
       trains: sample("trains.txt"),
-      weights: path.join(import.meta.dirname, "../../crates/cli/assets/single-step.safetensors"),
+      weights: path.join(import.meta.dirname, "../../crates/engine/assets/single-step.safetensors"),
     };
     const decisions = await project.evaluate(
       async ({ loadNano, read }, { task, xml, png, trains, weights }) => {

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { describe, it } from "node:test";
 import { playNatively, templates } from "./support/episodes.js";
 import { assertNear, useBrowser } from "./support/inspector.js";
-import { hurry, Phone, usePhone } from "./support/phone.js";
+import { hurry, Phone, skippablePauses, usePhone } from "./support/phone.js";
 import { stillBuilding } from "./support/server.js";
 
 const requested = ({ server }, part) => server.requests.some((request) => request.includes(part));
@@ -69,7 +69,7 @@ describe("the simulated phone", () => {
   });
 
   it("shows each move before making it, and steps, runs and pauses", async (t) => {
-    const phone = await open(t);
+    const phone = await open(t, { init: skippablePauses });
     const { index } = playNatively("contacts.add", 1);
     await phone.start("contacts.add", 1);
     assert.equal(await phone.policy.inputValue(), "expert");
@@ -88,7 +88,7 @@ describe("the simulated phone", () => {
     await phone.rows.nth(firstTap + 1).waitFor();
     await phone.press("Pause");
     const paused = await phone.stepCount();
-    await phone.page.waitForTimeout(1500);
+    await phone.skipPauses();
     assert.equal(await phone.stepCount(), paused);
     assert.equal(await phone.verdict.textContent(), "");
 

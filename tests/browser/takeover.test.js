@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { describe, it } from "node:test";
 import { middleOf, playNatively } from "./support/episodes.js";
 import { assertNear } from "./support/inspector.js";
-import { hurry, usePhone } from "./support/phone.js";
+import { hurry, skippablePauses, usePhone } from "./support/phone.js";
 
 /** The expert's episode on a seed where it needs no swipe, whose length a hand could not match exactly. */
 function example() {
@@ -147,7 +147,7 @@ describe("taking over", () => {
     await finger("touchEnd");
     await phone.rows.nth(2).waitFor();
     await finger("touchStart", [0.5, 0.5]);
-    await phone.page.waitForTimeout(1200);
+    await phone.page.locator("#handset.held").waitFor({ state: "attached" });
     await finger("touchEnd");
     await phone.rows.nth(3).waitFor();
     assert.deepEqual(kindsOf(await phone.save()), ["Tap", "Swipe up", "Long Press"]);
@@ -155,7 +155,7 @@ describe("taking over", () => {
 
   for (const [width, height, by] of [[390, 720, "finger"], [390, 720, "wheel"], [1366, 650, "wheel"]]) {
     it(`lets a ${by} scroll a page of ${width} × ${height} while the policy runs`, async (t) => {
-      const phone = await open(t, { viewport: { width, height }, hasTouch: by === "finger" });
+      const phone = await open(t, { viewport: { width, height }, hasTouch: by === "finger", init: skippablePauses });
       const { page } = phone;
       await phone.button("Run").click();
       await phone.screen.evaluate((screen) => screen.scrollIntoView({ block: "nearest" }));
@@ -169,18 +169,19 @@ describe("taking over", () => {
         }
       }
       await page.waitForFunction((from) => scrollY > from, before);
+      await phone.skipPauses();
       assert.equal(await phone.ended(), "Success · reward 1");
       assert.equal((await phone.save()).index.played_by, "expert");
     });
   }
 
   it("stops a running policy, which carries on when the phone is handed back", async (t) => {
-    const phone = await open(t);
+    const phone = await open(t, { init: skippablePauses });
     await phone.press("Run");
     await phone.rows.nth(2).waitFor();
     await phone.press("Home");
     const taken = await phone.stepCount();
-    await phone.page.waitForTimeout(1500);
+    await phone.skipPauses();
     assert.equal(await phone.stepCount(), taken);
     assert.equal((await phone.save()).index.reward, null);
 

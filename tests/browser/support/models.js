@@ -75,6 +75,15 @@ export class Models {
   }
 }
 
+/** Drops a model's folder on a page that is opening, and waits until the model is in use. */
+export async function withTinyModel(opening, folder = tinyModel) {
+  const inspector = await (await opening).ready();
+  const models = new Models(inspector);
+  await inspector.drop(folder);
+  await models.inUse("smolvlm");
+  return { inspector, models, page: inspector.page };
+}
+
 /**
  * Halts the wasm SIMD bundle in the middle of a reply, with its worker blocked as a real model's is for a minute.
  * It goes on at `release`, and halts no more after that. The page's server needs `intercept`.

@@ -35,6 +35,12 @@ export class Phone {
     await this.page.locator("#handset[aria-busy=false]").waitFor({ state: "attached" });
   }
 
+  /** Ends the pause before the policy's next move, and takes out all later ones. The page needs `skippablePauses`. */
+  async skipPauses() {
+    await this.page.evaluate(() => window.skipPauses());
+    await this.settled();
+  }
+
   async press(name) {
     await this.button(name).click();
     await this.settled();
@@ -134,6 +140,21 @@ export class Phone {
 export function hurry() {
   const wait = window.setTimeout;
   window.setTimeout = (work) => wait(work, 0);
+}
+
+/** Like `hurry`, but only from the moment of `Phone.skipPauses`. */
+export function skippablePauses() {
+  const [wait, cancel, pending] = [window.setTimeout, window.clearTimeout, new Map()];
+  window.setTimeout = (work, delay) => {
+    const timer = wait(() => pending.delete(timer) && work(), delay);
+    pending.set(timer, work);
+    return timer;
+  };
+  window.clearTimeout = (timer) => void (pending.delete(timer) || cancel(timer));
+  window.skipPauses = () => {
+    window.setTimeout = (work) => wait(work, 0);
+    for (const [timer, work] of pending) if (pending.delete(timer)) work();
+  };
 }
 
 /** Like `useBrowser`, with the page opened on the phone's view. */
