@@ -47,7 +47,7 @@ pub use policy::Vlm;
 pub use settings::Settings;
 #[cfg(feature = "native")]
 pub use {
-    files::Source,
+    files::{Source, hf_hub_download},
     lora::{KlReference, LoraConfig},
     merge::{merge, rounding_loss},
     trace::GreedyTrace,

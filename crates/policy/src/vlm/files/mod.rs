@@ -15,4 +15,4 @@ pub use read::{ModelFiles, damaged, json, missing, problem, text, typed};
 pub use tensors::{StoredTensor, WeightFiles};
 pub use weight_names::WeightNames;
 #[cfg(feature = "native")]
-pub use {read::read, source::Source};
+pub use {hub::hf_hub_download, read::read, source::Source};
