@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock, Weak};
 
 use tokio::runtime::{Builder, Runtime};
 
-use crate::InjectedFault;
+use crate::Trouble;
 use crate::machine::Machine;
 use crate::services::Service;
 use crate::wire::{Kind, Link, Packet, Stream, malformed};
@@ -57,9 +57,9 @@ impl Connection {
     fn greet(&mut self, version: u32, longest_payload: u32) -> io::Result<()> {
         self.end_streams();
         self.link.meet(version, longest_payload)?;
-        if self.machine.triggers(InjectedFault::Offline) {
+        if self.machine.triggers(Trouble::Offline) {
             Ok(())
-        } else if self.machine.triggers(InjectedFault::Unauthorised) {
+        } else if self.machine.triggers(Trouble::Unauthorised) {
             self.challenge()
         } else {
             self.link.go_online()

@@ -8,7 +8,7 @@ use std::{io, thread};
 
 use crate::machine::Machine;
 use crate::settings::Settings;
-use crate::{InjectedFault, connection};
+use crate::{Trouble, connection};
 
 /// `accept` fails at once for as long as the process has no file descriptor left.
 const PAUSE_AFTER_FAILED_ACCEPT: Duration = Duration::from_millis(100);
@@ -39,7 +39,7 @@ impl SimDevice {
     }
 
     /// Makes `fault` strike every time, until [`mend`](Self::mend).
-    pub fn inject(&self, fault: InjectedFault) {
+    pub fn inject(&self, fault: Trouble) {
         self.machine.inject(fault, None);
         if fault.drops_connections() {
             self.machine.links.cut();

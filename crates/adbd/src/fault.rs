@@ -6,7 +6,7 @@ use std::str::FromStr;
 /// A fault of real phones that the simulated one can be given. It parses from and prints as a name like `stale-dump`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-pub enum InjectedFault {
+pub enum Trouble {
     /// `uiautomator dump` finds no root node, exits with 0 and leaves the old file in place.
     StaleDump,
     /// The same, because the screen never comes to rest.
@@ -35,7 +35,7 @@ pub enum InjectedFault {
     OtherVersion,
 }
 
-impl InjectedFault {
+impl Trouble {
     /// Every fault.
     pub const ALL: &[Self] = &[
         Self::StaleDump,
@@ -81,18 +81,18 @@ impl InjectedFault {
     }
 }
 
-impl fmt::Display for InjectedFault {
+impl fmt::Display for Trouble {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(self.name())
     }
 }
 
-/// A name that no [`InjectedFault`] has.
+/// A name that no [`Trouble`] has.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("there is no fault \"{0}\"; the faults are {names}", names = InjectedFault::names())]
+#[error("there is no fault \"{0}\"; the faults are {names}", names = Trouble::names())]
 pub struct UnknownFault(String);
 
-impl FromStr for InjectedFault {
+impl FromStr for Trouble {
     type Err = UnknownFault;
 
     fn from_str(name: &str) -> Result<Self, UnknownFault> {

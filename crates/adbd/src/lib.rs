@@ -1,11 +1,11 @@
 //! The simulated phone as an adb device: after `adb connect 127.0.0.1:PORT`, any adb-based agent can use it.
 //!
 //! ```
-//! use tapwright_adbd::{InjectedFault, Settings, SimDevice};
+//! use tapwright_adbd::{Trouble, Settings, SimDevice};
 //!
 //! let device = SimDevice::serve(0, Settings::default())?;
 //! println!("adb connect 127.0.0.1:{}", device.port());
-//! device.inject(InjectedFault::StaleDump);
+//! device.inject(Trouble::StaleDump);
 //! device.mend();
 //! # Ok::<(), std::io::Error>(())
 //! ```
@@ -29,7 +29,7 @@ mod wire;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use device::SimDevice;
-pub use fault::{InjectedFault, UnknownFault};
+pub use fault::{Trouble, UnknownFault};
 pub use settings::Settings;
 
 /// A panic in one command must not take the whole phone down with it.

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::InjectedFault;
+use crate::Trouble;
 
 /// How a [`SimDevice`](crate::SimDevice) behaves.
 #[derive(Clone, Debug, Default)]
@@ -15,5 +15,5 @@ pub struct Settings {
     /// The longer side of a screenshot, at most. By default it is the screen's own.
     pub image_side: Option<u32>,
     /// What is wrong from the start.
-    pub faults: Vec<InjectedFault>,
+    pub faults: Vec<Trouble>,
 }

@@ -7,7 +7,7 @@ use anyhow::Result;
 use clap::builder::PossibleValuesParser;
 use clap::{Arg, Command};
 use clap_complete::Shell;
-use tapwright_adbd::InjectedFault;
+use tapwright_adbd::Trouble;
 use tapwright_agent::{Coordinates, Profile};
 use tapwright_data::dataset::{ImportFormat, InstructionLevel};
 use tapwright_engine::{PhoneChoice, Split, Stage};
@@ -50,7 +50,7 @@ fn choices(arg: &Arg) -> Option<Vec<&'static str>> {
         (TypeId::of::<Profile>(), Profile::ALL.iter().map(|it| it.name()).collect()),
         (TypeId::of::<Split>(), Split::ALL.iter().map(Split::to_string).map(printed).collect()),
         (TypeId::of::<Stage>(), Stage::ALL.iter().map(Stage::to_string).map(printed).collect()),
-        (TypeId::of::<InjectedFault>(), InjectedFault::ALL.iter().map(|fault| fault.name()).collect()),
+        (TypeId::of::<Trouble>(), Trouble::ALL.iter().map(|fault| fault.name()).collect()),
     ];
     kinds.into_iter().find(|(kind, _)| arg.get_value_parser().type_id() == *kind).map(|(_, names)| names)
 }

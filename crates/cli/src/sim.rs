@@ -5,7 +5,7 @@ use std::sync::mpsc;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use tapwright_adbd::{InjectedFault, Settings, SimDevice};
+use tapwright_adbd::{Trouble, Settings, SimDevice};
 
 use crate::console::note;
 use crate::flags::seconds;
@@ -39,7 +39,7 @@ pub struct Args {
     image_side: Option<u32>,
     /// A fault that is on from the start; `adb shell sim help` lists them
     #[arg(long, value_name = "NAME")]
-    fault: Vec<InjectedFault>,
+    fault: Vec<Trouble>,
 }
 
 pub fn run(Command::Serve(args): &Command) -> Result<()> {

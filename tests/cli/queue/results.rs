@@ -4,7 +4,7 @@ use std::fs;
 use std::time::Duration;
 
 use redis::Commands;
-use tapwright_adbd::InjectedFault;
+use tapwright_adbd::Trouble;
 
 use super::rig::{Rig, TRAINING, UNDISTURBED};
 use crate::phones::lab::wait_until;
@@ -106,7 +106,7 @@ fn workers_play_on_their_own_phones_and_hand_back_what_those_cannot_finish() {
     };
     let (_unlucky, trainer) = (worker(&[0]), rig.start(&format!("{TRAINING} --set rl.iterations=1 --out run")));
     wait_until(|| rig.status()["playing"] != 0);
-    rig.lab.phones[0].inject(InjectedFault::Hang);
+    rig.lab.phones[0].inject(Trouble::Hang);
     let _sound = worker(&[1, 2]);
     trainer.finish().expect(0, &["12 groups accepted", "it is handed out again", "0 given up"]);
     assert!(rig.trained().metrics.iter().any(|it| it["event"] == "iteration" && it["episodes"] == 24));

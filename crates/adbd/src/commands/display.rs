@@ -4,7 +4,7 @@ use tapwright_screen::Size;
 
 use super::apps::activity_of;
 use super::screencap::DISPLAY_ID;
-use crate::InjectedFault;
+use crate::Trouble;
 use crate::call::{Call, Failure, Outcome};
 
 /// Android's dots per inch at one pixel per dp.
@@ -19,7 +19,7 @@ struct Display {
 
 impl Display {
     fn of(call: &Call) -> Self {
-        let quarter_turns = call.machine.triggers(InjectedFault::Rotation).into();
+        let quarter_turns = call.machine.triggers(Trouble::Rotation).into();
         let input_adapter = call.machine.input_adapter();
         let phone = input_adapter.hardware();
         Self { current: phone.screen_size(), dpi: (phone.density() * BASE_DPI).round(), quarter_turns }
@@ -41,7 +41,7 @@ pub fn wm(arguments: &[&str], call: &mut Call) -> Outcome {
     match arguments {
         ["size"] => {
             let size = Display::of(call).natural();
-            if call.machine.triggers(InjectedFault::SizeOverride) {
+            if call.machine.triggers(Trouble::SizeOverride) {
                 call.say(format_args!("Physical size: {}\nOverride size: {size}", larger(size)));
             } else {
                 call.say(format_args!("Physical size: {size}"));

@@ -1,11 +1,11 @@
 //! `getprop`.
 
-use crate::InjectedFault;
+use crate::Trouble;
 use crate::call::{Call, Outcome};
 
 pub fn getprop(arguments: &[&str], call: &mut Call) -> Outcome {
     let asks_for_build = arguments.first().is_none_or(|key| key.starts_with("ro.build."));
-    let is_other = asks_for_build && call.machine.triggers(InjectedFault::OtherVersion);
+    let is_other = asks_for_build && call.machine.triggers(Trouble::OtherVersion);
     let (release, sdk, id) = if is_other { ("13", "33", "TW13.1") } else { ("14", "34", "TW14.1") };
     let fingerprint = format!("tapwright/tapwright/tapwright:{release}/{id}/1:user/release-keys");
     let properties = [

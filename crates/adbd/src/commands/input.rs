@@ -4,7 +4,7 @@ use tapwright_agent::Action;
 use tapwright_screen::Rect;
 
 use super::keys::Key;
-use crate::InjectedFault;
+use crate::Trouble;
 use crate::call::{Call, Failure, Outcome, SERVICE_FAILED};
 use crate::machine::Edit;
 
@@ -34,7 +34,7 @@ pub fn input(arguments: &[&str], call: &mut Call) -> Outcome {
         "text" => text,
         _ => return Err(Failure::new(SERVICE_FAILED, format_args!("Unknown command: {command}"))),
     };
-    let sent = if call.machine.triggers(InjectedFault::NoInjection) {
+    let sent = if call.machine.triggers(Trouble::NoInjection) {
         Err(NO_PERMISSION.into())
     } else {
         send(arguments, call)

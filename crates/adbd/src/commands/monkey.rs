@@ -5,7 +5,7 @@ use tapwright_agent::Action;
 use super::apps::is_launchable;
 use super::input::NO_PERMISSION;
 use super::intent::LAUNCHER_CATEGORY;
-use crate::InjectedFault;
+use crate::Trouble;
 use crate::call::{Call, Failure, Outcome, SERVICE_FAILED};
 
 /// Java's -4.
@@ -17,7 +17,7 @@ pub fn monkey(arguments: &[&str], call: &mut Call) -> Outcome {
         return Err(Failure::unsupported("monkey", arguments));
     };
     arguments.iter().for_each(|argument| call.say(format_args!("  bash arg: {argument}")));
-    if call.machine.triggers(InjectedFault::NoInjection) {
+    if call.machine.triggers(Trouble::NoInjection) {
         return Err(Failure::new(SERVICE_FAILED, NO_PERMISSION));
     }
     if !is_launchable(package, call) || value_of("-c").is_some_and(|category| category != LAUNCHER_CATEGORY) {

@@ -5,7 +5,7 @@ use image::{ExtendedColorType, ImageEncoder};
 use tapwright_screen::Size;
 
 use super::options::Options;
-use crate::InjectedFault;
+use crate::Trouble;
 use crate::call::{Call, Failure, Outcome};
 use crate::machine::Capture;
 
@@ -25,20 +25,20 @@ pub fn screencap(arguments: &[&str], call: &mut Call) -> Outcome {
     let failed =
         |status| Failure::new(1, format_args!("Failed to take screenshot. Status: {status}\nCapturing failed."));
 
-    if !options.has('d') && call.machine.triggers(InjectedFault::Foldable) {
+    if !options.has('d') && call.machine.triggers(Trouble::Foldable) {
         call.warn(SEVERAL_DISPLAYS);
     }
     // A capture that fails leaves an empty file.
     call.write_file(path, Vec::new()).map_err(cannot_write)?;
     if options.values('d').any(|id| id != DISPLAY_ID) {
         return Err(failed(-2));
-    } else if call.machine.triggers(InjectedFault::RefusedScreenshot) {
+    } else if call.machine.triggers(Trouble::RefusedScreenshot) {
         return Err(failed(-1));
     }
 
     let side = call.machine.settings.image_side.unwrap_or(u32::MAX);
     let image = call.machine.input_adapter().capture(Capture::Image).screenshot(side);
-    let black = call.machine.triggers(InjectedFault::BlackScreenshot).then(|| vec![0; image.rgb().len()]);
+    let black = call.machine.triggers(Trouble::BlackScreenshot).then(|| vec![0; image.rgb().len()]);
     let encode = if options.has('p') || path.ends_with(".png") { png } else { raw };
     call.write_file(path, encode(image.size(), black.as_deref().unwrap_or(image.rgb()))).map_err(cannot_write)
 }

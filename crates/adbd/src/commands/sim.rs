@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use tapwright_agent::Task;
 
-use crate::InjectedFault;
+use crate::Trouble;
 use crate::call::{Call, Failure, Outcome};
 use crate::machine::InputAdapter;
 
@@ -33,14 +33,14 @@ pub fn sim(arguments: &[&str], call: &mut Call) -> Outcome {
             call.say("success");
         }
         ["fault", name, count @ ..] if count.len() <= 1 => {
-            let fault = InjectedFault::from_str(name).map_err(|error| Failure::new(1, format_args!("sim: {error}")))?;
+            let fault = Trouble::from_str(name).map_err(|error| Failure::new(1, format_args!("sim: {error}")))?;
             call.machine.inject(fault, number(count, "count")?);
             if fault.drops_connections() {
                 call.host.disconnect_after_reply();
             }
         }
         ["mend"] => call.machine.mend(),
-        ["help"] => call.say(format_args!("{USAGE}\n\nfaults: {}", InjectedFault::names())),
+        ["help"] => call.say(format_args!("{USAGE}\n\nfaults: {}", Trouble::names())),
         _ => return Err(Failure::new(2, USAGE)),
     }
     Ok(())

@@ -1,13 +1,13 @@
 //! `uiautomator dump`.
 
-use crate::InjectedFault;
+use crate::Trouble;
 use crate::call::{Call, Failure, Outcome};
 use crate::machine::Capture;
 
 const DEFAULT_PATH: &str = "/sdcard/window_dump.xml";
-const FAILURES: [(InjectedFault, &str); 2] = [
-    (InjectedFault::Restless, "ERROR: could not get idle state."),
-    (InjectedFault::StaleDump, "ERROR: null root node returned by UiTestAutomationBridge."),
+const FAILURES: [(Trouble, &str); 2] = [
+    (Trouble::Restless, "ERROR: could not get idle state."),
+    (Trouble::StaleDump, "ERROR: null root node returned by UiTestAutomationBridge."),
 ];
 
 /// Like the real one, it exits with 0 whatever goes wrong.
@@ -19,7 +19,7 @@ pub fn uiautomator(arguments: &[&str], call: &mut Call) -> Outcome {
         return Ok(());
     }
     let mut xml = call.machine.input_adapter().capture(Capture::Dump).xml();
-    if call.machine.triggers(InjectedFault::Rotation) {
+    if call.machine.triggers(Trouble::Rotation) {
         xml = xml.replacen("<hierarchy rotation=\"0\"", "<hierarchy rotation=\"1\"", 1);
     }
     // The real one only logs a file that it cannot write, and claims success. The misspelling is Android's too.

@@ -15,7 +15,7 @@ pub use preferences::{ADB_KEYBOARD, Preferences, STOCK_KEYBOARD};
 pub use text_buffer::Edit;
 
 use crate::wire::Links;
-use crate::{InjectedFault, Settings, lock};
+use crate::{Trouble, Settings, lock};
 
 pub struct Machine {
     pub settings: Settings,
@@ -24,7 +24,7 @@ pub struct Machine {
     files: Mutex<Files>,
     preferences: Mutex<Preferences>,
     /// How many more times each strikes; `None` for every time.
-    faults: Mutex<HashMap<InjectedFault, Option<NonZeroU32>>>,
+    faults: Mutex<HashMap<Trouble, Option<NonZeroU32>>>,
 }
 
 impl Machine {
@@ -53,19 +53,19 @@ impl Machine {
 
     /// The installed keyboards. One that is missing also leaves the settings, as it does when it is uninstalled.
     pub fn keyboards(&self) -> &'static [&'static str] {
-        if !self.triggers(InjectedFault::NoAdbKeyboard) {
+        if !self.triggers(Trouble::NoAdbKeyboard) {
             return &[STOCK_KEYBOARD, ADB_KEYBOARD];
         }
         self.preferences().disable_keyboard(ADB_KEYBOARD);
         &[STOCK_KEYBOARD]
     }
 
-    pub fn inject(&self, fault: InjectedFault, times: Option<NonZeroU32>) {
+    pub fn inject(&self, fault: Trouble, times: Option<NonZeroU32>) {
         lock(&self.faults).insert(fault, times);
     }
 
     /// Whether `fault` strikes now, which uses up one of its times.
-    pub fn triggers(&self, fault: InjectedFault) -> bool {
+    pub fn triggers(&self, fault: Trouble) -> bool {
         let mut faults = lock(&self.faults);
         let Some(&times) = faults.get(&fault) else { return false };
         match times.map(|times| NonZeroU32::new(times.get() - 1)) {

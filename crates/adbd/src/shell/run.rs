@@ -8,7 +8,7 @@ use super::syntax::{Command, Condition, Redirection, Script, plain};
 use crate::call::{Call, Failure, Outcome};
 use crate::io::{Buffer, Host, Io, Sink};
 use crate::machine::Machine;
-use crate::{InjectedFault, commands};
+use crate::{Trouble, commands};
 
 const MOST_VARIABLES: usize = 64;
 /// The tree of a line is many times its size.
@@ -42,7 +42,7 @@ impl Shell {
     pub fn run(&mut self, line: &str, machine: &Machine, host: &mut dyn Host) {
         let script = parse_line(line);
         // The whole line decides, so that `sim mend; echo $?` gets through.
-        if !script.as_ref().is_ok_and(calls_sim) && machine.triggers(InjectedFault::Hang) {
+        if !script.as_ref().is_ok_and(calls_sim) && machine.triggers(Trouble::Hang) {
             return host.hang();
         }
         let mut call = Call { machine, host, io: Io::of_host() };

@@ -1,6 +1,6 @@
 //! Each fault, as an agent meets it.
 
-use tapwright_adbd::InjectedFault;
+use tapwright_adbd::Trouble;
 use tapwright_agent::Screenshot;
 use tapwright_screen::Size;
 use tapwright_sim::SimPhone;
@@ -9,7 +9,7 @@ use crate::rig::{ADB_KEYBOARD, Rig, STOCK_KEYBOARD, eventually};
 
 #[test]
 fn names_parse_back() {
-    for &fault in InjectedFault::ALL {
+    for &fault in Trouble::ALL {
         assert_eq!(fault.to_string().parse(), Ok(fault));
     }
 }
@@ -33,7 +33,7 @@ fn a_dump_that_fails_exits_with_0_and_leaves_the_old_file() {
 #[test]
 fn screenshots_are_black_or_refused_or_come_after_a_warning() {
     let rig = Rig::with(|settings| {
-        (settings.image_side, settings.faults) = (Some(100), vec![InjectedFault::BlackScreenshot])
+        (settings.image_side, settings.faults) = (Some(100), vec![Trouble::BlackScreenshot])
     });
     let black = Screenshot::decode(&rig.exec_out("screencap -p")).unwrap();
     rig.ok("sim mend");
@@ -45,7 +45,7 @@ fn screenshots_are_black_or_refused_or_come_after_a_warning() {
     assert!(output.is_empty() && errors.starts_with("Failed to take screenshot.") && status == 1, "{errors}");
     assert_eq!(rig.ok("cat /sdcard/a.png"), "");
 
-    rig.device().inject(InjectedFault::Foldable);
+    rig.device().inject(Trouble::Foldable);
     let output = rig.exec_out("sleep 0; screencap -p");
     assert!(output.starts_with(b"[Warning] Multiple displays were found") && output[347..] == png);
     let id = rig.ok("dumpsys SurfaceFlinger --display-id").split(' ').nth(1).unwrap().to_owned();
@@ -54,7 +54,7 @@ fn screenshots_are_black_or_refused_or_come_after_a_warning() {
 
 #[test]
 fn without_the_permission_no_input_arrives() {
-    let rig = Rig::with(|settings| settings.faults = vec![InjectedFault::NoInjection]);
+    let rig = Rig::with(|settings| settings.faults = vec![Trouble::NoInjection]);
     rig.ok("am start com.orrin.contacts");
     for line in ["input keyevent 3", "input tap 5 5", "input text a", "monkey -p com.android.settings 1"] {
         let (_, errors, status) = rig.shell(line);
@@ -105,7 +105,7 @@ fn adb_lists_it_as_offline_until_it_is_mended() {
 #[test]
 fn adb_lists_it_as_unauthorized_until_it_is_mended() {
     let rig = Rig::new();
-    rig.device().inject(InjectedFault::Unauthorised);
+    rig.device().inject(Trouble::Unauthorised);
     rig.wait_for_state("unauthorized");
     assert!(rig.shell("true").1.contains("device unauthorized"));
     rig.device().mend();
@@ -116,7 +116,7 @@ fn adb_lists_it_as_unauthorized_until_it_is_mended() {
 #[test]
 fn a_command_hangs_while_sim_gets_through() {
     let rig = Rig::new();
-    rig.device().inject(InjectedFault::Hang);
+    rig.device().inject(Trouble::Hang);
     let mut hung = rig.adb(&["exec-out", "touch /sdcard/ran"]).spawn().unwrap();
     std::thread::sleep(std::time::Duration::from_secs(1));
     assert_eq!(rig.exec_out("sim help >/dev/null; ls /sdcard; echo \"#$?\""), b"#0\n");

@@ -4,7 +4,7 @@ use std::io::{ErrorKind, Read, Write};
 use std::net::TcpStream;
 use std::time::Duration;
 
-use tapwright_adbd::{InjectedFault, Settings, SimDevice};
+use tapwright_adbd::{Trouble, Settings, SimDevice};
 
 use crate::rig::eventually;
 
@@ -101,7 +101,7 @@ fn a_malformed_packet_ends_its_connection_and_no_other() {
 #[test]
 fn a_host_cannot_pile_up_input() {
     let device = device();
-    device.inject(InjectedFault::Hang);
+    device.inject(Trouble::Hang);
     let mut host = Host::connect(&device);
     let id = host.open(1, "exec:true").unwrap();
     host.send(b"WRTE", [1, id], &vec![0; 1 << 20]);
@@ -117,7 +117,7 @@ fn a_host_cannot_pile_up_input() {
 #[test]
 fn closing_a_stream_ends_its_hung_command_and_frees_its_place() {
     let device = device();
-    device.inject(InjectedFault::Hang);
+    device.inject(Trouble::Hang);
     let mut host = Host::connect(&device);
     let ids: Vec<u32> = (1..1000).map_while(|id| host.open(id, "exec:true")).collect();
     assert_eq!(ids.len(), 64);
@@ -132,7 +132,7 @@ fn closing_a_stream_ends_its_hung_command_and_frees_its_place() {
 fn an_offline_phone_keeps_a_new_host_waiting() {
     let device = device();
     let mut dropped = Host::connect(&device);
-    device.inject(InjectedFault::Offline);
+    device.inject(Trouble::Offline);
     assert!(dropped.is_dropped());
 
     let mut waiting = Host::greet(&device);

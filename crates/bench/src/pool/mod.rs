@@ -10,7 +10,7 @@ use anyhow::{Result, ensure};
 use checked::{CheckedPool, Counts};
 use pollster::block_on;
 use serde::Serialize;
-use tapwright_adbd::{InjectedFault, Settings, SimDevice};
+use tapwright_adbd::{Trouble, Settings, SimDevice};
 use tapwright_agent::{Action, Phone, RunSettings, Task, parallel_map, play};
 use tapwright_engine::{Hooks, UsageError};
 use tapwright_policy::{Device, Nano};
@@ -69,7 +69,7 @@ pub fn run(count: usize, step_time: Duration, hooks: &Hooks) -> Result<Figures> 
         scope.spawn(|| {
             thread::sleep(step_time.mul_f32(1.5));
             devices.truncate(count - killed);
-            devices[..hung].iter().for_each(|device| device.inject(InjectedFault::Hang));
+            devices[..hung].iter().for_each(|device| device.inject(Trouble::Hang));
         });
         rollouts.play(&nano, 0, &failing)
     })?;
