@@ -1,7 +1,6 @@
 //! `tapwright act`, `tapwright pretrain` and `tapwright bench grounding`.
 
 use std::fs;
-use std::io::Write;
 use std::path::Path;
 
 use serde_json::{Value, json};
@@ -91,13 +90,10 @@ fn grounding_counts_hits_and_misses_by_kind() {
 }
 
 #[test]
-fn the_shipped_model_meets_its_goals_on_real_screens() {
+#[ignore = "needs ../shared"]
+fn the_shipped_model_meets_its_goals_on_real_screens_from_shared() {
     let shared = repository().join("../shared");
     let (tasks, dumps) = (shared.join("grounding/tasks.jsonl"), shared.join("dumps"));
-    if !tasks.exists() {
-        // The harness hides `eprintln!` for a test that passes.
-        return writeln!(std::io::stderr(), "skipped: the tasks of ../shared are absent").unwrap();
-    }
     let scores = json_of(&["bench", "grounding", text(&tasks), "--dumps", text(&dumps), "--json"]);
     let rate = |score: &Value| score["right"].as_f64().unwrap() / score["tasks"].as_f64().unwrap();
     assert!(rate(&scores["kinds"]["literal"]) >= 0.95, "{}", scores["kinds"]);

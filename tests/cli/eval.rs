@@ -38,7 +38,7 @@ fn check_refused(lab: &Lab, cases: &[(String, &str)]) {
 fn a_checkpoint_is_known_by_its_weights_and_not_by_its_folder() {
     let lab = Lab::new(0);
     ["a/run", "b/run", "renamed"].iter().for_each(|folder| copy(&lab, "crates/policy/assets", folder));
-    fs::copy(repository().join("crates/cli/assets/single-step.safetensors"), lab.path("b/run/weights.safetensors"))
+    fs::copy(repository().join("crates/engine/assets/single-step.safetensors"), lab.path("b/run/weights.safetensors"))
         .unwrap();
     let line =
         |policy: &str, count: u8| format!("eval --split app --max-steps 3 --json --policy {policy} --episodes {count}");

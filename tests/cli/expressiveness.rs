@@ -18,14 +18,14 @@ fn every_expert_action_can_be_expressed_and_still_fulfils_the_task() {
                 let turn = run.turn();
                 let wanted = block_on(expert.act(&[turn])).unwrap().remove(0).action;
                 let story = format!("{task:?}, step {}: {wanted:?}", turn.history.len());
-                let expressed = nano.express(turn, &wanted).unwrap_or_else(|| panic!("{story}"));
+                let expressed = nano.nearest_action(turn, &wanted).unwrap_or_else(|| panic!("{story}"));
                 // What has no node is touched through the nearest cell of the screenshot.
                 let is_touch = matches!(wanted, Action::Tap { .. } | Action::LongPress { .. });
                 assert!(is_touch || expressed == wanted, "{story} became {expressed:?}");
                 let decision = Decision::new("", expressed, &turn.observation.dump);
                 block_on(run.advance(&mut phone, decision)).unwrap();
             }
-            assert_eq!(block_on(phone.score()).unwrap(), !template.is_dead_end(), "{task:?}");
+            assert_eq!(block_on(phone.score()).unwrap(), f32::from(!template.is_dead_end()), "{task:?}");
         }
     });
 }

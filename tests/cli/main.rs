@@ -4,6 +4,7 @@ mod act;
 mod bench;
 mod data;
 mod docs;
+mod engine;
 mod episodes;
 mod eval;
 mod expressiveness;

@@ -10,8 +10,8 @@ use redis::Commands;
 use serde_json::{Value, json};
 use tapwright_policy::{Nano, Trainable};
 use tapwright_pool::TaskFile;
-use tapwright_pool::queue::checksum;
-use tapwright_train::Recorded;
+use tapwright_queue::checksum;
+use tapwright_train::SampledStep;
 use tempfile::TempDir;
 
 use crate::phones::lab::wait_until;
@@ -110,12 +110,12 @@ fn weights_whose_second_half_is_zeros_are_refused_with_a_checksum_and_without() 
 }
 
 #[test]
-fn an_evaluations_episode_keeps_its_ending_its_cause_and_its_job() {
+fn an_evaluations_episode_keeps_its_ending_its_cause_and_its_provenance() {
     let file = fs::read(stored_by(2, "evaluated.zip")).unwrap();
     let episode = tapwright_data::read_episode(&file).unwrap();
     assert_eq!((episode.success, episode.ended), (Some(false), Some(tapwright_agent::Ending::StepLimit)));
-    let summary = tapwright_data::Summary::read(std::io::Cursor::new(file)).unwrap();
-    assert_eq!((summary.cause.is_some(), &summary.job.unwrap()["--max-steps"]), (true, &json!(1)));
+    let summary = tapwright_data::EpisodeSummary::read(std::io::Cursor::new(file)).unwrap();
+    assert_eq!((summary.cause.is_some(), &summary.provenance.unwrap()["--max-steps"]), (true, &json!(1)));
 }
 
 /// One of nano was stopped in AdaGRPO, and one of an adapter in SFT.
@@ -148,7 +148,7 @@ fn stopped_runs_go_on_where_they_were() {
 fn a_worker_answers_a_stored_order_as_one_did_then() {
     #[derive(serde::Deserialize)]
     struct Group {
-        steps: Vec<Recorded<<Nano as Trainable>::Step>>,
+        steps: Vec<SampledStep<<Nano as Trainable>::Step>>,
         trajectories: Value,
     }
     let (rig, read) = (Rig::new(&[]), |body: &[u8]| -> Group {

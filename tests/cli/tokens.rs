@@ -1,7 +1,6 @@
 //! Exact token counts, and the token budgets of `compact`.
 
 use std::fs;
-use std::io::Write;
 
 use serde_json::json;
 
@@ -58,13 +57,10 @@ fn a_bad_tokenizer_is_named() {
 }
 
 #[test]
-#[ignore = "downloads a tokenizer"]
-fn compact_stays_within_its_share_of_mobilerl_tokens() {
+#[ignore = "needs ../shared, and downloads a tokenizer"]
+fn compact_stays_within_its_share_of_mobilerl_tokens_from_shared_with_download() {
     let shared = repository().join("../shared");
-    let Ok(index) = fs::read_to_string(shared.join("expected/INDEX.tsv")) else {
-        // The harness hides `eprintln!` for a test that passes.
-        return std::io::stderr().write_all(b"skipped: the real dumps of ../shared are absent\n").unwrap();
-    };
+    let index = fs::read_to_string(shared.join("expected/INDEX.tsv")).unwrap();
     let rows =
         index.lines().filter_map(|row| Some((row.split('\t').next()?, row.split('\t').nth(3)?.parse::<usize>().ok()?)));
     let (files, counts): (Vec<_>, Vec<_>) = rows.unzip();

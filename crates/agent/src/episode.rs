@@ -131,7 +131,7 @@ pub struct RunSettings {
     /// An episode fails once it has gone round a cycle this often. [`LOOP_ROUNDS`] by default.
     pub loop_rounds: usize,
     /// The longer side of the screenshots. By default none are taken.
-    pub image_side: Option<u32>,
+    pub picture_side: Option<u32>,
     /// Decides each turn's [`Turn::seed`].
     pub seed: u64,
     /// Whether the episode keeps the screenshots that no turn shows any more, which are most of its size. True by
@@ -144,7 +144,7 @@ impl Default for RunSettings {
         Self {
             max_steps: Episode::MAX_STEPS,
             loop_rounds: LOOP_ROUNDS,
-            image_side: None,
+            picture_side: None,
             seed: 0,
             keeps_screenshots: true,
         }
@@ -154,7 +154,7 @@ impl Default for RunSettings {
 impl RunSettings {
     /// The defaults, with the screenshots that `policy` reads.
     pub fn for_policy(policy: &impl Policy, seed: u64) -> Self {
-        Self { image_side: policy.image_side(), seed, ..Self::default() }
+        Self { picture_side: policy.image_side(), seed, ..Self::default() }
     }
 }
 
@@ -175,7 +175,7 @@ pub struct Run {
 impl Run {
     /// Starts on whatever `phone` shows now.
     pub async fn start(phone: &mut impl Phone, instruction: &str, settings: RunSettings) -> Result<Self, Fault> {
-        let mut turn = Turn::new(instruction, phone.observe(settings.image_side).await?);
+        let mut turn = Turn::new(instruction, phone.observe(settings.picture_side).await?);
         turn.apps = phone.apps().await?;
         turn.seed = splitmix64(settings.seed);
         let hashes = vec![ScreenHash::of(&turn.observation)];
@@ -233,7 +233,7 @@ impl Run {
         let mut next = match decision.action {
             // It changes nothing, and a look at a real phone takes seconds.
             Action::Finish { .. } => self.turn.observation.clone(),
-            _ => phone.observe(self.settings.image_side).await?,
+            _ => phone.observe(self.settings.picture_side).await?,
         };
         decision.no_effect = next.no_effect.take().or(decision.no_effect);
         self.hashes.push(ScreenHash::of(&next));

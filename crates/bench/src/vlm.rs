@@ -100,7 +100,7 @@ pub fn run(
 
 fn simulator_turn() -> Result<Turn> {
     let (task, mut settings) = (Task::new("contacts.add", 0), RunSettings::default());
-    settings.image_side = Some(2400);
+    settings.picture_side = Some(2400);
     let episode = pollster::block_on(play(&mut SimPhone::new(0), &Expert::new(&task)?, &task, settings))?;
     Ok(episode.turns().nth(2).expect("adding a contact takes more steps").0)
 }

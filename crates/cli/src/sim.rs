@@ -5,7 +5,7 @@ use std::sync::mpsc;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use tapwright_adbd::{Trouble, Settings, SimDevice};
+use tapwright_adbd::{Settings, SimDevice, Trouble};
 
 use crate::console::note;
 use crate::flags::seconds;

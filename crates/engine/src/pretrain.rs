@@ -5,7 +5,7 @@ use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Result, ensure};
 use tapwright_policy::{Corpus, Device, Meaning, Nano, build_embedding};
-use tapwright_sim::grounding::GroundingGenerator;
+use tapwright_sim::drills::Drills;
 use tapwright_train::pretraining::{self, Metrics};
 
 use crate::files::{lock, read, save};
@@ -39,7 +39,7 @@ pub fn pretrain(config: &PretrainConfig, hooks: &Hooks) -> Result<()> {
         config.out.display()
     );
 
-    let grounding = GroundingGenerator::new();
+    let grounding = Drills::new();
     let current_stage = Mutex::new(String::new());
     let on_progress = |stage: &str, done, total| {
         let mut current = current_stage.lock().unwrap_or_else(PoisonError::into_inner);
@@ -75,7 +75,7 @@ pub fn pretrain(config: &PretrainConfig, hooks: &Hooks) -> Result<()> {
     Ok(())
 }
 
-fn corpus(grounding: &GroundingGenerator) -> Corpus {
+fn corpus(grounding: &Drills) -> Corpus {
     let meanings = grounding.lexicon_entries().into_iter();
     Corpus {
         meanings: meanings.map(|it| Meaning { screen: it.screen, labels: it.labels, requests: it.requests }).collect(),

@@ -135,7 +135,7 @@ impl Runner<'_> {
         let judge = config.judge.as_deref().filter(|_| task.is_none());
         let judge = judge.map(|name| served::judge(name, self.hooks)).transpose()?;
         let mut settings = run_settings(&policy, *seed, config.max_steps, out.is_some());
-        settings.image_side = settings.image_side.max(judge.as_ref().map(|_| Judge::IMAGE_SIDE));
+        settings.picture_side = settings.picture_side.max(judge.as_ref().map(|_| Judge::IMAGE_SIDE));
         let mut run = match task {
             Some(task) => Run::start_task(phone, task, settings).await?,
             None => Run::start(phone, text.trim(), settings).await?,
@@ -144,14 +144,15 @@ impl Runner<'_> {
 
         let is_real = user.is_some();
         let played = self.take_steps(&mut run, phone, &policy, user).await;
-        let mut episode = run.into_episode(None);
-        let score = match (played, judge) {
-            (Err(why), _) => Err(why),
-            (Ok(()), None) if task.is_none() => Ok(None),
-            _ if !episode.has_finished() => Ok(Some(0.0)),
-            (Ok(()), Some(judge)) => judge.verdict(&episode).map(|approves| Some(approves.into())).map_err(Into::into),
-            (Ok(()), None) => phone.score().await.map(Some).map_err(Into::into),
+        let checked = match played {
+            Ok(()) if task.is_some() => run.score(phone).await.map(Some).map_err(Into::into),
+            played => played.map(|()| None),
         };
+        let mut episode = run.into_episode(None);
+        let score = checked.and_then(|score| match judge {
+            Some(judge) => Ok(Some((episode.has_finished() && judge.verdict(&episode)?).into())),
+            None => Ok(score),
+        });
         let status = score.and_then(|score| {
             score.inspect(|&score| episode.set_score(score));
             self.hooks.emit(Event::EpisodeEnded(&episode));

@@ -39,7 +39,7 @@ pub mod process;
 mod tasks;
 mod threads;
 
-pub use adb::{Adb, Listed, PrivateServer};
+pub use adb::{Adb, DeviceEntry, PrivateServer};
 pub use emulator::Avd;
 pub use error::Error;
 pub use phone::{AdbPhone, PhoneSettings};

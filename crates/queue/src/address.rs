@@ -44,7 +44,7 @@ pub fn client(address: &str, certificates: Certificates) -> Result<(Client, Stri
     }
     let server = url.as_str().into_connection_info().map_err(unusable)?.set_redis_settings(login);
     // It fails only if a provider is set already, which will do as well.
-    let _ = rustls::crypto::ring::default_provider().install_default();
+    let _ = rustls::crypto::aws_lc_rs::default_provider().install_default();
     let client = match certificates {
         Certificates { authority: None, own: None } => Client::open(server),
         _ if !url.starts_with("rediss") => {

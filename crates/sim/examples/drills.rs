@@ -1,23 +1,23 @@
-//! Prints synthetic grounding examples, and saves their images if given a folder.
+//! Prints drills, and saves their screenshots if given a folder.
 //!
-//! `cargo run --release -p tapwright-sim --example grounding -- FIRST_SEED COUNT [FOLDER]`
+//! `cargo run --release -p tapwright-sim --example drills -- FIRST_SEED COUNT [FOLDER]`
 
 use std::error::Error;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use tapwright_sim::grounding::GroundingGenerator;
+use tapwright_sim::drills::Drills;
 
 fn main() -> Result<(), Box<dyn Error>> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let [first, count, folder @ ..] = &arguments[..] else { return Err("usage: FIRST_SEED COUNT [FOLDER]".into()) };
     let (first, count): (u64, u32) = (first.parse()?, count.parse()?);
 
-    let grounding = GroundingGenerator::new();
+    let drills = Drills::new();
     let mut spent = Duration::ZERO;
     for seed in (first..).take(count as usize) {
         let start = Instant::now();
-        let example = grounding.example(seed, 640);
+        let example = drills.example(seed, 640);
         spent += start.elapsed();
 
         let observation = &example.turn.observation;

@@ -18,7 +18,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let seed = rest.first().map_or(Ok(0), |seed| seed.parse())?;
     fs::create_dir_all(folder)?;
     let mut settings = RunSettings::default();
-    settings.image_side = Some(640);
+    settings.picture_side = Some(640);
 
     for template in Template::all().filter(|template| template.name().starts_with(prefix)) {
         let task = Task::new(template.name(), seed);

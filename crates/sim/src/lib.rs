@@ -13,14 +13,14 @@
 //!
 //! From the bottom up: `kit` lays views out and draws them, `ui` gives them behaviour, `os` runs the `apps`, `tasks`
 //! says what is wanted of them, and `expert` knows how to get there. `catalogue` lists the tasks of all apps,
-//! `instance` sets one up, and `recognition` finds the one that a user's words ask for. The synthetic `grounding` data
+//! `instance` sets one up, and `recognition` finds the one that a user's words ask for. The synthetic grounding data of `drills`
 //! uses the kit alone.
 
 mod apps;
 mod baselines;
 mod catalogue;
+pub mod drills;
 mod expert;
-pub mod grounding;
 mod instance;
 mod kit;
 mod os;

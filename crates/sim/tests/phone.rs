@@ -169,7 +169,7 @@ fn some_launches_are_late_and_a_wait_ends_them() {
 fn a_seed_repeats_every_screen_and_other_seeds_give_other_phones() {
     let screens = |seed| {
         let mut settings = RunSettings::default();
-        (settings.image_side, settings.max_steps, settings.seed) = (Some(160), 12, seed);
+        (settings.picture_side, settings.max_steps, settings.seed) = (Some(160), 12, seed);
         let task = Task::new("contacts.add", seed);
         let episode = block_on(play(&mut SimPhone::new(0), &Random, &task, settings)).unwrap();
         let seen = episode.steps.into_iter().map(|step| step.observation);

@@ -16,7 +16,7 @@ fn each_part_is_checked_and_only_a_broken_one_fails() {
     let (mut host, model) = (Host::new(), Mock::saying(&[""]));
     assert_has_line(&finish(host.start("doctor"), b"").expect(0, &[]).stdout, &["missing", "phone", "USB debugging"]);
 
-    host.lab.add_phone(|settings| settings.troubles = vec![Trouble::NoAdbKeyboard]);
+    host.lab.add_phone(|settings| settings.faults = vec![Trouble::NoAdbKeyboard]);
     let report = finish(host.start(&format!("doctor --policy {}", model.name())), b"").expect(0, &[]).stdout;
     assert_has_line(&report, &["ok", "phone", &host.lab.serial(0)]);
     for words in [
@@ -30,7 +30,7 @@ fn each_part_is_checked_and_only_a_broken_one_fails() {
         assert_has_line(&report, words);
     }
 
-    host.lab.add_phone(|settings| settings.troubles = vec![Trouble::NoInjection]);
+    host.lab.add_phone(|settings| settings.faults = vec![Trouble::NoInjection]);
     let wrong_model = format!("doctor --policy {}", model.name().replace("parrot", "crow"));
     let report = finish(host.start(&wrong_model), b"").expect(1, &["2 of the checks"]).stdout;
     assert_has_line(&report, &["BROKEN", &host.lab.serial(1), "Security settings"]);

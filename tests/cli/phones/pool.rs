@@ -54,8 +54,8 @@ fn a_slow_phone_holds_up_no_other() {
 #[test]
 fn phones_unlike_the_rest_are_refused() {
     let mut lab = Lab::new(0);
-    lab.add_phone(|settings| settings.troubles = vec![Trouble::OtherVersion]);
-    lab.add_phone(|settings| settings.troubles = vec![Trouble::SizeOverride]);
+    lab.add_phone(|settings| settings.faults = vec![Trouble::OtherVersion]);
+    lab.add_phone(|settings| settings.faults = vec![Trouble::SizeOverride]);
     (0..2).for_each(|_| lab.add_phone(|_| {}));
     let refusals = [
         format!("{} is refused: its system version", lab.serial(0)),

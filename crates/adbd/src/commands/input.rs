@@ -34,11 +34,8 @@ pub fn input(arguments: &[&str], call: &mut Call) -> Outcome {
         "text" => text,
         _ => return Err(Failure::new(SERVICE_FAILED, format_args!("Unknown command: {command}"))),
     };
-    let sent = if call.machine.triggers(Trouble::NoInjection) {
-        Err(NO_PERMISSION.into())
-    } else {
-        send(arguments, call)
-    };
+    let sent =
+        if call.machine.triggers(Trouble::NoInjection) { Err(NO_PERMISSION.into()) } else { send(arguments, call) };
     sent.map_err(|exception| {
         Failure::new(SERVICE_FAILED, format_args!("\nException occurred while executing '{command}':\n{exception}"))
     })

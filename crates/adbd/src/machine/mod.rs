@@ -15,7 +15,7 @@ pub use preferences::{ADB_KEYBOARD, Preferences, STOCK_KEYBOARD};
 pub use text_buffer::Edit;
 
 use crate::wire::Links;
-use crate::{Trouble, Settings, lock};
+use crate::{Settings, Trouble, lock};
 
 pub struct Machine {
     pub settings: Settings,

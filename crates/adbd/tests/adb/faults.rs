@@ -32,9 +32,8 @@ fn a_dump_that_fails_exits_with_0_and_leaves_the_old_file() {
 
 #[test]
 fn screenshots_are_black_or_refused_or_come_after_a_warning() {
-    let rig = Rig::with(|settings| {
-        (settings.image_side, settings.faults) = (Some(100), vec![Trouble::BlackScreenshot])
-    });
+    let rig =
+        Rig::with(|settings| (settings.image_side, settings.faults) = (Some(100), vec![Trouble::BlackScreenshot]));
     let black = Screenshot::decode(&rig.exec_out("screencap -p")).unwrap();
     rig.ok("sim mend");
     let png = rig.exec_out("screencap -p");

@@ -4,7 +4,7 @@ use std::io::{ErrorKind, Read, Write};
 use std::net::TcpStream;
 use std::time::Duration;
 
-use tapwright_adbd::{Trouble, Settings, SimDevice};
+use tapwright_adbd::{Settings, SimDevice, Trouble};
 
 use crate::rig::eventually;
 

@@ -7,8 +7,8 @@ const QUESTION_MARKS: [char; 2] = ['?', '？'];
 const COLONS: [char; 2] = [':', '：'];
 /// Their full stop ends no sentence.
 const ABBREVIATIONS: [&str; 6] = ["e.g.", "i.e.", " eg.", " ie.", " vs.", ".."];
-/// Words that negate their clause, and at the end of a line the next line too. The space keeps "cannot" out of that.
-const OPEN_NEGATIONS: [&str; 3] = [" not", "never", "avoid"];
+/// Words that negate their clause, and at the end of a line the next line too.
+const OPEN_NEGATIONS: [&str; 3] = ["not", "never", "avoid"];
 /// Words that negate only their own clause.
 const CLOSED_NEGATIONS: [&str; 5] = ["cannot", "wrong", "incorrect", "instead", "dont"];
 /// Like the open ones, but found inside words.
@@ -28,7 +28,9 @@ pub fn rejects_next_call(prose: &str) -> bool {
     let (clause, is_label) =
         (last_clause(line.trim_end_matches(COLONS).trim_end_matches(ends_sentence)), line.ends_with(COLONS));
     let words = Vec::from_iter(clause.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()));
-    let breaks_off = OPEN_NEGATIONS.iter().chain(&NEGATION_PARTS).any(|it| line.ends_with(it));
+    let breaks_off =
+        line.rsplit(|c: char| !c.is_alphabetic()).next().is_some_and(|last| OPEN_NEGATIONS.contains(&last))
+            || NEGATION_PARTS.iter().any(|it| line.ends_with(it));
     let after_negation = words.iter().skip_while(|word| !is_negation(word) && **word != "t");
     let has_verb =
         after_negation.clone().any(|word| VERBS.contains(word)) || VERB_PARTS.iter().any(|it| clause.contains(it));
@@ -71,7 +73,7 @@ pub fn continuation(after: &str) -> Option<&str> {
 }
 
 fn is_negation(word: &str) -> bool {
-    OPEN_NEGATIONS.iter().chain(&CLOSED_NEGATIONS).any(|it| it.trim_start() == word)
+    OPEN_NEGATIONS.iter().chain(&CLOSED_NEGATIONS).any(|it| *it == word)
 }
 
 fn ends_sentence(c: char) -> bool {

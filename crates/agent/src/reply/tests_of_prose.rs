@@ -34,6 +34,7 @@ fn the_call_is_found_among_prose_and_the_prose_is_the_thought() {
         ("I don't see it below.\nCALL", "I don't see it below."),
         ("I must not use Pay.\nCALL", "I must not use Pay."),
         ("I must not do this:<answer>CALL</answer>", "I must not do this:"),
+        ("I can leave whenever\nCALL", "I can leave whenever"),
         ("It is not here:\nCALL", "It is not here:"),
         ("So <|begin_of_box|>CALL<|end_of_box|>. That should do.", "So"),
         ("Next:\n- CALL", "Next:\n-"),

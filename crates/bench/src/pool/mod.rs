@@ -10,7 +10,7 @@ use anyhow::{Result, ensure};
 use checked::{CheckedPool, Counts};
 use pollster::block_on;
 use serde::Serialize;
-use tapwright_adbd::{Trouble, Settings, SimDevice};
+use tapwright_adbd::{Settings, SimDevice, Trouble};
 use tapwright_agent::{Action, Phone, RunSettings, Task, parallel_map, play};
 use tapwright_engine::{Hooks, UsageError};
 use tapwright_policy::{Device, Nano};
@@ -123,7 +123,7 @@ fn play_at_random(checked: CheckedPool, count: usize) -> Result<()> {
     let played = parallel_map(&tasks, count, |task| {
         let mut settings = RunSettings::default();
         (settings.seed, settings.max_steps) = (task.seed, MAX_STEPS);
-        (settings.image_side, settings.keeps_screenshots) = (Some(Nano::IMAGE_SIDE), false);
+        (settings.picture_side, settings.keeps_screenshots) = (Some(Nano::IMAGE_SIDE), false);
         block_on(play(&mut checked.phone(), &Random, task, settings)).map(drop)
     });
     Ok(played.into_iter().collect::<Result<(), _>>()?)

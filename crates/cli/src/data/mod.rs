@@ -23,9 +23,9 @@ pub enum Command {
 
 pub fn run(command: &Command, hooks: &Hooks) -> Result<()> {
     match command {
-        Command::Import(args, hooks) => import::run(args, hooks),
-        Command::Export(args, hooks) => export::run(args, hooks),
-        Command::Stats(args, hooks) => stats::stats(args, hooks),
-        Command::Check(args, hooks) => stats::check(args, hooks),
+        Command::Import(args) => import::run(args, hooks),
+        Command::Export(args) => export::run(args, hooks),
+        Command::Stats(args) => stats::stats(args, hooks),
+        Command::Check(args) => stats::check(args, hooks),
     }
 }

@@ -53,7 +53,7 @@ fn tables(stats: &DatasetStats) -> Result<String> {
     let DatasetStats { episodes, steps, lengths, packages, .. } = stats;
     let (mut text, damaged) = (String::new(), stats.damaged.len());
     writeln!(text, "{episodes} episode(s) with {steps} step(s), in {} app(s); {damaged} damaged", packages.len())?;
-    let name = |part: Part| if part == DataSplit::Unassigned { "unassigned" } else { part.name() };
+    let name = |split: DataSplit| if split == DataSplit::Unassigned { "unassigned" } else { split.name() };
     table(&mut text, "Episodes", stats.splits.iter().map(|(part, count)| (name(*part), *count)), *episodes)?;
     table(&mut text, "Verdicts", largest_first(&stats.verdicts), *episodes)?;
     let width = lengths.keys().max().map_or(1, |longest| longest / MOST_ROWS + 1);

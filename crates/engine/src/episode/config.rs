@@ -47,6 +47,6 @@ impl EpisodeConfig {
 pub fn run_settings(policy: &impl Policy, seed: u64, max_steps: usize, is_saved: bool) -> RunSettings {
     let mut settings = RunSettings::for_policy(policy, seed);
     settings.max_steps = max_steps;
-    settings.image_side = settings.image_side.or(is_saved.then_some(SAVED_IMAGE_SIDE));
+    settings.picture_side = settings.picture_side.or(is_saved.then_some(SAVED_IMAGE_SIDE));
     settings
 }

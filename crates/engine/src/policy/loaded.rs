@@ -55,7 +55,7 @@ impl LoadedPolicy {
     /// One step on a screen by itself, with the alternatives where the policy has them.
     pub fn decide(&self, turn: &Turn, hooks: &Hooks) -> Result<Decision> {
         let status = |text: String| hooks.emit(Event::Status(&text));
-        let on_event = |event| match event {
+        let on_event = |event: vlm::Event| match event {
             vlm::Event::ImageEncoding { done, total } => status(format!("encoding the screenshot, {done}/{total}")),
             vlm::Event::Prefill { done, total } => status(format!("prefilling the prompt, {done}/{total}")),
             vlm::Event::Decode { tokens, .. } => status(format!("decoding token {tokens}")),

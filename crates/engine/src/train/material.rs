@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use tapwright_agent::{Episode, Example, Fault, Policy, RunSettings, Task, play};
 use tapwright_data::dataset::{DataSplit, Dataset, InstructionLevel, Member};
 use tapwright_policy::Nano;
-use tapwright_sim::grounding::GroundingGenerator;
+use tapwright_sim::drills::Drills;
 use tapwright_sim::{Expert, SimPhone};
 use tapwright_train::{BoxError, Material, Purpose, Stage};
 
@@ -33,7 +33,7 @@ pub struct TrainingData {
     validation: Vec<Source>,
     teacher: LoadedPolicy,
     student: Student,
-    grounding: GroundingGenerator,
+    grounding: Drills,
 }
 
 /// What the material must suit.
@@ -58,7 +58,7 @@ impl TrainingData {
             None => by_the_expert(settings)?,
         };
         let teacher = teacher::load(&settings.tasks.teacher, &settings.teacher, hooks).context("tasks.teacher")?;
-        Ok(Self { training, validation, teacher, student, grounding: GroundingGenerator::new() })
+        Ok(Self { training, validation, teacher, student, grounding: Drills::new() })
     }
 
     /// Refuses what `stages` would stop at later, when the run's folder has been made.
@@ -200,7 +200,7 @@ impl Material for TrainingData {
             Source::File(file, level) => read_demonstration(file, *level).map_err(|error| format!("{error:#}").into()),
             Source::Expert(task) => {
                 let mut settings = RunSettings::default();
-                settings.image_side = self.student.image_side;
+                settings.picture_side = self.student.image_side;
                 Ok(pollster::block_on(play(&mut SimPhone::new(0), &Expert::new(task)?, task, settings))?)
             }
         }

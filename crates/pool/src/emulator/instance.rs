@@ -107,10 +107,10 @@ pub(crate) fn load_snapshot(adb: &Adb, serial: &str, name: &str, settings: Phone
     let load = move || ADBEmulatorDevice::new(emulator, Some(host))?.send_raw_command(&command);
     let failure =
         |cause: &str| Error::Emulator(format!("{serial} cannot load the snapshot {name}: {}", excerpt(cause)));
-    within(4 * settings.time_limit, load)
+    within(4 * settings.timeout, load)
         .ok_or_else(|| failure("its console does not answer"))?
         .map_err(|error| failure(&error.to_string()))?;
-    let deadline = Instant::now() + settings.time_limit;
+    let deadline = Instant::now() + settings.timeout;
     loop {
         match AdbPhone::open(adb, serial, settings) {
             Err(_) if Instant::now() < deadline => std::thread::sleep(POLL_INTERVAL),

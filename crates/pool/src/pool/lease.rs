@@ -65,7 +65,7 @@ impl Drop for PoolPhone<'_> {
 impl Phone for PoolPhone<'_> {
     async fn observe(&mut self, image_side: Option<u32>) -> Result<Observation, Fault> {
         let judge_image_side = self.episode.as_ref().and_then(|episode| episode.judge_image_side);
-        let seen = self.with_phone(|phone| phone.look(image_side.max(judge_image_side)))?;
+        let seen = self.with_phone(|phone| phone.capture(image_side.max(judge_image_side)))?;
         let (Some(episode), Some(judge_image_side)) = (&mut self.episode, judge_image_side) else { return Ok(seen) };
         let at_most = |side: Option<u32>| {
             let mut seen = seen.clone();
@@ -77,7 +77,7 @@ impl Phone for PoolPhone<'_> {
     }
 
     async fn act(&mut self, action: &Action) -> Result<(), Fault> {
-        self.with_phone(|phone| phone.carry_out(action))?;
+        self.with_phone(|phone| phone.perform(action))?;
         let Some(episode) = &mut self.episode else { return Ok(()) };
         if let Action::Finish { message } = action {
             episode.answer = Some(message.clone().unwrap_or_default());
@@ -122,7 +122,7 @@ impl Environment for PoolPhone<'_> {
             self.episode.as_ref().map(|it| (it.task.clone(), it.answer.clone())).ok_or_else(no_task)?;
         let score = self.with_phone(|phone| tasks.score(phone, &task, answer.as_deref()))?;
         let Some(judge) = tasks.judge(&task).filter(|_| score > 0.0) else { return Ok(score) };
-        let end = self.with_phone(|phone| phone.look(Some(judge.image_side)))?;
+        let end = self.with_phone(|phone| phone.capture(Some(judge.image_side)))?;
         let EpisodeState { instruction, steps, .. } = self.episode.as_ref().ok_or_else(no_task)?;
         let is_approved = (judge.verdict)(&Episode::new(instruction, steps.clone(), end))?;
         Ok(if is_approved { score } else { 0.0 })

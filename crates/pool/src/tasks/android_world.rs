@@ -91,8 +91,6 @@ impl AndroidWorld {
             Ok(url) if url.scheme().starts_with("http") => Ok((url, serial.to_owned())),
             _ => Err(Error::Choice(format!("{address} is no address such as http://localhost:5000"))),
         };
-        // It fails only if a provider is set already, which will do as well.
-        let _ = rustls::crypto::ring::default_provider().install_default();
         // They are on this machine or next to it, like the emulators.
         let client = Client::builder().timeout(REQUEST_TIMEOUT).no_proxy().build();
         let client = client.map_err(|error| Error::Choice(error.to_string()))?;

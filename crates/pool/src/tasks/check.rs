@@ -94,7 +94,7 @@ impl Check {
         if self.screen.0.is_empty() && self.screen_lacks.0.is_empty() {
             return Ok(true);
         }
-        let seen = phone.look(None)?;
+        let seen = phone.capture(None)?;
         if !seen.has_dump() {
             return Err(Error::Check(format!("the screen cannot be checked: {}", seen.warnings.join("; "))));
         }

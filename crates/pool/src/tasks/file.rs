@@ -137,7 +137,7 @@ impl TaskDefinition {
     /// Returns the instruction.
     fn set_up(&self, phone: &mut AdbPhone, seed: u64) -> Result<String, Error> {
         let name = &self.name;
-        phone.carry_out(&Action::Home)?;
+        phone.perform(&Action::Home)?;
         for command in &self.setup.0 {
             let output = run(phone, "sh -e", command, seed, "")?;
             if output.code != 0 {

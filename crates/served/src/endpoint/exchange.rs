@@ -28,8 +28,6 @@ pub struct Connection {
 impl Connection {
     pub fn new(address: Address, key: &str) -> Result<Self, Error> {
         let secrets = Secrets::new(address.whole(), key)?;
-        // It fails only if a provider is set already, which will do as well.
-        let _ = rustls::crypto::ring::default_provider().install_default();
         // A redirect would take the key and the screens to a place that the user never named.
         let mut builder = Client::builder().redirect(redirect::Policy::none()).connect_timeout(TIME_TO_CONNECT);
         if address.is_on_this_machine() {

@@ -48,8 +48,6 @@ pub struct Api {
 
 impl Api {
     pub fn new(settings: &Settings) -> Result<Self, Failure> {
-        // It fails only if a provider is set already, which will do as well.
-        let _ = rustls::crypto::ring::default_provider().install_default();
         let client = Client::builder()
             .user_agent(concat!("tapwright/", env!("CARGO_PKG_VERSION")))
             .connect_timeout(CONNECT_TIMEOUT)

@@ -1,9 +1,9 @@
 //! Chooses what a screen will say: controls of the lexicon, and made-up ones.
 
 use super::{Builder, SceneKind};
-use crate::grounding::language::Language;
-use crate::grounding::lexicon::{Control, Layout, Screen};
-use crate::grounding::widget::Widget;
+use crate::drills::language::Language;
+use crate::drills::lexicon::{Control, Layout, Screen};
+use crate::drills::widget::Widget;
 
 /// A control with its words chosen, not yet a view.
 #[derive(Clone, Default)]

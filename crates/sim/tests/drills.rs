@@ -4,9 +4,9 @@ use std::sync::LazyLock;
 
 use tapwright_agent::{Action, Cue, Example};
 use tapwright_screen::{Element, Flag};
-use tapwright_sim::grounding::GroundingGenerator;
+use tapwright_sim::drills::Drills;
 
-static GENERATOR: LazyLock<GroundingGenerator> = LazyLock::new(GroundingGenerator::new);
+static GENERATOR: LazyLock<Drills> = LazyLock::new(Drills::new);
 static EXAMPLES: LazyLock<Vec<Example>> = LazyLock::new(|| (0..1500).map(|seed| GENERATOR.example(seed, 96)).collect());
 
 fn share(holds: impl Fn(&Example) -> bool) -> f64 {
@@ -15,7 +15,7 @@ fn share(holds: impl Fn(&Example) -> bool) -> f64 {
 
 #[test]
 fn a_seed_gives_the_same_example_again() {
-    let other = GroundingGenerator::new();
+    let other = Drills::new();
     for (seed, example) in (0..).zip(&EXAMPLES[..60]) {
         let again = other.example(seed, 96);
         assert_eq!(example.turn.instruction, again.turn.instruction);

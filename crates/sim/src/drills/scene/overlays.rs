@@ -2,7 +2,7 @@
 
 use super::Builder;
 use super::items::{Item, take};
-use crate::grounding::widget::Widget;
+use crate::drills::widget::Widget;
 use crate::kit::{Emphasis, Length, View};
 
 impl<'a> Builder<'a, '_> {

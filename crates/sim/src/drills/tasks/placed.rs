@@ -3,8 +3,8 @@
 use tapwright_agent::Cue;
 
 use super::{Reference, TaskBuilder, only};
-use crate::grounding::target::Target;
-use crate::grounding::widget::Widget;
+use crate::drills::target::Target;
+use crate::drills::widget::Widget;
 
 /// The parts of the screen that have names: a phrase key, and the point that it means, in shares of the screen.
 const REGIONS: [(&str, Option<f32>, Option<f32>); 9] = [

@@ -2,8 +2,8 @@
 
 use super::items::{Item, take};
 use super::{Builder, SceneKind};
-use crate::grounding::target::Target;
-use crate::grounding::widget::Widget;
+use crate::drills::target::Target;
+use crate::drills::widget::Widget;
 use crate::kit::{Colour, Length, Toolkit, View};
 
 /// The controls that a page wants outside its body.

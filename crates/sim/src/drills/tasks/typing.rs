@@ -3,8 +3,8 @@
 use tapwright_agent::{Action, Cue};
 
 use super::{Task, TaskBuilder, only};
-use crate::grounding::target::Target;
-use crate::grounding::widget::Widget;
+use crate::drills::target::Target;
+use crate::drills::widget::Widget;
 
 impl<'a> TaskBuilder<'a> {
     pub(super) fn typing(&self) -> Option<Task> {

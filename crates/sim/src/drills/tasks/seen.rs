@@ -3,8 +3,8 @@
 use tapwright_agent::Cue;
 
 use super::{Reference, Task, TaskBuilder, only};
-use crate::grounding::target::Target;
-use crate::grounding::widget::Widget;
+use crate::drills::target::Target;
+use crate::drills::widget::Widget;
 
 impl<'a> TaskBuilder<'a> {
     /// A well-known icon, by its shape or by its meaning.

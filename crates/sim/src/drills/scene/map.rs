@@ -3,8 +3,8 @@
 use super::Builder;
 use super::chrome::Chrome;
 use super::controls::COLOURS;
-use crate::grounding::target::Target;
-use crate::grounding::widget::Widget;
+use crate::drills::target::Target;
+use crate::drills::widget::Widget;
 use crate::kit::{Colour, Length, View};
 
 impl Builder<'_, '_> {

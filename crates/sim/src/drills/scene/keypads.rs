@@ -2,8 +2,8 @@
 
 use super::Builder;
 use super::chrome::Chrome;
-use crate::grounding::target::Target;
-use crate::grounding::widget::Widget;
+use crate::drills::target::Target;
+use crate::drills::widget::Widget;
 use crate::kit::{Length, View};
 
 /// Keys that have a name as well as a sign.

@@ -2,7 +2,7 @@
 
 use super::Builder;
 use super::items::Item;
-use crate::grounding::widget::Widget;
+use crate::drills::widget::Widget;
 use crate::kit::View;
 
 impl Builder<'_, '_> {

@@ -2,9 +2,9 @@
 
 use super::Builder;
 use super::items::Item;
-use crate::grounding::language::Language;
-use crate::grounding::target::Target;
-use crate::grounding::widget::Widget;
+use crate::drills::language::Language;
+use crate::drills::target::Target;
+use crate::drills::widget::Widget;
 use crate::kit::{Colour, Emphasis, Toggle, Toolkit, View};
 
 /// The colours that tasks can name: a phrase key, and a hue.

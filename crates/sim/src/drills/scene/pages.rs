@@ -2,8 +2,8 @@
 
 use super::items::{Item, take};
 use super::{Builder, SceneKind};
-use crate::grounding::lexicon::Layout;
-use crate::grounding::widget::Widget;
+use crate::drills::lexicon::Layout;
+use crate::drills::widget::Widget;
 use crate::kit::{Length, View};
 
 impl<'a> Builder<'a, '_> {

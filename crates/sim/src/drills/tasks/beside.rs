@@ -5,8 +5,8 @@ use tapwright_screen::Rect;
 
 use super::placed::is_alike;
 use super::{Reference, Task, TaskBuilder, only};
-use crate::grounding::target::Target;
-use crate::grounding::widget::Widget;
+use crate::drills::target::Target;
+use crate::drills::widget::Widget;
 
 /// The icons whose labels are verbs that take a row as their object.
 const VERBS: [&str; 9] = ["delete", "add", "edit", "favourite", "share", "download", "call", "play", "close"];

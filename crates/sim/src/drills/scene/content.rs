@@ -3,8 +3,8 @@
 use super::Builder;
 use super::chrome::Chrome;
 use super::items::Item;
-use crate::grounding::target::Target;
-use crate::grounding::widget::Widget;
+use crate::drills::target::Target;
+use crate::drills::widget::Widget;
 use crate::kit::{Emphasis, Length, View};
 
 /// What lists are of. Each has phrases under `title`, `detail`, `heading` and `noun`.

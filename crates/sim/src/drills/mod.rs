@@ -20,8 +20,8 @@ use self::scene::Scene;
 use self::tasks::{Kind, Task};
 use crate::rng::Rng;
 
-/// The generator of examples.
-pub struct GroundingGenerator {
+/// The generator of synthetic grounding examples, or drills.
+pub struct Drills {
     lexicon: Lexicon,
     phrases: Phrases,
 }
@@ -37,13 +37,13 @@ pub struct LexiconEntry {
     pub requests: Vec<String>,
 }
 
-impl Default for GroundingGenerator {
+impl Default for Drills {
     fn default() -> Self {
         Self::new()
     }
 }
 
-impl GroundingGenerator {
+impl Drills {
     /// Reads the embedded lexicon and phrases. Make one and share it.
     pub fn new() -> Self {
         Self { lexicon: Lexicon::embedded(), phrases: Phrases::embedded() }

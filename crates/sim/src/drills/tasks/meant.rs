@@ -4,8 +4,8 @@ use tapwright_agent::Cue;
 
 use super::wording::mentions;
 use super::{Reference, Task, TaskBuilder};
-use crate::grounding::target::Target;
-use crate::grounding::widget::Widget;
+use crate::drills::target::Target;
+use crate::drills::widget::Widget;
 
 impl<'a> TaskBuilder<'a> {
     pub(super) fn meant(&self) -> Option<Task> {

@@ -1,0 +1,62 @@
+//! The engine as a library, with no program around it.
+
+use std::sync::{Arc, Mutex};
+
+use tapwright_engine::{
+    CancelToken, EvalConfig, Event, Hooks, PolicyConfig, RunConfig, Split, Unattended, UsageError, evaluate, run,
+};
+
+use crate::support::tapwright;
+
+fn evaluation(policy: &str) -> EvalConfig {
+    let mut config = EvalConfig { split: Some(Split::App), episodes: Some(12), jobs: Some(1), ..EvalConfig::default() };
+    config.episode.policy = PolicyConfig::named(policy);
+    config
+}
+
+#[test]
+fn an_evaluation_is_the_programs() {
+    let report = evaluate(&evaluation("random"), &Hooks::default()).unwrap();
+    let printed = tapwright(&["eval", "--policy=random", "--split=app", "--episodes=12", "--json"]);
+    assert_eq!(serde_json::to_value(report).unwrap()["results"], printed.expect(0, &[]).json()["results"]);
+}
+
+#[test]
+fn a_token_cancels_its_own_evaluation_and_no_other() {
+    let token = CancelToken::default();
+    let cancel = token.clone();
+    let after_three = move |event: Event| {
+        if matches!(event, Event::Progress(progress) if progress.done == 3) {
+            cancel.cancel();
+        }
+    };
+    let report = evaluate(&evaluation("expert"), &Hooks::new(after_three, token)).unwrap();
+    assert_eq!((report.results.len(), report.unplayed), (3, 9));
+    assert!(report.ensure_complete().is_err());
+    assert_eq!(evaluate(&evaluation("expert"), &Hooks::default()).unwrap().results.len(), 12);
+}
+
+#[test]
+fn a_run_reports_its_start_each_step_and_its_end() {
+    let events = Arc::new(Mutex::new(Vec::new()));
+    let log = Arc::clone(&events);
+    let on_event = move |event: Event| {
+        log.lock().unwrap().push(match event {
+            Event::EpisodeStarted { .. } => "start".to_owned(),
+            Event::Step(step) => step.number.to_string(),
+            Event::EpisodeEnded(episode) => format!("{:?}", episode.success),
+            _ => return,
+        });
+    };
+    let config = RunConfig { text: "contacts.add".into(), episode: evaluation("expert").episode, ..Default::default() };
+    let report = run(&config, &mut Unattended, &Hooks::new(on_event, CancelToken::default())).unwrap();
+    let steps = (1..=report.episode.steps.len()).map(|number| number.to_string());
+    let expected = Vec::from_iter(["start".to_owned()].into_iter().chain(steps).chain(["Some(true)".to_owned()]));
+    assert_eq!(*events.lock().unwrap(), expected);
+}
+
+#[test]
+fn settings_that_do_not_go_together_are_a_usage_error() {
+    let config = EvalConfig { split: None, ..evaluation("noop") };
+    assert!(evaluate(&config, &Hooks::default()).is_err_and(|error| error.is::<UsageError>()));
+}
