@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-/// Why an episode is over. Only one that has [`Finished`](Self::Finished) can be a success.
+/// Why an episode is over. Only one that the agent ends by itself can be a success.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Ending {
@@ -22,10 +22,10 @@ impl Ending {
     /// Whether the environment's score counts. An episode that ends in any other way scores 0, whatever the phone's
     /// state.
     pub fn is_scored(self) -> bool {
-        self == Self::Finished
+        matches!(self, Self::Finished | Self::GaveUp)
     }
 
-    /// Why an episode that ends so has failed, whatever the phone's state; `None` if it has finished.
+    /// Why an episode that ends so has failed, if it has; `None` if it has finished.
     pub fn cause(self) -> Option<&'static str> {
         match self {
             Self::Finished => None,

@@ -80,22 +80,27 @@ impl Episode {
         self.steps.last().is_some_and(|last| matches!(last.decision.action, Action::Finish { .. }))
     }
 
+    /// Whether the last action is `Take Over`, which is the right end of a task that cannot be done.
+    pub fn has_given_up(&self) -> bool {
+        self.steps.last().is_some_and(|last| matches!(last.decision.action, Action::TakeOver { .. }))
+    }
+
     /// From 0 to 1: 1 for a success, and the partial credit or 0 for a failure. `None` if nothing judged it.
     pub fn score(&self) -> Option<f32> {
         self.success.map(|success| if success { 1.0 } else { self.partial_score.unwrap_or(0.0) })
     }
 
-    /// Records an environment's or a judge's score, and with it [`Episode::success`]. An episode that has not
-    /// finished scores 0.
+    /// Records an environment's or a judge's score, and with it [`Episode::success`]. An episode that has
+    /// neither finished nor given up scores 0.
     pub fn set_score(&mut self, score: f32) {
-        let score = if self.has_finished() { score } else { 0.0 };
+        let score = if self.has_finished() || self.has_given_up() { score } else { 0.0 };
         self.success = Some(score >= 1.0);
         self.partial_score = (score > 0.0 && score < 1.0).then_some(score);
     }
 
     /// Why it failed: the `unmet_goal` that the environment names, or else, if it was judged, how it ended.
     pub fn failure_cause(&self, unmet_goal: Option<String>) -> Option<String> {
-        unmet_goal.or_else(|| self.success.and(self.ended)?.cause().map(str::to_owned))
+        unmet_goal.or_else(|| self.success.filter(|success| !success).and(self.ended)?.cause().map(str::to_owned))
     }
 
     /// Only the steps that have an instruction of their own. Each is then a task by itself, with no history.
@@ -216,12 +221,14 @@ impl Run {
         self.is_handed_back = true;
     }
 
-    /// The score that `phone` gives, from 0 to 1. Unless the agent has finished it is 0, and `phone` is not asked.
+    /// The score that `phone` gives, from 0 to 1. It is 0 unless the agent has finished or given up.
     pub async fn score(&self, phone: &mut impl Environment) -> Result<f32, Fault> {
-        if !self.ending().is_some_and(Ending::is_scored) {
-            return Ok(0.0);
-        }
-        match phone.score().await? {
+        let score = match self.ending() {
+            Some(Ending::Finished) => phone.score().await?,
+            Some(Ending::GaveUp) => phone.score_giving_up().await?,
+            _ => 0.0,
+        };
+        match score {
             score @ 0.0..=1.0 => Ok(score),
             score => Err(Fault::Verdict(format!("the score {score} is not from 0 to 1"))),
         }

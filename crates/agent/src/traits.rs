@@ -5,9 +5,11 @@
 
 #![expect(async_fn_in_trait, reason = "the futures are meant to have no `Send` bound")]
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
-use crate::{Action, Decision, Observation, Turn};
+use crate::{Action, Decision, Language, Observation, Turn};
 
 /// A failure of the machinery. It is never a score: the agent did nothing wrong.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
@@ -69,12 +71,24 @@ pub struct Task {
     /// A user's own wording, which then gives the parameters.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub text: Option<String>,
+    /// Of the instruction, and of the interface where the app has one in it.
+    #[serde(default, skip_serializing_if = "Language::is_english")]
+    pub language: Language,
+    /// The TOML that describes the template's app, if that is a user's own and so not built into the simulator.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub app_file: Option<Arc<str>>,
 }
 
 impl Task {
     /// The instance of `template` that `seed` draws.
     pub fn new(template: impl Into<String>, seed: u64) -> Self {
-        Self { template: template.into(), seed, text: None }
+        Self { template: template.into(), seed, text: None, language: Language::En, app_file: None }
+    }
+
+    /// The same task in another language.
+    #[must_use]
+    pub fn in_language(self, language: Language) -> Self {
+        Self { language, ..self }
     }
 }
 
@@ -86,6 +100,11 @@ pub trait Environment: Phone {
     /// How far the phone's state now fulfils the task, from 0 to 1. Only 1 is a success; a score in between is
     /// partial credit.
     async fn score(&mut self) -> Result<f32, Fault>;
+
+    /// The score of an agent that has ended with `Take Over`. It is 0 unless the task cannot be done.
+    async fn score_giving_up(&mut self) -> Result<f32, Fault> {
+        Ok(0.0)
+    }
 }
 
 /// Something that chooses actions.

@@ -3,6 +3,7 @@
 use tapwright_agent::Task;
 
 use crate::apps;
+use crate::described::{BUILT_IN, BuiltIn, DescribedApp};
 use crate::rng::{Rng, derive_seed};
 use crate::tasks::{Split, Template};
 
@@ -23,10 +24,7 @@ impl Seeds {
 
     /// The task of `template` that `number` draws from this set.
     pub fn task(self, template: &Template, number: u64) -> Task {
-        Task::new(
-            template.name(),
-            (self as u64) << Self::BITS | derive_seed(number, template.name()) >> (64 - Self::BITS),
-        )
+        template.task((self as u64) << Self::BITS | derive_seed(number, template.name()) >> (64 - Self::BITS))
     }
 
     /// Whether the task's seed is one of this set.
@@ -36,24 +34,38 @@ impl Seeds {
 }
 
 impl Template {
-    /// Every template, app by app.
+    /// Every built-in template, app by app.
     pub fn all() -> impl Iterator<Item = Self> {
+        Self::coded().chain(DescribedApp::built_in().flat_map(DescribedApp::templates))
+    }
+
+    /// The templates of the apps that are written in Rust.
+    pub fn coded() -> impl Iterator<Item = Self> {
         let of_apps = apps::ALL
             .iter()
             .flat_map(|app| app.templates.iter().map(|&it| if app.info.held_out { it.in_held_out_app() } else { it }));
         of_apps.chain(apps::ACROSS.iter().copied())
     }
 
-    /// The template called `name`.
+    /// The built-in template called `name`.
     pub fn named(name: &str) -> Option<Self> {
-        Self::all().find(|template| template.name() == name)
+        let is_it = |template: &Self| template.name() == name;
+        Self::coded().find(is_it).or_else(|| BuiltIn::named(name.split_once('.')?.0)?.app().templates().find(is_it))
+    }
+
+    /// The template of `task`, which may be one of a user's own app.
+    pub fn of(task: &Task) -> Option<Self> {
+        let Some(file) = &task.app_file else { return Self::named(&task.template) };
+        let app = DescribedApp::load(task.template.split_once('.')?.0, file).ok()?;
+        app.templates().find(|template| template.name() == task.template)
     }
 }
 
 impl Split {
     /// Its templates, without the dead ends.
     pub fn templates(self) -> Vec<Template> {
-        Template::all().filter(|template| template.split() == self && !template.is_dead_end()).collect()
+        let described = BUILT_IN.iter().filter(|it| it.split == self).flat_map(|it| it.app().templates());
+        Template::coded().filter(|it| it.split() == self && !it.is_dead_end()).chain(described).collect()
     }
 
     /// Tasks without end, spread evenly over its templates however many are taken.

@@ -15,6 +15,8 @@ pub struct Instance {
     pub start: System,
     pub instruction: String,
     pub goal: Goal,
+    /// How the task was understood, for a person to check.
+    pub reading: String,
     /// The seed of the phone that suited, and the words of each slot.
     #[cfg(test)]
     pub drawn: (u64, Filling),
@@ -49,7 +51,7 @@ impl Instance {
         }
 
         let draw = Draw { rerolled, ..Draw::new(&start, seed, given.map(|(_, filling)| filling)) };
-        (template.draw)(&draw).ok_or_else(|| draw.miss.take())?;
+        template.draw(&draw).ok_or_else(|| draw.miss.take())?;
         let (said, mut goal, free_texts) = (draw.said.take(), draw.goal.into_inner(), draw.free_texts.take());
         let instruction = given.map_or_else(|| phrase(template, &said, &rng), |(text, _)| text.to_owned());
         goal.question.iter_mut().for_each(|(_, answer)| answer.question.clone_from(&instruction));
@@ -61,6 +63,7 @@ impl Instance {
             start,
             instruction,
             goal,
+            reading: template.name().to_owned(),
             #[cfg(test)]
             drawn: (seed, said),
             free_texts,
@@ -69,7 +72,7 @@ impl Instance {
 }
 
 fn phrase(template: &Template, said: &Filling, rng: &Rng) -> String {
-    let sentences = sentences(rng.pick(template.phrasings));
+    let sentences = sentences(rng.pick(template.phrasings()));
     let instruction = rng.choose(&sentences).and_then(|sentence| sentence.fill(said));
     instruction.unwrap_or_else(|| panic!("a phrasing of {} does not have just the slots of {said:?}", template.name()))
 }

@@ -19,6 +19,7 @@
 mod apps;
 mod baselines;
 mod catalogue;
+mod described;
 pub mod drills;
 mod expert;
 mod instance;
@@ -32,8 +33,10 @@ mod ui;
 
 pub use baselines::{Noop, Random};
 pub use catalogue::Seeds;
+pub use described::{AppError, DescribedApp};
 pub use expert::Expert;
+pub use kit::set_cjk_font;
 pub use os::Perturbation;
 pub use phone::SimPhone;
-pub use recognition::{Unrecognised, recognise};
+pub use recognition::{Unrecognised, reading, recognise, recognise_among};
 pub use tasks::{Split, Template, UnknownSplit};

@@ -1,27 +1,44 @@
 //! The simulator as a [`Phone`] and an [`Environment`].
 
 mod inspect;
+mod verdict;
 
 use tapwright_agent::{Action, Environment, Fault, Observation, Phone, Screenshot, Task};
 use tapwright_screen::{Dump, Size};
 
 use crate::apps;
 use crate::instance::Instance;
-use crate::os::Device;
+use crate::os::{Device, System};
 use crate::tasks::Goal;
 
 /// A simulated Android phone. The same seed or task and the same actions always give the same screens.
 pub struct SimPhone {
     device: Device,
+    /// What it started from, which is cheaper to keep than that state.
+    origin: Origin,
     goal: Option<Goal>,
     /// The message of `Finish`.
     answer: String,
+    has_given_up: bool,
+}
+
+enum Origin {
+    Seed(u64),
+    Task(Task),
 }
 
 impl SimPhone {
-    /// A phone at its home screen, with every app and no task. The seed decides its size, its look and its data.
+    /// A phone at its home screen, with every coded app and no task. The seed decides its size, its look and its data.
     pub fn new(seed: u64) -> Self {
-        Self { device: Device::new(apps::boot(seed, true)), goal: None, answer: String::new() }
+        Self::of(apps::boot(seed, true), Origin::Seed(seed), None)
+    }
+
+    fn of(start: System, origin: Origin, goal: Option<Goal>) -> Self {
+        Self { device: Device::new(start), origin, goal, answer: String::new(), has_given_up: false }
+    }
+
+    fn goal(&self) -> Result<&Goal, Fault> {
+        self.goal.as_ref().ok_or_else(|| Fault::Task("the phone was given none".to_owned()))
     }
 
     /// What `uiautomator dump` would write now.
@@ -60,13 +77,8 @@ impl SimPhone {
         self.device.focused_text()
     }
 
-    /// Why the task would fail now, for people to read. It may give the answer away, so it is not for a policy.
-    pub fn unmet_goal(&self) -> Option<String> {
-        self.goal.as_ref()?.unmet_goal(&self.device.system, &self.answer)
-    }
-
     #[cfg(test)]
-    pub(crate) fn system(&self) -> &crate::os::System {
+    pub(crate) fn system(&self) -> &System {
         &self.device.system
     }
 }
@@ -87,6 +99,7 @@ impl Phone for SimPhone {
         if let Action::Finish { message } = action {
             self.answer = message.clone().unwrap_or_default();
         }
+        self.has_given_up = matches!(action, Action::TakeOver { .. });
         self.device.act(action);
         Ok(())
     }
@@ -99,12 +112,15 @@ impl Phone for SimPhone {
 impl Environment for SimPhone {
     async fn reset(&mut self, task: &Task) -> Result<String, Fault> {
         let Instance { start, instruction, goal, .. } = Instance::new(task)?;
-        *self = Self { device: Device::new(start), goal: Some(goal), answer: String::new() };
+        *self = Self::of(start, Origin::Task(task.clone()), Some(goal));
         Ok(instruction)
     }
 
     async fn score(&mut self) -> Result<f32, Fault> {
-        let goal = self.goal.as_ref().ok_or_else(|| Fault::Task("the phone was given none".to_owned()))?;
-        Ok(goal.is_met(&self.device.system, &self.answer).into())
+        Ok(self.goal()?.is_met(&self.device.system, &self.answer).into())
+    }
+
+    async fn score_giving_up(&mut self) -> Result<f32, Fault> {
+        Ok(self.goal()?.allows_giving_up(&self.device.system).into())
     }
 }

@@ -3,8 +3,9 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-use tapwright_agent::{Fault, Task};
+use tapwright_agent::{Fault, Language, Task};
 
+use crate::described::DescribedApp;
 use crate::instance::Instance;
 use crate::tasks::phrasing::{Filling, sentences};
 use crate::tasks::slots::nearest;
@@ -27,21 +28,41 @@ pub struct Unrecognised(String);
 /// The task that `text` asks for: a template's name, or one of its phrasings. Letter case, articles and punctuation
 /// do not matter. The task's phone is the first of this seed that has whatever the text names.
 pub fn recognise(text: &str, seed: u64) -> Result<Task, Unrecognised> {
-    if let Some(template) = Template::all().find(|template| template.name().eq_ignore_ascii_case(text.trim())) {
+    if let Some(template) = Template::coded().find(|template| template.name().eq_ignore_ascii_case(text.trim())) {
         return Ok(Task::new(template.name(), seed));
     }
     if let Some((_, rest)) = text.trim().split_once('.')
         && !rest.is_empty()
         && !text.trim().contains(' ')
     {
-        let names = Vec::from_iter(Template::all().map(|template| vec![template.name().to_owned()]));
+        let names = Vec::from_iter(Template::coded().map(|template| vec![template.name().to_owned()]));
         let nearest = nearest(text.trim(), &names).join(" or ");
         return Err(Unrecognised(format!("no template has that name; try {nearest}")));
     }
-    let (template, _) = understand(Template::all(), text, seed)?;
+    let (template, _) = understand(Template::coded(), text, seed)?;
     let mut task = Task::new(template.name(), seed);
     task.text = Some(text.to_owned());
     Ok(task)
+}
+
+/// Like [`recognise`], with a user's own `apps` beside the built-in ones. A template's name gives a task in `language`.
+pub fn recognise_among(
+    text: &str,
+    seed: u64,
+    language: Language,
+    apps: &[&'static DescribedApp],
+) -> Result<Task, Unrecognised> {
+    let name = text.trim().to_lowercase();
+    let own = apps.iter().flat_map(|app| app.templates()).find(|template| template.name() == name);
+    match own.or_else(|| Template::named(&name)) {
+        Some(template) => Ok(template.task(seed).in_language(language)),
+        None => recognise(text, seed),
+    }
+}
+
+/// How the words of a typed task were understood: what is wanted, with each value. `None` if it was not typed.
+pub fn reading(task: &Task) -> Option<String> {
+    task.text.as_ref().and_then(|_| Instance::new(task).ok()).map(|instance| instance.reading)
 }
 
 struct Reading {
@@ -104,7 +125,7 @@ fn readings(templates: impl IntoIterator<Item = Template>, text: &str) -> Vec<Re
     });
     let mut readings = Vec::new();
     for template in templates {
-        for sentence in template.phrasings.iter().flat_map(|phrasing| sentences(phrasing)) {
+        for sentence in template.phrasings().iter().flat_map(|phrasing| sentences(phrasing)) {
             let fillings = [text].into_iter().chain(reworded.as_deref()).flat_map(|text| sentence.read(text));
             readings.extend(fillings.map(|filling| Reading { length: sentence.length(), template, filling }));
         }
@@ -143,8 +164,8 @@ fn nearest_hint(text: &str, tried: Option<Template>) -> String {
         BTreeSet::from_iter(words(text).into_iter().map(|word| word.text).filter(|word| !is_article(word)))
     };
     let said = vocabulary(text);
-    let all = Template::all().flat_map(|it| {
-        it.phrasings.iter().flat_map(|phrasing| sentences(phrasing)).map(move |sentence| (it, sentence))
+    let all = Template::coded().flat_map(|it| {
+        it.phrasings().iter().flat_map(|phrasing| sentences(phrasing)).map(move |sentence| (it, sentence))
     });
     let scored = all.map(|(template, sentence)| {
         let own = vocabulary(&format!("{} {sentence}", template.name()));
@@ -161,7 +182,7 @@ impl Instance {
     /// Sets `task` up: from its seed alone, or from its user's words.
     pub fn new(task: &Task) -> Result<Self, Fault> {
         let name = &task.template;
-        let template = Template::named(name).ok_or_else(|| Fault::Task(format!("there is no template \"{name}\"")))?;
+        let template = Template::of(task).ok_or_else(|| Fault::Task(format!("there is no template \"{name}\"")))?;
         let Some(text) = &task.text else {
             let instance = Self::search(&template, task.seed, None);
             return instance.map_err(|_| Fault::Task(format!("no phone of seed {} suits {name}", task.seed)));

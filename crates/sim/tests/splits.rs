@@ -19,7 +19,7 @@ fn apps_in(split: Split) -> BTreeSet<&'static str> {
 #[test]
 fn the_splits_are_fixed() {
     let kind = |it: &Template| if it.is_dead_end() { "dead-end".to_owned() } else { it.split().to_string() };
-    let lines = BTreeSet::from_iter(Template::all().map(|it| format!("{} {}", kind(&it), it.name())));
+    let lines = BTreeSet::from_iter(Template::coded().map(|it| format!("{} {}", kind(&it), it.name())));
     assert_eq!(Vec::from_iter(lines), include_str!("splits.txt").lines().collect::<Vec<_>>());
 }
 

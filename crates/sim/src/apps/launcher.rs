@@ -17,6 +17,19 @@ pub enum Page {
 }
 
 impl App for Launcher {
+    type Page = Page;
+    /// The text in the drawer's search box.
+    type Draft = String;
+
+    fn page(&self, page: &Page, ui: &Ui<Self>) -> Option<Scaffold> {
+        Some(match page {
+            Page::Home => home(ui),
+            Page::Drawer => drawer(ui),
+        })
+    }
+}
+
+impl CodedApp for Launcher {
     const INFO: AppInfo = AppInfo {
         name: "Home",
         package: "com.android.launcher3",
@@ -43,19 +56,8 @@ impl App for Launcher {
         ),
     ];
 
-    type Page = Page;
-    /// The text in the drawer's search box.
-    type Draft = String;
-
     fn new(_: &Rng, _: &DeviceConfig) -> Self {
         Self
-    }
-
-    fn page(&self, page: &Page, ui: &Ui<Self>) -> Option<Scaffold> {
-        Some(match page {
-            Page::Home => home(ui),
-            Page::Drawer => drawer(ui),
-        })
     }
 
     fn route(&self, _: &Page, guide: &Guide<Self>) -> Plan {

@@ -17,8 +17,10 @@ mod shop;
 mod todo;
 
 pub use across::ACROSS;
+pub use launcher::Launcher;
+use tapwright_agent::Language;
 
-use crate::os::{App, AppInfo, DeviceConfig, Process, System};
+use crate::os::{AppInfo, CodedApp, DeviceConfig, Process, System};
 use crate::tasks::Template;
 
 /// The launcher comes first.
@@ -45,20 +47,22 @@ pub struct Package {
     pub install: fn(u64, &DeviceConfig) -> Process,
 }
 
-const fn package<A: App>() -> Package {
+const fn package<A: CodedApp>() -> Package {
     Package { info: A::INFO, templates: A::TEMPLATES, install: Process::install::<A> }
 }
 
 /// A phone at its home screen.
 pub fn boot(seed: u64, with_held_out_apps: bool) -> System {
-    System::new(seed, ALL.iter().filter(|app| with_held_out_apps || !app.info.held_out).map(|app| app.install))
+    let config = DeviceConfig::new(seed, Language::En);
+    let apps = ALL.iter().filter(|app| with_held_out_apps || !app.info.held_out);
+    System::new(seed, apps.map(|app| (app.install)(seed, &config)).collect(), config)
 }
 
 /// What every app needs.
 mod prelude {
     pub use crate::expert::{DONE, Guide, Plan};
     pub use crate::kit::{Toolkit, View};
-    pub use crate::os::{App, AppInfo, Change, DeviceConfig, Id, Records};
+    pub use crate::os::{App, AppInfo, Change, CodedApp, DeviceConfig, Id, Records};
     pub use crate::rng::Rng;
     pub use crate::tasks::{Answer, Draw, Template};
     pub use crate::ui::{Row, Scaffold, Ui};

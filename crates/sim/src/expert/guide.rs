@@ -4,17 +4,17 @@ use std::ops::Deref;
 
 use super::Navigator;
 use super::plan::{DONE, Plan};
-use crate::os::App;
+use crate::os::CodedApp;
 use crate::ui::Key;
 
 /// The expert inside the app `A`, which is in front. It is also a [`Navigator`].
-pub struct Guide<'a, A: App> {
+pub struct Guide<'a, A: CodedApp> {
     navigator: &'a Navigator<'a>,
     app: &'a A,
     pub draft: &'a A::Draft,
 }
 
-impl<'a, A: App> Deref for Guide<'a, A> {
+impl<'a, A: CodedApp> Deref for Guide<'a, A> {
     type Target = Navigator<'a>;
 
     fn deref(&self) -> &Self::Target {
@@ -22,7 +22,7 @@ impl<'a, A: App> Deref for Guide<'a, A> {
     }
 }
 
-impl<'a, A: App> Guide<'a, A> {
+impl<'a, A: CodedApp> Guide<'a, A> {
     pub fn new(navigator: &'a Navigator<'a>, app: &'a A, draft: &'a A::Draft) -> Self {
         Self { navigator, app, draft }
     }
@@ -32,7 +32,7 @@ impl<'a, A: App> Guide<'a, A> {
         self.navigator.system.top().page.of::<A>()
     }
 
-    /// Until `page` is open: back to it if it lies in the back stack, and by [`App::route`] if not.
+    /// Until `page` is open: back to it if it lies in the back stack, and by [`CodedApp::route`] if not.
     pub fn go(&self, page: A::Page) -> Plan {
         if A::fulfils(self.page(), &page) {
             return DONE;

@@ -1,7 +1,7 @@
 //! Text and icon glyphs: their widths, and their coverage masks, drawn once and kept.
 
 use std::collections::HashMap;
-use std::sync::{Arc, LazyLock, PoisonError, RwLock};
+use std::sync::{Arc, LazyLock, OnceLock, PoisonError, RwLock};
 
 use ab_glyph::{Font, FontRef};
 
@@ -25,13 +25,30 @@ pub struct Mask {
 
 /// Latin, Greek and Cyrillic widths are looked up in a table.
 const TABLED: u32 = 0x500;
-/// Characters that the font lacks share this many stand-in shapes, which bounds the cache.
-const STAND_INS: u32 = 128;
+/// The cache is emptied at this size, since Chinese has thousands of characters, each in many sizes.
+const MOST_MASKS: usize = 100_000;
 
 static FONTS: LazyLock<[FontRef<'static>; 3]> = LazyLock::new(|| {
     [ttf_noto_sans::REGULAR, ttf_noto_sans::BOLD, material_icons::FONT]
         .map(|bytes| FontRef::try_from_slice(bytes).expect("the embedded fonts are valid"))
 });
+
+/// For Chinese, Japanese and Korean. Its characters all have one width, so a layout never depends on it.
+static CJK_FONT: OnceLock<FontRef<'static>> = OnceLock::new();
+
+/// Gives a WebAssembly build the font that a native one has built in: Droid Sans Fallback, from the crate
+/// `mupdf-fonts-droid`. Until then, screenshots show Chinese characters as strokes. Returns whether `bytes` are a font.
+pub fn set_cjk_font(bytes: &'static [u8]) -> bool {
+    FontRef::try_from_slice(bytes).map(|font| CJK_FONT.get_or_init(|| font)).is_ok()
+}
+
+fn cjk_font() -> Option<&'static FontRef<'static>> {
+    #[cfg(not(target_family = "wasm"))]
+    if CJK_FONT.get().is_none() {
+        set_cjk_font(mupdf_fonts_droid::find_by_name("DroidSansFallback", false, false)?.data);
+    }
+    CJK_FONT.get()
+}
 
 /// The Material icon of this name, such as `arrow_back`.
 pub fn icon_glyph(name: &str) -> Option<char> {
@@ -67,22 +84,27 @@ fn measure(face: Face, character: char) -> f32 {
 
 /// The mask of `character` at a font size of `pixels`, to the nearest half pixel.
 pub fn mask(face: Face, character: char, pixels: f32) -> Arc<Mask> {
-    type Cache = HashMap<(Face, u32, u32), Arc<Mask>>;
+    type Cache = HashMap<(Face, char, u32), Arc<Mask>>;
     static CACHE: LazyLock<RwLock<Cache>> = LazyLock::new(RwLock::default);
 
-    let stand_in = face != Face::Icons && is_full_width(character);
-    let code = if stand_in { 0x4e00 + character as u32 % STAND_INS } else { character as u32 };
-    let key = (face, code, (pixels * 2.0).round() as u32);
+    let key = (face, character, (pixels * 2.0).round() as u32);
     if let Some(mask) = CACHE.read().unwrap_or_else(PoisonError::into_inner).get(&key) {
         return Arc::clone(mask);
     }
-    let mask = Arc::new(rasterise(face, char::from_u32(code).unwrap_or(character), key.2 as f32 / 2.0));
-    CACHE.write().unwrap_or_else(PoisonError::into_inner).insert(key, Arc::clone(&mask));
+    let (is_cjk, pixels) = (face != Face::Icons && is_full_width(character), key.2 as f32 / 2.0);
+    let Some(font) = (if is_cjk { cjk_font() } else { Some(&FONTS[face as usize]) }) else {
+        return Arc::new(strokes(character, pixels));
+    };
+    let mask = Arc::new(rasterise(font, character, pixels));
+    let mut cache = CACHE.write().unwrap_or_else(PoisonError::into_inner);
+    if cache.len() == MOST_MASKS {
+        cache.clear();
+    }
+    cache.insert(key, Arc::clone(&mask));
     mask
 }
 
-fn rasterise(face: Face, character: char, pixels: f32) -> Mask {
-    let font = &FONTS[face as usize];
+fn rasterise(font: &FontRef, character: char, pixels: f32) -> Mask {
     let id = font.glyph_id(character);
     if id.0 == 0 {
         return strokes(character, pixels);

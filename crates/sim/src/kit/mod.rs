@@ -14,7 +14,7 @@ mod window;
 mod xml;
 
 pub use display::Display;
-pub use fonts::icon_glyph;
+pub use fonts::{icon_glyph, set_cjk_font};
 pub use theme::{Colour, Theme};
 pub use toolkit::Toolkit;
 pub use view::{Axis, Length, SystemKey, View};

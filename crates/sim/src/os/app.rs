@@ -2,7 +2,7 @@
 
 use std::fmt::Debug;
 
-use super::DeviceConfig;
+use super::{DeviceConfig, Entry};
 use crate::expert::{Guide, Plan};
 use crate::kit::Toolkit;
 use crate::rng::Rng;
@@ -25,26 +25,19 @@ pub struct AppInfo {
 
 /// An app. The type itself is the app's saved data, all of which is judged: a task fails if it differs in any way
 /// from what the task wants. So whatever changes by merely looking around belongs in [`App::Draft`].
-pub trait App: Clone + PartialEq + Debug + Send + 'static {
-    const INFO: AppInfo;
-    const TEMPLATES: &[Template];
-
+pub trait App: Clone + PartialEq + Send + 'static {
     /// Which page is open, and about what. The default is the first page.
     type Page: Clone + PartialEq + Debug + Default + Send + Sync;
     /// What is not saved and not judged: half-filled forms, search text, the open tab.
     type Draft: Clone + Default + Send;
 
-    /// The data that the app starts with.
-    fn new(rng: &Rng, config: &DeviceConfig) -> Self;
-
     /// Builds `page`. `None` closes it, as when its subject was deleted.
     fn page(&self, page: &Self::Page, ui: &Ui<Self>) -> Option<Scaffold>;
 
-    /// The expert's way to a page that is not in the back stack: go to the page before it, and press something.
-    fn route(&self, to: &Self::Page, guide: &Guide<Self>) -> Plan;
-
-    /// The expert's next move towards `wanted`, from any data that differs from it.
-    fn reconcile(&self, wanted: &Self, guide: &Guide<Self>) -> Plan;
+    /// All of its data. Two states that are not equal must differ in their entries.
+    fn entries(&self) -> Vec<Entry> {
+        Vec::new()
+    }
 
     /// Whether `page` will do where `wanted` is asked for.
     fn fulfils(page: &Self::Page, wanted: &Self::Page) -> bool {
@@ -60,4 +53,19 @@ pub trait App: Clone + PartialEq + Debug + Send + 'static {
     fn has_switched_on(&self, _setting: &'static str) -> bool {
         false
     }
+}
+
+/// An app that is written in Rust, with its own tasks and its own part of the expert.
+pub trait CodedApp: App {
+    const INFO: AppInfo;
+    const TEMPLATES: &[Template];
+
+    /// The data that the app starts with.
+    fn new(rng: &Rng, config: &DeviceConfig) -> Self;
+
+    /// The expert's way to a page that is not in the back stack: go to the page before it, and press something.
+    fn route(&self, to: &Self::Page, guide: &Guide<Self>) -> Plan;
+
+    /// The expert's next move towards `wanted`, from any data that differs from it.
+    fn reconcile(&self, wanted: &Self, guide: &Guide<Self>) -> Plan;
 }

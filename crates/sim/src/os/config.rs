@@ -1,6 +1,7 @@
 //! What the seed decides about a phone besides its apps' data.
 
 use jiff::civil::date;
+use tapwright_agent::Language;
 use tapwright_screen::Size;
 
 use super::dates::{Date, Time, time};
@@ -21,6 +22,8 @@ pub struct DeviceConfig {
     pub hints: bool,
     /// Decides themes, wording and the order of items.
     pub style: u64,
+    /// Of the interface.
+    pub language: Language,
 }
 
 /// Pixels across and down, and pixels per dp: from 360 × 640 to 427 × 952 dp.
@@ -36,7 +39,8 @@ const SCREENS: [(u32, u32, f32); 8] = [
 ];
 
 impl DeviceConfig {
-    pub fn new(rng: &Rng) -> Self {
+    pub fn new(seed: u64, language: Language) -> Self {
+        let rng = &Rng::new(derive_seed(seed, "surroundings"));
         let (width, height, density) = rng.pick(&SCREENS);
         Self {
             today: dates::after(date(2026, 1, 1), rng.randint(0..=729) as i32),
@@ -46,6 +50,7 @@ impl DeviceConfig {
             navigation_keys: rng.bernoulli(0.4),
             hints: rng.bernoulli(0.5),
             style: rng.next_seed(),
+            language,
         }
     }
 

@@ -3,7 +3,7 @@
 use super::context::Request;
 use super::perturbations::Perturbations;
 use super::{AnyPage, App, Context, DeviceConfig, Process, World};
-use crate::rng::{Rng, derive_seed};
+use crate::rng::derive_seed;
 use crate::ui::{Key, Overlay};
 
 /// A page in a back stack, as the user left it.
@@ -60,11 +60,10 @@ pub struct System {
 }
 
 impl System {
-    /// A phone at its home screen, with the apps that these functions install.
-    pub fn new(seed: u64, installers: impl Iterator<Item = fn(u64, &DeviceConfig) -> Process>) -> Self {
-        let config = DeviceConfig::new(&Rng::new(derive_seed(seed, "surroundings")));
+    /// A phone at its home screen, with `apps`, of which the launcher is the first.
+    pub fn new(seed: u64, apps: Vec<Process>, config: DeviceConfig) -> Self {
         Self {
-            world: World(installers.map(|install| install(seed, &config)).collect()),
+            world: World(apps),
             config,
             front: World::LAUNCHER,
             clipboard: String::new(),
@@ -91,10 +90,10 @@ impl System {
         &mut self.world.0[self.front].stack
     }
 
-    /// Runs a handler of the app `A`, then what it asked for.
+    /// Runs a handler of the app in front, then what it asked for.
     pub fn handle<A: App>(&mut self, handler: impl FnOnce(&mut Context<A>)) {
         let DeviceConfig { today, now, .. } = self.config;
-        let loaded = self.world.state_mut::<A>();
+        let loaded = self.world.0[self.front].state_mut::<A>();
         let mut context = Context { app: &mut loaded.app, draft: &mut loaded.draft, today, now, requests: Vec::new() };
         handler(&mut context);
         for request in context.requests {

@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::sync::Arc;
 
-use super::{App, AppInfo, DeviceConfig, PageState};
+use super::{App, AppInfo, CodedApp, DeviceConfig, Entry, PageState};
 use crate::expert::{Guide, Navigator, Plan};
 use crate::rng::{Rng, derive_seed};
 use crate::ui::{Composer, Scaffold, Ui};
@@ -29,12 +29,11 @@ pub trait DynApp: Any + Send {
     fn has_switched_on(&self, setting: &'static str) -> bool;
     fn page(&self, page: &AnyPage, composer: &Composer) -> Option<Scaffold>;
     fn fulfils(&self, page: &AnyPage, wanted: &AnyPage) -> bool;
-    fn go(&self, to: &AnyPage, navigator: &Navigator) -> Plan;
-    fn reconcile(&self, wanted: &dyn DynApp, navigator: &Navigator) -> Plan;
+    fn entries(&self) -> Vec<Entry>;
 }
 
 #[derive(Clone)]
-pub(super) struct AppState<A: App> {
+pub struct AppState<A: App> {
     pub app: A,
     pub draft: A::Draft,
 }
@@ -64,14 +63,16 @@ impl<A: App> DynApp for AppState<A> {
         A::fulfils(page.of::<A>(), wanted.of::<A>())
     }
 
-    fn go(&self, to: &AnyPage, navigator: &Navigator) -> Plan {
-        Guide::new(navigator, &self.app, &self.draft).go(to.of::<A>().clone())
+    fn entries(&self) -> Vec<Entry> {
+        self.app.entries()
     }
+}
 
-    fn reconcile(&self, wanted: &dyn DynApp, navigator: &Navigator) -> Plan {
-        let wanted = state::<A>(wanted).expect("an app is compared with its own copy");
-        self.app.reconcile(&wanted.app, &Guide::new(navigator, &self.app, &self.draft))
-    }
+/// A [`CodedApp`]'s part of the expert.
+#[derive(Clone, Copy)]
+struct Routes {
+    go: fn(&Process, &AnyPage, &Navigator) -> Plan,
+    reconcile: fn(&Process, &Process, &Navigator) -> Plan,
 }
 
 /// An installed app.
@@ -80,19 +81,51 @@ pub struct Process {
     pub program: Box<dyn DynApp>,
     /// The back stack, with the app's first page at the bottom. It is never empty.
     pub stack: Vec<PageState>,
+    routes: Option<Routes>,
 }
 
 impl Process {
-    pub fn install<A: App>(seed: u64, config: &DeviceConfig) -> Self {
-        let app = A::new(&Rng::new(derive_seed(seed, A::INFO.package)), config);
+    pub fn new<A: App>(info: AppInfo, app: A) -> Self {
         let program = Box::new(AppState { app, draft: A::Draft::default() });
-        Self { info: A::INFO, program, stack: vec![PageState::new::<A>(A::Page::default())] }
+        Self { info, program, stack: vec![PageState::new::<A>(A::Page::default())], routes: None }
+    }
+
+    pub fn install<A: CodedApp>(seed: u64, config: &DeviceConfig) -> Self {
+        fn guide<'a, A: CodedApp>(process: &'a Process, navigator: &'a Navigator) -> Guide<'a, A> {
+            Guide::new(navigator, &process.state::<A>().app, &process.state::<A>().draft)
+        }
+        let routes = Routes {
+            go: |process, to, navigator| guide::<A>(process, navigator).go(to.of::<A>().clone()),
+            reconcile: |process, wanted, navigator| {
+                process.state::<A>().app.reconcile(&wanted.state::<A>().app, &guide(process, navigator))
+            },
+        };
+        let app = A::new(&Rng::new(derive_seed(seed, A::INFO.package)), config);
+        Self { routes: Some(routes), ..Self::new(A::INFO, app) }
+    }
+
+    pub fn state<A: App>(&self) -> &AppState<A> {
+        state(&*self.program).expect("an app is named by its own type")
+    }
+
+    pub fn state_mut<A: App>(&mut self) -> &mut AppState<A> {
+        (&mut *self.program as &mut dyn Any).downcast_mut().expect("an app is named by its own type")
+    }
+
+    /// The expert's way to a page.
+    pub fn go(&self, to: &AnyPage, navigator: &Navigator) -> Plan {
+        self.routes.map_or_else(|| navigator.give_up(), |routes| (routes.go)(self, to, navigator))
+    }
+
+    /// The expert's way to the data of `wanted`.
+    pub fn reconcile(&self, wanted: &Self, navigator: &Navigator) -> Plan {
+        self.routes.map_or_else(|| navigator.give_up(), |routes| (routes.reconcile)(self, wanted, navigator))
     }
 }
 
 impl Clone for Process {
     fn clone(&self) -> Self {
-        Self { info: self.info, program: self.program.duplicate(), stack: self.stack.clone() }
+        Self { info: self.info, program: self.program.duplicate(), stack: self.stack.clone(), routes: self.routes }
     }
 }
 
@@ -118,16 +151,12 @@ impl World {
     }
 
     /// An app's saved data.
-    pub fn app<A: App>(&self) -> &A {
-        &state::<A>(&*self.0[self.position(A::INFO.package)].program).expect("packages are unique").app
+    pub fn app<A: CodedApp>(&self) -> &A {
+        &self.0[self.position(A::INFO.package)].state::<A>().app
     }
 
-    pub fn app_mut<A: App>(&mut self) -> &mut A {
-        &mut self.state_mut::<A>().app
-    }
-
-    pub(super) fn state_mut<A: App>(&mut self) -> &mut AppState<A> {
+    pub fn app_mut<A: CodedApp>(&mut self) -> &mut A {
         let at = self.position(A::INFO.package);
-        (&mut *self.0[at].program as &mut dyn Any).downcast_mut().expect("packages are unique")
+        &mut self.0[at].state_mut::<A>().app
     }
 }

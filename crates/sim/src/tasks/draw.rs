@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use super::phrasing::Filling;
 use super::{Answer, Fact, Goal, Place};
 use crate::os::dates::Date;
-use crate::os::{AnyPage, App, System};
+use crate::os::{AnyPage, CodedApp, System};
 use crate::ui::Key;
 
 /// One try at setting a task up on one phone. Its parameters come from the methods in `slots`.
@@ -41,12 +41,12 @@ impl<'a> Draw<'a> {
     }
 
     /// An app's data at the start.
-    pub fn app<A: App>(&self) -> &'a A {
+    pub fn app<A: CodedApp>(&self) -> &'a A {
         self.system.world.app()
     }
 
     /// Wants an app's data changed so. Like the other wishes it gives `Some`, to end a template with.
-    pub fn change<A: App>(&self, change: impl FnOnce(&mut A)) -> Option<()> {
+    pub fn change<A: CodedApp>(&self, change: impl FnOnce(&mut A)) -> Option<()> {
         let mut goal = self.goal.borrow_mut();
         change(goal.world.app_mut());
         goal.changed.push(self.system.world.position(A::INFO.package));
@@ -54,7 +54,7 @@ impl<'a> Draw<'a> {
     }
 
     /// Wants `page` open at the end.
-    pub fn show<A: App>(&self, page: A::Page) -> Option<()> {
+    pub fn show<A: CodedApp>(&self, page: A::Page) -> Option<()> {
         self.goal.borrow_mut().page = Some(self.place::<A>(page));
         Some(())
     }
@@ -67,20 +67,20 @@ impl<'a> Draw<'a> {
     }
 
     /// Wants `answer` in `Finish`. It must be the text of the [fact](crate::ui::Composer::fact) `key` on `page`.
-    pub fn ask<A: App>(&self, page: A::Page, key: impl Into<Key>, answer: Answer) -> Option<()> {
+    pub fn ask<A: CodedApp>(&self, page: A::Page, key: impl Into<Key>, answer: Answer) -> Option<()> {
         let fact = Fact { place: self.place::<A>(page), key: key.into(), text: answer.shown.clone() };
         self.goal.borrow_mut().question = Some((fact, answer));
         Some(())
     }
 
     /// Tells the expert that `text`, which the instruction lacks, is the fact `key` on `page`. It copies it from there.
-    pub fn copy<A: App>(&self, page: A::Page, key: impl Into<Key>, text: &str) -> String {
+    pub fn copy<A: CodedApp>(&self, page: A::Page, key: impl Into<Key>, text: &str) -> String {
         self.goal.borrow_mut().source =
             Some(Fact { place: self.place::<A>(page), key: key.into(), text: text.to_owned() });
         text.to_owned()
     }
 
-    fn place<A: App>(&self, page: A::Page) -> Place {
+    fn place<A: CodedApp>(&self, page: A::Page) -> Place {
         Place { app: self.system.world.position(A::INFO.package), page: AnyPage::new::<A>(page) }
     }
 }

@@ -1,6 +1,7 @@
 //! The state that a task wants, and the verdict.
 
 use super::Answer;
+use super::differences::{Mismatch, mismatches};
 use crate::os::{AnyPage, System, World};
 use crate::ui::Key;
 
@@ -30,12 +31,14 @@ pub struct Goal {
     pub question: Option<(Fact, Answer)>,
     /// For the expert: where to copy text that the instruction does not hold.
     pub source: Option<Fact>,
+    /// Why the task cannot be done, if the right end is to give up.
+    pub impossible: Option<String>,
 }
 
 impl Goal {
     /// The goal of leaving everything as it is.
     pub fn new(world: World) -> Self {
-        Self { world, changed: Vec::new(), page: None, question: None, source: None }
+        Self { world, changed: Vec::new(), page: None, question: None, source: None, impossible: None }
     }
 
     /// The apps of `world` whose data is not as wanted.
@@ -44,27 +47,42 @@ impl Goal {
         self.changed.iter().copied().chain(0..world.0.len()).filter(differs)
     }
 
-    /// `message` is that of `Finish`.
+    /// Whether a task is fulfilled that was finished with `message`.
     pub fn is_met(&self, system: &System, message: &str) -> bool {
-        self.unmet_goal(system, message).is_none()
+        self.impossible.is_none() && self.has_data(system) && self.unmet_besides_data(system, message).is_none()
     }
 
-    /// The first thing that is not as wanted, in words.
-    pub fn unmet_goal(&self, system: &System, message: &str) -> Option<String> {
-        let name = |app: usize| system.world.0[app].info.name;
+    /// Whether it is right to give up.
+    pub fn allows_giving_up(&self, system: &System) -> bool {
+        self.impossible.is_some() && self.has_data(system)
+    }
+
+    fn has_data(&self, system: &System) -> bool {
+        self.apps_to_change(&system.world).next().is_none()
+    }
+
+    /// Where the data of `now` is not as wanted.
+    pub fn mismatches(&self, start: &World, now: &World) -> Vec<Mismatch> {
+        let differs = |&app: &usize| !now.0[app].program.has_data_of(&*self.world.0[app].program);
+        (0..now.0.len()).filter(differs).flat_map(|app| mismatches(app, [start, &self.world, now])).collect()
+    }
+
+    /// What is wrong with the open page or with the answer, in words.
+    pub fn unmet_besides_data(&self, system: &System, message: &str) -> Option<String> {
         let is_open = |place: &Place| {
             system.front == place.app && system.process().program.fulfils(&system.top().page, &place.page)
         };
-        if let Some(app) = self.apps_to_change(&system.world).next() {
-            return Some(match self.changed.contains(&app) {
-                true => format!("the data of {} is not what the task asks for", name(app)),
-                false => format!("the data of {} was changed, which the task does not ask for", name(app)),
+        if let Some(place) = self.page.as_ref().filter(|place| !is_open(place)) {
+            let (wanted, front) = (system.world.0[place.app].info.name, system.process().info.name);
+            return Some(match place.app == system.front {
+                true => format!("{wanted}: another page than the wanted one is open"),
+                false => format!("a page of {wanted} should be open, and {front} is in front"),
             });
         }
-        if let Some(place) = self.page.as_ref().filter(|place| !is_open(place)) {
-            return Some(format!("the wanted page of {} is not open", name(place.app)));
-        }
         let (fact, _) = self.question.as_ref().filter(|(_, answer)| !answer.accepts(message))?;
-        Some(format!("the answer is \"{}\"", fact.text))
+        Some(match message.trim() {
+            "" => format!("no answer was given, and it should be \"{}\"", fact.text),
+            given => format!("the answer is \"{given}\", and should be \"{}\"", fact.text),
+        })
     }
 }

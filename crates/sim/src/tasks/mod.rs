@@ -4,6 +4,7 @@
 //! of the phone (`draw`), which gives a [`Goal`]. The judge and the expert both work from that goal alone.
 
 mod answer;
+pub mod differences;
 mod draw;
 mod goal;
 pub mod phrasing;
@@ -12,6 +13,7 @@ mod split;
 mod template;
 #[cfg(test)]
 mod tests;
+pub mod wordings;
 pub mod words;
 
 pub use answer::Answer;
@@ -19,4 +21,5 @@ pub use draw::Draw;
 pub use draw::Miss;
 pub use goal::{Fact, Goal, Place};
 pub use split::{Split, UnknownSplit};
+pub(crate) use template::Origin;
 pub use template::Template;

@@ -4,9 +4,11 @@
 use std::cmp::Reverse;
 use std::ops::RangeInclusive;
 
-use super::Draw;
+use tapwright_agent::Language;
+
 use super::draw::Miss;
 use super::words::{is_article, spelling};
+use super::{Draw, wordings};
 use crate::os::dates::{self, Date, Time, time};
 use crate::rng::{Rng, derive_seed};
 
@@ -93,7 +95,9 @@ impl Draw<'_> {
 
     /// A date so many days from today, as `September 10` or `10 Sep`.
     pub fn date(&self, slot: &'static str, days: RangeInclusive<i32>) -> Option<Date> {
-        self.pick(slot, days.map(|days| dates::after(self.today, days)), date_wordings)
+        self.pick(slot, days.map(|days| dates::after(self.today, days)), |&date| {
+            wordings::calendar_date(date, Language::En)
+        })
     }
 
     /// A day of the coming week: `today`, `tomorrow`, `on Friday` or `on September 10`.
@@ -106,7 +110,7 @@ impl Draw<'_> {
                 1 => "tomorrow".to_owned(),
                 _ => date.strftime("on %A").to_string(),
             };
-            let dated = date_wordings(date).into_iter().map(|words| format!("on {words}"));
+            let dated = wordings::calendar_date(*date, Language::En).into_iter().map(|words| format!("on {words}"));
             let also = self.only_given(["%A", "this %A"].into_iter().filter(|_| (1..7).contains(days)));
             let also = also.map(|form| date.strftime(form).to_string());
             std::iter::repeat_n(named, if *days < 7 { 12 } else { 0 }).chain(dated).chain(also).collect()
@@ -157,15 +161,4 @@ pub fn nearest(given: &str, options: &[Vec<String>]) -> Vec<String> {
     best.sort_by_key(unlikeness);
     best.dedup();
     best.into_iter().take(2).cloned().collect()
-}
-
-fn date_wordings(date: &Date) -> Vec<String> {
-    let ending = match date.day() {
-        1 | 21 | 31 => "st",
-        2 | 22 => "nd",
-        3 | 23 => "rd",
-        _ => "th",
-    };
-    let forms = ["%B %-d", "%-d %B", "%b %-d", "%-d %b", &format!("%B %-d{ending}")];
-    forms.iter().map(|form| date.strftime(form).to_string()).collect()
 }

@@ -13,16 +13,27 @@ pub enum Split {
     Template,
     /// Unseen apps.
     App,
+    /// New seeds of the described apps that may be trained on.
+    Described,
+    /// The described apps that are held out.
+    DescribedApp,
+    /// The apps that a user has loaded.
+    Custom,
 }
 
 /// A name that is no [`Split`]'s.
 #[derive(Debug, thiserror::Error)]
-#[error("there is no split \"{0}\": the splits are instance, template and app")]
+#[error("there is no split \"{0}\": the splits are instance, template, app, described and described-app")]
 pub struct UnknownSplit(String);
 
 impl Split {
-    /// Every split.
-    pub const ALL: &[Self] = &[Self::Instance, Self::Template, Self::App];
+    /// Every split that has built-in templates.
+    pub const ALL: &[Self] = &[Self::Instance, Self::Template, Self::App, Self::Described, Self::DescribedApp];
+
+    /// Whether its templates may be trained on.
+    pub fn is_for_training(self) -> bool {
+        matches!(self, Self::Instance | Self::Described | Self::Custom)
+    }
 }
 
 impl fmt::Display for Split {
@@ -31,6 +42,9 @@ impl fmt::Display for Split {
             Self::Instance => "instance",
             Self::Template => "template",
             Self::App => "app",
+            Self::Described => "described",
+            Self::DescribedApp => "described-app",
+            Self::Custom => "custom",
         })
     }
 }

@@ -1,16 +1,24 @@
 //! A kind of task.
 
-use super::{Draw, Split};
+use tapwright_agent::Task;
 
-/// A kind of task, such as adding a contact. A seed makes a [`Task`](tapwright_agent::Task) of it.
+use super::{Draw, Split};
+use crate::described::{DescribedApp, Kind};
+
+/// A kind of task, such as adding a contact. A seed makes a [`Task`] of it.
 #[derive(Clone, Copy, Debug)]
 pub struct Template {
     name: &'static str,
-    pub(crate) phrasings: &'static [&'static str],
-    pub(crate) draw: fn(&Draw) -> Option<()>,
+    pub(crate) origin: Origin,
     split: Split,
     needs_pixels: bool,
     is_dead_end: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Origin {
+    Coded { phrasings: &'static [&'static str], draw: fn(&Draw) -> Option<()> },
+    Described { app: &'static DescribedApp, kind: Kind },
 }
 
 impl Template {
@@ -21,7 +29,32 @@ impl Template {
         phrasings: &'static [&'static str],
         draw: fn(&Draw) -> Option<()>,
     ) -> Self {
-        Self { name, phrasings, draw, split: Split::Instance, needs_pixels: false, is_dead_end: false }
+        let origin = Origin::Coded { phrasings, draw };
+        Self { name, origin, split: Split::Instance, needs_pixels: false, is_dead_end: false }
+    }
+
+    pub(crate) fn described(name: &'static str, app: &'static DescribedApp, kind: Kind) -> Self {
+        let origin = Origin::Described { app, kind };
+        Self { name, origin, split: app.split, needs_pixels: false, is_dead_end: false }
+    }
+
+    /// Those of a coded template, in English.
+    pub(crate) fn phrasings(&self) -> &'static [&'static str] {
+        if let Origin::Coded { phrasings, .. } = self.origin { phrasings } else { &[] }
+    }
+
+    /// Runs the function of a coded template.
+    pub(crate) fn draw(&self, draw: &Draw) -> Option<()> {
+        if let Origin::Coded { draw: function, .. } = self.origin { function(draw) } else { None }
+    }
+
+    /// The task that `seed` draws. If the app is a user's own, the task carries its file.
+    pub fn task(&self, seed: u64) -> Task {
+        let mut task = Task::new(self.name, seed);
+        if let Origin::Described { app, .. } = self.origin {
+            task.app_file.clone_from(&app.file);
+        }
+        task
     }
 
     /// Keeps it for the `template` split.
@@ -49,7 +82,7 @@ impl Template {
         self.name
     }
 
-    /// Only templates of [`Split::Instance`] may be trained on.
+    /// [`Split::is_for_training`] says whether it may be trained on.
     pub fn split(&self) -> Split {
         self.split
     }

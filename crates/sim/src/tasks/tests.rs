@@ -13,7 +13,7 @@ use crate::{Expert, Noop, Random, SimPhone};
 
 fn templates() -> impl Iterator<Item = Template> {
     let only = std::env::var("ONLY").unwrap_or_default();
-    Template::all().filter(move |template| template.name().starts_with(&only))
+    Template::coded().filter(move |template| template.name().starts_with(&only))
 }
 
 fn solvable() -> impl Iterator<Item = Template> {
@@ -181,10 +181,10 @@ fn every_instruction_is_recognised_as_people_would_type_it() {
 #[test]
 fn every_template_has_its_own_name_and_several_phrasings_with_the_same_slots() {
     for template in templates() {
-        assert_eq!(Template::all().filter(|other| other.name() == template.name()).count(), 1);
+        assert_eq!(Template::coded().filter(|other| other.name() == template.name()).count(), 1);
         let said = Instance::new(&Task::new(template.name(), 0)).unwrap().drawn.1;
-        let sentences: Vec<_> = template.phrasings.iter().flat_map(|phrasing| sentences(phrasing)).collect();
-        assert!(template.phrasings.len() >= 2 && sentences.len() >= 3, "{} has too few", template.name());
+        let sentences: Vec<_> = template.phrasings().iter().flat_map(|phrasing| sentences(phrasing)).collect();
+        assert!(template.phrasings().len() >= 2 && sentences.len() >= 3, "{} has too few", template.name());
         assert!(sentences.iter().all(|sentence| sentence.fill(&said).is_some()), "{}", template.name());
     }
 }

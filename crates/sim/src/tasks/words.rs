@@ -9,7 +9,7 @@ pub struct Word {
     pub range: Range<usize>,
 }
 
-/// The runs of letters and the runs of digits.
+/// The runs of letters and the runs of digits. Chinese has no spaces, so each of its characters is a word.
 pub fn words(text: &str) -> Vec<Word> {
     let characters: Vec<(usize, char)> = text.char_indices().collect();
     let kind = |character: char| (character.is_alphanumeric(), character.is_ascii_digit());
@@ -19,7 +19,12 @@ pub fn words(text: &str) -> Vec<Word> {
         let zeros = run[..run.len() - 1].iter().take_while(|(_, character)| *character == '0').count();
         Word { text: text[range.start + zeros..range.end].to_lowercase(), range }
     };
-    characters.chunk_by(|a, b| kind(a.1) == kind(b.1)).filter(|run| run[0].1.is_alphanumeric()).map(word).collect()
+    let is_one_word = |a: char, b: char| kind(a) == kind(b) && !is_cjk(a) && !is_cjk(b);
+    characters.chunk_by(|a, b| is_one_word(a.1, b.1)).filter(|run| run[0].1.is_alphanumeric()).map(word).collect()
+}
+
+pub fn is_cjk(character: char) -> bool {
+    character >= '\u{2e80}'
 }
 
 /// Whether `word`, in lower case, is one that people swap for another or leave out.

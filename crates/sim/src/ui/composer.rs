@@ -6,7 +6,7 @@ use super::control::{Control, Handler, Hotspot, Key, Kind, Touch, Value};
 use super::{Handle, Overlay};
 use crate::kit::{Length, Theme, View};
 use crate::os::dates::Date;
-use crate::os::{App, System};
+use crate::os::{CodedApp, System};
 use crate::rng::{Rng, derive_seed};
 
 const LIST_CLASS: &str = "androidx.recyclerview.widget.RecyclerView";
@@ -36,7 +36,7 @@ impl<'a> Composer<'a> {
     }
 
     /// The saved data of another app.
-    pub fn other<A: App>(&self) -> &A {
+    pub fn other<A: CodedApp>(&self) -> &A {
         self.system.world.app()
     }
 

@@ -15,22 +15,8 @@ use model::{Draft, Page};
 use super::prelude::*;
 
 impl App for Calendar {
-    const INFO: AppInfo = AppInfo {
-        name: "Daymere Calendar",
-        package: "com.daymere.calendar",
-        icon: "event",
-        hue: 190.0,
-        toolkit: Toolkit::Views,
-        held_out: false,
-    };
-    const TEMPLATES: &[Template] = tasks::TEMPLATES;
-
     type Page = Page;
     type Draft = Draft;
-
-    fn new(rng: &Rng, config: &DeviceConfig) -> Self {
-        Self { events: examples::events(rng, config) }
-    }
 
     fn page(&self, page: &Page, ui: &Ui<Self>) -> Option<Scaffold> {
         Some(match *page {
@@ -41,6 +27,22 @@ impl App for Calendar {
             Page::Details(id) => editor::details(id, self.events.get(id)?, ui),
             Page::Editor(id) => editor::form(id, ui),
         })
+    }
+}
+
+impl CodedApp for Calendar {
+    const INFO: AppInfo = AppInfo {
+        name: "Daymere Calendar",
+        package: "com.daymere.calendar",
+        icon: "event",
+        hue: 190.0,
+        toolkit: Toolkit::Views,
+        held_out: false,
+    };
+    const TEMPLATES: &[Template] = tasks::TEMPLATES;
+
+    fn new(rng: &Rng, config: &DeviceConfig) -> Self {
+        Self { events: examples::events(rng, config) }
     }
 
     fn route(&self, to: &Page, guide: &Guide<Self>) -> Plan {

@@ -14,27 +14,8 @@ use model::{CITIES, Draft, Page, Settings};
 use super::prelude::*;
 
 impl App for Clock {
-    const INFO: AppInfo = AppInfo {
-        name: "Tickwell Clock",
-        package: "com.tickwell.clock",
-        icon: "alarm",
-        hue: 265.0,
-        toolkit: Toolkit::Compose,
-        held_out: false,
-    };
-    const TEMPLATES: &[Template] = tasks::TEMPLATES;
-
     type Page = Page;
     type Draft = Draft;
-
-    fn new(rng: &Rng, _: &DeviceConfig) -> Self {
-        Self {
-            alarms: alarms::examples(rng),
-            cities: rng.sample(&CITIES, 5..=9).into_iter().collect(),
-            timers: timers::examples(rng),
-            settings: Settings::new(rng),
-        }
-    }
 
     fn page(&self, page: &Page, ui: &Ui<Self>) -> Option<Scaffold> {
         Some(match *page {
@@ -46,6 +27,27 @@ impl App for Clock {
             Page::Keypad => timers::keypad(ui),
             Page::Settings => self.settings.page(ui),
         })
+    }
+}
+
+impl CodedApp for Clock {
+    const INFO: AppInfo = AppInfo {
+        name: "Tickwell Clock",
+        package: "com.tickwell.clock",
+        icon: "alarm",
+        hue: 265.0,
+        toolkit: Toolkit::Compose,
+        held_out: false,
+    };
+    const TEMPLATES: &[Template] = tasks::TEMPLATES;
+
+    fn new(rng: &Rng, _: &DeviceConfig) -> Self {
+        Self {
+            alarms: alarms::examples(rng),
+            cities: rng.sample(&CITIES, 5..=9).into_iter().collect(),
+            timers: timers::examples(rng),
+            settings: Settings::new(rng),
+        }
     }
 
     fn route(&self, to: &Page, guide: &Guide<Self>) -> Plan {

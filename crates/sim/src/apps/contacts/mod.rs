@@ -10,6 +10,19 @@ pub use model::{Contacts, Page};
 use super::prelude::*;
 
 impl App for Contacts {
+    type Page = Page;
+    type Draft = Draft;
+
+    fn page(&self, page: &Page, ui: &Ui<Self>) -> Option<Scaffold> {
+        Some(match *page {
+            Page::List => pages::list(self, ui),
+            Page::Details(id) => pages::details(id, self.contacts.get(id)?, ui),
+            Page::Editor(id) => pages::editor(id, ui),
+        })
+    }
+}
+
+impl CodedApp for Contacts {
     const INFO: AppInfo = AppInfo {
         name: "Orrin Contacts",
         package: "com.orrin.contacts",
@@ -19,9 +32,6 @@ impl App for Contacts {
         held_out: false,
     };
     const TEMPLATES: &[Template] = tasks::TEMPLATES;
-
-    type Page = Page;
-    type Draft = Draft;
 
     fn new(rng: &Rng, config: &DeviceConfig) -> Self {
         let contacts = config.people.iter().map(|person| Contact {
@@ -34,14 +44,6 @@ impl App for Contacts {
             is_blocked: rng.bernoulli(0.06),
         });
         Self { contacts: contacts.collect() }
-    }
-
-    fn page(&self, page: &Page, ui: &Ui<Self>) -> Option<Scaffold> {
-        Some(match *page {
-            Page::List => pages::list(self, ui),
-            Page::Details(id) => pages::details(id, self.contacts.get(id)?, ui),
-            Page::Editor(id) => pages::editor(id, ui),
-        })
     }
 
     fn route(&self, to: &Page, guide: &Guide<Self>) -> Plan {

@@ -36,6 +36,20 @@ const MERCHANTS: [(&str, &str); 20] = [
 ];
 
 impl App for Expenses {
+    type Page = Page;
+    type Draft = Draft;
+
+    fn page(&self, page: &Page, ui: &Ui<Self>) -> Option<Scaffold> {
+        Some(match *page {
+            Page::List => pages::list(self, ui),
+            Page::Report => pages::report(self, ui),
+            Page::Details(id) => pages::details(id, self.expenses.get(id)?, ui),
+            Page::Editor(id) => pages::editor(id, ui),
+        })
+    }
+}
+
+impl CodedApp for Expenses {
     const INFO: AppInfo = AppInfo {
         name: "Coinwren Expenses",
         package: "com.coinwren.expenses",
@@ -45,9 +59,6 @@ impl App for Expenses {
         held_out: true,
     };
     const TEMPLATES: &[Template] = tasks::TEMPLATES;
-
-    type Page = Page;
-    type Draft = Draft;
 
     fn new(rng: &Rng, config: &DeviceConfig) -> Self {
         let expense = |(merchant, category): (&str, &'static str)| Expense {
@@ -59,15 +70,6 @@ impl App for Expenses {
             is_submitted: rng.bernoulli(0.35),
         };
         Self { expenses: rng.sample(&MERCHANTS, 12..=16).into_iter().map(expense).collect() }
-    }
-
-    fn page(&self, page: &Page, ui: &Ui<Self>) -> Option<Scaffold> {
-        Some(match *page {
-            Page::List => pages::list(self, ui),
-            Page::Report => pages::report(self, ui),
-            Page::Details(id) => pages::details(id, self.expenses.get(id)?, ui),
-            Page::Editor(id) => pages::editor(id, ui),
-        })
     }
 
     fn route(&self, to: &Page, guide: &Guide<Self>) -> Plan {

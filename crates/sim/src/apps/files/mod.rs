@@ -14,23 +14,8 @@ use model::{Draft, Page};
 use super::prelude::*;
 
 impl App for Files {
-    const INFO: AppInfo = AppInfo {
-        name: "Stowfold Files",
-        package: "com.stowfold.files",
-        icon: "folder",
-        hue: 150.0,
-        toolkit: Toolkit::Views,
-        held_out: false,
-    };
-    const TEMPLATES: &[Template] = tasks::TEMPLATES;
-
     type Page = Page;
     type Draft = Draft;
-
-    fn new(rng: &Rng, config: &DeviceConfig) -> Self {
-        let folders = examples::FOLDERS.iter().map(|(path, _)| (*path).to_owned()).collect();
-        Self { folders, files: examples::files(rng, config.today) }
-    }
 
     fn page(&self, page: &Page, ui: &Ui<Self>) -> Option<Scaffold> {
         Some(match page {
@@ -42,18 +27,35 @@ impl App for Files {
         })
     }
 
+    fn fulfils(page: &Page, wanted: &Page) -> bool {
+        match (page, wanted) {
+            (Page::Folder { path, .. }, Page::Folder { path: wanted, order: None }) => path == wanted,
+            _ => page == wanted,
+        }
+    }
+}
+
+impl CodedApp for Files {
+    const INFO: AppInfo = AppInfo {
+        name: "Stowfold Files",
+        package: "com.stowfold.files",
+        icon: "folder",
+        hue: 150.0,
+        toolkit: Toolkit::Views,
+        held_out: false,
+    };
+    const TEMPLATES: &[Template] = tasks::TEMPLATES;
+
+    fn new(rng: &Rng, config: &DeviceConfig) -> Self {
+        let folders = examples::FOLDERS.iter().map(|(path, _)| (*path).to_owned()).collect();
+        Self { folders, files: examples::files(rng, config.today) }
+    }
+
     fn route(&self, to: &Page, guide: &Guide<Self>) -> Plan {
         expert::route(self, to, guide)
     }
 
     fn reconcile(&self, wanted: &Self, guide: &Guide<Self>) -> Plan {
         expert::reconcile(self, wanted, guide)
-    }
-
-    fn fulfils(page: &Page, wanted: &Page) -> bool {
-        match (page, wanted) {
-            (Page::Folder { path, .. }, Page::Folder { path: wanted, order: None }) => path == wanted,
-            _ => page == wanted,
-        }
     }
 }

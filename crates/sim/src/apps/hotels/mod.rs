@@ -20,34 +20,8 @@ use super::prelude::*;
 use crate::os::dates;
 
 impl App for Hotels {
-    const INFO: AppInfo = AppInfo {
-        name: "Roomlark Hotels",
-        package: "com.roomlark.hotels",
-        icon: "hotel",
-        hue: 250.0,
-        toolkit: Toolkit::Compose,
-        held_out: false,
-    };
-    const TEMPLATES: &[Template] = tasks::TEMPLATES;
-
     type Page = Page;
     type Draft = Draft;
-
-    fn new(rng: &Rng, config: &DeviceConfig) -> Self {
-        let hotels = hotel::hotels(rng);
-        let stay = |city, days, nights| {
-            let check_in = dates::after(config.today, days as i32);
-            Stay { city, check_in, check_out: dates::after(check_in, nights as i32), guests: 2 }
-        };
-        let book = |hotel: &Hotel| {
-            let person = &config.people[rng.randint(0..=config.people.len() - 1)];
-            let room = rng.pick(&booking::ROOMS).0;
-            let guest = Guest { name: person.name.to_owned(), email: person.email.clone(), room };
-            Booking::new(hotel, stay(hotel.city, rng.randint(3..=90), rng.randint(1..=5)), guest)
-        };
-        let bookings = rng.sample(&Vec::from_iter(hotels.values()), 4..=7).into_iter().map(book).collect();
-        Self { hotels, bookings, suggested: stay(rng.pick(&CITIES), 1, 1) }
-    }
 
     fn page(&self, page: &Page, ui: &Ui<Self>) -> Option<Scaffold> {
         Some(match *page {
@@ -66,14 +40,6 @@ impl App for Hotels {
         })
     }
 
-    fn route(&self, to: &Page, guide: &Guide<Self>) -> Plan {
-        expert::route(self, to, guide)
-    }
-
-    fn reconcile(&self, wanted: &Self, guide: &Guide<Self>) -> Plan {
-        expert::reconcile(self, wanted, guide)
-    }
-
     fn fulfils(page: &Page, wanted: &Page) -> bool {
         match (page, wanted) {
             (Page::Hotel(id, _), Page::Hotel(wanted, None)) => id == wanted,
@@ -83,5 +49,41 @@ impl App for Hotels {
 
     fn is_slow(page: &Page) -> bool {
         matches!(page, Page::Results(_) | Page::Hotel(..))
+    }
+}
+
+impl CodedApp for Hotels {
+    const INFO: AppInfo = AppInfo {
+        name: "Roomlark Hotels",
+        package: "com.roomlark.hotels",
+        icon: "hotel",
+        hue: 250.0,
+        toolkit: Toolkit::Compose,
+        held_out: false,
+    };
+    const TEMPLATES: &[Template] = tasks::TEMPLATES;
+
+    fn new(rng: &Rng, config: &DeviceConfig) -> Self {
+        let hotels = hotel::hotels(rng);
+        let stay = |city, days, nights| {
+            let check_in = dates::after(config.today, days as i32);
+            Stay { city, check_in, check_out: dates::after(check_in, nights as i32), guests: 2 }
+        };
+        let book = |hotel: &Hotel| {
+            let person = &config.people[rng.randint(0..=config.people.len() - 1)];
+            let room = rng.pick(&booking::ROOMS).0;
+            let guest = Guest { name: person.name.to_owned(), email: person.email.clone(), room };
+            Booking::new(hotel, stay(hotel.city, rng.randint(3..=90), rng.randint(1..=5)), guest)
+        };
+        let bookings = rng.sample(&Vec::from_iter(hotels.values()), 4..=7).into_iter().map(book).collect();
+        Self { hotels, bookings, suggested: stay(rng.pick(&CITIES), 1, 1) }
+    }
+
+    fn route(&self, to: &Page, guide: &Guide<Self>) -> Plan {
+        expert::route(self, to, guide)
+    }
+
+    fn reconcile(&self, wanted: &Self, guide: &Guide<Self>) -> Plan {
+        expert::reconcile(self, wanted, guide)
     }
 }

@@ -13,25 +13,9 @@ use model::Page;
 use super::prelude::*;
 
 impl App for Maps {
-    const INFO: AppInfo = AppInfo {
-        name: "Wayfen Maps",
-        package: "com.wayfen.maps",
-        icon: "map",
-        hue: 165.0,
-        toolkit: Toolkit::Views,
-        held_out: false,
-    };
-    const TEMPLATES: &[Template] = tasks::TEMPLATES;
-
     type Page = Page;
     /// The text in the search box.
     type Draft = String;
-
-    fn new(rng: &Rng, config: &DeviceConfig) -> Self {
-        let mut spots = drawing::spots(rng);
-        let town = Town { seed: rng.next_seed(), you: spots.remove(0) };
-        Self { town, places: places::places(rng, spots, config.today) }
-    }
 
     fn page(&self, page: &Page, ui: &Ui<Self>) -> Option<Scaffold> {
         Some(match *page {
@@ -42,6 +26,24 @@ impl App for Maps {
             Page::Directions(id, mode) => pages::directions(self, id, self.places.get(id)?, mode, ui),
             Page::Navigation(id, mode) => pages::navigation(self, self.places.get(id)?, mode, ui),
         })
+    }
+}
+
+impl CodedApp for Maps {
+    const INFO: AppInfo = AppInfo {
+        name: "Wayfen Maps",
+        package: "com.wayfen.maps",
+        icon: "map",
+        hue: 165.0,
+        toolkit: Toolkit::Views,
+        held_out: false,
+    };
+    const TEMPLATES: &[Template] = tasks::TEMPLATES;
+
+    fn new(rng: &Rng, config: &DeviceConfig) -> Self {
+        let mut spots = drawing::spots(rng);
+        let town = Town { seed: rng.next_seed(), you: spots.remove(0) };
+        Self { town, places: places::places(rng, spots, config.today) }
     }
 
     fn route(&self, to: &Page, guide: &Guide<Self>) -> Plan {

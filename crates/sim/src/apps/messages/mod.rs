@@ -11,6 +11,20 @@ pub use model::{Messages, address_of};
 use super::prelude::*;
 
 impl App for Messages {
+    type Page = Page;
+    type Draft = Draft;
+
+    fn page(&self, page: &Page, ui: &Ui<Self>) -> Option<Scaffold> {
+        Some(match page {
+            Page::Inbox => pages::inbox(self, ui),
+            Page::Archive => pages::archive(self, ui),
+            Page::NewChat => pages::new_chat(ui),
+            Page::Chat(address) => pages::chat(address, self.chats.get(address), ui),
+        })
+    }
+}
+
+impl CodedApp for Messages {
     const INFO: AppInfo = AppInfo {
         name: "Pipwick Messages",
         package: "com.pipwick.messages",
@@ -21,20 +35,8 @@ impl App for Messages {
     };
     const TEMPLATES: &[Template] = tasks::TEMPLATES;
 
-    type Page = Page;
-    type Draft = Draft;
-
     fn new(rng: &Rng, config: &DeviceConfig) -> Self {
         Self { chats: content::chats(rng, config), sent: Records::default() }
-    }
-
-    fn page(&self, page: &Page, ui: &Ui<Self>) -> Option<Scaffold> {
-        Some(match page {
-            Page::Inbox => pages::inbox(self, ui),
-            Page::Archive => pages::archive(self, ui),
-            Page::NewChat => pages::new_chat(ui),
-            Page::Chat(address) => pages::chat(address, self.chats.get(address), ui),
-        })
     }
 
     fn route(&self, to: &Page, guide: &Guide<Self>) -> Plan {

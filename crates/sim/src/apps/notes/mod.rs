@@ -11,6 +11,20 @@ use model::{ALL, Draft, Folder, Note, Page};
 use super::prelude::*;
 
 impl App for Notes {
+    type Page = Page;
+    type Draft = Draft;
+
+    fn page(&self, page: &Page, ui: &Ui<Self>) -> Option<Scaffold> {
+        Some(match *page {
+            Page::List(Folder::Main) => pages::main(self, ui),
+            Page::List(folder) => pages::put_away(self, folder, ui),
+            Page::Note(id) => pages::note(id, self.notes.get(id)?, ui),
+            Page::Editor(id) => pages::editor(id, ui),
+        })
+    }
+}
+
+impl CodedApp for Notes {
     const INFO: AppInfo = AppInfo {
         name: "Jotwren Notes",
         package: "com.jotwren.notes",
@@ -21,20 +35,8 @@ impl App for Notes {
     };
     const TEMPLATES: &[Template] = tasks::TEMPLATES;
 
-    type Page = Page;
-    type Draft = Draft;
-
     fn new(rng: &Rng, _: &DeviceConfig) -> Self {
         Self { notes: content::notes(rng) }
-    }
-
-    fn page(&self, page: &Page, ui: &Ui<Self>) -> Option<Scaffold> {
-        Some(match *page {
-            Page::List(Folder::Main) => pages::main(self, ui),
-            Page::List(folder) => pages::put_away(self, folder, ui),
-            Page::Note(id) => pages::note(id, self.notes.get(id)?, ui),
-            Page::Editor(id) => pages::editor(id, ui),
-        })
     }
 
     fn route(&self, to: &Page, guide: &Guide<Self>) -> Plan {

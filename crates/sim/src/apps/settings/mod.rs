@@ -16,27 +16,8 @@ use super::prelude::*;
 use crate::ui::Key;
 
 impl App for Settings {
-    const INFO: AppInfo = AppInfo {
-        name: "Settings",
-        package: "com.android.settings",
-        icon: "settings",
-        hue: 205.0,
-        toolkit: Toolkit::Views,
-        held_out: false,
-    };
-    const TEMPLATES: &[Template] = tasks::TEMPLATES;
-
     type Page = Page;
     type Draft = Draft;
-
-    fn new(rng: &Rng, _: &DeviceConfig) -> Self {
-        Self {
-            values: menu::entries().filter_map(|(_, entry)| Some((entry.key, entry.first_value(rng)?))).collect(),
-            wifi: Wifi::new(rng),
-            devices: bluetooth::devices(rng),
-            apps: app_info::apps(rng),
-        }
-    }
 
     fn page(&self, &page: &Page, ui: &Ui<Self>) -> Option<Scaffold> {
         Some(match page {
@@ -53,6 +34,35 @@ impl App for Settings {
             Page::Permissions(at) => app_info::permissions(&self.apps[at], at, ui),
             _ => pages::of_menu(self, page, Vec::new(), ui),
         })
+    }
+
+    fn is_slow(page: &Page) -> bool {
+        *page == Page::Pairing
+    }
+
+    fn has_switched_on(&self, setting: &'static str) -> bool {
+        self.is_on(setting)
+    }
+}
+
+impl CodedApp for Settings {
+    const INFO: AppInfo = AppInfo {
+        name: "Settings",
+        package: "com.android.settings",
+        icon: "settings",
+        hue: 205.0,
+        toolkit: Toolkit::Views,
+        held_out: false,
+    };
+    const TEMPLATES: &[Template] = tasks::TEMPLATES;
+
+    fn new(rng: &Rng, _: &DeviceConfig) -> Self {
+        Self {
+            values: menu::entries().filter_map(|(_, entry)| Some((entry.key, entry.first_value(rng)?))).collect(),
+            wifi: Wifi::new(rng),
+            devices: bluetooth::devices(rng),
+            apps: app_info::apps(rng),
+        }
     }
 
     fn route(&self, &to: &Page, guide: &Guide<Self>) -> Plan {
@@ -88,13 +98,5 @@ impl App for Settings {
         let Some((page, entry)) = differing else { return DONE };
         guide.go(page)?;
         guide.set(entry.key, wanted.values[entry.key].clone())
-    }
-
-    fn is_slow(page: &Page) -> bool {
-        *page == Page::Pairing
-    }
-
-    fn has_switched_on(&self, setting: &'static str) -> bool {
-        self.is_on(setting)
     }
 }

@@ -14,6 +14,37 @@ use super::prelude::*;
 use crate::os::dates;
 
 impl App for Shop {
+    type Page = Page;
+    type Draft = Draft;
+
+    fn page(&self, page: &Page, ui: &Ui<Self>) -> Option<Scaffold> {
+        Some(match *page {
+            Page::Home => browsing::home(self, ui),
+            Page::Results(ref query) => browsing::listing(self, query, |product| product.matches(query), ui),
+            Page::Department(name) => browsing::listing(self, name, |product| product.department == name, ui),
+            Page::Product(id) => browsing::product(self, id, self.products.get(id)?, ui),
+            Page::WishList => browsing::wish_list(self, ui),
+            Page::Cart => buying::cart(self, ui),
+            Page::Checkout if self.cart().is_empty() => return None,
+            Page::Checkout => buying::checkout(self, ui),
+            Page::Orders => buying::orders(self, ui),
+            Page::Order(id) => buying::order(self, id, self.orders.get(id)?, ui),
+        })
+    }
+
+    fn fulfils(page: &Page, wanted: &Page) -> bool {
+        match (page, wanted) {
+            (Page::Results(query), Page::Results(wanted)) => query.eq_ignore_ascii_case(wanted),
+            _ => page == wanted,
+        }
+    }
+
+    fn is_slow(page: &Page) -> bool {
+        matches!(page, Page::Results(_) | Page::Department(_) | Page::Product(_) | Page::Checkout)
+    }
+}
+
+impl CodedApp for Shop {
     const INFO: AppInfo = AppInfo {
         name: "Cartwick Shop",
         package: "com.cartwick.shop",
@@ -23,9 +54,6 @@ impl App for Shop {
         held_out: false,
     };
     const TEMPLATES: &[Template] = tasks::TEMPLATES;
-
-    type Page = Page;
-    type Draft = Draft;
 
     fn new(rng: &Rng, config: &DeviceConfig) -> Self {
         let mut products = catalogue::products(rng);
@@ -46,37 +74,11 @@ impl App for Shop {
         Self { products, orders: rng.sample(&in_stock, 7..=8).into_iter().enumerate().map(order).collect() }
     }
 
-    fn page(&self, page: &Page, ui: &Ui<Self>) -> Option<Scaffold> {
-        Some(match *page {
-            Page::Home => browsing::home(self, ui),
-            Page::Results(ref query) => browsing::listing(self, query, |product| product.matches(query), ui),
-            Page::Department(name) => browsing::listing(self, name, |product| product.department == name, ui),
-            Page::Product(id) => browsing::product(self, id, self.products.get(id)?, ui),
-            Page::WishList => browsing::wish_list(self, ui),
-            Page::Cart => buying::cart(self, ui),
-            Page::Checkout if self.cart().is_empty() => return None,
-            Page::Checkout => buying::checkout(self, ui),
-            Page::Orders => buying::orders(self, ui),
-            Page::Order(id) => buying::order(self, id, self.orders.get(id)?, ui),
-        })
-    }
-
     fn route(&self, to: &Page, guide: &Guide<Self>) -> Plan {
         expert::route(self, to, guide)
     }
 
     fn reconcile(&self, wanted: &Self, guide: &Guide<Self>) -> Plan {
         expert::reconcile(self, wanted, guide)
-    }
-
-    fn fulfils(page: &Page, wanted: &Page) -> bool {
-        match (page, wanted) {
-            (Page::Results(query), Page::Results(wanted)) => query.eq_ignore_ascii_case(wanted),
-            _ => page == wanted,
-        }
-    }
-
-    fn is_slow(page: &Page) -> bool {
-        matches!(page, Page::Results(_) | Page::Department(_) | Page::Product(_) | Page::Checkout)
     }
 }

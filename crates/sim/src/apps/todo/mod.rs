@@ -49,6 +49,19 @@ const NOTES: [&str; 5] =
     ["Takes about an hour", "Ask for help if needed", "Best done in the morning", "Put off twice already", "No rush"];
 
 impl App for Todo {
+    type Page = Page;
+    type Draft = Draft;
+
+    fn page(&self, page: &Page, ui: &Ui<Self>) -> Option<Scaffold> {
+        Some(match *page {
+            Page::List => pages::list(self, ui),
+            Page::Details(id) => pages::details(id, self.items.get(id)?, ui),
+            Page::Editor(id) => pages::editor(id, ui),
+        })
+    }
+}
+
+impl CodedApp for Todo {
     const INFO: AppInfo = AppInfo {
         name: "Dunlist Tasks",
         package: "app.dunlist.tasks",
@@ -58,9 +71,6 @@ impl App for Todo {
         held_out: true,
     };
     const TEMPLATES: &[Template] = tasks::TEMPLATES;
-
-    type Page = Page;
-    type Draft = Draft;
 
     fn new(rng: &Rng, config: &DeviceConfig) -> Self {
         let titles = LISTS.into_iter().zip(TITLES).flat_map(|(list, titles)| titles.map(|title| (list, title)));
@@ -73,14 +83,6 @@ impl App for Todo {
             is_done: rng.bernoulli(0.2),
         });
         Self { items: items.collect() }
-    }
-
-    fn page(&self, page: &Page, ui: &Ui<Self>) -> Option<Scaffold> {
-        Some(match *page {
-            Page::List => pages::list(self, ui),
-            Page::Details(id) => pages::details(id, self.items.get(id)?, ui),
-            Page::Editor(id) => pages::editor(id, ui),
-        })
     }
 
     fn route(&self, to: &Page, guide: &Guide<Self>) -> Plan {

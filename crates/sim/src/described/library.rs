@@ -1,0 +1,103 @@
+//! The described apps that are built in, and those that users load.
+
+use std::collections::HashMap;
+use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
+
+use include_dir::{Dir, File, include_dir};
+
+use super::kind::Kind;
+use super::spec::{AppError, Spec};
+use crate::tasks::{Split, Template};
+
+static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/apps");
+
+/// An app that a TOML file describes. Its templates are derived from the description.
+#[derive(Debug)]
+pub struct DescribedApp {
+    pub(crate) spec: Spec,
+    pub(crate) split: Split,
+    /// The text of a user's file, which each of its tasks carries.
+    pub(crate) file: Option<Arc<str>>,
+    kinds: Vec<(String, Kind)>,
+}
+
+/// It is parsed when it is first needed, since a phone has only a few of the apps.
+pub(crate) struct BuiltIn {
+    pub id: &'static str,
+    pub split: Split,
+    file: &'static File<'static>,
+    app: OnceLock<DescribedApp>,
+}
+
+/// In the order of their ids.
+pub(crate) static BUILT_IN: LazyLock<Vec<BuiltIn>> = LazyLock::new(|| {
+    let held_out = FILES.dirs().flat_map(Dir::files).map(|file| (file, Split::DescribedApp));
+    let files = FILES.files().map(|file| (file, Split::Described)).chain(held_out);
+    let mut all = Vec::from_iter(files.filter_map(|(file, split)| {
+        let id = file.path().file_name()?.to_str()?.strip_suffix(".toml")?;
+        Some(BuiltIn { id, split, file, app: OnceLock::new() })
+    }));
+    all.sort_by_key(|app| app.id);
+    all
+});
+
+impl BuiltIn {
+    pub fn named(id: &str) -> Option<&'static Self> {
+        BUILT_IN.binary_search_by_key(&id, |app| app.id).ok().map(|at| &BUILT_IN[at])
+    }
+
+    pub fn app(&self) -> &DescribedApp {
+        self.app.get_or_init(|| {
+            let spec = Spec::parse(self.id, self.file.contents_utf8().expect("TOML is UTF-8"));
+            DescribedApp::new(spec.unwrap_or_else(|error| panic!("{}.toml: {error}", self.id)), self.split, None)
+        })
+    }
+}
+
+impl DescribedApp {
+    fn new(spec: Spec, split: Split, file: Option<Arc<str>>) -> Self {
+        Self { kinds: Kind::all_of(&spec), spec, split, file }
+    }
+
+    /// The apps that are built in, the held-out ones too.
+    pub fn built_in() -> impl Iterator<Item = &'static Self> {
+        BUILT_IN.iter().map(BuiltIn::app)
+    }
+
+    /// A user's app, from the stem and the text of its file. The stem becomes its id, in lower case and with `_` for
+    /// all but letters, digits and `-`.
+    ///
+    /// Templates are plain values that live as long as the program, so each different file stays in memory.
+    pub fn load(stem: &str, text: &str) -> Result<&'static Self, AppError> {
+        type Loaded = HashMap<Arc<str>, Vec<&'static DescribedApp>>;
+        static LOADED: LazyLock<Mutex<Loaded>> = LazyLock::new(Mutex::default);
+
+        let id = stem.to_lowercase().replace(|c: char| !c.is_alphanumeric() && c != '-', "_");
+        let mut loaded = LOADED.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(app) = loaded.get(text).into_iter().flatten().find(|app| app.spec.id == id) {
+            return Ok(app);
+        }
+        let app = Self::new(Spec::parse(&id, text)?, Split::Custom, Some(text.into()));
+        if app.kinds.is_empty() {
+            return Err(AppError::new("no task can be made of this app, since no label names one thing alone"));
+        }
+        let app = &*Box::leak(Box::new(app));
+        loaded.entry(app.file.clone().unwrap_or_default()).or_default().push(app);
+        Ok(app)
+    }
+
+    /// What its templates' names begin with.
+    pub fn id(&self) -> &str {
+        &self.spec.id
+    }
+
+    /// Its name in English.
+    pub fn name(&self) -> &str {
+        self.spec.name.label(Default::default())
+    }
+
+    /// Its kinds of task.
+    pub fn templates(&'static self) -> impl Iterator<Item = Template> {
+        self.kinds.iter().map(move |(name, kind)| Template::described(name, self, *kind))
+    }
+}

@@ -1,0 +1,161 @@
+//! An app's TOML file, read and checked. `docs/reference/app-files.md` describes the format.
+
+mod checks;
+mod collection;
+mod item;
+mod words;
+
+use std::collections::HashMap;
+
+pub use collection::{Collection, Look, RecordAction};
+pub use item::{Icon, Item, ItemKind};
+use serde::Deserialize;
+use tapwright_agent::Language;
+pub use words::Words;
+
+use self::checks::{distinct, within};
+use crate::tasks::words::spelling;
+
+const VERSION: u32 = 1;
+const MOST_BYTES: usize = 4 << 20;
+const MOST_ITEMS: usize = 8000;
+const DEEPEST: usize = 8;
+pub const MOST_COLLECTIONS: usize = 8;
+
+/// A mistake in an app's file. It prints as `line 12: cause`, to follow the file's name.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{}{cause}", line.map(|line| format!("line {line}: ")).unwrap_or_default())]
+pub struct AppError {
+    line: Option<usize>,
+    cause: String,
+}
+
+impl AppError {
+    pub(crate) fn new(cause: impl Into<String>) -> Self {
+        Self { line: None, cause: cause.into() }
+    }
+}
+
+#[derive(Debug)]
+pub struct Spec {
+    /// The file's stem, with which its templates' names begin.
+    pub id: String,
+    pub package: String,
+    pub name: Words,
+    /// As in "my news app".
+    pub category: Option<Words>,
+    pub icon: Option<Icon>,
+    pub collections: Vec<Collection>,
+    /// All pages and settings. A group comes before its children.
+    pub items: Vec<Item>,
+    pub pages: Vec<usize>,
+    pub settings: Vec<usize>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Written {
+    #[serde(default, rename = "version")]
+    _version: Option<Version>,
+    name: Words,
+    category: Option<Words>,
+    icon: Option<Icon>,
+    #[serde(default)]
+    collection: Vec<Collection>,
+    #[serde(default)]
+    page: Vec<Page>,
+    #[serde(default)]
+    settings: Vec<Item>,
+}
+
+#[derive(Deserialize)]
+#[serde(try_from = "u32")]
+struct Version;
+
+impl TryFrom<u32> for Version {
+    type Error = String;
+
+    fn try_from(version: u32) -> Result<Self, String> {
+        (version == VERSION).then_some(Self).ok_or_else(|| format!("this release reads app files of version {VERSION}"))
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(try_from = "Item")]
+struct Page(Item);
+
+impl TryFrom<Item> for Page {
+    type Error = &'static str;
+
+    fn try_from(item: Item) -> Result<Self, &'static str> {
+        if item.nested.is_empty() { Err("a page needs `items`") } else { Ok(Self(item)) }
+    }
+}
+
+impl Spec {
+    pub fn parse(id: &str, text: &str) -> Result<Self, AppError> {
+        if text.len() > MOST_BYTES {
+            return Err(AppError::new(format!("an app's file may have at most {} MB", MOST_BYTES >> 20)));
+        }
+        let written: Written = toml::from_str(text).map_err(|error| AppError {
+            line: error.span().map(|span| 1 + text.bytes().take(span.start).filter(|&byte| byte == b'\n').count()),
+            cause: error.message().to_owned(),
+        })?;
+        Self::checked(id, written).map_err(AppError::new)
+    }
+
+    fn checked(id: &str, written: Written) -> Result<Self, String> {
+        let Written { name, category, icon, collection: collections, page, settings, .. } = written;
+        if collections.is_empty() && page.is_empty() && settings.is_empty() {
+            return Err("an app needs a [[collection]], a [[page]] or [[settings]]".to_owned());
+        }
+        within("collection", collections.len(), 0..=MOST_COLLECTIONS)?;
+        within("page", page.len(), 0..=8)?;
+        within("settings", settings.len(), 0..=200)?;
+        distinct("collection", collections.iter().map(|it| &it.name).chain(page.iter().map(|it| &it.0.name)))?;
+        distinct("noun", collections.iter().map(|it| &it.noun))?;
+        distinct("settings", settings.iter().map(|it| &it.name))?;
+
+        let mut items = Vec::new();
+        let pages = number(page.into_iter().map(|page| page.0).collect(), None, 0, &mut items)?;
+        let settings = number(settings, None, 0, &mut items)?;
+        within("items", items.len(), 0..=MOST_ITEMS)?;
+        drop_ambiguous_names(&mut items, &collections);
+        let package = format!("com.{}.android", id.replace(|c: char| !c.is_ascii_alphanumeric(), "_"));
+        Ok(Self { id: id.to_owned(), package, name, category, icon, collections, items, pages, settings })
+    }
+
+    /// The groups around an item, the nearest first.
+    pub fn ancestors(&self, item: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(self.items[item].parent, |&group| self.items[group].parent)
+    }
+}
+
+/// Moves a tree of items into `all`, and gives the numbers of its top level.
+fn number(items: Vec<Item>, parent: Option<usize>, depth: usize, all: &mut Vec<Item>) -> Result<Vec<usize>, String> {
+    let add = |mut item: Item| {
+        if depth > DEEPEST {
+            return Err(format!("groups may be nested at most {DEEPEST} deep"));
+        }
+        let (at, nested) = (all.len(), std::mem::take(&mut item.nested));
+        all.push(Item { parent, ..item });
+        all[at].children = number(nested, Some(at), depth + 1, all)?;
+        Ok(at)
+    };
+    items.into_iter().map(add).collect()
+}
+
+/// A task must name one thing only.
+fn drop_ambiguous_names(items: &mut [Item], collections: &[Collection]) {
+    let mut owners: HashMap<(Language, String), Vec<usize>> = HashMap::new();
+    for (at, name) in items.iter().map(|it| &it.name).chain(collections.iter().map(|it| &it.name)).enumerate() {
+        for language in Language::ALL {
+            name.all(language).iter().for_each(|it| owners.entry((language, spelling(it))).or_default().push(at));
+        }
+    }
+    for (at, item) in items.iter_mut().enumerate() {
+        let is_own = |words: &str, language| owners[&(language, spelling(words))].iter().all(|&owner| owner == at);
+        item.is_unique = Language::ALL.into_iter().all(|language| is_own(item.name.label(language), language));
+        item.name.retain_synonyms(is_own);
+    }
+}
