@@ -43,7 +43,7 @@ impl Kind {
                 ("delete_several", Self::DeleteSeveral(at), can_delete && collection.records.len() > 3),
                 ("ask", Self::Ask(at), !collection.fields.is_empty()),
                 ("sort", Self::Sort(at), true),
-                ("filter", Self::Filter(at), super::listing::filter_column(collection).is_some()),
+                ("filter", Self::Filter(at), !super::listing::filters(collection, Language::En).is_empty()),
             ];
             let own = own.into_iter().filter(|it| it.2).map(|(verb, kind, _)| (verb.to_owned(), kind));
             let actions = (0..).zip(&collection.actions).map(|(index, it)| (slug(&it.name), Self::Act(at, index)));
@@ -86,7 +86,7 @@ impl Kind {
                 Self::Enter => item.is_editable() && item.is_typed(),
                 Self::AskSetting => !is_switch && item.has_value(),
                 Self::Press => matches!(item.kind, ItemKind::Button),
-                Self::OpenPage => matches!(item.kind, ItemKind::Group | ItemKind::Link),
+                Self::OpenPage => matches!(item.kind, ItemKind::Group | ItemKind::Link) && item.inline != Some(true),
                 _ => false,
             }
     }

@@ -1,11 +1,27 @@
 //! Apps that a TOML file describes.
+//!
+//! A `spec` says what an app has. A seed draws its `layout`, its `style` and its `data`, and `pages` builds its screens
+//! from those. A `kind` of `task` follows from the spec, and the `teacher` carries one out from what it sees.
 
+mod data;
 mod kind;
+mod layout;
 mod library;
 mod listing;
+mod meaning;
+mod pages;
 mod spec;
+mod state;
+mod style;
+mod task;
+mod teacher;
+#[cfg(test)]
+mod tests;
+mod values;
 
 pub use kind::Kind;
 pub use library::DescribedApp;
 pub(crate) use library::{BUILT_IN, BuiltIn};
 pub use spec::AppError;
+pub use task::{Plan, Request, named_in, understand};
+pub use teacher::Teacher;

@@ -42,7 +42,7 @@ impl<'a> Navigator<'a> {
         if self.overlay() == Some(&Overlay::Confirm(key)) {
             return self.touch(&Touch::Set(key, Value::Nothing));
         }
-        let holds_it = |kind: &Kind| matches!(kind, Kind::Menu { items } if items.contains(&key));
+        let holds_it = |kind: &Kind| matches!(kind, Kind::Menu { items, .. } if items.contains(&key));
         let menu = self.screen.controls.iter().find(|control| holds_it(&control.kind));
         match menu.filter(|_| self.screen.hotspot(&Touch::Use(key)).is_none()) {
             Some(menu) => self.press(menu.key),

@@ -44,6 +44,7 @@ impl Painter {
                 let mask = fonts::mask(Face::Icons, *glyph, frame.height);
                 self.canvas.glyph(&mask, (frame.x, frame.y + frame.height), *colour, clip);
             }
+            Content::Scrim => self.canvas.dim(),
             Content::Photo(seed) => self.photo(*seed, frame, clip),
         }
         view.children.iter().for_each(|child| self.view(child));

@@ -45,6 +45,8 @@ pub enum Content {
     Icon(char, Colour),
     /// An abstract image made from this seed.
     Photo(u64),
+    /// Darkens all that was drawn before it.
+    Scrim,
 }
 
 #[derive(Clone, Debug)]
@@ -157,6 +159,10 @@ impl View {
 
     pub fn photo(seed: u64) -> Self {
         Self { class: Self::IMAGE, content: Content::Photo(seed), ..Self::default() }
+    }
+
+    pub fn scrim() -> Self {
+        Self { class: Self::PLAIN, content: Content::Scrim, ..Self::default() }.wide().tall()
     }
 
     pub fn class(self, class: &'static str) -> Self {

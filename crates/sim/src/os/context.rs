@@ -15,6 +15,7 @@ pub struct Context<'a, A: App> {
 
 pub(super) enum Request {
     Open(PageState),
+    OpenScrolled(PageState),
     Replace(PageState),
     Close,
     CloseAll,
@@ -26,6 +27,11 @@ pub(super) enum Request {
 impl<A: App> Context<'_, A> {
     pub fn open(&mut self, page: A::Page) {
         self.requests.push(Request::Open(PageState::new::<A>(page)));
+    }
+
+    /// Opens another mode of the open page, whose lists stay where they are.
+    pub fn open_scrolled(&mut self, page: A::Page) {
+        self.requests.push(Request::OpenScrolled(PageState::new::<A>(page)));
     }
 
     /// Puts `page` in the place of the open one, which must not be the first page.

@@ -88,7 +88,7 @@ impl Device {
             Touch::Dismiss => {}
             Touch::Copy(text) => {
                 self.system.clipboard = text;
-                self.system.toast = Some("Copied".to_owned());
+                self.system.toast = Some(self.system.config.language.pick("Copied", "已复制").to_owned());
             }
             Touch::Cut(key, text) => {
                 self.system.clipboard = text;
@@ -102,7 +102,7 @@ impl Device {
     fn use_control(&mut self, key: Key) {
         let Some(control) = self.screen.control(key) else { return };
         match (&control.kind, &control.value) {
-            (Kind::Press, _) => self.set(key, Value::Nothing),
+            (Kind::Press | Kind::Submit, _) => self.set(key, Value::Nothing),
             (Kind::Toggle, &Value::Flag(on)) => self.set(key, Value::Flag(!on)),
             (Kind::Field { .. }, _) => self.system.top_mut().focus(Some(key)),
             _ => {
@@ -156,7 +156,8 @@ impl Device {
             (None, Some(field)) => {
                 page.keyboard = false;
                 if let Kind::Field { enter: Some(button) } = field.kind
-                    && self.screen.hotspot(&Touch::Use(button)).is_some()
+                    && (self.screen.hotspot(&Touch::Use(button)).is_some()
+                        || self.screen.control(button).is_some_and(|it| matches!(it.kind, Kind::Submit)))
                 {
                     self.use_control(button);
                 }
@@ -197,11 +198,9 @@ impl Device {
     /// An app goes by its name, its package or one word of its name, in any letter case.
     fn launch(&mut self, name: &str) {
         let is_it = |other: &str| other.eq_ignore_ascii_case(name.trim());
-        let found = self
-            .system
-            .world
-            .apps()
-            .find(|app| is_it(app.name) || is_it(app.package) || app.name.split(' ').any(is_it));
+        let apps = || self.system.world.apps();
+        let found = apps().find(|app| is_it(app.name) || is_it(app.package));
+        let found = found.or_else(|| apps().find(|app| app.name.split(' ').any(is_it)));
         match found.map(|app| self.system.world.position(app.package)) {
             Some(app) => self.system.launch(app),
             None => self.no_effect = Some(no_such_app(name)),

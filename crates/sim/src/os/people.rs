@@ -23,7 +23,18 @@ const NAMES: [&str; 48] = [
     "Yara Costa",
 ];
 
+#[rustfmt::skip]
+const CHINESE_NAMES: [&str; 24] = [
+    "王思远", "李若彤", "张子墨", "刘嘉怡", "陈浩然", "杨雨桐", "赵一鸣", "黄诗涵", "周天佑", "吴梦洁", "徐明轩", "孙可欣",
+    "胡文博", "朱晓琳", "高俊杰", "林婉清", "何志鹏", "郭静怡", "马宇航", "罗心悦", "梁家豪", "宋雅琪", "郑凯旋", "谢安然",
+];
+
 impl Person {
+    /// The name of anyone.
+    pub fn name(rng: &Rng, language: tapwright_agent::Language) -> &'static str {
+        rng.pick(language.pick(&NAMES[..], &CHINESE_NAMES[..]))
+    }
+
     /// The people of one phone, in a random order.
     pub fn circle(rng: &Rng) -> Vec<Self> {
         let person = |name: &'static str| {

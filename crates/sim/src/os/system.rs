@@ -102,6 +102,11 @@ impl System {
                     self.top_mut().focus(None);
                     self.push(page);
                 }
+                Request::OpenScrolled(page) => {
+                    self.top_mut().focus(None);
+                    let scrolls = self.top().scrolls.clone();
+                    self.stack().push(PageState { scrolls, ..page });
+                }
                 Request::Replace(page) => {
                     self.stack().pop();
                     self.push(page);

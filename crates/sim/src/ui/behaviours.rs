@@ -58,6 +58,11 @@ impl<'a, A: App> Ui<'a, A> {
         self.control(key, Kind::Press, Value::Nothing, move |cx, _| handler(cx))
     }
 
+    /// Has no look. Only the enter key of a field sets it off, through [`Handle::enter_presses`].
+    pub fn submit(&self, key: Key, handler: impl Fn(&mut Context<A>) + Send + 'static) -> Key {
+        self.control(key, Kind::Submit, Value::Nothing, move |cx, _| handler(cx)).key
+    }
+
     /// Opens a page.
     pub fn link(&self, key: impl Into<Key>, page: A::Page) -> Handle<'a> {
         self.press(key, move |cx| cx.open(page.clone()))

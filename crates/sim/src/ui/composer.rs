@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use super::control::{Control, Handler, Hotspot, Key, Kind, Touch, Value};
+use super::control::{Control, Handler, Hotspot, Key, Kind, MenuLook, Touch, Value};
 use super::{Handle, Overlay};
 use crate::kit::{Length, Theme, View};
 use crate::os::dates::Date;
@@ -40,6 +40,11 @@ impl<'a> Composer<'a> {
         self.system.world.app()
     }
 
+    /// The one of the two that is in the interface's language.
+    pub fn say(&self, english: &'static str, chinese: &'static str) -> &'static str {
+        self.system.config.language.pick(english, chinese)
+    }
+
     /// One of several wordings, always the same on one phone.
     pub fn word<const N: usize>(&self, wordings: [&'static str; N]) -> &'static str {
         wordings[(derive_seed(self.system.config.style, wordings[0]) % N as u64) as usize]
@@ -56,11 +61,11 @@ impl<'a> Composer<'a> {
         items
     }
 
-    /// Rows that scroll up and down. Its name keeps its position apart from that of other lists on the page.
-    pub fn list(&self, name: &'static str, rows: impl IntoIterator<Item = View>) -> View {
+    /// Rows that scroll up and down. Its key keeps its position apart from that of other lists on the page.
+    pub fn list(&self, key: impl Into<Key>, rows: impl IntoIterator<Item = View>) -> View {
         // Room to scroll the last row out from under a floating button.
         let end = View::shape(Length::Fill, Length::Dp(84.0));
-        self.scroller(Key::new(name), View::column(rows.into_iter().chain([end])).wide().tall(), 0.0)
+        self.scroller(key.into(), View::column(rows.into_iter().chain([end])).wide().tall(), 0.0)
     }
 
     /// A list that starts at its end, as a chat does.
@@ -120,7 +125,17 @@ impl<'a> Composer<'a> {
 
     /// A button that opens a menu of `items`, each made by [`Handle::item`].
     pub fn menu(&self, key: impl Into<Key>, items: impl IntoIterator<Item = Key>) -> Handle<'_> {
-        self.add(key.into(), Kind::Menu { items: items.into_iter().collect() }, Value::Nothing, Box::new(|_, _| {}))
+        self.menu_as(MenuLook::Popup, key, items)
+    }
+
+    pub fn menu_as(&self, look: MenuLook, key: impl Into<Key>, items: impl IntoIterator<Item = Key>) -> Handle<'_> {
+        let kind = Kind::Menu { items: items.into_iter().collect(), look };
+        self.add(key.into(), kind, Value::Nothing, Box::new(|_, _| {}))
+    }
+
+    /// Marks a label as the one that shows the value of `key`.
+    pub fn showing(&self, key: Key, label: View) -> View {
+        self.mark(label, |hotspot| hotspot.key = Some(key))
     }
 
     /// The three dots of an app bar, with their menu.
@@ -131,7 +146,7 @@ impl<'a> Composer<'a> {
     pub(super) fn add(&self, key: Key, kind: Kind, value: Value, handler: Handler) -> Handle<'_> {
         let mut controls = self.controls.borrow_mut();
         debug_assert!(controls.iter().all(|control| control.key != key), "two controls have the key {key:?}");
-        controls.push(Control { key, kind, value, title: String::new(), handler });
+        controls.push(Control { key, kind, value, title: String::new(), icon: "", handler });
         Handle::new(self, key, controls.len() - 1)
     }
 
@@ -146,7 +161,7 @@ impl<'a> Composer<'a> {
         view
     }
 
-    pub(super) fn tappable(&self, view: View, touch: Touch) -> View {
+    pub fn tappable(&self, view: View, touch: Touch) -> View {
         self.mark(view.clickable(), |hotspot| hotspot.tap = Some(touch))
     }
 }

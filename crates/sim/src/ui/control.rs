@@ -10,15 +10,19 @@ use crate::os::dates::{self, Date, Time};
 use crate::os::{Id, System};
 
 /// Names a control on its page: `"save"`, or `("contact", id)` for one of many. The name is also its resource id.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Key {
     pub name: &'static str,
-    item: u32,
+    item: u64,
 }
 
 impl Key {
     pub const fn new(name: &'static str) -> Self {
-        Self { name, item: 0 }
+        Self::numbered(name, 0)
+    }
+
+    pub const fn numbered(name: &'static str, item: u64) -> Self {
+        Self { name, item }
     }
 }
 
@@ -30,13 +34,13 @@ impl From<&'static str> for Key {
 
 impl From<(&'static str, Id)> for Key {
     fn from((name, id): (&'static str, Id)) -> Self {
-        Self { name, item: id.0 }
+        Self { name, item: id.0.into() }
     }
 }
 
 impl From<(&'static str, usize)> for Key {
     fn from((name, index): (&'static str, usize)) -> Self {
-        Self { name, item: index as u32 }
+        Self { name, item: index as u64 }
     }
 }
 
@@ -80,6 +84,7 @@ impl fmt::Display for Value {
 #[derive(Clone, Debug)]
 pub enum Kind {
     Press,
+    Submit,
     Confirm { question: String, verb: &'static str },
     Toggle,
     Field { enter: Option<Key> },
@@ -88,9 +93,16 @@ pub enum Kind {
     Date,
     Time,
     Number { range: RangeInclusive<i32> },
-    Menu { items: Vec<Key> },
+    Menu { items: Vec<Key>, look: MenuLook },
     Fact,
     SwipeArea,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MenuLook {
+    Popup,
+    Sheet,
+    Drawer,
 }
 
 pub type Handler = Box<dyn Fn(&mut System, Value) + Send>;
@@ -101,6 +113,8 @@ pub struct Control {
     pub value: Value,
     /// What its dialog, or its item in a menu, is called.
     pub title: String,
+    /// Of its item in a drawer or a sheet.
+    pub icon: &'static str,
     pub handler: Handler,
 }
 
@@ -121,7 +135,7 @@ pub enum Touch {
 }
 
 /// What a tagged view is for.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Hotspot {
     /// The control that it shows, or the list that it is.
     pub key: Option<Key>,

@@ -13,26 +13,41 @@ pub const POP_UPS: [[&str; 4]; 6] = [
     ["Back up your data", "Keep a copy in case you lose this phone.", "Skip", "Remind me"],
 ];
 
+const CHINESE_POP_UPS: [[&str; 4]; 6] = [
+    ["用得还满意吗？", "花一点时间告诉我们你的想法。", "下次再说", "去评分"],
+    ["发现新版本", "新版本已经可以下载。", "稍后", "立即更新"],
+    ["不错过重要消息", "开启通知，第一时间收到提醒。", "暂不开启", "去开启"],
+    ["电量不足", "剩余电量15%，请尽快充电。", "忽略", "知道了"],
+    ["新版本介绍", "我们优化了部分页面，并修复了一些问题。", "关闭", "继续"],
+    ["备份你的数据", "保留一份副本，以防手机丢失。", "跳过", "提醒我"],
+];
+
+/// What an app may ask leave for at its first start: an icon, and the words in English and Chinese.
+pub const PERMISSIONS: [[&str; 3]; 4] = [
+    ["notifications", "send you notifications", "向你发送通知"],
+    ["location_on", "access this device's location", "获取此设备的位置信息"],
+    ["photo", "access photos and videos on this device", "访问此设备上的照片和视频"],
+    ["contacts", "access your contacts", "访问你的通讯录"],
+];
+
 /// A longer list scrolls.
 const MOST_ROWS: usize = 7;
 const ROW_HEIGHT: f32 = 48.0;
 const LIST_CLASS: &str = "android.widget.ListView";
 
 impl Composer<'_> {
-    pub(super) fn item_menu(&self, menu: &Control, controls: &[Control]) -> View {
-        let Kind::Menu { items } = &menu.kind else { return self.popup_menu(Vec::new()) };
-        let items = items.iter().filter_map(|&item| controls.iter().find(|control| control.key == item));
-        self.popup_menu(items.map(|item| (item.title.as_str(), Touch::Use(item.key))).collect())
+    pub(super) fn item_menu(&self, items: &[&Control]) -> View {
+        self.popup_menu(items.iter().map(|item| (item.title.as_str(), Touch::Use(item.key))).collect())
     }
 
     pub(super) fn text_menu(&self, control: &Control) -> View {
         let (text, clipboard) = (control.value.to_string(), &self.system.clipboard);
         let is_field = matches!(control.kind, Kind::Field { .. });
         let items = [
-            (is_field && !text.is_empty(), "Cut", Touch::Cut(control.key, text.clone())),
-            (!text.is_empty(), "Copy", Touch::Copy(text.clone())),
-            (is_field && !clipboard.is_empty(), "Paste", Touch::Set(control.key, clipboard.into())),
-            (true, "Select all", Touch::Show(Overlay::TextMenu(control.key))),
+            (is_field && !text.is_empty(), self.say("Cut", "剪切"), Touch::Cut(control.key, text.clone())),
+            (!text.is_empty(), self.say("Copy", "复制"), Touch::Copy(text.clone())),
+            (is_field && !clipboard.is_empty(), self.say("Paste", "粘贴"), Touch::Set(control.key, clipboard.into())),
+            (true, self.say("Select all", "全选"), Touch::Show(Overlay::TextMenu(control.key))),
         ];
         self.popup_menu(items.into_iter().filter(|item| item.0).map(|(_, label, touch)| (label, touch)).collect())
     }
@@ -57,18 +72,51 @@ impl Composer<'_> {
     pub(super) fn confirm_dialog(&self, control: &Control) -> View {
         let Kind::Confirm { question, verb } = &control.kind else { return View::default() };
         // Beside a button that cancels an order, "Cancel" would mean both answers.
-        let no = if verb.to_lowercase().contains("cancel") { "Keep it" } else { "Cancel" };
+        let no = match verb.to_lowercase().contains("cancel") || verb.contains("取消") {
+            true => self.say("Keep it", "再想想"),
+            false => self.cancel(),
+        };
         self.dialog("", self.message(question), no, Some((verb, Touch::Set(control.key, Value::Nothing))))
     }
 
     pub(super) fn discard_dialog(&self) -> View {
-        let message = self.message(self.word(["Discard your changes?", "Your changes have not been saved."]));
-        self.dialog("", message, self.word(["Keep editing", "Cancel"]), Some(("Discard", Touch::Discard)))
+        let message = self.word(["Discard your changes?", "Your changes have not been saved."]);
+        let keep = self.say(self.word(["Keep editing", "Cancel"]), "继续编辑");
+        let discard = (self.say("Discard", "放弃"), Touch::Discard);
+        self.dialog("", self.message(self.say(message, "要放弃所做的修改吗？")), keep, Some(discard))
     }
 
     pub(super) fn pop_up(&self, kind: usize) -> View {
-        let [title, message, no, yes] = POP_UPS[kind];
+        let [title, message, no, yes] = self.system.config.language.pick(POP_UPS, CHINESE_POP_UPS)[kind];
         self.dialog(title, self.message(message), no, Some((yes, Touch::Dismiss)))
+    }
+
+    pub(super) fn permission_dialog(&self, kind: usize) -> View {
+        let ([icon, english, chinese], theme) = (PERMISSIONS[kind], &self.theme);
+        let (app, language) = (self.system.process().info.name, self.system.config.language);
+        let question = language.pick(format!("Allow {app} to {english}?"), format!("要允许“{app}”{chinese}吗？"));
+        let button = |label: &str, id: &str| {
+            let mut button = theme.button(label, None, Emphasis::Outlined).id(id).wide().silent();
+            (button.silent, button.text) = (false, label.to_owned());
+            self.tappable(button, Touch::Dismiss)
+        };
+        let parts = [
+            theme.icon(icon, theme.accent).id("permission_icon"),
+            theme.text(&question).id("permission_message").max_lines(4).gravity(0.5, 0.5),
+            button(self.say("Don't allow", "不允许"), "permission_deny_button"),
+            button(self.say("Allow", "允许"), "permission_allow_button"),
+        ];
+        let content = View::column(parts).id("grant_dialog").wide().gap(12.0).gravity(0.5, 0.0).padding(24.0, 24.0);
+        let frame = View::stack([View::stack([content]).id("android:id/content").wide()]);
+        frame.width(self.system.config.display.width() - 64.0).fill(theme.surface).radius(24.0)
+    }
+
+    pub(super) fn cancel(&self) -> &'static str {
+        self.say("Cancel", "取消")
+    }
+
+    pub(super) fn ok(&self) -> &'static str {
+        self.say("OK", "确定")
     }
 
     pub(super) fn choice_dialog(&self, control: &Control) -> View {
@@ -81,7 +129,7 @@ impl Composer<'_> {
             let row = row.id("android:id/text1").wide().height(ROW_HEIGHT).gap(12.0).padding(18.0, 0.0);
             self.tappable(row, Touch::Set(control.key, option.into()))
         };
-        self.dialog(&control.title, self.dialog_list(options.iter().map(row).collect()), "Cancel", None)
+        self.dialog(&control.title, self.dialog_list(options.iter().map(row).collect()), self.cancel(), None)
     }
 
     pub(super) fn prompt_dialog(&self, control: &Control, text: &str) -> View {
@@ -89,9 +137,9 @@ impl Composer<'_> {
         let mut field = theme.field(&control.title, text).id("android:id/edit").outline(theme.accent);
         (field.flags.focused, field.hint) = (true, control.title.clone());
         let emptied = Touch::Show(Overlay::Prompt { key, text: String::new() });
-        let clear = (!text.is_empty()).then(|| self.tappable(self.dialog_icon("cancel", "Clear text"), emptied));
+        let clear = (!text.is_empty()).then(|| self.tappable(self.dialog_icon("cancel", self.say("Clear text", "清除文字")), emptied));
         let content = View::row([field].into_iter().chain(clear)).wide().padding(24.0, 6.0);
-        self.dialog(&control.title, content, "Cancel", Some(("OK", Touch::Set(key, text.into()))))
+        self.dialog(&control.title, content, self.cancel(), Some((self.ok(), Touch::Set(key, text.into()))))
     }
 
     pub(super) fn dialog_icon(&self, name: &str, description: &str) -> View {

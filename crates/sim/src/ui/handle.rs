@@ -54,6 +54,12 @@ impl<'a> Handle<'a> {
         self.titled(label).key
     }
 
+    /// An item for a drawer or a sheet.
+    pub fn icon_item(self, icon: &'static str, label: &str) -> Key {
+        self.control().icon = icon;
+        self.item(label)
+    }
+
     /// A tap on `view` uses the control. If `view` is silent, only the screenshot shows where that is.
     pub fn on(self, view: View) -> View {
         self.touched(view, Touch::Use(self.key))

@@ -55,7 +55,8 @@ impl Handle<'_> {
     /// A field with a magnifying glass, and a button that clears it.
     pub fn search_box(self, hint: &str) -> View {
         let theme = self.theme();
-        let clear = || self.option("", theme.icon_button("close", "Clear query", theme.ink).id("search_close_btn"));
+        let clear = || theme.icon_button("close", self.composer.say("Clear query", "清除查询"), theme.ink);
+        let clear = || self.option("", clear().id("search_close_btn"));
         let parts = [theme.icon("search", theme.faint_ink).id("search_mag_icon"), self.bare_input(hint)];
         let parts = parts.into_iter().chain((self.value() != "".into()).then(clear));
         View::row(parts).id("search_bar").wide().gap(10.0).padding(theme.margin, 6.0)
@@ -120,6 +121,10 @@ impl Handle<'_> {
 
     /// A number as a slider under a row. It may have up to eleven stops: a policy must be able to point at each.
     pub fn slider(self, row: Row, description: &str) -> View {
+        self.slider_under(self.composer.row(row), description)
+    }
+
+    pub fn slider_under(self, row: View, description: &str) -> View {
         let (range, number) = self.number();
         let stops = range.end() - range.start() + 1;
         debug_assert!(stops <= 11, "{:?} has too many stops", self.key);
@@ -128,7 +133,7 @@ impl Handle<'_> {
         let mut bar = self.theme().slider(share).height(44.0).id("seekbar").described(description);
         bar.children.push(View::row(range.map(stop)).wide().tall().nodeless());
         let bar = View::stack([bar]).wide().padding(self.theme().margin, 0.0);
-        View::column([self.composer.row(row).padding(self.theme().margin, 6.0), bar]).wide()
+        View::column([row.padding(self.theme().margin, 6.0), bar]).wide()
     }
 
     /// A number between a minus and a plus. `what` names it in their descriptions.
@@ -138,7 +143,8 @@ impl Handle<'_> {
             let button = theme.icon_button(icon, &format!("{verb} {what}"), theme.accent).square(40.0).id(icon);
             self.enabled(range.contains(&(number + by))).option(number + by, button)
         };
+        let (less, more) = (self.composer.say("Decrease", "减少"), self.composer.say("Increase", "增加"));
         let count = theme.text(&number.to_string()).id("count").width(28.0).gravity(0.5, 0.5);
-        View::row([step(-1, "remove", "Decrease"), count, step(1, "add", "Increase")])
+        View::row([step(-1, "remove", less), count, step(1, "add", more)])
     }
 }

@@ -12,6 +12,7 @@ mod dialogs;
 mod handle;
 mod inputs;
 mod overlay;
+mod panels;
 mod pickers;
 mod row;
 mod scaffold;
@@ -21,8 +22,8 @@ mod tests;
 
 pub use behaviours::Ui;
 pub use composer::Composer;
-pub use control::{Control, Key, Kind, Touch, Value};
-pub use dialogs::POP_UPS;
+pub use control::{Control, Hotspot, Key, Kind, MenuLook, Touch, Value};
+pub use dialogs::{PERMISSIONS, POP_UPS};
 pub use handle::Handle;
 pub use inputs::{COLOURS, colour};
 pub use overlay::Overlay;

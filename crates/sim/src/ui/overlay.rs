@@ -1,6 +1,6 @@
 //! What can lie over a page. The system keeps these, so apps need no state for their dialogs.
 
-use super::{Composer, Control, Key, Kind, Value};
+use super::{Composer, Control, Key, Kind, MenuLook, Value};
 use crate::kit::{Layer, View};
 use crate::os::dates::{Date, Time};
 
@@ -30,13 +30,15 @@ pub enum Overlay {
     Discard,
     /// One of [`POP_UPS`](super::POP_UPS).
     PopUp(usize),
+    /// One of [`PERMISSIONS`](super::PERMISSIONS).
+    Permission(usize),
 }
 
 impl Overlay {
     /// The list inside a dialog or a menu.
     pub const LIST: Key = Key::new("select_dialog_listview");
     /// The dialog or menu itself.
-    pub(super) const PANEL: Key = Key::new("panel");
+    pub const PANEL: Key = Key::new("panel");
 
     /// What using `control` opens.
     pub fn of(control: &Control) -> Option<Self> {
@@ -57,16 +59,26 @@ impl Overlay {
         match *self {
             Self::Menu(key) | Self::TextMenu(key) | Self::Confirm(key) | Self::Choice(key) => Some(key),
             Self::Prompt { key, .. } | Self::Calendar { key, .. } | Self::Dial { key, .. } => Some(key),
-            Self::Discard | Self::PopUp(_) => None,
+            Self::Discard | Self::PopUp(_) | Self::Permission(_) => None,
         }
     }
 
-    /// Its views and its kind of window; `None` if its control has left the page.
+    /// Its views and its kind of window, which is `Activity` if it lies in the page's own; `None` if its control has left the page.
     pub(super) fn build(&self, composer: &Composer) -> Option<(View, Layer)> {
         let controls = composer.controls.borrow();
         let control = || controls.iter().find(|control| Some(control.key) == self.key());
         let (panel, layer) = match *self {
-            Self::Menu(_) => (composer.item_menu(control()?, &controls), Layer::Menu),
+            Self::Menu(_) => {
+                let menu = control()?;
+                let Kind::Menu { items, look } = &menu.kind else { return None };
+                let items = items.iter().filter_map(|&item| controls.iter().find(|control| control.key == item));
+                let items = Vec::from_iter(items);
+                match look {
+                    MenuLook::Popup => (composer.item_menu(&items), Layer::Menu),
+                    MenuLook::Sheet => return Some((composer.sheet(menu, &items), Layer::Activity)),
+                    MenuLook::Drawer => return Some((composer.drawer(menu, &items), Layer::Activity)),
+                }
+            }
             Self::TextMenu(_) => (composer.text_menu(control()?), Layer::Menu),
             Self::Confirm(_) => (composer.confirm_dialog(control()?), Layer::Dialog),
             Self::Choice(_) => (composer.choice_dialog(control()?), Layer::Dialog),
@@ -77,6 +89,7 @@ impl Overlay {
             }
             Self::Discard => (composer.discard_dialog(), Layer::Dialog),
             Self::PopUp(kind) => (composer.pop_up(kind), Layer::Dialog),
+            Self::Permission(kind) => (composer.permission_dialog(kind), Layer::Dialog),
         };
         Some((composer.mark(panel, |hotspot| hotspot.key = Some(Self::PANEL)), layer))
     }

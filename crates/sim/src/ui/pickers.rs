@@ -14,21 +14,23 @@ impl Composer<'_> {
         let turn = |icon, description, id: &str, day: Date| {
             self.tappable(self.dialog_icon(icon, description).id(id), show(picked, day.first_of_month()))
         };
+        let language = self.system.config.language;
+        let month_name = month.strftime(language.pick("%B %Y", "%Y年%-m月")).to_string();
         let months = View::row([
-            turn("chevron_left", "Previous month", "android:id/prev", dates::after(month, -1)),
-            theme.text(&month.strftime("%B %Y").to_string()).wide().gravity(0.5, 0.5),
-            turn("chevron_right", "Next month", "android:id/next", dates::after(month.last_of_month(), 1)),
+            turn("chevron_left", self.say("Previous month", "上个月"), "android:id/prev", dates::after(month, -1)),
+            theme.text(&month_name).wide().gravity(0.5, 0.5),
+            turn("chevron_right", self.say("Next month", "下个月"), "android:id/next", dates::after(month.last_of_month(), 1)),
         ]);
 
-        let month_name = month.strftime("%B %Y").to_string();
         let day = |number: i8| {
             let date = dates::after(month, i32::from(number) - 1);
-            let mut cell =
-                self.disc(&number.to_string(), date == picked).described(format!("{number:02} {month_name}"));
+            let name = language.pick(format!("{number:02} {month_name}"), format!("{month_name}{number}日"));
+            let mut cell = self.disc(&number.to_string(), date == picked).described(name);
             (cell.text, cell.flags.checked) = (number.to_string(), (date == picked).then_some(true));
             self.tappable(cell.class(View::PLAIN), show(date, month))
         };
-        let weekdays = ["S", "M", "T", "W", "T", "F", "S"].map(|day| theme.note(day).gravity(0.5, 0.5).silent());
+        let weekdays = language.pick(["S", "M", "T", "W", "T", "F", "S"], ["日", "一", "二", "三", "四", "五", "六"]);
+        let weekdays = weekdays.map(|day| theme.note(day).gravity(0.5, 0.5).silent());
         let blanks = (0..month.weekday().to_sunday_zero_offset()).map(|_| View::shape(Length::Fill, Length::Wrap));
         let cells = weekdays.into_iter().chain(blanks).chain((1..=month.days_in_month()).map(day));
         let days =
@@ -36,11 +38,11 @@ impl Composer<'_> {
 
         let header = View::column([
             theme.note(&picked.year().to_string()).id("android:id/date_picker_header_year"),
-            View::label(&dates::day_label(picked), 28.0, theme.ink).id("android:id/date_picker_header_date"),
+            View::label(&dates::local_day_label(picked, language), 28.0, theme.ink).id("android:id/date_picker_header_date"),
         ]);
         let parts = [header.id("android:id/date_picker_header").padding(12.0, 4.0), months.wide(), days];
         let picker = View::column(parts).class("android.widget.DatePicker").id("android:id/datePicker");
-        self.dialog("", picker.wide().padding(12.0, 0.0), "Cancel", Some(("OK", Touch::Set(key, picked.into()))))
+        self.dialog("", picker.wide().padding(12.0, 0.0), self.cancel(), Some((self.ok(), Touch::Set(key, picked.into()))))
     }
 
     pub(super) fn dial(&self, key: Key, picked: Time, shows_minutes: bool) -> View {
@@ -62,7 +64,7 @@ impl Composer<'_> {
             let button = button.class("android.widget.RadioButton").id(id).padding(12.0, 6.0);
             self.tappable(button, show(hour % 12 + first_hour, minute, shows_minutes))
         };
-        let halves = View::column([half("AM", "android:id/am_label", 0), half("PM", "android:id/pm_label", 12)]);
+        let halves = View::column([half(self.say("AM", "上午"), "android:id/am_label", 0), half(self.say("PM", "下午"), "android:id/pm_label", 12)]);
         let header = View::row([
             part(on_face(hour).to_string(), "android:id/hours", false),
             View::label(":", 48.0, theme.faint_ink).id("android:id/separator"),
@@ -86,7 +88,7 @@ impl Composer<'_> {
         let parts = [header.id("android:id/time_header"), face.square(250.0).fill(theme.background).round()];
         let picker = View::column(parts).class("android.widget.TimePicker").id("android:id/timePicker");
         let picker = picker.wide().gravity(0.5, 0.0).gap(12.0);
-        self.dialog("", picker, "Cancel", Some(("OK", Touch::Set(key, picked.into()))))
+        self.dialog("", picker, self.cancel(), Some((self.ok(), Touch::Set(key, picked.into()))))
     }
 
     /// A number, on a disc if it is picked.

@@ -8,11 +8,14 @@ use crate::kit::View;
 pub struct Scaffold {
     /// `None` for a page with no app bar.
     title: Option<String>,
+    leading: Option<View>,
     actions: Vec<View>,
     header: Vec<View>,
     body: View,
     footer: Vec<View>,
     fab: Option<View>,
+    /// How many more layouts lie around it.
+    nesting: usize,
     pub(super) is_editor: bool,
 }
 
@@ -25,6 +28,16 @@ impl Scaffold {
     /// A page with no app bar.
     pub fn bare(body: View) -> Self {
         Self { body, ..Self::default() }
+    }
+
+    /// A button before the title, in place of the arrow.
+    pub fn leading(self, button: View) -> Self {
+        Self { leading: Some(button), ..self }
+    }
+
+    /// Large apps wrap a page in many layouts of its own size.
+    pub fn nested(self, nesting: usize) -> Self {
+        Self { nesting, ..self }
     }
 
     /// One more button at the end of the app bar.
@@ -57,26 +70,30 @@ impl Scaffold {
     /// The page while it loads.
     pub(super) fn loading(self, composer: &Composer) -> Self {
         let spinner = composer.theme.icon("refresh", composer.theme.accent).square(48.0);
-        let parts = [spinner.class("android.widget.ProgressBar").id("progress"), composer.theme.note("Loading…")];
+        let parts = [spinner.class("android.widget.ProgressBar").id("progress"), composer.theme.note(composer.say("Loading…", "加载中…"))];
         Self { title: self.title, body: View::column(parts).gravity(0.5, 0.5).gap(12.0), ..Self::default() }
     }
 
     pub(super) fn assemble(self, composer: &Composer) -> View {
         let fab = self.fab.map(|button| View::stack([button]).padding(16.0, 16.0).anchor(1.0, 1.0).nodeless());
         let content = View::stack([self.body].into_iter().chain(fab)).id("content_frame").wide().tall();
-        let bar = self.title.map(|title| app_bar(composer, &title, self.actions));
+        let bar = self.title.map(|title| app_bar(composer, &title, self.leading, self.actions));
         let parts = bar.into_iter().chain(self.header).chain([content]).chain(self.footer);
         let page = View::column(parts).class(View::GROUP).id("coordinator").wide().tall();
+        let wrap = |page, depth: usize| View::stack([page]).class([View::FRAME, View::LINEAR, View::GROUP][depth % 3]);
+        let page = (0..self.nesting).fold(page, |page, depth| wrap(page, depth).wide().tall());
         let toast = composer.system.toast.as_ref().map(|message| toast(composer, message));
         View::stack([page].into_iter().chain(toast)).id("fragment_container").wide().tall()
     }
 }
 
-fn app_bar(composer: &Composer, title: &str, actions: Vec<View>) -> View {
+fn app_bar(composer: &Composer, title: &str, leading: Option<View>, actions: Vec<View>) -> View {
     let theme = &composer.theme;
     let ink = theme.bar.ink();
-    let has_arrow = composer.system.process().stack.len() > 1;
-    let arrow = has_arrow.then(|| composer.tappable(theme.icon_button("arrow_back", "Navigate up", ink), Touch::Up));
+    let up = || composer.tappable(theme.icon_button("arrow_back", composer.say("Navigate up", "转到上一层级"), ink), Touch::Up);
+    let mut arrow = leading.or_else(|| (composer.system.process().stack.len() > 1).then(up));
+    arrow.iter_mut().for_each(|button| button.visit_mut(&mut |view| view.set_ink(ink)));
+    let has_arrow = arrow.is_some();
     let title = View::label(title, 21.0, ink).max_lines(1).wide().padding(if has_arrow { 4.0 } else { 12.0 }, 0.0);
     let mut actions = View::row(actions).class("androidx.appcompat.widget.LinearLayoutCompat");
     if theme.bar == theme.accent {

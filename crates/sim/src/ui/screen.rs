@@ -8,6 +8,8 @@ use crate::os::System;
 /// A list glides on by this much of the finger's way.
 const GLIDE: f32 = 1.2;
 
+const PANEL_HOST: &str = "androidx.drawerlayout.widget.DrawerLayout";
+
 type Point = (i32, i32);
 
 pub struct Screen {
@@ -44,7 +46,13 @@ impl Screen {
         let mut page = scaffold.assemble(&composer);
         process.info.toolkit.restyle(&mut page);
         let (root, behind, layer) = match state.overlay.as_ref().filter(|_| state.loading == 0) {
-            Some(overlay) => overlay.build(&composer).map(|(panel, layer)| (panel, Some(page), layer))?,
+            Some(overlay) => match overlay.build(&composer)? {
+                (mut panel, Layer::Activity) => {
+                    process.info.toolkit.restyle(&mut panel);
+                    (View::stack([page, panel]).class(PANEL_HOST).wide().tall(), None, Layer::Activity)
+                }
+                (panel, layer) => (panel, Some(page), layer),
+            },
             None => (page, None, Layer::Activity),
         };
         let window = Window {
@@ -79,9 +87,17 @@ impl Screen {
         (0..self.hotspots.len()).find(|&tag| fits(&self.hotspots[tag]) && self.window.root.ancestry(tag).is_some())
     }
 
-    /// The tagged views at `point`, the topmost first.
+    /// The views that a finger at `point` can reach, the topmost first. It does not get through a panel.
+    fn reached(&self, point: Point) -> Vec<&View> {
+        let mut views = self.window.root.under(point);
+        let is_panel = |view: &&View| view.tag.is_some_and(|tag| self.hotspots[tag].key == Some(Overlay::PANEL));
+        views.truncate(views.iter().position(is_panel).map_or(usize::MAX, |at| at + 1));
+        views
+    }
+
+    /// Those of them that have a hotspot.
     fn under(&self, point: Point) -> impl Iterator<Item = (&View, &Hotspot)> {
-        self.window.root.under(point).into_iter().filter_map(|view| Some((view, &self.hotspots[view.tag?])))
+        self.reached(point).into_iter().filter_map(|view| Some((view, &self.hotspots[view.tag?])))
     }
 
     pub fn key_at(&self, point: Point) -> Option<SystemKey> {
@@ -94,29 +110,35 @@ impl Screen {
 
     /// As on Android, a long press on what takes only taps is a tap, and a disabled control swallows both.
     pub fn touch_at(&self, point: Point, is_long: bool) -> Option<&Touch> {
-        let reached = self.window.root.under(point).into_iter().take_while(|view| !view.flags.disabled);
+        let reached = self.reached(point).into_iter().take_while(|view| !view.flags.disabled);
         let mut hotspots = reached.filter_map(|view| Some(&self.hotspots[view.tag?]));
         hotspots.find_map(|hotspot| hotspot.hold.as_ref().filter(|_| is_long).or(hotspot.tap.as_ref()))
     }
 
     /// What dragging a slider does: the same as a tap where the finger lifts.
     pub fn slide(&self, [start, end]: [Point; 2]) -> Option<&Touch> {
-        let slider = self.window.root.under(start).into_iter().find(|view| view.class.ends_with("SeekBar"))?;
+        let slider = self.reached(start).into_iter().find(|view| view.class.ends_with("SeekBar"))?;
         let stop = (end.0.clamp(slider.bounds.left, slider.bounds.right - 1), start.1);
         self.touch_at(stop, false).filter(|_| axis([start, end]) == Axis::Row)
     }
 
     /// The list that a finger on this path moves, and how far it is scrolled afterwards, in dp.
-    pub fn scroll(&self, path @ [start, end]: [Point; 2]) -> Option<(Key, f32)> {
-        let (display, axis) = (self.window.display, axis(path));
+    pub fn scroll(&self, path @ [start, _]: [Point; 2]) -> Option<(Key, f32)> {
+        let axis = axis(path);
         let (list, hotspot) = self.under(start).find(|(view, _)| view.flags.scrollable && view.axis == axis)?;
-        let pixels = match axis {
+        let ((from, room), (last, length)) = (list.frame.along(axis), list.children.last()?.frame.along(axis));
+        let moved = self.glide(path).min(last + length - from - room);
+        Some((hotspot.key?, (list.scroll? + moved).max(0.0)))
+    }
+
+    /// How many dp a finger on this path moves a list that is long enough.
+    pub fn glide(&self, path @ [start, end]: [Point; 2]) -> f32 {
+        let display = self.window.display;
+        let pixels = match axis(path) {
             Axis::Row => start.0 - end.0.clamp(0, display.size.width as i32),
             _ => start.1 - end.1.clamp(0, display.size.height as i32),
         };
-        let ((from, room), (last, length)) = (list.frame.along(axis), list.children.last()?.frame.along(axis));
-        let moved = (pixels as f32 * GLIDE / display.density).min(last + length - from - room);
-        Some((hotspot.key?, (list.scroll? + moved).max(0.0)))
+        pixels as f32 * GLIDE / display.density
     }
 
     pub fn swipe_area_at(&self, point: Point) -> Option<&Control> {

@@ -24,6 +24,8 @@ pub struct Item {
     pub off_asks: Option<Words>,
     /// Whether the app opens on this page.
     pub home: bool,
+    /// Whether a group is a heading on its parent's page, or else a page. The seed decides if this does not.
+    pub inline: Option<bool>,
     /// Those of a group, until the spec has numbered them.
     pub(super) nested: Vec<Item>,
     pub parent: Option<usize>,
@@ -90,6 +92,7 @@ struct Written {
     editable: Option<bool>,
     asks: Option<Words>,
     off_asks: Option<Words>,
+    inline: Option<bool>,
     #[serde(default)]
     home: bool,
 }
@@ -119,7 +122,7 @@ impl TryFrom<Written> for Item {
 impl Item {
     fn checked(written: Written) -> Result<Self, String> {
         let Written { name, summary, icon, kind, options, examples, range, decimals, unit, items, .. } = written;
-        let Written { editable, asks, off_asks, home, .. } = written;
+        let Written { editable, asks, off_asks, home, inline, .. } = written;
         if range.is_none() && (decimals.is_some() || unit.is_some()) {
             return Err("`decimals` and `unit` need a `range`".to_owned());
         }

@@ -7,7 +7,7 @@ mod words;
 
 use std::collections::HashMap;
 
-pub use collection::{Collection, Look, RecordAction};
+pub use collection::{Collection, Look};
 pub use item::{Icon, Item, ItemKind};
 use serde::Deserialize;
 use tapwright_agent::Language;
@@ -45,6 +45,8 @@ pub struct Spec {
     /// As in "my news app".
     pub category: Option<Words>,
     pub icon: Option<Icon>,
+    /// Whether a seed may move settings to other pages.
+    pub rearrange: bool,
     pub collections: Vec<Collection>,
     /// All pages and settings. A group comes before its children.
     pub items: Vec<Item>,
@@ -60,6 +62,7 @@ struct Written {
     name: Words,
     category: Option<Words>,
     icon: Option<Icon>,
+    rearrange: Option<bool>,
     #[serde(default)]
     collection: Vec<Collection>,
     #[serde(default)]
@@ -105,7 +108,7 @@ impl Spec {
     }
 
     fn checked(id: &str, written: Written) -> Result<Self, String> {
-        let Written { name, category, icon, collection: collections, page, settings, .. } = written;
+        let Written { name, category, icon, rearrange, collection: collections, page, settings, .. } = written;
         if collections.is_empty() && page.is_empty() && settings.is_empty() {
             return Err("an app needs a [[collection]], a [[page]] or [[settings]]".to_owned());
         }
@@ -122,7 +125,7 @@ impl Spec {
         within("items", items.len(), 0..=MOST_ITEMS)?;
         drop_ambiguous_names(&mut items, &collections);
         let package = format!("com.{}.android", id.replace(|c: char| !c.is_ascii_alphanumeric(), "_"));
-        Ok(Self { id: id.to_owned(), package, name, category, icon, collections, items, pages, settings })
+        Ok(Self { id: id.to_owned(), package, name, category, icon, rearrange: rearrange.unwrap_or(true), collections, items, pages, settings })
     }
 
     /// The groups around an item, the nearest first.

@@ -1,0 +1,41 @@
+//! The wordings of `phrases/described-LANGUAGE.toml`.
+
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use tapwright_agent::Language;
+
+use crate::rng::Rng;
+
+/// Marks a wording that is no imperative.
+pub const STANDALONE: char = '~';
+
+type Book = BTreeMap<String, Vec<String>>;
+
+pub fn wordings(language: Language, key: &str) -> &'static [String] {
+    static ENGLISH: LazyLock<Book> = LazyLock::new(|| parse(include_str!("../../../phrases/described-en.toml")));
+    static CHINESE: LazyLock<Book> = LazyLock::new(|| parse(include_str!("../../../phrases/described-zh.toml")));
+    &language.pick(&ENGLISH, &CHINESE)[key]
+}
+
+fn parse(text: &str) -> Book {
+    toml::from_str(text).expect("the built-in phrases are valid")
+}
+
+/// `wording` with one of each `[a/b]`.
+pub fn choose(wording: &str, rng: &Rng) -> String {
+    let pieces = wording.trim_start_matches(STANDALONE).split(['[', ']']).enumerate();
+    pieces.map(|(at, piece)| if at % 2 == 0 { piece } else { rng.pick(&Vec::from_iter(piece.split('/'))) }).collect()
+}
+
+/// Every sentence that the wordings of `key` stand for, with its slots still open.
+pub fn spelled_out(language: Language, key: &str) -> impl Iterator<Item = String> {
+    let all = wordings(language, key).iter().map(|wording| wording.trim_start_matches(STANDALONE));
+    all.flat_map(crate::tasks::phrasing::sentences).map(|sentence| sentence.to_string())
+}
+
+/// In one pass, so that a value's own braces stay as they are.
+pub fn fill(sentence: &str, slots: &[(&str, &str)]) -> String {
+    let value = |name: &str| slots.iter().find(|slot| slot.0 == name).map_or("", |slot| slot.1);
+    sentence.split(['{', '}']).enumerate().map(|(at, piece)| if at % 2 == 0 { piece } else { value(piece) }).collect()
+}

@@ -1,0 +1,316 @@
+//! Puts wishes into words as people would: tersely or chattily, in their own words for things, and with typos.
+
+use tapwright_agent::Language;
+
+use super::phrase_book::{STANDALONE, choose, fill, wordings};
+use super::wish::{Part, Wish};
+use crate::described::data::Data;
+use crate::described::listing::{Order, filters};
+use crate::described::meaning::{Page, RecordId};
+use crate::described::spec::{Collection, Item, ItemKind, Spec, Words};
+use crate::described::values::Locale;
+use crate::rng::Rng;
+use crate::ui::Value;
+
+/// What a pinyin keyboard offers by mistake.
+const HOMOPHONES: [(&str, &str); 7] =
+    [("设置", "设制"), ("删除", "删处"), ("打开", "打来"), ("帮我", "邦我"), ("一下", "一些"), ("修改", "休改"), ("关闭", "关必")];
+
+/// How an instruction says which app it is for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Naming {
+    /// The app is in front.
+    None,
+    Name,
+    Category,
+}
+
+pub struct Writer<'a> {
+    spec: &'a Spec,
+    locale: Locale,
+    data: &'a Data,
+    rng: &'a Rng,
+    is_careless: bool,
+    is_lower_case: bool,
+}
+
+struct Clause {
+    text: String,
+    is_imperative: bool,
+    /// One for each wish.
+    subjects: Vec<String>,
+}
+
+/// The key of the wordings of an order.
+pub fn order_key(collection: &Collection, order: Order) -> &'static str {
+    let keys = match collection.field_at(order.column).map(|field| &field.kind) {
+        None => ["by_name_up", "by_name_down"],
+        Some(ItemKind::Date) => ["by_date_up", "by_date_down"],
+        Some(_) => ["by_number_up", "by_number_down"],
+    };
+    keys[usize::from(order.is_descending)]
+}
+
+impl<'a> Writer<'a> {
+    pub fn new(spec: &'a Spec, locale: Locale, data: &'a Data, rng: &'a Rng) -> Self {
+        Self { spec, locale, data, rng, is_careless: rng.bernoulli(0.1), is_lower_case: rng.bernoulli(0.25) }
+    }
+
+    /// `as_list` says several deletions in one clause.
+    pub fn instruction(&self, wishes: Vec<Wish>, as_list: bool, naming: Naming) -> (String, Vec<Part>) {
+        let Clause { mut text, is_imperative, subjects } = match &wishes[..] {
+            [wish] => self.clause(wish, true),
+            all if as_list => self.deletions(all),
+            all => {
+                let clauses = all.iter().map(|wish| self.clause(wish, false));
+                let join = |mut first: Clause, next: Clause| {
+                    first.text.extend([self.say("then", &[]), next.text]);
+                    first.subjects.extend(next.subjects);
+                    first
+                };
+                clauses.reduce(join).expect("a task has a wish")
+            }
+        };
+        let mut takes_politeness = is_imperative;
+        if naming != Naming::None {
+            let category = self.spec.category.as_ref().filter(|_| naming == Naming::Category);
+            let app = match category {
+                Some(category) => self.say("app_by_category", &[("category", category.label(self.locale.language))]),
+                None => self.say("app", &[("name", &self.casual(self.spec.name.label(self.locale.language)))]),
+            };
+            takes_politeness &= self.rng.bernoulli(0.65);
+            text = self.say(if takes_politeness { "in_app_imperative" } else { "in_app" }, &[("", &text), ("app", &app)]);
+        }
+        if takes_politeness && self.rng.bernoulli(0.35) {
+            text = self.say("polite", &[("", &text)]);
+        } else if !text.ends_with(['?', '？']) && self.rng.bernoulli(0.12) {
+            text = self.say("chatty", &[("", &text)]);
+        }
+        if !self.is_lower_case {
+            let ends_in_subject = wishes.iter().filter_map(typed_text).any(|typed| text.ends_with(&typed));
+            if !text.ends_with(['?', '？', '.', '。', '!', '！']) && !ends_in_subject && self.rng.bernoulli(0.6) {
+                text += &self.say("full_stop", &[]);
+            }
+            let starts_with_subject = subjects.iter().any(|subject| text.starts_with(subject));
+            text.get_mut(..1).filter(|_| !starts_with_subject).map(str::make_ascii_uppercase);
+        }
+        let part = |(wish, subject): (Wish, String)| {
+            let title = wish.record().map(|record| self.title(record).label(self.locale.language));
+            Part { title: title.filter(|title| text.contains(title)).map(str::to_owned), wish, subject }
+        };
+        let parts = wishes.into_iter().zip(subjects).map(part).collect();
+        (text, parts)
+    }
+
+    /// A wish that `is_alone` may be a whole sentence of any form, and may count along a list.
+    fn clause(&self, wish: &Wish, is_alone: bool) -> Clause {
+        let (spec, language) = (self.spec, self.locale.language);
+        let mut subject = String::new();
+        let mut slots: Vec<(&str, String)> = Vec::new();
+        if let Some(record) = wish.record() {
+            let mention;
+            (mention, subject) = self.record(record, is_alone);
+            slots.extend([("record", mention), ("records", self.label(&spec.collections[record.collection].name))]);
+        }
+        if let Some(item) = wish.item().map(|at| &spec.items[at]) {
+            let asks = match wish {
+                Wish::Set { value: Value::Flag(false), .. } => &item.off_asks,
+                Wish::Set { .. } | Wish::Show(_) => &item.asks,
+                _ => &None,
+            };
+            if let Some(asks) = asks.as_ref().filter(|_| is_alone && self.rng.bernoulli(0.45)) {
+                let text = self.rng.choose(asks.all(language)).cloned().unwrap_or_default();
+                return Clause { subjects: vec![text.clone()], text, is_imperative: false };
+            }
+            subject = self.label(&item.name);
+            let named = self.quoted(&subject, 0.15);
+            slots.extend(["setting", "button", "page"].map(|slot| (slot, named.clone())));
+        }
+        let of_collection = |at: usize, slots: &mut Vec<(&str, String)>| {
+            let collection = &spec.collections[at];
+            slots.extend([("records", self.label(&collection.name)), ("noun", self.any(&collection.noun))]);
+            collection
+        };
+        let of_field = |field: &Item, value| [("field", self.label(&field.name)), ("value", self.value(field, value))];
+        let key = match wish {
+            Wish::Set { item, value } => {
+                let item = &spec.items[*item];
+                slots.extend(["value", "text"].map(|slot| (slot, self.value(item, value))));
+                match (&item.kind, value) {
+                    (ItemKind::Button, _) => "press",
+                    (_, Value::Flag(true)) => "switch_on",
+                    (_, Value::Flag(false)) => "switch_off",
+                    _ if item.is_typed() => "enter",
+                    _ => "choose",
+                }
+            }
+            Wish::Add { collection, title, field } => {
+                let collection = of_collection(*collection, &mut slots);
+                subject.clone_from(title);
+                slots.push(("text", self.quoted(title, 0.65)));
+                slots.extend(field.iter().flat_map(|(column, value)| of_field(&collection.fields[column - 1], value)));
+                if field.is_some() { "add_with" } else { "add" }
+            }
+            Wish::Edit { record, column, value } => {
+                let collection = &spec.collections[record.collection];
+                if let Some(action) = collection.action_at(*column) {
+                    let undo = action.undo.as_ref().filter(|_| *value == Value::Flag(false));
+                    let asks = if undo.is_some() { &action.undo_asks } else { &action.asks };
+                    let ask = asks.as_ref().filter(|_| self.rng.bernoulli(0.85)).and_then(|it| self.rng.choose(it.all(language)));
+                    slots.extend(ask.map(|ask| ("request", ask.replace("{}", &slots[0].1))));
+                    slots.push(("action", self.quoted(undo.unwrap_or(&action.name).label(language), 0.7)));
+                    if ask.is_some() { "act_as_asked" } else { "act" }
+                } else if let Some(field) = collection.field_at(*column) {
+                    slots.extend(of_field(field, value));
+                    "edit"
+                } else {
+                    slots.push(("text", self.quoted(&value.to_string(), 0.8)));
+                    "rename"
+                }
+            }
+            Wish::Delete(_) => "delete",
+            Wish::Show(Page::Details(_)) => "open",
+            Wish::Show(page) => {
+                if let Page::List(collection) = *page {
+                    subject = self.label(&spec.collections[collection].name);
+                    slots.push(("page", subject.clone()));
+                }
+                "open_page"
+            }
+            Wish::Search { collection, query } => {
+                of_collection(*collection, &mut slots);
+                subject.clone_from(query);
+                slots.push(("text", self.quoted(query, 0.6)));
+                "search"
+            }
+            Wish::Sort { collection, order } => {
+                let collection = of_collection(*collection, &mut slots);
+                let field = collection.field_at(order.column).map(|field| self.label(&field.name)).unwrap_or_default();
+                subject = self.say(order_key(collection, *order), &[("field", &field)]);
+                slots.push(("order", subject.clone()));
+                "sort"
+            }
+            Wish::Filter { collection, filter } => {
+                subject = self.label(filters(of_collection(*collection, &mut slots), language)[*filter].name);
+                slots.push(("value", self.quoted(&subject, 0.4)));
+                "filter"
+            }
+            Wish::AskSetting(_) => "ask_setting",
+            Wish::AskField { record, column } => {
+                slots.push(("field", self.label(&spec.collections[record.collection].fields[column - 1].name)));
+                "ask"
+            }
+        };
+        self.worded(key, &slots, is_alone, vec![subject])
+    }
+
+    fn deletions(&self, wishes: &[Wish]) -> Clause {
+        let records = Vec::from_iter(wishes.iter().filter_map(Wish::record));
+        let titles = Vec::from_iter(records.iter().map(|&it| self.title(it).label(self.locale.language).to_owned()));
+        let quote = self.rng.bernoulli(0.8).then(|| self.sentence("quote"));
+        let mut named = Vec::from_iter(titles.iter().map(|title| fill(quote.as_deref().unwrap_or("{}"), &[("", title)])));
+        let last = named.pop().unwrap_or_default();
+        let list = [named.join(&self.say("list_comma", &[])), last].join(&self.say("list_and", &[]));
+        let name = self.label(&self.spec.collections[records[0].collection].name);
+        self.worded("delete_several", &[("list", list), ("records", name)], true, titles)
+    }
+
+    fn worded(&self, key: &str, slots: &[(&str, String)], is_alone: bool, subjects: Vec<String>) -> Clause {
+        let fitting = wordings(self.locale.language, key).iter().filter(|it| is_alone || !it.starts_with(STANDALONE));
+        let wording = self.rng.pick(&Vec::from_iter(fitting));
+        let slots = Vec::from_iter(slots.iter().map(|(slot, words)| (*slot, words.as_str())));
+        let text = fill(&self.with_typo(choose(wording, self.rng)), &slots);
+        Clause { text, is_imperative: !wording.starts_with(STANDALONE), subjects }
+    }
+
+    /// The words for a record, and the part of them that picks it out.
+    fn record(&self, record: RecordId, may_count: bool) -> (String, String) {
+        let (collection, all) = (&self.spec.collections[record.collection], &self.data.records[record.collection]);
+        let (noun, ordinals) = (self.any(&collection.noun), wordings(self.locale.language, "ordinals"));
+        let ordinal = match all.iter().position(|it| it.id == record.id) {
+            Some(place) if place + 1 == all.len() => ordinals.last(),
+            Some(place) => ordinals[..ordinals.len() - 1].get(place),
+            None => None,
+        };
+        if let Some(ordinal) = ordinal.filter(|_| may_count && self.rng.bernoulli(0.25)) {
+            let slots = [("nth", &*choose(ordinal, self.rng)), ("noun", &noun), ("records", &self.label(&collection.name))];
+            let mention = self.say("nth_record", &slots);
+            return (mention.clone(), mention);
+        }
+        let title = self.any(self.title(record));
+        let title = if self.is_lower_case { title.to_lowercase() } else { title };
+        (self.say("record", &[("title", &self.quoted(&title, 0.55)), ("noun", &noun)]), title)
+    }
+
+    fn title(&self, record: RecordId) -> &Words {
+        &self.spec.collections[record.collection].records[record.id]
+    }
+
+    fn value(&self, item: &Item, value: &Value) -> String {
+        let words = self.rng.choose(&self.locale.wordings(item, value)).cloned().unwrap_or_default();
+        match item.kind {
+            ItemKind::Text(_) => self.quoted(&words, 0.65),
+            ItemKind::Choice(_) => self.quoted(&self.casual(&words), 0.2),
+            _ => words,
+        }
+    }
+
+    /// The label half of the time, and otherwise any of the words for the thing.
+    fn any(&self, words: &Words) -> String {
+        let all = words.all(self.locale.language);
+        all[if self.rng.bernoulli(0.35) { 0 } else { self.rng.randint(0..=all.len() - 1) }].clone()
+    }
+
+    /// The same, as it stands in a sentence.
+    fn label(&self, words: &Words) -> String {
+        let words = self.any(words);
+        let bare = ["the ", "my "].iter().find_map(|article| words.strip_prefix(article)).unwrap_or(&words);
+        self.casual(bare)
+    }
+
+    fn casual(&self, words: &str) -> String {
+        if self.is_lower_case || self.rng.bernoulli(0.5) { words.to_lowercase() } else { words.to_owned() }
+    }
+
+    fn quoted(&self, words: &str, probability: f32) -> String {
+        if self.rng.bernoulli(probability) { self.say("quote", &[("", words)]) } else { words.to_owned() }
+    }
+
+    fn sentence(&self, key: &str) -> String {
+        choose(self.rng.choose(wordings(self.locale.language, key)).expect("a key has a wording"), self.rng)
+    }
+
+    fn say(&self, key: &str, slots: &[(&str, &str)]) -> String {
+        let sentence = self.sentence(key);
+        fill(&if self.is_lower_case { sentence.to_lowercase() } else { sentence }, slots)
+    }
+
+    /// A slip in the sentence's own words. Values stay whole, since some are to be typed.
+    fn with_typo(&self, mut sentence: String) -> String {
+        if !self.is_careless {
+            return sentence;
+        }
+        if self.locale.language == Language::Zh {
+            let slip = HOMOPHONES.iter().find(|(right, _)| sentence.contains(right));
+            return slip.map_or(sentence.clone(), |(right, wrong)| sentence.replacen(right, wrong, 1));
+        }
+        let is_in_slot = |at: usize| sentence[..at].rfind('{') > sentence[..at].rfind('}');
+        let is_inside_word = |&at: &usize| sentence.as_bytes()[at - 2..at + 2].iter().all(u8::is_ascii_lowercase) && !is_in_slot(at);
+        if let Some(&at) = self.rng.choose(&Vec::from_iter((2..sentence.len().saturating_sub(1)).filter(is_inside_word))) {
+            let letter = sentence.remove(at);
+            let places: &[usize] = self.rng.pick(&[&[][..], &[at + 1], &[at, at]]);
+            places.iter().for_each(|&place| sentence.insert(place, letter));
+        }
+        sentence
+    }
+}
+
+/// A full stop right after it would seem to belong to it.
+fn typed_text(wish: &Wish) -> Option<String> {
+    match wish {
+        Wish::Add { field: Some((_, value @ Value::Text(_))), .. } => Some(value.to_string()),
+        Wish::Add { title: text, .. } | Wish::Search { query: text, .. } => Some(text.clone()),
+        Wish::Set { value: Value::Text(text), .. } | Wish::Edit { value: Value::Text(text), .. } => Some(text.clone()),
+        _ => None,
+    }
+}
