@@ -22,7 +22,6 @@ await build({
   ],
   outdir: dist,
   bundle: true,
-  loader: { ".tsv": "text" },
   format: "esm",
   target: ["chrome123", "firefox121", "safari17.5"],
   minify: true,

@@ -241,16 +241,49 @@ describe("a task on a phone on USB", () => {
 
   it("does not touch a point whose pixels have changed under the same dump", async (t) => {
     const phone = await open(t, { script: [step("Tap", { element: [200, 700, 200, 700] })] });
+    await phone.sim.shell("monkey -p com.android.settings 1; sleep 3; screencap -p /sdcard/other.png; input keyevent 3; sleep 3");
     await phone.connect();
     await phone.start();
-    // As a map that has moved: the next screenshot is decoded upside down.
-    await phone.page.evaluate(() => {
-      const decode = createImageBitmap;
-      window.createImageBitmap = (file) => decode(file, { imageOrientation: "flipY" });
-    });
+    // As a map that has moved: the next screenshot is of another screen.
+    phone.cable.rewrite = (command) => command.replace("screencap -p", "cat /sdcard/other.png");
     await phone.confirm();
     await phone.says("had changed, so that step was not carried out");
     assert.deepEqual(phone.cable.actions, []);
+    await phone.confirmAll();
+    assert.deepEqual(phone.cable.actions, ["input tap 200 700 && sleep 0.8"]);
+  });
+
+  it("types any text, lists it as text, and shows the model the screens before and after", async (t) => {
+    const text = "你好 $(input keyevent 3) <img src=x onerror=alert(1)>";
+    const phone = await aboutToType(t, text);
+    const [keyboards, before] = [await phone.sim.keyboards(), await phone.sim.dump()];
+    await phone.confirmAll();
+    assert.equal(await phone.steps.first().locator("bdi").textContent(), text);
+    assert.equal(await phone.page.locator("img[src=x]").count(), 0);
+    assert.equal(await phone.sim.keyboards(), keyboards);
+    assert.equal(await phone.sim.shell("ls /data/local/tmp"), "");
+
+    const { dump, previous, app, apps, hasScreenshot, told } = (await phone.questions()).at(-1);
+    assert.match(dump, /text="你好 \$\(input keyevent 3\) &lt;img/);
+    assert.deepEqual([previous.trim(), app, hasScreenshot, told], [before, "Orrin Contacts", true, [null]]);
+    assert.ok(apps.includes(app), apps.join());
+  });
+
+  it("restores the keyboard from a record of an earlier release, and ignores a damaged one", async (t) => {
+    const phone = await open(t);
+    const [key, keyboards] = ["tapwright-keyboard SIM1", await phone.sim.keyboards()];
+    const store = (record) => phone.page.evaluate((item) => localStorage.setItem(...item), [key, JSON.stringify(record)]);
+    await phone.sim.shell("ime enable com.android.adbkeyboard/.AdbIME; ime set com.android.adbkeyboard/.AdbIME");
+    await store({ usual: 7 });
+    await phone.connect();
+    await phone.press("Disconnect");
+    assert.deepEqual(phone.cable.actions, []);
+
+    await store({ usual: keyboards.split("\n")[0], wasEnabled: keyboards.includes("AdbIME") });
+    await phone.page.reload();
+    await phone.connect();
+    assert.equal(await phone.sim.keyboards(), keyboards);
+    assert.equal(await phone.page.evaluate((it) => localStorage.getItem(it), key), null);
   });
 
   it("says what unplugging in the middle of typing has left, and mends it at the next visit", async (t) => {
@@ -292,7 +325,7 @@ describe("a task on a phone on USB", () => {
   });
 
   it("touches the point of the alternative that the user picked, and tells the model of that one", async (t) => {
-    const choice = (action, label, probability) => ({ call: label, action, label, probability });
+    const choice = (action, label, probability) => ({ call: action.name, action, label, probability });
     const other = { name: "Tap", element: [400, 600, 900, 800], point: [450, 620] };
     const swipe = { name: "Swipe", direction: "up", dist: "short" };
     const choices = [choice(tap.action, "First", 0.5), choice(other, "Second", 0.3), choice(swipe, null, 0.2)];

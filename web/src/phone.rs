@@ -1,4 +1,4 @@
-//! The `phone` bundle: the simulator, its own policies, and episode files. It holds no model.
+//! The `phone` bundle: the simulator, its own policies, episode files, and the adb driver. It holds no model.
 //!
 //! `www/src/phone/types.ts` declares the same shapes for TypeScript.
 

@@ -102,9 +102,8 @@ impl Checks<'_> {
             self.test_rust(full)
         })?;
 
-        heading("Compiling the other library crates for WebAssembly");
+        heading("Compiling the trainer for WebAssembly");
         run(self.cargo_as("build", "nano-cpu")?.args(["--package", "tapwright-train"]))?;
-        run(self.cargo_as("build", "phone")?.args(["--package", "tapwright-adb"]))?;
 
         package::pack(workspace, &self.npm)?;
         heading("Testing the page in Chromium");

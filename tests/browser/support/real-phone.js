@@ -55,7 +55,7 @@ export class RealPhone {
   }
 
   async confirm() {
-    // The simulator would take the time since the last look for a Wait.
+    // The simulator would take the time since the last capture for a Wait.
     await this.sim.shell("sleep 0");
     await this.yes.click();
   }
@@ -86,7 +86,7 @@ function scriptedModel(decisions) {
     const told = context?.history.map(({ no_effect }) => no_effect ?? null);
     const shown = { ...context, history, told, dump, task, size, hasScreenshot: screenshot !== undefined };
     const decision = decisions[history.length] ?? { action: { name: "Finish" } };
-    return { reply: "", label: null, choices: [], ...decision, shown };
+    return { reply: "", label: null, log_probability: 0, choices: [], ...decision, shown };
   };
   return { load: async () => ({ act }) };
 }

@@ -1,7 +1,7 @@
 // Stands in for `navigator.usb`, with one device whose endpoints lead to a simulated phone's TCP port.
 
 import { connect } from "node:net";
-import { acts, commandOf, headerSize, packetReader } from "./adb-wire.js";
+import { acts, commandOf, headerSize, packet, packetReader } from "./adb-wire.js";
 
 /** Runs in the page before its script. */
 function installUsb() {
@@ -58,6 +58,8 @@ export class Cable {
   isHeldElsewhere = false;
   /** The plug is pulled just as a command like this is sent. */
   unplugAt = undefined;
+  /** Changes each command on its way to the phone. */
+  rewrite = undefined;
   #link;
 
   static async plug(page, phone) {
@@ -103,6 +105,7 @@ export class Cable {
     link.fromPage = packetReader((sent) => {
       this.sent.push(sent);
       if (this.unplugAt?.test(commandOf(sent) ?? "")) void this.unplug();
+      else if (this.rewrite && sent.kind === "OPEN") socket.write(packet("OPEN", sent.first, 0, this.rewrite(String(sent.payload))));
       else socket.write(sent.whole);
     });
     return {};

@@ -41,7 +41,7 @@ impl Origin {
     /// A fresh phone and its run, after `decisions`.
     pub fn replay(&self, decisions: &[Decision], image_side: u32) -> Result<(SimPhone, Run), Fault> {
         let mut settings = RunSettings::default();
-        (settings.image_side, settings.seed) = (Some(image_side), self.seed());
+        (settings.picture_side, settings.seed) = (Some(image_side), self.seed());
         let mut phone = SimPhone::new(self.seed());
         let mut run = match self {
             Self::Task(task) => block_on(Run::start_task(&mut phone, task, settings))?,

@@ -1,31 +1,21 @@
-// The entry of `adb.js`: a phone on USB, driven with the commands of `crates/pool/src/phone`.
+// The entry of `adb.js`: adb's transport over WebUSB. The commands come from the driver in `crates/adb`.
 
-import { giveBackIfOwed } from "./loan";
-import { AdbPhone } from "./phone";
-import { Shell } from "./shell";
+import { UsbConnection } from "./connection";
 import type { AdbScript } from "./types";
 import { openUsb } from "./usb";
 
 export const connect: AdbScript["connect"] = async (device, connecting) => {
   const { signal } = connecting;
-  // Closing the device also ends a greeting that is waiting for its answer.
+  // Closing the device also ends a handshake that is waiting for its answer.
   const closeDevice = () => device.close().catch(() => undefined);
-  let shell: Shell | undefined;
-  const close = () => shell?.close() ?? closeDevice();
-  const giveUp = () => void close();
+  const giveUp = () => void closeDevice();
   signal.addEventListener("abort", giveUp);
   try {
     const transport = await openUsb(device, connecting);
-    const name = transport.banner.model ?? device.productName ?? transport.serial;
-    shell = new Shell(transport, closeDevice);
-    const phone = new AdbPhone(name, shell, connecting.readDump);
-    await phone.checkBooted();
-    await giveBackIfOwed(shell);
-    signal.throwIfAborted();
-    return phone;
+    return new UsbConnection(transport.banner.model ?? device.productName ?? transport.serial, transport, closeDevice);
   } catch (error) {
     // Otherwise this tab would keep the phone from adb and from other tabs.
-    await close();
+    await closeDevice();
     throw error;
   } finally {
     signal.removeEventListener("abort", giveUp);

@@ -1,4 +1,4 @@
-// Claiming a USB device, and getting its owner's leave to debug it.
+// Claiming a USB device, and getting its owner's permission to debug it.
 
 import {
   AdbDaemonTransport,

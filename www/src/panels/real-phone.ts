@@ -3,7 +3,7 @@
 import { effect } from "@preact/signals-core";
 import { describeAction } from "../policy/describe";
 import { capture, connect, disconnect, endTask } from "../real/link";
-import { caution, failure, isTaskEdited, pending, phone, shownLook, task, work } from "../real/state";
+import { caution, failure, isTaskEdited, pending, phone, shownCapture, task, work } from "../real/state";
 import { confirm, reachesThePhone, whyUndone } from "../real/steps";
 import { isDeciding } from "../state";
 import { byId, element } from "../ui/dom";
@@ -34,7 +34,7 @@ export function mountRealPhone(): void {
   effect(() => showProgress("usb", work.value ? { text: work.value.text, share: null } : { text: describeRest() }));
   effect(drawNotices);
   effect(drawSteps);
-  // Typing has borrowed the phone's keyboard, and must give it back.
+  // Typing switches the phone's keyboard, and must restore it.
   addEventListener("beforeunload", (event) => {
     if (work.value?.kind === "acting") event.preventDefault();
   });
@@ -44,7 +44,7 @@ function drawControls(): void {
   const [strip, focused] = [byId("usb", HTMLElement), document.activeElement];
   const [connected, now, proposal] = [phone.value, work.value, pending.value];
   const name = byId("usb-name", HTMLElement);
-  name.textContent = name.title = connected?.name ?? "No phone";
+  name.textContent = name.title = connected?.connection.name ?? "No phone";
   button("usb-connect").hidden = connected !== null;
   button("usb-capture").hidden = connected === null;
   button("usb-disconnect").hidden = connected === null && now === null;
@@ -61,7 +61,7 @@ function drawControls(): void {
 
 function describeRest(): string {
   if (!phone.value) return "";
-  if (!shownLook.value) return "Press Capture to see the phone's screen as it is now.";
+  if (!shownCapture.value) return "Press Capture to see the phone's screen as it is now.";
   if (!task.value) return "Run the policy. Each step waits for your yes.";
   if (task.value.ending) return task.value.ending;
   if (isTaskEdited.value) return "The task has changed. Press Run policy to begin the new one.";
@@ -76,7 +76,7 @@ function drawNotices(): void {
   const warnings = [
     caution.value,
     last ? `The last step did nothing. ${sentence(last)}` : null,
-    ...(shownLook.value?.warnings ?? []).map(sentence),
+    ...(shownCapture.value?.warnings ?? []).map(sentence),
     question ? `The model wants your consent: ${question}` : null,
     pending.value?.action.name === "Take Over" ? "The model hands the phone to you. Go on once you are done." : null,
   ];

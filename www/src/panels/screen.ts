@@ -112,8 +112,8 @@ function boundsOf(node: number | null): Box | null {
 
 /** A step for a real phone is always on the screen: as a mark, an arrow, or else in words. */
 function drawChoice(): void {
-  const { action, path, look } = pending.value ?? {};
-  const field = action?.name === "Type" ? look?.field?.bounds : undefined;
+  const { action, path, capture } = pending.value ?? {};
+  const field = action?.name === "Type" ? capture?.focusedField : undefined;
   const box = chosen.value?.action.element ?? field ?? null;
   drawMark("chosen-mark", box);
   if (box) placeTouch(byId("chosen-mark", HTMLElement), box, chosen.value?.action.point);

@@ -2,6 +2,7 @@
 
 import type { Action, Decision, Question } from "../policy/types";
 import type { Box, Point, Reading, Size } from "../pruner/types";
+import type { FingerPath, UsbExports } from "../real/types";
 
 type Bytes = Uint8Array<ArrayBuffer>;
 
@@ -20,8 +21,6 @@ export interface Template {
 
 export type Mishap = "droppedTap" | "loading" | "popUp";
 export type Ending = "finished" | "gave_up" | "loop" | "step_limit" | "unreadable";
-/** Only the bundle reads it. */
-export type ScreenHash = object;
 
 export interface Screen {
   size: Size;
@@ -39,7 +38,7 @@ export interface Screen {
 export interface Move {
   decision: Decision;
   player: string | null;
-  path: [start: Point, end: Point] | null;
+  path: FingerPath | null;
 }
 
 export interface Episode {
@@ -75,11 +74,8 @@ export interface Live {
   free(): void;
 }
 
-export interface PhoneBundle {
+export interface PhoneBundle extends UsbExports {
   templates(): Template[];
   openEpisode(file: Uint8Array): Episode;
-  fingerPath(action: Action, screen: Size): Move["path"];
-  screenHash(dump: string, screenshot: Uint8Array | undefined): ScreenHash;
-  isLoop(steps: (readonly [ScreenHash, Action])[], now: ScreenHash): boolean;
   Live: { start(task: string, seed: string): Live };
 }

@@ -1,14 +1,15 @@
-// Holds the simulated phone, away from the page's thread.
+// Holds the simulated phone or the driver of a phone on USB, away from the page's thread.
 
 import { expose } from "comlink";
-import type { Action, Decision, Question } from "../policy/types";
-import type { Size } from "../pruner/types";
+import type { Decision, Question } from "../policy/types";
+import type { DriverHost, SavedKeyboard, UsbExports, UsbPhone } from "../real/types";
 import { filesOf, instantiate } from "../wasm/bundle";
 import { download, type Progress } from "../wasm/download";
 import type { Gesture, Live, Move, PhoneBundle, Setup } from "./types";
 
 let bundle: PhoneBundle | undefined;
 let current: Live | undefined;
+let driver: UsbPhone | undefined;
 
 function phone(): PhoneBundle {
   if (!bundle) throw new Error("The phone is not loaded.");
@@ -20,6 +21,11 @@ function live(): Live {
   return current;
 }
 
+function usb(): UsbPhone {
+  if (!driver) throw new Error("The phone's driver has stopped. Disconnect the phone, and connect it again.");
+  return driver;
+}
+
 const bytesOf = async (file: Blob) => new Uint8Array(await file.arrayBuffer());
 
 const api = {
@@ -29,9 +35,6 @@ const api = {
   },
 
   templates: () => phone().templates(),
-  fingerPath: (action: Action, screen: Size) => phone().fingerPath(action, screen),
-  screenHash: async (dump: string, screenshot?: Blob) => phone().screenHash(dump, screenshot && (await bytesOf(screenshot))),
-  isLoop: (...given: Parameters<PhoneBundle["isLoop"]>) => phone().isLoop(...given),
   open: async (file: Blob) => phone().openEpisode(await bytesOf(file)),
 
   start({ task, seed }: Setup) {
@@ -79,6 +82,19 @@ const api = {
       episode.free();
     }
   },
+
+  async openUsb(host: DriverHost, savedKeyboard: SavedKeyboard | null) {
+    const next = await phone().UsbPhone.open(host, savedKeyboard);
+    driver?.free();
+    driver = next;
+  },
+
+  usbApps: () => usb().apps(),
+  usbCapture: () => usb().capture(),
+  usbPerform: (decision: Decision) => usb().perform(decision),
+  screenChanged: (...given: Parameters<UsbExports["screenChanged"]>) => phone().screenChanged(...given),
+  fingerPath: (...given: Parameters<UsbExports["fingerPath"]>) => phone().fingerPath(...given),
+  isLoop: (...given: Parameters<UsbExports["isLoop"]>) => phone().isLoop(...given),
 };
 
 export type PhoneWorker = typeof api;

@@ -5,7 +5,7 @@ import { readText } from "../read-text";
 import type { Source } from "../state";
 import { filesOf, instantiate } from "../wasm/bundle";
 import { download, type Progress } from "../wasm/download";
-import type { Box, Inspection, Options, PrunerBundle, Reading } from "./types";
+import type { Box, Inspection, Options, PrunerBundle } from "./types";
 
 let bundle: PrunerBundle | undefined;
 let inspection: Inspection | undefined;
@@ -20,7 +20,7 @@ function textOf(file: Blob): Promise<string> {
   return readText(file);
 }
 
-const asJson = (screen: string): Options => ({ format: "json", remainNodes: false, noBounds: false, screen });
+const asJson: Options = { format: "json", remainNodes: false, noBounds: false, screen: "" };
 
 const api = {
   async load(onProgress: (progress: Progress) => void) {
@@ -35,22 +35,9 @@ const api = {
     return inspection.report();
   },
 
-  /** The elements of another dump than the one on show, or why it cannot be read. */
-  read(xml: string, screen: string): Reading | string {
-    let other: Inspection | undefined;
-    try {
-      other = pruner().Inspection.fromText(xml, asJson(screen));
-      return JSON.parse(other.report().output) as Reading;
-    } catch (error) {
-      return (error as Error).message;
-    } finally {
-      other?.free();
-    }
-  },
-
   async isDump(file: Blob): Promise<boolean> {
     try {
-      pruner().Inspection.fromText(await textOf(file), asJson("")).free();
+      pruner().Inspection.fromText(await textOf(file), asJson).free();
       return true;
     } catch {
       return false;

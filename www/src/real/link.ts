@@ -1,13 +1,14 @@
 // Connecting a phone, and bringing its screen into the inspector.
 
 import { batch } from "@preact/signals-core";
-import type { AdbScript, Look, RealPhone } from "../adb/types";
+import type { AdbScript } from "../adb/types";
 import { replaceDump } from "../input";
-import { askPruner } from "../pruner/client";
 import { options, picture } from "../state";
 import { messageOf } from "../ui/text";
+import { untilAborted } from "../waiting";
 import { addressOf, download } from "../wasm/download";
-import { apps, caution, cue, failure, look, phone, sizeOf, task, work } from "./state";
+import { loadDriver, RealPhone, type Capture } from "./driver";
+import { apps, caution, cue, failure, latestCapture, phone, sizeOf, task, work } from "./state";
 
 const adbInterface = { classCode: 0xff, subclassCode: 0x42, protocolCode: 1 };
 const instead = "You can still paste a dump, or use `tapwright run --phone adb`.";
@@ -36,17 +37,15 @@ export async function connect(): Promise<void> {
     const device = await chooseDevice();
     work.value = { kind: "connecting", text: "Connecting…" };
     // A failed import says nothing of its cause, and Chromium would not try it again.
-    await download(["adb.js"], { waitForBuild: false, onProgress: () => undefined });
+    const downloads = [download(["adb.js"], { waitForBuild: false, onProgress: () => undefined }), loadDriver()];
+    await untilAborted(Promise.all(downloads), signal);
     const script = (await import(addressOf("adb.js"))) as AdbScript;
     const text = "Unlock the phone and accept “Allow USB debugging?”. With “Always allow” it will not ask again.";
-    const connected = await script.connect(device, {
-      signal,
-      readDump: (xml, { width, height }) => askPruner(async (api) => api.read(xml, `${width}x${height}`)),
-      onAsking: () => (work.value = { kind: "connecting", text }),
-    });
+    const onAsking = () => (work.value = { kind: "connecting", text });
+    const connected = await RealPhone.open(await script.connect(device, { signal, onAsking }), signal);
     task.value = null;
     phone.value = connected;
-    void connected.gone.then(() => {
+    void connected.connection.gone.then(() => {
       if (phone.value !== connected) return;
       failure.value ??= "The phone was unplugged, or it ended the connection.";
       release();
@@ -67,28 +66,27 @@ export async function capture(): Promise<void> {
   const connected = phone.value;
   if (!connected) return;
   await attempt(async () => {
-    work.value = { kind: "looking", text: "Reading the screen…" };
+    work.value = { kind: "capturing", text: "Reading the screen…" };
     apps.value = await connected.apps();
-    show(await lookAt(connected));
+    show(await recapture(connected));
   });
 }
 
-/** Until the new look is shown, nothing can be proposed on the old one. */
-export async function lookAt(connected: RealPhone): Promise<Look> {
-  work.value = { kind: "looking", text: "Reading the screen…" };
-  look.value = null;
-  return connected.look();
+/** Until the new capture is shown, nothing can be proposed on the old one. */
+export async function recapture(connected: RealPhone): Promise<Capture> {
+  work.value = { kind: "capturing", text: "Reading the screen…" };
+  latestCapture.value = null;
+  return connected.capture();
 }
 
-export function show(next: Look): void {
-  const { xml, shot } = next;
+export function show(next: Capture): void {
+  const { xml, screenshot, file } = next;
   batch(() => {
     picture.value = null;
-    const { width = 0, height = 0 } = shot?.pixels ?? {};
-    replaceDump(xml, shot && { name: "The phone's screenshot", file: shot.file, width, height });
+    replaceDump(xml, screenshot && file ? { name: "The phone's screenshot", file, ...screenshot.size } : null);
     // A dump alone does not tell the size: a dialog's spans only part of the screen.
     options.value = { ...options.value, screen: sizeOf(next) };
-    look.value = next;
+    latestCapture.value = next;
   });
 }
 
@@ -99,9 +97,9 @@ export function endTask(ending: string): void {
 }
 
 function release(): void {
-  void phone.value?.close();
+  void phone.value?.connection.close();
   endTask("The task ended with the connection.");
-  phone.value = look.value = null;
+  phone.value = latestCapture.value = null;
 }
 
 /** It comes before any download, since the browser shows its list only just after a click. */
