@@ -24,6 +24,19 @@ pub struct Instance {
 }
 
 impl Instance {
+    /// One of a described app.
+    pub fn of(start: System, instruction: String, goal: Goal, reading: String) -> Self {
+        Self {
+            start,
+            instruction,
+            goal,
+            reading,
+            #[cfg(test)]
+            drawn: Default::default(),
+            free_texts: Vec::new(),
+        }
+    }
+
     /// The task on the first phone that has what it needs, and does not fulfil it already. Failing that, which of a
     /// user's words the phone that came closest lacked.
     pub fn search(template: &Template, seed: u64, given: Option<(&str, &Filling)>) -> Result<Self, Option<Miss>> {

@@ -33,11 +33,15 @@ impl SimPhone {
         Self::of(apps::boot(seed, true), Origin::Seed(seed), None)
     }
 
+    pub(crate) fn set_up(instance: Instance, task: &Task) -> Self {
+        Self::of(instance.start, Origin::Task(task.clone()), Some(instance.goal))
+    }
+
     fn of(start: System, origin: Origin, goal: Option<Goal>) -> Self {
         Self { device: Device::new(start), origin, goal, answer: String::new(), has_given_up: false }
     }
 
-    fn goal(&self) -> Result<&Goal, Fault> {
+    pub(crate) fn goal(&self) -> Result<&Goal, Fault> {
         self.goal.as_ref().ok_or_else(|| Fault::Task("the phone was given none".to_owned()))
     }
 
@@ -111,8 +115,9 @@ impl Phone for SimPhone {
 
 impl Environment for SimPhone {
     async fn reset(&mut self, task: &Task) -> Result<String, Fault> {
-        let Instance { start, instruction, goal, .. } = Instance::new(task)?;
-        *self = Self::of(start, Origin::Task(task.clone()), Some(goal));
+        let instance = Instance::new(task)?;
+        let instruction = instance.instruction.clone();
+        *self = Self::set_up(instance, task);
         Ok(instruction)
     }
 

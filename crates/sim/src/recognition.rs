@@ -5,12 +5,12 @@ use std::collections::BTreeSet;
 
 use tapwright_agent::{Fault, Language, Task};
 
-use crate::described::DescribedApp;
+use crate::described::{self, DescribedApp, Plan};
 use crate::instance::Instance;
 use crate::tasks::phrasing::{Filling, sentences};
 use crate::tasks::slots::nearest;
 use crate::tasks::words::{is_article, words};
-use crate::tasks::{Miss, Template};
+use crate::tasks::{Miss, Origin, Template};
 
 /// In bytes. No phrasing comes near it.
 const LONGEST_INSTRUCTION: usize = 2000;
@@ -183,6 +183,9 @@ impl Instance {
     pub fn new(task: &Task) -> Result<Self, Fault> {
         let name = &task.template;
         let template = Template::of(task).ok_or_else(|| Fault::Task(format!("there is no template \"{name}\"")))?;
+        if let Origin::Described { app, kind } = template.origin {
+            return Plan::new(app, kind, task).map(Plan::set_up).map_err(|why| Fault::Task(format!("{name}: {why}")));
+        }
         let Some(text) = &task.text else {
             let instance = Self::search(&template, task.seed, None);
             return instance.map_err(|_| Fault::Task(format!("no phone of seed {} suits {name}", task.seed)));

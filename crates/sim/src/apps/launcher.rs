@@ -74,7 +74,8 @@ fn home(ui: &Ui<Launcher>) -> Scaffold {
         ui.shuffled(ui.system.world.apps().enumerate().collect()).into_iter().map(|(at, app)| icon(ui, at, app));
     let dock = View::row(icons.by_ref().take(4)).class(View::GROUP).id("hotseat").wide().padding(8.0, 0.0);
     let glance = View::column([
-        View::label(&dates::local_time_label(ui.system.config.now, ui.system.config.language), 40.0, ui.theme.ink).id("clock"),
+        View::label(&dates::local_time_label(ui.system.config.now, ui.system.config.language), 40.0, ui.theme.ink)
+            .id("clock"),
         ui.theme.text(&ui.today.strftime(ui.say("%A, %B %-d", "%-m月%-d日")).to_string()).id("date"),
     ]);
     let glance = View::stack([glance]).id("smartspace_card_pager").padding(28.0, 36.0);
@@ -82,7 +83,9 @@ fn home(ui: &Ui<Launcher>) -> Scaffold {
     let workspace =
         View::column([glance, View::shape(Length::Fill, Length::Fill), cells]).class("android.widget.ScrollView");
 
-    let search = View::row([ui.theme.icon("search", ui.theme.faint_ink), ui.theme.note(ui.say("Search apps", "搜索应用"))]).gap(12.0);
+    let search =
+        View::row([ui.theme.icon("search", ui.theme.faint_ink), ui.theme.note(ui.say("Search apps", "搜索应用"))])
+            .gap(12.0);
     let search = search.wide().height(52.0).padding(18.0, 0.0).fill(ui.theme.surface).round();
     let search = ui
         .press("search_container_hotseat", |cx| {
@@ -108,7 +111,8 @@ fn drawer(ui: &Ui<Launcher>) -> Scaffold {
     apps.retain(|(_, app)| app.name.to_lowercase().contains(&ui.draft.trim().to_lowercase()));
     apps.sort_by_key(|(_, app)| app.name);
     let rows = ui.grid(4, apps.into_iter().map(|(at, app)| icon(ui, at, app)));
-    let search = ui.field("search", ui.draft, |cx, text| *cx.draft = text).search_box(ui.say("Search apps", "搜索应用"));
+    let search =
+        ui.field("search", ui.draft, |cx, text| *cx.draft = text).search_box(ui.say("Search apps", "搜索应用"));
     Scaffold::bare(ui.list("apps_list_view", rows)).header(search)
 }
 

@@ -29,7 +29,8 @@ pub struct Record {
 impl Record {
     pub fn draw(collection: &Collection, id: usize, locale: Locale, rng: &Rng) -> Self {
         let fields = collection.fields.iter().map(|field| locale.draw(field, rng));
-        let flags = collection.actions.iter().map(|it| rng.bernoulli(if it.undo.is_some() { 0.25 } else { 0.08 }).into());
+        let flags =
+            collection.actions.iter().map(|it| rng.bernoulli(if it.undo.is_some() { 0.25 } else { 0.08 }).into());
         let title = collection.records[id].label(locale.language).into();
         Self { id, values: [title].into_iter().chain(fields).chain(flags).collect() }
     }
@@ -94,7 +95,9 @@ impl Data {
         let setting = |(at, value): (usize, &Value)| {
             let item = &spec.items[at];
             let (kind, shown) = match value {
-                &Value::Flag(is_pressed) if !item.has_value() => ("button", ["not pressed", "pressed"][usize::from(is_pressed)].into()),
+                &Value::Flag(is_pressed) if !item.has_value() => {
+                    ("button", ["not pressed", "pressed"][usize::from(is_pressed)].into())
+                }
                 _ => ("setting", locale.show(item, value)),
             };
             Entry::record(kind, Id(at as u32), item.name.label(language)).field("", shown)

@@ -141,18 +141,27 @@ impl Layout {
     pub fn draw(spec: &Spec, demands: &Demands, height: f32, rng: &Rng) -> Self {
         let mut sections = Vec::from_iter((0..spec.collections.len()).map(Page::List));
         for &page in spec.pages.iter().filter(|&&page| demands.absent != Some(Feature::Item(page))) {
-            sections.insert(if spec.items[page].home { 0 } else { rng.randint(sections.len().min(1)..=sections.len()) }, Page::Item(page));
+            sections.insert(
+                if spec.items[page].home { 0 } else { rng.randint(sections.len().min(1)..=sections.len()) },
+                Page::Item(page),
+            );
         }
         let navigation = match sections.len() {
             0 => Navigation::Tabs,
-            _ => rng.categorical(&[(3.0, Navigation::Drawer), (4.0, Navigation::BottomBar), (2.0, Navigation::Tabs), (1.0, Navigation::Hub)]),
+            _ => rng.categorical(&[
+                (3.0, Navigation::Drawer),
+                (4.0, Navigation::BottomBar),
+                (2.0, Navigation::Tabs),
+                (1.0, Navigation::Hub),
+            ]),
         };
         let usual = match navigation {
             Navigation::Drawer => SettingsEntry::Drawer,
             Navigation::BottomBar => SettingsEntry::Profile,
             Navigation::Tabs | Navigation::Hub => SettingsEntry::Overflow,
         };
-        let settings_entry = rng.pick(&[usual, usual, usual, SettingsEntry::Gear, SettingsEntry::Overflow, SettingsEntry::Profile]);
+        let settings_entry =
+            rng.pick(&[usual, usual, usual, SettingsEntry::Gear, SettingsEntry::Overflow, SettingsEntry::Profile]);
         let mut intro = Vec::from_iter((0..rng.categorical(&[(8.0, 0), (1.0, 1), (1.0, 3)])).map(Intro::Welcome));
         let has_adverts = spec.rearrange && rng.bernoulli(0.3);
         intro.extend((has_adverts && rng.bernoulli(0.3)).then_some(Intro::Advert));
@@ -168,12 +177,19 @@ impl Layout {
             settings_entry,
             intro,
             has_adverts,
-            choices: rng.categorical(&[(6.0, ChoiceStyle::Dialog), (3.0, ChoiceStyle::Page), (1.0, ChoiceStyle::Radios)]),
+            choices: rng.categorical(&[
+                (6.0, ChoiceStyle::Dialog),
+                (3.0, ChoiceStyle::Page),
+                (1.0, ChoiceStyle::Radios),
+            ]),
             text_commit: rng.bernoulli(0.5).then(|| rng.pick(&commits)),
             menu_look: if rng.bernoulli(0.4) { MenuLook::Sheet } else { MenuLook::Popup },
             has_sliders: rng.bernoulli(0.6),
             confirms: rng.bernoulli(0.7),
-            lists: (0..).zip(&spec.collections).map(|(at, it)| ListLayout::draw(at, it, demands, height, rng)).collect(),
+            lists: (0..)
+                .zip(&spec.collections)
+                .map(|(at, it)| ListLayout::draw(at, it, demands, height, rng))
+                .collect(),
             placements: placements(spec, demands, rng),
         }
     }
@@ -196,7 +212,8 @@ fn placements(spec: &Spec, demands: &Demands, rng: &Rng) -> Vec<Placement> {
         if is_page && is_shallow && group != spec.settings[0] && rng.bernoulli(burying) {
             placements[group] = Placement::MovedTo(Page::More);
         }
-        let advanced = if is_page && children.len() > 3 && rng.bernoulli(splitting) { children.len() / 2 + 1 } else { usize::MAX };
+        let advanced =
+            if is_page && children.len() > 3 && rng.bernoulli(splitting) { children.len() / 2 + 1 } else { usize::MAX };
         for (place, &child) in children.iter().enumerate().skip(1).filter(|(_, child)| is_leaf(**child)) {
             if rng.bernoulli(straying) {
                 placements[child] = Placement::MovedTo(Page::General);
@@ -214,18 +231,39 @@ fn placements(spec: &Spec, demands: &Demands, rng: &Rng) -> Vec<Placement> {
 impl ListLayout {
     fn draw(at: usize, collection: &Collection, demands: &Demands, height: f32, rng: &Rng) -> Self {
         let commit = rng.pick(&[Commit::BarButton, Commit::BottomButton, Commit::Tick]);
-        let editing = rng.categorical(&[(6.0, Editing::Form(commit)), (2.5, Editing::InPlace), (1.5, Editing::QuickAdd)]);
-        let (selects, look) = (rng.bernoulli(0.5), if height < 700.0 && collection.look == Look::Grid { Look::Images } else { collection.look });
+        let editing =
+            rng.categorical(&[(6.0, Editing::Form(commit)), (2.5, Editing::InPlace), (1.5, Editing::QuickAdd)]);
+        let (selects, look) = (
+            rng.bernoulli(0.5),
+            if height < 700.0 && collection.look == Look::Grid { Look::Images } else { collection.look },
+        );
 
         let flags = (0..collection.actions.len()).map(|action| Verb::Flag(collection.first_flag() + action));
         let has_form = matches!(editing, Editing::Form(_)) && !collection.editable_columns().is_empty();
         let all = flags.chain(has_form.then_some(Verb::Edit)).chain(collection.delete.as_ref().map(|_| Verb::Delete));
         // An app keeps most of its actions together.
-        let usual = rng.pick(&[Spot::RowMenu, Spot::RowMenu, Spot::LongPress, Spot::Details, Spot::DetailsBar, Spot::DetailsMenu]);
+        let usual = rng.pick(&[
+            Spot::RowMenu,
+            Spot::RowMenu,
+            Spot::LongPress,
+            Spot::Details,
+            Spot::DetailsBar,
+            Spot::DetailsMenu,
+        ]);
         let mut verbs: Vec<(Verb, Spot)> = Vec::new();
         for verb in all {
-            let spot = rng.pick(&[usual, usual, usual, Spot::Row, Spot::LongPress, Spot::Details, Spot::DetailsBar, Spot::DetailsMenu]);
-            let is_final = matches!(verb, Verb::Flag(column) if collection.action_at(column).is_some_and(|it| it.undo.is_none()));
+            let spot = rng.pick(&[
+                usual,
+                usual,
+                usual,
+                Spot::Row,
+                Spot::LongPress,
+                Spot::Details,
+                Spot::DetailsBar,
+                Spot::DetailsMenu,
+            ]);
+            let is_final =
+                matches!(verb, Verb::Flag(column) if collection.action_at(column).is_some_and(|it| it.undo.is_none()));
             let taken = verbs.iter().filter(|it| it.1 == spot).count();
             let is_unfit = match spot {
                 Spot::Row => taken == 1,
@@ -257,7 +295,8 @@ impl ListLayout {
             search: tool(Feature::Search(at), 0.65, &[Tool::Bar, Tool::Bar, Tool::Header]),
             search_needs_enter: rng.bernoulli(0.5),
             sort: tool(Feature::Sort(at), 0.5, &[Tool::Bar, Tool::Overflow, Tool::Overflow, Tool::Header]),
-            filter: tool(Feature::Filter(at), 0.5, &[Tool::Bar, Tool::Overflow, Tool::Header, Tool::Header]).filter(|_| has_filters),
+            filter: tool(Feature::Filter(at), 0.5, &[Tool::Bar, Tool::Overflow, Tool::Header, Tool::Header])
+                .filter(|_| has_filters),
         }
     }
 

@@ -46,9 +46,18 @@ impl BuiltIn {
         BUILT_IN.binary_search_by_key(&id, |app| app.id).ok().map(|at| &BUILT_IN[at])
     }
 
+    fn text(&self) -> &'static str {
+        self.file.contents_utf8().expect("TOML is UTF-8")
+    }
+
+    /// In both languages. They stand in the file's first line, which is far quicker to read than all of it.
+    pub fn names(&self) -> impl Iterator<Item = &'static str> {
+        self.text().split('"').nth(1).into_iter().flat_map(|names| names.split(['|', ';']))
+    }
+
     pub fn app(&self) -> &DescribedApp {
         self.app.get_or_init(|| {
-            let spec = Spec::parse(self.id, self.file.contents_utf8().expect("TOML is UTF-8"));
+            let spec = Spec::parse(self.id, self.text());
             DescribedApp::new(spec.unwrap_or_else(|error| panic!("{}.toml: {error}", self.id)), self.split, None)
         })
     }
@@ -94,6 +103,14 @@ impl DescribedApp {
     /// Its name in English.
     pub fn name(&self) -> &str {
         self.spec.name.label(Default::default())
+    }
+
+    pub(crate) fn has(&self, kind: Kind) -> bool {
+        self.kinds.iter().any(|it| it.1 == kind)
+    }
+
+    pub(crate) fn template(&'static self, kind: Kind) -> Option<Template> {
+        self.templates().zip(&self.kinds).find(|(_, own)| own.1 == kind).map(|(template, _)| template)
     }
 
     /// Its kinds of task.

@@ -51,7 +51,9 @@ pub fn filters(collection: &Collection, language: Language) -> Vec<Filter<'_>> {
 }
 
 pub fn order_label(collection: &Collection, order: Option<Order>, language: Language) -> String {
-    let Some(Order { column, is_descending }) = order else { return language.pick("Default order", "默认排序").into() };
+    let Some(Order { column, is_descending }) = order else {
+        return language.pick("Default order", "默认排序").into();
+    };
     let field = collection.field_at(column);
     let ways = match field.map(|field| &field.kind) {
         None => language.pick(["A to Z", "Z to A"], ["升序", "降序"]),
@@ -73,7 +75,8 @@ impl Listing {
     /// The records that it shows, in its order.
     pub fn apply<'a>(&self, collection: &Collection, records: &'a [Record], language: Language) -> Vec<&'a Record> {
         let mut shown = Vec::from_iter(records);
-        if let Some(Filter { column, value, .. }) = self.filter.map(|at| filters(collection, language).swap_remove(at)) {
+        if let Some(Filter { column, value, .. }) = self.filter.map(|at| filters(collection, language).swap_remove(at))
+        {
             shown.retain(|record| record.values[column] == value);
         }
         let searched = self.searched.trim().to_lowercase();

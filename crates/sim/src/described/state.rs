@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use super::data::Data;
-use super::layout::{Demands, Layout};
+use super::layout::{Demands, Layout, Tool};
 use super::listing::Listing;
 use super::meaning::Page;
 use super::pages::Pages;
@@ -91,6 +91,11 @@ impl Described {
     pub fn data_mut(&mut self) -> &mut Data {
         let data = self.changed.take().unwrap_or_else(|| Arc::clone(&self.parts().2));
         Arc::make_mut(self.changed.insert(data))
+    }
+
+    /// Whether the search box of this collection is on its list's own page.
+    pub fn searches_inline(&self, collection: usize) -> bool {
+        self.layout().lists[collection].search == Some(Tool::Header)
     }
 
     /// The page that `page` shows. `None` while first-run pages stand before it.

@@ -22,7 +22,9 @@ impl Locale {
             ItemKind::Group | ItemKind::Link => Value::Nothing,
             ItemKind::Button => false.into(),
             ItemKind::Switch => rng.bernoulli(0.5).into(),
-            ItemKind::Choice(all) | ItemKind::Text(all) => all[rng.randint(0..=all.len() - 1)].label(self.language).into(),
+            ItemKind::Choice(all) | ItemKind::Text(all) => {
+                all[rng.randint(0..=all.len() - 1)].label(self.language).into()
+            }
             ItemKind::Number { range, .. } => {
                 let number = rng.randint(*range.start() as usize..=*range.end() as usize) as i32;
                 // People choose round numbers.
@@ -33,7 +35,9 @@ impl Locale {
                 let horizon = rng.pick(&[7, 7, 40]);
                 dates::after(self.today, rng.randint(0..=horizon) as i32).into()
             }
-            ItemKind::Time => time(rng.randint(6..=22) as i8, rng.pick(&[0, 0, 0, 30, 30, 15, 45, 10, 50]), 0, 0).into(),
+            ItemKind::Time => {
+                time(rng.randint(6..=22) as i8, rng.pick(&[0, 0, 0, 30, 30, 15, 45, 10, 50]), 0, 0).into()
+            }
             ItemKind::Person => Person::name(rng, self.language).into(),
             ItemKind::Phone => phone_number(rng).into(),
             ItemKind::Email => {
@@ -101,5 +105,9 @@ impl Locale {
 
 pub fn digits(number: i32, decimals: u8) -> String {
     let scale = 10_i32.pow(decimals.into());
-    if decimals == 0 { number.to_string() } else { format!("{}.{:02$}", number / scale, number % scale, decimals.into()) }
+    if decimals == 0 {
+        number.to_string()
+    } else {
+        format!("{}.{:02$}", number / scale, number % scale, decimals.into())
+    }
 }

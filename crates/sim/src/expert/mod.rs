@@ -14,21 +14,37 @@ use std::cell::RefCell;
 
 pub use guide::Guide;
 pub use navigator::Navigator;
-use plan::Move;
-pub use plan::{DONE, Plan};
-use tapwright_agent::{Action, Cue, Decision, Fault, Policy, Rationale, Task, Turn};
+pub use plan::{DONE, Move, Plan};
+use tapwright_agent::{Action, Choice, Cue, Decision, Fault, Policy, Rationale, Task, Turn};
 
+use crate::described::Teacher;
 use crate::instance::Instance;
 use crate::os::Device;
 
 /// The expert of one task. It acts through the nine actions alone, and gives a rationale for each.
 ///
 /// It knows the phone's state by repeating a turn's history on a phone of its own, so no policy needs a way into the
-/// phone that is played on.
+/// phone that is played on. In a coded app it knows where everything is. In a described app it acts only on what the
+/// episode has shown, and its decision lists every right action in [`Decision::choices`] where there are several.
 pub struct Expert {
     instance: Instance,
-    /// Its own phone, and the actions that this has been through.
-    replica: RefCell<(Device, Vec<Action>)>,
+    replica: RefCell<Replica>,
+}
+
+/// Its own phone, with the actions that this has been through.
+struct Replica {
+    device: Device,
+    done: Vec<Action>,
+    teacher: Option<Teacher>,
+}
+
+impl Replica {
+    fn new(instance: &Instance) -> Self {
+        let (device, mut teacher) =
+            (Device::new(instance.start.clone()), instance.goal.request.as_ref().map(|_| Teacher::default()));
+        teacher.iter_mut().for_each(|teacher| teacher.observe(&device));
+        Self { device, done: Vec::new(), teacher }
+    }
 }
 
 impl Expert {
@@ -38,27 +54,48 @@ impl Expert {
     }
 
     pub(crate) fn of(instance: Instance) -> Self {
-        Self { replica: RefCell::new((Device::new(instance.start.clone()), Vec::new())), instance }
+        Self { replica: RefCell::new(Replica::new(&instance)), instance }
+    }
+
+    /// Every right action on this turn, the one that it takes itself first. A coded app's expert knows only one.
+    pub fn right_actions(&self, turn: &Turn) -> Vec<Action> {
+        self.moves(turn).0.into_iter().map(|it| it.action).collect()
+    }
+
+    /// With the instruction's words for the part of the task that they serve.
+    fn moves(&self, turn: &Turn) -> (Vec<Move>, String) {
+        let (replica, goal) = (&mut *self.replica.borrow_mut(), &self.instance.goal);
+        let history = turn.history.iter().map(Decision::input);
+        if !history.clone().take(replica.done.len()).eq(replica.done.iter().cloned()) {
+            *replica = Replica::new(&self.instance);
+        }
+        for action in history.skip(replica.done.len()) {
+            replica.device.act(&action);
+            replica.teacher.iter_mut().for_each(|teacher| teacher.observe(&replica.device));
+            replica.done.push(action);
+        }
+        match replica.teacher.as_ref().zip(goal.request.as_ref()) {
+            Some((teacher, request)) => teacher.moves(goal, request, &replica.device),
+            None => {
+                let navigator = Navigator::new(&replica.device, &self.instance.instruction);
+                (vec![strategy::next_move(goal, &navigator, &turn.observation.dump)], String::new())
+            }
+        }
     }
 
     fn decide(&self, turn: &Turn) -> Decision {
-        let (device, done) = &mut *self.replica.borrow_mut();
-        let history = turn.history.iter().map(Decision::input);
-        if !history.clone().take(done.len()).eq(done.iter().cloned()) {
-            (*device, *done) = (Device::new(self.instance.start.clone()), Vec::new());
+        let (instruction, dump, (moves, part)) = (&turn.instruction, &turn.observation.dump, self.moves(turn));
+        let Move { action, cue, about } = &moves[0];
+        let named = subject::find(instruction, about);
+        let cue = if *cue == Cue::Named && named.is_none() { Cue::Meant } else { *cue };
+        let part = Some(part.as_str()).filter(|part| !part.is_empty() && instruction.contains(part));
+        let subject = named.or(part).unwrap_or(instruction.trim_end_matches('.')).to_owned();
+        let mut decision = Decision::reasoned(Rationale { subject, cue }, action.clone(), dump);
+        if moves.len() > 1 {
+            decision.choices =
+                moves.iter().map(|it| Choice::new(it.action.clone(), 1.0 / moves.len() as f32, dump)).collect();
         }
-        for action in history.skip(done.len()) {
-            device.act(&action);
-            done.push(action);
-        }
-
-        let (instruction, dump) = (&self.instance.instruction, &turn.observation.dump);
-        let Move { action, cue, about } =
-            strategy::next_move(&self.instance.goal, &Navigator::new(device, instruction), dump);
-        let named = subject::find(instruction, &about);
-        let cue = if cue == Cue::Named && named.is_none() { Cue::Meant } else { cue };
-        let rationale = Rationale { subject: named.unwrap_or(instruction.trim_end_matches('.')).to_owned(), cue };
-        Decision::reasoned(rationale, action, dump)
+        decision
     }
 }
 

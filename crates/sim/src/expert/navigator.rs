@@ -16,7 +16,7 @@ pub struct Navigator<'a> {
 }
 
 impl<'a> Navigator<'a> {
-    pub(super) fn new(device: &'a Device, instruction: &'a str) -> Self {
+    pub fn new(device: &'a Device, instruction: &'a str) -> Self {
         Self { system: &device.system, screen: &device.screen, instruction }
     }
 

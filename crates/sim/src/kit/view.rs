@@ -293,6 +293,11 @@ impl View {
         words.join(", ")
     }
 
+    /// The words that it draws itself, which a toolkit may have moved to another node.
+    pub fn drawn_text(&self) -> Option<&str> {
+        if let Content::Text(text) = &self.content { Some(&text.words) } else { None }
+    }
+
     /// Every view that shows at `point`, the topmost first.
     pub fn under(&self, point: (i32, i32)) -> Vec<&View> {
         if !self.bounds.holds(point) {

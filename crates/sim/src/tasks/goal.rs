@@ -2,6 +2,7 @@
 
 use super::Answer;
 use super::differences::{Mismatch, mismatches};
+use crate::described::Request;
 use crate::os::{AnyPage, System, World};
 use crate::ui::Key;
 
@@ -31,6 +32,8 @@ pub struct Goal {
     pub question: Option<(Fact, Answer)>,
     /// For the expert: where to copy text that the instruction does not hold.
     pub source: Option<Fact>,
+    /// What is asked of a described app.
+    pub request: Option<Request>,
     /// Why the task cannot be done, if the right end is to give up.
     pub impossible: Option<String>,
 }
@@ -38,7 +41,7 @@ pub struct Goal {
 impl Goal {
     /// The goal of leaving everything as it is.
     pub fn new(world: World) -> Self {
-        Self { world, changed: Vec::new(), page: None, question: None, source: None, impossible: None }
+        Self { world, changed: Vec::new(), page: None, question: None, source: None, request: None, impossible: None }
     }
 
     /// The apps of `world` whose data is not as wanted.
@@ -78,6 +81,9 @@ impl Goal {
                 true => format!("{wanted}: another page than the wanted one is open"),
                 false => format!("a page of {wanted} should be open, and {front} is in front"),
             });
+        }
+        if let Some(unmet) = self.request.as_ref().and_then(|request| request.unmet_view(system)) {
+            return Some(unmet);
         }
         let (fact, _) = self.question.as_ref().filter(|(_, answer)| !answer.accepts(message))?;
         Some(match message.trim() {

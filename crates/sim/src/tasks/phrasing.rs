@@ -166,3 +166,7 @@ mod tests {
         check("Set {name}'s number to {number}", "set Mei’s number to +1 555 0100", &[&["Mei", "+1 555 0100"]]);
     }
 }
+
+pub fn is_clearly_delimited(_: &str, _: &str) -> bool {
+    true
+}

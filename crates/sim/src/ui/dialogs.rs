@@ -137,7 +137,8 @@ impl Composer<'_> {
         let mut field = theme.field(&control.title, text).id("android:id/edit").outline(theme.accent);
         (field.flags.focused, field.hint) = (true, control.title.clone());
         let emptied = Touch::Show(Overlay::Prompt { key, text: String::new() });
-        let clear = (!text.is_empty()).then(|| self.tappable(self.dialog_icon("cancel", self.say("Clear text", "清除文字")), emptied));
+        let clear = (!text.is_empty())
+            .then(|| self.tappable(self.dialog_icon("cancel", self.say("Clear text", "清除文字")), emptied));
         let content = View::row([field].into_iter().chain(clear)).wide().padding(24.0, 6.0);
         self.dialog(&control.title, content, self.cancel(), Some((self.ok(), Touch::Set(key, text.into()))))
     }

@@ -19,7 +19,12 @@ impl Composer<'_> {
         let months = View::row([
             turn("chevron_left", self.say("Previous month", "上个月"), "android:id/prev", dates::after(month, -1)),
             theme.text(&month_name).wide().gravity(0.5, 0.5),
-            turn("chevron_right", self.say("Next month", "下个月"), "android:id/next", dates::after(month.last_of_month(), 1)),
+            turn(
+                "chevron_right",
+                self.say("Next month", "下个月"),
+                "android:id/next",
+                dates::after(month.last_of_month(), 1),
+            ),
         ]);
 
         let day = |number: i8| {
@@ -38,11 +43,17 @@ impl Composer<'_> {
 
         let header = View::column([
             theme.note(&picked.year().to_string()).id("android:id/date_picker_header_year"),
-            View::label(&dates::local_day_label(picked, language), 28.0, theme.ink).id("android:id/date_picker_header_date"),
+            View::label(&dates::local_day_label(picked, language), 28.0, theme.ink)
+                .id("android:id/date_picker_header_date"),
         ]);
         let parts = [header.id("android:id/date_picker_header").padding(12.0, 4.0), months.wide(), days];
         let picker = View::column(parts).class("android.widget.DatePicker").id("android:id/datePicker");
-        self.dialog("", picker.wide().padding(12.0, 0.0), self.cancel(), Some((self.ok(), Touch::Set(key, picked.into()))))
+        self.dialog(
+            "",
+            picker.wide().padding(12.0, 0.0),
+            self.cancel(),
+            Some((self.ok(), Touch::Set(key, picked.into()))),
+        )
     }
 
     pub(super) fn dial(&self, key: Key, picked: Time, shows_minutes: bool) -> View {
@@ -64,7 +75,10 @@ impl Composer<'_> {
             let button = button.class("android.widget.RadioButton").id(id).padding(12.0, 6.0);
             self.tappable(button, show(hour % 12 + first_hour, minute, shows_minutes))
         };
-        let halves = View::column([half(self.say("AM", "上午"), "android:id/am_label", 0), half(self.say("PM", "下午"), "android:id/pm_label", 12)]);
+        let halves = View::column([
+            half(self.say("AM", "上午"), "android:id/am_label", 0),
+            half(self.say("PM", "下午"), "android:id/pm_label", 12),
+        ]);
         let header = View::row([
             part(on_face(hour).to_string(), "android:id/hours", false),
             View::label(":", 48.0, theme.faint_ink).id("android:id/separator"),

@@ -70,7 +70,10 @@ impl Scaffold {
     /// The page while it loads.
     pub(super) fn loading(self, composer: &Composer) -> Self {
         let spinner = composer.theme.icon("refresh", composer.theme.accent).square(48.0);
-        let parts = [spinner.class("android.widget.ProgressBar").id("progress"), composer.theme.note(composer.say("Loading…", "加载中…"))];
+        let parts = [
+            spinner.class("android.widget.ProgressBar").id("progress"),
+            composer.theme.note(composer.say("Loading…", "加载中…")),
+        ];
         Self { title: self.title, body: View::column(parts).gravity(0.5, 0.5).gap(12.0), ..Self::default() }
     }
 
@@ -90,7 +93,9 @@ impl Scaffold {
 fn app_bar(composer: &Composer, title: &str, leading: Option<View>, actions: Vec<View>) -> View {
     let theme = &composer.theme;
     let ink = theme.bar.ink();
-    let up = || composer.tappable(theme.icon_button("arrow_back", composer.say("Navigate up", "转到上一层级"), ink), Touch::Up);
+    let up = || {
+        composer.tappable(theme.icon_button("arrow_back", composer.say("Navigate up", "转到上一层级"), ink), Touch::Up)
+    };
     let mut arrow = leading.or_else(|| (composer.system.process().stack.len() > 1).then(up));
     arrow.iter_mut().for_each(|button| button.visit_mut(&mut |view| view.set_ink(ink)));
     let has_arrow = arrow.is_some();

@@ -22,7 +22,9 @@ impl<'a> Pages<'a> {
         let mut rows = Vec::from_iter(match collection.look {
             Look::Rows => None,
             Look::People => Some(View::stack([ui.avatar(record.title(), 96.0)]).wide().padding(0.0, 16.0)),
-            Look::Images | Look::Grid => Some(self.photo(record).wide().height(self.style.pick("hero", &[140.0, 200.0, 260.0]))),
+            Look::Images | Look::Grid => {
+                Some(self.photo(record).wide().height(self.style.pick("hero", &[140.0, 200.0, 260.0])))
+            }
         });
         let rename = (is_in_place && collection.add.is_some()).then(|| {
             let rename = ui.prompt(Meaning::Field(id, 0), record.title(), move |cx, title| {
@@ -46,7 +48,9 @@ impl<'a> Pages<'a> {
         let fields = Vec::from_iter((1..collection.first_flag()).map(field));
         let as_rows = self.style.pick("action rows", &[true, false, false]);
         let buttons = self.acts(id, Spot::Details).into_iter().map(|act| match as_rows {
-            true => act.handle.on(self.row(self.row_icon(Some(act.icon)), vec![self.title_label(act.label)], Vec::new())),
+            true => {
+                act.handle.on(self.row(self.row_icon(Some(act.icon)), vec![self.title_label(act.label)], Vec::new()))
+            }
             false => theme.inset(act.handle.on(self.button(act.label, Some(act.icon), Emphasis::Outlined).wide())),
         });
         let mut blocks = [fields, buttons.collect()];
@@ -55,7 +59,8 @@ impl<'a> Pages<'a> {
         }
         rows.extend(blocks.into_iter().flatten().chain(self.advert()));
 
-        let mut content = Content::new(self.style.pick("details title", &["", record.title(), ui.say("Details", "详情")]), rows);
+        let mut content =
+            Content::new(self.style.pick("details title", &["", record.title(), ui.say("Details", "详情")]), rows);
         content.actions.extend(self.acts(id, Spot::DetailsBar).into_iter().map(|act| self.act_icon(act)));
         content.overflow = self.act_items(id, Spot::DetailsMenu);
         let share = ui.say("Share", "分享");

@@ -70,7 +70,9 @@ impl<'a> Pages<'a> {
                     false => self.value_row(bound, vec![handle.stepper(name), View::default()]),
                 };
             }
-            (ItemKind::Choice(options), _) if self.layout.choices == ChoiceStyle::Radios && options.len() <= MOST_RADIOS => {
+            (ItemKind::Choice(options), _)
+                if self.layout.choices == ChoiceStyle::Radios && options.len() <= MOST_RADIOS =>
+            {
                 return View::column([self.value_row(bound, Vec::new()), self.choice(bound, store).radios()]).wide();
             }
             (_, &Value::Date(date)) => ui.date(key, date, move |cx, date| store(cx, date.into())),

@@ -10,7 +10,13 @@ use crate::ui::Scaffold;
 const WELCOMES: [[&str; 5]; 3] = [
     ["waving_hand", "Welcome", "Everything you need, in one place.", "欢迎使用", "你需要的一切，都在这里。"],
     ["sync", "Always up to date", "Pick up where you left off, on any device.", "随时同步", "在任何设备上都能接着用。"],
-    ["verified_user", "Made for you", "You decide what is shared, and with whom.", "为你而设", "分享什么、分享给谁，由你决定。"],
+    [
+        "verified_user",
+        "Made for you",
+        "You decide what is shared, and with whom.",
+        "为你而设",
+        "分享什么、分享给谁，由你决定。",
+    ],
 ];
 
 /// A headline and a button, in English and in Chinese.
@@ -39,13 +45,17 @@ impl Pages<'_> {
             return Scaffold::bare(View::stack([advert, close]).wide().tall());
         };
         let welcomes = all.iter().filter(|it| matches!(it, Intro::Welcome(_))).count();
-        let ([icon, heading, text, chinese_heading, chinese_text], is_last) = (WELCOMES[number], number + 1 == welcomes);
+        let ([icon, heading, text, chinese_heading, chinese_text], is_last) =
+            (WELCOMES[number], number + 1 == welcomes);
         let skip = (!is_last && self.style.pick("skip", &[true, true, false])).then(|| {
             let skip = ui.press(Meaning::Proceed(1), move |cx| cx.draft.intro = welcomes);
             skip.on(self.button(ui.say("Skip", "跳过"), None, Emphasis::Flat))
         });
         let label = match is_last {
-            true => self.word(&["Get started", "Continue", "Agree and continue", "Got it"], &["立即体验", "同意并继续", "开始使用"]),
+            true => self.word(
+                &["Get started", "Continue", "Agree and continue", "Got it"],
+                &["立即体验", "同意并继续", "开始使用"],
+            ),
             false => ui.say("Next", "下一步"),
         };
         let parts = [

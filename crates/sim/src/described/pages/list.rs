@@ -40,13 +40,15 @@ impl<'a> Pages<'a> {
     /// The list's own page forgets a search that has a page to itself.
     fn listing(&self, at: usize) -> Listing {
         let listing = self.ui.draft.listings[at].clone();
-        let is_inline = self.layout.lists[at].search == Some(Tool::Header);
-        if is_inline { listing } else { Listing { searched: String::new(), ..listing } }
+        if self.app.searches_inline(at) { listing } else { Listing { searched: String::new(), ..listing } }
     }
 
     fn rows(&self, at: usize, listing: &Listing, is_selecting: bool) -> Vec<View> {
         match &listing.apply(&self.spec.collections[at], &self.data.records[at], self.language)[..] {
-            [] => vec![self.ui.empty("search_off", self.word(&["No results", "Nothing found", "Nothing here"], &["没有找到相关内容", "暂无结果"]))],
+            [] => vec![self.ui.empty(
+                "search_off",
+                self.word(&["No results", "Nothing found", "Nothing here"], &["没有找到相关内容", "暂无结果"]),
+            )],
             records => self.record_rows(at, records, is_selecting),
         }
     }
@@ -63,7 +65,8 @@ impl<'a> Pages<'a> {
     /// It closes when nothing is selected.
     pub(super) fn selection(&self, first: RecordId) -> Option<Content> {
         let (at, count) = (first.collection, Some(self.ui.draft.selected.len()).filter(|&count| count > 0)?);
-        let is_from_search = self.ui.system.process().stack.iter().any(|it| *it.page.of::<Described>() == Page::Search(at));
+        let is_from_search =
+            self.ui.system.process().stack.iter().any(|it| *it.page.of::<Described>() == Page::Search(at));
         let searched = self.ui.draft.listings[at].searched.clone();
         let listing = if is_from_search { Listing { searched, ..Listing::default() } } else { self.listing(at) };
         let title = self.language.pick(format!("{count} selected"), format!("已选择{count}项"));
@@ -107,13 +110,20 @@ impl<'a> Pages<'a> {
         let labels = Vec::from_iter(all.map(|filter| filter_label(collection, filter, language)));
         let chosen = filter_label(collection, self.ui.draft.listings[at].filter, language);
         let handle = self.ui.choice(Meaning::Filter(at), &labels.clone(), chosen, move |cx, label| {
-            cx.draft.listings[at].filter = labels.iter().position(|it| *it == label).and_then(|place| place.checked_sub(1));
+            cx.draft.listings[at].filter =
+                labels.iter().position(|it| *it == label).and_then(|place| place.checked_sub(1));
         });
         let label = self.word(&["Filter", "Filter", "Filters", "Show only"], &["筛选", "过滤"]);
         match tool {
             Tool::Header => content.header.push(handle.chips()),
             _ => {
-                self.add_tool(content, tool, handle.titled(label), self.style.pick("funnel", &["filter_list", "tune"]), label);
+                self.add_tool(
+                    content,
+                    tool,
+                    handle.titled(label),
+                    self.style.pick("funnel", &["filter_list", "tune"]),
+                    label,
+                );
                 // Otherwise nothing would show that records are hidden.
                 let note = || self.ui.theme.inset(self.note(&format!("{label}: {chosen}")));
                 content.header.extend(self.ui.draft.listings[at].filter.map(|_| note()));
@@ -128,7 +138,8 @@ impl<'a> Pages<'a> {
         let labels = Vec::from_iter(all.iter().map(|&order| order_label(collection, order, language)));
         let chosen = order_label(collection, self.ui.draft.listings[at].order, language);
         let handle = self.ui.choice(Meaning::Sort(at), &labels, &chosen, move |cx, label| {
-            cx.draft.listings[at].order = all.iter().find(|&&it| order_label(collection, it, language) == label).copied().flatten();
+            cx.draft.listings[at].order =
+                all.iter().find(|&&it| order_label(collection, it, language) == label).copied().flatten();
         });
         let label = self.word(&["Sort", "Sort by", "Sort order"], &["排序", "排序方式"]);
         self.add_tool(content, tool, handle.titled(label), self.style.pick("sort", &["sort", "swap_vert"]), label);

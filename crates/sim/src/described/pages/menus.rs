@@ -5,7 +5,9 @@ use super::{Content, Pages};
 use crate::described::layout::{ChoiceStyle, Commit, Placement};
 use crate::described::meaning::{Meaning, Page};
 use crate::described::spec::{Item, ItemKind};
+use crate::described::state::Described;
 use crate::kit::{Toggle, View};
+use crate::os::Context;
 use crate::ui::Value;
 
 impl<'a> Pages<'a> {
@@ -14,7 +16,9 @@ impl<'a> Pages<'a> {
         match page {
             Page::Item(at) => match &self.spec.items[at] {
                 item @ Item { kind: ItemKind::Group, .. } => self.add_rows(&item.children, &mut rows),
-                item @ Item { kind: ItemKind::Link, .. } => return self.text_page(self.title(page), self.summary(item)),
+                item @ Item { kind: ItemKind::Link, .. } => {
+                    return self.text_page(self.title(page), self.summary(item));
+                }
                 Item { kind: ItemKind::Choice(_), .. } => rows.push(self.choice(self.bound(at), store(at)).radios()),
                 _ => return self.text_setting(at),
             },
@@ -76,10 +80,15 @@ impl<'a> Pages<'a> {
             ItemKind::Group | ItemKind::Link => self.link(Page::Item(at)).on(row(summary(), self.chevron())),
             ItemKind::Button => {
                 let done = ui.say("Done just now", "刚刚已完成");
-                let press = move |cx: &mut _| store(at)(cx, true.into());
-                let question = self.language.pick(format!("{name}? This cannot be undone."), format!("确定要{name}吗？"));
+                let press = move |cx: &mut Context<Described>| store(at)(cx, true.into());
+                let question =
+                    self.language.pick(format!("{name}? This cannot be undone."), format!("确定要{name}吗？"));
                 let verb = self.word(&["OK", "Confirm", "Yes", "Continue"], &["确定", "确认", "继续"]);
-                let handle = if self.layout.confirms { ui.confirm(bound.control, question, verb, press) } else { ui.press(bound.control, press) };
+                let handle = if self.layout.confirms {
+                    ui.confirm(bound.control, question, verb, press)
+                } else {
+                    ui.press(bound.control, press)
+                };
                 handle.on(row(if is_on { Some(done.to_owned()) } else { summary() }, Vec::new()))
             }
             _ if !item.is_editable() => self.value_row(bound, Vec::new()),
@@ -113,7 +122,8 @@ impl<'a> Pages<'a> {
 
     fn text_setting(&self, at: usize) -> Content {
         let (item, name) = (&self.spec.items[at], self.title(Page::Item(at)));
-        let mut content = Content::new(name, Vec::from_iter(self.summary(item).map(|it| self.ui.theme.inset(self.note(&it)))));
+        let mut content =
+            Content::new(name, Vec::from_iter(self.summary(item).map(|it| self.ui.theme.inset(self.note(&it)))));
         let commit = self.layout.text_commit.unwrap_or(Commit::BarButton);
         let enter = self.add_commit(&mut content, commit, true, move |cx| {
             let value = parse(item, &cx.draft.text);

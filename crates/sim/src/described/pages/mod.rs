@@ -84,7 +84,9 @@ impl<'a> Pages<'a> {
         let Content { title, rows, leading, mut actions, overflow, header, footer, fab } = content;
         if !overflow.is_empty() {
             let menu = self.ui.menu(Meaning::Overflow(page), overflow);
-            actions.push(menu.on(self.icon("more_vert", self.word(&["More options", "More options", "More"], &["更多选项", "更多"]))));
+            actions.push(menu.on(
+                self.icon("more_vert", self.word(&["More options", "More options", "More"], &["更多选项", "更多"])),
+            ));
         }
         let mut scaffold = Scaffold::new(title, self.ui.list(Meaning::Scroller(page), rows)).nested(self.style.nesting);
         scaffold = leading.into_iter().fold(scaffold, Scaffold::leading);

@@ -28,10 +28,16 @@ impl<'a> Pages<'a> {
             Page::List(collection) => self.spec.collections[collection].name.label(self.language),
             Page::Item(item) => self.spec.items[item].name.label(self.language),
             Page::Extra(extra) => self.ui.say(EXTRAS[extra][1], EXTRAS[extra][2]),
-            Page::Profile => self.own_word(&["Me", "You", "Profile", "My account", "More"], &["我的", "我", "个人中心"]),
-            Page::Settings => self.own_word(&["Settings", "Settings", "Settings", "Preferences"], &["设置", "设置", "系统设置"]),
+            Page::Profile => {
+                self.own_word(&["Me", "You", "Profile", "My account", "More"], &["我的", "我", "个人中心"])
+            }
+            Page::Settings => {
+                self.own_word(&["Settings", "Settings", "Settings", "Preferences"], &["设置", "设置", "系统设置"])
+            }
             Page::General => self.own_word(&["General", "Other", "Miscellaneous"], &["通用", "其他", "常规"]),
-            Page::More => self.own_word(&["More settings", "Additional settings", "App options"], &["更多设置", "其他设置"]),
+            Page::More => {
+                self.own_word(&["More settings", "Additional settings", "App options"], &["更多设置", "其他设置"])
+            }
             Page::Advanced(_) => self.own_word(&["Advanced", "Advanced settings", "See more"], &["高级", "高级设置"]),
             Page::Advert => self.ui.say("Sponsored", "广告"),
             _ => self.spec.name.label(self.language),
@@ -40,7 +46,8 @@ impl<'a> Pages<'a> {
 
     /// Like [`Self::word`], but not one that the spec has for something else, if that can be helped.
     fn own_word(&self, english: &[&'static str], chinese: &[&'static str]) -> &'static str {
-        let words = [self.word(english, chinese)].into_iter().chain(self.language.pick(english, chinese).iter().copied());
+        let words =
+            [self.word(english, chinese)].into_iter().chain(self.language.pick(english, chinese).iter().copied());
         words.clone().find(|word| !self.is_in_spec(word)).unwrap_or_else(|| self.word(english, chinese))
     }
 
@@ -79,7 +86,9 @@ impl<'a> Pages<'a> {
     }
 
     fn switch_to(&self, section: Page) -> Handle<'a> {
-        self.ui.press(Meaning::Open(section), move |cx: &mut crate::os::Context<Described>| cx.draft.section = Some(section))
+        self.ui.press(Meaning::Open(section), move |cx: &mut crate::os::Context<Described>| {
+            cx.draft.section = Some(section)
+        })
     }
 
     fn has_settings_at(&self, entry: SettingsEntry) -> bool {
@@ -101,7 +110,8 @@ impl<'a> Pages<'a> {
                 let links = settings.into_iter().chain(self.extras("drawer", 3)).map(|it| item(self.link(it), it));
                 let items = Vec::from_iter(sections.iter().map(|&it| item(self.switch_to(it), it)).chain(links));
                 let drawer = self.ui.menu_as(MenuLook::Drawer, Meaning::Drawer, items).titled(self.title(Page::Root));
-                let label = self.word(&["Open navigation drawer", "Menu", "Show navigation"], &["打开导航抽屉", "菜单"]);
+                let label =
+                    self.word(&["Open navigation drawer", "Menu", "Show navigation"], &["打开导航抽屉", "菜单"]);
                 content.leading = Some(drawer.on(self.icon("menu", label)));
             }
             Navigation::BottomBar => {
@@ -139,7 +149,9 @@ impl<'a> Pages<'a> {
         };
         let banner = View::photo(self.ui.system.config.style).id(self.style.id("iv", "banner")).wide().height(150.0);
         let mut rows = vec![theme.inset(self.decoy(0).on(banner))];
-        rows.push(theme.heading(self.word(&["Welcome back", "Explore", "Quick access"], &["欢迎回来", "常用功能"]), 20.0));
+        rows.push(
+            theme.heading(self.word(&["Welcome back", "Explore", "Quick access"], &["欢迎回来", "常用功能"]), 20.0),
+        );
         rows.extend(self.ui.grid(3, self.layout.sections[1..].iter().map(tile)));
         rows.extend(self.advert());
         Content::new(self.title(Page::Root), rows)
@@ -147,7 +159,8 @@ impl<'a> Pages<'a> {
 
     pub(super) fn profile(&self) -> Content {
         let name = Person::name(&Rng::new(self.ui.system.config.style), self.language);
-        let texts = vec![self.title_label(name).bold(), self.note(self.ui.say("Signed in on this device", "已在本机登录"))];
+        let texts =
+            vec![self.title_label(name).bold(), self.note(self.ui.say("Signed in on this device", "已在本机登录"))];
         let mut rows = vec![self.decoy(0).on(self.row(Some(self.ui.avatar(name, 60.0)), texts, Vec::new()))];
         rows.extend(self.advert());
         let beyond = self.layout.sections.iter().skip(self.room()).copied();

@@ -35,14 +35,22 @@ impl<'a> Pages<'a> {
         let records = Vec::from_iter(ids.into_iter().map(|id| RecordId { id, ..record }));
         let (icon, label, is_on, is_final) = match verb {
             Verb::Edit => {
-                let (label, handle) = (self.word(&["Edit", "Edit", "Change details"], &["编辑", "修改"]), self.editor_link(record));
+                let (label, handle) =
+                    (self.word(&["Edit", "Edit", "Change details"], &["编辑", "修改"]), self.editor_link(record));
                 return Some(Act { handle, icon: "edit", label, is_on: false });
             }
-            Verb::Delete => (self.style.pick("bin", &["delete", "delete_outline"]), collection.delete.as_ref()?, false, true),
+            Verb::Delete => {
+                (self.style.pick("bin", &["delete", "delete_outline"]), collection.delete.as_ref()?, false, true)
+            }
             Verb::Flag(column) => {
                 let action = collection.action_at(column)?;
                 let is_on = records.iter().all(|&it| self.data.get(it).is_some_and(|it| it.has(column)));
-                (action.icon.0.as_str(), if is_on { action.undo.as_ref()? } else { &action.name }, is_on, action.undo.is_none())
+                (
+                    action.icon.0.as_str(),
+                    if is_on { action.undo.as_ref()? } else { &action.name },
+                    is_on,
+                    action.undo.is_none(),
+                )
             }
         };
         let (label, count) = (label.label(language), records.len());
@@ -65,7 +73,11 @@ impl<'a> Pages<'a> {
             None => language.pick(format!("{count} selected"), format!("已选{count}项")),
         };
         let question = language.pick(format!("{label}: {what}. Are you sure?"), format!("{what}：确定要{label}吗？"));
-        let yes = if label.len() <= 14 { self.style.pick("yes", &[label, label, ui.say("OK", "确定")]) } else { ui.say("Yes", "确定") };
+        let yes = if label.len() <= 14 {
+            self.style.pick("yes", &[label, label, ui.say("OK", "确定")])
+        } else {
+            ui.say("Yes", "确定")
+        };
         Some(Act { handle: ui.confirm(key, question, yes, apply), icon, label, is_on })
     }
 
@@ -116,7 +128,10 @@ impl<'a> Pages<'a> {
         let menu = |meaning, items| ui.menu_as(self.layout.menu_look, meaning, items).titled(record.title());
         let items = self.act_items(id, Spot::RowMenu);
         if !items.is_empty() {
-            let dots = self.icon(self.style.pick("dots", &["more_vert", "more_vert", "more_horiz"]), ui.say("More options", "更多"));
+            let dots = self.icon(
+                self.style.pick("dots", &["more_vert", "more_vert", "more_horiz"]),
+                ui.say("More options", "更多"),
+            );
             trailing.push(menu(Meaning::RowMenu(id), items).on(dots));
         }
         let trailing = trailing.into_iter().map(|icon| icon.square(36.0)).collect();

@@ -63,7 +63,8 @@ impl<'a> Pages<'a> {
     pub(super) fn row(&self, leading: Option<View>, texts: Vec<View>, trailing: Vec<View>) -> View {
         let row = self.ui.theme.list_row(leading, texts, trailing);
         let row = (0..self.style.row_nesting).fold(row, |row, _| View::column([row]).wide());
-        let row = if self.style.dividers { View::column([row.nodeless(), self.ui.theme.divider()]).wide() } else { row };
+        let row =
+            if self.style.dividers { View::column([row.nodeless(), self.ui.theme.divider()]).wide() } else { row };
         row.class(self.style.row_class)
     }
 

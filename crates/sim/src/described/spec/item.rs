@@ -166,6 +166,7 @@ impl Item {
             asks,
             off_asks,
             home,
+            inline,
             nested,
             parent,
             children,

@@ -125,7 +125,18 @@ impl Spec {
         within("items", items.len(), 0..=MOST_ITEMS)?;
         drop_ambiguous_names(&mut items, &collections);
         let package = format!("com.{}.android", id.replace(|c: char| !c.is_ascii_alphanumeric(), "_"));
-        Ok(Self { id: id.to_owned(), package, name, category, icon, rearrange: rearrange.unwrap_or(true), collections, items, pages, settings })
+        Ok(Self {
+            id: id.to_owned(),
+            package,
+            name,
+            category,
+            icon,
+            rearrange: rearrange.unwrap_or(true),
+            collections,
+            items,
+            pages,
+            settings,
+        })
     }
 
     /// The groups around an item, the nearest first.

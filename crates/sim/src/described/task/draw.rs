@@ -31,7 +31,8 @@ struct Drawer<'a> {
 impl Drawer<'_> {
     /// Short wishes only, so that the teacher's search for all of them fits into an episode.
     fn parts(&self, count: usize) -> Vec<Wish> {
-        let (mut changes, mut endings) = (vec![Kind::Switch, Kind::Switch, Kind::Switch, Kind::Choose, Kind::Choose], vec![Kind::AskSetting]);
+        let (mut changes, mut endings) =
+            (vec![Kind::Switch, Kind::Switch, Kind::Switch, Kind::Choose, Kind::Choose], vec![Kind::AskSetting]);
         // One collection, since finding out how each is worked takes many steps.
         if let Some(at) = self.spec.collections.len().checked_sub(1).map(|last| self.rng.randint(0..=last)) {
             let collection = &self.spec.collections[at];
@@ -43,7 +44,8 @@ impl Drawer<'_> {
         while wishes.len() < count {
             let is_ending = wishes.len() + 1 == count && self.rng.bernoulli(0.25);
             let Some(wish) = self.wish(self.rng.pick(if is_ending { &endings } else { &changes })) else { continue };
-            let is_second_record = count > 2 && wish.record().is_some() && wishes.iter().any(|it| it.record().is_some());
+            let is_second_record =
+                count > 2 && wish.record().is_some() && wishes.iter().any(|it| it.record().is_some());
             if !is_second_record && wishes.iter().all(|other| !other.clashes_with(&wish)) {
                 wishes.push(wish);
             }
@@ -72,19 +74,29 @@ impl Drawer<'_> {
                 let column = *rng.choose(&collection.editable_columns())?;
                 let other = (record.id + rng.randint(1..=collection.records.len() - 1)) % collection.records.len();
                 let renamed = || title(RecordId { id: other, ..record }).into();
-                Wish::Edit { record, column, value: collection.field_at(column).map_or_else(renamed, |it| locale.draw(it, rng)) }
+                Wish::Edit {
+                    record,
+                    column,
+                    value: collection.field_at(column).map_or_else(renamed, |it| locale.draw(it, rng)),
+                }
             }
             Kind::Delete(at) => Wish::Delete(self.record(at)),
             Kind::Act(at, action) => {
                 let collection = &spec.collections[at];
                 let undoes = collection.actions[action].undo.is_some() && rng.bernoulli(0.3);
-                Wish::Edit { record: self.record(at), column: collection.first_flag() + action, value: (!undoes).into() }
+                Wish::Edit {
+                    record: self.record(at),
+                    column: collection.first_flag() + action,
+                    value: (!undoes).into(),
+                }
             }
             Kind::Ask(at) => {
                 let column = 1 + rng.randint(0..=spec.collections[at].fields.len().checked_sub(1)?);
                 Wish::AskField { record: self.record(at), column }
             }
-            Kind::Sort(collection) => Wish::Sort { collection, order: rng.pick(&orders(&spec.collections[collection])) },
+            Kind::Sort(collection) => {
+                Wish::Sort { collection, order: rng.pick(&orders(&spec.collections[collection])) }
+            }
             Kind::Filter(collection) => {
                 let last = filters(&spec.collections[collection], locale.language).len().checked_sub(1)?;
                 Wish::Filter { collection, filter: rng.randint(0..=last) }
@@ -93,7 +105,8 @@ impl Drawer<'_> {
                 Wish::Show(Page::List(rng.randint(1..=spec.collections.len() - 1)))
             }
             _ => {
-                let at = *rng.choose(&Vec::from_iter((0..spec.items.len()).filter(|&at| kind.fits(&spec.items[at]))))?;
+                let at =
+                    *rng.choose(&Vec::from_iter((0..spec.items.len()).filter(|&at| kind.fits(&spec.items[at]))))?;
                 match (kind, &spec.items[at]) {
                     (Kind::OpenPage, _) => Wish::Show(Page::Item(at)),
                     (Kind::AskSetting, _) => Wish::AskSetting(at),

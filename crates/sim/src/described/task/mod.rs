@@ -6,7 +6,7 @@ mod reading;
 mod wish;
 mod wording;
 
-pub use reading::{Understood, named_in, understand};
+pub use reading::{named_in, understand};
 use tapwright_agent::{Language, Task};
 pub use wish::{Part, Request, Wish};
 
@@ -54,7 +54,8 @@ impl Plan {
     /// Fails if a user's words are no task of this kind.
     pub fn new(app: &'static DescribedApp, kind: Kind, task: &Task) -> Result<Self, String> {
         let (seed, config) = phone_of(task.seed, task.language);
-        let (locale, rng) = (Locale { language: task.language, today: config.today }, Rng::new(derive_seed(seed, &task.template)));
+        let (locale, rng) =
+            (Locale { language: task.language, today: config.today }, Rng::new(derive_seed(seed, &task.template)));
         let wishes = match &task.text {
             Some(text) => understand(app, text, task.seed)?.wishes,
             None => draw::wishes(&app.spec, kind, locale, &rng),
@@ -70,6 +71,11 @@ impl Plan {
         Ok(Self { wishes, missing, app, kind, seed, config, text: task.text.clone() })
     }
 
+    #[cfg(test)]
+    pub fn with_wishes(self, wishes: Vec<Wish>) -> Self {
+        Self { wishes, ..self }
+    }
+
     pub fn set_up(self) -> Instance {
         let Self { wishes, missing, app, kind, seed, config, text } = self;
         let (spec, rng) = (&app.spec, Rng::new(derive_seed(seed, "task")));
@@ -81,7 +87,11 @@ impl Plan {
         let (at, starts_in_app, style) = (rng.randint(1..=apps.len()), rng.bernoulli(0.4), rng.next_seed());
         let data = own.state_mut::<Described>().app.data_mut();
         wishes.iter().for_each(|wish| prepare(spec, locale, wish, data, &rng));
-        wishes.iter().filter_map(Wish::record).filter(|_| missing == Some(Missing::Record)).for_each(|it| data.remove(it));
+        wishes
+            .iter()
+            .filter_map(Wish::record)
+            .filter(|_| missing == Some(Missing::Record))
+            .for_each(|it| data.remove(it));
 
         // A page that the app opens on must not be open already.
         let shows_page = matches!(wishes[..], [Wish::Show(Page::Item(_) | Page::List(_))]);
@@ -89,7 +99,10 @@ impl Plan {
         let reading = Vec::from_iter(wishes.iter().map(|wish| wish.describe(spec, locale))).join(", then ");
         let question = wishes.last().and_then(|wish| question(spec, locale, wish, data, at));
         let (instruction, parts) = match text {
-            Some(text) => (text.clone(), wishes.into_iter().map(|wish| Part { wish, subject: text.clone(), title: None }).collect()),
+            Some(text) => (
+                text.clone(),
+                wishes.into_iter().map(|wish| Part { wish, subject: text.clone(), title: None }).collect(),
+            ),
             None => {
                 let rng = Rng::new(style);
                 let naming = match rng.randint(0..=9) {
@@ -97,7 +110,11 @@ impl Plan {
                     6..=7 if missing != Some(Missing::App) => Naming::Category,
                     _ => Naming::Name,
                 };
-                Writer::new(spec, locale, data, &rng).instruction(wishes, matches!(kind, Kind::DeleteSeveral(_)), naming)
+                Writer::new(spec, locale, data, &rng).instruction(
+                    wishes,
+                    matches!(kind, Kind::DeleteSeveral(_)),
+                    naming,
+                )
             }
         };
 
@@ -131,22 +148,22 @@ fn phone_of(task_seed: u64, language: Language) -> (u64, DeviceConfig) {
 }
 
 /// The launcher, and a few apps of other categories. None of them is held out.
-fn others(spec: &Spec, seed: u64, config: &DeviceConfig, rng: &Rng) -> Vec<Process> {
+fn others(spec: &'static Spec, seed: u64, config: &DeviceConfig, rng: &Rng) -> Vec<Process> {
     let mut chosen = vec![spec];
     for _ in 0..rng.randint(5..=11) {
         let other = &BUILT_IN[rng.randint(0..=BUILT_IN.len() - 1)];
         let Some(other) = (other.split == Split::Described).then(|| &other.app().spec) else { continue };
         let is_alike = |it: &&Spec| {
             let category = |spec: &'_ Spec| spec.category.as_ref().map(|it| it.label(config.language).to_owned());
-            it.package == other.package || it.name.label(config.language) == other.name.label(config.language) || category(it) == category(other)
+            it.package == other.package
+                || it.name.label(config.language) == other.name.label(config.language)
+                || category(it) == category(other)
         };
         if !chosen.iter().any(is_alike) {
             chosen.push(other);
         }
     }
-    let ids = Vec::from_iter(chosen[1..].iter().map(|it| it.id.as_str()));
-    let specs = ids.into_iter().filter_map(super::BuiltIn::named).map(|it| &it.app().spec);
-    let apps = specs.map(|spec| Described::install(spec, seed, Demands::default(), config));
+    let apps = chosen[1..].iter().map(|spec| Described::install(spec, seed, Demands::default(), config));
     [Process::install::<Launcher>(seed, config)].into_iter().chain(apps).collect()
 }
 
@@ -191,9 +208,15 @@ fn question(spec: &Spec, locale: Locale, wish: &Wish, data: &Data, app: usize) -
     };
     let text = locale.show(item, value);
     let answer = match (&item.kind, value) {
-        (ItemKind::Choice(all) | ItemKind::Text(all), _) => Answer::new(&text).rivals(all.iter().map(|it| it.label(locale.language))),
-        (ItemKind::Number { decimals, .. }, &Value::Number(number)) => Answer::new(&text).essence(digits(number, *decimals)),
-        (_, Value::Date(date)) => Answer::new(&text).essence(date.strftime(locale.language.pick("%b %-d", "%-m月%-d日"))),
+        (ItemKind::Choice(all) | ItemKind::Text(all), _) => {
+            Answer::new(&text).rivals(all.iter().map(|it| it.label(locale.language)))
+        }
+        (ItemKind::Number { decimals, .. }, &Value::Number(number)) => {
+            Answer::new(&text).essence(digits(number, *decimals))
+        }
+        (_, Value::Date(date)) => {
+            Answer::new(&text).essence(date.strftime(locale.language.pick("%b %-d", "%-m月%-d日")))
+        }
         _ => Answer::new(&text),
     };
     Some((Fact { place: Place { app, page: AnyPage::new::<Described>(Page::Root) }, key: key.into(), text }, answer))

@@ -18,8 +18,26 @@ use crate::tasks::words::{is_article, is_cjk, spelling, words};
 use crate::ui::Value;
 
 const CLAUSES: [&str; 20] = [
-    "switch_on", "switch_off", "choose", "enter", "press", "ask_setting", "open_page", "open", "search", "add", "add_with",
-    "rename", "edit", "delete", "delete_several", "act", "act_as_asked", "ask", "sort", "filter",
+    "switch_on",
+    "switch_off",
+    "choose",
+    "enter",
+    "press",
+    "ask_setting",
+    "open_page",
+    "open",
+    "search",
+    "add",
+    "add_with",
+    "rename",
+    "edit",
+    "delete",
+    "delete_several",
+    "act",
+    "act_as_asked",
+    "ask",
+    "sort",
+    "filter",
 ];
 const FRAMES: [&str; 4] = ["chatty", "polite", "in_app", "in_app_imperative"];
 const QUOTES: [char; 5] = ['"', '“', '”', '「', '」'];
@@ -43,8 +61,14 @@ pub fn named_in(text: &str) -> impl Iterator<Item = &'static DescribedApp> {
 pub fn understand(app: &DescribedApp, text: &str, seed: u64) -> Result<Understood, String> {
     let mut readings = Vec::new();
     // An English sentence may quote Chinese, and the other way round.
-    for language in Language::ALL.into_iter().filter(|it| text.len() <= LONGEST && (it.is_english() || text.contains(is_cjk))) {
-        let reader = Reader { spec: &app.spec, locale: Locale { language, today: phone_of(seed, language).1.today }, whole: text };
+    for language in
+        Language::ALL.into_iter().filter(|it| text.len() <= LONGEST && (it.is_english() || text.contains(is_cjk)))
+    {
+        let reader = Reader {
+            spec: &app.spec,
+            locale: Locale { language, today: phone_of(seed, language).1.today },
+            whole: text,
+        };
         readings.extend(reader.parts(reader.unframed(text), MOST_PARTS).into_iter().map(|wishes| (language, wishes)));
     }
     let (name, describe) = (app.name(), |(language, wishes): &(Language, Vec<Wish>)| {
@@ -63,7 +87,8 @@ pub fn understand(app: &DescribedApp, text: &str, seed: u64) -> Result<Understoo
 
 fn kind_of(spec: &Spec, wishes: &[Wish]) -> Option<Kind> {
     let collection = wishes.first()?.record().map(|record| record.collection);
-    let are_deletions = wishes.iter().all(|it| matches!(it, Wish::Delete(record) if Some(record.collection) == collection));
+    let are_deletions =
+        wishes.iter().all(|it| matches!(it, Wish::Delete(record) if Some(record.collection) == collection));
     Some(match wishes {
         [Wish::Add { collection, .. }] => Kind::Add(*collection),
         [Wish::Edit { record, column, value: Value::Flag(_) }] => {
@@ -78,7 +103,9 @@ fn kind_of(spec: &Spec, wishes: &[Wish]) -> Option<Kind> {
         [Wish::Filter { collection, .. }] => Kind::Filter(*collection),
         [Wish::AskSetting(_)] => Kind::AskSetting,
         [Wish::AskField { .. }] => Kind::Ask(collection?),
-        [Wish::Set { item, .. }] => [Kind::Switch, Kind::Choose, Kind::Enter, Kind::Press].into_iter().find(|it| it.fits(&spec.items[*item]))?,
+        [Wish::Set { item, .. }] => {
+            [Kind::Switch, Kind::Choose, Kind::Enter, Kind::Press].into_iter().find(|it| it.fits(&spec.items[*item]))?
+        }
         _ if are_deletions => Kind::DeleteSeveral(collection?),
         [_, _] => Kind::TwoParts,
         _ => Kind::ThreeParts,
@@ -101,15 +128,22 @@ impl<'a> Reader<'a> {
     fn unframed(&self, text: &'a str) -> &'a str {
         let (language, spec) = (self.locale.language, self.spec);
         let by_name = Language::ALL.into_iter().flat_map(|it| spec.name.all(it)).map(|name| ("app", name));
-        let names = by_name.chain(spec.category.iter().flat_map(|it| it.all(language)).map(|it| ("app_by_category", it)));
-        let named = |(key, name): (&'static str, &'a String)| spelled_out(language, key).map(move |it| fill(&it, &[("name", name), ("category", name)]));
-        let apps = Vec::from_iter(names.filter(|(_, name)| plain(text).contains(&plain(name))).flat_map(named).chain([String::new()]));
+        let names =
+            by_name.chain(spec.category.iter().flat_map(|it| it.all(language)).map(|it| ("app_by_category", it)));
+        let named = |(key, name): (&'static str, &'a String)| {
+            spelled_out(language, key).map(move |it| fill(&it, &[("name", name), ("category", name)]))
+        };
+        let apps = Vec::from_iter(
+            names.filter(|(_, name)| plain(text).contains(&plain(name))).flat_map(named).chain([String::new()]),
+        );
         let frames = FRAMES.into_iter().flat_map(|key| spelled_out(language, key));
         let frames = Vec::from_iter(frames.flat_map(|frame| {
             let fitting = Vec::from_iter(apps.iter().filter(|app| app.is_empty() != frame.contains("{app}")));
             Vec::from_iter(fitting.into_iter().map(|app| fill(&frame, &[("app", app), ("", "\n")])))
         }));
-        let shortest = |text: &&'a str| frames.iter().filter_map(|frame| inside(frame.split_once('\n')?, text)).min_by_key(|it| it.len());
+        let shortest = |text: &&'a str| {
+            frames.iter().filter_map(|frame| inside(frame.split_once('\n')?, text)).min_by_key(|it| it.len())
+        };
         std::iter::successors(Some(text.trim()), shortest).last().unwrap_or(text)
     }
 
@@ -121,7 +155,8 @@ impl<'a> Reader<'a> {
             for (at, joint) in joints.iter().flat_map(|joint| text.match_indices(joint.as_str())) {
                 for first in self.clause(&text[..at]).into_iter().filter(|it| it.iter().all(Wish::changes_data)) {
                     let rests = self.parts(&text[at + joint.len()..], most - 1).into_iter();
-                    let rests = rests.filter(|rest| rest.iter().all(|it| first.iter().all(|other| !other.clashes_with(it))));
+                    let rests =
+                        rests.filter(|rest| rest.iter().all(|it| first.iter().all(|other| !other.clashes_with(it))));
                     readings.extend(rests.map(|rest| [first.clone(), rest].concat()));
                 }
             }
@@ -135,7 +170,11 @@ impl<'a> Reader<'a> {
         for (at, item) in self.spec.items.iter().enumerate().filter(|(_, item)| item.is_unique) {
             for (asks, is_on) in [(&item.asks, true), (&item.off_asks, false)] {
                 let is_asked = asks.iter().flat_map(|asks| asks.all(language)).any(|ask| plain(ask) == said);
-                let wish = if Kind::OpenPage.fits(item) { Wish::Show(Page::Item(at)) } else { Wish::Set { item: at, value: is_on.into() } };
+                let wish = if Kind::OpenPage.fits(item) {
+                    Wish::Show(Page::Item(at))
+                } else {
+                    Wish::Set { item: at, value: is_on.into() }
+                };
                 readings.extend(is_asked.then(|| vec![wish]));
             }
         }
@@ -154,7 +193,10 @@ impl<'a> Reader<'a> {
         let slot = |name: &str| filling.iter().find(|slot| slot.0 == name).map(|slot| slot.1.as_str());
         let item = |kinds: &[Kind]| {
             let said = slot("setting").or(slot("button")).or(slot("page"))?;
-            self.spec.items.iter().position(|item| kinds.iter().any(|kind| kind.fits(item)) && self.names(&item.name, said))
+            self.spec
+                .items
+                .iter()
+                .position(|item| kinds.iter().any(|kind| kind.fits(item)) && self.names(&item.name, said))
         };
         let set = |kind, value: &dyn Fn(&Item) -> Option<Value>| {
             item(&[kind]).and_then(|item| Some(Wish::Set { item, value: value(&self.spec.items[item])? }))
@@ -165,12 +207,20 @@ impl<'a> Reader<'a> {
             "enter" => set(Kind::Enter, &|item| self.value(item, slot("text")?)),
             "press" => set(Kind::Press, &|_| Some(true.into())),
             "ask_setting" => item(&[Kind::AskSetting]).map(Wish::AskSetting),
-            "open_page" => item(&[Kind::OpenPage]).map(Page::Item).or_else(|| {
-                self.spec.collections.iter().position(|it| slot("page").is_some_and(|said| self.names(&it.name, said))).map(Page::List)
-            }).map(Wish::Show),
+            "open_page" => item(&[Kind::OpenPage])
+                .map(Page::Item)
+                .or_else(|| {
+                    self.spec
+                        .collections
+                        .iter()
+                        .position(|it| slot("page").is_some_and(|said| self.names(&it.name, said)))
+                        .map(Page::List)
+                })
+                .map(Wish::Show),
             _ => {
                 let is_meant = |it: &Collection| {
-                    slot("records").is_none_or(|said| self.names(&it.name, said)) && slot("noun").is_none_or(|said| self.names(&it.noun, said))
+                    slot("records").is_none_or(|said| self.names(&it.name, said))
+                        && slot("noun").is_none_or(|said| self.names(&it.noun, said))
                 };
                 let meant = self.spec.collections.iter().enumerate().filter(|(_, it)| is_meant(it));
                 return meant.filter_map(|(at, _)| self.wishes_in(at, key, &slot)).collect();
@@ -182,7 +232,14 @@ impl<'a> Reader<'a> {
     fn wishes_in<'s>(&self, at: usize, key: &str, slot: &dyn Fn(&str) -> Option<&'s str>) -> Option<Vec<Wish>> {
         let (collection, language) = (&self.spec.collections[at], self.locale.language);
         let record = || self.record(at, slot("record")?);
-        let column = || Some(1 + collection.fields.iter().position(|it| slot("field").is_some_and(|said| self.names(&it.name, said)))?);
+        let column = || {
+            Some(
+                1 + collection
+                    .fields
+                    .iter()
+                    .position(|it| slot("field").is_some_and(|said| self.names(&it.name, said)))?,
+            )
+        };
         let field = || {
             let column = column().filter(|column| collection.editable_columns().contains(column))?;
             Some((column, self.value(&collection.fields[column - 1], slot("value")?)?))
@@ -195,7 +252,9 @@ impl<'a> Reader<'a> {
             "open" => Wish::Show(Page::Details(record()?)),
             "search" => Wish::Search { collection: at, query: text()? },
             "add" => Wish::Add { collection: at, title: collection.add.as_ref().and(text())?, field: None },
-            "add_with" => Wish::Add { collection: at, title: collection.add.as_ref().and(text())?, field: Some(field()?) },
+            "add_with" => {
+                Wish::Add { collection: at, title: collection.add.as_ref().and(text())?, field: Some(field()?) }
+            }
             "rename" => {
                 let (record, title) = (record()?, collection.add.as_ref().and(text())?);
                 let is_new = title != collection.records[record.id].label(language);
@@ -205,11 +264,15 @@ impl<'a> Reader<'a> {
             "delete" => Wish::Delete(collection.delete.as_ref().and(record())?),
             "delete_several" => return collection.delete.as_ref().and(self.deletions(at, slot("list")?)),
             "act" => {
-                let (column, on, ..) = flags.find(|it| it.2.zip(slot("action")).is_some_and(|(name, said)| self.names(name, said)))?;
+                let (column, on, ..) =
+                    flags.find(|it| it.2.zip(slot("action")).is_some_and(|(name, said)| self.names(name, said)))?;
                 Wish::Edit { record: record()?, column, value: on.into() }
             }
             "act_as_asked" => flags.find_map(|(column, on, _, asks)| {
-                let mut named = asks.iter().flat_map(|it| it.all(language)).filter_map(|ask| inside(ask.split_once("{}")?, slot("request")?));
+                let mut named = asks
+                    .iter()
+                    .flat_map(|it| it.all(language))
+                    .filter_map(|ask| inside(ask.split_once("{}")?, slot("request")?));
                 Some(Wish::Edit { record: named.find_map(|said| self.record(at, said))?, column, value: on.into() })
             })?,
             "ask" => Wish::AskField { record: record()?, column: column()? },
@@ -217,7 +280,10 @@ impl<'a> Reader<'a> {
                 let is_said = |order: &Order| {
                     let names = collection.field_at(order.column).map_or(&[][..], |it| it.name.all(language));
                     let said = plain(slot("order").unwrap_or_default());
-                    let fits = |name: &str| spelled_out(language, order_key(collection, *order)).any(|it| plain(&fill(&it, &[("field", name)])) == said);
+                    let fits = |name: &str| {
+                        spelled_out(language, order_key(collection, *order))
+                            .any(|it| plain(&fill(&it, &[("field", name)])) == said)
+                    };
                     if names.is_empty() { fits("") } else { names.iter().any(|name| fits(name)) }
                 };
                 Wish::Sort { collection: at, order: orders(collection).into_iter().find(is_said)? }
@@ -238,7 +304,9 @@ impl<'a> Reader<'a> {
     fn record(&self, at: usize, said: &str) -> Option<RecordId> {
         let (collection, language, said) = (&self.spec.collections[at], self.locale.language, plain(said));
         let is_named = |title: &String| {
-            let with_noun = |noun: &String| spelled_out(language, "record").any(|it| plain(&fill(&it, &[("title", title), ("noun", noun)])) == said);
+            let with_noun = |noun: &String| {
+                spelled_out(language, "record").any(|it| plain(&fill(&it, &[("title", title), ("noun", noun)])) == said)
+            };
             said.contains(&plain(title)) && collection.noun.all(language).iter().any(with_noun)
         };
         let id = collection.records.iter().position(|title| title.all(language).iter().any(is_named))?;
@@ -247,7 +315,8 @@ impl<'a> Reader<'a> {
 
     fn deletions(&self, collection: usize, list: &str) -> Option<Vec<Wish>> {
         let (language, mut rest, mut wishes) = (self.locale.language, plain(list), Vec::new());
-        let titles = Vec::from_iter(self.spec.collections[collection].records.iter().map(|it| plain(it.label(language))));
+        let titles =
+            Vec::from_iter(self.spec.collections[collection].records.iter().map(|it| plain(it.label(language))));
         while !rest.is_empty() {
             let and = plain(&wordings(language, "list_and")[0]);
             let after = |(id, title): (usize, &String)| {
@@ -277,7 +346,8 @@ impl<'a> Reader<'a> {
             _ => return self.free_text(said).map(Value::Text),
         };
         let said = spelling(said);
-        let mut meant = all.into_iter().filter(|value| self.locale.wordings(item, value).iter().any(|it| spelling(it) == said));
+        let mut meant =
+            all.into_iter().filter(|value| self.locale.wordings(item, value).iter().any(|it| spelling(it) == said));
         meant.next().filter(|_| meant.next().is_none())
     }
 }
@@ -297,6 +367,11 @@ fn inside<'t>((before, after): (&str, &str), text: &'t str) -> Option<&'t str> {
 
 fn distinct(mut readings: Vec<Vec<Wish>>) -> Vec<Vec<Wish>> {
     let mut seen = Vec::new();
-    readings.retain(|reading| !seen.contains(reading) && { seen.push(reading.clone()); true });
+    readings.retain(|reading| {
+        !seen.contains(reading) && {
+            seen.push(reading.clone());
+            true
+        }
+    });
     readings
 }

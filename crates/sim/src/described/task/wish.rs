@@ -129,9 +129,12 @@ impl Wish {
         };
         match self {
             &Self::Set { item: at, .. } if !spec.items[at].has_value() => format!("press \"{}\"", item(at)),
-            Self::Set { item: at, value } => format!("set \"{}\" to \"{}\"", item(*at), locale.show(&spec.items[*at], value)),
+            Self::Set { item: at, value } => {
+                format!("set \"{}\" to \"{}\"", item(*at), locale.show(&spec.items[*at], value))
+            }
             Self::Add { collection, title, field } => {
-                let field = field.iter().map(|(column, value)| format!(" with {}", setting(*collection, *column, value)));
+                let field =
+                    field.iter().map(|(column, value)| format!(" with {}", setting(*collection, *column, value)));
                 format!("add \"{title}\" to \"{}\"{}", list(*collection), String::from_iter(field))
             }
             Self::Edit { record, column, value } => match spec.collections[record.collection].action_at(*column) {
@@ -151,7 +154,11 @@ impl Wish {
                 format!("sort \"{}\" by \"{}\"", list(at), order_label(&spec.collections[at], Some(order), language))
             }
             &Self::Filter { collection: at, filter } => {
-                format!("filter \"{}\" by \"{}\"", list(at), filter_label(&spec.collections[at], Some(filter), language))
+                format!(
+                    "filter \"{}\" by \"{}\"",
+                    list(at),
+                    filter_label(&spec.collections[at], Some(filter), language)
+                )
             }
             &Self::AskSetting(at) => format!("tell \"{}\"", item(at)),
             &Self::AskField { record, column } => {
@@ -177,7 +184,8 @@ impl Request {
                 if open == *collection && (shown == Some(Page::Search(open)) || app.searches_inline(open)) =>
             {
                 let searched = state.draft.listings[open].searched.trim();
-                (searched.to_lowercase() != query.to_lowercase()).then(|| format!("the results are for \"{searched}\""))?
+                (searched.to_lowercase() != query.to_lowercase())
+                    .then(|| format!("the results are for \"{searched}\""))?
             }
             (Wish::Search { .. }, _) => "no results of that search are shown".to_owned(),
             _ if shown != Some(wanted) => "another page is open".to_owned(),

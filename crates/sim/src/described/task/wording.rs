@@ -13,8 +13,15 @@ use crate::rng::Rng;
 use crate::ui::Value;
 
 /// What a pinyin keyboard offers by mistake.
-const HOMOPHONES: [(&str, &str); 7] =
-    [("设置", "设制"), ("删除", "删处"), ("打开", "打来"), ("帮我", "邦我"), ("一下", "一些"), ("修改", "休改"), ("关闭", "关必")];
+const HOMOPHONES: [(&str, &str); 7] = [
+    ("设置", "设制"),
+    ("删除", "删处"),
+    ("打开", "打来"),
+    ("帮我", "邦我"),
+    ("一下", "一些"),
+    ("修改", "休改"),
+    ("关闭", "关必"),
+];
 
 /// How an instruction says which app it is for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -79,7 +86,8 @@ impl<'a> Writer<'a> {
                 None => self.say("app", &[("name", &self.casual(self.spec.name.label(self.locale.language)))]),
             };
             takes_politeness &= self.rng.bernoulli(0.65);
-            text = self.say(if takes_politeness { "in_app_imperative" } else { "in_app" }, &[("", &text), ("app", &app)]);
+            text =
+                self.say(if takes_politeness { "in_app_imperative" } else { "in_app" }, &[("", &text), ("app", &app)]);
         }
         if takes_politeness && self.rng.bernoulli(0.35) {
             text = self.say("polite", &[("", &text)]);
@@ -156,7 +164,10 @@ impl<'a> Writer<'a> {
                 if let Some(action) = collection.action_at(*column) {
                     let undo = action.undo.as_ref().filter(|_| *value == Value::Flag(false));
                     let asks = if undo.is_some() { &action.undo_asks } else { &action.asks };
-                    let ask = asks.as_ref().filter(|_| self.rng.bernoulli(0.85)).and_then(|it| self.rng.choose(it.all(language)));
+                    let ask = asks
+                        .as_ref()
+                        .filter(|_| self.rng.bernoulli(0.85))
+                        .and_then(|it| self.rng.choose(it.all(language)));
                     slots.extend(ask.map(|ask| ("request", ask.replace("{}", &slots[0].1))));
                     slots.push(("action", self.quoted(undo.unwrap_or(&action.name).label(language), 0.7)));
                     if ask.is_some() { "act_as_asked" } else { "act" }
@@ -208,7 +219,8 @@ impl<'a> Writer<'a> {
         let records = Vec::from_iter(wishes.iter().filter_map(Wish::record));
         let titles = Vec::from_iter(records.iter().map(|&it| self.title(it).label(self.locale.language).to_owned()));
         let quote = self.rng.bernoulli(0.8).then(|| self.sentence("quote"));
-        let mut named = Vec::from_iter(titles.iter().map(|title| fill(quote.as_deref().unwrap_or("{}"), &[("", title)])));
+        let mut named =
+            Vec::from_iter(titles.iter().map(|title| fill(quote.as_deref().unwrap_or("{}"), &[("", title)])));
         let last = named.pop().unwrap_or_default();
         let list = [named.join(&self.say("list_comma", &[])), last].join(&self.say("list_and", &[]));
         let name = self.label(&self.spec.collections[records[0].collection].name);
@@ -233,7 +245,8 @@ impl<'a> Writer<'a> {
             None => None,
         };
         if let Some(ordinal) = ordinal.filter(|_| may_count && self.rng.bernoulli(0.25)) {
-            let slots = [("nth", &*choose(ordinal, self.rng)), ("noun", &noun), ("records", &self.label(&collection.name))];
+            let slots =
+                [("nth", &*choose(ordinal, self.rng)), ("noun", &noun), ("records", &self.label(&collection.name))];
             let mention = self.say("nth_record", &slots);
             return (mention.clone(), mention);
         }
@@ -295,10 +308,15 @@ impl<'a> Writer<'a> {
             return slip.map_or(sentence.clone(), |(right, wrong)| sentence.replacen(right, wrong, 1));
         }
         let is_in_slot = |at: usize| sentence[..at].rfind('{') > sentence[..at].rfind('}');
-        let is_inside_word = |&at: &usize| sentence.as_bytes()[at - 2..at + 2].iter().all(u8::is_ascii_lowercase) && !is_in_slot(at);
-        if let Some(&at) = self.rng.choose(&Vec::from_iter((2..sentence.len().saturating_sub(1)).filter(is_inside_word))) {
+        let is_inside_word =
+            |&at: &usize| sentence.as_bytes()[at - 2..at + 2].iter().all(u8::is_ascii_lowercase) && !is_in_slot(at);
+        if let Some(&at) =
+            self.rng.choose(&Vec::from_iter((2..sentence.len().saturating_sub(1)).filter(is_inside_word)))
+        {
             let letter = sentence.remove(at);
-            let places: &[usize] = self.rng.pick(&[&[][..], &[at + 1], &[at, at]]);
+            // It is left out, swapped with the next one, or doubled.
+            let slips = [vec![], vec![at + 1], vec![at, at]];
+            let places = &slips[self.rng.randint(0..=2)];
             places.iter().for_each(|&place| sentence.insert(place, letter));
         }
         sentence

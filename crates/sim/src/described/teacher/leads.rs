@@ -30,9 +30,14 @@ impl Leads<'_> {
         let mut leads = vec![Lead { is_read: false, ..lead(Meaning::Open(page), 0.0) }];
         if !self.memory.knows(Meaning::Open(page).key()) {
             let profile = if page == Page::Settings { 0.7 } else { 3.0 };
-            leads.extend([lead(Meaning::Drawer, 0.5), lead(Meaning::Open(Page::Hub), 0.5), lead(Meaning::Open(Page::Profile), profile)]);
+            leads.extend([
+                lead(Meaning::Drawer, 0.5),
+                lead(Meaning::Open(Page::Hub), 0.5),
+                lead(Meaning::Open(Page::Profile), profile),
+            ]);
             let lists = (0..self.spec.collections.len()).map(Page::List);
-            let overflows = lists.chain(self.spec.pages.iter().copied().map(Page::Item)).chain([Page::Hub, Page::Profile]);
+            let overflows =
+                lists.chain(self.spec.pages.iter().copied().map(Page::Item)).chain([Page::Hub, Page::Profile]);
             leads.extend(overflows.map(|page| lead(Meaning::Overflow(page), 1.5)));
         }
         leads
@@ -49,7 +54,10 @@ impl Leads<'_> {
         if is_setting {
             leads.extend(self.spec.items[item].parent.map(|group| lead(Meaning::Open(Page::Advanced(group)), 1.0)));
             let has_seen_topic = self.memory.knows(Meaning::Open(Page::Item(top)).key());
-            leads.extend([lead(Meaning::Open(Page::General), 3.5), lead(Meaning::Open(Page::More), if has_seen_topic { 5.0 } else { 3.0 })]);
+            leads.extend([
+                lead(Meaning::Open(Page::General), 3.5),
+                lead(Meaning::Open(Page::More), if has_seen_topic { 5.0 } else { 3.0 }),
+            ]);
         }
         leads
     }
@@ -75,7 +83,9 @@ impl Leads<'_> {
             let details = Page::Details(record);
             [Meaning::RowMenu(record), Meaning::Open(details), Meaning::Overflow(details), Meaning::LongPress(record)]
         };
-        let has_it = |place: Meaning, record| self.memory.place(place.key()).is_some_and(|it| it.has(Meaning::Act(record, verb).key()));
+        let has_it = |place: Meaning, record| {
+            self.memory.place(place.key()).is_some_and(|it| it.has(Meaning::Act(record, verb).key()))
+        };
         // An app has one place for it, whatever the record.
         let known = others.iter().find_map(|&other| ways(other).into_iter().position(|way| has_it(way, other)));
         let is_on_rows = others.iter().any(|&other| has_it(Meaning::Open(Page::List(record.collection)), other));
@@ -86,7 +96,10 @@ impl Leads<'_> {
         leads.pop();
         let open = ways(record).into_iter().zip(doubts).enumerate().filter(|(way, _)| is_open(*way));
         // A selection shows the same list again, which need not be read.
-        leads.extend(open.map(|(way, (meaning, doubt))| Lead { is_read: way != 3, ..lead(meaning, if known.is_some() { 0.0 } else { doubt }) }));
+        leads.extend(open.map(|(way, (meaning, doubt))| Lead {
+            is_read: way != 3,
+            ..lead(meaning, if known.is_some() { 0.0 } else { doubt })
+        }));
         leads
     }
 }

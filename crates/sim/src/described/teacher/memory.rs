@@ -58,7 +58,9 @@ impl Memory {
         // What should be in sight and is not has gone.
         place.seen.retain(|seen| {
             let list = |key| sight.lists.iter().find(|list| list.key == key);
-            let is_away = |(key, at): (Key, f32)| list(key).is_some_and(|it| at < it.start + 2.0 * LEGIBLE || at > it.start + it.room - 2.0 * LEGIBLE);
+            let is_away = |(key, at): (Key, f32)| {
+                list(key).is_some_and(|it| at < it.start + 2.0 * LEGIBLE || at > it.start + it.room - 2.0 * LEGIBLE)
+            };
             seen.place.is_some_and(is_away) && sight.things.iter().all(|thing| *thing.hotspot != seen.hotspot)
         });
         place.seen.extend(sight.things.iter().map(|thing| Seen { hotspot: thing.hotspot.clone(), place: thing.place }));

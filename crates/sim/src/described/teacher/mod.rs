@@ -18,6 +18,7 @@ use self::search::{Search, plain};
 use self::sight::Sight;
 use super::data::Data;
 use super::meaning::{Meaning, Page, RecordId};
+use super::spec::Spec;
 use super::state::Described;
 use super::task::{Part, Request, Wish};
 use crate::expert::Move;
@@ -29,8 +30,6 @@ use crate::ui::{Key, Overlay, Touch, Value};
 pub struct Teacher {
     /// One for each app of the world.
     memories: Vec<Memory>,
-    /// Set once the task has been found to be impossible.
-    has_searched_in_vain: bool,
 }
 
 /// The open place, then those that Back leads to; `None` if there is nothing to look at yet.
@@ -42,9 +41,11 @@ fn trail(device: &Device) -> Option<(Page, Vec<Key>)> {
     let state = system.process().state::<Described>();
     let pages = system.process().stack.iter().rev().map(|it| state.app.shown(*it.page.of::<Described>(), &state.draft));
     let pages = Vec::from_iter(pages.map_while(|page| page));
-    let menu = top.overlay.as_ref().filter(|it| matches!(it, Overlay::Menu(_) | Overlay::Choice(_))).and_then(Overlay::key);
+    let menu =
+        top.overlay.as_ref().filter(|it| matches!(it, Overlay::Menu(_) | Overlay::Choice(_))).and_then(Overlay::key);
     let is_past_intro = pages.len() == system.process().stack.len();
-    is_past_intro.then(|| (pages[0], menu.into_iter().chain(pages.iter().map(|&page| Meaning::Open(page).key())).collect()))
+    is_past_intro
+        .then(|| (pages[0], menu.into_iter().chain(pages.iter().map(|&page| Meaning::Open(page).key())).collect()))
 }
 
 impl Teacher {
@@ -63,35 +64,36 @@ impl Teacher {
     }
 
     /// Every right move, the usual one first, and the instruction's words for what they are about.
-    pub fn moves(&mut self, goal: &Goal, request: &Request, device: &Device) -> (Vec<Move>, String) {
-        let give_up = || vec![plain(Action::TakeOver { message: "I found no way to do this.".to_owned() }, Cue::Impossible)];
-        let world = &device.system.world;
-        let data = |world: &'_ World, app: usize| world.0[app].state::<Described>().app.clone();
-        let repairs = || {
-            let app = goal.apps_to_change(world).next()?;
-            let wishes = repairs(data(world, app).data(), data(&goal.world, app).data());
-            Some((app, Vec::from_iter(wishes.into_iter().map(|wish| Part { wish, subject: String::new(), title: None }))))
-        };
-        let is_open = |part: &&Part| match request.app.filter(|_| goal.impossible.is_none()) {
-            Some(app) => is_unmet(&part.wish, data(world, app).data()),
-            None => true,
+    pub fn moves(&self, goal: &Goal, request: &Request, device: &Device) -> (Vec<Move>, String) {
+        let (system, world) = (&device.system, &device.system.world);
+        let is_open = |part: &&Part| {
+            goal.impossible.is_some() || request.app.is_some_and(|app| is_unmet(&part.wish, data(world, app)))
         };
         let open = Vec::from_iter(request.parts.iter().filter(is_open).cloned());
-        let asked = request.app.filter(|_| !self.has_searched_in_vain).map(|app| (app, open));
-        let (app, parts) = match (asked, repairs()) {
-            (Some(asked), _) if asked.1.first().is_some_and(|part| part.wish.changes_data() || goal.impossible.is_some()) => asked,
-            (_, Some(repairs)) => repairs,
-            (Some(asked), None) if goal.question.is_some() || request.unmet_view(&device.system).is_some() => asked,
-            (Some(_), None) => return (vec![plain(Action::Finish { message: None }, Cue::Done)], String::new()),
-            (None, None) => return (give_up(), String::new()),
+        let next = || {
+            // What was changed by mistake is put right first.
+            for app in goal.apps_to_change(world) {
+                let mut wishes =
+                    repairs(world.0[app].state::<Described>().app.spec, data(world, app), data(&goal.world, app))?;
+                wishes.retain(|wish| Some(app) != request.app || open.iter().all(|part| part.wish != *wish));
+                if !wishes.is_empty() {
+                    return Some((
+                        app,
+                        wishes.into_iter().map(|wish| Part { wish, subject: String::new(), title: None }).collect(),
+                    ));
+                }
+            }
+            Some((request.app?, open.clone()))
         };
-        let Some(part) = parts.first() else { return (give_up(), String::new()) };
-        match self.pursue(app, part, &parts, goal, device) {
-            moves if !moves.is_empty() => (moves, part.subject.clone()),
-            // What it has changed by mistake is put right before it gives up.
-            _ if !std::mem::replace(&mut self.has_searched_in_vain, true) => self.moves(goal, request, device),
-            _ => (give_up(), String::new()),
+        if goal.question.is_none() && goal.is_met(system, "") {
+            return (vec![plain(Action::Finish { message: None }, Cue::Done)], String::new());
         }
+        let moves = next().and_then(|(app, parts): (usize, Vec<Part>)| {
+            let moves = self.pursue(app, parts.first()?, &parts, goal, device);
+            (!moves.is_empty()).then(|| (moves, parts[0].subject.clone()))
+        });
+        let give_up = plain(Action::TakeOver { message: "I found no way to do this.".to_owned() }, Cue::Impossible);
+        moves.unwrap_or_else(|| (vec![give_up], String::new()))
     }
 
     fn pursue(&self, app: usize, part: &Part, parts: &[Part], goal: &Goal, device: &Device) -> Vec<Move> {
@@ -100,7 +102,8 @@ impl Teacher {
         let in_the_way = |moves: Vec<Move>| moves.into_iter().map(|it| Move { cue: Cue::InTheWay, ..it }).collect();
         if system.front != app {
             let name = system.world.0[app].info.name;
-            let launch = Move { action: Action::Launch { app: name.to_owned() }, cue: Cue::OtherApp, about: name.to_owned() };
+            let launch =
+                Move { action: Action::Launch { app: name.to_owned() }, cue: Cue::OtherApp, about: name.to_owned() };
             return [launch].into_iter().chain(search.touches(&Touch::Use(("icon", app - 1).into()))).collect();
         }
         match system.top().overlay {
@@ -109,7 +112,9 @@ impl Teacher {
             _ => {}
         }
         let Some((page, trail)) = trail(device) else {
-            let proceeding = Vec::from_iter([1, 0].into_iter().flat_map(|way| search.touches(&Touch::Use(Meaning::Proceed(way).key()))));
+            let proceeding = Vec::from_iter(
+                [1, 0].into_iter().flat_map(|way| search.touches(&Touch::Use(Meaning::Proceed(way).key()))),
+            );
             return if proceeding.is_empty() { search.back() } else { in_the_way(proceeding) };
         };
         search.trail = trail;
@@ -117,7 +122,8 @@ impl Teacher {
         let pursuit = Pursuit { search, app: &state.app, draft: &state.draft, wanted, page, parts };
         let mut moves = pursuit.moves(part);
         // A later part may be done out of turn if its switch is in sight.
-        for later in parts[1..].iter().filter(|_| !moves.is_empty()).collect::<Vec<_>>() {
+        let later_parts = if moves.is_empty() { &[] } else { &parts[1..] };
+        for later in later_parts {
             if let Wish::Set { item, value: Value::Flag(_) } = later.wish
                 && state.app.spec.items[item].has_value()
             {
@@ -128,26 +134,35 @@ impl Teacher {
     }
 }
 
+fn data(world: &World, app: usize) -> &Data {
+    world.0[app].state::<Described>().app.data()
+}
+
 /// Whether a wish still has to be worked on. One about what is shown has to until the end.
 fn is_unmet(wish: &Wish, data: &Data) -> bool {
     match wish {
         Wish::Set { item, value } => data.settings[*item] != *value,
-        Wish::Add { collection, title, .. } => !data.records[*collection].iter().any(|it| it.is_added() && it.title() == title),
+        Wish::Add { collection, title, .. } => {
+            !data.records[*collection].iter().any(|it| it.is_added() && it.title() == title)
+        }
         Wish::Edit { record, column, value } => data.get(*record).is_some_and(|it| it.values[*column] != *value),
         Wish::Delete(record) => data.get(*record).is_some(),
         _ => true,
     }
 }
 
-/// The wishes that lead from `data` to `wanted`. There are none if a record is gone, or something final was done.
-fn repairs(data: &Data, wanted: &Data) -> Vec<Wish> {
-    let settings = data.settings.iter().zip(&wanted.settings).enumerate().filter(|(_, (found, wanted))| found != wanted);
+/// The wishes that lead from `data` to `wanted`, but for adding records. `None` if a record is gone, or something final was done.
+fn repairs(spec: &Spec, data: &Data, wanted: &Data) -> Option<Vec<Wish>> {
+    let settings =
+        data.settings.iter().zip(&wanted.settings).enumerate().filter(|(_, (found, wanted))| found != wanted);
     let mut wishes = Vec::from_iter(settings.map(|(item, (_, value))| Wish::Set { item, value: value.clone() }));
     for (collection, (found, wanted)) in data.records.iter().zip(&wanted.records).enumerate() {
         let mut models = Vec::from_iter(wanted);
         for own in found {
             let record = RecordId { collection, id: own.id };
-            let model = models.iter().position(|it| if own.is_added() { it.is_added() && it.title() == own.title() } else { it.id == own.id });
+            let model = models.iter().position(|it| {
+                if own.is_added() { it.is_added() && it.title() == own.title() } else { it.id == own.id }
+            });
             let Some(model) = model.map(|at| models.remove(at)) else {
                 wishes.push(Wish::Delete(record));
                 continue;
@@ -155,9 +170,16 @@ fn repairs(data: &Data, wanted: &Data) -> Vec<Wish> {
             let columns = (0..own.values.len()).filter(|&column| own.values[column] != model.values[column]);
             wishes.extend(columns.map(|column| Wish::Edit { record, column, value: model.values[column].clone() }));
         }
-        if !models.is_empty() {
-            return Vec::new();
+        if models.iter().any(|model| !model.is_added()) {
+            return None;
         }
     }
-    wishes
+    let is_final = |wish: &Wish| match *wish {
+        Wish::Set { item, value: Value::Flag(false) } => !spec.items[item].has_value(),
+        Wish::Edit { record, column, value: Value::Flag(false) } => {
+            spec.collections[record.collection].action_at(column).is_some_and(|action| action.undo.is_none())
+        }
+        _ => false,
+    };
+    (!wishes.iter().any(is_final)).then_some(wishes)
 }

@@ -36,7 +36,8 @@ impl Pursuit<'_> {
             Wish::Set { item, ref value } => self.set(Meaning::Setting(item).key(), value, &[], leads.to_item(item)),
             Wish::Add { collection, ref title, .. } => {
                 let (new, leads) = (RecordId::unsaved(collection), leads.to_tool(collection));
-                let wanted = self.wanted.data().records[collection].iter().find(|it| it.is_added() && it.title() == title);
+                let wanted =
+                    self.wanted.data().records[collection].iter().find(|it| it.is_added() && it.title() == title);
                 let mut drafted = Record::defaults(&spec.collections[collection], self.app.locale);
                 drafted[0] = title.into();
                 match self.page == Page::Editor(new) {
@@ -52,7 +53,12 @@ impl Pursuit<'_> {
             }
             Wish::Edit { record, column, ref value } => {
                 let leads = leads.to_verb(record, Verb::Edit, &self.others(record));
-                self.set(Meaning::Field(record, column).key(), value, &[Target::using(Meaning::Act(record, Verb::Edit))], leads)
+                self.set(
+                    Meaning::Field(record, column).key(),
+                    value,
+                    &[Target::using(Meaning::Act(record, Verb::Edit))],
+                    leads,
+                )
             }
             Wish::Delete(record) => self.act(part, record, Verb::Delete, &leads),
             Wish::Show(page) => {
@@ -79,7 +85,9 @@ impl Pursuit<'_> {
                 self.go(Page::List(collection), &leads.to_section(Page::List(collection)))
             }
             Wish::AskSetting(item) => self.read_out(Meaning::SettingValue(item).key(), &leads.to_item(item)),
-            Wish::AskField { record, column } => self.read_out(Meaning::FieldValue(record, column).key(), &leads.to_record(record)),
+            Wish::AskField { record, column } => {
+                self.read_out(Meaning::FieldValue(record, column).key(), &leads.to_record(record))
+            }
         }
     }
 
@@ -104,7 +112,9 @@ impl Pursuit<'_> {
         let is_form = matches!(self.page, Page::Editor(_));
         let shown = self.search.sight.things.iter().find(|thing| thing.hotspot.key == Some(label) && !is_form);
         match shown {
-            Some(thing) => vec![plain(Action::Finish { message: thing.view.drawn_text().map(str::to_owned) }, Cue::Answer)],
+            Some(thing) => {
+                vec![plain(Action::Finish { message: thing.view.drawn_text().map(str::to_owned) }, Cue::Answer)]
+            }
             None if is_form => self.search.back(),
             None => self.seek(&[Target::Label(label)], leads),
         }
@@ -128,12 +138,14 @@ impl Pursuit<'_> {
             (_, Some(Overlay::Calendar { .. } | Overlay::Dial { .. })) => {
                 return Vec::from_iter(Navigator::new(device, "").set(key, value.clone()).break_value());
             }
-            (Some((Kind::Field { enter }, typed)), None) if self.overlay().is_none() => match (is_at_hand, *typed == text, enter) {
-                (true, false, _) => return vec![typing(value)],
-                (true, true, Some(_)) => return vec![plain(Action::Enter, Cue::Gesture)],
-                (_, true, None) => return self.save(),
-                _ => {}
-            },
+            (Some((Kind::Field { enter }, typed)), None) if self.overlay().is_none() => {
+                match (is_at_hand, *typed == text, enter) {
+                    (true, false, _) => return vec![typing(value)],
+                    (true, true, Some(_)) => return vec![plain(Action::Enter, Cue::Gesture)],
+                    (_, true, None) => return self.save(),
+                    _ => {}
+                }
+            }
             _ => {}
         }
         let direct = Touch::Set(key, value.clone());
@@ -168,7 +180,9 @@ impl Pursuit<'_> {
         let key = |column| Meaning::Field(record, column).key();
         let wrong = Vec::from_iter((0..wanted.len()).filter(|&column| self.draft.form[column] != wanted[column]));
         let in_use = self.overlay().map_or(self.search.device.system.top().focus, Overlay::key);
-        let is_in_sight = |&column: &usize| self.search.sight.things.iter().any(|it| it.hotspot.key == Some(key(column)) && !it.is_obstructed);
+        let is_in_sight = |&column: &usize| {
+            self.search.sight.things.iter().any(|it| it.hotspot.key == Some(key(column)) && !it.is_obstructed)
+        };
         let next = match wrong.iter().find(|&&column| Some(key(column)) == in_use) {
             Some(&column) => vec![column],
             None if wrong.iter().any(is_in_sight) => wrong.iter().copied().filter(is_in_sight).collect(),
@@ -176,7 +190,9 @@ impl Pursuit<'_> {
         };
         let moves = next.iter().map(|&column| self.set(key(column), &wanted[column], &[], self.here()));
         // Two scrolls might undo each other.
-        let moves = moves.enumerate().flat_map(|(at, moves)| moves.into_iter().filter(move |it| at == 0 || it.action.touched().is_some()));
+        let moves = moves
+            .enumerate()
+            .flat_map(|(at, moves)| moves.into_iter().filter(move |it| at == 0 || it.action.touched().is_some()));
         if next.is_empty() { self.save() } else { moves.collect() }
     }
 
@@ -189,10 +205,17 @@ impl Pursuit<'_> {
         let key = Meaning::Act(record, verb).key();
         if self.page == Page::Selection(record) && self.search.device.screen.control(key).is_some() {
             let is_alike = |other: &&Part| match (&other.wish, &part.wish) {
-                (Wish::Edit { column, value, .. }, Wish::Edit { column: own_column, value: own, .. }) => (column, value) == (own_column, own),
+                (Wish::Edit { column, value, .. }, Wish::Edit { column: own_column, value: own, .. }) => {
+                    (column, value) == (own_column, own)
+                }
                 (other, _) => other.verb() == Some(verb),
             };
-            let alike = self.parts.iter().filter(is_alike).filter_map(|it| it.wish.record()).filter(|it| it.collection == record.collection);
+            let alike = self
+                .parts
+                .iter()
+                .filter(is_alike)
+                .filter_map(|it| it.wish.record())
+                .filter(|it| it.collection == record.collection);
             let wanted = Vec::from_iter(alike.filter(|it| it.id == record.id || self.is_listed(*it)).map(|it| it.id));
             let selected = &self.draft.selected;
             let mut wrong = Vec::from_iter(wanted.iter().filter(|id| !selected.contains(id)));
@@ -201,7 +224,12 @@ impl Pursuit<'_> {
                 wrong.extend(selected.iter().filter(|id| !wanted.contains(id)));
             }
             if !wrong.is_empty() {
-                return self.seek(&Vec::from_iter(wrong.into_iter().map(|&id| Target::using(Meaning::Select(RecordId { id, ..record })))), &self.here());
+                return self.seek(
+                    &Vec::from_iter(
+                        wrong.into_iter().map(|&id| Target::using(Meaning::Select(RecordId { id, ..record }))),
+                    ),
+                    &self.here(),
+                );
             }
         }
         self.set(key, &Value::Nothing, &[], leads.to_verb(record, verb, &self.others(record)))
@@ -222,8 +250,11 @@ impl Pursuit<'_> {
     /// `None` if it is to be looked for in the ordinary way.
     fn uncover(&self, record: RecordId, title: Option<&str>, leads: &Leads) -> Option<Vec<Move>> {
         let (at, memory, top) = (record.collection, self.search.memory, self.search.device.system.top());
-        let here = memory.place(Meaning::Open(self.page).key()).filter(|_| matches!(self.page, Page::List(open) | Page::Search(open) if open == at))?;
-        let (listing, query, details) = (&self.draft.listings[at], Meaning::Query(at).key(), Meaning::Open(Page::Details(record)).key());
+        let here = memory
+            .place(Meaning::Open(self.page).key())
+            .filter(|_| matches!(self.page, Page::List(open) | Page::Search(open) if open == at))?;
+        let (listing, query, details) =
+            (&self.draft.listings[at], Meaning::Query(at).key(), Meaning::Open(Page::Details(record)).key());
         if here.has(details) {
             return None;
         }
@@ -250,7 +281,8 @@ impl Pursuit<'_> {
             _ => {}
         }
         // To search for it is as right as to scroll on. Some people do the one, and some the other.
-        let (title, is_unread) = (title?, here.scans.iter().any(|scan| !scan.is_complete && scan.axis == crate::kit::Axis::Column));
+        let (title, is_unread) =
+            (title?, here.scans.iter().any(|scan| !scan.is_complete && scan.axis == crate::kit::Axis::Column));
         let searches = [query, Meaning::Open(Page::Search(at)).key()].map(|key| self.search.touches(&Touch::Use(key)));
         let searches = Vec::from_iter(searches.into_iter().flatten().map(|it| Move { cue: Cue::Meant, ..it }));
         let scrolls = self.seek(&[Target::using(details)], &self.here());

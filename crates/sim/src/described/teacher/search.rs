@@ -77,8 +77,11 @@ impl Search<'_> {
         let (mut pending, mut routes) = (Vec::from_iter(trail), Vec::<(&Place, f32, Option<Step>)>::new());
         while let Some(nearest) = (0..pending.len()).min_by_key(|&at| pending[at].1) {
             let (key, steps, first) = pending.remove(nearest);
-            let Some(place) = self.memory.place(key).filter(|_| routes.iter().all(|it| it.0.key != key)) else { continue };
-            let doors = place.seen.iter().flat_map(|seen| seen.doors()).filter(|&door| self.memory.place(door).is_some());
+            let Some(place) = self.memory.place(key).filter(|_| routes.iter().all(|it| it.0.key != key)) else {
+                continue;
+            };
+            let doors =
+                place.seen.iter().flat_map(|seen| seen.doors()).filter(|&door| self.memory.place(door).is_some());
             let way = |door| first.clone().or(Some(Step::Reach(Target::using(door), false)));
             pending.extend(doors.map(|door| (door, steps + 1, way(door))));
             routes.push((place, steps as f32, first));
@@ -98,17 +101,23 @@ impl Search<'_> {
             let effort = 0.4 * away / (away + 600.0);
             let found = targets.iter().filter(|target| target.is(&seen.hotspot));
             options.extend(found.map(|target| (effort, Step::Reach(target.clone(), false))));
-            for lead in leads.iter().filter(|lead| seen.doors().any(|door| door == lead.key) && self.memory.place(lead.key).is_none()) {
+            for lead in leads
+                .iter()
+                .filter(|lead| seen.doors().any(|door| door == lead.key) && self.memory.place(lead.key).is_none())
+            {
                 options.push((UNSEEN + lead.doubt + effort, Step::Reach(Target::using(lead.key), lead.doubt > 0.0)));
             }
         }
         if let Some(lead) = leads.iter().find(|lead| lead.key == place.key) {
             let shows_options = |list| {
                 let is_option = |touch: &Touch| matches!(touch, Touch::Set(key, _) if targets.iter().any(|it| matches!(it, Target::Touch(Touch::Set(other, _)) if other == key)));
-                place.seen.iter().any(|it| it.place.is_some_and(|(key, _)| key == list) && it.hotspot.tap.as_ref().is_some_and(is_option))
+                place.seen.iter().any(|it| {
+                    it.place.is_some_and(|(key, _)| key == list) && it.hotspot.tap.as_ref().is_some_and(is_option)
+                })
             };
             let unread = place.scans.iter().filter(|scan| !scan.is_complete || (place.is_narrowed && !is_here));
-            let unread = unread.filter(|scan| if scan.axis == Axis::Row { shows_options(scan.list) } else { lead.is_read });
+            let unread =
+                unread.filter(|scan| if scan.axis == Axis::Row { shows_options(scan.list) } else { lead.is_read });
             // A row of options is surely the place, as a label would say.
             let doubt = |axis| if axis == Axis::Row { 0.0 } else { SCROLLING_DOUBT.min(0.9 + lead.doubt) };
             options.extend(unread.map(|scan| (UNSEEN + doubt(scan.axis), Step::ReadOn(scan.list))));
@@ -132,16 +141,21 @@ impl Search<'_> {
             Step::Back => self.back(),
             Step::ReadOn(key) => {
                 let scan = here.scans.iter().find(|scan| scan.list == *key);
-                let way = |(list, reached): (&List, f32)| self.scroll(list, if list.start > reached + 0.5 { -f32::MAX } else { reached - list.start });
+                let way = |(list, reached): (&List, f32)| {
+                    self.scroll(list, if list.start > reached + 0.5 { -f32::MAX } else { reached - list.start })
+                };
                 self.list(*key).zip(scan.map(|scan| scan.reached)).map(way).unwrap_or_default()
             }
             Step::Reach(target, is_guess) => {
-                let (clear, obstructed): (Vec<_>, Vec<_>) = self.sight.things.iter().filter(|it| target.is(it.hotspot)).partition(|it| !it.is_obstructed);
+                let (clear, obstructed): (Vec<_>, Vec<_>) =
+                    self.sight.things.iter().filter(|it| target.is(it.hotspot)).partition(|it| !it.is_obstructed);
                 if let (Target::Touch(touch), false) = (target, clear.is_empty()) {
                     return clear.into_iter().map(|thing| touch_move(thing, touch, *is_guess)).collect();
                 }
                 let remembered = || here.seen.iter().find(|seen| target.is(&seen.hotspot)).and_then(|seen| seen.place);
-                let Some((key, at)) = obstructed.first().map_or_else(remembered, |thing| thing.place) else { return Vec::new() };
+                let Some((key, at)) = obstructed.first().map_or_else(remembered, |thing| thing.place) else {
+                    return Vec::new();
+                };
                 let Some(list) = self.list(key) else { return Vec::new() };
                 // As far as leaves it well inside the window.
                 let offset = at - list.start - list.room / 2.0;
@@ -161,8 +175,11 @@ impl Search<'_> {
             (_, true) => Direction::Up,
             (_, false) => Direction::Down,
         };
-        let (swipe, screen) = (|distance| Action::Swipe { direction, distance, element: Some(list.bounds) }, &self.device.screen);
-        let fits = |action: &Action| action.finger_path(screen.window.display.size).is_some_and(|path| screen.glide(path).abs() <= most.abs());
+        let (swipe, screen) =
+            (|distance| Action::Swipe { direction, distance, element: Some(list.bounds) }, &self.device.screen);
+        let fits = |action: &Action| {
+            action.finger_path(screen.window.display.size).is_some_and(|path| screen.glide(path).abs() <= most.abs())
+        };
         let action = [Distance::Long, Distance::Medium].map(swipe).into_iter().find(fits);
         vec![plain(action.unwrap_or(swipe(Distance::Short)), Cue::Hidden)]
     }
@@ -185,13 +202,18 @@ impl Search<'_> {
 
     /// A move for each control in sight that does `touch`.
     pub fn touches(&self, touch: &Touch) -> Vec<Move> {
-        self.sight.find(touch).filter(|thing| !thing.is_obstructed).map(|thing| touch_move(thing, touch, false)).collect()
+        self.sight
+            .find(touch)
+            .filter(|thing| !thing.is_obstructed)
+            .map(|thing| touch_move(thing, touch, false))
+            .collect()
     }
 }
 
 fn touch_move(thing: &Thing, touch: &Touch, is_guess: bool) -> Move {
     let (element, about) = (thing.view.bounds, thing.view.words());
-    let action = if thing.hotspot.tap.as_ref() == Some(touch) { Action::Tap { element } } else { Action::LongPress { element } };
+    let action =
+        if thing.hotspot.tap.as_ref() == Some(touch) { Action::Tap { element } } else { Action::LongPress { element } };
     let is_mute = thing.view.silent || (about.is_empty() && thing.view.flags.checked.is_none());
     let cue = match (is_mute, is_guess) {
         (true, _) => Cue::Seen,
