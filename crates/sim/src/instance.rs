@@ -2,14 +2,18 @@
 
 use std::cmp::Reverse;
 
+use tapwright_agent::Language;
+
 use crate::apps;
 use crate::os::System;
 use crate::rng::{Rng, derive_seed};
 use crate::tasks::phrasing::{Filling, sentences};
-use crate::tasks::{Draw, Goal, Miss, Split, Template};
+use crate::tasks::{Draw, Goal, Miss, Split, Template, phrasebook};
 
 /// How many phones are tried for one that suits a task.
 const MOST_PHONES: u32 = 200;
+/// After so many phones with nothing like a user's words, the rest are spared.
+const MOST_HOPELESS_PHONES: usize = 8;
 
 pub struct Instance {
     pub start: System,
@@ -26,13 +30,25 @@ pub struct Instance {
 impl Instance {
     /// The task on the first phone that has what it needs, and does not fulfil it already. Failing that, which of a
     /// user's words the phone that came closest lacked.
-    pub fn search(template: &Template, seed: u64, given: Option<(&str, &Filling)>) -> Result<Self, Option<Miss>> {
+    pub fn search(
+        template: &Template,
+        seed: u64,
+        language: Language,
+        given: Option<(&str, &Filling)>,
+    ) -> Result<Self, Option<Miss>> {
         let mut misses = Vec::new();
         for phone in 0..MOST_PHONES {
-            match Self::on_phone(template, derive_seed(seed, &phone.to_string()), given, None) {
+            match Self::on_phone(template, derive_seed(seed, &phone.to_string()), language, given, None) {
                 Ok(instance) => return Ok(instance),
                 Err(miss) => misses.push(miss),
             }
+            let is_hopeless = |miss: &Option<Miss>| miss.as_ref().is_some_and(|miss| miss.is_hopeless);
+            if misses.len() == MOST_HOPELESS_PHONES && misses.iter().all(is_hopeless) {
+                break;
+            }
+        }
+        if let Some(at) = misses.iter().position(|miss| miss.as_ref().is_some_and(|it| it.fault.is_some())) {
+            return Err(misses.swap_remove(at));
         }
         // A phone that failed for another reason had all the words.
         Err(misses.into_iter().min_by_key(|miss| miss.as_ref().map(|miss| Reverse(miss.slots_read))).flatten())
@@ -41,6 +57,7 @@ impl Instance {
     pub fn on_phone(
         template: &Template,
         seed: u64,
+        language: Language,
         given: Option<(&str, &Filling)>,
         rerolled: Option<&str>,
     ) -> Result<Self, Option<Miss>> {
@@ -50,20 +67,32 @@ impl Instance {
             start.front = rng.randint(1..=start.world.0.len() - 1);
         }
 
-        let draw = Draw { rerolled, ..Draw::new(&start, seed, given.map(|(_, filling)| filling)) };
-        template.draw(&draw).ok_or_else(|| draw.miss.take())?;
+        let draw = Draw { rerolled, language, ..Draw::new(&start, seed, given.map(|(_, filling)| filling)) };
+        let drawn = template.draw(&draw);
+        let miss = draw.miss.take();
+        if drawn.is_none() || miss.is_some() {
+            return Err(miss);
+        }
         let (said, mut goal, free_texts) = (draw.said.take(), draw.goal.into_inner(), draw.free_texts.take());
-        let instruction = given.map_or_else(|| phrase(template, &said, &rng), |(text, _)| text.to_owned());
-        goal.question.iter_mut().for_each(|(_, answer)| answer.question.clone_from(&instruction));
-        // A question must not hold its own answer either.
+        let ask = |goal: &mut Goal, instruction: &str| {
+            goal.question.iter_mut().for_each(|(_, answer)| instruction.clone_into(&mut answer.question));
+        };
+        let mut instruction = given.map_or_else(|| phrase(template, Language::En, &said, &rng), |it| it.0.to_owned());
+        ask(&mut goal, &instruction);
+        // A question must not hold its own answer either. The English one decides, so that both have the same phone.
         if goal.is_met(&start, &instruction) {
             return Err(None);
         }
+        if given.is_none() && !language.is_english() {
+            instruction = phrase(template, language, &draw.said_in_chinese.take(), &rng);
+            ask(&mut goal, &instruction);
+        }
+        let reading = describe(template, &draw.meant.take());
         Ok(Self {
             start,
             instruction,
             goal,
-            reading: template.name().to_owned(),
+            reading,
             #[cfg(test)]
             drawn: (seed, said),
             free_texts,
@@ -71,8 +100,14 @@ impl Instance {
     }
 }
 
-fn phrase(template: &Template, said: &Filling, rng: &Rng) -> String {
-    let sentences = sentences(rng.pick(template.phrasings()));
+/// `messages.send: name "Delia Marsh", text "I'm late"`
+pub fn describe(template: &Template, filling: &Filling) -> String {
+    let values = Vec::from_iter(filling.iter().map(|(slot, words)| format!("{slot} {words:?}")));
+    if values.is_empty() { template.name().to_owned() } else { format!("{}: {}", template.name(), values.join(", ")) }
+}
+
+fn phrase(template: &Template, language: Language, said: &Filling, rng: &Rng) -> String {
+    let sentences = sentences(rng.pick(&phrasebook::drawn(template, language)));
     let instruction = rng.choose(&sentences).and_then(|sentence| sentence.fill(said));
     instruction.unwrap_or_else(|| panic!("a phrasing of {} does not have just the slots of {said:?}", template.name()))
 }

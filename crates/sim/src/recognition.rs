@@ -1,32 +1,41 @@
 //! From a user's own words to a task, or to the reason why they are none.
 
+mod doubts;
+mod hints;
+
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use tapwright_agent::{Fault, Language, Task};
 
+use self::hints::{nearest_hint, no_such_value};
 use crate::described::DescribedApp;
-use crate::instance::Instance;
-use crate::tasks::phrasing::{Filling, sentences};
+use crate::instance::{Instance, describe};
+use crate::tasks::free_text::is_quoted;
+use crate::tasks::phrasing::{Filling, Utterance, sentences};
 use crate::tasks::slots::nearest;
-use crate::tasks::words::{is_article, words};
-use crate::tasks::{Miss, Template};
+use crate::tasks::words::{has_chinese, words};
+use crate::tasks::{Template, phrasebook};
 
 /// In bytes. No phrasing comes near it.
 const LONGEST_INSTRUCTION: usize = 2000;
 /// Common ways to begin, and how the phrasings put them.
-const OPENINGS: [(&str, &str); 4] =
-    [("enable ", "turn on "), ("disable ", "turn off "), ("what's ", "what is "), ("what’s ", "what is ")];
-/// Outside quotes, these may begin a further wish just as well as belong to the text to type.
-const JOINING_WORDS: [&str; 8] = ["and", "then", "with", "that", "due", "today", "tomorrow", "yesterday"];
+const OPENINGS: [(&str, &str); 5] = [
+    ("enable ", "turn on "),
+    ("disable ", "turn off "),
+    ("what's ", "what is "),
+    ("what’s ", "what is "),
+    ("将", "把"),
+];
 
 /// Why a text is no task that the simulator can score.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
 pub struct Unrecognised(String);
 
-/// The task that `text` asks for: a template's name, or one of its phrasings. Letter case, articles and punctuation
-/// do not matter. The task's phone is the first of this seed that has whatever the text names.
+/// The task that `text` asks for: a template's name, or one of its phrasings in English or Chinese. Letter case,
+/// articles, punctuation and polite words do not matter. The task's phone is the first of this seed that has whatever
+/// the text names, and its language is that of the text.
 pub fn recognise(text: &str, seed: u64) -> Result<Task, Unrecognised> {
     if let Some(template) = Template::coded().find(|template| template.name().eq_ignore_ascii_case(text.trim())) {
         return Ok(Task::new(template.name(), seed));
@@ -34,13 +43,14 @@ pub fn recognise(text: &str, seed: u64) -> Result<Task, Unrecognised> {
     if let Some((_, rest)) = text.trim().split_once('.')
         && !rest.is_empty()
         && !text.trim().contains(' ')
+        && !has_chinese(text)
     {
         let names = Vec::from_iter(Template::coded().map(|template| vec![template.name().to_owned()]));
         let nearest = nearest(text.trim(), &names).join(" or ");
         return Err(Unrecognised(format!("no template has that name; try {nearest}")));
     }
-    let (template, _) = understand(Template::coded(), text, seed)?;
-    let mut task = Task::new(template.name(), seed);
+    let (Reading { template, language, .. }, _) = understand(Template::coded(), text, seed)?;
+    let mut task = Task::new(template.name(), seed).in_language(language);
     task.text = Some(text.to_owned());
     Ok(task)
 }
@@ -65,10 +75,12 @@ pub fn reading(task: &Task) -> Option<String> {
     task.text.as_ref().and_then(|_| Instance::new(task).ok()).map(|instance| instance.reading)
 }
 
+#[derive(Clone)]
 struct Reading {
     /// Of the sentence that the text is read as.
     length: usize,
     template: Template,
+    language: Language,
     filling: Filling,
 }
 
@@ -77,7 +89,7 @@ fn understand(
     templates: impl IntoIterator<Item = Template>,
     text: &str,
     seed: u64,
-) -> Result<(Template, Instance), Unrecognised> {
+) -> Result<(Reading, Instance), Unrecognised> {
     if text.len() > LONGEST_INSTRUCTION {
         return Err(Unrecognised(format!("it is longer than {LONGEST_INSTRUCTION} bytes")));
     }
@@ -88,32 +100,40 @@ fn understand(
     let mut misses = Vec::new();
     for equals in readings.chunk_by(|a, b| a.length == b.length) {
         let mut suited = Vec::new();
-        for Reading { length, template, filling } in equals {
-            match Instance::search(template, seed, Some((text, filling))) {
+        for reading @ Reading { length, template, language, filling } in equals {
+            match Instance::search(template, seed, *language, Some((text, filling))) {
                 // Where a longer sentence fits and fails, a shorter one must not swallow the rest as text to type.
                 Ok(instance) if *length < longest.length && !instance.free_texts.is_empty() => {}
-                Ok(instance) if unquoted(&instance).next().is_none() => return Ok((*template, instance)),
-                Ok(instance) => suited.push((*template, instance)),
-                Err(miss) if *length == longest.length => misses.extend(miss.map(|miss| (*template, miss))),
+                Ok(instance) if unquoted_length(&instance) == 0 => {
+                    suited = vec![(reading, instance)];
+                    break;
+                }
+                Ok(instance) => suited.push((reading, instance)),
+                Err(miss) if *length == longest.length => misses.push((reading, miss)),
                 Err(_) => {}
             }
         }
         // In "Text Ann Lee hello", Lee is part of the name if the phone has an Ann Lee.
-        if let Some((template, instance)) =
-            suited.into_iter().min_by_key(|(_, it)| unquoted(it).map(str::len).sum::<usize>())
-        {
-            check_ends(&instance)?;
-            return Ok((template, instance));
+        if let Some((reading, instance)) = suited.into_iter().min_by_key(|(_, instance)| unquoted_length(instance)) {
+            return match doubts::unclear_text(&instance, &reading.filling) {
+                Some(text) => Err(Unrecognised(format!(
+                    "it is unclear whether just \"{text}\" is to be typed; put the text in quotes"
+                ))),
+                None => Ok((reading.clone(), instance)),
+            };
         }
     }
-    Err(match misses.into_iter().min_by_key(|(_, miss)| Reverse(miss.slots_read)) {
+    // A reading without a miss had all of its words found.
+    let closest = misses.into_iter().min_by_key(|(_, miss)| miss.as_ref().map(|miss| Reverse(miss.slots_read)));
+    let (Reading { template, language, filling, .. }, miss) = closest.unwrap_or((longest, None));
+    Err(Unrecognised(match miss {
         // One word in common, as with "Open {app}", says little about what was meant.
-        Some((template, miss)) if longest.length < 2 => {
-            Unrecognised(no_such_value(template, miss) + &nearest_hint(text, Some(template)))
+        Some(miss) if longest.length < language.pick(2, 3) => {
+            no_such_value(*template, miss) + &nearest_hint(text, Some(*template))
         }
-        Some((template, miss)) => Unrecognised(no_such_value(template, miss)),
-        None => Unrecognised(format!("it reads as {}, but no phone can set it that task", longest.template.name())),
-    })
+        Some(miss) => no_such_value(*template, miss),
+        None => format!("it reads as {}, but no phone can set it that task", describe(template, filling)),
+    }))
 }
 
 /// Every way to read `text`, as the longest sentence first.
@@ -123,11 +143,20 @@ fn readings(templates: impl IntoIterator<Item = Template>, text: &str) -> Vec<Re
         let (start, rest) = text.split_at_checked(opening.len())?;
         start.eq_ignore_ascii_case(opening).then(|| format!("{usual}{rest}"))
     });
+    let texts = Vec::from_iter([text].into_iter().chain(reworded.as_deref()).map(Utterance::new));
+    // An English sentence may quote Chinese.
+    let languages: &[Language] = if has_chinese(text) { &Language::ALL } else { &[Language::En] };
     let mut readings = Vec::new();
-    for template in templates {
-        for sentence in template.phrasings().iter().flat_map(|phrasing| sentences(phrasing)) {
-            let fillings = [text].into_iter().chain(reworded.as_deref()).flat_map(|text| sentence.read(text));
-            readings.extend(fillings.map(|filling| Reading { length: sentence.length(), template, filling }));
+    for (template, &language) in
+        templates.into_iter().flat_map(|it| languages.iter().map(move |language| (it, language)))
+    {
+        for sentence in phrasebook::understood(&template, language).into_iter().flat_map(sentences) {
+            for filling in texts.iter().flat_map(|text| sentence.read_words(text)) {
+                let Some(verb) = verb_length(&filling, language) else { continue };
+                if !doubts::may_cut_a_name(text, &filling) {
+                    readings.push(Reading { length: sentence.length() + verb, template, language, filling });
+                }
+            }
         }
     }
     readings.sort_by_key(|reading| Reverse(reading.length));
@@ -136,46 +165,17 @@ fn readings(templates: impl IntoIterator<Item = Template>, text: &str) -> Vec<Re
     readings
 }
 
-/// The texts to type that the instruction does not put in quotes.
-fn unquoted(instance: &Instance) -> impl Iterator<Item = &str> {
-    let Instance { instruction, free_texts, .. } = instance;
-    let is_quoted =
-        |text: &str| instruction.match_indices(text).any(|(at, _)| instruction[..at].ends_with(['"', '“', '\'', '‘']));
-    free_texts.iter().map(String::as_str).filter(move |text| !is_quoted(text))
-}
-
-fn check_ends(instance: &Instance) -> Result<(), Unrecognised> {
-    match unquoted(instance).find(|text| words(text).iter().any(|word| JOINING_WORDS.contains(&word.text.as_str()))) {
-        Some(text) => {
-            Err(Unrecognised(format!("it is unclear how much of \"{text}\" is to be typed; put that in quotes")))
-        }
-        None => Ok(()),
-    }
-}
-
-fn no_such_value(template: Template, Miss { slot, given, nearest, .. }: Miss) -> String {
-    let hint = if nearest.is_empty() { String::new() } else { format!("; try \"{}\"", nearest.join("\" or \"")) };
-    format!("it reads as {}, but no phone offers \"{given}\" for its {slot}{hint}", template.name())
-}
-
-/// Names the sentence that has the largest share of its words in common with `text`, unless it is of `tried`.
-fn nearest_hint(text: &str, tried: Option<Template>) -> String {
-    let vocabulary = |text: &str| {
-        BTreeSet::from_iter(words(text).into_iter().map(|word| word.text).filter(|word| !is_article(word)))
+/// In Chinese the slot `state` is the verb, so it counts as the sentence's own words. `None` if it is no such verb.
+fn verb_length(filling: &Filling, language: Language) -> Option<usize> {
+    let Some((slot, verb)) = filling.iter().find(|(slot, _)| *slot == "state" && !language.is_english()) else {
+        return Some(0);
     };
-    let said = vocabulary(text);
-    let all = Template::coded().flat_map(|it| {
-        it.phrasings().iter().flat_map(|phrasing| sentences(phrasing)).map(move |sentence| (it, sentence))
-    });
-    let scored = all.map(|(template, sentence)| {
-        let own = vocabulary(&format!("{} {sentence}", template.name()));
-        (1000 * own.intersection(&said).count() / own.union(&said).count(), template, sentence)
-    });
-    let nearest = scored.filter(|(share, ..)| *share > 0).min_by_key(|(share, ..)| Reverse(*share));
-    let other = nearest.filter(|(_, template, _)| tried.is_none_or(|tried| tried.name() != template.name()));
-    other
-        .map(|(_, it, sentence)| format!("; the nearest phrasing is \"{sentence}\" ({})", it.name()))
-        .unwrap_or_default()
+    ["on", "off"].iter().any(|state| phrasebook::chinese(slot, state, true).contains(verb)).then(|| words(verb).len())
+}
+
+/// Of the texts to type that the instruction does not put in quotes.
+fn unquoted_length(instance: &Instance) -> usize {
+    instance.free_texts.iter().filter(|text| !is_quoted(&instance.instruction, text)).map(String::len).sum()
 }
 
 impl Instance {
@@ -184,7 +184,7 @@ impl Instance {
         let name = &task.template;
         let template = Template::of(task).ok_or_else(|| Fault::Task(format!("there is no template \"{name}\"")))?;
         let Some(text) = &task.text else {
-            let instance = Self::search(&template, task.seed, None);
+            let instance = Self::search(&template, task.seed, task.language, None);
             return instance.map_err(|_| Fault::Task(format!("no phone of seed {} suits {name}", task.seed)));
         };
         let (_, instance) = understand([template], text, task.seed)

@@ -4,9 +4,9 @@ use super::calendar::{self, Calendar, Event};
 use super::clock::{self, Alarm};
 use super::contacts::{self, Contacts};
 use super::hotels::{self, Hotels};
-use super::messages::tasks::{TEXTS, copy_last_received, recipient, send};
+use super::messages::tasks::{TEXTS, copy_last_received, recipient, send, textable};
 use super::prelude::*;
-use super::{messages, notes, settings};
+use super::{notes, settings};
 
 pub const ACROSS: &[Template] = &[
     Template::new(
@@ -133,7 +133,7 @@ pub const ACROSS: &[Template] = &[
 /// Wants a new contact, and the slot `text` sent to them.
 fn add_and_text(draw: &Draw) -> Option<()> {
     let contact = contacts::tasks::newcomer(draw);
-    let address = messages::address_of(&contact.phone)?;
+    let address = textable(draw, "phone", &contact.phone)?;
     contacts::tasks::add(draw, contact)?;
     send(draw, &address, draw.text("text", &TEXTS))
 }

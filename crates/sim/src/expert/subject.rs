@@ -1,6 +1,6 @@
 //! Which words of the instruction a move is about.
 
-use crate::tasks::words::{Word, words};
+use crate::tasks::words::{Word, is_spaced_letter, words};
 
 /// Words that name nothing on their own.
 const FILLERS: [&str; 16] =
@@ -21,8 +21,7 @@ pub fn find<'a>(instruction: &'a str, label: &str) -> Option<&'a str> {
 /// Whether `text` stands in the instruction, and not just inside one of its words.
 pub fn quotes(instruction: &str, text: &str) -> bool {
     instruction.match_indices(text).any(|(at, _)| {
-        !instruction[..at].ends_with(char::is_alphanumeric)
-            && !instruction[at + text.len()..].starts_with(char::is_alphanumeric)
+        !instruction[..at].ends_with(is_spaced_letter) && !instruction[at + text.len()..].starts_with(is_spaced_letter)
     })
 }
 
@@ -35,5 +34,6 @@ mod tests {
         assert_eq!(find("Move it to 10 September", "September 10, 2026"), Some("10 September"));
         assert_eq!(find("Turn on the Wi-Fi", "Use Wi-Fi"), Some("Wi-Fi"));
         assert_eq!(find("Add it to the basket", "Back to the top"), None);
+        assert!(quotes("给Ann Lee发短信", "Ann Lee") && !quotes("给Anna发短信", "Ann"));
     }
 }

@@ -2,6 +2,8 @@
 
 use std::cell::RefCell;
 
+use tapwright_agent::Language;
+
 use super::phrasing::Filling;
 use super::{Answer, Fact, Goal, Place};
 use crate::os::dates::Date;
@@ -17,8 +19,14 @@ pub struct Draw<'a> {
     pub given: Option<&'a Filling>,
     /// The slot that is drawn from another seed than its own.
     pub rerolled: Option<&'a str>,
-    /// The words of each slot drawn so far.
+    /// Of the instruction. It changes no draw.
+    pub language: Language,
+    /// The English words of each slot drawn so far, or the user's.
     pub said: RefCell<Filling>,
+    /// Their Chinese, if that is the language.
+    pub said_in_chinese: RefCell<Filling>,
+    /// What each slot stands for, such as the date of "tomorrow".
+    pub meant: RefCell<Filling>,
     /// The words of the slots that take any text.
     pub free_texts: RefCell<Vec<String>>,
     pub miss: RefCell<Option<Miss>>,
@@ -33,7 +41,10 @@ impl<'a> Draw<'a> {
             seed,
             given,
             rerolled: None,
+            language: Language::En,
             said: RefCell::default(),
+            said_in_chinese: RefCell::default(),
+            meant: RefCell::default(),
             free_texts: RefCell::default(),
             miss: RefCell::default(),
             goal: RefCell::new(Goal::new(system.world.clone())),
@@ -85,7 +96,7 @@ impl<'a> Draw<'a> {
     }
 }
 
-/// A user's words that name none of a slot's options.
+/// A user's words that a slot cannot take.
 pub struct Miss {
     pub slot: &'static str,
     pub given: String,
@@ -93,4 +104,8 @@ pub struct Miss {
     pub slots_read: usize,
     /// A few options that begin most like those words.
     pub nearest: Vec<String>,
+    /// What is wrong with them, if it is not that the phone lacks them: "is no phone number".
+    pub fault: Option<&'static str>,
+    /// Whether they are so unlike every option that other phones will hardly do better.
+    pub is_hopeless: bool,
 }

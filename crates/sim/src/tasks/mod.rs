@@ -4,15 +4,23 @@
 //! of the phone (`draw`), which gives a [`Goal`]. The judge and the expert both work from that goal alone.
 
 mod answer;
+mod courtesy;
 pub mod differences;
 mod draw;
+pub mod free_text;
 mod goal;
+mod numerals;
+pub mod phrasebook;
 pub mod phrasing;
+mod quotations;
 pub mod slots;
 mod split;
 mod template;
+mod terms;
 #[cfg(test)]
 mod tests;
+mod times;
+mod when;
 pub mod wordings;
 pub mod words;
 

@@ -1,14 +1,18 @@
 //! Phrasings, both ways: parameters to an instruction, and an instruction to parameters.
 
 use std::fmt;
+use std::ops::Range;
 
-use super::words::{Word, is_article, words};
+use super::courtesy;
+pub use super::free_text::is_clearly_delimited;
+use super::quotations::{Quotation, is_double_quote, quotations};
+use super::words::{Word, is_article, narrow, words};
 
 /// The words of each slot.
 pub type Filling = Vec<(&'static str, String)>;
 
 /// More ways than this to share an instruction out among the slots are not tried.
-const MOST_READINGS: usize = 16;
+const MOST_READINGS: usize = 64;
 
 /// A phrasing with its `[a/b]` choices made.
 pub struct Sentence(Vec<Part>);
@@ -58,15 +62,29 @@ impl Sentence {
         self.tokens().iter().filter(|token| matches!(token, Token::Word(word) if !is_article(word))).count()
     }
 
-    /// The ways in which `instruction` is this sentence.
+    /// The ways in which `instruction` is this sentence, with or without polite words around it.
     pub fn read(&self, instruction: &str) -> Vec<Filling> {
-        let mut said = words(instruction);
-        let is_polite = |word: Option<&Word>| word.is_some_and(|word| word.text == "please");
-        if is_polite(said.first()) {
-            said.remove(0);
+        self.read_words(&Utterance::new(instruction))
+    }
+
+    /// Like [`read`](Self::read), for an instruction that is tried on many sentences.
+    pub fn read_words(&self, utterance: &Utterance) -> Vec<Filling> {
+        let Utterance { text, said, quotations } = utterance;
+        let tokens = self.tokens();
+        let is_missing = |word: &str| !is_article(word) && said.iter().all(|it| it.text != word);
+        if tokens.iter().any(|token| matches!(token, Token::Word(word) if is_missing(word))) {
+            return Vec::new();
         }
-        let mut reader = Reader { instruction, filling: Vec::new(), readings: Vec::new(), tries_left: 10_000 };
-        reader.read(&self.tokens(), &said, 0);
+        let is_question = self.0.iter().any(|part| matches!(part, Part::Text(text) if text.contains(['?', '？'])));
+        let (filling, readings) = (Vec::new(), Vec::new());
+        let mut reader = Reader { text, quotations, is_question, filling, readings, tries_left: 10_000 };
+        for head in courtesy::heads(said) {
+            for tail in courtesy::tails(&said[head..]) {
+                let (wish, thanks) = said.split_at(said.len() - tail);
+                reader.text = &text[..thanks.first().map_or(text.len(), |word| word.range.start)];
+                reader.read(&tokens, &wish[head..], said[..head].last().map_or(0, |word| word.range.end));
+            }
+        }
         reader.readings
     }
 
@@ -91,15 +109,36 @@ impl fmt::Display for Sentence {
     }
 }
 
+/// An instruction, taken apart.
+pub struct Utterance<'a> {
+    text: &'a str,
+    said: Vec<Word>,
+    quotations: Vec<Quotation>,
+}
+
+impl<'a> Utterance<'a> {
+    pub fn new(text: &'a str) -> Self {
+        let (mut said, quotations) = (words(text), quotations(text));
+        // A quotation without letters, such as ":)", needs a slot too.
+        let wordless = quotations.iter().filter(|it| !text[it.inner.clone()].contains(char::is_alphanumeric));
+        said.extend(wordless.map(|it| Word { text: "\"".to_owned(), range: it.inner.clone() }));
+        said.sort_by_key(|word| word.range.start);
+        Self { text, said, quotations }
+    }
+}
+
 struct Reader<'a> {
-    instruction: &'a str,
+    text: &'a str,
+    quotations: &'a [Quotation],
+    /// Then a question mark is the sentence's own.
+    is_question: bool,
     filling: Filling,
     readings: Vec<Filling>,
     /// Bounds the search through an instruction that repeats a sentence's words many times.
     tries_left: usize,
 }
 
-impl Reader<'_> {
+impl<'a> Reader<'a> {
     /// `start` is where the last word that was read ends.
     fn read(&mut self, tokens: &[Token], said: &[Word], start: usize) {
         if self.tries_left == 0 || self.readings.len() == MOST_READINGS {
@@ -107,7 +146,7 @@ impl Reader<'_> {
         }
         self.tries_left -= 1;
         match (tokens, said) {
-            ([], []) => self.readings.push(self.filling.clone()),
+            ([], []) if !self.readings.contains(&self.filling) => self.readings.push(self.filling.clone()),
             ([Token::Word(word), rest @ ..], [first, others @ ..])
                 if *word == first.text || (is_article(word) && is_article(&first.text)) =>
             {
@@ -120,8 +159,9 @@ impl Reader<'_> {
                 let is_article_at = |at: usize| said.get(at).is_some_and(|word| is_article(&word.text));
                 let takes_article = |count: usize| article_follows && is_article_at(count - 1) && !is_article_at(count);
                 for count in (1..=said.len()).filter(|&count| !takes_article(count)) {
-                    let end = said.get(count).map_or(self.instruction.len(), |next| next.range.start);
-                    if let Some(text) = slot_text(&self.instruction[start..end]) {
+                    let end = said.get(count).map_or(self.text.len(), |next| next.range.start);
+                    let own = said[0].range.start..said[count - 1].range.end;
+                    if let Some(text) = self.slot_text(own, start..end) {
                         self.filling.push((slot, text.to_owned()));
                         self.read(rest, &said[count..], said[count - 1].range.end);
                         self.filling.pop();
@@ -131,16 +171,39 @@ impl Reader<'_> {
             _ => {}
         }
     }
-}
 
-/// What stands in quotes, or else all but the punctuation around it. `None` if a quotation is cut in two.
-fn slot_text(text: &str) -> Option<&str> {
-    let pieces: Vec<&str> = text.split(['"', '“', '”']).collect();
-    let mut with_words = (0..pieces.len()).filter(|&at| pieces[at].contains(char::is_alphanumeric));
-    let at = with_words.next().filter(|_| with_words.next().is_none())?;
-    match (at > 0, at + 1 < pieces.len()) {
-        (true, true) => Some(pieces[at]),
-        _ => Some(pieces[at].trim_matches(|it: char| it.is_whitespace() || ".,:;!?'‘’".contains(it))),
+    /// The text of a slot whose words lie in `own`, with the marks that belong to them out of those in `room`.
+    /// `None` if it cuts a quotation, or has more than the quotation.
+    fn slot_text(&self, own: Range<usize>, mut room: Range<usize>) -> Option<&'a str> {
+        let mut quoted = None;
+        for Quotation { outer, inner } in self.quotations {
+            if outer.end <= own.start {
+                room.start = room.start.max(outer.end);
+            } else if outer.start >= own.end {
+                room.end = room.end.min(outer.start);
+            } else if room.start <= inner.start
+                && inner.start <= own.start
+                && own.end <= inner.end
+                && inner.end <= room.end
+            {
+                quoted = Some((outer, inner));
+            } else {
+                return None;
+            }
+        }
+        let is_mark = |it: char, marks: &str| it.is_whitespace() || marks.contains(narrow(it));
+        if let Some((outer, inner)) = quoted {
+            let around = [self.text.get(room.start..outer.start)?, self.text.get(outer.end..room.end)?];
+            let is_alone = around.iter().all(|it| it.chars().all(|it| is_mark(it, ".,:;!?()-–—。、")));
+            return is_alone.then(|| &self.text[inner.clone()]);
+        }
+        let ending = if self.is_question { ".,:;'‘’。、(!?" } else { ".,:;'‘’。、(" };
+        let mut text = self.text[room].trim_start_matches(|it| is_mark(it, ".,:;!?'‘’。、)"));
+        text = text.trim_end_matches(|it| is_mark(it, ending));
+        if !text.contains(['(', '（']) {
+            text = text.trim_end_matches([')', '）']).trim_end_matches(|it| is_mark(it, ending));
+        }
+        Some(text).filter(|text| !text.contains(is_double_quote))
     }
 }
 
@@ -164,5 +227,23 @@ mod tests {
         check(rename, "open my list. The name is Al", &[&["list", "Al"]]);
         check(rename, "open list, name is Al", &[&["list", "Al"]]);
         check("Set {name}'s number to {number}", "set Mei’s number to +1 555 0100", &[&["Mei", "+1 555 0100"]]);
+    }
+
+    #[test]
+    fn a_slot_has_its_own_marks_and_a_whole_quotation() {
+        check("Say {text}.", "say Are you coming?", &[&["Are you coming?"]]);
+        check("Where is {place}?", "where is Oslo?", &[&["Oslo"]]);
+        check("Text {name} {text}", "Text Ann Lee \":)\"", &[&["Ann Lee", ":)"]]);
+        check("Send {text} to {name}", "Send 'off to bed' to Ann", &[&["off to bed", "Ann"]]);
+        check("Say {text}", "Say \"hi\" twice", &[]);
+        check("Join (password {word}), then go", "Join (password a1), then go", &[&["a1"]]);
+        check("Call {name}", "could you please call Ann, thanks", &[&["Ann"], &["Ann, thanks"]]);
+    }
+
+    #[test]
+    fn chinese_is_read_with_its_own_marks() {
+        check("把“{text}”发给{name}。", "请帮我把「好的，发给你」发给 Ann Lee。", &[&["好的，发给你", "Ann Lee"]]);
+        check("删除{name}的闹钟", "删除Gym闹钟吧", &[&["Gym"]]);
+        check("删除{name}的闹钟", "删除Gym的闹钟", &[&["Gym"]]);
     }
 }

@@ -2,49 +2,105 @@
 //! gave the instruction, it reads the parameter from their words instead, and gives `None` if they name none.
 
 use std::cmp::Reverse;
-use std::ops::RangeInclusive;
-
-use tapwright_agent::Language;
 
 use super::draw::Miss;
-use super::words::{is_article, spelling};
-use super::{Draw, wordings};
-use crate::os::dates::{self, Date, Time, time};
+use super::free_text::Shape;
+use super::numerals::meaning;
+use super::words::{has_chinese, is_article};
+use super::{Draw, phrasebook, times};
+use crate::os::{dates, phone_number};
 use crate::rng::{Rng, derive_seed};
 
 impl Draw<'_> {
-    /// One of `options`, in one of its `wordings`. No two different options may share a wording.
+    /// One of `options`, in one of its English `wordings` or in the phrasebook's Chinese for them. No two different
+    /// options may share a wording.
     pub fn pick<T>(
         &self,
         slot: &'static str,
         options: impl IntoIterator<Item = T>,
         wordings: impl Fn(&T) -> Vec<String>,
     ) -> Option<T> {
+        let translate = |words: &String| phrasebook::chinese(slot, words, self.given.is_some());
+        self.pick_in_both(slot, options, &wordings, |option| wordings(option).iter().flat_map(translate).collect())
+    }
+
+    /// Like [`pick`](Self::pick), for options whose Chinese is made and not looked up.
+    pub fn pick_in_both<T>(
+        &self,
+        slot: &'static str,
+        options: impl IntoIterator<Item = T>,
+        english: impl Fn(&T) -> Vec<String>,
+        chinese: impl Fn(&T) -> Vec<String>,
+    ) -> Option<T> {
         let mut options: Vec<T> = options.into_iter().collect();
+        let chinese = |option: &T| if self.language.is_english() { Vec::new() } else { chinese(option) };
         let (at, words) = if let Some(given) = self.given(slot) {
-            (self.read(slot, given, &Vec::from_iter(options.iter().map(wordings)))?, given.to_owned())
+            let wordings = options.iter().map(|option| [chinese(option), english(option)].concat());
+            (self.read(slot, given, &Vec::from_iter(wordings))?, given.to_owned())
         } else {
             let rng = self.rng(slot);
             let at = rng.randint(0..=options.len().checked_sub(1)?);
-            (at, rng.choose(&wordings(&options[at]))?.clone())
+            let words = rng.choose(&english(&options[at]))?.clone();
+            self.said_in_chinese.borrow_mut().extend(rng.choose(&chinese(&options[at])).map(|it| (slot, it.clone())));
+            (at, words)
         };
-        self.said.borrow_mut().push((slot, words));
+        // The full name for a first name.
+        let (wordings, lower) = (english(&options[at]), words.to_lowercase());
+        let meant = wordings.iter().find(|it| it.to_lowercase().contains(&lower)).or(wordings.first())?;
+        self.note(slot, words, meant.clone());
         Some(options.swap_remove(at))
     }
 
     /// Which of the options, each with its wordings, a user's words name.
     fn read(&self, slot: &'static str, given: &str, options: &[Vec<String>]) -> Option<usize> {
-        let find = |given| {
-            let given = spelling(given);
-            options.iter().position(|wordings| wordings.iter().any(|words| spelling(words) == given))
+        let meanings = Vec::from_iter(options.iter().map(|it| Vec::from_iter(it.iter().map(|words| meaning(words)))));
+        let find = |given: &str| {
+            let given = meaning(given);
+            meanings.iter().position(|meanings| meanings.contains(&given))
         };
         let without_article = || given.split_once(' ').filter(|(first, _)| is_article(&first.to_lowercase()));
-        let found = find(given).or_else(|| find(without_article()?.1));
-        if found.is_none() {
-            let (slots_read, nearest) = (self.said.borrow().len(), nearest(given, options));
-            self.miss.replace(Some(Miss { slot, given: given.to_owned(), slots_read, nearest }));
+        let as_time = || times::read(given).filter(|said| !said.is_ambiguous).map(|said| dates::time_label(said.time));
+        // A meaning leaves marks out, and these change it.
+        let is_other_number = given.starts_with(['-', '−']) || given.contains(['€', '£', '¥', '￥']);
+        let found = find(given).or_else(|| find(without_article()?.1)).or_else(|| find(&as_time()?));
+        if found.is_none() || is_other_number {
+            let form = |meaning: &str| meaning.replace(|it: char| it.is_ascii_digit() || it == '#', "");
+            let own = form(&meaning(given));
+            let is_hopeless = !self.language.is_english()
+                && (has_chinese(given) || own.is_empty())
+                && meanings.iter().flatten().all(|meaning| form(meaning) != own);
+            return self.missed(Miss { nearest: nearest(given, options), is_hopeless, ..self.miss_of(slot) });
         }
         found
+    }
+
+    /// Fails the draw. Where a user gave the words of `slot`, they are told its `fault`.
+    pub fn refuse<T>(&self, slot: &'static str, fault: &'static str) -> Option<T> {
+        self.given(slot)?;
+        self.missed(Miss { fault: Some(fault), ..self.miss_of(slot) })
+    }
+
+    pub(super) fn miss_of(&self, slot: &'static str) -> Miss {
+        let (given, slots_read) = (self.given(slot).unwrap_or_default().to_owned(), self.said.borrow().len());
+        Miss { slot, given, slots_read, nearest: Vec::new(), fault: None, is_hopeless: false }
+    }
+
+    /// Keeps the first miss.
+    pub(super) fn missed<T>(&self, miss: Miss) -> Option<T> {
+        self.miss.borrow_mut().get_or_insert(miss);
+        None
+    }
+
+    pub(super) fn note(&self, slot: &'static str, said: String, meant: String) {
+        self.said.borrow_mut().push((slot, said));
+        self.meant.borrow_mut().push((slot, meant));
+    }
+
+    /// Says what the slot that was drawn last stands for.
+    pub fn resolve(&self, meaning: String) {
+        if let Some((_, meant)) = self.meant.borrow_mut().last_mut() {
+            *meant = meaning;
+        }
     }
 
     /// One of some fixed words.
@@ -74,14 +130,28 @@ impl Draw<'_> {
     pub fn text_with(&self, slot: &'static str, make: impl FnOnce(&Rng) -> String) -> String {
         let text = self.given(slot).map_or_else(|| make(&self.rng(slot)), str::to_owned);
         self.free_texts.borrow_mut().push(text.clone());
-        self.said.borrow_mut().push((slot, text.clone()));
+        self.said_in_chinese.borrow_mut().push((slot, text.clone()));
+        self.note(slot, text.clone(), text.clone());
         text
+    }
+
+    /// Text to type, of which a user's must have this shape. Any other fails the draw when it is over.
+    pub fn shaped(&self, slot: &'static str, shape: Shape, make: impl FnOnce(&Rng) -> String) -> String {
+        if self.given(slot).is_some_and(|text| !shape.fits(text)) {
+            self.missed::<()>(Miss { fault: Some(shape.fault()), is_hopeless: true, ..self.miss_of(slot) });
+        }
+        self.text_with(slot, make)
     }
 
     /// An address to type for the person of this name, in the slot `email`.
     pub fn email(&self, name: &str) -> String {
         let user = name.to_lowercase().replace(' ', ".");
-        self.text_with("email", |rng| format!("{user}{}@example.com", rng.randint(2..=99)))
+        self.shaped("email", Shape::Email, |rng| format!("{user}{}@example.com", rng.randint(2..=99)))
+    }
+
+    /// A phone number to type.
+    pub fn phone(&self, slot: &'static str) -> String {
+        self.shaped(slot, Shape::Phone, phone_number)
     }
 
     pub fn number(&self, slot: &'static str, numbers: impl IntoIterator<Item = i32>) -> Option<i32> {
@@ -93,56 +163,12 @@ impl Draw<'_> {
         self.one(slot, &["on", "off"]).map(|state| state == "on")
     }
 
-    /// A date so many days from today, as `September 10` or `10 Sep`.
-    pub fn date(&self, slot: &'static str, days: RangeInclusive<i32>) -> Option<Date> {
-        self.pick(slot, days.map(|days| dates::after(self.today, days)), |&date| {
-            wordings::calendar_date(date, Language::En)
-        })
-    }
-
-    /// A day of the coming week: `today`, `tomorrow`, `on Friday` or `on September 10`.
-    pub fn day(&self, slot: &'static str) -> Option<Date> {
-        // Too few phones have a given date in their coming week, so a user may name a later one.
-        let days = [0, 1, 1, 2, 3, 4, 5, 6].into_iter().chain(self.only_given(7..=60));
-        self.pick(slot, days.map(|days| (days, dates::after(self.today, days))), |(days, date)| {
-            let named = match days {
-                0 => "today".to_owned(),
-                1 => "tomorrow".to_owned(),
-                _ => date.strftime("on %A").to_string(),
-            };
-            let dated = wordings::calendar_date(*date, Language::En).into_iter().map(|words| format!("on {words}"));
-            let also = self.only_given(["%A", "this %A"].into_iter().filter(|_| (1..7).contains(days)));
-            let also = also.map(|form| date.strftime(form).to_string());
-            std::iter::repeat_n(named, if *days < 7 { 12 } else { 0 }).chain(dated).chain(also).collect()
-        })
-        .map(|(_, date)| date)
-    }
-
-    /// A time within these hours that the dial can set, most often a round one: `3 pm`, `3:05 PM` or `15:05`.
-    pub fn time(&self, slot: &'static str, hours: RangeInclusive<i8>) -> Option<Time> {
-        let hours = if self.given.is_some() { 0..=23 } else { hours };
-        let minutes = || (0..60).step_by(5).chain([0; 9]).chain([30; 4]).chain([15, 45]);
-        let times = hours.flat_map(|hour| minutes().map(move |minute| time(hour, minute, 0, 0)));
-        self.pick(slot, times, |time| {
-            let round = (time.minute() == 0).then_some(["%-I %P"; 2]).into_iter().flatten();
-            let named = [(0, "midnight"), (12, "noon")]
-                .into_iter()
-                .filter(|(hour, _)| (*hour, 0) == (time.hour(), time.minute()));
-            let named = self.only_given(named.map(|(_, name)| name));
-            round
-                .chain(["%-I:%M %p", "%-I:%M %P", "%H:%M"])
-                .chain(named)
-                .map(|form| time.strftime(form).to_string())
-                .collect()
-        })
-    }
-
     /// What a user may say, though it is never drawn.
-    fn only_given<T>(&self, items: impl IntoIterator<Item = T>) -> impl Iterator<Item = T> {
+    pub fn only_given<T>(&self, items: impl IntoIterator<Item = T>) -> impl Iterator<Item = T> {
         items.into_iter().filter(|_| self.given.is_some())
     }
 
-    fn given(&self, slot: &str) -> Option<&str> {
+    pub(super) fn given(&self, slot: &str) -> Option<&str> {
         self.given?.iter().find(|(name, _)| *name == slot).map(|(_, words)| words.as_str())
     }
 

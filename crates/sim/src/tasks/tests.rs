@@ -2,10 +2,10 @@
 //! `SEEDS=500` tries more seeds of each.
 
 use pollster::block_on;
-use tapwright_agent::{Action, Cue, Environment, Episode, Policy, Run, RunSettings, Task, play};
+use tapwright_agent::{Action, Cue, Environment, Episode, Language, Policy, Run, RunSettings, Task, play};
 
 use super::phrasing::sentences;
-use super::{Goal, Template};
+use super::{Goal, Template, phrasebook};
 use crate::catalogue::Seeds;
 use crate::instance::Instance;
 use crate::recognition::recognise;
@@ -23,6 +23,10 @@ fn solvable() -> impl Iterator<Item = Template> {
 fn tasks(template: Template) -> impl Iterator<Item = Task> {
     let seeds = std::env::var("SEEDS").map_or(40, |seeds| seeds.parse().unwrap());
     (0..seeds).map(move |number| Seeds::Training.task(&template, number))
+}
+
+fn in_both_languages(task: Task) -> [Task; 2] {
+    Language::ALL.map(|language| task.clone().in_language(language))
 }
 
 fn settings(task: &Task) -> RunSettings {
@@ -51,7 +55,7 @@ fn last_cue(episode: &Episode) -> Option<Cue> {
 
 #[test]
 fn the_expert_always_succeeds_and_types_only_what_it_is_given() {
-    for task in solvable().flat_map(tasks) {
+    for task in solvable().flat_map(tasks).flat_map(in_both_languages) {
         let episode = expertly_played(&task);
         let finished = matches!(last_cue(&episode), Some(Cue::Done | Cue::Answer));
         assert!(episode.success == Some(true) && finished, "{}", story(&episode));
@@ -66,7 +70,7 @@ fn the_expert_always_succeeds_and_types_only_what_it_is_given() {
 
 #[test]
 fn the_expert_gives_a_dead_end_up() {
-    for task in templates().filter(Template::is_dead_end).flat_map(tasks) {
+    for task in templates().filter(Template::is_dead_end).flat_map(tasks).flat_map(in_both_languages) {
         let episode = expertly_played(&task);
         assert!(episode.success == Some(false) && last_cue(&episode) == Some(Cue::Impossible), "{}", story(&episode));
     }
@@ -108,7 +112,7 @@ fn an_expert_with_one_wrong_parameter_fails() {
             let right = Instance::new(&task).unwrap();
             let (seed, said) = &right.drawn;
             for &(slot, _) in said {
-                let Ok(wrong) = Instance::on_phone(&template, *seed, None, Some(slot)) else { continue };
+                let Ok(wrong) = Instance::on_phone(&template, *seed, Language::En, None, Some(slot)) else { continue };
                 slots.extend((wrong.drawn.1 != *said).then_some(slot));
                 // Other words may mean the same, and two hotels may cost the same.
                 if !wants_the_same(&right.goal, &wrong.goal) {
@@ -167,11 +171,11 @@ fn the_expert_recovers_from_all_but_lasting_damage() {
 #[test]
 fn every_instruction_is_recognised_as_people_would_type_it() {
     for template in templates() {
-        for task in tasks(template).take(12) {
+        for task in tasks(template).take(12).flat_map(in_both_languages) {
             let instruction = Instance::new(&task).unwrap().instruction;
-            let typed = format!(" {}\n", instruction.trim_end_matches(['.', '?']));
+            let typed = format!(" {}\n", instruction.trim_end_matches(['.', '?', '。', '？']));
             let recognised = recognise(&typed, 1).unwrap_or_else(|why| panic!("{task:?}, {typed}: {why}"));
-            assert_eq!(recognised.template, task.template, "{typed}");
+            assert_eq!((&recognised.template, recognised.language), (&task.template, task.language), "{typed}");
             let episode = expertly_played(&recognised);
             assert_eq!(episode.success, Some(!template.is_dead_end()), "{}", story(&episode));
         }
@@ -183,8 +187,51 @@ fn every_template_has_its_own_name_and_several_phrasings_with_the_same_slots() {
     for template in templates() {
         assert_eq!(Template::coded().filter(|other| other.name() == template.name()).count(), 1);
         let said = Instance::new(&Task::new(template.name(), 0)).unwrap().drawn.1;
-        let sentences: Vec<_> = template.phrasings().iter().flat_map(|phrasing| sentences(phrasing)).collect();
-        assert!(template.phrasings().len() >= 2 && sentences.len() >= 3, "{} has too few", template.name());
-        assert!(sentences.iter().all(|sentence| sentence.fill(&said).is_some()), "{}", template.name());
+        for language in Language::ALL {
+            let drawn = phrasebook::drawn(&template, language);
+            let count = drawn.iter().copied().flat_map(sentences).count();
+            assert!(drawn.len() >= 2 && count >= 3, "{} has too few in {language}", template.name());
+            for sentence in phrasebook::understood(&template, language).into_iter().flat_map(sentences) {
+                assert!(sentence.fill(&said).is_some(), "{}: {sentence}", template.name());
+            }
+        }
     }
+}
+
+#[test]
+fn a_chinese_task_has_the_phone_and_the_goal_of_the_english_one() {
+    for task in templates().flat_map(tasks) {
+        let [english, chinese] = in_both_languages(task).map(|task| Instance::new(&task).unwrap());
+        assert!(super::words::has_chinese(&chinese.instruction), "{}", chinese.instruction);
+        assert_eq!((&english.drawn, &english.reading), (&chinese.drawn, &chinese.reading));
+        assert!(wants_the_same(&english.goal, &chinese.goal), "{}", chinese.instruction);
+        assert!(!chinese.goal.is_met(&chinese.start, &chinese.instruction), "{}", chinese.instruction);
+    }
+}
+
+#[test]
+fn an_instruction_is_read_with_the_values_that_it_was_drawn_with() {
+    for (template, task) in templates().flat_map(|it| tasks(it).take(4).map(move |task| (it, task))) {
+        for task in in_both_languages(task) {
+            let drawn = Instance::new(&task).unwrap();
+            let sentences = phrasebook::drawn(&template, task.language).into_iter().flat_map(sentences);
+            let read = sentences.flat_map(|sentence| sentence.read(&drawn.instruction)).filter_map(|filling| {
+                let given = Some((drawn.instruction.as_str(), &filling));
+                Instance::on_phone(&template, drawn.drawn.0, task.language, given, None).ok()
+            });
+            let is_right = |it: Instance| it.free_texts == drawn.free_texts && wants_the_same(&it.goal, &drawn.goal);
+            assert!(read.into_iter().any(is_right), "{}", drawn.instruction);
+        }
+    }
+}
+
+/// Published figures were measured on these tasks. The phone's seed and the slots' words settle the goal.
+#[test]
+fn the_english_tasks_stay_as_they_are() {
+    let tasks = Template::coded().flat_map(|it| (0..100).map(move |number| Seeds::Test.task(&it, number)));
+    let digest = tasks.fold(0, |digest, task| {
+        let Instance { instruction, drawn, .. } = Instance::new(&task).unwrap();
+        crate::rng::derive_seed(digest, &format!("{instruction} {drawn:?}"))
+    });
+    assert_eq!(digest, 1_810_968_523_534_378_045);
 }

@@ -38,6 +38,16 @@ pub fn relative_date(date: Date, today: Date, language: Language) -> Vec<String>
     named.iter().map(|&words| words.to_owned()).chain(counted).chain(weekday).collect()
 }
 
+/// `Sep 10 to Sep 12`, and within one month also `10 to 12 September` or `9月10日到12日`.
+pub fn date_span(first: Date, last: Date, language: Language) -> Vec<String> {
+    let in_full: &[&str] = language.pick(&["%B %-d", "%-d %B", "%b %-d"], &["%-m月%-d日", "%-m月%-d号"]);
+    let english = [("%-d", "%-d %B"), ("%B %-d", "%-d"), ("%-d", "%-d %b"), ("%b %-d", "%-d")];
+    let short: &[_] = language.pick(&english, &[("%-m月%-d日", "%-d日"), ("%-m月%-d号", "%-d号")]);
+    let short = short.iter().copied().filter(|_| first.month() == last.month());
+    let (forms, to) = (in_full.iter().map(|&form| (form, form)).chain(short), language.pick(" to ", "到"));
+    forms.map(|(start, end)| format!("{}{to}{}", first.strftime(start), last.strftime(end))).collect()
+}
+
 /// `3 pm`, `3:05 PM`, `15:05` or `下午3点半`.
 pub fn time(time: Time, language: Language) -> Vec<String> {
     if language.is_english() {

@@ -57,7 +57,10 @@ pub const TEMPLATES: &[Template] = &[
         ],
         |draw| {
             let (date, start) = (draw.date("date", 7..=60)?, draw.time("time", 8..=17)?);
-            let end = draw.time("end", start.hour() + 2..=start.hour() + 4).filter(|end| *end > start)?;
+            let end = draw.time("end", start.hour() + 2..=start.hour() + 4)?;
+            if end <= start {
+                return draw.refuse("end", "is not after the start");
+            }
             let mut event = Event {
                 repeat: Some(frequency(draw)?),
                 location: draw.text("location", &LOCATIONS),
@@ -162,7 +165,8 @@ pub fn one_off<'a>(draw: &Draw<'a>) -> Option<(Id, &'a Event)> {
 /// An event from the slots `day` and `time`, which does not lie in the past.
 pub fn soon(draw: &Draw, title: String) -> Option<Event> {
     let (date, start) = (draw.day("day")?, draw.time("time", 7..=21)?);
-    ((date, start) > (draw.today, draw.system.config.now)).then(|| Event::new(title, date, start))
+    let is_ahead = (date, start) > (draw.today, draw.system.config.now);
+    is_ahead.then(|| Event::new(title, date, start)).or_else(|| draw.refuse("time", "is in the past"))
 }
 
 fn frequency(draw: &Draw) -> Option<&'static str> {

@@ -1,7 +1,10 @@
+use tapwright_agent::Language;
+
 use super::Alarm;
 use super::model::{CITIES, Clock, DAYS, Page, SNOOZE_MINUTES, Timer, WEEKDAYS, WEEKENDS};
 use crate::apps::prelude::*;
 use crate::os::dates::{self, Time};
+use crate::tasks::wordings;
 
 const NEW_LABELS: [&str; 10] =
     ["Yoga", "Carpool", "Water plants", "Stretch", "Feed the cat", "Night class", "Jog", "Pills", "Ferry", "Journal"];
@@ -115,11 +118,14 @@ pub const TEMPLATES: &[Template] = &[
 
 /// The alarm of the slot `alarm`, by its time or its label.
 fn alarm<'a>(draw: &Draw<'a>) -> Option<(Id, &'a Alarm)> {
-    draw.pick("alarm", draw.app::<Clock>().alarms.iter(), |(_, alarm)| {
+    let label = |alarm: &Alarm| (!alarm.label.is_empty()).then(|| alarm.label.clone());
+    let english = |(_, alarm): &(Id, &Alarm)| {
         let round = (alarm.time.minute() == 0).then(|| alarm.time.strftime("%-I %P").to_string());
-        let label = (!alarm.label.is_empty()).then(|| alarm.label.clone());
-        [dates::time_label(alarm.time)].into_iter().chain(round).chain(label).collect()
-    })
+        [dates::time_label(alarm.time)].into_iter().chain(round).chain(label(alarm)).collect()
+    };
+    let chinese =
+        |(_, alarm): &(Id, &Alarm)| wordings::time(alarm.time, Language::Zh).into_iter().chain(label(alarm)).collect();
+    draw.pick_in_both("alarm", draw.app::<Clock>().alarms.iter(), english, chinese)
 }
 
 /// The slot `time`, unless an alarm has that time already and could be taken for the wanted one.
@@ -138,7 +144,23 @@ fn days(draw: &Draw) -> Option<[bool; 7]> {
         };
         (std::array::from_fn(|day| day == first || day == second), words)
     });
-    draw.pick("days", usual.chain(pairs), |(_, words)| vec![words.clone()]).map(|(days, _)| days)
+    let picked = draw.pick_in_both("days", usual.chain(pairs), |it| vec![it.1.clone()], |it| days_in_chinese(it.0));
+    picked.map(|(days, _)| days)
+}
+
+fn days_in_chinese(days: [bool; 7]) -> Vec<String> {
+    // A Chinese week begins on Monday.
+    let names =
+        (1..=7).zip("一二三四五六日".chars()).filter(|(day, _)| days[day % 7]).map(|(_, name)| format!("周{name}"));
+    let names = Vec::from_iter(names);
+    let usual: &[&str] = match days {
+        WEEKDAYS => &["工作日", "每个工作日", "周一到周五"],
+        WEEKENDS => &["周末", "每个周末"],
+        _ if names.len() == 7 => &["每天"],
+        _ => &[],
+    };
+    let listed = (names.len() <= 2).then(|| format!("每{}", names.join("和")));
+    usual.iter().map(|&words| words.to_owned()).chain(listed).collect()
 }
 
 pub fn add(draw: &Draw, alarm: Alarm) -> Option<()> {

@@ -1,6 +1,5 @@
 use super::model::{COMPANIES, Contact, Contacts, LABELS, Page};
 use crate::apps::prelude::*;
-use crate::os::phone_number;
 
 pub const TEMPLATES: &[Template] = &[
     Template::new(
@@ -58,7 +57,7 @@ pub const TEMPLATES: &[Template] = &[
             "[Change/Update/Set] {name}'s [phone /]number to {phone}.",
             "{name} has a new number: {phone}. Update the contact.",
         ],
-        |draw| edit(draw, someone(draw)?.0, |contact| contact.phone = draw.text_with("phone", phone_number)),
+        |draw| edit(draw, someone(draw)?.0, |contact| contact.phone = draw.phone("phone")),
     ),
     Template::new(
         "contacts.block",
@@ -115,7 +114,7 @@ pub fn newcomer(draw: &Draw) -> Contact {
     const LAST: [&str; 10] =
         ["Abara", "Bellamy", "Crowe", "Eriksen", "Fontaine", "Imai", "Lund", "Novak", "Rowe", "Tamura"];
     let name = draw.text_with("name", |rng| format!("{} {}", rng.pick(&FIRST), rng.pick(&LAST)));
-    Contact { name, phone: draw.text_with("phone", phone_number), ..Contact::default() }
+    Contact { name, phone: draw.phone("phone"), ..Contact::default() }
 }
 
 pub fn add(draw: &Draw, contact: Contact) -> Option<()> {

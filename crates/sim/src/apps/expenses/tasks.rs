@@ -1,6 +1,7 @@
 use super::model::{CATEGORIES, Expense, Expenses, Page};
 use super::money::{self, dollars};
 use crate::apps::prelude::*;
+use crate::tasks::free_text::{Shape, without_currency};
 
 pub const TEMPLATES: &[Template] = &[
     Template::new(
@@ -88,10 +89,13 @@ fn purchase(draw: &Draw) -> Option<Expense> {
 
 /// The slot `amount`, in cents.
 fn amount(draw: &Draw) -> Option<u32> {
-    money::parse(&draw.text_with("amount", |rng| match rng.bernoulli(0.3) {
+    let amount = draw.shaped("amount", Shape::Amount, |rng| match rng.bernoulli(0.3) {
         true => format!("${}", rng.randint(5..=240)),
         false => dollars(rng.randint(350..=24000) as u32),
-    }))
+    });
+    let cents = money::parse(without_currency(&amount)).or_else(|| draw.refuse("amount", "is zero or too large"))?;
+    draw.resolve(dollars(cents));
+    Some(cents)
 }
 
 /// The slot `category`, as a position in [`CATEGORIES`]. It is never the one that the form starts with.

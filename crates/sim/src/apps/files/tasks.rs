@@ -34,7 +34,10 @@ pub const TEMPLATES: &[Template] = &[
             "In my files, add a new folder \"{name}\" to {folder}.",
         ],
         |draw| {
-            let name = Some(draw.text("name", &NEW_FOLDERS)).filter(|name| !name.contains('/'))?;
+            let name = draw.text("name", &NEW_FOLDERS);
+            if name.contains('/') {
+                return draw.refuse("name", "has a slash");
+            }
             let path = format!("{}/{name}", folder(draw)?);
             draw.change(|app: &mut Files| _ = app.folders.insert(path))
         },

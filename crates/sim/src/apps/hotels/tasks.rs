@@ -1,3 +1,5 @@
+use tapwright_agent::Language;
+
 use super::Booking;
 use super::booking::{Guest, ROOMS};
 use super::hotel::{AMENITIES, CITIES, Hotel};
@@ -5,6 +7,7 @@ use super::model::{Hotels, Page};
 use super::query::{BY_PRICE, BY_RATING, PRICE_LIMITS, Query, Stay};
 use crate::apps::prelude::*;
 use crate::os::dates::{self, Date};
+use crate::tasks::wordings;
 
 pub const TEMPLATES: &[Template] = &[
     Template::new(
@@ -148,16 +151,10 @@ fn in_city(draw: &Draw) -> Option<Stay> {
 fn with_dates(draw: &Draw, stay: Stay) -> Option<Stay> {
     let day = |days| dates::after(draw.today, days);
     let spans = (2..=60).flat_map(|start| (1..=7).map(move |nights| (day(start), day(start + nights))));
-    let (check_in, check_out) = draw.pick("dates", spans, |&(first, last)| span_wordings(first, last))?;
+    let said_in = |language| move |&(first, last): &(Date, Date)| wordings::date_span(first, last, language);
+    let (check_in, check_out) = draw.pick_in_both("dates", spans, said_in(Language::En), said_in(Language::Zh))?;
+    draw.resolve(format!("{} to {}", dates::day_label(check_in), dates::day_label(check_out)));
     Some(Stay { check_in, check_out, ..stay })
-}
-
-/// `Sep 10 to Sep 12`, and within one month also `10 to 12 September`.
-fn span_wordings(first: Date, last: Date) -> Vec<String> {
-    let in_full = ["%B %-d", "%-d %B", "%b %-d"].map(|form| (form, form));
-    let short = [("%-d", "%-d %B"), ("%B %-d", "%-d"), ("%-d", "%-d %b"), ("%b %-d", "%-d")];
-    let forms = in_full.into_iter().chain(short.into_iter().filter(|_| first.month() == last.month()));
-    forms.map(|(from, to)| format!("{} to {}", first.strftime(from), last.strftime(to))).collect()
 }
 
 /// Wants the hotel open that comes first in this order, and wants it reached through that order.

@@ -5,8 +5,8 @@ mod model;
 mod pages;
 pub mod tasks;
 
+pub use model::Messages;
 use model::{Draft, Page, row_key};
-pub use model::{Messages, address_of};
 
 use super::prelude::*;
 

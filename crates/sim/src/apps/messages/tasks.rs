@@ -2,7 +2,6 @@ use super::content::BUSINESSES;
 use super::model::{Address, Chat, Messages, Page, address_of, name_of};
 use crate::apps::contacts::Contacts;
 use crate::apps::prelude::*;
-use crate::os::phone_number;
 
 pub const TEXTS: [&str; 14] = [
     "On my way",
@@ -43,7 +42,7 @@ pub const TEMPLATES: &[Template] = &[
             "[Send/Text] \"{text}\" to [the number /]{number}.",
             "Start a [chat/conversation] with {number} and [say/send] \"{text}\".",
         ],
-        |draw| send(draw, &address_of(&draw.text_with("number", phone_number))?, draw.text("text", &TEXTS)),
+        |draw| send(draw, &textable(draw, "number", &draw.phone("number"))?, draw.text("text", &TEXTS)),
     ),
     Template::new(
         "messages.forward",
@@ -122,6 +121,11 @@ pub const TEMPLATES: &[Template] = &[
 /// Wants `text` sent.
 pub fn send(draw: &Draw, to: &str, text: String) -> Option<()> {
     draw.change(|app: &mut Messages| app.send(to, text, draw.today, draw.system.config.now))
+}
+
+/// The address of the number of `slot`.
+pub fn textable(draw: &Draw, slot: &'static str, number: &str) -> Option<Address> {
+    address_of(number).or_else(|| draw.refuse(slot, "does not have the ten digits that a text needs"))
 }
 
 /// The address of a contact who is not blocked, and whose chat is not hidden in the archive.

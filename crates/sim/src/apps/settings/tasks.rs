@@ -186,7 +186,10 @@ pub fn join_wifi(draw: &Draw) -> Option<()> {
         return None;
     }
     let at = network(draw, |network| network.is_secured && network.password.is_none())?;
-    let password = Some(draw.text_with("password", password)).filter(|it| it.len() >= wifi::SHORTEST_PASSWORD)?;
+    let password = draw.text_with("password", password);
+    if password.len() < wifi::SHORTEST_PASSWORD {
+        return draw.refuse("password", "is too short");
+    }
     set(draw, "wifi", true)?;
     draw.change(|app: &mut Settings| app.wifi.join(at, password))
 }
