@@ -23,5 +23,5 @@ pub use kind::Kind;
 pub use library::DescribedApp;
 pub(crate) use library::{BUILT_IN, BuiltIn};
 pub use spec::AppError;
-pub use task::{Plan, Request, named_in, understand};
+pub use task::{Plan, Request, find_task};
 pub use teacher::Teacher;

@@ -135,3 +135,17 @@ fn strokes(character: char, pixels: f32) -> Mask {
     }
     Mask { left: 0, top: (pixels * 0.1) as i32 - height as i32, width, coverage }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn chinese_has_real_glyphs() {
+        // 一 is one level stroke, and 口 a box with nothing in its middle.
+        let (one, mouth) = (mask(Face::Regular, '一', 40.0), mask(Face::Bold, '口', 40.0));
+        assert!(one.width > 30 && one.coverage.len() / one.width < 8);
+        let height = mouth.coverage.len() / mouth.width;
+        assert!(height > 25 && mouth.coverage[height / 2 * mouth.width + mouth.width / 2] == 0);
+    }
+}

@@ -57,7 +57,7 @@ impl<'a> Pages<'a> {
         if self.style.pick("buttons first", &[true, false]) {
             blocks.reverse();
         }
-        rows.extend(blocks.into_iter().flatten().chain(self.advert()));
+        rows.extend(blocks.into_iter().flatten().chain(self.advert()).chain(self.small_print(record.title())));
 
         let mut content =
             Content::new(self.style.pick("details title", &["", record.title(), ui.say("Details", "详情")]), rows);

@@ -28,7 +28,42 @@ const ADVERTS: [[&str; 4]; 5] = [
     ["Go Premium and remove all ads", "Upgrade", "开通会员，畅享无广告体验", "立即开通"],
 ];
 
+/// In English and in Chinese, with `{}` for the app's name.
+const SMALL_PRINT: [[&str; 2]; 6] = [
+    [
+        "Changes apply to this device only. To use them everywhere, sign in to {} on your other devices with the same account.",
+        "此处的更改仅对本机生效。如需在其他设备上使用，请用同一账号登录{}。",
+    ],
+    [
+        "{} may use information about how you use the app to improve its services. You can learn more in the Help Center at any time.",
+        "为了改进服务，{}可能会使用与你的使用情况有关的信息，详情可随时在帮助中心查看。",
+    ],
+    [
+        "Some features are not available in every country or region, and may need a network connection. Data charges from your carrier may apply.",
+        "部分功能并非在所有国家或地区都可用，且可能需要联网，由此产生的流量费用由运营商收取。",
+    ],
+    [
+        "Information is provided for reference only and can be delayed. If something looks wrong, let the {} team know.",
+        "以上信息仅供参考，可能存在延迟。如发现有误，欢迎向{}团队反馈。",
+    ],
+    [
+        "It can take a few minutes for a change to show up. If it does not, close {} and open it again.",
+        "更改可能需要几分钟才会生效。如果没有变化，请关闭{}后重新打开。",
+    ],
+    [
+        "By continuing to use {}, you agree to its terms and confirm that you have read how your data is handled.",
+        "继续使用{}即表示你同意相关条款，并确认已了解个人信息的处理方式。",
+    ],
+];
+
 impl Pages<'_> {
+    /// Real screens have long texts that no task needs.
+    pub(super) fn small_print(&self, topic: &str) -> Option<View> {
+        let [english, chinese] = self.style.pick(topic, &SMALL_PRINT);
+        let text = || self.ui.say(english, chinese).replace("{}", self.title(Page::Root));
+        self.style.small_print.then(|| self.ui.theme.inset(self.note(&text()).max_lines(5)))
+    }
+
     pub(super) fn intro(&self) -> Scaffold {
         let (ui, theme, all) = (self.ui, &self.ui.theme, &self.layout.intro);
         let next = ui.press(Meaning::Proceed(0), |cx| cx.draft.intro += 1);

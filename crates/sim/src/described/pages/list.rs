@@ -59,6 +59,10 @@ impl<'a> Pages<'a> {
             "" => vec![self.ui.empty("search", self.ui.say("Type what you are looking for", "输入你想找的内容"))],
             _ => self.rows(at, &listing, false),
         };
+        if self.style.pick("search bar", &[true, true, false]) {
+            let bar = View::row([self.up_button(false), self.search_box(at)]).wide().fill(self.ui.theme.surface);
+            return Content { title: None, header: vec![bar], ..Content::new("", rows) };
+        }
         Content { header: vec![self.search_box(at)], ..Content::new(self.ui.say("Search", "搜索"), rows) }
     }
 

@@ -6,7 +6,7 @@ use crate::described::meaning::{Meaning, Page};
 use crate::described::spec::Icon;
 use crate::described::state::Described;
 use crate::kit::View;
-use crate::os::Person;
+use crate::os::{Context, Person};
 use crate::rng::Rng;
 use crate::ui::{Handle, MenuLook};
 
@@ -86,9 +86,7 @@ impl<'a> Pages<'a> {
     }
 
     fn switch_to(&self, section: Page) -> Handle<'a> {
-        self.ui.press(Meaning::Open(section), move |cx: &mut crate::os::Context<Described>| {
-            cx.draft.section = Some(section)
-        })
+        self.ui.press(Meaning::Open(section), move |cx: &mut Context<Described>| cx.draft.section = Some(section))
     }
 
     fn has_settings_at(&self, entry: SettingsEntry) -> bool {
@@ -97,7 +95,7 @@ impl<'a> Pages<'a> {
 
     pub(super) fn add_navigation(&self, shown: Page, content: &mut Content) {
         if shown == Page::Settings {
-            content.title = self.spec.name.label(self.language).to_owned();
+            content.title = Some(self.title(Page::Root).to_owned());
             return;
         }
         let (theme, sections) = (&self.ui.theme, &self.layout.sections);
@@ -123,7 +121,7 @@ impl<'a> Pages<'a> {
                 let tabs = View::row(first.iter().map(|page| tab(page, None))).wide();
                 content.header.insert(0, tabs.id(self.style.id("ll", "tab_layout")));
                 content.overflow.extend(rest.iter().map(|&page| item(self.link(page), page)));
-                self.title(Page::Root).clone_into(&mut content.title);
+                content.title = Some(self.title(Page::Root).to_owned());
             }
             Navigation::Tabs | Navigation::Hub => {}
         }

@@ -7,17 +7,17 @@ use super::phrase_book::{STANDALONE, fill, spelled_out, wordings};
 use super::wish::Wish;
 use super::wording::order_key;
 use crate::described::kind::Kind;
-use crate::described::library::{BUILT_IN, DescribedApp};
+use crate::described::library::DescribedApp;
 use crate::described::listing::{Filter, Order, filters, orders};
 use crate::described::meaning::{Page, RecordId};
 use crate::described::spec::{Collection, Item, ItemKind, Spec, Words};
 use crate::described::values::Locale;
 use crate::os::dates::{self, time};
-use crate::tasks::phrasing::{Filling, is_clearly_delimited, sentences};
+use crate::tasks::phrasing::{Filling, Utterance, is_clearly_delimited, sentences};
 use crate::tasks::words::{is_article, is_cjk, spelling, words};
 use crate::ui::Value;
 
-const CLAUSES: [&str; 20] = [
+pub const CLAUSES: [&str; 20] = [
     "switch_on",
     "switch_off",
     "choose",
@@ -49,12 +49,6 @@ pub struct Understood {
     pub kind: Kind,
     pub language: Language,
     pub wishes: Vec<Wish>,
-}
-
-/// The built-in apps whose names are in `text`.
-pub fn named_in(text: &str) -> impl Iterator<Item = &'static DescribedApp> {
-    let said = spelling(text);
-    BUILT_IN.iter().filter(move |app| app.names().any(|name| said.contains(&spelling(name)))).map(|app| app.app())
 }
 
 /// What `text` asks of `app`. The seed decides which day it is.
@@ -180,9 +174,10 @@ impl<'a> Reader<'a> {
         }
         // A slot such as `the song "X"` is partly in quotes, so it is also read without any.
         let texts = [text.to_owned(), text.replace(QUOTES, " ")];
+        let utterances = texts.each_ref().map(|text| Utterance::new(text));
         for key in CLAUSES {
             for sentence in wordings(language, key).iter().flat_map(|it| sentences(it.trim_start_matches(STANDALONE))) {
-                let fillings = texts.iter().flat_map(|text| sentence.read(text));
+                let fillings = utterances.iter().flat_map(|it| sentence.read_words(it));
                 readings.extend(fillings.flat_map(|filling| self.wishes(key, &filling)));
             }
         }

@@ -212,7 +212,17 @@ impl<'a> Writer<'a> {
                 "ask"
             }
         };
-        self.worded(key, &slots, is_alone, vec![subject])
+        let asked = match *wish {
+            Wish::AskSetting(item) => Some(&spec.items[item]),
+            Wish::AskField { record, column } => spec.collections[record.collection].field_at(column),
+            _ => None,
+        };
+        let mut clause = self.worded(key, &slots, is_alone, vec![subject]);
+        // Chinese asks "how much" only of a number.
+        if asked.is_some_and(|item| !matches!(item.kind, ItemKind::Number { .. } | ItemKind::Phone)) {
+            clause.text = clause.text.replace("是多少", "是什么");
+        }
+        clause
     }
 
     fn deletions(&self, wishes: &[Wish]) -> Clause {
@@ -277,7 +287,8 @@ impl<'a> Writer<'a> {
     /// The same, as it stands in a sentence.
     fn label(&self, words: &Words) -> String {
         let words = self.any(words);
-        let bare = ["the ", "my "].iter().find_map(|article| words.strip_prefix(article)).unwrap_or(&words);
+        let bare =
+            ["the ", "my ", "The ", "My "].iter().find_map(|article| words.strip_prefix(article)).unwrap_or(&words);
         self.casual(bare)
     }
 
