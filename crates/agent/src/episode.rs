@@ -2,7 +2,8 @@
 
 use crate::loops::ends_in_loop;
 use crate::{
-    Action, Decision, Ending, Environment, Fault, LOOP_ROUNDS, Observation, Phone, Policy, ScreenHash, Task, Turn,
+    Action, CauseKind, Decision, Ending, Environment, Fault, Findings, LOOP_ROUNDS, Observation, Phone, Policy,
+    ScreenHash, Task, Turn,
 };
 
 /// What an agent saw and did, from a task's start to its end.
@@ -25,8 +26,16 @@ pub struct Episode {
     pub end: Observation,
     /// Why it is over; `None` if it was broken off, or if its record does not say.
     pub ended: Option<Ending>,
-    /// Whether the agent finished with a full [score](Episode::score); `None` if nothing judged it.
+    /// Whether the agent ended it with a full [score](Episode::score); `None` if nothing judged it.
     pub success: Option<bool>,
+    /// Why it failed, where that is known. [`Episode::explain`] sets this and the next three.
+    pub cause: Option<String>,
+    /// What the failure is grouped under.
+    pub cause_kind: Option<CauseKind>,
+    /// Each change to the phone's data, in words. Only the simulator knows them.
+    pub changes: Vec<String>,
+    /// Whether data has changed that the task leaves alone.
+    pub has_damage: bool,
     /// The score of a failure, if it is above 0.
     partial_score: Option<f32>,
     /// See [`Episode::step_by_step`].
@@ -70,6 +79,10 @@ impl Episode {
             end,
             ended: None,
             success: None,
+            cause: None,
+            cause_kind: None,
+            changes: Vec::new(),
+            has_damage: false,
             partial_score: None,
             is_step_by_step: false,
         }
@@ -101,6 +114,15 @@ impl Episode {
     /// Why it failed: the `unmet_goal` that the environment names, or else, if it was judged, how it ended.
     pub fn failure_cause(&self, unmet_goal: Option<String>) -> Option<String> {
         unmet_goal.or_else(|| self.success.filter(|success| !success).and(self.ended)?.cause().map(str::to_owned))
+    }
+
+    /// Records what was found at its end. Only a failure has a cause, so this comes after [`Episode::set_score`].
+    pub fn explain(&mut self, Findings { unmet_goal, changes, has_damage }: Findings) {
+        let is_failure = self.success == Some(false);
+        let (kind, cause) = unmet_goal.filter(|_| is_failure).unzip();
+        (self.cause, self.cause_kind) =
+            (self.failure_cause(cause), is_failure.then(|| CauseKind::of(self.ended, kind)));
+        (self.changes, self.has_damage) = (changes, has_damage);
     }
 
     /// Only the steps that have an instruction of their own. Each is then a task by itself, with no history.
@@ -191,6 +213,11 @@ impl Run {
     pub async fn start_task(phone: &mut impl Environment, task: &Task, settings: RunSettings) -> Result<Self, Fault> {
         let instruction = phone.reset(task).await?;
         Ok(Self { task: Some(task.clone()), ..Self::start(phone, &instruction, settings).await? })
+    }
+
+    /// Tells the policy other words for the same task.
+    pub fn reword(&mut self, instruction: &str) {
+        instruction.clone_into(&mut self.turn.instruction);
     }
 
     /// What a policy is shown next.

@@ -105,6 +105,11 @@ pub trait Environment: Phone {
     async fn score_giving_up(&mut self) -> Result<f32, Fault> {
         Ok(0.0)
     }
+
+    /// Which part of the task's check kept the last [score](Environment::score) below 1, if it knows that.
+    fn failed_check(&self) -> Option<String> {
+        None
+    }
 }
 
 /// Something that chooses actions.

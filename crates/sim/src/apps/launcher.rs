@@ -4,6 +4,7 @@ use tapwright_agent::Direction;
 
 use super::prelude::*;
 use crate::kit::{Colour, Length};
+use crate::os::Entry;
 use crate::os::dates;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -26,6 +27,10 @@ impl App for Launcher {
             Page::Home => home(ui),
             Page::Drawer => drawer(ui),
         })
+    }
+
+    fn entries(&self) -> Vec<Entry> {
+        Vec::new()
     }
 }
 

@@ -35,9 +35,7 @@ pub trait App: Clone + PartialEq + Send + 'static {
     fn page(&self, page: &Self::Page, ui: &Ui<Self>) -> Option<Scaffold>;
 
     /// All of its data. Two states that are not equal must differ in their entries.
-    fn entries(&self) -> Vec<Entry> {
-        Vec::new()
-    }
+    fn entries(&self) -> Vec<Entry>;
 
     /// Whether `page` will do where `wanted` is asked for.
     fn fulfils(page: &Self::Page, wanted: &Self::Page) -> bool {

@@ -1,5 +1,7 @@
 //! How two states of the apps' data differ, in words that name the record and the field.
 
+use tapwright_agent::CauseKind;
+
 use crate::os::{Entry, World};
 
 /// From one state of an app to another.
@@ -12,8 +14,7 @@ enum Difference<'a> {
 /// Something that is not as the task wants it.
 pub struct Mismatch {
     pub text: String,
-    /// Whether the task asked for no change there.
-    pub is_damage: bool,
+    pub kind: CauseKind,
 }
 
 /// What has happened to the data between `start` and `now`.
@@ -21,7 +22,9 @@ pub fn changes(start: &World, now: &World) -> Vec<String> {
     let mut changes = Vec::new();
     for app in (0..now.0.len()).filter(|&app| !now.0[app].program.has_data_of(&*start.0[app].program)) {
         let (name, [before, after]) = (now.0[app].info.name, [start, now].map(|world| world.0[app].program.entries()));
-        changes.extend(differences(&before, &after, &before).iter().map(|difference| match difference {
+        let differences = differences(&before, &after, &before);
+        changes.extend(differences.is_empty().then(|| format!("{name}: the order of its records changed")));
+        changes.extend(differences.iter().map(|difference| match difference {
             Difference::Added(entry) => format!("{name}: {} was added{}", title(entry), details(entry)),
             Difference::Removed(entry) => format!("{name}: {} was deleted", title(entry)),
             Difference::Field { entry, field, from, to } => {
@@ -38,29 +41,45 @@ pub fn mismatches(app: usize, [start, wanted, now]: [&World; 3]) -> Vec<Mismatch
     let [start, wanted, found] = [start, wanted, now].map(|world| world.0[app].program.entries());
     let original = |entry: &Entry| start.iter().find(|it| is_same_thing(it, entry));
     let mismatch = |difference: &Difference| {
-        let (text, is_damage) = match *difference {
+        let (text, kind) = match *difference {
             Difference::Added(entry) if original(entry).is_some() => {
-                (format!("{} is still there, and was to be deleted", title(entry)), false)
+                (format!("{} is still there, and was to be deleted", title(entry)), CauseKind::NotDone)
             }
-            Difference::Added(entry) => (format!("{} was added", title(entry)), true),
-            Difference::Removed(entry) if original(entry).is_some() => (format!("{} was deleted", title(entry)), true),
-            Difference::Removed(entry) => (format!("there is no {}{}", title(entry), details(entry)), false),
+            Difference::Added(entry) => (format!("{} was added", title(entry)), CauseKind::Damage),
+            Difference::Removed(entry) if original(entry).is_some() => {
+                (format!("{} was deleted", title(entry)), CauseKind::Damage)
+            }
+            Difference::Removed(entry) => {
+                (format!("there is no {}{}", title(entry), details(entry)), CauseKind::NotDone)
+            }
             Difference::Field { entry, field, from: wanted, to: found } => {
-                let was_right = original(entry).is_some_and(|it| value(it, field) == wanted);
-                (format!("{} is \"{found}\", and should be \"{wanted}\"", subject(entry, field)), was_right)
+                let kind = match original(entry).map(|it| value(it, field)) {
+                    Some(first) if first == wanted => CauseKind::Damage,
+                    Some(first) if first == found => CauseKind::NotDone,
+                    _ => CauseKind::WrongValue,
+                };
+                (format!("{} is \"{found}\", and should be \"{wanted}\"", subject(entry, field)), kind)
             }
         };
-        let remark = if is_damage { ", a change that the task does not ask for" } else { "" };
-        Mismatch { text: format!("{name}: {text}{remark}"), is_damage }
+        let remark = if kind == CauseKind::Damage { ", a change that the task does not ask for" } else { "" };
+        Mismatch { text: format!("{name}: {text}{remark}"), kind }
     };
-    differences(&wanted, &found, &start).iter().map(mismatch).collect()
+    match differences(&wanted, &found, &start).as_slice() {
+        // Entries say nothing of order, which counts for the messages of a chat.
+        [] => {
+            vec![Mismatch { text: format!("{name}: the order of its records is wrong"), kind: CauseKind::WrongValue }]
+        }
+        differences => differences.iter().map(mismatch).collect(),
+    }
 }
+
+type IsPair<'a> = &'a dyn Fn(&Entry, &Entry) -> bool;
 
 /// Ids mean the same in two states only for the records that were there at the `start`.
 fn differences<'a>(from: &'a [Entry], to: &'a [Entry], start: &[Entry]) -> Vec<Difference<'a>> {
     let is_new = |entry: &Entry| !start.iter().any(|it| is_same_thing(it, entry));
     let is_equal = |a: &Entry, b: &Entry| (&a.name, &a.fields) == (&b.name, &b.fields);
-    let rules: [&dyn Fn(&Entry, &Entry) -> bool; 5] = [
+    let rules: [IsPair; 5] = [
         &|a, b| a == b,
         &is_equal,
         &|a, b| !is_new(a) && is_same_thing(a, b),
@@ -73,7 +92,9 @@ fn differences<'a>(from: &'a [Entry], to: &'a [Entry], start: &[Entry]) -> Vec<D
             let Some(at) = added.iter().position(|it| it.kind == entry.kind && is_pair(entry, it)) else { return true };
             let other = added.remove(at);
             let others = other.fields.iter().filter(|(field, _)| entry.fields.iter().all(|it| it.0 != *field));
-            for field in [NAME].into_iter().chain(entry.fields.iter().chain(others).map(|(field, _)| *field)) {
+            // A name that repeats a field is told of as that field.
+            let name = (![entry, other].into_iter().all(has_name_as_field)).then_some(NAME);
+            for field in name.into_iter().chain(entry.fields.iter().chain(others).map(|(field, _)| *field)) {
                 let (from, to) = (value(entry, field), value(other, field));
                 differences.extend((from != to).then_some(Difference::Field { entry, field, from, to }));
             }
@@ -92,6 +113,10 @@ fn value<'a>(entry: &'a Entry, field: &str) -> &'a str {
     if field == NAME { &entry.name } else { named() }
 }
 
+fn has_name_as_field(entry: &Entry) -> bool {
+    entry.fields.iter().any(|(_, value)| *value == entry.name)
+}
+
 fn is_same_thing(a: &Entry, b: &Entry) -> bool {
     a.kind == b.kind && a.id == b.id && (a.id.is_some() || a.name == b.name)
 }
@@ -105,7 +130,7 @@ fn subject(entry: &Entry, field: &str) -> String {
 }
 
 fn details(entry: &Entry) -> String {
-    let set = entry.fields.iter().filter(|(_, value)| !matches!(value.as_str(), "" | "no"));
+    let set = entry.fields.iter().filter(|(_, value)| !matches!(value.as_str(), "" | "no") && *value != entry.name);
     let fields = Vec::from_iter(set.map(|(field, value)| format!("{field} \"{value}\"")));
     if fields.is_empty() { String::new() } else { format!(" with {}", fields.join(", ")) }
 }

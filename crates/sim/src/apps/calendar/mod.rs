@@ -2,6 +2,7 @@
 
 mod agenda;
 mod editor;
+mod entries;
 mod event;
 mod examples;
 mod model;
@@ -13,6 +14,7 @@ pub use model::Calendar;
 use model::{Draft, Page};
 
 use super::prelude::*;
+use crate::os::Entry;
 
 impl App for Calendar {
     type Page = Page;
@@ -27,6 +29,10 @@ impl App for Calendar {
             Page::Details(id) => editor::details(id, self.events.get(id)?, ui),
             Page::Editor(id) => editor::form(id, ui),
         })
+    }
+
+    fn entries(&self) -> Vec<Entry> {
+        entries::of(self)
     }
 }
 

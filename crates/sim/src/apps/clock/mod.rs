@@ -1,6 +1,7 @@
 //! A clock, with tabs for alarms, the time in other cities, and timers.
 
 mod alarms;
+mod entries;
 mod model;
 mod settings;
 mod tabs;
@@ -12,6 +13,7 @@ pub use model::{Alarm, Clock};
 use model::{CITIES, Draft, Page, Settings};
 
 use super::prelude::*;
+use crate::os::Entry;
 
 impl App for Clock {
     type Page = Page;
@@ -27,6 +29,10 @@ impl App for Clock {
             Page::Keypad => timers::keypad(ui),
             Page::Settings => self.settings.page(ui),
         })
+    }
+
+    fn entries(&self) -> Vec<Entry> {
+        entries::of(self)
     }
 }
 

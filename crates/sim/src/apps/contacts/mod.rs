@@ -1,5 +1,6 @@
 //! An address book.
 
+mod entries;
 mod model;
 mod pages;
 pub mod tasks;
@@ -8,6 +9,7 @@ use model::{COMPANIES, Contact, Draft, LABELS};
 pub use model::{Contacts, Page};
 
 use super::prelude::*;
+use crate::os::Entry;
 
 impl App for Contacts {
     type Page = Page;
@@ -19,6 +21,10 @@ impl App for Contacts {
             Page::Details(id) => pages::details(id, self.contacts.get(id)?, ui),
             Page::Editor(id) => pages::editor(id, ui),
         })
+    }
+
+    fn entries(&self) -> Vec<Entry> {
+        entries::of(self)
     }
 }
 

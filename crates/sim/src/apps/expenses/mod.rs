@@ -1,5 +1,6 @@
 //! Work expenses, in a web page that is wrapped as an app.
 
+mod entries;
 mod model;
 mod money;
 mod pages;
@@ -9,7 +10,7 @@ pub use model::Expenses;
 use model::{Draft, Expense, Page};
 
 use super::prelude::*;
-use crate::os::dates;
+use crate::os::{Entry, dates};
 
 /// Each with the category that it belongs in.
 const MERCHANTS: [(&str, &str); 20] = [
@@ -46,6 +47,10 @@ impl App for Expenses {
             Page::Details(id) => pages::details(id, self.expenses.get(id)?, ui),
             Page::Editor(id) => pages::editor(id, ui),
         })
+    }
+
+    fn entries(&self) -> Vec<Entry> {
+        entries::of(self)
     }
 }
 

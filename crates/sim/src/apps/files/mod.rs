@@ -1,5 +1,6 @@
 //! A file manager. A long press selects files, which can then be renamed, moved or put in the trash.
 
+mod entries;
 mod examples;
 mod expert;
 mod file;
@@ -12,6 +13,7 @@ pub use model::Files;
 use model::{Draft, Page};
 
 use super::prelude::*;
+use crate::os::Entry;
 
 impl App for Files {
     type Page = Page;
@@ -25,6 +27,10 @@ impl App for Files {
             Page::Destination => pages::destination(self, ui),
             Page::Trash => pages::trash(self, ui),
         })
+    }
+
+    fn entries(&self) -> Vec<Entry> {
+        entries::of(self)
     }
 
     fn fulfils(page: &Page, wanted: &Page) -> bool {

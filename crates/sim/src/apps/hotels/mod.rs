@@ -1,6 +1,7 @@
 //! A hotel finder, with searches that come over the network, and bookings.
 
 mod booking;
+mod entries;
 mod expert;
 mod finding;
 mod hotel;
@@ -17,7 +18,7 @@ pub use model::{Hotels, Page};
 use query::Stay;
 
 use super::prelude::*;
-use crate::os::dates;
+use crate::os::{Entry, dates};
 
 impl App for Hotels {
     type Page = Page;
@@ -38,6 +39,10 @@ impl App for Hotels {
             Page::Bookings => trips::bookings(self, ui),
             Page::Booking(id) => trips::booking(id, self.bookings.get(id)?, ui),
         })
+    }
+
+    fn entries(&self) -> Vec<Entry> {
+        entries::of(self)
     }
 
     fn fulfils(page: &Page, wanted: &Page) -> bool {

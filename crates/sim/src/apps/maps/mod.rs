@@ -1,6 +1,7 @@
 //! A street map with places, and directions to them. The map's markers are in the screenshot alone.
 
 mod drawing;
+mod entries;
 mod model;
 mod pages;
 mod places;
@@ -11,6 +12,7 @@ pub use model::Maps;
 use model::Page;
 
 use super::prelude::*;
+use crate::os::Entry;
 
 impl App for Maps {
     type Page = Page;
@@ -26,6 +28,10 @@ impl App for Maps {
             Page::Directions(id, mode) => pages::directions(self, id, self.places.get(id)?, mode, ui),
             Page::Navigation(id, mode) => pages::navigation(self, self.places.get(id)?, mode, ui),
         })
+    }
+
+    fn entries(&self) -> Vec<Entry> {
+        entries::of(self)
     }
 }
 

@@ -1,6 +1,7 @@
 //! Text messages. A chat belongs to a phone number, and takes its name from the address book.
 
 mod content;
+mod entries;
 mod model;
 mod pages;
 pub mod tasks;
@@ -9,6 +10,7 @@ use model::{Draft, Page, row_key};
 pub use model::{Messages, address_of};
 
 use super::prelude::*;
+use crate::os::Entry;
 
 impl App for Messages {
     type Page = Page;
@@ -21,6 +23,10 @@ impl App for Messages {
             Page::NewChat => pages::new_chat(ui),
             Page::Chat(address) => pages::chat(address, self.chats.get(address), ui),
         })
+    }
+
+    fn entries(&self) -> Vec<Entry> {
+        entries::of(self)
     }
 }
 

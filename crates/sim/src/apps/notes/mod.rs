@@ -1,6 +1,7 @@
 //! Notes on coloured cards, sorted into notebooks.
 
 mod content;
+mod entries;
 mod model;
 mod pages;
 pub mod tasks;
@@ -9,6 +10,7 @@ pub use model::Notes;
 use model::{ALL, Draft, Folder, Note, Page};
 
 use super::prelude::*;
+use crate::os::Entry;
 
 impl App for Notes {
     type Page = Page;
@@ -21,6 +23,10 @@ impl App for Notes {
             Page::Note(id) => pages::note(id, self.notes.get(id)?, ui),
             Page::Editor(id) => pages::editor(id, ui),
         })
+    }
+
+    fn entries(&self) -> Vec<Entry> {
+        entries::of(self)
     }
 }
 

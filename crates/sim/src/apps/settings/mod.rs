@@ -2,6 +2,7 @@
 
 mod app_info;
 mod bluetooth;
+mod entries;
 mod entry;
 mod menu;
 mod model;
@@ -13,6 +14,7 @@ pub use model::Settings;
 use model::{Draft, Page, Wifi};
 
 use super::prelude::*;
+use crate::os::Entry;
 use crate::ui::Key;
 
 impl App for Settings {
@@ -34,6 +36,10 @@ impl App for Settings {
             Page::Permissions(at) => app_info::permissions(&self.apps[at], at, ui),
             _ => pages::of_menu(self, page, Vec::new(), ui),
         })
+    }
+
+    fn entries(&self) -> Vec<Entry> {
+        entries::of(self)
     }
 
     fn is_slow(page: &Page) -> bool {

@@ -3,6 +3,7 @@
 mod browsing;
 mod buying;
 mod catalogue;
+mod entries;
 mod expert;
 mod model;
 mod tasks;
@@ -11,7 +12,7 @@ pub use model::Shop;
 use model::{Draft, Order, PAYMENTS, Page, SHIPPING};
 
 use super::prelude::*;
-use crate::os::dates;
+use crate::os::{Entry, dates};
 
 impl App for Shop {
     type Page = Page;
@@ -30,6 +31,10 @@ impl App for Shop {
             Page::Orders => buying::orders(self, ui),
             Page::Order(id) => buying::order(self, id, self.orders.get(id)?, ui),
         })
+    }
+
+    fn entries(&self) -> Vec<Entry> {
+        entries::of(self)
     }
 
     fn fulfils(page: &Page, wanted: &Page) -> bool {

@@ -1,5 +1,6 @@
 //! A to-do list, dumped as Flutter does it. No model trains on it.
 
+mod entries;
 mod model;
 mod pages;
 mod tasks;
@@ -8,7 +9,7 @@ pub use model::Todo;
 use model::{Draft, Item, LISTS, PRIORITIES, Page};
 
 use super::prelude::*;
-use crate::os::dates;
+use crate::os::{Entry, dates};
 
 /// What each of [`LISTS`] may hold.
 const TITLES: [[&str; 6]; 4] = [
@@ -58,6 +59,10 @@ impl App for Todo {
             Page::Details(id) => pages::details(id, self.items.get(id)?, ui),
             Page::Editor(id) => pages::editor(id, ui),
         })
+    }
+
+    fn entries(&self) -> Vec<Entry> {
+        entries::of(self)
     }
 }
 
