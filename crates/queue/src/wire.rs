@@ -16,7 +16,7 @@ use tapwright_agent::no_effect::excerpt;
 
 /// The version of the run's record, which rejects the workers of an earlier version. It also changes when episodes are
 /// judged by other rules, or a policy is shown other things, since the steps that workers return are a network's inputs.
-pub const VERSION: u32 = 2;
+pub const VERSION: u32 = 3;
 /// The version of all else on the server, the bodies included.
 const MESSAGE_VERSION: u32 = 1;
 

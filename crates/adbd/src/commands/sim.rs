@@ -2,39 +2,37 @@
 
 use std::str::FromStr;
 
-use tapwright_agent::Task;
+use tapwright_agent::{Action, Task};
 
 use crate::Trouble;
 use crate::call::{Call, Failure, Outcome};
 use crate::machine::InputAdapter;
 
 const USAGE: &str = "\
-sim reset TEMPLATE [SEED]   set a task up and print its instruction
-sim reset                   put the phone back as it started, with no task
-sim score [ANSWER]          print success (exit 0) or failure (exit 1)
-sim fault NAME [COUNT]      inject a fault, until it is mended or for the next COUNT times
-sim mend                    end every fault
-sim help                    print this";
+sim reset TEMPLATE [SEED [LANGUAGE]]   set a task up, in en or zh, and print its instruction
+sim reset                              put the phone back as it started, with no task
+sim score [ANSWER]                     print success (exit 0) or failure (exit 1)
+sim give-up                            the same for an agent that says the task cannot be done
+sim fault NAME [COUNT]                 inject a fault, until it is mended or for the next COUNT times
+sim mend                               end every fault
+sim help                               print this";
 
 pub fn sim(arguments: &[&str], call: &mut Call) -> Outcome {
     match arguments {
         ["reset"] => *call.machine.input_adapter() = InputAdapter::new(call.machine.settings.seed),
-        ["reset", template, seed @ ..] if seed.len() <= 1 => {
-            let task = Task::new(*template, number(seed, "seed")?.unwrap_or(call.machine.settings.seed));
-            let instruction = call.machine.input_adapter().reset(&task);
+        ["reset", template, rest @ ..] if rest.len() <= 2 => {
+            let task = Task::new(*template, first(rest, "seed")?.unwrap_or(call.machine.settings.seed));
+            let language = first(rest.get(1..).unwrap_or_default(), "language: give en or zh")?.unwrap_or_default();
+            let instruction = call.machine.input_adapter().reset(&task.in_language(language));
             call.say(instruction.map_err(|fault| Failure::new(1, format_args!("sim: {fault}")))?);
         }
         ["score", answer @ ..] => {
-            let verdict = call.machine.input_adapter().score((!answer.is_empty()).then(|| answer.join(" ")));
-            if !verdict.map_err(|_| Failure::new(2, "sim: there is no task; start one with `sim reset TEMPLATE`"))? {
-                call.say("failure");
-                return Err(Failure::silent(1));
-            }
-            call.say("success");
+            return end(&Action::Finish { message: (!answer.is_empty()).then(|| answer.join(" ")) }, call);
         }
+        ["give-up"] => return end(&Action::TakeOver { message: String::new() }, call),
         ["fault", name, count @ ..] if count.len() <= 1 => {
             let fault = Trouble::from_str(name).map_err(|error| Failure::new(1, format_args!("sim: {error}")))?;
-            call.machine.inject(fault, number(count, "count")?);
+            call.machine.inject(fault, first(count, "count")?);
             if fault.drops_connections() {
                 call.host.disconnect_after_reply();
             }
@@ -46,7 +44,18 @@ pub fn sim(arguments: &[&str], call: &mut Call) -> Outcome {
     Ok(())
 }
 
-fn number<Number: FromStr>(optional: &[&str], what: &str) -> Result<Option<Number>, Failure> {
+/// Ends the episode with `action`, and prints the verdict.
+fn end(action: &Action, call: &mut Call) -> Outcome {
+    let verdict = call.machine.input_adapter().score(action);
+    if !verdict.map_err(|_| Failure::new(2, "sim: there is no task; start one with `sim reset TEMPLATE`"))? {
+        call.say("failure");
+        return Err(Failure::silent(1));
+    }
+    call.say("success");
+    Ok(())
+}
+
+fn first<T: FromStr>(optional: &[&str], what: &str) -> Result<Option<T>, Failure> {
     let parse = |text: &&str| text.parse().map_err(|_| Failure::new(2, format_args!("sim: \"{text}\" is no {what}")));
     optional.first().map(parse).transpose()
 }

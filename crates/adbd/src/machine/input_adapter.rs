@@ -46,9 +46,14 @@ impl InputAdapter {
         Ok(instruction)
     }
 
-    pub fn score(&mut self, answer: Option<String>) -> Result<bool, Fault> {
-        self.act(&Action::Finish { message: answer });
-        block_on(self.phone.score()).map(|score| score >= 1.0)
+    /// Whether the task is a success, if `end` is the last action: `Finish` or `Take Over`.
+    pub fn score(&mut self, end: &Action) -> Result<bool, Fault> {
+        self.act(end);
+        let score = match end {
+            Action::TakeOver { .. } => block_on(self.phone.score_giving_up()),
+            _ => block_on(self.phone.score()),
+        };
+        Ok(score? >= 1.0)
     }
 
     pub fn act(&mut self, action: &Action) {

@@ -72,7 +72,7 @@ fn actions(episode: Episode) -> Vec<Action> {
 fn experts_succeed_with_either_keyboard() {
     let rig = Rig::new();
     let (mut typed_with, mut has_answered) = ([false; 2], false);
-    for (seed, template) in (0..).zip(Template::all().filter(|template| !template.is_dead_end()).step_by(7)) {
+    for (seed, template) in (0..).zip(Template::coded().filter(|template| !template.is_dead_end()).step_by(7)) {
         let task = Task::new(template.name(), seed);
         let actions = actions(expert_episode(&task));
         let is_beyond_ascii = |action: &Action| matches!(action, Action::Type { text } if !text.is_ascii());
@@ -132,7 +132,7 @@ fn each_kind_of_command_rolls_the_dice_as_its_action_does() {
 fn a_page_loads_for_an_agent_that_waits_on_the_host() {
     let rig = Rig::new();
     let (task, actions) = (0..)
-        .flat_map(|seed| Template::all().filter(|it| it.name().starts_with("shop.")).map(move |it| (it, seed)))
+        .flat_map(|seed| Template::coded().filter(|it| it.name().starts_with("shop.")).map(move |it| (it, seed)))
         .map(|(template, seed)| Task::new(template.name(), seed))
         .map(|task| (task.clone(), actions(expert_episode(&task))))
         .find(|(_, actions)| actions.contains(&Action::Wait))

@@ -25,6 +25,7 @@ struct EpisodeState {
     judge_image_side: Option<u32>,
     steps: Vec<Step>,
     seen: Option<Observation>,
+    failed_check: Option<String>,
 }
 
 impl<'a> PoolPhone<'a> {
@@ -46,6 +47,10 @@ impl<'a> PoolPhone<'a> {
             self.idle_list.release(index, Release::Faulted(error.clone()));
         }
         result
+    }
+
+    fn episode(&mut self) -> Result<&mut EpisodeState, Fault> {
+        self.episode.as_mut().ok_or_else(|| Fault::Task("the phone was given none".to_owned()))
     }
 
     fn release(&mut self) {
@@ -112,19 +117,31 @@ impl Environment for PoolPhone<'_> {
             judge_image_side,
             steps: Vec::new(),
             seen: None,
+            failed_check: None,
         });
         Ok(instruction)
     }
 
     async fn score(&mut self) -> Result<f32, Fault> {
-        let (tasks, no_task) = (self.tasks, || Fault::Task("the phone was given none".to_owned()));
-        let (task, answer) =
-            self.episode.as_ref().map(|it| (it.task.clone(), it.answer.clone())).ok_or_else(no_task)?;
-        let score = self.with_phone(|phone| tasks.score(phone, &task, answer.as_deref()))?;
+        let (tasks, task, answer) = (self.tasks, self.episode()?.task.clone(), self.episode()?.answer.clone());
+        let (score, failed_check) = self.with_phone(|phone| tasks.verdict(phone, &task, answer.as_deref()))?;
+        self.episode()?.failed_check = failed_check;
         let Some(judge) = tasks.judge(&task).filter(|_| score > 0.0) else { return Ok(score) };
         let end = self.with_phone(|phone| phone.capture(Some(judge.image_side)))?;
-        let EpisodeState { instruction, steps, .. } = self.episode.as_ref().ok_or_else(no_task)?;
-        let is_approved = (judge.verdict)(&Episode::new(instruction, steps.clone(), end))?;
-        Ok(if is_approved { score } else { 0.0 })
+        let EpisodeState { instruction, steps, failed_check, .. } = self.episode()?;
+        if (judge.verdict)(&Episode::new(&*instruction, steps.clone(), end))? {
+            return Ok(score);
+        }
+        *failed_check = Some("check.judge: the judge says that the task is not done".to_owned());
+        Ok(0.0)
+    }
+
+    async fn score_giving_up(&mut self) -> Result<f32, Fault> {
+        let (tasks, task) = (self.tasks, self.episode()?.task.clone());
+        Ok(self.with_phone(|phone| tasks.score_giving_up(phone, &task))?)
+    }
+
+    fn failed_check(&self) -> Option<String> {
+        self.episode.as_ref()?.failed_check.clone()
     }
 }

@@ -67,16 +67,26 @@ impl Check {
         }
     }
 
-    /// All but the judge's part.
-    pub fn passes(&self, phone: &mut AdbPhone, seed: u64, answer: &str) -> Result<bool, Error> {
-        let is_given =
-            |wanted: &String| collapse_whitespace(wanted).to_lowercase() == collapse_whitespace(answer).to_lowercase();
-        let is_answered = self.answer.0.is_empty() || self.answer.0.iter().any(is_given);
-        Ok(self.shell_passes(phone, seed, answer)? && is_answered && self.screen_passes(phone)?)
+    /// Which parts do not hold, each by its key. The judge's is not among them.
+    pub fn failure(&self, phone: &mut AdbPhone, seed: u64, answer: &str) -> Result<Option<String>, Error> {
+        let parts =
+            Vec::from_iter(self.shell_failure(phone, seed, answer)?.into_iter().chain(self.answer_failure(answer)));
+        // A look at the screen takes seconds and may fail, so it is only taken where it decides.
+        let parts = if parts.is_empty() { self.screen_failures(phone)? } else { parts };
+        Ok((!parts.is_empty()).then(|| parts.join("; ")))
     }
 
-    fn shell_passes(&self, phone: &AdbPhone, seed: u64, answer: &str) -> Result<bool, Error> {
-        let Some(command) = &self.shell else { return Ok(true) };
+    fn answer_failure(&self, answer: &str) -> Option<String> {
+        let is_given =
+            |wanted: &String| collapse_whitespace(wanted).to_lowercase() == collapse_whitespace(answer).to_lowercase();
+        (!self.answer.0.is_empty() && !self.answer.0.iter().any(is_given)).then(|| {
+            let wanted = Vec::from_iter(self.answer.0.iter().map(|it| excerpt(it))).join("\" or \"");
+            format!("check.answer: the answer is \"{}\", and should be \"{wanted}\"", excerpt(answer))
+        })
+    }
+
+    fn shell_failure(&self, phone: &AdbPhone, seed: u64, answer: &str) -> Result<Option<String>, Error> {
+        let Some(command) = &self.shell else { return Ok(None) };
         let output = run(phone, "sh", command, seed, answer)?;
         // As with `test` and `grep`, 1 says no, and anything higher that the command itself went wrong.
         match (output.code, &self.prints) {
@@ -85,14 +95,17 @@ impl Check {
                 excerpt(command),
                 excerpt(&output.text())
             ))),
-            (_, Some(wanted)) => Ok(output.text().trim() == wanted.0.trim()),
-            (code, None) => Ok(code == 0),
+            (_, Some(Text(wanted))) => Ok((output.text().trim() != wanted.trim()).then(|| {
+                let [command, printed, wanted] = [command, &*output.text(), wanted].map(excerpt);
+                format!("check.prints: `{command}` printed \"{printed}\", and should print \"{wanted}\"")
+            })),
+            (code, None) => Ok((code != 0).then(|| format!("check.shell: `{}` exited with {code}", excerpt(command)))),
         }
     }
 
-    fn screen_passes(&self, phone: &mut AdbPhone) -> Result<bool, Error> {
+    fn screen_failures(&self, phone: &mut AdbPhone) -> Result<Vec<String>, Error> {
         if self.screen.0.is_empty() && self.screen_lacks.0.is_empty() {
-            return Ok(true);
+            return Ok(Vec::new());
         }
         let seen = phone.capture(None)?;
         if !seen.has_dump() {
@@ -102,7 +115,12 @@ impl Check {
         let texts = seen.dump.elements().into_iter().flat_map(|it| it.value.into_iter().chain([it.text]));
         let labels: Vec<String> = texts.map(|text| collapse_whitespace(&text)).collect();
         let shows = |text: &String| labels.iter().any(|label| label.contains(&collapse_whitespace(text)));
-        Ok(self.screen.0.iter().all(shows) && !self.screen_lacks.0.iter().any(shows))
+        let missing = self.screen.0.iter().filter(|text| !shows(text));
+        let missing = missing.map(|text| format!("check.screen: the screen does not show \"{}\"", excerpt(text)));
+        let unwanted = self.screen_lacks.0.iter().filter(|text| shows(text));
+        Ok(missing
+            .chain(unwanted.map(|text| format!("check.screen_lacks: the screen shows \"{}\"", excerpt(text))))
+            .collect())
     }
 }
 

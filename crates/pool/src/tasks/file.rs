@@ -114,7 +114,12 @@ impl TaskSuite for FileSuite {
     }
 
     fn score(&self, phone: &mut AdbPhone, task: &Task, answer: Option<&str>) -> Result<f32, Error> {
-        self.file.get(task)?.check.passes(phone, task.seed, answer.unwrap_or_default()).map(f32::from)
+        Ok(self.verdict(phone, task, answer)?.0)
+    }
+
+    fn verdict(&self, phone: &mut AdbPhone, task: &Task, answer: Option<&str>) -> Result<(f32, Option<String>), Error> {
+        let failure = self.file.get(task)?.check.failure(phone, task.seed, answer.unwrap_or_default())?;
+        Ok((failure.is_none().into(), failure))
     }
 
     fn judge(&self, task: &Task) -> Option<&Judge> {
@@ -152,7 +157,9 @@ impl TaskDefinition {
             })?;
         }
         // A judge has no steps to look at yet.
-        match !self.check.judge && self.check.passes(phone, seed, "").map_err(|error| as_setup_error(name, error))? {
+        match !self.check.judge
+            && self.check.failure(phone, seed, "").map_err(|error| as_setup_error(name, error))?.is_none()
+        {
             true => Err(Error::Task(format!("{name} is already solved at reset"))),
             false => Ok(self.instruction.trim().to_owned()),
         }

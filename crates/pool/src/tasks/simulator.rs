@@ -16,12 +16,23 @@ impl TaskSuite for SimulatorSuite {
     }
 
     fn set_up(&self, phone: &mut AdbPhone, task: &Task) -> Result<String, Error> {
-        Ok(run_sim(phone, &format!("reset {} {}", quoted(&task.template), task.seed), 0)?.0)
+        if task.app_file.is_some() {
+            return Err(Error::Task(
+                "a phone behind adb has only the built-in apps, and not those of --apps".to_owned(),
+            ));
+        }
+        // A phone of an earlier release takes no language.
+        let language = if task.language.is_english() { String::new() } else { format!(" {}", task.language) };
+        Ok(run_sim(phone, &format!("reset {} {}{language}", quoted(&task.template), task.seed), 0)?.0)
     }
 
     fn score(&self, phone: &mut AdbPhone, _: &Task, answer: Option<&str>) -> Result<f32, Error> {
         let (_, code) = run_sim(phone, &format!("score {}", quoted(truncated(answer.unwrap_or_default()))), 1)?;
         Ok(f32::from(code == 0))
+    }
+
+    fn score_giving_up(&self, phone: &mut AdbPhone, _: &Task) -> Result<f32, Error> {
+        Ok(f32::from(run_sim(phone, "give-up", 1)?.1 == 0))
     }
 }
 

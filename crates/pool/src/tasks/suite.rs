@@ -16,6 +16,16 @@ pub trait TaskSuite: Send + Sync {
     /// From 0 to 1, where only 1 is a success. `answer` is the message of `Finish`, if the policy finished.
     fn score(&self, phone: &mut AdbPhone, task: &Task, answer: Option<&str>) -> Result<f32, Error>;
 
+    /// The score, with the part of the check that failed. A suite that can name it overrides this.
+    fn verdict(&self, phone: &mut AdbPhone, task: &Task, answer: Option<&str>) -> Result<(f32, Option<String>), Error> {
+        Ok((self.score(phone, task, answer)?, None))
+    }
+
+    /// The score of a policy that has ended with `Take Over`. It is 0 unless the task cannot be done.
+    fn score_giving_up(&self, _phone: &mut AdbPhone, _task: &Task) -> Result<f32, Error> {
+        Ok(0.0)
+    }
+
     /// Called after each episode that was set up and still has its phone.
     fn tear_down(&self, _phone: &AdbPhone, _task: &Task) -> Result<(), Error> {
         Ok(())

@@ -104,6 +104,14 @@ impl<P: Environment> Environment for SlotGuard<'_, P> {
     async fn score(&mut self) -> Result<f32, Fault> {
         self.phone.score().await
     }
+
+    async fn score_giving_up(&mut self) -> Result<f32, Fault> {
+        self.phone.score_giving_up().await
+    }
+
+    fn failed_check(&self) -> Option<String> {
+        self.phone.failed_check()
+    }
 }
 
 #[cfg(test)]
