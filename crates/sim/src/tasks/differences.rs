@@ -8,7 +8,7 @@ use crate::os::{Entry, World};
 enum Difference<'a> {
     Added(&'a Entry),
     Removed(&'a Entry),
-    Field { entry: &'a Entry, field: &'static str, from: &'a str, to: &'a str },
+    Field { entry: &'a Entry, other: &'a Entry, field: &'static str, from: &'a str, to: &'a str },
 }
 
 /// Something that is not as the task wants it.
@@ -27,7 +27,7 @@ pub fn changes(start: &World, now: &World) -> Vec<String> {
         changes.extend(differences.iter().map(|difference| match difference {
             Difference::Added(entry) => format!("{name}: {} was added{}", title(entry), details(entry)),
             Difference::Removed(entry) => format!("{name}: {} was deleted", title(entry)),
-            Difference::Field { entry, field, from, to } => {
+            Difference::Field { entry, field, from, to, .. } => {
                 format!("{name}: {} changed from \"{from}\" to \"{to}\"", subject(entry, field))
             }
         }));
@@ -52,13 +52,13 @@ pub fn mismatches(app: usize, [start, wanted, now]: [&World; 3]) -> Vec<Mismatch
             Difference::Removed(entry) => {
                 (format!("there is no {}{}", title(entry), details(entry)), CauseKind::NotDone)
             }
-            Difference::Field { entry, field, from: wanted, to: found } => {
+            Difference::Field { entry, other, field, from: wanted, to: found } => {
                 let kind = match original(entry).map(|it| value(it, field)) {
                     Some(first) if first == wanted => CauseKind::Damage,
                     Some(first) if first == found => CauseKind::NotDone,
                     _ => CauseKind::WrongValue,
                 };
-                (format!("{} is \"{found}\", and should be \"{wanted}\"", subject(entry, field)), kind)
+                (format!("{} is \"{found}\", and should be \"{wanted}\"", subject(other, field)), kind)
             }
         };
         let remark = if kind == CauseKind::Damage { ", a change that the task does not ask for" } else { "" };
@@ -79,11 +79,12 @@ type IsPair<'a> = &'a dyn Fn(&Entry, &Entry) -> bool;
 fn differences<'a>(from: &'a [Entry], to: &'a [Entry], start: &[Entry]) -> Vec<Difference<'a>> {
     let is_new = |entry: &Entry| !start.iter().any(|it| is_same_thing(it, entry));
     let is_equal = |a: &Entry, b: &Entry| (&a.name, &a.fields) == (&b.name, &b.fields);
-    let rules: [IsPair; 5] = [
+    let rules: [IsPair; 6] = [
         &|a, b| a == b,
         &is_equal,
         &|a, b| !is_new(a) && is_same_thing(a, b),
         &|a, b| is_new(a) && is_new(b) && a.name == b.name,
+        &|a, b| is_new(a) && is_new(b) && a.fields.iter().filter(|field| !b.fields.contains(field)).count() <= 1,
         &|a, b| is_new(a) && is_new(b),
     ];
     let (mut removed, mut added, mut differences) = (Vec::from_iter(from), Vec::from_iter(to), Vec::new());
@@ -96,7 +97,7 @@ fn differences<'a>(from: &'a [Entry], to: &'a [Entry], start: &[Entry]) -> Vec<D
             let name = (![entry, other].into_iter().all(has_name_as_field)).then_some(NAME);
             for field in name.into_iter().chain(entry.fields.iter().chain(others).map(|(field, _)| *field)) {
                 let (from, to) = (value(entry, field), value(other, field));
-                differences.extend((from != to).then_some(Difference::Field { entry, field, from, to }));
+                differences.extend((from != to).then_some(Difference::Field { entry, other, field, from, to }));
             }
             false
         });
