@@ -26,7 +26,12 @@ fn inputs_that_cannot_be_compared_are_an_error() {
 fn a_thousand_phones_take_under_a_megabyte_each_and_write_dumps_of_a_real_size() {
     let report = json_of(&["bench", "sim", "--json", "--millis", "0"]);
     assert_eq!(report["phones"], 1000);
-    assert!((10_000..1_000_000).contains(&report["bytes_per_phone"].as_u64().unwrap()), "{report}");
+    for kind in [&report, &report["described"]] {
+        assert!((10_000..1_000_000).contains(&kind["bytes_per_phone"].as_u64().unwrap()), "{report}");
+        let [median, worst] = ["median_reset_ms", "worst_reset_ms"].map(|name| kind[name].as_f64().unwrap());
+        assert!(0.0 < median && median <= worst, "{report}");
+    }
+    assert!(report["described_ratio_xml"].as_f64().unwrap() > 0.0);
     assert!(report["median_xml_bytes"].as_u64().unwrap() >= 15 * 1024, "{report}");
     assert!(["xml", "pixels"].iter().all(|path| report[format!("steps_per_second_{path}")].as_f64().unwrap() > 0.0));
 }

@@ -50,9 +50,9 @@ fn a_fulfilled_task_fails_unless_the_agent_finishes() {
 #[test]
 fn a_failure_names_its_cause() {
     for (template, cause) in [
-        ("contacts.add", "the data of Orrin Contacts is not what"),
-        ("settings.open", "page of Settings is not open"),
-        ("contacts.ask_number", "the answer is \""),
+        ("contacts.add", "Orrin Contacts: there is no contact \""),
+        ("settings.open", "Settings"),
+        ("contacts.ask_number", "no answer was given, and it should be \""),
     ] {
         let run = tapwright(&["run", template, "--policy", "noop"]).expect(0, &[]);
         assert!(run.stdout.contains(cause), "{}", run.stdout);
@@ -71,7 +71,7 @@ fn a_dead_end_is_called_one() {
 fn text_that_matches_no_template_runs_unscored() {
     let run = tapwright(&["run", "Admire the wallpaper", "--max-steps", "3", "--policy", "single-step"])
         .expect(0, &["matches no template"]);
-    assert!(run.stdout.ends_with("Unscored after 3 steps, the limit of --max-steps\n"), "{}", run.stdout);
+    assert!(run.stdout.contains("Unscored after 3 steps, the limit of --max-steps\nChanged: "), "{}", run.stdout);
     tapwright(&["run", "Admire the wallpaper", "--policy", "expert"])
         .expect(1, &["expert knows only the simulator's templates"]);
 }
@@ -142,6 +142,7 @@ fn an_evaluation_of_nano_saves_each_episode() {
     let folder = TempDir::new().unwrap();
     let args = ["eval", "--split", "app", "--episodes", "3", "--max-steps", "2", "--out", "."];
     tapwright_in(folder.path(), &args, b"").expect(0, &[]);
+    fs::remove_file(folder.path().join("report.html")).unwrap();
     let files: Vec<_> = fs::read_dir(folder.path()).unwrap().map(|file| file.unwrap().path()).collect();
     assert_eq!(files.len(), 3);
     for file in files {
@@ -168,12 +169,14 @@ fn nano_solves_tasks_that_need_pixels_only_while_it_sees_them() {
 
 #[test]
 fn bad_input_names_its_cause() {
+    tapwright(&["run", "contacts.add", "--say", " "]).expect(1, &["--say is empty"]);
+    tapwright(&["run", "contacts.add", "--language", "fr"]).expect(2, &["en and zh"]);
     tapwright(&["run", " "]).expect(1, &["task is empty"]);
     tapwright(&["run", "contacts.add", "--policy", "giant"]).expect(1, &["unknown policy giant", "`expert`"]);
     tapwright(&["run", "contacts.add", "--policy", "."]).expect(1, &["is no checkpoint"]);
     tapwright(&["run", "contacts.add", "--out", "."]).expect(1, &["is a folder"]);
     tapwright(&["run", "contacts.add", "--phone", "pixel"]).expect(2, &["sim"]);
     tapwright(&["run", "contacts.add", "--max-steps", "0"]).expect(2, &["--max-steps"]);
-    tapwright(&["eval", "--split", "test"]).expect(2, &["instance, template and app"]);
+    tapwright(&["eval", "--split", "test"]).expect(2, &["instance, template, app, described"]);
     tapwright(&["eval", "--split", "app", "--episodes", "0"]).expect(2, &["--episodes"]);
 }

@@ -1,6 +1,6 @@
 //! `eval --out`, `--resume`, and what an evaluation reports beside its score.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc;
@@ -15,6 +15,11 @@ use crate::support::{finish, repository};
 pub fn contents(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
     let files = walkdir::WalkDir::new(folder).into_iter().map(Result::unwrap).filter(|it| it.file_type().is_file());
     files.map(|file| (file.path().strip_prefix(folder).unwrap().to_owned(), fs::read(file.path()).unwrap())).collect()
+}
+
+/// The same without the report.
+fn episodes(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
+    contents(folder).into_iter().filter(|(name, _)| name != Path::new("report.html")).collect()
 }
 
 fn copy(lab: &Lab, from: &str, to: &str) {
@@ -45,10 +50,10 @@ fn a_checkpoint_is_known_by_its_weights_and_not_by_its_folder() {
     lab.run(&format!("{} --out saved", line("a/run", 2))).expect(0, &[]);
     check_refused(&lab, &[(format!("{} --out saved --resume", line("b/run", 4)), "other weights")]);
 
-    let first = contents(&lab.path("saved"));
+    let first = episodes(&lab.path("saved"));
     let longer = lab.run(&format!("{} --out saved --resume", line("renamed", 4))).expect(0, &[]).stdout;
     assert_eq!(longer, lab.run(&line("nano", 4)).expect(0, &[]).stdout);
-    let all = contents(&lab.path("saved"));
+    let all = episodes(&lab.path("saved"));
     assert!(all.len() == 4 && first.iter().all(|(name, bytes)| all[name] == *bytes));
 }
 
@@ -91,6 +96,8 @@ fn every_flag_that_changes_results_is_compared_before_anything_is_played() {
             (format!("{line} --max-steps 7"), "another --max-steps (then 50, now 7)"),
             (format!("{line} --blank-screenshots"), "another --blank-screenshots"),
             (format!("{line} --seed 1"), "another --seed"),
+            (format!("{line} --language zh"), "another --language (then unset, now zh)"),
+            (format!("{line} --template notes clock"), "another --template (then unset, now clock notes)"),
             (format!("{line} --validation"), "another --validation"),
             (format!("{line} --needs-pixels"), "another --needs-pixels"),
             (format!("{line} --profile mobilerl"), "another --profile"),
@@ -108,7 +115,7 @@ fn every_flag_that_changes_results_is_compared_before_anything_is_played() {
     assert_eq!((model.requests().len(), other.requests().len()), (2, 0));
     lab.run(&format!("{line} --jobs 1 --reply-time 9").replace("hunter2", "changed")).expect(0, &[]);
     assert_eq!(model.requests().len(), 3);
-    for file in contents(&lab.path("saved")).into_values() {
+    for file in episodes(&lab.path("saved")).into_values() {
         let mut zip = zip::ZipArchive::new(std::io::Cursor::new(file)).unwrap();
         let index = std::io::read_to_string(zip.by_name("episode.json").unwrap()).unwrap();
         assert!(index.contains("--max-steps") && !index.contains("hunter2") && !index.contains("127.0.0.1"), "{index}");
@@ -142,14 +149,14 @@ fn tasks_and_judge_are_compared_and_a_finished_evaluation_needs_no_phones() {
 fn the_first_releases_episodes_and_damaged_ones_are_not_resumed() {
     let (lab, line) = (Lab::new(0), "eval --split app --episodes 2 --policy noop --out saved");
     lab.run(line).expect(0, &[]);
-    let (name, bytes) = contents(&lab.path("saved")).pop_first().unwrap();
+    let (name, bytes) = episodes(&lab.path("saved")).pop_first().unwrap();
     fs::write(lab.path("saved").join(&name), &bytes[..bytes.len() / 2]).unwrap();
     check_refused(&lab, &[(format!("{line} --resume"), name.to_str().unwrap())]);
     fs::remove_file(lab.path("saved").join(&name)).unwrap();
     fs::copy(repository().join("tests/stored/1/played.zip"), lab.path("saved/launcher.open-0.zip")).unwrap();
     check_refused(&lab, &[(format!("{line} --resume"), "did not store their weights")]);
     lab.run(&format!("{line} --overwrite")).expect(0, &[]);
-    assert_eq!(contents(&lab.path("saved")).len(), 2);
+    assert_eq!(episodes(&lab.path("saved")).len(), 2);
 }
 
 #[test]
@@ -165,7 +172,7 @@ fn overwriting_leaves_no_episode_of_the_other_job_and_all_else() {
     check_refused(&lab, &[(format!("{line} {}", broken.name()), "no such model")]);
 
     lab.run(&format!("{line} noop")).expect(0, &[]);
-    let left = contents(&lab.path("saved"));
+    let left = episodes(&lab.path("saved"));
     assert!(
         left.len() == 5 && ["mine.zip", "photos.zip", "best.zip"].iter().all(|it| left.contains_key(Path::new(it)))
     );
@@ -195,7 +202,7 @@ fn no_second_command_writes_into_a_folder_that_is_in_use() {
     check_refused(&lab, &lines.map(|line| (format!("{line} --out saved"), "saved is in use")));
     drop(hold);
     finish(first.unwrap(), b"").expect(0, &[]);
-    assert_eq!(contents(&lab.path("saved")).len(), 1);
+    assert_eq!(episodes(&lab.path("saved")).len(), 1);
 }
 
 #[test]
@@ -224,7 +231,9 @@ fn each_result_is_that_of_its_own_run() {
                 "template": template, "seed": seed, "success": policy == "expert", "ended": ended,
                 "steps": run["steps"].as_array().unwrap().len(), "cause": run["cause"],
             });
-            assert_eq!((result, result["cause"].is_null()), (&expected, policy == "expert"));
+            let mut result = result.clone();
+            assert_eq!(result.as_object_mut().unwrap().remove("cause_kind").is_none(), policy == "expert");
+            assert_eq!((&result, result["cause"].is_null()), (&expected, policy == "expert"));
         }
     }
 }
@@ -259,4 +268,24 @@ fn templates_without_an_episode_are_named() {
     let left_out = report["templates_left_out"].as_array().unwrap();
     assert!(left_out.len() == 10 && left_out.iter().all(|it| report["templates"].get(it.as_str().unwrap()).is_none()));
     assert!(!lab.run(&format!("{line} 14")).expect(0, &[]).stdout.contains("left out"));
+}
+
+#[test]
+fn chosen_templates_have_the_episodes_that_their_splits_have() {
+    let lab = Lab::new(0);
+    let results = |flags: &str| {
+        let report = lab.run(&format!("eval --policy noop --json {flags}")).expect(0, &[]).json();
+        BTreeSet::from_iter(report["results"].as_array().unwrap().iter().map(Value::to_string))
+    };
+    let (whole, of_app) = (results("--split app"), results("--template todo"));
+    assert!(of_app.len() >= 50 && of_app.is_subset(&whole) && of_app.iter().all(|it| it.contains("\"todo.")));
+    let mixed = results("--template todo.add contacts.add --template notes.open,todo.add --episodes 6");
+    assert_eq!((mixed.len(), mixed.intersection(&whole).count()), (6, 2));
+    assert!(results("--split template --template notes").len() < results("--template notes").len());
+
+    lab.run("eval --template contact.add").expect(1, &["no template or app contact.add; try contacts.add"]);
+    lab.run("eval --template calender").expect(1, &["try calendar"]);
+    lab.run("eval --template todo.add --split instance").expect(1, &["todo.add is not in the split `instance`"]);
+    lab.run("eval --template settings.hotspot").expect(1, &["is a dead end"]);
+    lab.run("eval --template todo --data set").expect(2, &["--template"]);
 }

@@ -10,7 +10,7 @@ use tapwright_sim::{Expert, Seeds, SimPhone, Template};
 fn every_expert_action_can_be_expressed_and_still_fulfils_the_task() {
     let nano = Nano::shipped(&Device::flex()).unwrap();
     let seeds = std::env::var("SEEDS").map_or(8, |seeds| seeds.parse().unwrap());
-    Template::all().collect::<Vec<_>>().par_iter().for_each(|template| {
+    Template::coded().collect::<Vec<_>>().par_iter().for_each(|template| {
         for task in (0..seeds).map(|number| Seeds::Training.task(template, number)) {
             let (mut phone, expert) = (SimPhone::new(0), Expert::new(&task).unwrap());
             let mut run = block_on(Run::start_task(&mut phone, &task, RunSettings::for_policy(&nano, 0))).unwrap();

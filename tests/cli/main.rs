@@ -1,7 +1,10 @@
 //! The real `tapwright` program, run as a user runs it.
 
 mod act;
+mod apps;
 mod bench;
+mod causes;
+mod compare;
 mod data;
 mod docs;
 mod engine;

@@ -61,8 +61,8 @@ fn check_decision(release: u8) {
 
 #[test]
 fn episodes_and_tasks_are_read_whole() {
-    for name in ["played.zip", "imported.zip"] {
-        let file = fs::read(stored(name)).unwrap();
+    for (release, name) in [(1, "played.zip"), (1, "imported.zip"), (3, "explained.zip")] {
+        let file = fs::read(stored_by(release, name)).unwrap();
         let [then, now] = [file.clone(), tapwright_data::write_episode(&tapwright_data::read_episode(&file).unwrap())]
             .map(|file| {
                 let mut zip = zip::ZipArchive::new(std::io::Cursor::new(file)).unwrap();
@@ -114,8 +114,17 @@ fn an_evaluations_episode_keeps_its_ending_its_cause_and_its_provenance() {
     let file = fs::read(stored_by(2, "evaluated.zip")).unwrap();
     let episode = tapwright_data::read_episode(&file).unwrap();
     assert_eq!((episode.success, episode.ended), (Some(false), Some(tapwright_agent::Ending::StepLimit)));
+    assert!(episode.cause.is_some() && episode.changes.is_empty());
     let summary = tapwright_data::EpisodeSummary::read(std::io::Cursor::new(file)).unwrap();
     assert_eq!((summary.cause.is_some(), &summary.provenance.unwrap()["--max-steps"]), (true, &json!(1)));
+}
+
+#[test]
+fn an_episode_keeps_its_cause_its_changes_and_its_language() {
+    let episode = tapwright_data::read_episode(&fs::read(stored_by(3, "explained.zip")).unwrap()).unwrap();
+    assert_eq!(episode.task.unwrap().language, tapwright_agent::Language::Zh);
+    assert_eq!((episode.cause_kind, episode.has_damage), (Some(tapwright_agent::CauseKind::Damage), true));
+    assert!(episode.cause.unwrap().contains("does not ask for") && episode.changes[0].contains("changed from"));
 }
 
 /// One of nano was stopped in AdaGRPO, and one of an adapter in SFT.

@@ -61,11 +61,12 @@ pub struct GroundingArgs {
     json: bool,
 }
 
-/// Time the simulator on one core (act, write the XML, parse, prune), and measure the memory of 1,000 phones
+/// Time the simulator on one core (act, write the XML, parse, prune), and measure the memory of 1,000 phones, for the
+/// coded apps and for the described ones
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  tapwright bench sim --json")]
 pub struct SimArgs {
-    /// How long each of the two timings runs at least, in milliseconds
+    /// How long each of the four timings runs at least, in milliseconds
     #[arg(long, default_value_t = 3000, value_name = "N")]
     millis: u64,
     /// Print the figures as JSON
@@ -129,7 +130,8 @@ pub struct QueueArgs {
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  tapwright bench steps --split template --policy runs/first")]
 pub struct StepsArgs {
-    /// `instance` (new seeds of training templates), `template` (unseen templates) or `app` (unseen apps)
+    /// `instance` (new seeds of training templates), `template` (unseen templates), `app` (unseen apps), `described`
+    /// or `described-app`
     #[arg(long, default_value = "instance")]
     split: Split,
     /// How many steps, each drawn from an episode of its own

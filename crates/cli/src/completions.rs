@@ -10,7 +10,7 @@ use clap_complete::Shell;
 use tapwright_adbd::Trouble;
 use tapwright_agent::{Coordinates, Profile};
 use tapwright_data::dataset::{ImportFormat, InstructionLevel};
-use tapwright_engine::{PhoneChoice, Split, Stage};
+use tapwright_engine::{Language, PhoneChoice, Split, Stage};
 
 /// Print a script with which a shell completes commands and flags
 #[derive(clap::Args)]
@@ -45,6 +45,7 @@ fn choices(arg: &Arg) -> Option<Vec<&'static str>> {
         (TypeId::of::<Coordinates>(), Coordinates::ALL.iter().map(|it| it.name()).collect()),
         (TypeId::of::<InstructionLevel>(), InstructionLevel::NAMES.map(|(name, _)| name).into()),
         (TypeId::of::<ImportFormat>(), ImportFormat::NAMES.map(|(name, _)| name).into()),
+        (TypeId::of::<Language>(), Language::ALL.iter().map(Language::to_string).map(printed).collect()),
         // The others go on with a serial, a name or an address.
         (TypeId::of::<PhoneChoice>(), vec!["sim", "adb", "adb:all"]),
         (TypeId::of::<Profile>(), Profile::ALL.iter().map(|it| it.name()).collect()),

@@ -42,6 +42,11 @@ pub fn print_report<R: Serialize>(report: &R, json: bool, text: impl FnOnce(&R) 
     print(if json { serde_json::to_string(report)? } else { text(report) })
 }
 
+/// Text from a screen or a model, which must not reach the terminal as its control codes.
+pub fn printable(text: &str) -> String {
+    text.replace(char::is_control, " ")
+}
+
 /// Takes the bar away while `write` writes to the terminal. `write` must not call this module.
 pub fn above_bar<T>(write: impl FnOnce() -> T) -> T {
     match &*bar() {

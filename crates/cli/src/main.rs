@@ -3,6 +3,7 @@
 mod act;
 mod bench;
 mod capture;
+mod compare;
 mod completions;
 mod console;
 mod data;
@@ -48,6 +49,7 @@ enum Command {
     Act(act::Args),
     Run(run::Args),
     Eval(eval::Args),
+    Compare(compare::Args),
     Tasks(tasks::Args),
     Train(train::Args),
     Worker(worker::Args),
@@ -76,6 +78,7 @@ fn main() -> ExitCode {
         Command::Act(args) => act::run(&args, hooks),
         Command::Run(args) => run::run(&args, hooks),
         Command::Eval(args) => eval::run(&args, hooks),
+        Command::Compare(args) => compare::run(&args, hooks),
         Command::Tasks(args) => tasks::run(&args),
         Command::Train(args) => train::run(&args, hooks),
         Command::Worker(args) => worker::run(&args, hooks),

@@ -65,6 +65,17 @@ impl Evaluation {
 }
 
 impl Metrics {
+    /// A sentence for people.
+    pub fn summary(&self) -> String {
+        let Self { episodes, mean_steps, success_rate, confidence_interval: [low, high], .. } = *self;
+        let plural = if episodes == 1 { "" } else { "s" };
+        let [rate, low, high] = [success_rate, low, high].map(|share| 100.0 * share);
+        format!(
+            "Success {rate:.1}% (95% interval {low:.1} to {high:.1}) in {episodes} episode{plural}, of {mean_steps:.1} \
+             steps on average"
+        )
+    }
+
     fn of(scored: &[(&Outcome, f32)], with_mean_score: bool) -> Self {
         let episodes = scored.len();
         let successes = scored.iter().filter(|(outcome, _)| outcome.success).count();

@@ -1,7 +1,7 @@
 //! Episodes as files, and what many episodes add up to.
 //!
 //! With the `native` feature, the module `dataset` has folders of episodes, which other formats are imported into and
-//! exported from, and `files` reads and writes files safely.
+//! exported from, `files` reads and writes files safely, and `report` makes HTML pages.
 //!
 //! ```
 //! use tapwright_data::{Evaluation, Outcome};
@@ -10,18 +10,24 @@
 //! assert_eq!(Evaluation::of(&[outcome(true), outcome(false)]).overall.success_rate, 0.5);
 //! ```
 
+mod comparison;
 #[cfg(feature = "native")]
 pub mod dataset;
 mod episode_file;
 mod evaluation;
+mod failures;
 #[cfg(feature = "native")]
 pub mod files;
 mod limited;
 mod matching;
+#[cfg(feature = "native")]
+pub mod report;
 
+pub use comparison::PairedDifference;
 pub use episode_file::Provenance;
 pub use episode_file::evaluated::{EpisodeSummary, write_evaluated};
 pub use episode_file::{EpisodeError, read_episode, write_episode};
 pub use evaluation::{Evaluation, Metrics, Outcome};
+pub use failures::FailureCounts;
 pub use limited::read_limited;
 pub use matching::{StepEvaluation, StepMetrics, StepOutcome};

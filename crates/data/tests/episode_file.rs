@@ -2,7 +2,9 @@
 
 use std::io::{Cursor, Read, Write};
 
-use tapwright_agent::{Action, Cue, Decision, Ending, Episode, Observation, Rationale, Screenshot, Step, Task};
+use tapwright_agent::{
+    Action, CauseKind, Cue, Decision, Ending, Episode, Findings, Observation, Rationale, Screenshot, Step, Task,
+};
 use tapwright_data::{EpisodeSummary, read_episode, write_episode};
 use tapwright_screen::{Dump, MAX_BYTES, Rect, Size};
 use zip::write::SimpleFileOptions;
@@ -87,6 +89,31 @@ fn a_played_episode_that_never_finished_is_no_success_whatever_was_stored() {
     // As AndroidControl's are.
     episode.apps.clear();
     assert_eq!(read(&episode), Some(true));
+}
+
+#[test]
+fn the_cause_and_the_changes_come_back_and_a_later_kind_of_cause_is_unknown() {
+    let (mut episode, changes) = (episode(), vec!["Notes: note \"保存\" was deleted".to_owned()]);
+    episode.set_score(0.0);
+    episode.explain(Findings { unmet_goal: Some((CauseKind::Damage, "gone".to_owned())), changes, has_damage: true });
+    assert_eq!(format!("{:?}", read_episode(&write_episode(&episode)).unwrap()), format!("{episode:?}"));
+    let later = with_index("\"ended\"", "\"cause_kind\": \"other\", \"ended\"");
+    assert_eq!(read_episode(&later).unwrap().cause_kind, Some(CauseKind::Unknown));
+}
+
+#[cfg(feature = "native")]
+#[test]
+fn giving_up_rightly_is_a_demonstration_as_it_stands() {
+    use tapwright_data::dataset::{InstructionLevel, Member};
+
+    let (mut episode, file) = (episode(), tempfile::NamedTempFile::new().unwrap());
+    episode.steps[1].decision.action = Action::TakeOver { message: "There is no such note.".to_owned() };
+    for (ended, steps) in [(Some(Ending::GaveUp), 2), (None, 0)] {
+        episode.ended = ended;
+        std::fs::write(&file, write_episode(&episode)).unwrap();
+        let shown = Member::at(file.path().to_owned()).demonstration(InstructionLevel::High).unwrap();
+        assert_eq!(shown.steps.len(), steps);
+    }
 }
 
 fn scored(score: f32) -> Vec<u8> {

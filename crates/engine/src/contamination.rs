@@ -1,14 +1,14 @@
 //! Keeps the simulator's evaluation tasks out of training data.
 
 use tapwright_agent::Episode;
-use tapwright_sim::{Seeds, Split, Template};
+use tapwright_sim::{Seeds, Template};
 
 /// Why training on `episode` would spoil an evaluation on the simulator, if it would.
 pub fn contamination(episode: &Episode) -> Option<String> {
     let task = episode.task.as_ref()?;
-    let template = Template::named(&task.template)?;
+    let template = Template::of(task)?;
     let (name, split) = (template.name(), template.split());
-    if split != Split::Instance {
+    if !split.is_for_training() {
         return Some(format!("it shows {name}, which is held out for the split `{split}`"));
     }
     (Seeds::Validation.contains(task) || Seeds::Test.contains(task)).then(|| {

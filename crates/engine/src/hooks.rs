@@ -36,6 +36,10 @@ pub enum Event<'a> {
         instruction: &'a str,
         /// `None` for free text that no template matches.
         task: Option<&'a Task>,
+        /// The task's own words, where the policy is told others.
+        set_up_as: Option<&'a str>,
+        /// How a typed task was understood.
+        reading: Option<&'a str>,
     },
     /// [`run`](crate::run) is about to carry out a decision.
     Step(Step<'a>),

@@ -39,6 +39,7 @@
 //! # anyhow::Ok(())
 //! ```
 
+mod catalogue;
 mod contamination;
 mod episode;
 mod error;
@@ -56,10 +57,11 @@ mod run;
 mod train;
 mod worker;
 
+pub use catalogue::{AppsConfig, ListedTemplate, TasksConfig, list_tasks};
 pub use contamination::contamination;
 pub use episode::{EpisodeConfig, EpisodeRequest, UnreadableReplies};
 pub use error::UsageError;
-pub use eval::{EvalConfig, EvalReport, ScoredEpisode, UnscoredEpisode, evaluate};
+pub use eval::{ChangedEpisode, Comparison, EvalConfig, EvalReport, ScoredEpisode, UnscoredEpisode, compare, evaluate};
 pub use hooks::{CancelToken, Counter, Event, Hooks, Progress, Step};
 pub use merge::{MergeConfig, merge};
 pub use offline::{OfflineConfig, OfflineReport, ScoredStep, evaluate_offline};
@@ -71,6 +73,7 @@ pub use policy::{
 pub use pretrain::{PretrainConfig, pretrain};
 pub use remote::QueueConfig;
 pub use run::{RunConfig, RunReport, Unattended, User, run};
+pub use tapwright_agent::Language;
 pub use tapwright_sim::Split;
 pub use tapwright_train::Stage;
 pub use train::{TrainConfig, train};

@@ -49,6 +49,10 @@ pub struct OfflineReport {
     pub damaged: usize,
     /// Episodes that are failures, or have no step of the kind that was asked for.
     pub left_out: usize,
+    /// Steps at which the policy finished, and the demonstration did not.
+    pub false_finishes: usize,
+    /// Steps at which it chose Take Over, and the demonstration did not.
+    pub gave_up: usize,
     /// How many replies named no action.
     #[serde(flatten)]
     pub unreadable: UnreadableReplies,
@@ -106,10 +110,14 @@ pub fn evaluate_offline(config: &OfflineConfig, hooks: &Hooks) -> Result<Offline
     let (damaged, left_out) = (members.len() - scored.len(), scored.len() - evaluation.episodes);
     let results = Vec::from_iter(scored.into_iter().flatten());
     let unreadable = UnreadableReplies::among(results.iter().map(|step| &step.action));
+    let only_by_policy =
+        |is_it: fn(&Action) -> bool| results.iter().filter(|it| is_it(&it.action) && !is_it(&it.expected)).count();
+    let false_finishes = only_by_policy(|action| matches!(action, Action::Finish { .. }));
+    let gave_up = only_by_policy(|action| matches!(action, Action::TakeOver { .. }));
     match (evaluation.episodes, config.instructions) {
         (0, InstructionLevel::Low) => bail!("no step of {} has an instruction of its own", folder.display()),
         (0, _) => bail!("every episode of {} is a failure, or damaged", folder.display()),
-        _ => Ok(OfflineReport { evaluation, damaged, left_out, unreadable, results }),
+        _ => Ok(OfflineReport { evaluation, damaged, left_out, false_finishes, gave_up, unreadable, results }),
     }
 }
 

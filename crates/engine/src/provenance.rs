@@ -18,6 +18,9 @@ use crate::policy::{PolicyConfig, PolicySpec, served};
 /// It is never compared.
 const STAMP: &str = "weights stamp";
 const WEIGHTS: &str = "weights";
+/// They decide which tasks an evaluation has.
+pub const TASK_FLAGS: [&str; 8] =
+    ["--split", "--template", "--apps", "--tasks", "--seed", "--validation", "--needs-pixels", "--language"];
 const CHUNK_BYTES: u64 = 8 << 20;
 
 /// Leaves out what is unset, so that a setting which is added later does not change the provenance.
@@ -99,22 +102,28 @@ fn of_pretrained(source: &Source, samples: &str, earlier: Option<&Provenance>) -
     Ok(of([(WEIGHTS, weights), (STAMP, stamp)]))
 }
 
-/// In words that follow "with"; `None` if they are the same.
-pub fn difference(then: &Provenance, now: &Provenance) -> Option<String> {
+/// Each name that has another value, with both values as people read them.
+pub fn differing(then: &Provenance, now: &Provenance) -> Vec<(String, [String; 2])> {
     let names = then.keys().chain(now.keys().filter(|name| !then.contains_key(*name)));
     let mut names = Vec::from_iter(names.filter(|name| *name != STAMP && then.get(*name) != now.get(*name)));
     // Another kind of policy has other settings throughout.
     if names.iter().any(|name| *name == "policy") {
-        names.retain(|name| *name == "policy");
+        names.retain(|name| *name == "policy" || TASK_FLAGS.contains(&name.as_str()));
     }
     let shown = |value: Option<&Value>| match value {
         None => "unset".to_owned(),
         Some(Value::Bool(true)) => "set".to_owned(),
         Some(value) => value.as_str().map_or_else(|| value.to_string(), str::to_owned),
     };
-    let each = |name: &String| {
+    let printable = |text: &str| text.replace(char::is_control, " ");
+    names.into_iter().map(|name| (printable(name), [then, now].map(|it| printable(&shown(it.get(name)))))).collect()
+}
+
+/// In words that follow "with"; `None` if they are the same.
+pub fn difference(then: &Provenance, now: &Provenance) -> Option<String> {
+    let each = |(name, [then, now]): (String, [String; 2])| {
         let other = if name.ends_with('s') && !name.starts_with("--") { "other" } else { "another" };
-        format!("{other} {name} (then {}, now {})", shown(then.get(name)), shown(now.get(name)))
+        format!("{other} {name} (then {then}, now {now})")
     };
-    (!names.is_empty()).then(|| Vec::from_iter(names.into_iter().map(each)).join(", ").replace(char::is_control, " "))
+    Some(Vec::from_iter(differing(then, now).into_iter().map(each)).join(", ")).filter(|words| !words.is_empty())
 }

@@ -4,11 +4,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use pollster::block_on;
-use tapwright_agent::{Action, Ending, Environment, Episode, Phone, Policy, Run, Task};
+use tapwright_agent::{Action, Ending, Environment, Episode, Findings, Phone, Policy, Run, Task};
 use tapwright_served::Judge;
-use tapwright_sim::{Seeds, SimPhone, Template, recognise};
+use tapwright_sim::{Seeds, SimPhone, Template, reading, recognise_among};
 
-use crate::episode::{EpisodeConfig, run_settings};
+use crate::catalogue::Catalogue;
+use crate::episode::{EpisodeConfig, findings_from_outside, run_settings};
 use crate::error::UsageError;
 use crate::files;
 use crate::hooks::{CancelToken, Event, Hooks, Step};
@@ -20,6 +21,8 @@ use crate::policy::{LoadedPolicy, served};
 pub struct RunConfig {
     /// The task in words, or its name: a template of the simulator, or a task of the file or of the phone's suite.
     pub text: String,
+    /// Other words for the same task. The policy is told these, and the task is set up and judged as `text`.
+    pub say: Option<String>,
     /// Decides a template's parameters and, together with the task, the simulated phone's state.
     pub seed: u64,
     /// Saves the episode as this ZIP file.
@@ -54,12 +57,22 @@ impl User for Unattended {
 /// An episode that has begun, however it ended.
 #[non_exhaustive]
 pub struct RunReport {
-    /// All steps that were carried out, and the score if there is one.
+    /// All steps that were carried out, and the score, the cause and the changes where they are known.
     pub episode: Episode,
-    /// What is wrong in the phone's state, which only the simulator knows.
-    pub unmet_goal: Option<String>,
+    /// How a typed task was understood. `None` for a task's name, and for text that runs unscored.
+    pub reading: Option<String>,
+    /// Whether [`Episode::changes`] is complete, as it is only on the simulator.
+    pub knows_changes: bool,
     /// An error if the episode was broken off, or ended in a way that needs the user.
     pub status: Result<()>,
+}
+
+impl RunReport {
+    fn explained(mut self, findings: Option<Findings>, is_simulated: bool) -> Self {
+        self.knows_changes = is_simulated && findings.is_some();
+        self.episode.explain(findings.unwrap_or_default());
+        self
+    }
 }
 
 /// Lets a policy carry out one task.
@@ -68,8 +81,9 @@ pub struct RunReport {
 /// that the steps before it are not lost.
 pub fn run(config: &RunConfig, user: &mut dyn User, hooks: &Hooks) -> Result<RunReport> {
     ensure!(!config.text.trim().is_empty(), "the task is empty");
-    let plan = config.episode.plan(hooks)?;
-    let task = task_of(config, plan.as_ref(), hooks)?;
+    ensure!(config.say.as_ref().is_none_or(|words| !words.trim().is_empty()), "--say is empty");
+    let (catalogue, plan) = (config.episode.catalogue()?, config.episode.plan(hooks)?);
+    let task = task_of(config, &catalogue, plan.as_ref(), hooks)?;
     if let Some(path) = &config.out {
         files::prepare(path, config.episode.overwrite)?;
     }
@@ -77,13 +91,16 @@ pub fn run(config: &RunConfig, user: &mut dyn User, hooks: &Hooks) -> Result<Run
     let mut report = match plan {
         None => {
             let mut phone = SimPhone::new(config.seed);
-            let report = block_on(runner.play(&mut phone, None))?;
-            RunReport { unmet_goal: phone.unmet_goal().filter(|_| report.status.is_ok()), ..report }
+            block_on(runner.play(&mut phone, None))?.explained(Some(phone.findings()), true)
         }
         Some(plan) => {
             ensure!(plan.size() == 1, UsageError::new("`run` takes one phone; `eval` and `train` take several"));
             hooks.emit(Event::Cancellable("Stopping after this step."));
-            block_on(runner.play(&mut plan.start(false, hooks)?.phone(), Some(user)))?
+            let pool = plan.start(false, hooks)?;
+            let mut phone = pool.phone();
+            let report = block_on(runner.play(&mut phone, Some(user)))?;
+            let findings = findings_from_outside(&phone, &report.episode);
+            report.explained(findings, config.episode.tasks.is_none())
         }
     };
     if let Some(path) = &config.out {
@@ -94,8 +111,9 @@ pub fn run(config: &RunConfig, user: &mut dyn User, hooks: &Hooks) -> Result<Run
 }
 
 /// What the phone is reset to, if anything. On a real phone only a task's name does that, and words never do.
-fn task_of(config: &RunConfig, plan: Option<&PoolPlan>, hooks: &Hooks) -> Result<Option<Task>> {
-    let (text, seed) = (config.text.trim(), config.seed);
+fn task_of(config: &RunConfig, catalogue: &Catalogue, plan: Option<&PoolPlan>, hooks: &Hooks) -> Result<Option<Task>> {
+    let (text, seed, language) = (config.text.trim(), config.seed, config.episode.language);
+    let recognised = || recognise_among(text, seed, language, &catalogue.apps);
     Ok(match plan.map(|plan| &plan.task_list) {
         Some(Some(list)) => {
             let is_listed = list.all.iter().any(|name| name == text);
@@ -110,12 +128,10 @@ fn task_of(config: &RunConfig, plan: Option<&PoolPlan>, hooks: &Hooks) -> Result
                 template.is_some() || !is_a_name,
                 "there is no template {text}; say the task in words, or give --tasks FILE"
             );
-            template.map(|template| Task::new(template.name(), seed))
+            template.map(|template| template.task(seed).in_language(language))
         }
-        None if config.episode.judge.is_some() => recognise(text, seed).ok(),
-        None => {
-            recognise(text, seed).inspect_err(|why| hooks.warn(format_args!("this task runs unscored: {why}"))).ok()
-        }
+        None if config.episode.judge.is_some() => recognised().ok(),
+        None => recognised().inspect_err(|why| hooks.warn(format_args!("this task runs unscored: {why}"))).ok(),
     })
 }
 
@@ -129,7 +145,7 @@ struct Runner<'a> {
 impl Runner<'_> {
     /// There is a `user` on a real phone.
     async fn play(&self, phone: &mut impl Environment, user: Option<&mut dyn User>) -> Result<RunReport> {
-        let (RunConfig { text, seed, out, episode: config }, task) = (self.config, self.task.as_ref());
+        let (RunConfig { text, say, seed, out, episode: config }, task) = (self.config, self.task.as_ref());
         let policy = self.policy.for_episode(task)?;
         // A task with a name has a check of its own.
         let judge = config.judge.as_deref().filter(|_| task.is_none());
@@ -140,7 +156,14 @@ impl Runner<'_> {
             Some(task) => Run::start_task(phone, task, settings).await?,
             None => Run::start(phone, text.trim(), settings).await?,
         };
-        self.hooks.emit(Event::EpisodeStarted { instruction: &run.turn().instruction, task });
+        let (own_words, reading) = (run.turn().instruction.clone(), task.and_then(reading));
+        say.iter().for_each(|words| run.reword(words.trim()));
+        self.hooks.emit(Event::EpisodeStarted {
+            instruction: &run.turn().instruction,
+            task,
+            set_up_as: say.as_ref().map(|_| own_words.as_str()),
+            reading: reading.as_deref(),
+        });
 
         let is_real = user.is_some();
         let played = self.take_steps(&mut run, phone, &policy, user).await;
@@ -150,7 +173,11 @@ impl Runner<'_> {
         };
         let mut episode = run.into_episode(None);
         let score = checked.and_then(|score| match judge {
-            Some(judge) => Ok(Some((episode.has_finished() && judge.verdict(&episode)?).into())),
+            Some(judge) => {
+                let mut judged = episode.clone();
+                judged.instruction = own_words;
+                Ok(Some((judged.has_finished() && judge.verdict(&judged)?).into()))
+            }
             None => Ok(score),
         });
         let status = score.and_then(|score| {
@@ -158,7 +185,7 @@ impl Runner<'_> {
             self.hooks.emit(Event::EpisodeEnded(&episode));
             check_ending(&episode, is_real)
         });
-        Ok(RunReport { episode, unmet_goal: None, status })
+        Ok(RunReport { episode, reading, knows_changes: false, status })
     }
 
     /// An error says why the episode stopped early.
@@ -201,7 +228,9 @@ fn check_ending(episode: &Episode, is_real: bool) -> Result<()> {
         (_, Some(Ending::Loop)) if is_real => {
             bail!("stopped in a loop: the same actions keep coming on the same screens")
         }
-        (_, Some(Ending::GaveUp)) if is_real => bail!("the model handed over to you, and nobody is there to answer"),
+        (_, Some(Ending::GaveUp)) if is_real && episode.success != Some(true) => {
+            bail!("the model handed over to you, and nobody is there to answer")
+        }
         _ => Ok(()),
     }
 }

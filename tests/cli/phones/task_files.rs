@@ -71,6 +71,24 @@ fn each_kind_of_check_tells_success_from_failure_and_solved_tasks_are_skipped() 
 }
 
 #[test]
+fn a_failed_check_says_which_part_failed() {
+    let lab = Lab::new(1);
+    for (check, cause) in [
+        ("shell = 'false'", "check.shell: `false` exited with 1"),
+        ("shell = 'echo 1', prints = 0", r#"check.prints: `echo 1` printed "1", and should print "0""#),
+        ("answer = [4, 'four']", r#"check.answer: the answer is "", and should be "4" or "four""#),
+        ("screen = 'Dark theme'", r#"check.screen: the screen does not show "Dark theme""#),
+        ("screen_lacks = 'e'", r#"check.screen_lacks: the screen shows "e""#),
+    ] {
+        lab.write("tasks.toml", format!("[[task]]\nname = 'a'\ninstruction = 'Do it'\ncheck = {{ {check} }}"));
+        let flags = "--phone adb --tasks tasks.toml --policy noop --json";
+        let (run, eval) = (lab.run(&format!("run a {flags}")).json(), lab.run(&format!("eval {flags}")).json());
+        assert_eq!([&run["cause"], &eval["results"][0]["cause"]], [cause, cause]);
+        assert_eq!((run.get("changes"), &eval["causes"]["failed_check"]), (None, &1.into()));
+    }
+}
+
+#[test]
 fn a_file_as_windows_saves_it_is_the_same_file() {
     let lab = Lab::new(1);
     let windows = format!("\u{feff}{}", TASKS.replace('\n', "\r\n"));
@@ -132,7 +150,9 @@ fn a_judge_gives_the_verdict_and_an_unreadable_one_is_no_zero() {
         asked.contains("Open the settings") && asked.contains("Launch") && asked.matches("data:image").count() == 1
     );
 
-    assert_eq!(rates(&lab.run(&line(&Mock::saying(&["<ans>0</ans>"]))).expect(0, &[]).json()), [("a", 0.0)]);
+    let refused = lab.run(&line(&Mock::saying(&["<ans>0</ans>"]))).expect(0, &[]).json();
+    assert_eq!(rates(&refused), [("a", 0.0)]);
+    assert!(refused["results"][0]["cause"].as_str().unwrap().starts_with("check.judge: "), "{refused}");
     lab.run(&line(&Mock::model(|_| "Perhaps.".into()))).expect(1, &["no verdict", "Perhaps."]);
 }
 

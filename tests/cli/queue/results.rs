@@ -137,8 +137,8 @@ fn a_worker_that_does_not_suit_the_run_is_turned_away_with_the_reason() {
         .expect(1, &["the run plays the tasks of a file, and these phones play the simulator's"]);
     drop(evaluation);
 
-    let () = rig.redis().mset(&[("tapwright:owner", "later"), ("tapwright:run", r#"{"version":3}"#)]).unwrap();
-    rig.start("worker").finish().expect(1, &["the run has message version 3, and this worker 2"]);
+    let () = rig.redis().mset(&[("tapwright:owner", "later"), ("tapwright:run", r#"{"version":4}"#)]).unwrap();
+    rig.start("worker").finish().expect(1, &["the run has message version 4, and this worker 3"]);
 }
 
 #[test]

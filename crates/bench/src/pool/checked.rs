@@ -38,7 +38,7 @@ impl<'a> Phones for CheckedPool<'a> {
     }
 
     fn tasks(&self, _: Purpose) -> Vec<String> {
-        Template::all().map(|template| template.name().to_owned()).collect()
+        Template::coded().map(|template| template.name().to_owned()).collect()
     }
 
     fn task(&self, name: &str, _: Purpose, seed: u64) -> Result<Task, Fault> {
@@ -70,9 +70,19 @@ impl Environment for Shadowed<'_> {
     }
 
     async fn score(&mut self) -> Result<f32, Fault> {
-        let reward = self.phone.score().await?;
-        self.counts.wrong_rewards.fetch_add((reward != self.shadow.score().await?).into(), Ordering::Relaxed);
-        self.counts.clock.ended();
-        Ok(reward)
+        Ok(self.counts.compare(self.phone.score().await?, self.shadow.score().await?))
+    }
+
+    async fn score_giving_up(&mut self) -> Result<f32, Fault> {
+        Ok(self.counts.compare(self.phone.score_giving_up().await?, self.shadow.score_giving_up().await?))
+    }
+}
+
+impl Counts {
+    /// Ends an episode, and gives its `reward` back.
+    fn compare(&self, reward: f32, expected: f32) -> f32 {
+        self.wrong_rewards.fetch_add((reward != expected).into(), Ordering::Relaxed);
+        self.clock.ended();
+        reward
     }
 }

@@ -71,7 +71,7 @@ pub fn run(
     let nano = Nano::shipped(&Device::flex())?;
     // One group of every fourth template, for their sizes and their steps.
     let sample = Vec::from_iter(orders(Split::Instance.templates().len() * GROUP_SIZE).into_iter().step_by(4));
-    let real = LocalRollouts(SimPhones(Split::Instance.templates())).play(&nano, 0, &sample)?;
+    let real = LocalRollouts(SimPhones::new(Split::Instance.templates())).play(&nano, 0, &sample)?;
     let steps: Vec<_> = real.iter().flat_map(|group| &group.trajectories[0].steps).cloned().collect();
     let real: Vec<_> = real.into_iter().map(group_response).collect::<Result<_, _>>().map_err(anyhow::Error::msg)?;
     let real_bytes = real.iter().map(|it| it.bytes()).sum::<usize>() as f64;

@@ -116,4 +116,9 @@ impl Environment for SlowPhone<'_> {
         self.owner.clock.ended();
         self.phone.score().await
     }
+
+    async fn score_giving_up(&mut self) -> Result<f32, Fault> {
+        self.owner.clock.ended();
+        self.phone.score_giving_up().await
+    }
 }

@@ -15,24 +15,31 @@ use crate::flags::{DispatchFlags, EpisodeFlags};
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   tapwright eval --split template --policy expert --episodes 200
+  tapwright eval --template contacts.add clock --language zh --out evals/zh
   tapwright eval --pool avd:Pixel_6 --count 8 --tasks tasks.toml --policy runs/first
   tapwright eval --split instance --queue redis://trainer.local
   tapwright eval --data sets/androidcontrol --instructions low --policy runs/first")]
 #[command(mut_arg("queue", |it| it.conflicts_with_all(["phone", "jobs", "device"])))]
 pub struct Args {
-    /// Of the simulator's tasks: `instance` (new seeds of training templates), `template` (unseen templates) or `app`
-    /// (unseen apps)
-    #[arg(long, required_unless_present_any = ["tasks", "phone", "data"], conflicts_with = "tasks")]
+    /// Of the simulator's tasks: `instance` (new seeds of training templates), `template` (unseen templates), `app`
+    /// (unseen apps), `described` (new seeds of the described apps) or `described-app` (those that are held out)
+    #[arg(long, required_unless_present_any = ["tasks", "phone", "data", "templates", "apps"], conflicts_with = "tasks")]
     split: Option<Split>,
+    /// Only these templates. An app's id, which is the part before the dot, stands for all of its own
+    #[arg(long = "template", value_name = "NAME", num_args = 1.., value_delimiter = ',')]
+    #[arg(conflicts_with_all = ["tasks", "data", "instructions"])]
+    templates: Vec<String>,
     /// Play nothing, and compare each step with that of the stored demonstrations in this folder. Of a set that has a
     /// part `test`, only that is used
     #[arg(long, value_name = "DIR", conflicts_with_all = ["split", "tasks", "judge", "phone", "queue", "out", "max_steps"])]
+    #[arg(conflicts_with_all = ["apps", "language"])]
     data: Option<PathBuf>,
     /// What the policy is told there: `high`, the episode's goal and the steps so far, or `low`, each step's own
     /// instruction [default: high]
-    #[arg(long, value_name = "LEVEL", requires = "data", conflicts_with_all = ["split", "tasks"])]
+    #[arg(long, value_name = "LEVEL", requires = "data", conflicts_with_all = ["split", "tasks", "apps"])]
     instructions: Option<InstructionLevel>,
-    /// The total, spread evenly over the tasks [default: 10 for each template, 1 for any other task, all of --data]
+    /// The total, spread evenly over the tasks [default: 10 for each template; 1 for each of a described split, and
+    /// for any other task; all of --data]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     episodes: Option<u32>,
     /// Decides which tasks are drawn
@@ -42,7 +49,7 @@ pub struct Args {
     #[arg(long)]
     validation: bool,
     /// Only the templates that need the screenshot
-    #[arg(long, requires = "split")]
+    #[arg(long, conflicts_with_all = ["tasks", "data"])]
     needs_pixels: bool,
     /// Show the policy a grey image in place of each screenshot
     #[arg(long)]
@@ -50,7 +57,7 @@ pub struct Args {
     /// Episodes at once [default: one for each phone; on the simulator one for each core, or 8 for a served model]
     #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     jobs: Option<u16>,
-    /// Save every episode in this folder, as TEMPLATE-SEED.zip
+    /// Save every episode in this folder, as TEMPLATE-SEED.zip, and the failures by their cause as report.html
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     /// Count the episodes that --out holds already, and play only the rest. They must be of the same evaluation
@@ -80,6 +87,7 @@ pub fn run(args: &Args, hooks: &Hooks) -> Result<()> {
     let config = EvalConfig {
         episode,
         split,
+        templates: args.templates.clone(),
         episodes,
         seed,
         validation,

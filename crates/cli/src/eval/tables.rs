@@ -1,27 +1,22 @@
 //! What `eval` prints.
 
 use tapwright_agent::Ending;
-use tapwright_data::{Evaluation, Metrics, StepEvaluation, StepMetrics};
+use tapwright_data::{Metrics, StepEvaluation, StepMetrics};
 use tapwright_engine::{EvalReport, OfflineReport};
 
 const BAR_WIDTH: usize = 20;
 
 pub fn of_episodes(report: &EvalReport) -> String {
-    let Evaluation { overall, templates, .. } = &report.evaluation;
-    let width = templates.keys().map(|name| name.chars().count()).chain(["template".len()]).max().unwrap_or(0);
-    let mut lines = vec![format!("{:<width$}  episodes  steps  success", "template")];
-    lines.extend(templates.iter().map(|(name, Metrics { episodes, mean_steps, success_rate, .. })| {
+    let (overall, (unit, rows)) = (&report.evaluation.overall, report.rows());
+    let width = rows.keys().map(|name| name.chars().count()).chain([unit.len()]).max().unwrap_or(0);
+    let mut lines = vec![format!("{unit:<width$}  episodes  steps  success")];
+    lines.extend(rows.iter().map(|(name, Metrics { episodes, mean_steps, success_rate, .. })| {
         let bar = bar(*success_rate);
         format!("{name:<width$}  {episodes:>8}  {mean_steps:>5.1}  {:>6.1}%  {bar}", 100.0 * success_rate)
     }));
-    let Metrics { episodes, mean_steps, success_rate, confidence_interval: [low, high], mean_score, .. } = *overall;
-    let plural = if episodes == 1 { "" } else { "s" };
-    let [rate, low, high] = [success_rate, low, high].map(|share| 100.0 * share);
-    lines.push(format!(
-        "\nSuccess {rate:.1}% (95% interval {low:.1} to {high:.1}) in {episodes} episode{plural}, of {mean_steps:.1} \
-         steps on average"
-    ));
-    lines.extend(mean_score.map(|score| format!("Mean score {score:.3}, with partial credit")));
+    lines.push(format!("\n{}", overall.summary()));
+    lines.extend(overall.mean_score.map(|score| format!("Mean score {score:.3}, with partial credit")));
+    lines.push(report.failures.summary());
     let ending = |(ending, count): (&Ending, &usize)| match ending {
         Ending::Finished => format!("{count} finished"),
         Ending::GaveUp => format!("{count} gave up"),
@@ -31,16 +26,11 @@ pub fn of_episodes(report: &EvalReport) -> String {
     };
     lines.push(format!("Ended: {}", Vec::from_iter(report.endings.iter().map(ending)).join(", ")));
     lines.extend(report.warnings());
-    let (skipped, lost, faults) = (report.skipped.len(), report.lost.len() + report.unplayed, report.faults);
-    if skipped + lost + faults > 0 {
-        lines.push(format!(
-            "Not counted: {skipped} skipped, {lost} without a verdict, and {faults} attempt(s) cut short by faults"
-        ));
-    }
     lines.join("\n")
 }
 
-pub fn of_steps(OfflineReport { evaluation, damaged, left_out, unreadable, .. }: &OfflineReport) -> String {
+pub fn of_steps(report: &OfflineReport) -> String {
+    let OfflineReport { evaluation, damaged, left_out, false_finishes, gave_up, unreadable, .. } = report;
     let StepEvaluation { overall, episodes, episode_accuracy, actions, .. } = evaluation;
     let mut lines = vec![format!("{:<10}  {:>6}  {:>6}  {:>6}", "action", "steps", "kind", "right")];
     lines.extend(actions.iter().map(|(name, StepMetrics { steps, step_accuracy, type_accuracy, .. })| {
@@ -56,6 +46,7 @@ pub fn of_steps(OfflineReport { evaluation, damaged, left_out, unreadable, .. }:
          {strict:.1}% where touches must land on their element"
     ));
     lines.push(format!("Every step right in {flawless:.1}% of {episodes} episodes"));
+    lines.push(format!("False finishes {false_finishes}, giving up {gave_up}"));
     lines.extend(unreadable.warning());
     if damaged + left_out > 0 {
         lines.push(format!(

@@ -7,6 +7,7 @@ use tapwright_engine::EpisodeConfig;
 
 use super::phones::PhoneFlags;
 use super::policy::PolicyFlags;
+use super::simulator::SimulatorFlags;
 
 const POLICY_HELP: &str = "`nano` (the shipped checkpoint), `single-step`, `hf:OWNER/NAME`, the folder of a model or a \
     run, `openai:URL#MODEL`, or on the simulator `expert`, `random`, or `noop` (finish at once)";
@@ -30,6 +31,8 @@ pub struct EpisodeFlags {
     #[command(flatten)]
     policy: PolicyFlags,
     #[command(flatten)]
+    simulator: SimulatorFlags,
+    #[command(flatten)]
     phones: PhoneFlags,
 }
 
@@ -39,6 +42,8 @@ impl EpisodeFlags {
             policy: self.policy.config(),
             phones: self.phones.config(),
             tasks: self.tasks.clone(),
+            apps: self.simulator.apps(),
+            language: self.simulator.language,
             judge: self.judge.clone(),
             max_steps: self.max_steps.into(),
             overwrite: self.overwrite,

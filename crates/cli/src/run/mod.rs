@@ -20,10 +20,14 @@ use crate::flags::EpisodeFlags;
 #[command(after_help = "Examples:
   tapwright run \"Set an alarm for 7:30 am\" --policy expert
   tapwright run contacts.add --seed 3 --policy expert --out episode.zip
+  tapwright run \"Turn on Wi-Fi\" --say \"get me back online\"
   tapwright run \"Turn Bluetooth on\" --phone adb --policy openai:http://localhost:8000/v1#MODEL")]
 pub struct Args {
     /// The task in words, or its name: a template of `tapwright tasks`, or a task of --tasks or of AndroidWorld
     text: String,
+    /// Tell the policy these words. The task is still set up and judged as TEXT
+    #[arg(long, value_name = "WORDS", allow_hyphen_values = true)]
+    say: Option<String>,
     /// Decides a template's parameters and, together with the task, the phone and its luck
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
@@ -43,14 +47,19 @@ pub struct Args {
 #[derive(Serialize)]
 struct Report<'a> {
     instruction: &'a str,
-    task: Option<&'a Task>,
+    task: Option<Task>,
+    /// Of a typed task.
+    reading: Option<String>,
     success: Option<bool>,
     /// Only where it is partial.
     #[serde(skip_serializing_if = "Option::is_none")]
     score: Option<f32>,
     /// `None` if the user or a fault broke it off.
     ended: Option<Ending>,
-    cause: Option<String>,
+    cause: Option<&'a str>,
+    /// Only on the simulator.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    changes: Option<&'a [String]>,
     steps: Vec<&'a Decision>,
 }
 
@@ -61,18 +70,22 @@ pub fn run(args: &Args, hooks: &Hooks) -> Result<()> {
     let on_event = move |event: Event| transcript::line(event).map_or_else(|| console.emit(event), show);
     let hooks = Hooks::new(on_event, hooks.cancel.clone());
 
-    let config =
-        RunConfig { text: args.text.clone(), seed: args.seed, out: args.out.clone(), episode: args.episode.config() };
+    let (text, say, out) = (args.text.clone(), args.say.clone(), args.out.clone());
+    let config = RunConfig { text, say, seed: args.seed, out, episode: args.episode.config() };
     let mut user = TerminalUser::new(!args.yes, hooks.cancel.clone());
-    let RunReport { episode, unmet_goal, status, .. } = tapwright_engine::run(&config, &mut user, &hooks)?;
-    unmet_goal.iter().for_each(|why| show(format!("Cause: {why}")));
+    let RunReport { episode, reading, knows_changes, status, .. } = tapwright_engine::run(&config, &mut user, &hooks)?;
+    transcript::findings(&episode, knows_changes).into_iter().for_each(show);
+    let mut task = episode.task.clone();
+    task.iter_mut().for_each(|task| task.app_file = None);
     let report = Report {
         instruction: &episode.instruction,
-        task: episode.task.as_ref(),
+        task,
+        reading,
         success: episode.success,
         score: episode.score().filter(|score| score.fract() != 0.0),
         ended: episode.ended,
-        cause: episode.failure_cause(unmet_goal),
+        cause: episode.cause.as_deref(),
+        changes: knows_changes.then_some(&episode.changes),
         steps: episode.steps.iter().map(|step| &step.decision).collect(),
     };
     let printed = if json { print(serde_json::to_string(&report)?) } else { Ok(()) };

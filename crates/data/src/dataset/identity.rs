@@ -69,7 +69,7 @@ pub fn identify(file: impl Read + Seek) -> Option<Identity> {
 
 /// What follows from the rest of an episode, and what the first release did not store.
 fn remove_derived_fields(index: &mut Value) {
-    remove_keys(index, &["ended", "cause", "job"]);
+    remove_keys(index, &["ended", "cause", "cause_kind", "changes", "damage", "job"]);
     for step in index.get_mut("steps").and_then(Value::as_array_mut).into_iter().flatten() {
         remove_keys(step, &["label", "choices", "no_effect"]);
         step.get_mut("action").into_iter().for_each(|action| remove_keys(action, &["point"]));

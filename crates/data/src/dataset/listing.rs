@@ -142,7 +142,8 @@ pub fn is_unfinished(episode: &Episode) -> bool {
 
 /// AndroidControl has no such action, and a policy that never saw one would never stop.
 pub fn finished(mut episode: Episode) -> Episode {
-    if !episode.steps.is_empty() && !episode.has_finished() && episode.success == Some(true) {
+    let has_end = episode.has_finished() || episode.has_given_up();
+    if !episode.steps.is_empty() && !has_end && episode.success == Some(true) {
         let decision = Decision::new("", Action::Finish { message: None }, &episode.end.dump);
         episode.steps.push(Step::new(episode.end.clone(), decision));
     }

@@ -3,9 +3,9 @@
 use std::io::{BufReader, Read, Seek};
 
 use serde::Deserialize;
-use tapwright_agent::{Action, Ending, Episode, Screenshot, Task};
+use tapwright_agent::{Action, CauseKind, Ending, Episode, Screenshot, Task};
 
-use super::index::{EvalFields, Provenance, stored_score};
+use super::index::{Provenance, stored_score};
 use super::read::Archive;
 use super::{EpisodeError, write};
 
@@ -20,6 +20,11 @@ pub struct EpisodeSummary {
     pub ended: Option<Ending>,
     /// Of a failure.
     pub cause: Option<String>,
+    /// What the failure is grouped under.
+    pub cause_kind: Option<CauseKind>,
+    /// Whether data has changed that the task leaves alone.
+    #[serde(default, rename = "damage")]
+    pub has_damage: bool,
     /// `None` unless an evaluation after the first release saved it.
     #[serde(rename = "job")]
     pub provenance: Option<Provenance>,
@@ -31,13 +36,9 @@ struct StepSummary {
     action: Action,
 }
 
-/// The file of an episode that an evaluation played, with its `provenance` and the `cause` of its failure.
-pub fn write_evaluated(episode: &Episode, provenance: &Provenance, cause: Option<&str>) -> Vec<u8> {
-    write::write_with(
-        episode,
-        &[],
-        EvalFields { cause: cause.map(str::to_owned), provenance: Some(provenance.clone()) },
-    )
+/// The file of an episode that an evaluation played, with its `provenance`.
+pub fn write_evaluated(episode: &Episode, provenance: &Provenance) -> Vec<u8> {
+    write::write_with(episode, &[], Some(provenance))
 }
 
 impl EpisodeSummary {
@@ -46,10 +47,11 @@ impl EpisodeSummary {
         Archive::open(BufReader::new(file), Screenshot::decode)?.index()
     }
 
-    /// As [`Episode::score`] gives it: 1 is a success. `None` if the file lacks the score or the ending.
+    /// As [`Episode::score`] gives it: 1 is a success. `None` if nothing judged the episode.
     pub fn score(&self) -> Option<f32> {
         let score = stored_score(self.reward, self.score)?;
-        Some(if self.ended?.is_scored() { score } else { 0.0 })
+        let has_finished = matches!(self.actions().last(), Some(Action::Finish { .. }));
+        Some(if self.ended.map_or(has_finished, Ending::is_scored) { score } else { 0.0 })
     }
 
     /// Of each step.

@@ -4,7 +4,7 @@ use std::io::{Read, Seek};
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
-use tapwright_agent::{Decision, Ending, Task};
+use tapwright_agent::{CauseKind, Decision, Ending, Task};
 use tapwright_screen::Size;
 use zip::ZipArchive;
 
@@ -51,20 +51,20 @@ pub struct Index {
     pub score: Option<f32>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub ended: Option<Ending>,
-    #[serde(flatten)]
-    pub notes: EvalFields,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cause: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cause_kind: Option<CauseKind>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub changes: Vec<String>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub damage: bool,
+    /// Only an evaluation adds it.
+    #[serde(default, skip_serializing_if = "Option::is_none", rename = "job")]
+    pub provenance: Option<Provenance>,
     pub apps: Vec<String>,
     pub steps: Vec<StoredStep>,
     pub end: StoredScreen,
-}
-
-/// What an evaluation adds.
-#[derive(Default, Serialize, Deserialize)]
-pub struct EvalFields {
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub cause: Option<String>,
-    #[serde(default, skip_serializing_if = "Option::is_none", rename = "job")]
-    pub provenance: Option<Provenance>,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -61,10 +61,14 @@ pub fn read(bytes: &[u8], decode: Decoder) -> Result<Episode, EpisodeError> {
     // A data set may have no action for the end. Its episodes have no task, and no phone's list of apps.
     let was_played = episode.task.is_some() || !episode.apps.is_empty() || index.ended.is_some();
     match stored_score(index.reward, index.score) {
+        // The first release, which stored no ending, had no task whose right end is to give up.
+        Some(_) if was_played && episode.has_given_up() && index.ended.is_none() => episode.set_score(0.0),
         Some(score) if was_played || episode.has_finished() => episode.set_score(score),
         score => episode.success = score.map(|score| score >= 1.0),
     }
     (episode.ended, episode.split) = (index.ended, index.part);
+    (episode.cause, episode.cause_kind) = (index.cause, index.cause_kind);
+    (episode.changes, episode.has_damage) = (index.changes, index.damage);
     Ok(episode)
 }
 

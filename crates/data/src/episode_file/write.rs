@@ -8,7 +8,7 @@ use zip::result::ZipResult;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 
-use super::index::{EvalFields, FORMAT, Header, INDEX_FILE, Index, StoredScreen, StoredStep, VERSION};
+use super::index::{FORMAT, Header, INDEX_FILE, Index, Provenance, StoredScreen, StoredStep, VERSION};
 
 /// The bytes of an episode's file. The same episode always gives the same bytes.
 pub fn write_episode(episode: &Episode) -> Vec<u8> {
@@ -17,14 +17,14 @@ pub fn write_episode(episode: &Episode) -> Vec<u8> {
 
 /// `images` has the files of the screens' screenshots, where there are any. They are stored as they are.
 pub fn write_with_images(episode: &Episode, images: &[Option<&[u8]>]) -> Vec<u8> {
-    write_with(episode, images, EvalFields::default())
+    write_with(episode, images, None)
 }
 
-pub(super) fn write_with(episode: &Episode, images: &[Option<&[u8]>], notes: EvalFields) -> Vec<u8> {
-    write(episode, images, notes).expect("memory takes any bytes")
+pub(super) fn write_with(episode: &Episode, images: &[Option<&[u8]>], provenance: Option<&Provenance>) -> Vec<u8> {
+    write(episode, images, provenance).expect("memory takes any bytes")
 }
 
-fn write(episode: &Episode, images: &[Option<&[u8]>], notes: EvalFields) -> ZipResult<Vec<u8>> {
+fn write(episode: &Episode, images: &[Option<&[u8]>], provenance: Option<&Provenance>) -> ZipResult<Vec<u8>> {
     let mut archive = Archive { zip: ZipWriter::new(Cursor::new(Vec::new())), images };
     let mut steps = Vec::new();
     for (number, step) in episode.steps.iter().enumerate() {
@@ -44,7 +44,11 @@ fn write(episode: &Episode, images: &[Option<&[u8]>], notes: EvalFields) -> ZipR
         reward: episode.success.map(u8::from),
         score: episode.score().filter(|&score| score > 0.0 && score < 1.0),
         ended: episode.ended,
-        notes,
+        cause: episode.cause.clone(),
+        cause_kind: episode.cause_kind,
+        changes: episode.changes.clone(),
+        damage: episode.has_damage,
+        provenance: provenance.cloned(),
         apps: episode.apps.clone(),
         end: archive.add_screen(steps.len(), &episode.end)?,
         steps,

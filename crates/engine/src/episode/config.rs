@@ -2,11 +2,13 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
-use tapwright_agent::{Episode, Policy, RunSettings};
+use anyhow::{Result, ensure};
+use tapwright_agent::{Episode, Language, Policy, RunSettings};
 
+use crate::catalogue::{AppsConfig, Catalogue};
+use crate::error::UsageError;
 use crate::hooks::Hooks;
-use crate::phones::{PhoneConfig, PoolPlan};
+use crate::phones::{PhoneChoice, PhoneConfig, PoolPlan};
 use crate::policy::PolicyConfig;
 
 /// The longer side of saved screenshots, where the policy reads none. Small text is still legible.
@@ -21,6 +23,10 @@ pub struct EpisodeConfig {
     pub phones: PhoneConfig,
     /// A TOML file of tasks, each with its set-up and its check. With a queue, also the name of the workers' task suite.
     pub tasks: Option<PathBuf>,
+    /// A user's own apps, for the simulator in this process or in a worker's.
+    pub apps: AppsConfig,
+    /// Of the simulator's instructions, and of its apps where they have an interface in it.
+    pub language: Language,
     /// A served model, as `openai:URL#MODEL`, that gives the verdict where no other check does.
     pub judge: Option<String>,
     /// An episode that has not finished by then has failed.
@@ -31,12 +37,37 @@ pub struct EpisodeConfig {
 
 impl Default for EpisodeConfig {
     fn default() -> Self {
-        let (policy, phones) = Default::default();
-        Self { policy, phones, tasks: None, judge: None, max_steps: Episode::MAX_STEPS, overwrite: false }
+        let (policy, phones, apps, language) = Default::default();
+        Self {
+            policy,
+            phones,
+            tasks: None,
+            apps,
+            language,
+            judge: None,
+            max_steps: Episode::MAX_STEPS,
+            overwrite: false,
+        }
     }
 }
 
 impl EpisodeConfig {
+    /// The simulator's templates with those of `apps`, unless the phones or the tasks are not for them.
+    pub(crate) fn catalogue(&self) -> Result<Catalogue> {
+        let has_own_tasks = self.tasks.is_some() || self.phones.phone.suite().is_some();
+        ensure!(
+            !has_own_tasks || (self.language.is_english() && self.apps.paths.is_empty()),
+            UsageError::new(
+                "--language and --apps are for the simulator's tasks, and not for those of a file or a suite"
+            )
+        );
+        ensure!(
+            self.phones.phone == PhoneChoice::Sim || self.apps.paths.is_empty(),
+            UsageError::new("--apps needs --phone sim, since a phone behind adb has only the built-in apps")
+        );
+        self.apps.load()
+    }
+
     /// `None` for the simulator in this process.
     pub(crate) fn plan(&self, hooks: &Hooks) -> Result<Option<PoolPlan>> {
         PoolPlan::new(&self.phones, self.tasks.as_deref(), self.judge.as_deref(), hooks)

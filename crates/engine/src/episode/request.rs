@@ -3,11 +3,12 @@
 use pollster::block_on;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
-use tapwright_agent::{Ending, Environment, Episode, Fault, Phone, Task, play};
+use tapwright_agent::{CauseKind, Ending, Environment, Episode, Fault, Findings, Task, play};
 use tapwright_data::{EpisodeSummary, Provenance, write_evaluated};
 use tapwright_sim::SimPhone;
 
 use super::config::run_settings;
+use super::findings::findings_from_outside;
 use super::unreadable::UnreadableReplies;
 use crate::policy::{BlankScreenshots, LoadedPolicy};
 
@@ -35,24 +36,27 @@ pub struct EpisodeResult {
     pub steps: usize,
     /// Of a failure, where it is known.
     pub cause: Option<String>,
+    pub cause_kind: Option<CauseKind>,
+    #[serde(default)]
+    pub has_damage: bool,
     pub unreadable: UnreadableReplies,
     pub file: Option<ByteBuf>,
 }
 
 impl EpisodeRequest {
     pub(crate) fn play_on_simulator(&self, policy: &LoadedPolicy) -> Result<EpisodeResult, Fault> {
-        self.attempt(policy, SimPhone::new(0), |phone, _| phone.unmet_goal())
+        self.attempt(policy, SimPhone::new(0), |phone, _| phone.findings())
     }
 
     pub(crate) fn play_on(&self, phone: impl Environment, policy: &LoadedPolicy) -> Result<EpisodeResult, Fault> {
-        self.attempt(policy, phone, |_, episode| block_on(unmet_goal_in_replay(episode)))
+        self.attempt(policy, phone, |phone, episode| findings_from_outside(phone, episode).unwrap_or_default())
     }
 
     fn attempt<P: Environment>(
         &self,
         policy: &LoadedPolicy,
         mut phone: P,
-        unmet_goal: impl Fn(&P, &Episode) -> Option<String>,
+        findings: impl Fn(&P, &Episode) -> Findings,
     ) -> Result<EpisodeResult, Fault> {
         let Self { task, max_steps, blank_screenshots, saved_as, provenance } = self;
         let policy = policy.for_episode(Some(task)).map_err(|error| Fault::Policy(format!("{error:#}")))?;
@@ -64,32 +68,23 @@ impl EpisodeRequest {
         }?;
         episode.played_by.clone_from(saved_as);
         let ended = episode.ended.expect("it was played to its end");
-        let cause = episode.failure_cause(unmet_goal(&phone, &episode));
+        episode.explain(findings(&phone, &episode));
         Ok(EpisodeResult {
             success: episode.success == Some(true),
             partial_score: episode.score().filter(is_partial),
             ended,
             steps: episode.steps.len(),
             unreadable: UnreadableReplies::among(episode.steps.iter().map(|step| &step.decision.action)),
-            file: saved_as.is_some().then(|| write_evaluated(&episode, provenance, cause.as_deref()).into()),
-            cause,
+            file: saved_as.is_some().then(|| write_evaluated(&episode, provenance).into()),
+            cause_kind: episode.cause_kind,
+            has_damage: episode.has_damage,
+            cause: episode.cause,
         })
     }
 }
 
 fn is_partial(score: &f32) -> bool {
     score.fract() != 0.0
-}
-
-/// A simulated phone behind adb tells only its verdict. One here gives the cause, if the same steps end on the same screen.
-async fn unmet_goal_in_replay(episode: &Episode) -> Option<String> {
-    let (mut phone, task) = (SimPhone::new(0), episode.task.as_ref().filter(|_| episode.success == Some(false))?);
-    phone.reset(task).await.ok()?;
-    for step in &episode.steps {
-        phone.act(&step.decision.input()).await.ok()?;
-    }
-    let is_the_same = phone.observe(None).await.ok()?.dump.xml() == episode.end.dump.xml();
-    phone.unmet_goal().filter(|_| is_the_same)
 }
 
 impl EpisodeResult {
@@ -102,6 +97,8 @@ impl EpisodeResult {
             ended,
             steps: summary.actions().count(),
             cause: summary.cause.clone(),
+            cause_kind: summary.cause_kind,
+            has_damage: summary.has_damage,
             unreadable: UnreadableReplies::among(summary.actions()),
             file: None,
         })

@@ -1,5 +1,6 @@
 //! What an evaluation is asked to do.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -8,20 +9,25 @@ use tapwright_data::Provenance;
 use tapwright_pool::SuiteInfo;
 use tapwright_sim::Split;
 
+use crate::catalogue::Catalogue;
 use crate::episode::EpisodeConfig;
 use crate::files::read_text;
 use crate::hooks::Hooks;
 use crate::provenance;
 use crate::remote::QueueConfig;
 
-/// What [`evaluate`](crate::evaluate) does. It needs a `split`, a file of tasks, or phones that have their own tasks.
+/// What [`evaluate`](crate::evaluate) does. It needs a `split`, `templates`, a user's apps, a file of tasks, or
+/// phones that have their own tasks.
 #[derive(Clone, Default)]
 pub struct EvalConfig {
     /// The policy, the phones and the file of tasks.
     pub episode: EpisodeConfig,
-    /// Which of the simulator's templates.
+    /// Which of the simulator's templates. Those of a user's apps are played beside them.
     pub split: Option<Split>,
-    /// The total, spread evenly over the tasks. If unset, 10 for each template and 1 for any other task.
+    /// Only the templates with these names, and those of the apps with these ids.
+    pub templates: Vec<String>,
+    /// The total, spread evenly over the tasks. If unset, 10 for each template, but 1 for each of a whole described
+    /// split and for any other task.
     pub episodes: Option<usize>,
     /// Decides which tasks are drawn.
     pub seed: u64,
@@ -33,7 +39,7 @@ pub struct EvalConfig {
     pub blank_screenshots: bool,
     /// Episodes at once. If unset, one for each phone; on the simulator one for each core, or 8 for a served model.
     pub jobs: Option<usize>,
-    /// Saves every episode in this folder.
+    /// Saves every episode in this folder, and a `report.html`.
     pub out: Option<PathBuf>,
     /// Counts the episodes that `out` holds already, and plays only the rest.
     pub resume: bool,
@@ -43,8 +49,13 @@ pub struct EvalConfig {
 
 impl EvalConfig {
     /// All that decides how an episode comes out, and which episodes come first. `episodes` only says how many.
-    pub(super) fn provenance(&self, earlier: Option<&Provenance>, hooks: &Hooks) -> Result<Provenance> {
-        let EpisodeConfig { tasks, judge, policy, phones, max_steps, .. } = &self.episode;
+    pub(super) fn provenance(
+        &self,
+        catalogue: &Catalogue,
+        earlier: Option<&Provenance>,
+        hooks: &Hooks,
+    ) -> Result<Provenance> {
+        let EpisodeConfig { tasks, judge, policy, phones, max_steps, language, .. } = &self.episode;
         let tasks = match tasks.as_deref() {
             Some(name) if let Some(suite) = SuiteInfo::named(name) => suite.name.into(),
             Some(file) => provenance::hash_of_text(&read_text(file)?),
@@ -52,9 +63,13 @@ impl EvalConfig {
         };
         // Workers that play the simulator's tasks give what the simulator here would.
         let is_remote = self.queue.is_some() && !tasks.is_null();
+        let templates = Vec::from_iter(BTreeSet::from_iter(self.templates.iter().map(String::as_str))).join(" ");
         let mut all = provenance::of([
             ("release", env!("CARGO_PKG_VERSION").into()),
             ("--split", self.split.map(|it| it.to_string()).into()),
+            ("--template", Some(templates).filter(|it| !it.is_empty()).into()),
+            ("--language", (!language.is_english()).then(|| language.to_string()).into()),
+            ("--apps", catalogue.hash.clone()),
             ("--tasks", tasks),
             ("--seed", self.seed.into()),
             ("--validation", self.validation.into()),

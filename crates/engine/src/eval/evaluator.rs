@@ -10,6 +10,7 @@ use tapwright_queue::{Dispatcher, Files, Job, JobResult};
 
 use super::config::EvalConfig;
 use super::folder::EvalFolder;
+use super::page;
 use super::report::{Attempted, EvalReport};
 use super::selection::Selection;
 use crate::episode::{EpisodeRequest, EpisodeResult};
@@ -141,6 +142,13 @@ impl<'a> Evaluator<'a> {
     }
 
     pub fn report(self) -> EvalReport {
-        EvalReport::new(self.selection, self.attempts, self.faults.into_inner(), self.stopped.into_inner())
+        let report =
+            EvalReport::new(self.selection, self.attempts, self.faults.into_inner(), self.stopped.into_inner());
+        // The figures must not be lost over their page.
+        if let Some(Err(error)) = self.folder.filter(|_| !report.results.is_empty()).map(|it| page::write(&report, it))
+        {
+            self.hooks.warn(format_args!("no report is written: {error:#}"));
+        }
+        report
     }
 }

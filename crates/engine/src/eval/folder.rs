@@ -12,6 +12,7 @@ use tapwright_data::files::FolderLock;
 use tapwright_data::{EpisodeSummary, Provenance};
 
 use super::config::EvalConfig;
+use crate::catalogue::Catalogue;
 use crate::episode::EpisodeResult;
 use crate::hooks::Hooks;
 use crate::{files, provenance};
@@ -19,7 +20,7 @@ use crate::{files, provenance};
 const START_ANEW: &str = "choose another folder, or give --overwrite without --resume to replace them all";
 
 pub struct EvalFolder {
-    path: PathBuf,
+    pub path: PathBuf,
     pub provenance: Provenance,
     /// What a resumed evaluation need not play.
     saved: BTreeMap<PathBuf, EpisodeResult>,
@@ -31,9 +32,15 @@ pub struct EvalFolder {
 
 impl EvalFolder {
     /// Takes the folder, once it is sure that the episodes of `tasks` belong there. A refusal changes nothing.
-    pub fn open(path: &Path, config: &EvalConfig, tasks: &[Task], hooks: &Hooks) -> Result<Self> {
+    pub fn open(
+        path: &Path,
+        config: &EvalConfig,
+        catalogue: &Catalogue,
+        tasks: &[Task],
+        hooks: &Hooks,
+    ) -> Result<Self> {
         // A policy that cannot be used leaves no new folder.
-        let of_new = (!path.exists()).then(|| config.provenance(None, hooks)).transpose()?;
+        let of_new = (!path.exists()).then(|| config.provenance(catalogue, None, hooks)).transpose()?;
         let lock = files::lock(path)?;
         let (found, may_overwrite) = (episodes_in(path, tasks)?, config.episode.overwrite);
         let evaluated = || {
@@ -41,7 +48,7 @@ impl EvalFolder {
             readable.filter(|(file, summary)| is_evaluated(path, file, summary))
         };
         let earlier = evaluated().find_map(|(_, summary)| summary.provenance.as_ref());
-        let provenance = of_new.map_or_else(|| config.provenance(earlier, hooks), Ok)?;
+        let provenance = of_new.map_or_else(|| config.provenance(catalogue, earlier, hooks), Ok)?;
 
         for (file, summary) in evaluated().filter(|_| !may_overwrite) {
             let (folder, name) = (path.display(), file.strip_prefix(path).unwrap_or(file).display());
@@ -89,12 +96,16 @@ impl EvalFolder {
     }
 }
 
+pub fn file_name(task: &Task) -> String {
+    format!("{}-{}.zip", task.template, task.seed)
+}
+
 fn file_of(folder: &Path, task: &Task) -> PathBuf {
-    folder.join(format!("{}-{}.zip", task.template, task.seed))
+    folder.join(file_name(task))
 }
 
 /// The ZIP files in the folder itself, and those of `tasks`, whose names may lead below it.
-fn episodes_in(folder: &Path, tasks: &[Task]) -> Result<BTreeMap<PathBuf, Result<EpisodeSummary, String>>> {
+pub fn episodes_in(folder: &Path, tasks: &[Task]) -> Result<BTreeMap<PathBuf, Result<EpisodeSummary, String>>> {
     let listed = folder.read_dir().and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
     let mut files: Vec<PathBuf> = listed.with_context(|| format!("cannot read {}", folder.display()))?;
     files.extend(tasks.iter().map(|task| file_of(folder, task)).filter(|file| file.parent() != Some(folder)));
@@ -106,7 +117,7 @@ fn episodes_in(folder: &Path, tasks: &[Task]) -> Result<BTreeMap<PathBuf, Result
 
 /// Whether an evaluation saved it, and not `run`, the page, or a user who kept a copy under a name of their own. One of
 /// the first release is known only by its name.
-fn is_evaluated(folder: &Path, file: &Path, summary: &EpisodeSummary) -> bool {
+pub fn is_evaluated(folder: &Path, file: &Path, summary: &EpisodeSummary) -> bool {
     (summary.provenance.is_some() || summary.ended.is_none())
         && summary.task.as_ref().is_some_and(|it| file_of(folder, it) == file)
 }

@@ -1,12 +1,15 @@
 //! A policy's success rate on a set of tasks.
 
+mod comparison;
 mod config;
 mod evaluator;
 mod folder;
+mod page;
 mod report;
 mod selection;
 
 use anyhow::{Result, ensure};
+pub use comparison::{ChangedEpisode, Comparison, compare};
 pub use config::EvalConfig;
 use evaluator::Evaluator;
 use folder::EvalFolder;
@@ -15,6 +18,7 @@ use selection::Selection;
 use tapwright_pool::TaskList;
 use tapwright_queue::{RunConfig, RunStats};
 
+use crate::catalogue::Catalogue;
 use crate::episode::EpisodeConfig;
 use crate::error::UsageError;
 use crate::hooks::{Event, Hooks};
@@ -31,14 +35,15 @@ pub fn evaluate(config: &EvalConfig, hooks: &Hooks) -> Result<EvalReport> {
         config.episode.judge.is_none() || config.episode.tasks.is_some(),
         UsageError::new("--judge is for the tasks of a file; give --tasks")
     );
+    let catalogue = config.episode.catalogue()?;
     match &config.queue {
-        None => locally(config, hooks),
-        Some(queue) => on_workers(config, queue, hooks),
+        None => locally(config, &catalogue, hooks),
+        Some(queue) => on_workers(config, &catalogue, queue, hooks),
     }
 }
 
 /// Nothing is loaded or started before it is sure that there is something to play, and that it can be saved.
-fn locally(config: &EvalConfig, hooks: &Hooks) -> Result<EvalReport> {
+fn locally(config: &EvalConfig, catalogue: &Catalogue, hooks: &Hooks) -> Result<EvalReport> {
     let EpisodeConfig { tasks: file, judge, policy, phones, .. } = &config.episode;
     let phones_have_tasks = phones.phone.suite().is_some();
     let early_plan = if phones_have_tasks { config.episode.plan(hooks)? } else { None };
@@ -47,7 +52,7 @@ fn locally(config: &EvalConfig, hooks: &Hooks) -> Result<EvalReport> {
         (None, Some(file)) => Some(read_tasks(file, judge.is_some())?.0.task_list()),
         (None, None) => None,
     };
-    let (selection, folder) = prepare(config, list.as_ref(), hooks)?;
+    let (selection, folder) = prepare(config, catalogue, list.as_ref(), hooks)?;
     let evaluator = Evaluator::new(config, &selection, folder.as_ref(), hooks);
     if evaluator.is_done() {
         return Ok(evaluator.report());
@@ -60,7 +65,7 @@ fn locally(config: &EvalConfig, hooks: &Hooks) -> Result<EvalReport> {
     Ok(evaluator.play_locally(&policy, pool.as_ref()))
 }
 
-fn on_workers(config: &EvalConfig, queue: &QueueConfig, hooks: &Hooks) -> Result<EvalReport> {
+fn on_workers(config: &EvalConfig, catalogue: &Catalogue, queue: &QueueConfig, hooks: &Hooks) -> Result<EvalReport> {
     let EpisodeConfig { tasks, judge, policy, phones, .. } = &config.episode;
     phones.source()?;
     let ((spec, weights), tasks) = (policy.spec(hooks)?, TaskSpec::new(tasks.as_deref(), judge.as_deref(), hooks)?);
@@ -70,7 +75,7 @@ fn on_workers(config: &EvalConfig, queue: &QueueConfig, hooks: &Hooks) -> Result
     let run = RunConfig::new(format!("eval of {}", policy.public_name()), tasks.kind());
     let mut early = matches!(tasks, TaskSpec::Suite(_)).then(|| queue.dispatch(run.clone(), hooks)).transpose()?;
     let list = early.as_mut().map_or_else(|| tasks.own_list(), |dispatcher| tasks.list(dispatcher))?;
-    let (selection, folder) = prepare(config, list.as_ref(), hooks)?;
+    let (selection, folder) = prepare(config, catalogue, list.as_ref(), hooks)?;
     let evaluator = Evaluator::new(config, &selection, folder.as_ref(), hooks);
     let (report, counts) = if evaluator.is_done() {
         (evaluator.report(), RunStats::default())
@@ -84,9 +89,17 @@ fn on_workers(config: &EvalConfig, queue: &QueueConfig, hooks: &Hooks) -> Result
     Ok(report)
 }
 
-fn prepare(config: &EvalConfig, list: Option<&TaskList>, hooks: &Hooks) -> Result<(Selection, Option<EvalFolder>)> {
-    let selection = Selection::new(config, list)?;
-    let folder =
-        config.out.as_deref().map(|path| EvalFolder::open(path, config, &selection.tasks, hooks)).transpose()?;
+fn prepare(
+    config: &EvalConfig,
+    catalogue: &Catalogue,
+    list: Option<&TaskList>,
+    hooks: &Hooks,
+) -> Result<(Selection, Option<EvalFolder>)> {
+    let selection = Selection::new(config, catalogue, list)?;
+    let folder = config
+        .out
+        .as_deref()
+        .map(|path| EvalFolder::open(path, config, catalogue, &selection.tasks, hooks))
+        .transpose()?;
     Ok((selection, folder))
 }

@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 
 use anyhow::{Result, bail};
 use serde::Serialize;
-use tapwright_agent::{Ending, Fault, Task};
-use tapwright_data::{Evaluation, Outcome};
+use tapwright_agent::{CauseKind, Ending, Fault, Task};
+use tapwright_data::{Evaluation, FailureCounts, Metrics, Outcome};
 
 use super::selection::Selection;
+use crate::catalogue::app_of;
 use crate::episode::{EpisodeResult, UnreadableReplies};
 
 /// What became of an episode. `None` if the evaluation stopped before it.
@@ -20,6 +21,12 @@ pub struct EvalReport {
     /// The success rate, overall and for each template.
     #[serde(flatten)]
     pub evaluation: Evaluation,
+    /// The figures of each app, by its id. Only a described split or several of a user's apps have them.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub apps: BTreeMap<String, Metrics>,
+    /// False finishes, damage, loops and giving up, and the failures by their cause.
+    #[serde(flatten)]
+    pub failures: FailureCounts,
     /// How many episodes ended in each way.
     pub endings: BTreeMap<Ending, usize>,
     /// How many replies named no action.
@@ -45,7 +52,7 @@ pub struct EvalReport {
 #[derive(Serialize)]
 #[non_exhaustive]
 pub struct ScoredEpisode {
-    /// Its template and seed.
+    /// Its template and seed, without the file of a user's app.
     #[serde(flatten)]
     pub task: Task,
     /// Whether it got the full score.
@@ -59,6 +66,12 @@ pub struct ScoredEpisode {
     pub steps: usize,
     /// Why it failed, where that is known.
     pub cause: Option<String>,
+    /// What the failure is grouped under.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cause_kind: Option<CauseKind>,
+    /// Whether it changed data that its task leaves alone.
+    #[serde(rename = "damage", skip_serializing_if = "std::ops::Not::not")]
+    pub has_damage: bool,
 }
 
 /// An episode that counts neither as a success nor as a failure.
@@ -78,25 +91,64 @@ impl EvalReport {
         let (mut results, mut replies, mut endings, mut skipped, mut lost) =
             <(Vec<_>, Vec<_>, BTreeMap<_, _>, Vec<_>, Vec<_>)>::default();
         let unplayed = attempts.iter().filter(|attempted| attempted.is_none()).count();
-        for (task, attempted) in selection.tasks.iter().cloned().zip(attempts) {
+        let mut failures = FailureCounts::default();
+        for (mut task, attempted) in selection.tasks.iter().cloned().zip(attempts) {
+            task.app_file = None;
             match attempted {
-                Some(Ok(EpisodeResult { success, partial_score, ended, steps, cause, unreadable, .. })) => {
+                Some(Ok(EpisodeResult {
+                    success,
+                    partial_score,
+                    ended,
+                    steps,
+                    cause,
+                    cause_kind,
+                    has_damage,
+                    unreadable,
+                    ..
+                })) => {
+                    // An earlier release stored no kind.
+                    let cause_kind = (!success).then(|| cause_kind.unwrap_or(CauseKind::of(Some(ended), None)));
+                    failures.add(ended, cause_kind, has_damage);
                     *endings.entry(ended).or_default() += 1;
                     replies.push(unreadable);
-                    results.push(ScoredEpisode { task, success, partial_score, ended, steps, cause });
+                    results.push(ScoredEpisode {
+                        task,
+                        success,
+                        partial_score,
+                        ended,
+                        steps,
+                        cause,
+                        cause_kind,
+                        has_damage,
+                    });
                 }
                 Some(Err(Fault::Task(cause))) => skipped.push(UnscoredEpisode { task, cause }),
                 Some(Err(fault)) => lost.push(UnscoredEpisode { task, cause: fault.to_string() }),
                 None => {}
             }
         }
-        let outcome =
-            |it: &ScoredEpisode| Outcome { template: it.task.template.clone(), success: it.success, steps: it.steps };
-        let outcomes = Vec::from_iter(results.iter().map(outcome));
-        let scores = results.iter().map(|it| it.partial_score.unwrap_or(it.success.into()));
-        let evaluation = Evaluation::with_scores(outcomes.iter().zip(scores));
+        let evaluation = figures(&results, |template| template);
+        let apps = if selection.is_by_app { figures(&results, app_of).templates } else { BTreeMap::new() };
         let (unreadable, templates_left_out) = (replies.into_iter().sum(), selection.left_out.clone());
-        Self { evaluation, endings, unreadable, templates_left_out, faults, skipped, lost, unplayed, results, stopped }
+        Self {
+            evaluation,
+            apps,
+            failures,
+            endings,
+            unreadable,
+            templates_left_out,
+            faults,
+            skipped,
+            lost,
+            unplayed,
+            results,
+            stopped,
+        }
+    }
+
+    /// What a table's rows are, `app` or `template`, and the figures of each.
+    pub fn rows(&self) -> (&'static str, &BTreeMap<String, Metrics>) {
+        if self.apps.is_empty() { ("template", &self.evaluation.templates) } else { ("app", &self.apps) }
     }
 
     /// What the success rate must not be read without.
@@ -106,7 +158,16 @@ impl EvalReport {
         let left_out = (left_out > 0).then(|| {
             format!("{left_out} of {all} templates are left out, since there are fewer episodes than templates; --episodes {all} plays each once")
         });
-        self.unreadable.warning().into_iter().chain(left_out)
+        self.unreadable.warning().into_iter().chain(left_out).chain(self.not_counted())
+    }
+
+    fn not_counted(&self) -> Option<String> {
+        let (skipped, lost, faults) = (self.skipped.len(), self.lost.len() + self.unplayed, self.faults);
+        (skipped + lost + faults > 0).then(|| {
+            format!(
+                "Not counted: {skipped} skipped, {lost} without a verdict, and {faults} attempt(s) cut short by faults"
+            )
+        })
     }
 
     /// An error if the figures are not those of all tasks that can be played.
@@ -130,4 +191,15 @@ impl EvalReport {
             _ => Ok(()),
         }
     }
+}
+
+/// `row` gives the name that a template's episodes are counted under.
+fn figures(results: &[ScoredEpisode], row: fn(&str) -> &str) -> Evaluation {
+    let outcome = |it: &ScoredEpisode| Outcome {
+        template: row(&it.task.template).to_owned(),
+        success: it.success,
+        steps: it.steps,
+    };
+    let scores = results.iter().map(|it| it.partial_score.unwrap_or(it.success.into()));
+    Evaluation::with_scores(Vec::from_iter(results.iter().map(outcome)).iter().zip(scores))
 }

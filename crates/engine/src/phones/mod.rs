@@ -9,4 +9,4 @@ pub use config::{PhoneChoice, PhoneConfig};
 pub(crate) use pool::{EnvironmentPool, PoolPlan, tasks_of};
 pub(crate) use task_list::{draw_task, read_tasks};
 pub use training::SimPhones;
-pub(crate) use training::{PoolPhones, TaskSet, seeds};
+pub(crate) use training::{PoolPhones, TaskSet};

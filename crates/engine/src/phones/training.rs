@@ -1,6 +1,6 @@
 //! The simulator or a pool, as the trainer's phones.
 
-use tapwright_agent::{Fault, Task};
+use tapwright_agent::{Fault, Language, Task};
 use tapwright_pool::{PoolPhone, TaskList};
 use tapwright_sim::{Seeds, SimPhone, Template};
 use tapwright_train::{Phones, Purpose};
@@ -9,7 +9,25 @@ use super::pool::EnvironmentPool;
 use super::task_list::draw_task;
 
 /// Simulated phones for the trainer, each of whose tasks is one of these templates.
-pub struct SimPhones(pub Vec<Template>);
+pub struct SimPhones {
+    pub(crate) templates: Vec<Template>,
+    /// Never empty. Each task's seed draws one.
+    pub(crate) languages: Vec<Language>,
+}
+
+impl SimPhones {
+    /// With all tasks in English.
+    pub fn new(templates: Vec<Template>) -> Self {
+        Self { templates, languages: vec![Language::En] }
+    }
+
+    /// The task of `template` that `number` draws.
+    pub(crate) fn draw(&self, template: &Template, purpose: Purpose, number: u64) -> Task {
+        let task = seeds(purpose).task(template, number);
+        let language = self.languages[(task.seed % self.languages.len() as u64) as usize];
+        task.in_language(language)
+    }
+}
 
 impl Phones for SimPhones {
     type Phone = SimPhone;
@@ -22,12 +40,13 @@ impl Phones for SimPhones {
 
     fn tasks(&self, purpose: Purpose) -> Vec<String> {
         let counts = |template: &&Template| purpose == Purpose::Training || !template.is_dead_end();
-        self.0.iter().filter(counts).map(|template| template.name().to_owned()).collect()
+        self.templates.iter().filter(counts).map(|template| template.name().to_owned()).collect()
     }
 
     fn task(&self, name: &str, purpose: Purpose, seed: u64) -> Result<Task, Fault> {
-        let template = Template::named(name).ok_or_else(|| Fault::Task(format!("there is no template {name}")))?;
-        Ok(seeds(purpose).task(&template, seed))
+        // A resumed run's curriculum may name a template that its settings no longer have.
+        let template = self.templates.iter().find(|it| it.name() == name).copied().or_else(|| Template::named(name));
+        Ok(self.draw(&template.ok_or_else(|| Fault::Task(format!("there is no template {name}")))?, purpose, seed))
     }
 }
 
@@ -78,7 +97,7 @@ impl<'a> Phones for PoolPhones<'a> {
     }
 }
 
-pub fn seeds(purpose: Purpose) -> Seeds {
+fn seeds(purpose: Purpose) -> Seeds {
     match purpose {
         Purpose::Training => Seeds::Training,
         Purpose::Validation => Seeds::Validation,

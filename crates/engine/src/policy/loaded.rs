@@ -71,7 +71,7 @@ impl LoadedPolicy {
     /// The [`Policy`] to play an episode with. Only the expert needs the task.
     pub fn for_episode(&self, task: Option<&Task>) -> Result<EpisodePolicy<'_>> {
         let expert = || -> Result<Expert> {
-            let task = task.filter(|task| Template::named(&task.template).is_some()).context(
+            let task = task.filter(|task| Template::of(task).is_some()).context(
                 "the expert knows only the simulator's templates; `tapwright tasks` lists them, and other policies \
                  take any text",
             )?;

@@ -19,7 +19,6 @@ use super::settings::TrainSettings;
 use super::teacher::{self, Teacher};
 use crate::contamination::contamination;
 use crate::hooks::Hooks;
-use crate::phones::seeds;
 use crate::policy::LoadedPolicy;
 use crate::provenance;
 
@@ -135,14 +134,15 @@ impl TrainingData {
 }
 
 fn by_the_expert(TrainSettings { seed, tasks, .. }: &TrainSettings) -> Result<[Vec<Source>; 2]> {
-    let mut templates = tasks.templates()?;
+    let phones = &tasks.phones()?;
+    let mut templates = phones.templates.clone();
     templates.retain(|template| !template.is_dead_end());
     templates.shuffle(&mut ChaCha8Rng::seed_from_u64((*seed).into()));
     templates.truncate((templates.len() as f64 * tasks.demonstrated).ceil() as usize);
     let count = tasks.episodes_per_template * templates.len();
     Ok([(Purpose::Training, count), (Purpose::Validation, count.div_ceil(VALIDATION_EVERY))].map(|(purpose, count)| {
         let numbers = (0..tasks.episodes_per_template as u64).map(|index| u64::from(*seed) << 32 | index);
-        let of_each = |number| templates.iter().map(move |it| Source::Expert(seeds(purpose).task(it, number)));
+        let of_each = |number| templates.iter().map(move |it| Source::Expert(phones.draw(it, purpose, number)));
         numbers.flat_map(of_each).take(count).collect()
     }))
 }

@@ -7,6 +7,7 @@ mod mixture;
 mod model;
 mod provenance;
 mod settings;
+mod task_settings;
 mod teacher;
 
 use anyhow::{Result, bail, ensure};

@@ -56,7 +56,8 @@ impl RunProvenance {
         } else {
             Value::Null
         };
-        let mut all = provenance::of([("tasks", tasks), ("pretrained model", model)]);
+        let mut all =
+            provenance::of([("tasks", tasks), ("apps", settings.tasks.catalogue()?.hash), ("pretrained model", model)]);
         all.extend(provenance::of_judge(config.judge.as_deref())?);
         Ok(Self { phones: Some(phones), all, supervised: provenance::of([("demonstrations", material.hash())]) })
     }

@@ -2,15 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use serde::{Deserialize, Serialize};
 use tapwright_policy::vlm::{self, LoraConfig};
-use tapwright_pool::SuiteInfo;
-use tapwright_sim::{Split, Template};
 use tapwright_train::settings::{Reason, Rl, Run, Settings, Sft};
 use toml::{Table, Value};
 
 use super::mixture::{Mixture, WeightedSet};
+use super::task_settings::{TaskSettings, names_tasks};
 use crate::files::read_text;
 use crate::policy::nano::SINGLE_STEP;
 use crate::policy::{is_built_in, is_pretrained, served};
@@ -25,7 +24,6 @@ const PRESETS: [(&str, &str); 6] = [
     ("paper", include_str!("../../presets/paper.toml")),
 ];
 const FOR_PRETRAINED: &str = include_str!("../../presets/pretrained.toml");
-const SIMULATOR: &str = "simulator";
 
 #[derive(Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields)]
@@ -52,22 +50,6 @@ pub struct TrainSettings {
     rl: Rl,
 }
 
-#[derive(Deserialize, Serialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct TaskSettings {
-    /// What AdaGRPO plays: `simulator`, a task suite's name, or a file of tasks.
-    pub source: PathBuf,
-    /// All training templates if empty.
-    templates: Vec<String>,
-    /// The share of them that the expert demonstrates.
-    pub demonstrated: f64,
-    pub episodes_per_template: usize,
-    /// Folders of stored episodes, in place of the expert's or beside them.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub demonstrations: Option<Mixture>,
-    pub teacher: PathBuf,
-}
-
 impl Default for TrainSettings {
     fn default() -> Self {
         let Settings { run, sft, reason, rl, .. } = Settings::default();
@@ -85,20 +67,6 @@ impl Default for TrainSettings {
             sft,
             reason,
             rl,
-        }
-    }
-}
-
-impl Default for TaskSettings {
-    fn default() -> Self {
-        let (source, teacher) = (SIMULATOR.into(), "expert".into());
-        Self {
-            source,
-            templates: Vec::new(),
-            demonstrated: 0.5,
-            episodes_per_template: 20,
-            demonstrations: None,
-            teacher,
         }
     }
 }
@@ -137,7 +105,7 @@ impl TrainSettings {
         self.trainer().check()?;
         self.model.clone().try_into::<vlm::Settings>().context("the settings of model")?.check()?;
         self.lora.iter().try_for_each(LoraConfig::check)?;
-        self.tasks.templates()?;
+        self.tasks.phones()?;
         self.tasks.demonstrations.as_ref().map(Mixture::sets).transpose().context("tasks.demonstrations")?;
         let TaskSettings { demonstrated, episodes_per_template, .. } = self.tasks;
         ensure!(
@@ -166,32 +134,6 @@ impl TrainSettings {
     pub fn first_difference(&self, other: &Self) -> Result<Option<String>> {
         Ok(first_difference(&Table::try_from(self)?, &Table::try_from(other)?))
     }
-}
-
-impl TaskSettings {
-    /// The file of tasks, if they come from one.
-    pub fn file(&self) -> Option<&Path> {
-        Some(&*self.source).filter(|source| !names_tasks(source))
-    }
-
-    /// The templates to train on, dead ends included.
-    pub fn templates(&self) -> Result<Vec<Template>> {
-        for name in &self.templates {
-            match Template::named(name).map(|template| template.split()) {
-                Some(Split::Instance) => {}
-                Some(split) => bail!("tasks.templates has {name}, which is held out for the split `{split}`"),
-                None => bail!("tasks.templates has {name}, which is no template; `tapwright tasks` lists them"),
-            }
-        }
-        let is_wanted =
-            |template: &Template| self.templates.is_empty() || self.templates.iter().any(|it| it == template.name());
-        Ok(Template::all().filter(|template| template.split() == Split::Instance).filter(is_wanted).collect())
-    }
-}
-
-/// Whether it is the name of built-in tasks, and so no path.
-fn names_tasks(source: &Path) -> bool {
-    source == Path::new(SIMULATOR) || SuiteInfo::named(source).is_some()
 }
 
 fn preset(name: &str) -> Option<&'static str> {
@@ -234,7 +176,9 @@ fn layer(text: &str, folder: &Path) -> Result<Table> {
     // Read as a whole first, since only then does an error show its line.
     toml::from_str::<TrainSettings>(text)?;
     let mut table = Value::Table(text.parse()?);
-    for key in ["start", "adapter", "tasks.source", "tasks.teacher", "tasks.demonstrations", "rl.fcf.history"] {
+    for key in
+        ["start", "adapter", "tasks.source", "tasks.apps", "tasks.teacher", "tasks.demonstrations", "rl.fcf.history"]
+    {
         let values = match key.split('.').try_fold(&mut table, |table, part| table.get_mut(part)) {
             Some(Value::Array(values)) => values.as_mut_slice(),
             value => value.map(std::slice::from_mut).unwrap_or_default(),
@@ -247,6 +191,9 @@ fn layer(text: &str, folder: &Path) -> Result<Table> {
                     WeightedSet { folder: resolved(&set.folder, folder).with_context(no_path)?, ..set }
                         .to_string()
                         .into()
+                }
+                Some(text) if key == "tasks.apps" => {
+                    std::path::absolute(folder.join(text)).with_context(no_path)?.display().to_string().into()
                 }
                 Some(text) => resolved(text.as_ref(), folder).with_context(no_path)?.display().to_string().into(),
                 None => continue,

@@ -11,11 +11,11 @@ use jobs::{JobPhones, episode, group};
 pub use keys::TrustedServer;
 use loaded::LoadedRun;
 use pollster::block_on;
-use tapwright_agent::{Environment, Phone, Task};
+use tapwright_agent::{Environment, Language, Phone};
 use tapwright_policy::Device;
 use tapwright_pool::DeviceFingerprint;
 use tapwright_queue::{Capabilities, Files, JobHandler, JobOutput, Reservation, checksum, run_worker};
-use tapwright_sim::{SimPhone, Template};
+use tapwright_sim::{DescribedApp, SimPhone, Template};
 
 use crate::hooks::{Event, Hooks};
 use crate::phones::{EnvironmentPool, PoolPlan};
@@ -51,11 +51,16 @@ pub fn work(config: &WorkerConfig, hooks: &Hooks) -> Result<()> {
     Ok(run_worker(&server, capabilities, &Worker { config, hooks, device, pool }, hooks.cancel.flag())?)
 }
 
-/// Two builds with one version number may still differ, so the first screen of every task is looked at.
+/// Two builds with one version number may still differ, so first screens are looked at: of every coded
+/// template, and of a few described ones in each language.
 fn simulator_fingerprint() -> Result<DeviceFingerprint> {
+    const EVERY_NTH_APP: usize = 10;
     let (mut phone, mut seen) = (SimPhone::new(0), String::new());
-    for template in Template::all() {
-        seen += &block_on(phone.reset(&Task::new(template.name(), 0)))?;
+    let described = DescribedApp::built_in().step_by(EVERY_NTH_APP).filter_map(|app| app.templates().last());
+    let described = described.flat_map(|template| Language::ALL.map(|language| template.task(0).in_language(language)));
+    seen.extend(Template::all().map(|template| template.name()));
+    for task in Template::coded().map(|template| template.task(0)).chain(described) {
+        seen += &block_on(phone.reset(&task))?;
         seen += block_on(phone.observe(None))?.dump.xml();
     }
     Ok(DeviceFingerprint::simulated(format!("Tapwright's simulator {:.12}", checksum(seen.as_bytes()))))

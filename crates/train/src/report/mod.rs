@@ -3,7 +3,5 @@
 mod chart;
 mod curriculum;
 mod page;
-mod sample_episode;
 
 pub use page::page;
-pub use sample_episode::SampleEpisode;

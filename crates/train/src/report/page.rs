@@ -1,40 +1,28 @@
 //! The layout of the report.
 
-use maud::{DOCTYPE, Markup, PreEscaped, html};
+use maud::{Markup, html};
+use tapwright_data::report::{SampleEpisode, document};
 
 use super::chart::{Series, chart};
 use super::curriculum;
-use super::sample_episode::SampleEpisode;
 use crate::metrics::{Event, IterationMetrics, Record};
 use crate::stage::Stage;
 
 pub fn page(records: &[Record], episodes: &[SampleEpisode], settings: &str) -> String {
-    let page = html! {
-        (DOCTYPE)
-        html lang="en" {
-            head {
-                meta charset="utf-8";
-                meta name="viewport" content="width=device-width, initial-scale=1";
-                title { "Tapwright training report" }
-                link rel="icon" href="data:,";
-                style { (PreEscaped(include_str!("style.css"))) }
-            }
-            body { main {
-                h1 { "Training report" }
-                (overview(records))
-                details { summary { "Settings" } pre { (settings) } }
-                (sft_section(records))
-                (rl_section(records))
-                (curriculum::table(records))
-                @if !episodes.is_empty() {
-                    h2 { "Sample episodes" }
-                    p { "From the latest validation. A frame marks where each action touches." }
-                    @for episode in episodes { (episode.html()) }
-                }
-            } }
+    let body = html! {
+        h1 { "Training report" }
+        (overview(records))
+        details { summary { "Settings" } pre { (settings) } }
+        (sft_section(records))
+        (rl_section(records))
+        (curriculum::table(records))
+        @if !episodes.is_empty() {
+            h2 { "Sample episodes" }
+            p { "From the latest validation. A frame marks where each action touches." }
+            @for episode in episodes { (episode.html()) }
         }
     };
-    page.into_string()
+    document("Tapwright training report", include_str!("style.css"), &body)
 }
 
 fn overview(records: &[Record]) -> Markup {

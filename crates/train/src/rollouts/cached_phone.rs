@@ -70,6 +70,19 @@ impl<'a, P: Phones> CachedPhone<'a, P> {
         }
         Ok(phone)
     }
+
+    /// A state includes the action that ended the episode, so it has only one score.
+    async fn cached_score(
+        &mut self,
+        score: impl AsyncFnOnce(&mut P::Phone) -> Result<f32, Fault>,
+    ) -> Result<f32, Fault> {
+        if let Some(&score) = self.cache.lock().scores.get(&self.state) {
+            return Ok(score);
+        }
+        let score = score(self.flush().await?).await?;
+        self.cache.lock().scores.insert(self.state, score);
+        Ok(score)
+    }
 }
 
 impl<P: Phones> Phone for CachedPhone<'_, P> {
@@ -113,11 +126,10 @@ impl<P: Phones> Environment for CachedPhone<'_, P> {
     }
 
     async fn score(&mut self) -> Result<f32, Fault> {
-        if let Some(&score) = self.cache.lock().scores.get(&self.state) {
-            return Ok(score);
-        }
-        let score = self.flush().await?.score().await?;
-        self.cache.lock().scores.insert(self.state, score);
-        Ok(score)
+        self.cached_score(async |phone| phone.score().await).await
+    }
+
+    async fn score_giving_up(&mut self) -> Result<f32, Fault> {
+        self.cached_score(async |phone| phone.score_giving_up().await).await
     }
 }

@@ -7,10 +7,10 @@ use safetensors::tensor::TensorView;
 use safetensors::{Dtype, SafeTensors};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use tapwright_data::report::SampleEpisode;
 
 use crate::error::Error;
 use crate::optim::AdamW;
-use crate::report::SampleEpisode;
 use crate::stage::Stage;
 
 pub const FILE: &str = "resume.safetensors";

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use tapwright_data::report::SampleEpisode;
 use tapwright_policy::Trainable;
 
 use crate::adagrpo::SuccessCount;
 use crate::error::Error;
 use crate::metrics::Event;
-use crate::report::SampleEpisode;
 use crate::rollouts::{Order, Purpose, Rollouts};
 use crate::run::Context;
 

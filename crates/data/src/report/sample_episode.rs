@@ -6,9 +6,12 @@ use maud::{Markup, html};
 use serde::{Deserialize, Serialize};
 use tapwright_agent::{Episode, Step};
 
+use super::shortened;
+
 const MAX_FRAMES: usize = 14;
 const IMAGE_SIDE: u32 = 400;
 
+/// Some of an episode's steps, as small pictures.
 #[derive(Serialize, Deserialize)]
 pub struct SampleEpisode {
     instruction: String,
@@ -19,6 +22,8 @@ pub struct SampleEpisode {
 
 #[derive(Serialize, Deserialize)]
 struct Frame {
+    /// From 1. An earlier release's checkpoint has none.
+    number: Option<usize>,
     /// A PNG file in Base64.
     #[serde(rename = "picture")]
     screenshot: Option<String>,
@@ -29,21 +34,31 @@ struct Frame {
 }
 
 impl SampleEpisode {
+    /// Of a long episode, it keeps the first steps and the last.
     pub fn new(episode: &Episode) -> Self {
+        let length = episode.steps.len();
+        let is_kept = |(index, _): &(usize, _)| *index < MAX_FRAMES / 2 || index + MAX_FRAMES / 2 >= length;
         Self {
             instruction: episode.instruction.clone(),
             success: episode.success == Some(true),
-            length: episode.steps.len(),
-            frames: episode.steps.iter().take(MAX_FRAMES).map(Frame::new).collect(),
+            length,
+            frames: episode.steps.iter().enumerate().filter(is_kept).map(Frame::new).collect(),
         }
     }
 
+    /// The task, the verdict and the steps.
     pub fn html(&self) -> Markup {
         html! {
             h3 { (self.instruction) }
             p { (if self.success { "Succeeded" } else { "Failed" }) " at step " (self.length) "." }
+            (self.steps())
+        }
+    }
+
+    pub(super) fn steps(&self) -> Markup {
+        html! {
             ol.story tabindex="0" {
-                @for Frame { screenshot, reply, touch_box } in &self.frames {
+                @for Frame { number, screenshot, reply, touch_box } in &self.frames {
                     li {
                         @if let Some(screenshot) = screenshot {
                             div.screen {
@@ -53,6 +68,7 @@ impl SampleEpisode {
                                 }
                             }
                         }
+                        @if let Some(number) = number { b { "Step " (number) } }
                         p { (reply) }
                     }
                 }
@@ -62,7 +78,7 @@ impl SampleEpisode {
 }
 
 impl Frame {
-    fn new(Step { observation, decision, .. }: &Step) -> Self {
+    fn new((index, Step { observation, decision, .. }): (usize, &Step)) -> Self {
         let screen = observation.dump.screen();
         let percent = |pixels: i32, side: u32| 100.0 * pixels as f32 / side.max(1) as f32;
         let touch_box = decision.action.area().map(|area| {
@@ -74,8 +90,9 @@ impl Frame {
         let tags = ["<think>", "</think>", "<answer>", "</answer>"];
         let reply: Vec<&str> = decision.reply.lines().filter(|line| !tags.contains(line)).collect();
         Self {
+            number: Some(index + 1),
             screenshot: screenshot.map(|it| BASE64_STANDARD.encode(it.to_png())),
-            reply: reply.join("\n"),
+            reply: shortened(&reply.join("\n")),
             touch_box,
         }
     }
