@@ -74,6 +74,9 @@ fn the_language_reaches_every_command_and_phones_behind_adb() {
         let report = lab.run(&format!("eval --template notes.open --episodes 1 {flags}")).expect(0, &[]).json();
         assert_eq!(report["results"][0]["language"], "zh");
     }
+    // The expert launches the app by its Chinese name.
+    let line = "eval --template brightwire.setting_switch --episodes 2 --language zh --policy expert --json";
+    assert_eq!(lab.run(&format!("{line} --pool adb --settle 0")).expect(0, &[]).json(), lab.run(line).json());
     assert_eq!(lab.shell("sim reset contacts.add 3 zh"), listed[0]["example"]);
     assert!(lab.shell("sim reset contacts.add 3 fr 2>&1").contains("give en or zh"));
     lab.run("eval --pool adb --tasks tasks.toml --language zh").expect(2, &["for the simulator's tasks"]);

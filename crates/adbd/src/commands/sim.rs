@@ -4,6 +4,7 @@ use std::str::FromStr;
 
 use tapwright_agent::{Action, Task};
 
+use super::apps::launchable;
 use crate::Trouble;
 use crate::call::{Call, Failure, Outcome};
 use crate::machine::InputAdapter;
@@ -13,6 +14,7 @@ sim reset TEMPLATE [SEED [LANGUAGE]]   set a task up, in en or zh, and print its
 sim reset                              put the phone back as it started, with no task
 sim score [ANSWER]                     print success (exit 0) or failure (exit 1)
 sim give-up                            the same for an agent that says the task cannot be done
+sim apps                               print each app's package and, after a tab, its name
 sim fault NAME [COUNT]                 inject a fault, until it is mended or for the next COUNT times
 sim mend                               end every fault
 sim help                               print this";
@@ -30,6 +32,9 @@ pub fn sim(arguments: &[&str], call: &mut Call) -> Outcome {
             return end(&Action::Finish { message: (!answer.is_empty()).then(|| answer.join(" ")) }, call);
         }
         ["give-up"] => return end(&Action::TakeOver { message: String::new() }, call),
+        ["apps"] => {
+            launchable(call).into_iter().for_each(|(name, package)| call.say(format_args!("{package}\t{name}")))
+        }
         ["fault", name, count @ ..] if count.len() <= 1 => {
             let fault = Trouble::from_str(name).map_err(|error| Failure::new(1, format_args!("sim: {error}")))?;
             call.machine.inject(fault, first(count, "count")?);

@@ -19,6 +19,8 @@ pub struct PoolPhone<'a> {
 struct EpisodeState {
     task: Task,
     instruction: String,
+    /// See [`TaskSuite::app_names`](crate::TaskSuite::app_names).
+    app_names: Vec<(String, String)>,
     /// The message of `Finish`, once that has come.
     answer: Option<String>,
     /// The longer side of a judge's screenshots. Steps are kept only for a judge.
@@ -53,6 +55,10 @@ impl<'a> PoolPhone<'a> {
         self.episode.as_mut().ok_or_else(|| Fault::Task("the phone was given none".to_owned()))
     }
 
+    fn app_names(&self) -> impl Iterator<Item = &(String, String)> {
+        self.episode.iter().flat_map(|episode| &episode.app_names)
+    }
+
     fn release(&mut self) {
         let episode = self.episode.take();
         let Some((index, phone)) = self.lease.take() else { return };
@@ -70,7 +76,11 @@ impl Drop for PoolPhone<'_> {
 impl Phone for PoolPhone<'_> {
     async fn observe(&mut self, image_side: Option<u32>) -> Result<Observation, Fault> {
         let judge_image_side = self.episode.as_ref().and_then(|episode| episode.judge_image_side);
-        let seen = self.with_phone(|phone| phone.capture(image_side.max(judge_image_side)))?;
+        let mut seen = self.with_phone(|phone| phone.capture(image_side.max(judge_image_side)))?;
+        let in_front = seen.foreground_app().package;
+        if let Some((_, name)) = self.app_names().find(|(package, _)| Some(package) == in_front.as_ref()) {
+            seen.app = Some(name.clone());
+        }
         let (Some(episode), Some(judge_image_side)) = (&mut self.episode, judge_image_side) else { return Ok(seen) };
         let at_most = |side: Option<u32>| {
             let mut seen = seen.clone();
@@ -82,7 +92,11 @@ impl Phone for PoolPhone<'_> {
     }
 
     async fn act(&mut self, action: &Action) -> Result<(), Fault> {
-        self.with_phone(|phone| phone.perform(action))?;
+        let is_launched =
+            |name: &str| matches!(action, Action::Launch { app } if app.trim().eq_ignore_ascii_case(name));
+        let by_package =
+            self.app_names().find(|(_, name)| is_launched(name)).map(|it| Action::Launch { app: it.0.clone() });
+        self.with_phone(|phone| phone.perform(by_package.as_ref().unwrap_or(action)))?;
         let Some(episode) = &mut self.episode else { return Ok(()) };
         if let Action::Finish { message } = action {
             episode.answer = Some(message.clone().unwrap_or_default());
@@ -95,7 +109,8 @@ impl Phone for PoolPhone<'_> {
     }
 
     async fn apps(&mut self) -> Result<Vec<String>, Fault> {
-        Ok(self.with_phone(AdbPhone::app_names)?)
+        let known = Vec::from_iter(self.app_names().map(|(_, name)| name.clone()));
+        Ok(if known.is_empty() { self.with_phone(AdbPhone::app_names)? } else { known })
     }
 }
 
@@ -109,10 +124,12 @@ impl Environment for PoolPhone<'_> {
                     self.idle_list.log_once(format!("warning: skipped: {why}"));
                 }
             })?;
+        let app_names = self.with_phone(|phone| tasks.app_names(phone))?;
         let (task, judge_image_side) = (task.clone(), tasks.judge(task).map(|judge| judge.image_side));
         self.episode = Some(EpisodeState {
             task,
             instruction: instruction.clone(),
+            app_names,
             answer: None,
             judge_image_side,
             steps: Vec::new(),

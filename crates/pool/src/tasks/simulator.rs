@@ -26,6 +26,16 @@ impl TaskSuite for SimulatorSuite {
         Ok(run_sim(phone, &format!("reset {} {}{language}", quoted(&task.template), task.seed), 0)?.0)
     }
 
+    fn app_names(&self, phone: &AdbPhone) -> Result<Vec<(String, String)>, Error> {
+        // A phone of an earlier release prints its usage, which has no tab.
+        let (listing, _) = run_sim(phone, "apps", 2)?;
+        Ok(listing
+            .lines()
+            .filter_map(|line| line.split_once('\t'))
+            .map(|(package, name)| (package.into(), name.into()))
+            .collect())
+    }
+
     fn score(&self, phone: &mut AdbPhone, _: &Task, answer: Option<&str>) -> Result<f32, Error> {
         let (_, code) = run_sim(phone, &format!("score {}", quoted(truncated(answer.unwrap_or_default()))), 1)?;
         Ok(f32::from(code == 0))

@@ -13,6 +13,12 @@ pub trait TaskSuite: Send + Sync {
     /// Puts `phone` into the task's initial state, and returns the instruction. [`Error::Task`] skips the task.
     fn set_up(&self, phone: &mut AdbPhone, task: &Task) -> Result<String, Error>;
 
+    /// The package and the name of each app after the set-up, if the suite knows them. adb cannot read an app's label,
+    /// so names otherwise come from the packages.
+    fn app_names(&self, _phone: &AdbPhone) -> Result<Vec<(String, String)>, Error> {
+        Ok(Vec::new())
+    }
+
     /// From 0 to 1, where only 1 is a success. `answer` is the message of `Finish`, if the policy finished.
     fn score(&self, phone: &mut AdbPhone, task: &Task, answer: Option<&str>) -> Result<f32, Error>;
 
