@@ -9,7 +9,7 @@ use tapwright_screen::MAX_BYTES;
 use zip::ZipArchive;
 
 use super::DataSplit;
-use crate::episode_file::{INDEX_FILE, folder_in};
+use crate::episode_file::index::{INDEX_FILE, folder_in};
 use crate::read_limited;
 
 /// The same for copies of an episode, whatever their names, their splits and the release that wrote them. It is never

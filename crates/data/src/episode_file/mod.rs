@@ -1,10 +1,10 @@
 //! An episode as one ZIP file: `episode.json`, and beside it each screen's dump and screenshot as ordinary files.
 
 pub(crate) mod evaluated;
-mod index;
+pub(crate) mod index;
 pub(crate) mod read;
 pub(crate) mod write;
 
-pub use index::{INDEX_FILE, Provenance, folder_in};
+pub use index::Provenance;
 pub use read::{EpisodeError, read_episode};
 pub use write::write_episode;
