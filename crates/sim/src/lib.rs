@@ -13,8 +13,8 @@
 //!
 //! From the bottom up: `kit` lays views out and draws them, `ui` gives them behaviour, `os` runs the `apps`, `tasks`
 //! says what is wanted of them, and `expert` knows how to get there. `catalogue` lists the tasks of all apps,
-//! `instance` sets one up, and `recognition` finds the one that a user's words ask for. The synthetic grounding data of `drills`
-//! uses the kit alone.
+//! `instance` sets one up, and `recognition` finds the one that a user's words ask for. `described` builds apps from
+//! TOML files on `ui`, with their own tasks and teacher, and `drills` draws single steps from those.
 
 mod apps;
 mod baselines;

@@ -1,4 +1,4 @@
-//! The apps. Each has its data (`model`), its pages, its part of the expert, and its tasks; `docs/apps.md` says how
+//! The apps. Each has its data (`model`), its pages, its part of the expert, and its tasks; `docs/coded-apps.md` says how
 //! to add one.
 
 mod across;
