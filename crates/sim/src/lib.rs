@@ -12,7 +12,7 @@
 //! ```
 //!
 //! From the bottom up: `kit` lays views out and draws them, `ui` gives them behaviour, `os` runs the `apps`, `tasks`
-//! says what is wanted of them, and `expert` knows how to get there. `catalogue` lists the tasks of all apps,
+//! says what is wanted of them, and `expert` gets there by `navigation`. `catalogue` lists the tasks of all apps,
 //! `instance` sets one up, and `recognition` finds the one that a user's words ask for. `described` builds apps from
 //! TOML files on `ui`, with their own tasks and teacher, and `drills` draws single steps from those.
 
@@ -24,6 +24,7 @@ pub mod drills;
 mod expert;
 mod instance;
 mod kit;
+mod navigation;
 mod os;
 mod phone;
 mod recognition;

@@ -43,28 +43,13 @@ impl CodedApp for Launcher {
         toolkit: Toolkit::Views,
         held_out: false,
     };
-    const TEMPLATES: &[Template] = &[
-        Template::new(
-            "launcher.open",
-            &["[Open/Launch/Start] {app}.", "[Open/Go to/Switch to] the {app} app."],
-            |draw| {
-                let app = draw.pick("app", draw.system.world.apps(), |app| {
-                    [app.name].into_iter().chain(app.name.rsplit(' ').next()).map(str::to_owned).collect()
-                })?;
-                draw.show_app(app.package)
-            },
-        ),
-        Template::new(
-            "launcher.home",
-            &["[Go/Return/Go back] to the home screen.", "[Leave/Get out of] this app.", "Show [me /]the home screen."],
-            |draw| draw.show::<Self>(Page::Home),
-        ),
-    ];
 
     fn new(_: &Rng, _: &DeviceConfig) -> Self {
         Self
     }
+}
 
+impl Guided for Launcher {
     fn route(&self, _: &Page, guide: &Guide<Self>) -> Plan {
         guide.swipe(Direction::Up)
     }
@@ -130,3 +115,17 @@ fn icon(ui: &Ui<Launcher>, at: usize, app: &AppInfo) -> View {
     let package = app.package;
     ui.press(("icon", at), move |cx| cx.launch(package)).on(icon.class(View::TEXT).padding(0.0, 6.0))
 }
+
+pub const TEMPLATES: &[Template] = &[
+    Template::new("launcher.open", &["[Open/Launch/Start] {app}.", "[Open/Go to/Switch to] the {app} app."], |draw| {
+        let app = draw.pick("app", draw.system.world.apps(), |app| {
+            [app.name].into_iter().chain(app.name.rsplit(' ').next()).map(str::to_owned).collect()
+        })?;
+        draw.show_app(app.package)
+    }),
+    Template::new(
+        "launcher.home",
+        &["[Go/Return/Go back] to the home screen.", "[Leave/Get out of] this app.", "Show [me /]the home screen."],
+        |draw| draw.show::<Self>(Page::Home),
+    ),
+];

@@ -20,24 +20,25 @@ pub use across::ACROSS;
 pub use launcher::Launcher;
 use tapwright_agent::Language;
 
-use crate::os::{AppInfo, CodedApp, DeviceConfig, Process, System};
+use crate::navigation::{Guided, Routes};
+use crate::os::{AppInfo, DeviceConfig, Process, System};
 use crate::tasks::Template;
 
 /// The launcher comes first.
 pub const ALL: &[Package] = &[
-    package::<launcher::Launcher>(),
-    package::<contacts::Contacts>(),
-    package::<messages::Messages>(),
-    package::<notes::Notes>(),
-    package::<settings::Settings>(),
-    package::<calendar::Calendar>(),
-    package::<clock::Clock>(),
-    package::<files::Files>(),
-    package::<shop::Shop>(),
-    package::<hotels::Hotels>(),
-    package::<maps::Maps>(),
-    package::<expenses::Expenses>(),
-    package::<todo::Todo>(),
+    package::<launcher::Launcher>(launcher::TEMPLATES),
+    package::<contacts::Contacts>(contacts::TEMPLATES),
+    package::<messages::Messages>(messages::TEMPLATES),
+    package::<notes::Notes>(notes::TEMPLATES),
+    package::<settings::Settings>(settings::TEMPLATES),
+    package::<calendar::Calendar>(calendar::TEMPLATES),
+    package::<clock::Clock>(clock::TEMPLATES),
+    package::<files::Files>(files::TEMPLATES),
+    package::<shop::Shop>(shop::TEMPLATES),
+    package::<hotels::Hotels>(hotels::TEMPLATES),
+    package::<maps::Maps>(maps::TEMPLATES),
+    package::<expenses::Expenses>(expenses::TEMPLATES),
+    package::<todo::Todo>(todo::TEMPLATES),
 ];
 
 /// An app that is not installed yet.
@@ -45,10 +46,16 @@ pub struct Package {
     pub info: AppInfo,
     pub templates: &'static [Template],
     pub install: fn(u64, &DeviceConfig) -> Process,
+    routes: Routes,
 }
 
-const fn package<A: CodedApp>() -> Package {
-    Package { info: A::INFO, templates: A::TEMPLATES, install: Process::install::<A> }
+const fn package<A: Guided>(templates: &'static [Template]) -> Package {
+    Package { info: A::INFO, templates, install: Process::install::<A>, routes: Routes::of::<A>() }
+}
+
+/// A coded app's part of the expert.
+pub fn routes(process: &Process) -> &'static Routes {
+    &ALL.iter().find(|app| app.info.package == process.info.package).expect("the app is a coded one").routes
 }
 
 /// A phone at its home screen.
@@ -60,8 +67,8 @@ pub fn boot(seed: u64, with_held_out_apps: bool) -> System {
 
 /// What every app needs.
 mod prelude {
-    pub use crate::expert::{DONE, Guide, Plan};
     pub use crate::kit::{Toolkit, View};
+    pub use crate::navigation::{DONE, Guide, Guided, Plan};
     pub use crate::os::{App, AppInfo, Change, CodedApp, DeviceConfig, Id, Records};
     pub use crate::rng::Rng;
     pub use crate::tasks::{Answer, Draw, Template};

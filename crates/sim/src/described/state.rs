@@ -6,13 +6,12 @@ use super::data::Data;
 use super::layout::{Demands, Layout, Tool};
 use super::listing::Listing;
 use super::meaning::Page;
-use super::pages::Pages;
 use super::spec::{MOST_COLLECTIONS, Spec};
 use super::style::Style;
 use super::values::Locale;
-use crate::os::{App, AppInfo, DeviceConfig, Entry, Process};
+use crate::os::{AppInfo, DeviceConfig, Process};
 use crate::rng::{Rng, derive_seed};
-use crate::ui::{Overlay, PERMISSIONS, Scaffold, Ui, Value};
+use crate::ui::{Overlay, PERMISSIONS, Value};
 
 #[derive(Clone)]
 pub struct Described {
@@ -112,22 +111,5 @@ impl PartialEq for Described {
     fn eq(&self, other: &Self) -> bool {
         let is_untouched = Arc::ptr_eq(&self.build, &other.build) && self.changed.is_none() && other.changed.is_none();
         is_untouched || self.data() == other.data()
-    }
-}
-
-impl App for Described {
-    type Page = Page;
-    type Draft = Draft;
-
-    fn page(&self, &page: &Page, ui: &Ui<Self>) -> Option<Scaffold> {
-        Pages::new(self, ui).page(page)
-    }
-
-    fn entries(&self) -> Vec<Entry> {
-        self.data().entries(self.spec, self.locale)
-    }
-
-    fn has_switched_on(&self, setting: &'static str) -> bool {
-        setting == "wifi" || (setting == "dark_theme" && self.build.is_dark)
     }
 }

@@ -1,24 +1,17 @@
 //! A policy that fulfils every task that can be fulfilled, from any state.
 //!
-//! It keeps no plan. At each step it compares the phone with the task's goal (`strategy`), lets the app say which
-//! control comes next (`guide`), works out how that control is used (`navigator`), and brings it into sight (`reach`).
+//! It keeps no plan. At each step it compares the phone with the task's goal (`strategy`), and lets the app's own
+//! expert say what comes next.
 
-mod guide;
-mod navigator;
-mod plan;
-mod reach;
 mod strategy;
-mod subject;
 
 use std::cell::RefCell;
 
-pub use guide::Guide;
-pub use navigator::Navigator;
-pub use plan::{DONE, Move, Plan};
 use tapwright_agent::{Action, Choice, Cue, Decision, Fault, Policy, Rationale, Task, Turn};
 
 use crate::described::Teacher;
 use crate::instance::Instance;
+use crate::navigation::{Move, Navigator, subject};
 use crate::os::Device;
 
 /// The expert of one task. It acts through the nine actions alone, and gives a rationale for each.

@@ -3,8 +3,8 @@
 use tapwright_agent::{Action, Cue};
 use tapwright_screen::Dump;
 
-use super::Navigator;
-use super::plan::{DONE, Move, Plan, make};
+use crate::apps::routes;
+use crate::navigation::{DONE, Move, Navigator, Plan, make};
 use crate::os::World;
 use crate::tasks::{Fact, Goal, Place};
 use crate::ui::{Overlay, Touch};
@@ -25,7 +25,7 @@ fn plan(goal: &Goal, navigator: &Navigator, dump: &Dump) -> Plan {
             navigator.text_menu(source.key, &Touch::Copy(source.text.clone()))?;
         }
         bring_up(app, navigator)?;
-        system.process().reconcile(&goal.world.0[app], navigator)?;
+        (routes(system.process()).reconcile)(&goal.world.0[app], navigator)?;
         // The app knows of nothing more to do, and its data still differs.
         navigator.give_up()?;
     }
@@ -53,7 +53,7 @@ fn bring_up(app: usize, navigator: &Navigator) -> Plan {
 
 fn visit(place: &Place, navigator: &Navigator) -> Plan {
     bring_up(place.app, navigator)?;
-    navigator.system.process().go(&place.page, navigator)
+    (routes(navigator.system.process()).go)(&place.page, navigator)
 }
 
 /// The answer is the whole label of the element that shows it, which is what a small policy can copy.

@@ -3,10 +3,8 @@
 use std::fmt::Debug;
 
 use super::{DeviceConfig, Entry};
-use crate::expert::{Guide, Plan};
 use crate::kit::Toolkit;
 use crate::rng::Rng;
-use crate::tasks::Template;
 use crate::ui::{Scaffold, Ui};
 
 /// How an app shows up in the launcher and in dumps.
@@ -53,17 +51,10 @@ pub trait App: Clone + PartialEq + Send + 'static {
     }
 }
 
-/// An app that is written in Rust, with its own tasks and its own part of the expert.
+/// An app that is written in Rust, and so is named by its type.
 pub trait CodedApp: App {
     const INFO: AppInfo;
-    const TEMPLATES: &[Template];
 
     /// The data that the app starts with.
     fn new(rng: &Rng, config: &DeviceConfig) -> Self;
-
-    /// The expert's way to a page that is not in the back stack: go to the page before it, and press something.
-    fn route(&self, to: &Self::Page, guide: &Guide<Self>) -> Plan;
-
-    /// The expert's next move towards `wanted`, from any data that differs from it.
-    fn reconcile(&self, wanted: &Self, guide: &Guide<Self>) -> Plan;
 }

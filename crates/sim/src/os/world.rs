@@ -4,7 +4,6 @@ use std::any::Any;
 use std::sync::Arc;
 
 use super::{App, AppInfo, CodedApp, DeviceConfig, Entry, PageState};
-use crate::expert::{Guide, Navigator, Plan};
 use crate::rng::{Rng, derive_seed};
 use crate::ui::{Composer, Scaffold, Ui};
 
@@ -68,40 +67,22 @@ impl<A: App> DynApp for AppState<A> {
     }
 }
 
-/// A [`CodedApp`]'s part of the expert.
-#[derive(Clone, Copy)]
-struct Routes {
-    go: fn(&Process, &AnyPage, &Navigator) -> Plan,
-    reconcile: fn(&Process, &Process, &Navigator) -> Plan,
-}
-
 /// An installed app.
 pub struct Process {
     pub info: AppInfo,
     pub program: Box<dyn DynApp>,
     /// The back stack, with the app's first page at the bottom. It is never empty.
     pub stack: Vec<PageState>,
-    routes: Option<Routes>,
 }
 
 impl Process {
     pub fn new<A: App>(info: AppInfo, app: A) -> Self {
         let program = Box::new(AppState { app, draft: A::Draft::default() });
-        Self { info, program, stack: vec![PageState::new::<A>(A::Page::default())], routes: None }
+        Self { info, program, stack: vec![PageState::new::<A>(A::Page::default())] }
     }
 
     pub fn install<A: CodedApp>(seed: u64, config: &DeviceConfig) -> Self {
-        fn guide<'a, A: CodedApp>(process: &'a Process, navigator: &'a Navigator) -> Guide<'a, A> {
-            Guide::new(navigator, &process.state::<A>().app, &process.state::<A>().draft)
-        }
-        let routes = Routes {
-            go: |process, to, navigator| guide::<A>(process, navigator).go(to.of::<A>().clone()),
-            reconcile: |process, wanted, navigator| {
-                process.state::<A>().app.reconcile(&wanted.state::<A>().app, &guide(process, navigator))
-            },
-        };
-        let app = A::new(&Rng::new(derive_seed(seed, A::INFO.package)), config);
-        Self { routes: Some(routes), ..Self::new(A::INFO, app) }
+        Self::new(A::INFO, A::new(&Rng::new(derive_seed(seed, A::INFO.package)), config))
     }
 
     pub fn state<A: App>(&self) -> &AppState<A> {
@@ -111,21 +92,11 @@ impl Process {
     pub fn state_mut<A: App>(&mut self) -> &mut AppState<A> {
         (&mut *self.program as &mut dyn Any).downcast_mut().expect("an app is named by its own type")
     }
-
-    /// The expert's way to a page.
-    pub fn go(&self, to: &AnyPage, navigator: &Navigator) -> Plan {
-        self.routes.map_or_else(|| navigator.give_up(), |routes| (routes.go)(self, to, navigator))
-    }
-
-    /// The expert's way to the data of `wanted`.
-    pub fn reconcile(&self, wanted: &Self, navigator: &Navigator) -> Plan {
-        self.routes.map_or_else(|| navigator.give_up(), |routes| (routes.reconcile)(self, wanted, navigator))
-    }
 }
 
 impl Clone for Process {
     fn clone(&self) -> Self {
-        Self { info: self.info, program: self.program.duplicate(), stack: self.stack.clone(), routes: self.routes }
+        Self { info: self.info, program: self.program.duplicate(), stack: self.stack.clone() }
     }
 }
 

@@ -9,6 +9,8 @@ mod model;
 mod month;
 pub mod tasks;
 
+pub use tasks::TEMPLATES;
+
 pub use event::Event;
 pub use model::Calendar;
 use model::{Draft, Page};
@@ -45,12 +47,13 @@ impl CodedApp for Calendar {
         toolkit: Toolkit::Views,
         held_out: false,
     };
-    const TEMPLATES: &[Template] = tasks::TEMPLATES;
 
     fn new(rng: &Rng, config: &DeviceConfig) -> Self {
         Self { events: examples::events(rng, config) }
     }
+}
 
+impl Guided for Calendar {
     fn route(&self, to: &Page, guide: &Guide<Self>) -> Plan {
         match *to {
             Page::Schedule => DONE,

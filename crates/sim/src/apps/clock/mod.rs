@@ -6,6 +6,8 @@ mod model;
 mod settings;
 mod tabs;
 pub mod tasks;
+
+pub use tasks::TEMPLATES;
 mod timers;
 mod world;
 
@@ -45,7 +47,6 @@ impl CodedApp for Clock {
         toolkit: Toolkit::Compose,
         held_out: false,
     };
-    const TEMPLATES: &[Template] = tasks::TEMPLATES;
 
     fn new(rng: &Rng, _: &DeviceConfig) -> Self {
         Self {
@@ -55,7 +56,9 @@ impl CodedApp for Clock {
             settings: Settings::new(rng),
         }
     }
+}
 
+impl Guided for Clock {
     fn route(&self, to: &Page, guide: &Guide<Self>) -> Plan {
         let add_from = |tab| {
             tabs::go(tab, guide)?;

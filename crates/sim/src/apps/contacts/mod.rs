@@ -5,6 +5,8 @@ mod model;
 mod pages;
 pub mod tasks;
 
+pub use tasks::TEMPLATES;
+
 use model::{COMPANIES, Contact, Draft, LABELS};
 pub use model::{Contacts, Page};
 
@@ -37,7 +39,6 @@ impl CodedApp for Contacts {
         toolkit: Toolkit::Views,
         held_out: false,
     };
-    const TEMPLATES: &[Template] = tasks::TEMPLATES;
 
     fn new(rng: &Rng, config: &DeviceConfig) -> Self {
         let contacts = config.people.iter().map(|person| Contact {
@@ -51,7 +52,9 @@ impl CodedApp for Contacts {
         });
         Self { contacts: contacts.collect() }
     }
+}
 
+impl Guided for Contacts {
     fn route(&self, to: &Page, guide: &Guide<Self>) -> Plan {
         match *to {
             Page::List => DONE,

@@ -6,6 +6,8 @@ mod money;
 mod pages;
 mod tasks;
 
+pub use tasks::TEMPLATES;
+
 pub use model::Expenses;
 use model::{Draft, Expense, Page};
 
@@ -63,7 +65,6 @@ impl CodedApp for Expenses {
         toolkit: Toolkit::Web,
         held_out: true,
     };
-    const TEMPLATES: &[Template] = tasks::TEMPLATES;
 
     fn new(rng: &Rng, config: &DeviceConfig) -> Self {
         let expense = |(merchant, category): (&str, &'static str)| Expense {
@@ -76,7 +77,9 @@ impl CodedApp for Expenses {
         };
         Self { expenses: rng.sample(&MERCHANTS, 12..=16).into_iter().map(expense).collect() }
     }
+}
 
+impl Guided for Expenses {
     fn route(&self, to: &Page, guide: &Guide<Self>) -> Plan {
         match *to {
             Page::List => DONE,

@@ -9,6 +9,8 @@ mod model;
 mod pages;
 mod tasks;
 
+pub use tasks::TEMPLATES;
+
 pub use model::Files;
 use model::{Draft, Page};
 
@@ -50,13 +52,14 @@ impl CodedApp for Files {
         toolkit: Toolkit::Views,
         held_out: false,
     };
-    const TEMPLATES: &[Template] = tasks::TEMPLATES;
 
     fn new(rng: &Rng, config: &DeviceConfig) -> Self {
         let folders = examples::FOLDERS.iter().map(|(path, _)| (*path).to_owned()).collect();
         Self { folders, files: examples::files(rng, config.today) }
     }
+}
 
+impl Guided for Files {
     fn route(&self, to: &Page, guide: &Guide<Self>) -> Plan {
         expert::route(self, to, guide)
     }

@@ -8,6 +8,8 @@ mod hotel;
 mod model;
 mod query;
 pub mod tasks;
+
+pub use tasks::TEMPLATES;
 mod trips;
 
 pub use booking::Booking;
@@ -66,7 +68,6 @@ impl CodedApp for Hotels {
         toolkit: Toolkit::Compose,
         held_out: false,
     };
-    const TEMPLATES: &[Template] = tasks::TEMPLATES;
 
     fn new(rng: &Rng, config: &DeviceConfig) -> Self {
         let hotels = hotel::hotels(rng);
@@ -83,7 +84,9 @@ impl CodedApp for Hotels {
         let bookings = rng.sample(&Vec::from_iter(hotels.values()), 4..=7).into_iter().map(book).collect();
         Self { hotels, bookings, suggested: stay(rng.pick(&CITIES), 1, 1) }
     }
+}
 
+impl Guided for Hotels {
     fn route(&self, to: &Page, guide: &Guide<Self>) -> Plan {
         expert::route(self, to, guide)
     }

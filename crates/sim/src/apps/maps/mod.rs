@@ -7,6 +7,8 @@ mod pages;
 mod places;
 mod tasks;
 
+pub use tasks::TEMPLATES;
+
 use drawing::Town;
 pub use model::Maps;
 use model::Page;
@@ -44,14 +46,15 @@ impl CodedApp for Maps {
         toolkit: Toolkit::Views,
         held_out: false,
     };
-    const TEMPLATES: &[Template] = tasks::TEMPLATES;
 
     fn new(rng: &Rng, config: &DeviceConfig) -> Self {
         let mut spots = drawing::spots(rng);
         let town = Town { seed: rng.next_seed(), you: spots.remove(0) };
         Self { town, places: places::places(rng, spots, config.today) }
     }
+}
 
+impl Guided for Maps {
     fn route(&self, to: &Page, guide: &Guide<Self>) -> Plan {
         match *to {
             Page::Map => DONE,

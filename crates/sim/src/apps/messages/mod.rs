@@ -6,6 +6,8 @@ mod model;
 mod pages;
 pub mod tasks;
 
+pub use tasks::TEMPLATES;
+
 pub use model::Messages;
 use model::{Draft, Page, row_key};
 
@@ -39,12 +41,13 @@ impl CodedApp for Messages {
         toolkit: Toolkit::Views,
         held_out: false,
     };
-    const TEMPLATES: &[Template] = tasks::TEMPLATES;
 
     fn new(rng: &Rng, config: &DeviceConfig) -> Self {
         Self { chats: content::chats(rng, config), sent: Records::default() }
     }
+}
 
+impl Guided for Messages {
     fn route(&self, to: &Page, guide: &Guide<Self>) -> Plan {
         match to {
             Page::Inbox => DONE,

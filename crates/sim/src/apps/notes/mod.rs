@@ -6,6 +6,8 @@ mod model;
 mod pages;
 pub mod tasks;
 
+pub use tasks::TEMPLATES;
+
 pub use model::Notes;
 use model::{ALL, Draft, Folder, Note, Page};
 
@@ -39,12 +41,13 @@ impl CodedApp for Notes {
         toolkit: Toolkit::Compose,
         held_out: false,
     };
-    const TEMPLATES: &[Template] = tasks::TEMPLATES;
 
     fn new(rng: &Rng, _: &DeviceConfig) -> Self {
         Self { notes: content::notes(rng) }
     }
+}
 
+impl Guided for Notes {
     fn route(&self, to: &Page, guide: &Guide<Self>) -> Plan {
         match *to {
             Page::List(Folder::Main) => DONE,

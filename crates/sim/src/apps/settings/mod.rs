@@ -8,6 +8,8 @@ mod menu;
 mod model;
 mod pages;
 pub mod tasks;
+
+pub use tasks::TEMPLATES;
 mod wifi;
 
 pub use model::Settings;
@@ -60,7 +62,6 @@ impl CodedApp for Settings {
         toolkit: Toolkit::Views,
         held_out: false,
     };
-    const TEMPLATES: &[Template] = tasks::TEMPLATES;
 
     fn new(rng: &Rng, _: &DeviceConfig) -> Self {
         Self {
@@ -70,7 +71,9 @@ impl CodedApp for Settings {
             apps: app_info::apps(rng),
         }
     }
+}
 
+impl Guided for Settings {
     fn route(&self, &to: &Page, guide: &Guide<Self>) -> Plan {
         let (from, key): (Page, Key) = match to {
             Page::SavedNetworks => (Page::Wifi, "saved_networks".into()),

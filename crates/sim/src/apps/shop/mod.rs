@@ -8,6 +8,8 @@ mod expert;
 mod model;
 mod tasks;
 
+pub use tasks::TEMPLATES;
+
 pub use model::Shop;
 use model::{Draft, Order, PAYMENTS, Page, SHIPPING};
 
@@ -58,7 +60,6 @@ impl CodedApp for Shop {
         toolkit: Toolkit::ReactNative,
         held_out: false,
     };
-    const TEMPLATES: &[Template] = tasks::TEMPLATES;
 
     fn new(rng: &Rng, config: &DeviceConfig) -> Self {
         let mut products = catalogue::products(rng);
@@ -78,7 +79,9 @@ impl CodedApp for Shop {
         };
         Self { products, orders: rng.sample(&in_stock, 7..=8).into_iter().enumerate().map(order).collect() }
     }
+}
 
+impl Guided for Shop {
     fn route(&self, to: &Page, guide: &Guide<Self>) -> Plan {
         expert::route(self, to, guide)
     }

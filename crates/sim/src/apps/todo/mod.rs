@@ -5,6 +5,8 @@ mod model;
 mod pages;
 mod tasks;
 
+pub use tasks::TEMPLATES;
+
 pub use model::Todo;
 use model::{Draft, Item, LISTS, PRIORITIES, Page};
 
@@ -75,7 +77,6 @@ impl CodedApp for Todo {
         toolkit: Toolkit::Flutter,
         held_out: true,
     };
-    const TEMPLATES: &[Template] = tasks::TEMPLATES;
 
     fn new(rng: &Rng, config: &DeviceConfig) -> Self {
         let titles = LISTS.into_iter().zip(TITLES).flat_map(|(list, titles)| titles.map(|title| (list, title)));
@@ -89,7 +90,9 @@ impl CodedApp for Todo {
         });
         Self { items: items.collect() }
     }
+}
 
+impl Guided for Todo {
     fn route(&self, to: &Page, guide: &Guide<Self>) -> Plan {
         match *to {
             Page::List => DONE,

@@ -16,10 +16,28 @@ use super::data::Data;
 use super::layout::Layout;
 use super::meaning::{Meaning, Page};
 use super::spec::Spec;
-use super::state::Described;
+use super::state::{Described, Draft};
 use super::style::Style;
 use crate::kit::View;
+use crate::os::{App, Entry};
 use crate::ui::{Key, Scaffold, Ui};
+
+impl App for Described {
+    type Page = Page;
+    type Draft = Draft;
+
+    fn page(&self, &page: &Page, ui: &Ui<Self>) -> Option<Scaffold> {
+        Pages::new(self, ui).page(page)
+    }
+
+    fn entries(&self) -> Vec<Entry> {
+        self.data().entries(self.spec, self.locale)
+    }
+
+    fn has_switched_on(&self, setting: &'static str) -> bool {
+        setting == "wifi" || (setting == "dark_theme" && self.build.is_dark)
+    }
+}
 
 /// Its methods are spread over this module's files.
 pub struct Pages<'a> {

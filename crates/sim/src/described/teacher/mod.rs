@@ -21,7 +21,7 @@ use super::meaning::{Meaning, Page, RecordId};
 use super::spec::Spec;
 use super::state::Described;
 use super::task::{Part, Request, Wish};
-use crate::expert::Move;
+use crate::navigation::Move;
 use crate::os::{Device, World};
 use crate::tasks::Goal;
 use crate::ui::{Key, Overlay, Touch, Value};

@@ -9,8 +9,8 @@ use crate::described::listing::{filter_label, order_label};
 use crate::described::meaning::{Meaning, Page, RecordId, Verb};
 use crate::described::state::{Described, Draft};
 use crate::described::task::{Part, Wish};
-use crate::expert::{Move, Navigator};
 use crate::kit::Axis;
+use crate::navigation::{Move, Navigator};
 use crate::ui::{Key, Kind, Overlay, Touch, Value};
 
 /// It reads the app's data and its draft only for what it has typed or seen itself, and never reads its layout.

@@ -5,8 +5,8 @@ use tapwright_agent::{Action, Cue, Direction, Distance};
 use super::leads::Lead;
 use super::memory::{Memory, Place};
 use super::sight::{List, Sight, Thing, does};
-use crate::expert::Move;
 use crate::kit::Axis;
+use crate::navigation::Move;
 use crate::os::Device;
 use crate::ui::{Hotspot, Key, Overlay, Touch};
 

@@ -17,7 +17,7 @@ fn slack(view: &View) -> f32 {
 
 impl<'a> Navigator<'a> {
     /// One move towards the tap or the long press that does `touch`.
-    pub(super) fn touch(&self, touch: &Touch) -> Plan {
+    pub fn touch(&self, touch: &Touch) -> Plan {
         let Some(tag) = self.screen.hotspot(touch) else {
             self.uncover()?;
             return self.give_up();
@@ -34,7 +34,7 @@ impl<'a> Navigator<'a> {
     }
 
     /// The view with this tag, once every list around it is scrolled to it.
-    pub(super) fn reveal(&self, tag: usize) -> ControlFlow<Move, &'a View> {
+    pub fn reveal(&self, tag: usize) -> ControlFlow<Move, &'a View> {
         let views = self.ancestry(tag);
         for list in views[1..].iter().rev().filter(|view| view.flags.scrollable && view.scroll.is_some()) {
             self.scroll_to(views[0], list)?;

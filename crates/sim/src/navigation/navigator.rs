@@ -10,8 +10,8 @@ use crate::ui::{Key, Kind, Overlay, Screen, Touch, Value};
 
 /// The expert on the open page.
 pub struct Navigator<'a> {
-    pub(super) system: &'a System,
-    pub(super) screen: &'a Screen,
+    pub system: &'a System,
+    pub screen: &'a Screen,
     instruction: &'a str,
 }
 
@@ -103,7 +103,7 @@ impl<'a> Navigator<'a> {
     }
 
     /// Chooses `item` in the menu that a long press on a field or a fact opens.
-    pub(super) fn text_menu(&self, key: Key, item: &Touch) -> Plan {
+    pub fn text_menu(&self, key: Key, item: &Touch) -> Plan {
         let menu = Overlay::TextMenu(key);
         if self.overlay() == Some(&menu) {
             return if self.screen.hotspot(item).is_some() { self.touch(item) } else { self.give_up() };
@@ -118,7 +118,7 @@ impl<'a> Navigator<'a> {
     }
 
     /// One move towards leaving the page.
-    pub(super) fn back(&self) -> Plan {
+    pub fn back(&self) -> Plan {
         let way_out = match self.overlay() {
             Some(Overlay::Discard) => Touch::Discard,
             // Back would only close the keyboard.
@@ -129,7 +129,7 @@ impl<'a> Navigator<'a> {
     }
 
     /// Until no dialog or menu lies over the page.
-    pub(super) fn uncover(&self) -> Plan {
+    pub fn uncover(&self) -> Plan {
         if self.overlay().is_some() { make(Action::Back, Cue::InTheWay, "") } else { DONE }
     }
 
