@@ -105,6 +105,10 @@ impl Described {
             other => Some(other),
         }
     }
+
+    pub fn is_dark(&self) -> bool {
+        self.build.is_dark
+    }
 }
 
 impl PartialEq for Described {

@@ -35,7 +35,7 @@ impl App for Described {
     }
 
     fn has_switched_on(&self, setting: &'static str) -> bool {
-        setting == "wifi" || (setting == "dark_theme" && self.build.is_dark)
+        setting == "wifi" || (setting == "dark_theme" && self.is_dark())
     }
 }
 
