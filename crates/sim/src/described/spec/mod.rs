@@ -34,6 +34,15 @@ impl AppError {
     pub(crate) fn new(cause: impl Into<String>) -> Self {
         Self { line: None, cause: cause.into() }
     }
+
+    /// For an app of several files. It prints as `xml/main.xml: line 12: cause`.
+    pub(crate) fn in_file(path: &str, line: usize, cause: impl Into<String>) -> Self {
+        Self::new(format!("{path}: line {line}: {}", cause.into()))
+    }
+
+    pub(crate) fn without_line(self, context: &str) -> Self {
+        Self::new(format!("{context}: {}", self.cause))
+    }
 }
 
 #[derive(Debug)]
