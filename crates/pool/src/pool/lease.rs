@@ -19,12 +19,15 @@ pub struct PoolPhone<'a> {
 struct EpisodeState {
     task: Task,
     instruction: String,
+    /// See [`TaskSuite::app_names`](crate::TaskSuite::app_names).
+    app_names: Vec<(String, String)>,
     /// The message of `Finish`, once that has come.
     answer: Option<String>,
     /// The longer side of a judge's screenshots. Steps are kept only for a judge.
     judge_image_side: Option<u32>,
     steps: Vec<Step>,
     seen: Option<Observation>,
+    failed_check: Option<String>,
 }
 
 impl<'a> PoolPhone<'a> {
@@ -48,6 +51,14 @@ impl<'a> PoolPhone<'a> {
         result
     }
 
+    fn episode(&mut self) -> Result<&mut EpisodeState, Fault> {
+        self.episode.as_mut().ok_or_else(|| Fault::Task("the phone was given none".to_owned()))
+    }
+
+    fn app_names(&self) -> impl Iterator<Item = &(String, String)> {
+        self.episode.iter().flat_map(|episode| &episode.app_names)
+    }
+
     fn release(&mut self) {
         let episode = self.episode.take();
         let Some((index, phone)) = self.lease.take() else { return };
@@ -65,7 +76,11 @@ impl Drop for PoolPhone<'_> {
 impl Phone for PoolPhone<'_> {
     async fn observe(&mut self, image_side: Option<u32>) -> Result<Observation, Fault> {
         let judge_image_side = self.episode.as_ref().and_then(|episode| episode.judge_image_side);
-        let seen = self.with_phone(|phone| phone.capture(image_side.max(judge_image_side)))?;
+        let mut seen = self.with_phone(|phone| phone.capture(image_side.max(judge_image_side)))?;
+        let in_front = seen.foreground_app().package;
+        if let Some((_, name)) = self.app_names().find(|(package, _)| Some(package) == in_front.as_ref()) {
+            seen.app = Some(name.clone());
+        }
         let (Some(episode), Some(judge_image_side)) = (&mut self.episode, judge_image_side) else { return Ok(seen) };
         let at_most = |side: Option<u32>| {
             let mut seen = seen.clone();
@@ -77,7 +92,11 @@ impl Phone for PoolPhone<'_> {
     }
 
     async fn act(&mut self, action: &Action) -> Result<(), Fault> {
-        self.with_phone(|phone| phone.perform(action))?;
+        let is_launched =
+            |name: &str| matches!(action, Action::Launch { app } if app.trim().eq_ignore_ascii_case(name));
+        let by_package =
+            self.app_names().find(|(_, name)| is_launched(name)).map(|it| Action::Launch { app: it.0.clone() });
+        self.with_phone(|phone| phone.perform(by_package.as_ref().unwrap_or(action)))?;
         let Some(episode) = &mut self.episode else { return Ok(()) };
         if let Action::Finish { message } = action {
             episode.answer = Some(message.clone().unwrap_or_default());
@@ -90,7 +109,8 @@ impl Phone for PoolPhone<'_> {
     }
 
     async fn apps(&mut self) -> Result<Vec<String>, Fault> {
-        Ok(self.with_phone(AdbPhone::app_names)?)
+        let known = Vec::from_iter(self.app_names().map(|(_, name)| name.clone()));
+        Ok(if known.is_empty() { self.with_phone(AdbPhone::app_names)? } else { known })
     }
 }
 
@@ -104,27 +124,41 @@ impl Environment for PoolPhone<'_> {
                     self.idle_list.log_once(format!("warning: skipped: {why}"));
                 }
             })?;
+        let app_names = self.with_phone(|phone| tasks.app_names(phone))?;
         let (task, judge_image_side) = (task.clone(), tasks.judge(task).map(|judge| judge.image_side));
         self.episode = Some(EpisodeState {
             task,
             instruction: instruction.clone(),
+            app_names,
             answer: None,
             judge_image_side,
             steps: Vec::new(),
             seen: None,
+            failed_check: None,
         });
         Ok(instruction)
     }
 
     async fn score(&mut self) -> Result<f32, Fault> {
-        let (tasks, no_task) = (self.tasks, || Fault::Task("the phone was given none".to_owned()));
-        let (task, answer) =
-            self.episode.as_ref().map(|it| (it.task.clone(), it.answer.clone())).ok_or_else(no_task)?;
-        let score = self.with_phone(|phone| tasks.score(phone, &task, answer.as_deref()))?;
+        let (tasks, task, answer) = (self.tasks, self.episode()?.task.clone(), self.episode()?.answer.clone());
+        let (score, failed_check) = self.with_phone(|phone| tasks.verdict(phone, &task, answer.as_deref()))?;
+        self.episode()?.failed_check = failed_check;
         let Some(judge) = tasks.judge(&task).filter(|_| score > 0.0) else { return Ok(score) };
         let end = self.with_phone(|phone| phone.capture(Some(judge.image_side)))?;
-        let EpisodeState { instruction, steps, .. } = self.episode.as_ref().ok_or_else(no_task)?;
-        let is_approved = (judge.verdict)(&Episode::new(instruction, steps.clone(), end))?;
-        Ok(if is_approved { score } else { 0.0 })
+        let EpisodeState { instruction, steps, failed_check, .. } = self.episode()?;
+        if (judge.verdict)(&Episode::new(&*instruction, steps.clone(), end))? {
+            return Ok(score);
+        }
+        *failed_check = Some("check.judge: the judge says that the task is not done".to_owned());
+        Ok(0.0)
+    }
+
+    async fn score_giving_up(&mut self) -> Result<f32, Fault> {
+        let (tasks, task) = (self.tasks, self.episode()?.task.clone());
+        Ok(self.with_phone(|phone| tasks.score_giving_up(phone, &task))?)
+    }
+
+    fn failed_check(&self) -> Option<String> {
+        self.episode.as_ref()?.failed_check.clone()
     }
 }

@@ -1,11 +1,14 @@
 //! What must hold for every described app. `ONLY=brightwire` limits a run to the templates whose names start so, and
 //! `SEEDS=50` tries more seeds of each.
 
+use std::collections::BTreeSet;
+
 use pollster::block_on;
-use tapwright_agent::{Action, Cue, Decision, Episode, Language, Policy, Run, RunSettings, Task, play};
+use tapwright_agent::{Action, Cue, Decision, Episode, Language, Policy, Run, RunSettings, Step, Task, play};
+use tapwright_screen::Flag;
 
 use super::meaning::RecordId;
-use super::spec::Collection;
+use super::spec::{Collection, Spec};
 use super::state::Described;
 use super::task::Missing;
 use super::{DescribedApp, Plan};
@@ -227,14 +230,60 @@ fn a_typed_instruction_is_read_rightly_or_not_at_all() {
     check_all(&tasks, |task| {
         let Origin::Described { app, .. } = Template::of(task).unwrap().origin else { return None };
         let (wishes, instruction) = (plan(task).wishes, plan(task).set_up().instruction);
-        let understood = super::understand(app, &instruction, task.seed);
-        if std::env::var("SHOW").is_ok() && understood.is_err() {
-            eprintln!("UNREAD {instruction}");
-        }
+        let understood = super::task::understand(app, &instruction, task.seed);
         let understood = understood.ok()?;
         read.fetch_add(1, std::sync::atomic::Ordering::Relaxed);
         (understood.wishes != wishes).then(|| format!("{instruction}: {:?} for {wishes:?}", understood.wishes))
     });
     let read = read.into_inner();
     assert!(read * 10 > tasks.len() * 7, "{read} of {} were read", tasks.len());
+}
+
+#[test]
+fn there_are_enough_apps_of_the_size_of_real_ones() {
+    let apps = Vec::from_iter(DescribedApp::built_in());
+    let mean =
+        |count: &dyn Fn(&'static DescribedApp) -> usize| apps.iter().map(|&app| count(app)).sum::<usize>() / apps.len();
+    let is_setting = |spec: &Spec, at: usize| {
+        spec.items[at].children.is_empty() && spec.ancestors(at).any(|it| spec.settings.contains(&it))
+    };
+    let settings = mean(&|app| (0..app.spec.items.len()).filter(|&at| is_setting(&app.spec, at)).count());
+    let categories =
+        BTreeSet::from_iter(apps.iter().map(|app| app.spec.category.as_ref().unwrap().label(Language::En)));
+    assert!(apps.len() >= 150 && categories.len() >= 30, "{} apps in {} categories", apps.len(), categories.len());
+    assert!(settings >= 25 && mean(&|app| app.templates().count()) >= 15, "{settings} settings");
+}
+
+#[test]
+fn an_app_is_found_by_its_own_name_and_by_no_other() {
+    for (built_in, app) in super::BUILT_IN.iter().zip(DescribedApp::built_in()) {
+        let names = Language::ALL.map(|language| app.spec.name.label(language));
+        assert_eq!(Vec::from_iter(built_in.names().map(str::trim)), names);
+        let others = DescribedApp::built_in().filter(|other| other.id() != app.id());
+        assert!(
+            others.flat_map(|other| Language::ALL.map(|it| other.spec.name.label(it))).all(|it| !names.contains(&it)),
+            "{names:?}"
+        );
+        assert!(Template::coded().all(|template| !template.name().starts_with(&format!("{}.", app.id()))));
+    }
+}
+
+#[test]
+fn seeds_build_one_app_in_every_way() {
+    let mut seen = BTreeSet::new();
+    for template in DescribedApp::built_in().filter(|app| app.id() == "brightwire").flat_map(DescribedApp::templates) {
+        for seed in 0..30 {
+            let episode = played(&Expert::new(&template.task(seed)).unwrap(), &template.task(seed));
+            for Step { observation, decision, .. } in &episode.steps {
+                let is_covered = observation.dump.elements().iter().any(|element| element.flags.has(Flag::Covered));
+                seen.extend(is_covered.then(|| "covered nodes".to_owned()));
+                seen.extend(decision.label.iter().map(|label| label.to_lowercase()));
+                seen.extend(format!("{:?}", decision.action).split(' ').next().map(str::to_owned));
+            }
+        }
+    }
+    let actions = ["LongPress", "Enter", "Swipe", "Back", "TakeOver", "covered nodes"];
+    let labels =
+        ["more options", "open navigation drawer", "me", "advanced", "general", "ok", "save", "skip", "don't allow"];
+    assert_eq!(Vec::from_iter(actions.iter().chain(&labels).filter(|it| !seen.contains(**it))), [&""; 0]);
 }

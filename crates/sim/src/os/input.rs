@@ -84,6 +84,10 @@ impl Device {
         match touch {
             Touch::Use(key) => self.use_control(key),
             Touch::Set(key, value) => self.set(key, value),
+            Touch::Pick(key, option) => {
+                self.show(Overlay::Choice(key));
+                self.system.top_mut().picked = Some(option);
+            }
             Touch::Show(overlay) => self.show(overlay),
             Touch::Dismiss => {}
             Touch::Copy(text) => {
@@ -115,7 +119,7 @@ impl Device {
     fn show(&mut self, overlay: Overlay) {
         let page = self.system.top_mut();
         page.keyboard = false;
-        page.overlay = Some(overlay);
+        (page.overlay, page.picked) = (Some(overlay), None);
     }
 
     fn set(&mut self, key: Key, value: Value) {

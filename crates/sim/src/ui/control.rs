@@ -115,6 +115,8 @@ pub struct Control {
     pub title: String,
     /// Of its item in a drawer or a sheet.
     pub icon: &'static str,
+    /// Whether its dialog of options waits for OK.
+    pub needs_ok: bool,
     pub handler: Handler,
 }
 
@@ -124,6 +126,8 @@ pub enum Touch {
     /// Presses, flips or focuses the control, or opens its dialog.
     Use(Key),
     Set(Key, Value),
+    /// Marks an option in a dialog that waits for OK.
+    Pick(Key, String),
     Show(Overlay),
     Dismiss,
     Copy(String),

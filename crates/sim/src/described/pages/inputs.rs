@@ -77,7 +77,7 @@ impl<'a> Pages<'a> {
             }
             (_, &Value::Date(date)) => ui.date(key, date, move |cx, date| store(cx, date.into())),
             (_, &Value::Time(time)) => ui.time(key, time, move |cx, time| store(cx, time.into())),
-            _ => self.choice(bound, store),
+            _ => self.choice(bound, store).needs_ok(self.layout.choices == ChoiceStyle::DialogWithOk),
         };
         handle.titled(name).on(self.value_row(bound, self.chevron()))
     }

@@ -34,7 +34,8 @@ pub struct Pages<'a> {
 
 /// A page before the app's navigation is put around it.
 struct Content {
-    title: String,
+    /// `None` for a page with no app bar.
+    title: Option<String>,
     rows: Vec<View>,
     leading: Option<View>,
     actions: Vec<View>,
@@ -48,7 +49,7 @@ struct Content {
 impl Content {
     fn new(title: &str, rows: Vec<View>) -> Self {
         let (leading, actions, overflow, header, footer, fab) = Default::default();
-        Self { title: title.to_owned(), rows, leading, actions, overflow, header, footer, fab }
+        Self { title: Some(title.to_owned()), rows, leading, actions, overflow, header, footer, fab }
     }
 }
 
@@ -73,7 +74,7 @@ impl<'a> Pages<'a> {
         };
         if page == Page::Root {
             self.add_navigation(shown, &mut content);
-        } else if content.leading.is_none() {
+        } else if content.title.is_some() {
             content.leading = Some(self.up_button(matches!(shown, Page::Editor(_) | Page::Selection(_))));
         }
         let scaffold = self.scaffold(shown, content);
@@ -88,7 +89,12 @@ impl<'a> Pages<'a> {
                 self.icon("more_vert", self.word(&["More options", "More options", "More"], &["更多选项", "更多"])),
             ));
         }
-        let mut scaffold = Scaffold::new(title, self.ui.list(Meaning::Scroller(page), rows)).nested(self.style.nesting);
+        let body = self.ui.list(Meaning::Scroller(page), rows);
+        let mut scaffold = match title {
+            Some(title) => Scaffold::new(title, body),
+            None => Scaffold::bare(body),
+        }
+        .nested(self.style.nesting);
         scaffold = leading.into_iter().fold(scaffold, Scaffold::leading);
         scaffold = actions.into_iter().fold(scaffold, Scaffold::action);
         scaffold = header.into_iter().fold(scaffold, Scaffold::header);

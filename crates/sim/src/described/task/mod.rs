@@ -1,12 +1,14 @@
 //! Sets a task of a described app up: its wishes, a phone that suits them, the instruction and the goal.
 
 mod draw;
+mod finding;
 mod phrase_book;
 mod reading;
 mod wish;
 mod wording;
 
-pub use reading::{named_in, understand};
+pub use finding::find_task;
+pub use reading::understand;
 use tapwright_agent::{Language, Task};
 pub use wish::{Part, Request, Wish};
 

@@ -39,3 +39,21 @@ pub fn fill(sentence: &str, slots: &[(&str, &str)]) -> String {
     let value = |name: &str| slots.iter().find(|slot| slot.0 == name).map_or("", |slot| slot.1);
     sentence.split(['{', '}']).enumerate().map(|(at, piece)| if at % 2 == 0 { piece } else { value(piece) }).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+    use crate::described::task::reading::CLAUSES;
+
+    /// An action's own `asks` come on top of its wordings here.
+    #[test]
+    fn each_kind_of_request_has_dozens_of_wordings_in_each_language() {
+        for language in Language::ALL {
+            let count = |key| BTreeSet::from_iter(spelled_out(language, key)).len();
+            let few = CLAUSES.into_iter().filter(|&key| key != "act_as_asked" && count(key) < 24);
+            assert_eq!(Vec::from_iter(few.map(|key| (key, count(key)))), [], "{language}");
+        }
+    }
+}
