@@ -9,6 +9,8 @@ use super::values::Values;
 const LARGEST_NUMBER: i32 = 10_000_000;
 const TEXTS: &[&str] = &["Maple", "Harbour 12", "studio", "Blue kite", "orchard7"];
 const ADDRESSES: &[&str] = &["example.com", "news.example.org", "files.example.net"];
+/// A plain preference whose title starts with one of these acts, where others open something.
+const FINAL_VERBS: [&str; 7] = ["clear", "delete", "erase", "remove", "reset", "wipe", "forget"];
 
 /// `Outer$Inner` cannot be a tag, so such a class is an attribute.
 pub fn name<'a>(element: Node<'a, '_>) -> &'a str {
@@ -35,9 +37,10 @@ pub fn control(element: Node, values: &Values) -> Option<(Control, Vec<Row>)> {
         Control::Choice(entries)
     } else if is(&["switch", "checkbox", "twostate", "toggle", "radiobutton"]) || get("summaryOn").is_some() {
         Control::Switch
-    } else if is(&["seekbar", "slider", "volumepreference", "numberpicker"]) {
-        let [low, high] = [number("min").unwrap_or(0), number("max").unwrap_or(100)];
-        let low = low.clamp(0, LARGEST_NUMBER - 1);
+    } else if is(&["seekbar", "slider", "volumepreference", "numberpicker", "numberrange"]) {
+        // The second names are those of Material's slider.
+        let low = number("min").or_else(|| number("valueFrom")).unwrap_or(0).clamp(0, LARGEST_NUMBER - 1);
+        let high = number("max").or_else(|| number("valueTo")).unwrap_or(low + 100);
         Control::Number([low, high.clamp(low + 1, LARGEST_NUMBER)])
     } else if is(&["edittext"]) || get("inputType").is_some() {
         typed(get("inputType").unwrap_or_default())
@@ -47,6 +50,8 @@ pub fn control(element: Node, values: &Values) -> Option<(Control, Vec<Row>)> {
         Control::Plain("date")
     } else if is(&["footer", "layoutpreference", "illustration", "topintro"]) || get("selectable") == Some("false") {
         return None;
+    } else if class == "Preference" && is_final(element, values) {
+        Control::Button
     } else {
         Control::Link
     };
@@ -56,6 +61,12 @@ pub fn control(element: Node, values: &Values) -> Option<(Control, Vec<Row>)> {
 /// As against an `<intent>` or an `<extra>`.
 pub fn is_preference(node: Node) -> bool {
     node.is_element() && (name(node).starts_with(char::is_uppercase) || node.has_tag_name("header"))
+}
+
+fn is_final(element: Node, values: &Values) -> bool {
+    let title = attribute(element, "title").and_then(|title| values.untranslated(title)).unwrap_or_default();
+    let opens = attribute(element, "fragment").is_some() || element.children().any(|it| it.has_tag_name("intent"));
+    !opens && title.split(' ').next().is_some_and(|verb| FINAL_VERBS.contains(&verb.to_lowercase().as_str()))
 }
 
 fn typed(input_type: &str) -> Control {

@@ -9,13 +9,15 @@ use super::screen::Screen;
 /// Words that a class has and its file lacks, or the other way round. They are in the singular.
 const NOISE: [&str; 10] =
     ["setting", "preference", "pref", "fragment", "activity", "screen", "dashboard", "action", "key", "and"];
-const MAIN_NAMES: [&str; 7] = ["toplevel", "root", "main", "header", "", "application", "app"];
+const MAIN_NAMES: [&str; 7] = ["top_level", "root", "main", "headers", "settings", "application", "app"];
 
 /// What a row must have in common with a screen.
 type Rule = (fn(&Clues) -> Option<String>, fn(&Screen) -> Option<String>);
 
 /// The surest first.
-const RULES: [Rule; 7] = [
+const RULES: [Rule; 8] = [
+    // As `sync_debugging.xml` is for the `DebuggingFragment` of a row in `sync.xml`.
+    (|row| Some(name(&row.file)? + &target(row)?), stem),
     (|row| Some(target(row)? + "/" + &title(row)?), |screen| Some(stem(screen)? + "/" + &title(&screen.clues)?)),
     (target, stem),
     (|row| row.target.as_ref().and_then(|_| title(row)), |screen| title(&screen.clues)),
@@ -43,7 +45,9 @@ pub fn join(screens: &mut [Screen]) -> Tops {
     let mut order = Vec::from_iter(0..screens.len());
     order.sort_by_key(|&at| Reverse((counts[at], screens[at].rows.len())));
     let names = Vec::from_iter(screens.iter().map(|screen| stem(screen).unwrap_or_default()));
-    let main = MAIN_NAMES.iter().find_map(|main| order.iter().copied().find(|&at| names[at] == *main));
+    let main = MAIN_NAMES
+        .iter()
+        .find_map(|main| order.iter().copied().find(|&at| names[at] == name(main).unwrap_or_default()));
     order.sort_by_key(|&at| Some(at) != main);
 
     let mut trees = Trees(Vec::from_iter(0..screens.len()));
@@ -62,7 +66,8 @@ pub fn join(screens: &mut [Screen]) -> Tops {
             });
         }
     }
-    let mut others = Vec::from_iter((0..screens.len()).filter(|&at| trees.is_top(at) && Some(at) != main));
+    let is_other = |&at: &usize| trees.is_top(at) && Some(at) != main && !screens[at].rows.is_empty();
+    let mut others = Vec::from_iter((0..screens.len()).filter(is_other));
     let main = main.or_else(|| if others.len() == 1 { others.pop() } else { None });
     Tops { main, others }
 }
@@ -87,7 +92,11 @@ impl Trees {
 /// The rows that could still open a screen. A switch with a fragment is one, as Wi-Fi's is.
 fn each_opener(rows: &mut [Row], visit: &mut impl FnMut(&mut Row)) {
     for row in rows {
-        let leads_on = row.control == Control::Link || row.control == Control::Switch && row.clues.target.is_some();
+        let leads_on = match row.control {
+            Control::Link | Control::Button => true,
+            Control::Switch => row.clues.target.is_some(),
+            _ => false,
+        };
         if leads_on && row.opens.is_none() {
             visit(row);
         }
@@ -111,13 +120,17 @@ fn stem(screen: &Screen) -> Option<String> {
     name(&screen.stem)
 }
 
-/// It is equal for `GestureSettingsFragment`, `prefs_gestures` and `Gestures`.
+/// It is equal for `GestureSettingsFragment`, `prefs_gestures` and `Gestures`, and for `AutoDelete` and `auto_deletion`.
 fn name(text: &str) -> Option<String> {
-    let characters = Vec::from_iter(text.chars());
-    let is_one_word = |a: &char, b: &char| {
-        a.is_alphanumeric() && b.is_alphanumeric() && !(a.is_lowercase() && b.is_uppercase())
-    };
-    let words = characters.chunk_by(is_one_word).filter(|word| word[0].is_alphanumeric());
-    let words = words.map(|word| String::from_iter(word).to_lowercase().trim_end_matches('s').to_owned());
-    Some(String::from_iter(words.filter(|word| !NOISE.contains(&word.as_str())))).filter(|name| !name.is_empty())
+    let (characters, mut spaced) = (Vec::from_iter(text.chars()), String::new());
+    for (at, character) in characters.iter().enumerate() {
+        // A capital starts a word, unless it is inside an acronym.
+        let mut neighbours = [at.wrapping_sub(1), at + 1].into_iter().filter_map(|at| characters.get(at));
+        spaced.extend((character.is_uppercase() && neighbours.any(|it| it.is_lowercase())).then_some(' '));
+        spaced.extend(character.to_lowercase());
+    }
+    let words = spaced.split(|it: char| !it.is_alphanumeric()).map(|word| word.trim_end_matches('s'));
+    let words = words.filter(|word| !NOISE.contains(word));
+    let roots = words.map(|word| word.strip_suffix("ion").or(word.strip_suffix('e')).unwrap_or(word));
+    Some(String::from_iter(roots)).filter(|name| !name.is_empty())
 }

@@ -26,14 +26,10 @@ use super::spec::{AppError, Spec};
 
 /// Whether [`app_from_resources`] needs the file at `path`, which is inside `res` and has slashes.
 ///
-/// With a `locale`, that includes every other locale's `strings.xml`, so that an error can list the locales.
+/// With a `locale`, that includes the files of every other locale, so that an error can list the locales.
 pub fn is_needed_resource(path: &str, locale: Option<&str>) -> bool {
-    let Some((folder, file)) = Folder::of(path) else { return false };
-    let is_for = |locale: &Locale| folder.rank(locale).is_some();
-    match locale {
-        None => Locale::of_the_simulator().iter().any(is_for),
-        Some(locale) => file == "strings.xml" || Locale::parse(locale).as_ref().is_some_and(is_for),
-    }
+    let Some((folder, _)) = Folder::of(path) else { return false };
+    locale.is_some() || Locale::of_the_simulator().iter().any(|locale| folder.rank(locale).is_some())
 }
 
 /// The text of an app's file, for [`DescribedApp::load`](crate::DescribedApp::load), from the paths and texts of the
@@ -50,7 +46,7 @@ pub fn app_from_resources(name: &str, files: &[(String, String)], locale: Option
     let tops = joining::join(&mut screens);
     let rows = fitting::tree(screens, tops);
     if rows.is_empty() {
-        return Err(AppError::new("no preference in xml/ has a title; their strings belong in values/"));
+        return Err(AppError::new("no preference in xml/ has a title"));
     }
     let named = ["app_name", "app_label", "application_name"].map(|it| values.label(&format!("@string/{it}")));
     let name = named.into_iter().flatten().next().or_else(|| text::label(name).map(row::in_both));

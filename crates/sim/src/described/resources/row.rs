@@ -29,6 +29,7 @@ pub struct Row {
 pub enum Control {
     #[default]
     Link,
+    Button,
     Category,
     Page,
     Switch,
@@ -42,6 +43,8 @@ pub enum Control {
 /// What may tell which screen a row opens. None of it is translated.
 #[derive(Default)]
 pub struct Clues {
+    /// The stem of the file that it is in.
+    pub file: String,
     /// The class of a fragment or an activity, or an intent's action.
     pub target: Option<String>,
     pub title: Option<String>,

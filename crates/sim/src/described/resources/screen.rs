@@ -32,15 +32,17 @@ impl Screen {
             let chosen = best.entry(file.trim_end_matches(".xml")).or_insert(variant);
             *chosen = variant.min(*chosen);
         }
-        let mut screens = Vec::new();
+        let (mut screens, mut titles) = (Vec::new(), Titles::default());
         for (stem, (_, path, text)) in best {
             let document = document::parse(path, text)?;
-            let (root, reader) = (document.root_element(), Reader { path, values });
+            let (root, reader) = (document.root_element(), Reader { path, stem, values });
             if class::name(root).ends_with("PreferenceScreen") || root.has_tag_name("preference-headers") {
+                titles.count(path, root, values);
                 let (title, rows) = (reader.label(root, "title"), reader.rows(root, 0)?);
                 screens.push(Self { stem: stem.to_owned(), title, clues: reader.clues(root), rows });
             }
         }
+        titles.check()?;
         match screens.is_empty() {
             true => Err(AppError::new("there is no preference screen: no file in xml/ has a <PreferenceScreen>")),
             false => Ok(screens),
@@ -58,8 +60,35 @@ impl Screen {
     }
 }
 
+/// A few titles are always a library's. If most are missing, a folder is, and what is left would pass for the app.
+#[derive(Default)]
+struct Titles {
+    all: usize,
+    missing: usize,
+    first_missing: Option<AppError>,
+}
+
+impl Titles {
+    fn count(&mut self, path: &str, root: Node, values: &Values) {
+        for (element, title) in root.descendants().filter_map(|it| Some((it, attribute(it, "title")?))) {
+            self.all += 1;
+            if values.lacks(title) {
+                self.missing += 1;
+                let cause =
+                    format!("{title} is not in values/; if another module has the strings, copy its folders in");
+                self.first_missing.get_or_insert_with(|| document::error_at(path, element, cause));
+            }
+        }
+    }
+
+    fn check(self) -> Result<(), AppError> {
+        self.first_missing.filter(|_| self.missing * 2 > self.all).map_or(Ok(()), Err)
+    }
+}
+
 struct Reader<'a> {
     path: &'a str,
+    stem: &'a str,
     values: &'a Values,
 }
 
@@ -100,6 +129,7 @@ impl Reader<'_> {
         let intent = element.children().find(|child| child.has_tag_name("intent"));
         let intended = intent.and_then(|it| attribute(it, "targetClass").or_else(|| attribute(it, "action")));
         Clues {
+            file: self.stem.to_owned(),
             target: attribute(element, "fragment").or(intended).map(str::to_owned),
             title: self.untranslated(element, "title"),
             key: self.untranslated(element, "key"),

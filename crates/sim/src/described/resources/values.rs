@@ -64,6 +64,12 @@ impl Values {
         either(self.shown.each_ref().map(|table| table.text(&value)))
     }
 
+    /// Whether it refers to something that no locale in use has.
+    pub fn lacks(&self, attribute: &str) -> bool {
+        let value = Value::of_attribute(attribute);
+        self.shown.iter().all(|table| table.resolve(&value).is_none())
+    }
+
     pub fn untranslated(&self, attribute: &str) -> Option<String> {
         self.untranslated.text(&Value::of_attribute(attribute)).map(str::to_owned)
     }

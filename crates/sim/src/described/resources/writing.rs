@@ -53,6 +53,7 @@ impl Writer {
                     self.rows(&format!("{table}.items"), &row.rows);
                 }
                 Control::Category | Control::Page | Control::Link => self.line("kind", "link"),
+                Control::Button => self.line("kind", "button"),
                 Control::Switch => self.line("kind", "switch"),
                 Control::Plain(kind) => self.line("kind", *kind),
                 Control::Choice(options) => self.line("options", Vec::from_iter(options.iter().map(words))),
