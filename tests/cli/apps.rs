@@ -1,10 +1,15 @@
 //! The described apps, a user's own, and the languages.
 
+use std::collections::BTreeSet;
 use std::fs;
+use std::io::{BufRead, BufReader};
 
 use serde_json::{Value, json};
+use tapwright_data::read_episode;
+use tapwright_sim::{DescribedApp, Split};
 
-use crate::phones::lab::Lab;
+use crate::phones::lab::{Lab, interrupt};
+use crate::phones::model::Mock;
 use crate::queue::rig::Rig;
 use crate::support::repository;
 
@@ -113,16 +118,70 @@ fn a_mistake_in_an_app_names_its_file_its_line_and_its_cause() {
     let lab = Lab::new(0);
     write_app(&lab, "bad/typo.toml", &app_file().replacen("icon =", "ikon =", 1));
     lab.run("tasks --apps bad").expect(1, &["typo.toml: line 3: ", "ikon"]);
-    for name in ["clash/contacts.toml", "clash/Brightwire.toml", "two/a b.toml", "two/a_b.toml"] {
-        write_app(&lab, name, &app_file());
+    ["two/a b.toml", "two/a_b.toml"].into_iter().for_each(|name| write_app(&lab, name, &app_file()));
+    for command in ["run notes.open", "eval", "sim serve --adb-port 0", "train --out run"] {
+        lab.run(&format!("{command} --apps bad")).expect(1, &["typo.toml: line 3: ", "ikon"]);
     }
-    lab.run("eval --apps clash/contacts.toml").expect(1, &["contacts.toml: a built-in app has the id `contacts`"]);
-    lab.run("run notes.open --apps clash").expect(1, &["a built-in app has the id `brightwire`"]);
+    assert!(!lab.path("run").exists());
     lab.run("tasks --apps two").expect(1, &["a_b.toml: two/a b.toml has the id `a_b` too"]);
     lab.run("tasks --apps .").expect(1, &["has no .toml file"]);
     lab.run("tasks --apps nowhere").expect(1, &["nowhere"]);
     lab.run("tasks --apps two --locale de").expect(2, &["--locale is for an Android `res` folder"]);
-    lab.run("eval --apps two --pool adb").expect(2, &["--apps needs --phone sim"]);
+}
+
+#[test]
+fn a_users_app_takes_the_place_of_a_built_in_one_with_its_id() {
+    let lab = Lab::new(0);
+    for id in ["notes", "brightwire"] {
+        write_app(&lab, &format!("apps/{id}.toml"), &app_file());
+        for flags in [format!("--template {id}"), "--split instance".into(), "--split described".into()] {
+            let listed = lab.run(&format!("tasks --apps apps/{id}.toml {flags} --json")).expect(0, &[]).json();
+            let of_app = listed.as_array().unwrap().iter().filter(|it| it["name"].as_str().unwrap().starts_with(id));
+            assert_eq!(BTreeSet::from_iter(of_app.map(|it| it["split"].as_str().unwrap())), ["custom"].into());
+        }
+    }
+    let report = lab.run("eval --apps apps --episodes 12 --policy expert --json").expect(0, &[]).json();
+    assert_eq!((&report["success_rate"], report["apps"].as_object().unwrap().len()), (&json!(1.0), 2));
+}
+
+#[test]
+fn an_unscored_run_has_the_users_apps_and_those_that_it_names() {
+    let lab = Lab::new(0);
+    write_app(&lab, "apps/mine.toml", &app_file());
+    for (app, line) in [("Mywire", "'Admire the wallpaper' --apps apps"), ("Brightwire", "'Admire Brightwire'")] {
+        let model = Mock::saying(&[&format!(r#"do(action="Launch", app="{app}")"#), "finish()"]);
+        lab.run(&format!("run {line} --policy {} --out {app}.zip", model.name())).expect(0, &["runs unscored"]);
+        let episode = read_episode(&fs::read(lab.path(&format!("{app}.zip"))).unwrap()).unwrap();
+        assert_eq!(episode.end.app.as_deref(), Some(app));
+    }
+}
+
+#[test]
+fn a_served_phone_plays_a_users_app_only_if_it_has_the_same() {
+    let lab = Lab::new(0);
+    write_app(&lab, "apps/mine.toml", &app_file());
+    let mut server = lab.command("sim serve --adb-port 0 --apps apps").spawn().unwrap();
+    let address = BufReader::new(server.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap();
+    lab.adb(&["connect", &address]);
+    let shell = |line| lab.adb(&["shell", line]);
+    let (apps, file) = (shell("sim apps"), shell("sim describe mine"));
+    let explained = shell("sim reset mine.setting_switch 1; sim score; sim explain");
+
+    let line = "eval --apps apps --episodes 3 --policy expert --json";
+    let (here, there) = (lab.run(line), lab.run(&format!("{line} --pool adb --settle 0")));
+    let run = lab.run("run mine.setting_switch --apps apps --policy noop --phone adb -y --json");
+    lab.write("apps/mine.toml", app_file().replace("Mywire", "Yourwire"));
+    lab.write("other.toml", app_file());
+    let refused = ["apps", "other.toml"].map(|apps| lab.run(&format!("eval --apps {apps} --episodes 1 --pool adb")));
+    interrupt(server).expect(0, &[]);
+
+    assert!(apps.contains("com.mine.android\tMywire") && file == app_file().trim(), "{apps}");
+    assert!(explained.contains("failure\nCause: "), "{explained}");
+    assert_eq!(there.expect(0, &[]).json(), here.json());
+    assert!(run.expect(0, &[]).json()["cause"].as_str().unwrap().contains("Mywire"));
+    for (run, problem) in refused.into_iter().zip(["has another version of the app mine", "lacks the app other"]) {
+        run.expect(1, &[problem, "the same --apps"]);
+    }
 }
 
 #[test]
@@ -153,15 +212,53 @@ fn training_takes_a_users_apps_in_both_languages_and_notices_when_they_change() 
     write_app(&lab, "apps/mine.toml", &app_file());
     lab.write(
         "own.toml",
-        "tasks = { splits = [], apps = 'apps', languages = ['en', 'zh'], demonstrated = 0.2, episodes_per_template = 1 }
+        "tasks = { splits = [], demonstrated = 0.2, episodes_per_template = 1 }
          run.validation_episodes = 12
          sft = { epochs = 1, rehearsal = 0 }
          reason = { epochs = 1, rounds = 0 }
          rl = { iterations = 1, groups = 2, group_size = 2, max_steps = 2, rehearsal = 0 }",
     );
-    lab.run("train --config own.toml --out run").expect(0, &["Done"]);
+    lab.run("train --config own.toml --apps apps --language en,zh --out run").expect(0, &["Done"]);
+    let settings: toml::Table = fs::read_to_string(lab.path("run/settings.toml")).unwrap().parse().unwrap();
+    assert_eq!(settings["tasks"]["languages"], vec!["en", "zh"].into());
     let metrics = fs::read_to_string(lab.path("run/metrics.jsonl")).unwrap();
     assert!(metrics.contains("\"mine.") && !metrics.contains("\"contacts."));
     lab.write("apps/mine.toml", app_file().replace("Mywire", "Yourwire"));
     lab.run("train --out run --resume").expect(1, &["other apps"]);
+}
+
+#[test]
+fn stored_episodes_of_described_apps_are_demonstrations_unless_the_app_is_held_out() {
+    let lab = Lab::new(0);
+    write_app(&lab, "apps/mine.toml", &app_file());
+    let impossible = (0..).find(|seed| {
+        let run = lab.run(&format!("run brightwire.setting_switch --seed {seed} --policy expert --json"));
+        run.json()["ended"] == "gave_up"
+    });
+    for (name, task) in [
+        ("own", "mine.setting_switch --apps apps --language zh".to_owned()),
+        ("impossible", format!("brightwire.setting_switch --seed {}", impossible.unwrap())),
+    ] {
+        lab.run(&format!("run {task} --policy expert --out set/{name}.zip")).expect(0, &[]);
+    }
+    fs::remove_dir_all(lab.path("apps")).unwrap();
+    lab.run("train reason --config smoke --data set --out run").expect(0, &["Done"]);
+    lab.run("data export set --to llamafactory --out lf").expect(0, &[]);
+    let samples = fs::read_to_string(lab.path("lf/set.json")).unwrap();
+    assert!(samples.contains(r#"<answer>\ndo(action=\"Take_over\""#) || samples.contains(r#":"do(action=\"Take_over"#));
+
+    let app = DescribedApp::built_in().find(|it| it.templates().all(|it| it.split() == Split::DescribedApp)).unwrap();
+    let (name, template) = (app.name(), app.templates().next().unwrap().name());
+    let file = repository().join(format!("crates/sim/apps/held-out/{}.toml", app.id()));
+    let copy = format!("--apps '{}'", file.display());
+    lab.run(&format!("train {copy} --out copy")).expect(1, &["tasks.apps", "held out for the split `described-app`"]);
+    let model = Mock::saying(&[&format!(r#"do(action="Launch", app="{name}")"#), "finish()"]);
+    for task in [
+        format!("{template} --policy expert"),
+        format!("{template} --policy expert {copy}"),
+        format!("'Admire {name}' --policy {}", model.name()),
+    ] {
+        lab.run(&format!("run {task} --out held/a.zip --overwrite")).expect(0, &[]);
+        lab.run("train sft --config smoke --data held --out refused").expect(1, &["held out for the split"]);
+    }
 }

@@ -61,7 +61,7 @@ fn check_decision(release: u8) {
 
 #[test]
 fn episodes_and_tasks_are_read_whole() {
-    for (release, name) in [(1, "played.zip"), (1, "imported.zip"), (3, "explained.zip")] {
+    for (release, name) in [(1, "played.zip"), (1, "imported.zip"), (2, "explained.zip")] {
         let file = fs::read(stored_by(release, name)).unwrap();
         let [then, now] = [file.clone(), tapwright_data::write_episode(&tapwright_data::read_episode(&file).unwrap())]
             .map(|file| {
@@ -121,7 +121,7 @@ fn an_evaluations_episode_keeps_its_ending_its_cause_and_its_provenance() {
 
 #[test]
 fn an_episode_keeps_its_cause_its_changes_and_its_language() {
-    let episode = tapwright_data::read_episode(&fs::read(stored_by(3, "explained.zip")).unwrap()).unwrap();
+    let episode = tapwright_data::read_episode(&fs::read(stored_by(2, "explained.zip")).unwrap()).unwrap();
     assert_eq!(episode.task.unwrap().language, tapwright_agent::Language::Zh);
     assert_eq!((episode.cause_kind, episode.has_damage), (Some(tapwright_agent::CauseKind::Damage), true));
     assert!(episode.cause.unwrap().contains("does not ask for") && episode.changes[0].contains("changed from"));

@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use tapwright_sim::DescribedApp;
+
 use crate::Trouble;
 
 /// How a [`SimDevice`](crate::SimDevice) behaves.
@@ -16,4 +18,6 @@ pub struct Settings {
     pub image_side: Option<u32>,
     /// What is wrong from the start.
     pub faults: Vec<Trouble>,
+    /// A user's own apps. They are installed until a task is set, and `sim reset` takes their templates.
+    pub apps: Vec<&'static DescribedApp>,
 }

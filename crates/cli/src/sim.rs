@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use tapwright_adbd::{Settings, SimDevice, Trouble};
 
 use crate::console::note;
-use crate::flags::seconds;
+use crate::flags::{AppsFlags, seconds};
 use crate::heap;
 
 /// Work with the simulated phone
@@ -40,6 +40,8 @@ pub struct Args {
     /// A fault that is on from the start; `adb shell sim help` lists them
     #[arg(long, value_name = "NAME")]
     fault: Vec<Trouble>,
+    #[command(flatten)]
+    apps: AppsFlags,
 }
 
 pub fn run(Command::Serve(args): &Command) -> Result<()> {
@@ -47,6 +49,7 @@ pub fn run(Command::Serve(args): &Command) -> Result<()> {
     let mut settings = Settings::default();
     (settings.seed, settings.step_time) = (args.seed, args.step_time);
     (settings.image_side, settings.faults) = (args.image_side, args.fault.clone());
+    settings.apps = args.apps.config().read()?;
     let serve = |index| {
         let port = if args.adb_port == 0 { Some(0) } else { args.adb_port.checked_add(index) };
         let port = port.context("the ports would run past 65535")?;

@@ -30,7 +30,7 @@ pub struct Args {
 }
 
 pub fn run(Args { split, templates, seed, json, simulator }: &Args) -> Result<()> {
-    let (templates, apps, language) = (templates.clone(), simulator.apps(), simulator.language);
+    let (templates, apps, language) = (templates.clone(), simulator.apps.config(), simulator.language);
     let list = list_tasks(&TasksConfig { split: *split, templates, apps, language, seed: *seed })?;
     print_report(&list, *json, |list| table(list))
 }

@@ -3,16 +3,17 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use tapwright_engine::{Hooks, Stage, TrainConfig, train};
+use tapwright_engine::{Hooks, Language, Stage, TrainConfig, train};
 
 use crate::console::{clear_bar, note, print};
-use crate::flags::{DeviceFlag, DispatchFlags, PhoneFlags};
+use crate::flags::{AppsFlags, DeviceFlag, DispatchFlags, PhoneFlags};
 
 /// Train a policy: supervised, supervised with reasoning, then AdaGRPO
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  tapwright train --out runs/first\n  tapwright train --out runs/first --resume\n  \
     tapwright train rl --policy runs/first/reason --set rl.spa.enabled=false --out runs/no-spa\n  \
+    tapwright train --set tasks.splits=described --apps my-apps --language en,zh --out runs/wide\n  \
     tapwright train sft --config smolvlm --out runs/smolvlm\n  \
     tapwright train rl --policy nano --pool avd:Pixel_6 --count 16 --tasks tasks.toml --out runs/real\n  \
     tapwright train sft --data sets/androidcontrol=3 --data sets/mine=1 --out runs/mixed\n  \
@@ -58,6 +59,11 @@ pub struct Args {
     /// A served model, for the tasks of that file that need a judge
     #[arg(long, value_name = "openai:URL#MODEL")]
     judge: Option<String>,
+    /// `en`, `zh` or both, of which each task draws one. It overrides the setting `tasks.languages`
+    #[arg(long = "language", value_name = "CODE", value_delimiter = ',', help_heading = "Simulator")]
+    languages: Vec<Language>,
+    #[command(flatten)]
+    apps: AppsFlags,
     #[command(flatten)]
     phones: PhoneFlags,
     #[command(flatten)]
@@ -79,6 +85,8 @@ pub fn run(args: &Args, hooks: &Hooks) -> Result<()> {
         adapter: args.adapter.clone(),
         data: args.data.clone(),
         tasks: args.tasks.clone(),
+        apps: args.apps.config(),
+        languages: args.languages.clone(),
         judge: args.judge.clone(),
         device: args.device.kind(),
         phones: args.phones.config(),

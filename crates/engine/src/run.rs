@@ -90,7 +90,7 @@ pub fn run(config: &RunConfig, user: &mut dyn User, hooks: &Hooks) -> Result<Run
     let runner = Runner { config, policy: config.episode.policy.open(hooks)?, task, hooks };
     let mut report = match plan {
         None => {
-            let mut phone = SimPhone::new(config.seed);
+            let mut phone = SimPhone::for_text(&config.text, config.seed, config.episode.language, &catalogue.apps);
             block_on(runner.play(&mut phone, None))?.explained(Some(phone.findings()), true)
         }
         Some(plan) => {
@@ -121,7 +121,7 @@ fn task_of(config: &RunConfig, catalogue: &Catalogue, plan: Option<&PoolPlan>, h
             Some(draw_task(list, text, Seeds::Test, seed))
         }
         Some(None) => {
-            let template = Template::named(text);
+            let template = catalogue.own().find(|it| it.name() == text).or_else(|| Template::named(text));
             let is_a_name = text.trim_end_matches('.').contains('.')
                 && text.chars().all(|c| c.is_ascii_lowercase() || "._".contains(c));
             ensure!(

@@ -62,6 +62,13 @@ impl Template {
 }
 
 impl Split {
+    /// The held-out split that the app with this package belongs to, if any.
+    pub fn holding_out(package: &str) -> Option<Self> {
+        let is_coded = apps::ALL.iter().any(|app| app.info.held_out && app.info.package == package);
+        let is_it = |app: &BuiltIn| app.split == Self::DescribedApp && app.app().spec.package == package;
+        is_coded.then_some(Self::App).or_else(|| BUILT_IN.iter().any(is_it).then_some(Self::DescribedApp))
+    }
+
     /// Its templates, without the dead ends.
     pub fn templates(self) -> Vec<Template> {
         let described = BUILT_IN.iter().filter(|it| it.split == self).flat_map(|it| it.app().templates());

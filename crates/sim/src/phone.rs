@@ -3,13 +3,15 @@
 mod inspect;
 mod verdict;
 
-use tapwright_agent::{Action, Environment, Fault, Observation, Phone, Screenshot, Task};
+use tapwright_agent::{Action, Environment, Fault, Language, Observation, Phone, Screenshot, Task};
 use tapwright_screen::{Dump, Size};
 
 use crate::apps;
+use crate::described::{DescribedApp, named_apps};
 use crate::instance::Instance;
-use crate::os::{Device, System};
+use crate::os::{Device, DeviceConfig, System, World};
 use crate::tasks::Goal;
+use crate::tasks::words::has_chinese;
 
 /// A simulated Android phone. The same seed or task and the same actions always give the same screens.
 pub struct SimPhone {
@@ -23,14 +25,38 @@ pub struct SimPhone {
 }
 
 enum Origin {
-    Seed(u64),
+    Seed(u64, Language, Vec<&'static DescribedApp>),
     Task(Task),
+}
+
+/// The described apps come first, so that Launch prefers them to a coded app of the same name.
+fn boot(seed: u64, language: Language, described: &[&'static DescribedApp]) -> System {
+    let mut system = apps::boot(seed, true);
+    if !described.is_empty() {
+        system.config = DeviceConfig::new(seed, language);
+        let first = World::LAUNCHER + 1;
+        system.world.0.splice(first..first, described.iter().map(|app| app.install(seed, &system.config)));
+    }
+    system
 }
 
 impl SimPhone {
     /// A phone at its home screen, with every coded app and no task. The seed decides its size, its look and its data.
     pub fn new(seed: u64) -> Self {
-        Self::of(apps::boot(seed, true), Origin::Seed(seed), None)
+        Self::with_apps(seed, Language::En, Vec::new())
+    }
+
+    /// The same with described `apps` too, whose interface is in `language`.
+    pub fn with_apps(seed: u64, language: Language, apps: Vec<&'static DescribedApp>) -> Self {
+        Self::of(boot(seed, language, &apps), Origin::Seed(seed, language, apps), None)
+    }
+
+    /// For `text` that is no task: with the user's `own` apps, and the described apps that the text names. They are in
+    /// Chinese if the text is.
+    pub fn for_text(text: &str, seed: u64, language: Language, own: &[&'static DescribedApp]) -> Self {
+        let built_in = named_apps(text, own).into_iter().filter(|app| app.file().is_none());
+        let language = if has_chinese(text) { Language::Zh } else { language };
+        Self::with_apps(seed, language, built_in.chain(own.iter().copied()).collect())
     }
 
     pub(crate) fn set_up(instance: Instance, task: &Task) -> Self {

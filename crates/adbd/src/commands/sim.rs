@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use tapwright_agent::{Action, Task};
+use tapwright_agent::{Action, Findings, Task};
 
 use super::apps::launchable;
 use crate::Trouble;
@@ -14,6 +14,8 @@ sim reset TEMPLATE [SEED [LANGUAGE]]   set a task up, in en or zh, and print its
 sim reset                              put the phone back as it started, with no task
 sim score [ANSWER]                     print success (exit 0) or failure (exit 1)
 sim give-up                            the same for an agent that says the task cannot be done
+sim explain                            print why the task is not done, and what has changed
+sim describe ID                        print the file of an app of --apps
 sim apps                               print each app's package and, after a tab, its name
 sim fault NAME [COUNT]                 inject a fault, until it is mended or for the next COUNT times
 sim mend                               end every fault
@@ -21,9 +23,11 @@ sim help                               print this";
 
 pub fn sim(arguments: &[&str], call: &mut Call) -> Outcome {
     match arguments {
-        ["reset"] => *call.machine.input_adapter() = InputAdapter::new(call.machine.settings.seed),
+        ["reset"] => *call.machine.input_adapter() = InputAdapter::new(&call.machine.settings),
         ["reset", template, rest @ ..] if rest.len() <= 2 => {
-            let task = Task::new(*template, first(rest, "seed")?.unwrap_or(call.machine.settings.seed));
+            let seed = first(rest, "seed")?.unwrap_or(call.machine.settings.seed);
+            let mut own = call.machine.settings.apps.iter().flat_map(|app| app.templates());
+            let task = own.find(|it| it.name() == *template).map_or(Task::new(*template, seed), |it| it.task(seed));
             let language = first(rest.get(1..).unwrap_or_default(), "language: give en or zh")?.unwrap_or_default();
             let instruction = call.machine.input_adapter().reset(&task.in_language(language));
             call.say(instruction.map_err(|fault| Failure::new(1, format_args!("sim: {fault}")))?);
@@ -32,6 +36,16 @@ pub fn sim(arguments: &[&str], call: &mut Call) -> Outcome {
             return end(&Action::Finish { message: (!answer.is_empty()).then(|| answer.join(" ")) }, call);
         }
         ["give-up"] => return end(&Action::TakeOver { message: String::new() }, call),
+        ["explain"] => {
+            let Findings { unmet_goal, changes, .. } = call.machine.input_adapter().flush().findings();
+            unmet_goal.into_iter().for_each(|(_, cause)| call.say(format_args!("Cause: {cause}")));
+            changes.iter().for_each(|change| call.say(format_args!("Changed: {change}")));
+        }
+        ["describe", id] => {
+            let file = call.machine.settings.apps.iter().find(|app| app.id() == *id).and_then(|app| app.file());
+            let missing = || Failure::new(1, format_args!("sim: `sim serve --apps` gave no app {id}"));
+            call.say(file.ok_or_else(missing)?.trim_end());
+        }
         ["apps"] => {
             launchable(call).into_iter().for_each(|(name, package)| call.say(format_args!("{package}\t{name}")))
         }

@@ -6,11 +6,12 @@
 use std::time::{Duration, Instant};
 
 use pollster::block_on;
-use tapwright_agent::{Action, Environment, Fault, Phone, Task};
+use tapwright_agent::{Action, Environment, Fault, Language, Phone, Task};
 use tapwright_screen::Rect;
 use tapwright_sim::SimPhone;
 
 use super::text_buffer::{Edit, TextBuffer};
+use crate::Settings;
 
 /// An agent that looks again after this long, and has done nothing meanwhile, has waited on the host.
 const WAIT_ON_HOST: Duration = Duration::from_secs(2);
@@ -35,8 +36,9 @@ pub struct InputAdapter {
 }
 
 impl InputAdapter {
-    pub fn new(seed: u64) -> Self {
-        Self { phone: SimPhone::new(seed), pending: None, first_captures: [None; 2] }
+    pub fn new(settings: &Settings) -> Self {
+        let phone = SimPhone::with_apps(settings.seed, Language::En, settings.apps.clone());
+        Self { phone, pending: None, first_captures: [None; 2] }
     }
 
     /// Gives the task's instruction. Nothing changes if it cannot be set up.

@@ -31,7 +31,7 @@ impl Machine {
     pub fn new(settings: Settings) -> Self {
         Self {
             links: Links::default(),
-            input_adapter: Mutex::new(InputAdapter::new(settings.seed)),
+            input_adapter: Mutex::new(InputAdapter::new(&settings)),
             files: Mutex::default(),
             preferences: Mutex::default(),
             faults: Mutex::new(settings.faults.iter().map(|&fault| (fault, None)).collect()),

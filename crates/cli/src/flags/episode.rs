@@ -42,7 +42,7 @@ impl EpisodeFlags {
             policy: self.policy.config(),
             phones: self.phones.config(),
             tasks: self.tasks.clone(),
-            apps: self.simulator.apps(),
+            apps: self.simulator.apps.config(),
             language: self.simulator.language,
             judge: self.judge.clone(),
             max_steps: self.max_steps.into(),

@@ -11,5 +11,5 @@ pub use episode::EpisodeFlags;
 pub use phones::PhoneFlags;
 pub use policy::{DeviceFlag, PolicyFlags, PretrainedFlags, PromptFlags};
 pub use queue::{DispatchFlags, QueueFlags};
-pub use simulator::SimulatorFlags;
+pub use simulator::{AppsFlags, SimulatorFlags};
 pub use time::{seconds, time_limit};

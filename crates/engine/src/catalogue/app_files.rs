@@ -4,9 +4,9 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use tapwright_sim::{DescribedApp, Template, app_from_resources, is_needed_resource};
+use tapwright_sim::{DescribedApp, app_from_resources, is_needed_resource};
 
-use super::templates::{Catalogue, app_of};
+use super::templates::Catalogue;
 use crate::error::UsageError;
 use crate::files::read_text;
 use crate::provenance;
@@ -16,12 +16,12 @@ const RES_FOLDERS: [&str; 4] = ["", "res", "src/main/res", "app/src/main/res"];
 /// Names of folders that say nothing about the app.
 const GENERIC_NAMES: [&str; 4] = ["res", "main", "src", "app"];
 
-/// A user's own apps for the simulator. The default has none.
+/// A user's own apps for the simulator. One that has a built-in app's id takes its place. The default has none.
 #[derive(Clone, Default)]
 pub struct AppsConfig {
     /// Each is an app's TOML file, a folder of such files, or an Android `res` folder or the folder that holds one.
     pub paths: Vec<PathBuf>,
-    /// Which of a `res` folder's strings are used, such as `de` or `zh-rCN`. If unset, the default ones.
+    /// Which of a `res` folder's strings are used, such as `de` or `zh-rCN`. If unset, those of the task's language.
     pub locale: Option<String>,
 }
 
@@ -33,7 +33,11 @@ struct Source {
 }
 
 impl AppsConfig {
-    /// Reads and checks every app.
+    /// Reads and checks every app. An error names the file, the line and the cause.
+    pub fn read(&self) -> Result<Vec<&'static DescribedApp>> {
+        Ok(self.load()?.apps)
+    }
+
     pub(crate) fn load(&self) -> Result<Catalogue> {
         let has_resources = self.paths.iter().any(|path| res_folder(path).is_some());
         ensure!(
@@ -45,10 +49,6 @@ impl AppsConfig {
             for Source { path, stem, text } in self.sources(given)? {
                 let app = DescribedApp::load(&stem, &text).with_context(|| path.display().to_string())?;
                 let (id, shown) = (app.id(), path.display());
-                ensure!(
-                    !is_built_in(id),
-                    "{shown}: a built-in app has the id `{id}`, which comes from this name; rename it"
-                );
                 if let Some(other) = paths.insert(id, path.clone()) {
                     bail!("{shown}: {} has the id `{id}` too; rename one of them", other.display());
                 }
@@ -115,9 +115,4 @@ fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
 
 fn name(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into_owned()
-}
-
-fn is_built_in(id: &str) -> bool {
-    Template::coded().any(|template| app_of(template.name()) == id)
-        || DescribedApp::built_in().any(|app| app.id() == id)
 }

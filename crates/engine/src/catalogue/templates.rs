@@ -27,7 +27,7 @@ impl Catalogue {
     pub fn in_splits(&self, splits: &[Split]) -> Vec<Template> {
         let coded = Template::coded().filter(|template| splits.contains(&template.split()));
         let described = [Split::Described, Split::DescribedApp].into_iter().filter(|split| splits.contains(split));
-        coded.chain(described.flat_map(Split::templates)).chain(self.own()).collect()
+        self.with_own(coded.chain(described.flat_map(Split::templates)))
     }
 
     /// Each of `names` is a template's name or an app's id. Their order does not matter.
@@ -35,9 +35,9 @@ impl Catalogue {
         let fits = |template: &Template, name: &String| template.name() == name || app_of(template.name()) == name;
         let unknown = |known: &[Template]| names.iter().find(|name| !known.iter().any(|template| fits(template, name)));
         // The described apps are only parsed if they are needed.
-        let mut known = Vec::from_iter(Template::coded().chain(self.own()));
+        let mut known = self.with_own(Template::coded());
         if unknown(&known).is_some() {
-            known = Template::all().chain(self.own()).collect();
+            known = self.with_own(Template::all());
         }
         if let Some(name) = unknown(&known) {
             bail!("there is no template or app {name}{}; `tapwright tasks` lists them", suggestions(name, &known));
@@ -60,7 +60,14 @@ impl Catalogue {
         Ok(self.named(names)?.into_iter().filter(is_inside).collect())
     }
 
-    fn own(&self) -> impl Iterator<Item = Template> {
+    /// A user's app takes the place of a built-in one with its id, so that no two templates have one name.
+    fn with_own(&self, built_in: impl Iterator<Item = Template>) -> Vec<Template> {
+        let stays = |template: &Template| self.apps.iter().all(|app| app.id() != app_of(template.name()));
+        built_in.filter(stays).chain(self.own()).collect()
+    }
+
+    /// Those of the user's apps.
+    pub fn own(&self) -> impl Iterator<Item = Template> {
         self.apps.iter().flat_map(|app| app.templates())
     }
 }

@@ -8,7 +8,7 @@ use tapwright_agent::{Episode, Language, Policy, RunSettings};
 use crate::catalogue::{AppsConfig, Catalogue};
 use crate::error::UsageError;
 use crate::hooks::Hooks;
-use crate::phones::{PhoneChoice, PhoneConfig, PoolPlan};
+use crate::phones::{PhoneConfig, PoolPlan};
 use crate::policy::PolicyConfig;
 
 /// The longer side of saved screenshots, where the policy reads none. Small text is still legible.
@@ -23,7 +23,7 @@ pub struct EpisodeConfig {
     pub phones: PhoneConfig,
     /// A TOML file of tasks, each with its set-up and its check. With a queue, also the name of the workers' task suite.
     pub tasks: Option<PathBuf>,
-    /// A user's own apps, for the simulator in this process or in a worker's.
+    /// A user's own apps, for the simulator. Phones behind adb must have been served with the same.
     pub apps: AppsConfig,
     /// Of the simulator's instructions, and of its apps where they have an interface in it.
     pub language: Language,
@@ -60,10 +60,6 @@ impl EpisodeConfig {
             UsageError::new(
                 "--language and --apps are for the simulator's tasks, and not for those of a file or a suite"
             )
-        );
-        ensure!(
-            self.phones.phone == PhoneChoice::Sim || self.apps.paths.is_empty(),
-            UsageError::new("--apps needs --phone sim, since a phone behind adb has only the built-in apps")
         );
         self.apps.load()
     }

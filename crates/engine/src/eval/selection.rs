@@ -3,6 +3,9 @@
 use std::collections::HashSet;
 
 use anyhow::{Result, bail, ensure};
+use rand::SeedableRng;
+use rand::seq::SliceRandom;
+use rand_chacha::ChaCha8Rng;
 use tapwright_agent::Task;
 use tapwright_pool::TaskList;
 use tapwright_sim::{Seeds, Split, Template};
@@ -82,9 +85,11 @@ fn rounds(templates: &[Template], seeds: Seeds, seed: u64) -> impl Iterator<Item
         Some((count, split.tasks(seeds, seed).filter(move |task| names.contains(task.template.as_str()))))
     };
     let mut splits = Vec::from_iter(Split::ALL.iter().filter_map(of_split));
+    // Shuffled like a split's, so that a few episodes are not all of the first app.
+    let mut own = Vec::from_iter(templates.iter().filter(|template| template.split() == Split::Custom));
+    own.shuffle(&mut ChaCha8Rng::seed_from_u64(seed));
     (0..).flat_map(move |round| {
-        let own = templates.iter().filter(|template| template.split() == Split::Custom);
-        let own = own.map(|template| seeds.task(template, seed.rotate_left(32) ^ round));
+        let own = own.iter().map(|template| seeds.task(template, seed.rotate_left(32) ^ round));
         Vec::from_iter(splits.iter_mut().flat_map(|(count, tasks)| tasks.take(*count)).chain(own))
     })
 }

@@ -12,7 +12,7 @@ use super::config::TrainConfig;
 use super::settings::TrainSettings;
 use crate::error::UsageError;
 use crate::hooks::Hooks;
-use crate::phones::{EnvironmentPool, PhoneChoice, PoolPhones, PoolPlan, SimPhones, TaskSet};
+use crate::phones::{EnvironmentPool, PoolPhones, PoolPlan, SimPhones, TaskSet};
 use crate::policy::PolicySpec;
 use crate::remote::{QueueRollouts, RunSpec, TaskSpec, summary};
 
@@ -35,13 +35,6 @@ impl Backend<PoolPlan> {
         ensure!(
             judge.is_none() || tasks.file().is_some(),
             UsageError::new("--judge is for the tasks of a file; give --tasks")
-        );
-        ensure!(
-            tasks.apps.is_empty()
-                || tasks.file().is_some()
-                || suite.is_some()
-                || config.phones.phone == PhoneChoice::Sim,
-            UsageError::new("tasks.apps needs --phone sim, since a phone behind adb has only the built-in apps")
         );
         let task_set = |list: Option<TaskList>, templates| {
             let has_training = list.as_ref().is_none_or(|it| !it.training.is_empty());

@@ -3,10 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
+use tapwright_agent::Language;
 use tapwright_train::{RunFolder, Stage};
+use toml::Value;
 
 use super::model;
 use super::settings::TrainSettings;
+use crate::catalogue::AppsConfig;
 use crate::hooks::Hooks;
 use crate::phones::PhoneConfig;
 use crate::policy::DeviceKind;
@@ -33,6 +36,10 @@ pub struct TrainConfig {
     pub data: Vec<String>,
     /// A file of tasks for AdaGRPO, or the name of a task suite. It overrides the setting `tasks.source`.
     pub tasks: Option<String>,
+    /// A user's own apps. They override the settings `tasks.apps` and `tasks.locale`.
+    pub apps: AppsConfig,
+    /// The languages of the tasks. They override the setting `tasks.languages`.
+    pub languages: Vec<Language>,
     /// A served model, as `openai:URL#MODEL`, for the tasks of that file that need a judge.
     pub judge: Option<String>,
     /// Where the model computes.
@@ -54,12 +61,21 @@ impl TrainConfig {
     /// `file` stands in for a missing `config`.
     pub(super) fn settings(&self, file: Option<&Path>) -> Result<TrainSettings> {
         let source = self.tasks.as_deref().or(self.phones.phone.suite().map(|suite| suite.name));
-        let fields =
-            [("start", self.policy.as_deref()), ("adapter", self.adapter.as_deref()), ("tasks.source", source)];
-        let fields = fields.into_iter().filter_map(|(key, value)| Some(format!("{key}={}", toml::Value::from(value?))));
-        let data =
-            (!self.data.is_empty()).then(|| format!("tasks.demonstrations={}", toml::Value::from(self.data.clone())));
-        let overrides = Vec::from_iter(self.set.iter().cloned().chain(fields).chain(data));
+        let fields = [
+            ("start", self.policy.as_deref()),
+            ("adapter", self.adapter.as_deref()),
+            ("tasks.source", source),
+            ("tasks.locale", self.apps.locale.as_deref()),
+        ];
+        let lists = [
+            ("tasks.demonstrations", self.data.clone()),
+            ("tasks.apps", self.apps.paths.iter().map(|path| path.display().to_string()).collect()),
+            ("tasks.languages", self.languages.iter().map(Language::to_string).collect()),
+        ];
+        let fields = fields.into_iter().filter_map(|(key, value)| Some((key, Value::from(value?))));
+        let lists = lists.into_iter().filter(|(_, list)| !list.is_empty()).map(|(key, list)| (key, list.into()));
+        let flags = fields.chain(lists).map(|(key, value)| format!("{key}={value}"));
+        let overrides = Vec::from_iter(self.set.iter().cloned().chain(flags));
         TrainSettings::load(self.config.as_deref().or(file), &overrides)
     }
 

@@ -9,7 +9,7 @@ use tapwright_pool::SuiteInfo;
 use tapwright_sim::{Split, Template};
 
 use super::mixture::Mixture;
-use crate::catalogue::{AppsConfig, Catalogue};
+use crate::catalogue::{AppsConfig, Catalogue, app_of};
 use crate::phones::SimPhones;
 
 const SIMULATOR: &str = "simulator";
@@ -83,6 +83,7 @@ impl TaskSettings {
             bail!("tasks.splits has `{split}`, which is held out; training takes `instance` and `described`");
         }
         let catalogue = self.catalogue()?;
+        catalogue.apps.iter().try_for_each(|app| ensure_not_held_out(app.id()))?;
         if self.templates.is_empty() {
             ensure!(!splits.is_empty() || !self.apps.is_empty(), "tasks.splits and tasks.apps are both empty");
             return Ok(catalogue.in_splits(&splits));
@@ -99,6 +100,17 @@ impl TaskSettings {
         }
         Ok(catalogue.named(&self.templates)?.into_iter().filter(is_for_training).collect())
     }
+}
+
+/// A user's app with such an id is most likely a copy.
+fn ensure_not_held_out(id: &str) -> Result<()> {
+    for split in [Split::App, Split::DescribedApp] {
+        ensure!(
+            split.templates().iter().all(|template| app_of(template.name()) != id),
+            "tasks.apps has {id}, which is held out for the split `{split}`; if it is another app, rename its file"
+        );
+    }
+    Ok(())
 }
 
 /// Whether it is the name of built-in tasks, and so no path.

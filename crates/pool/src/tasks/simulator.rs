@@ -16,10 +16,8 @@ impl TaskSuite for SimulatorSuite {
     }
 
     fn set_up(&self, phone: &mut AdbPhone, task: &Task) -> Result<String, Error> {
-        if task.app_file.is_some() {
-            return Err(Error::Task(
-                "a phone behind adb has only the built-in apps, and not those of --apps".to_owned(),
-            ));
+        if let Some(file) = &task.app_file {
+            ensure_installed(phone, &task.template, file)?;
         }
         // A phone of an earlier release takes no language.
         let language = if task.language.is_english() { String::new() } else { format!(" {}", task.language) };
@@ -44,6 +42,17 @@ impl TaskSuite for SimulatorSuite {
     fn score_giving_up(&self, phone: &mut AdbPhone, _: &Task) -> Result<f32, Error> {
         Ok(f32::from(run_sim(phone, "give-up", 1)?.1 == 0))
     }
+}
+
+/// A user's app of the same id may have another file there, and so other tasks.
+fn ensure_installed(phone: &AdbPhone, template: &str, file: &str) -> Result<(), Error> {
+    let id = template.split_once('.').map_or(template, |(id, _)| id);
+    let problem = match run_sim(phone, &format!("describe {}", quoted(id)), 2)? {
+        (text, 0) if text == file.trim_end() => return Ok(()),
+        (_, 0) => "has another version of",
+        _ => "lacks",
+    };
+    Err(Error::Task(format!("the phone {problem} the app {id}; give `tapwright sim serve` the same --apps")))
 }
 
 /// What the simulator's own command prints, and its exit code, which may be up to `highest_code`.

@@ -6,7 +6,10 @@ use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
 use include_dir::{Dir, File, include_dir};
 
 use super::kind::Kind;
+use super::layout::Demands;
 use super::spec::{AppError, Spec};
+use super::state::Described;
+use crate::os::{DeviceConfig, Process};
 use crate::tasks::{Split, Template};
 
 static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/apps");
@@ -103,6 +106,16 @@ impl DescribedApp {
     /// Its name in English.
     pub fn name(&self) -> &str {
         self.spec.name.label(Default::default())
+    }
+
+    /// The text of its file, if it is a user's own.
+    pub fn file(&self) -> Option<&str> {
+        self.file.as_deref()
+    }
+
+    /// For a phone without a task.
+    pub(crate) fn install(&'static self, seed: u64, config: &DeviceConfig) -> Process {
+        Described::install(&self.spec, seed, Demands::default(), config)
     }
 
     pub(crate) fn has(&self, kind: Kind) -> bool {

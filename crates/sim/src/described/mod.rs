@@ -25,5 +25,5 @@ pub use library::DescribedApp;
 pub(crate) use library::{BUILT_IN, BuiltIn};
 pub use resources::{app_from_resources, is_needed_resource};
 pub use spec::AppError;
-pub use task::{Plan, Request, find_task};
+pub use task::{Plan, Request, find_task, named_apps};
 pub use teacher::Teacher;

@@ -2,8 +2,7 @@
 
 use tapwright_agent::{CauseKind, Findings};
 
-use super::{Origin, SimPhone};
-use crate::apps;
+use super::{Origin, SimPhone, boot};
 use crate::instance::Instance;
 use crate::os::World;
 use crate::tasks::Goal;
@@ -65,7 +64,7 @@ impl SimPhone {
 
     fn start(&self) -> World {
         match &self.origin {
-            Origin::Seed(seed) => apps::boot(*seed, true).world,
+            Origin::Seed(seed, language, apps) => boot(*seed, *language, apps).world,
             Origin::Task(task) => Instance::new(task).expect("it was set up before").start.world,
         }
     }

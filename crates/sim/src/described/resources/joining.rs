@@ -114,9 +114,8 @@ fn stem(screen: &Screen) -> Option<String> {
 /// It is equal for `GestureSettingsFragment`, `prefs_gestures` and `Gestures`.
 fn name(text: &str) -> Option<String> {
     let characters = Vec::from_iter(text.chars());
-    let is_one_word = |a: &char, b: &char| {
-        a.is_alphanumeric() && b.is_alphanumeric() && !(a.is_lowercase() && b.is_uppercase())
-    };
+    let is_one_word =
+        |a: &char, b: &char| a.is_alphanumeric() && b.is_alphanumeric() && !(a.is_lowercase() && b.is_uppercase());
     let words = characters.chunk_by(is_one_word).filter(|word| word[0].is_alphanumeric());
     let words = words.map(|word| String::from_iter(word).to_lowercase().trim_end_matches('s').to_owned());
     Some(String::from_iter(words.filter(|word| !NOISE.contains(&word.as_str())))).filter(|name| !name.is_empty())

@@ -8,9 +8,8 @@ use crate::tasks::Template;
 use crate::tasks::quotations::quotations;
 use crate::tasks::words::words;
 
-/// The template that `text` asks for, and its language. `None` if it names no described app, and is no task of the
-/// user's `own` apps either.
-pub fn find_task(text: &str, seed: u64, own: &[&'static DescribedApp]) -> Option<Result<(Template, Language), String>> {
+/// Those of the user's `own` apps that `text` names outside quotes, or else the built-in ones.
+pub fn named_apps(text: &str, own: &[&'static DescribedApp]) -> Vec<&'static DescribedApp> {
     let quoted = quotations(text);
     let mut said = words(text);
     said.retain(|word| quoted.iter().all(|quotation| !quotation.inner.contains(&word.range.start)));
@@ -24,6 +23,13 @@ pub fn find_task(text: &str, seed: u64, own: &[&'static DescribedApp]) -> Option
     if named.is_empty() {
         named.extend(BUILT_IN.iter().filter(|app| app.names().any(is_said)).map(|app| app.app()));
     }
+    named
+}
+
+/// The template that `text` asks for, and its language. `None` if it names no described app, and is no task of the
+/// user's `own` apps either.
+pub fn find_task(text: &str, seed: u64, own: &[&'static DescribedApp]) -> Option<Result<(Template, Language), String>> {
+    let named = named_apps(text, own);
     let read = |&app: &&'static DescribedApp| {
         let understood = understand(app, text, seed)?;
         Ok((app.template(understood.kind).expect("it has that kind"), understood.language))

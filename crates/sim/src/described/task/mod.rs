@@ -7,7 +7,7 @@ mod reading;
 mod wish;
 mod wording;
 
-pub use finding::find_task;
+pub use finding::{find_task, named_apps};
 pub use reading::understand;
 use tapwright_agent::{Language, Task};
 pub use wish::{Part, Request, Wish};
