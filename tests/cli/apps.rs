@@ -244,8 +244,9 @@ fn stored_episodes_of_described_apps_are_demonstrations_unless_the_app_is_held_o
     fs::remove_dir_all(lab.path("apps")).unwrap();
     lab.run("train reason --config smoke --data set --out run").expect(0, &["Done"]);
     lab.run("data export set --to llamafactory --out lf").expect(0, &[]);
-    let samples = fs::read_to_string(lab.path("lf/set.json")).unwrap();
-    assert!(samples.contains(r#"<answer>\ndo(action=\"Take_over\""#) || samples.contains(r#":"do(action=\"Take_over"#));
+    let samples: Vec<Value> = serde_json::from_slice(&fs::read(lab.path("lf/set.json")).unwrap()).unwrap();
+    let reply = |sample: &Value| sample["messages"].as_array().unwrap().last().unwrap().to_string();
+    assert_eq!(samples.iter().filter(|sample| reply(sample).contains("Take_over")).count(), 1);
 
     let app = DescribedApp::built_in().find(|it| it.templates().all(|it| it.split() == Split::DescribedApp)).unwrap();
     let (name, template) = (app.name(), app.templates().next().unwrap().name());

@@ -7,6 +7,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use redis::Commands;
+use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use tapwright_policy::{Nano, Trainable};
 use tapwright_pool::TaskFile;
@@ -25,10 +26,6 @@ fn stored(name: &str) -> PathBuf {
 
 fn stored_by(release: u8, name: &str) -> PathBuf {
     repository().join(format!("tests/stored/{release}/{name}"))
-}
-
-fn unpack(name: &str, folder: &Path) {
-    unpack_from(1, name, folder);
 }
 
 fn unpack_from(release: u8, name: &str, folder: &Path) {
@@ -120,14 +117,16 @@ fn an_evaluations_episode_keeps_its_ending_its_cause_and_its_provenance() {
 }
 
 #[test]
-fn an_episode_keeps_its_cause_its_changes_and_its_language() {
+fn an_episode_keeps_its_cause_its_changes_its_language_and_its_app() {
     let episode = tapwright_data::read_episode(&fs::read(stored_by(2, "explained.zip")).unwrap()).unwrap();
-    assert_eq!(episode.task.unwrap().language, tapwright_agent::Language::Zh);
+    let task = episode.task.unwrap();
+    assert_eq!(task.language, tapwright_agent::Language::Zh);
+    assert_eq!(tapwright_sim::Template::of(&task).unwrap().split(), tapwright_sim::Split::Custom);
     assert_eq!((episode.cause_kind, episode.has_damage), (Some(tapwright_agent::CauseKind::Damage), true));
     assert!(episode.cause.unwrap().contains("does not ask for") && episode.changes[0].contains("changed from"));
 }
 
-/// One of nano was stopped in AdaGRPO, and one of an adapter in SFT.
+/// Those of nano were stopped in AdaGRPO, and those of an adapter in SFT.
 #[test]
 fn stopped_runs_go_on_where_they_were() {
     let folder = TempDir::new().unwrap();
@@ -135,10 +134,12 @@ fn stopped_runs_go_on_where_they_were() {
     for file in fs::read_dir(repository().join("tests/vlm/smolvlm")).unwrap().map(Result::unwrap) {
         fs::copy(file.path(), folder.path().join("model").join(file.file_name())).unwrap();
     }
+    fs::copy(stored_by(2, "pantry.toml"), folder.path().join("pantry.toml")).unwrap();
     for (release, run, event, count, expected) in [
         (1, "run", "iteration", "iteration", 1..=8),
         (1, "adapter-run", "held_out", "epoch", 0..=4),
         (2, "adapter-run", "held_out", "epoch", 0..=4),
+        (2, "apps-run", "iteration", "iteration", 1..=20),
     ] {
         drop(fs::remove_dir_all(folder.path().join(run)));
         unpack_from(release, run, folder.path());
@@ -153,19 +154,12 @@ fn stopped_runs_go_on_where_they_were() {
     assert!(losses.map(|record| -record["action_loss"].as_f64().unwrap()).is_sorted());
 }
 
-#[test]
-fn a_worker_answers_a_stored_order_as_one_did_then() {
-    #[derive(serde::Deserialize)]
-    struct Group {
-        steps: Vec<SampledStep<<Nano as Trainable>::Step>>,
-        trajectories: Value,
-    }
-    let (rig, read) = (Rig::new(&[]), |body: &[u8]| -> Group {
-        ciborium::from_reader(lz4_flex::frame::FrameDecoder::new(body)).unwrap()
-    });
-    ["messages", "checkpoint"].iter().for_each(|name| unpack(name, &rig.lab.path("")));
+/// A worker's answer to the stored order of `release`, and the stored answer. `files` are those that the order names.
+fn answers<Body: DeserializeOwned>(release: u8, files: &[&str]) -> [Body; 2] {
+    let rig = Rig::new(&[]);
+    ["messages", "checkpoint"].iter().for_each(|name| unpack_from(release, name, &rig.lab.path("")));
     let (file, mut server) = (|name: &str| fs::read(rig.lab.path(name)).unwrap(), rig.redis());
-    for name in ["messages/brief.json", "checkpoint/embedding.safetensors", "checkpoint/weights.safetensors"] {
+    for name in files {
         let () = server.rpush(format!("tapwright:file:{}", checksum(&file(name))), file(name)).unwrap();
     }
     let () = server.xgroup_create_mkstream("tapwright:orders", "workers", 0).unwrap();
@@ -186,7 +180,32 @@ fn a_worker_answers_a_stored_order_as_one_did_then() {
     let mut head: Value = serde_json::from_str(&answer.get::<String>("head").unwrap()).unwrap();
     head["worker"] = json!("worker-1");
     assert_eq!(head, json_in(rig.lab.path("messages/answer.json")));
-    let (now, then) = (read(&answer.get::<Vec<u8>>("body").unwrap()), read(&file("messages/answer.lz4")));
+    [answer.get::<Vec<u8>>("body").unwrap(), file("messages/answer.lz4")]
+        .map(|body| ciborium::from_reader(lz4_flex::frame::FrameDecoder::new(&body[..])).unwrap())
+}
+
+#[test]
+fn a_worker_answers_a_stored_order_as_one_did_then() {
+    #[derive(serde::Deserialize)]
+    struct Group {
+        steps: Vec<SampledStep<<Nano as Trainable>::Step>>,
+        trajectories: Value,
+    }
+    let [now, then]: [Group; 2] =
+        answers(1, &["messages/brief.json", "checkpoint/embedding.safetensors", "checkpoint/weights.safetensors"]);
     let entropies = |group: &Group| Vec::from_iter(group.steps.iter().map(|step| (100.0 * step.entropy).round()));
     assert_eq!((entropies(&now), now.trajectories), (entropies(&then), then.trajectories));
+}
+
+/// The task is in Chinese, and carries its app. The wording of a cause may change, and so may what a seed draws.
+#[test]
+fn a_worker_answers_a_stored_order_for_a_users_app() {
+    let [now, then] = answers::<Value>(2, &["messages/brief.json"]).map(|mut answer| {
+        for field in ["cause", "cause_kind"] {
+            let text = answer["result"]["Ok"][field].take();
+            assert!(text.as_str().is_some_and(|it| field != "cause" || it.contains("储物柜")), "{text}");
+        }
+        answer
+    });
+    assert_eq!(now, then);
 }
