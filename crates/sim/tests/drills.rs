@@ -1,10 +1,12 @@
 //! The synthetic grounding data as a trainer sees it.
 
+use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use tapwright_agent::{Action, Cue, Example};
 use tapwright_screen::{Element, Flag};
 use tapwright_sim::drills::Drills;
+use tapwright_sim::{DescribedApp, Split};
 
 static GENERATOR: LazyLock<Drills> = LazyLock::new(Drills::new);
 static EXAMPLES: LazyLock<Vec<Example>> = LazyLock::new(|| (0..1500).map(|seed| GENERATOR.example(seed, 96)).collect());
@@ -36,8 +38,7 @@ fn every_answer_can_be_given() {
         match action {
             Action::Tap { element } | Action::LongPress { element } => {
                 let is_target = |other: &Element| other.bounds == *element && !other.flags.has(Flag::Covered);
-                let is_marker = rationale.cue == Cue::Seen && turn.observation.screenshot.is_some();
-                assert!(elements.iter().any(is_target) || is_marker, "{context}");
+                assert!(elements.iter().any(is_target), "{context}");
             }
             Action::Type { text } => {
                 assert_eq!(*text, rationale.subject, "{context}");
@@ -67,6 +68,46 @@ fn a_named_element_holds_the_words_that_name_it() {
     });
     // The rest have typos.
     assert!(holding.count() * 100 >= named().count() * 96);
+}
+
+#[test]
+fn no_other_control_has_the_label_that_an_instruction_names() {
+    for (seed, Example { turn, rationale, action }) in EXAMPLES.iter().enumerate() {
+        let Some(answer) = action.area().filter(|_| rationale.cue == Cue::Named) else { continue };
+        let is_rival = |other: &Element| {
+            let takes_taps = other.flags.has(Flag::Clickable) && !other.flags.has(Flag::Covered);
+            let label = other.text.split(" | ").next().unwrap_or_default();
+            takes_taps && other.bounds != *answer && label.to_lowercase() == rationale.subject.to_lowercase()
+        };
+        assert!(!turn.observation.dump.elements().iter().any(is_rival), "seed {seed}: {:?}", turn.instruction);
+    }
+}
+
+#[test]
+fn screens_come_from_the_described_apps_that_are_not_held_out() {
+    let packages = BTreeSet::from_iter(
+        EXAMPLES.iter().filter_map(|it| it.turn.observation.dump.xml().split(" package=\"").nth(1)?.split('"').next()),
+    );
+    let is_shown = |app: &&DescribedApp| packages.contains(&*format!("com.{}.android", app.id().replace('-', "_")));
+    let (held_out, others): (Vec<_>, Vec<_>) =
+        DescribedApp::built_in().partition(|app| app.templates().any(|it| it.split() == Split::DescribedApp));
+    assert!(others.iter().copied().filter(is_shown).count() * 10 > others.len() * 9);
+    assert!(!held_out.is_empty());
+    for app in held_out {
+        // The home screen would show its name.
+        let name = format!("text=\"{}\"", app.name());
+        assert!(!is_shown(&app) && !EXAMPLES.iter().any(|it| it.turn.observation.dump.xml().contains(&name)), "{name}");
+    }
+}
+
+#[test]
+fn many_instructions_are_requests_of_the_lexicon_and_some_are_in_other_scripts() {
+    let entries = GENERATOR.lexicon_entries();
+    let requests = BTreeSet::from_iter(entries.iter().flat_map(|it| &it.requests).map(|it| it.to_lowercase()));
+    assert!(share(|example| requests.contains(&example.rationale.subject.to_lowercase())) > 0.15);
+    for script in ['一'..='龥', 'а'..='я', 'ا'..='ي', 'ぁ'..='ん', '가'..='힣', 'अ'..='ह'] {
+        assert!(share(|example| example.turn.instruction.contains(|it| script.contains(&it))) > 0.004, "{script:?}");
+    }
 }
 
 #[test]

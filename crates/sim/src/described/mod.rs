@@ -20,8 +20,12 @@ mod tests;
 mod values;
 
 pub use kind::Kind;
+pub(crate) use layout::Demands;
 pub use library::DescribedApp;
 pub(crate) use library::{BUILT_IN, BuiltIn};
+pub(crate) use meaning::{Meaning, Page, RecordId};
 pub use spec::AppError;
+pub(crate) use spec::{Item, ItemKind, Spec, Words};
+pub(crate) use state::Described;
 pub use task::{Plan, Request, find_task};
 pub use teacher::Teacher;

@@ -4,7 +4,7 @@ use serde::Deserialize;
 
 use crate::rng::Rng;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Language {
     En,
@@ -32,8 +32,8 @@ impl Language {
         }
     }
 
-    /// What goes between two words.
-    pub fn space(self) -> &'static str {
-        if matches!(self, Self::Zh | Self::Ja) { "" } else { " " }
+    /// That of the words which the phone and the engine add to an app's own.
+    pub fn interface(self) -> tapwright_agent::Language {
+        if self == Self::Zh { tapwright_agent::Language::Zh } else { tapwright_agent::Language::En }
     }
 }

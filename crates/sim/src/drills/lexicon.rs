@@ -1,28 +1,34 @@
 //! What controls are called and what they are for, read from `lexicon/*.toml` and `phrases/icons.toml`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::ops::Deref;
+use std::sync::LazyLock;
 
 use include_dir::{Dir, include_dir};
 use serde::Deserialize;
 
 use super::language::Language;
 use super::widget::Widget;
+use crate::kit::icon_glyph;
 
 static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/lexicon");
 const ICONS: &str = include_str!("../../phrases/icons.toml");
+
+pub static LEXICON: LazyLock<Lexicon> = LazyLock::new(Lexicon::embedded);
 
 pub struct Lexicon {
     pub screens: Vec<Screen>,
     /// The commonest icons, which people know by sight.
     pub icons: Vec<Control>,
+    /// Their places, by each glyph that they are drawn with.
+    glyphs: HashMap<char, usize>,
 }
 
 /// Controls that an app would show together.
 #[derive(Deserialize)]
 pub struct Screen {
     pub layout: Layout,
-    #[serde(default)]
+    /// It has one in each language that its controls have.
     pub title: BTreeMap<Language, Alternatives>,
     #[serde(default, rename = "control")]
     pub controls: Vec<Control>,
@@ -38,17 +44,17 @@ pub enum Layout {
     Grid,
     Feed,
     Player,
-    /// Not a screen: these controls can appear on any.
+    /// These controls mean the same in any app.
     Common,
 }
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 pub struct Control {
     pub widget: Widget,
     /// A Material Icons name, or empty.
     #[serde(default)]
     pub icon: String,
-    /// Marks the controls that screens ask for by name, such as `back`.
+    /// Marks the controls that tasks ask for by name, such as `back`.
     #[serde(default)]
     pub id: String,
     /// Icons only: the other Material icons that are drawn for the same thing.
@@ -56,9 +62,9 @@ pub struct Control {
     pub variants: Alternatives,
     #[serde(flatten)]
     pub wordings: BTreeMap<Language, Wording>,
-    /// The index of its screen.
+    /// The index of its screen; `None` for a control of a built-in app.
     #[serde(skip)]
-    pub screen: usize,
+    pub screen: Option<usize>,
     /// Whether it can appear on any screen.
     #[serde(skip)]
     pub common: bool,
@@ -81,6 +87,17 @@ pub struct Wording {
     pub goals: Alternatives,
     /// Icons only: what the shape is called.
     pub looks: Alternatives,
+
+    // The rest comes from a built-in app's file.
+    /// What stands for `goals` while a switch is on.
+    #[serde(skip)]
+    pub off_goals: Option<Alternatives>,
+    /// Requests to do this to a record, with `{}` for the record.
+    #[serde(skip)]
+    pub acts: Alternatives,
+    /// What sort of record it is, such as a song.
+    #[serde(skip)]
+    pub nouns: Alternatives,
 }
 
 /// Texts written as `one | another`.
@@ -91,6 +108,12 @@ pub struct Alternatives(Vec<String>);
 impl From<String> for Alternatives {
     fn from(text: String) -> Self {
         Self(text.split(" | ").map(str::trim).filter(|text| !text.is_empty()).map(String::from).collect())
+    }
+}
+
+impl FromIterator<String> for Alternatives {
+    fn from_iter<T: IntoIterator<Item = String>>(texts: T) -> Self {
+        Self(Vec::from_iter(texts))
     }
 }
 
@@ -109,6 +132,13 @@ impl Wording {
 }
 
 impl Control {
+    /// Something that a built-in app has.
+    pub fn of_app(wordings: impl Into<BTreeMap<Language, Wording>>) -> Self {
+        let mut control = Self { wordings: wordings.into(), ..Self::default() };
+        control.index(None, false);
+        control
+    }
+
     /// Its wording in `language`, if it has a label there.
     pub fn wording(&self, language: Language) -> Option<&Wording> {
         self.wordings.get(&language).filter(|wording| !wording.labels.is_empty())
@@ -116,7 +146,7 @@ impl Control {
 
     /// Whether an instruction for one of the two might fit the other.
     pub fn resembles(&self, other: &Self) -> bool {
-        if self.screen == other.screen {
+        if self.is_written_with(other) {
             return std::ptr::eq(self, other);
         }
         self.is_drawn_as(&other.icon)
@@ -124,11 +154,16 @@ impl Control {
             || self.terms.iter().any(|term| other.terms.binary_search(term).is_ok())
     }
 
-    pub fn is_drawn_as(&self, icon: &str) -> bool {
+    /// Whether both are of one screen of the lexicon, and so were written to be told apart.
+    pub fn is_written_with(&self, other: &Self) -> bool {
+        self.screen.is_some() && self.screen == other.screen
+    }
+
+    fn is_drawn_as(&self, icon: &str) -> bool {
         !icon.is_empty() && (self.icon == icon || self.variants.iter().any(|variant| variant == icon))
     }
 
-    fn index(&mut self, screen: usize, common: bool) {
+    fn index(&mut self, screen: Option<usize>, common: bool) {
         (self.screen, self.common) = (screen, common);
         let terms = self.wordings.values().flat_map(|wording| wording.labels.iter().chain(&*wording.names));
         self.terms = terms.map(|term| term.strip_prefix("the ").unwrap_or(term).to_lowercase()).collect();
@@ -137,7 +172,7 @@ impl Control {
 }
 
 impl Lexicon {
-    pub fn embedded() -> Self {
+    fn embedded() -> Self {
         #[derive(Deserialize)]
         struct File {
             #[serde(default)]
@@ -152,11 +187,15 @@ impl Lexicon {
             screens.extend(read(&file.path().to_string_lossy(), file.contents_utf8().expect("TOML is UTF-8")).screen);
         }
         for (index, screen) in screens.iter_mut().enumerate() {
-            screen.controls.iter_mut().for_each(|control| control.index(index, screen.layout == Layout::Common));
+            screen.controls.iter_mut().for_each(|control| control.index(Some(index), screen.layout == Layout::Common));
         }
         let mut icons = read("icons.toml", ICONS).icon;
-        icons.iter_mut().for_each(|icon| icon.index(screens.len(), true));
-        Self { screens, icons }
+        icons.iter_mut().for_each(|icon| icon.index(Some(screens.len()), true));
+        let mut glyphs = HashMap::new();
+        for (at, icon) in icons.iter().enumerate() {
+            glyphs.extend(icon.variants.iter().chain([&icon.icon]).filter_map(|name| Some((icon_glyph(name)?, at))));
+        }
+        Self { screens, icons, glyphs }
     }
 
     /// The controls that can appear on any screen.
@@ -164,9 +203,27 @@ impl Lexicon {
         self.screens.iter().filter(|screen| screen.layout == Layout::Common).flat_map(|screen| &screen.controls)
     }
 
-    /// The well-known icon that is drawn as `name`.
-    pub fn known_icon(&self, name: &str) -> Option<&Control> {
-        self.icons.iter().find(|icon| icon.is_drawn_as(name))
+    /// The common control that has `label`. One that is known by its icon, as "More" is, must show `icon` too.
+    pub fn common_labelled(&self, label: &str, icon: Option<&Control>) -> Option<&Control> {
+        let fits = |control: &&Control| {
+            let mut labels = control.wordings.values().flat_map(|wording| wording.labels.iter());
+            let needs_icon = !control.id.is_empty() && control.widget == Widget::Icon;
+            labels.any(|own| own.eq_ignore_ascii_case(label))
+                && (!needs_icon || icon.is_some_and(|icon| icon.is_drawn_as(&control.icon)))
+        };
+        let term = label.to_lowercase();
+        let known = self.common().filter(|control| control.terms.binary_search(&term).is_ok());
+        known.filter(fits).min_by_key(|control| control.id.is_empty())
+    }
+
+    /// The common control that a well-known icon stands for.
+    pub fn common_as(&self, icon: &Control) -> Option<&Control> {
+        self.common().find(|control| control.widget == Widget::Icon && icon.is_drawn_as(&control.icon))
+    }
+
+    /// The well-known icon that is drawn with `glyph`.
+    pub fn known_icon(&self, glyph: char) -> Option<&Control> {
+        self.glyphs.get(&glyph).map(|&at| &self.icons[at])
     }
 
     /// Titles, details and the icons' words: all that is not part of a `LexiconEntry`.
@@ -182,8 +239,9 @@ impl Lexicon {
 
 #[cfg(test)]
 mod tests {
+    use std::collections::BTreeSet;
+
     use super::*;
-    use crate::kit::icon_glyph;
 
     #[test]
     fn every_control_has_labels_and_requests_in_english_and_chinese() {
@@ -197,9 +255,21 @@ mod tests {
     }
 
     #[test]
+    fn a_screen_has_titles_in_just_the_languages_of_its_controls() {
+        for screen in &LEXICON.screens {
+            let languages = screen.controls.iter().flat_map(|control| control.wordings.keys());
+            assert!(
+                BTreeSet::from_iter(languages).into_iter().eq(screen.title.keys()),
+                "{:?}",
+                screen.controls[0].terms
+            );
+        }
+    }
+
+    #[test]
     fn the_controls_asked_for_by_id_exist() {
         let lexicon = Lexicon::embedded();
-        for id in ["back", "more", "search", "menu", "close", "ok", "cancel"] {
+        for id in ["back", "search", "close", "cancel"] {
             assert!(lexicon.common().any(|control| control.id == id), "no common control has the id {id}");
         }
     }

@@ -1,11 +1,14 @@
-//! Synthetic grounding data, in single steps: a generated screen, an instruction, and the one right action.
+//! Synthetic grounding data, in single steps: a screen of a described app, an instruction, and the one right action.
 //!
-//! The `lexicon` says what controls mean and the `phrases` how people word things. A `scene` is a screen built from
-//! both, with a list of what is on it; `tasks` reads that list and generates an instruction.
+//! A `scene` is a phone in a random state of one of the `apps`, which are built in or made of the `lexicon`. `reading`
+//! lists what is on its screen, and `tasks` words an instruction about that from the `phrases`.
 
+mod apps;
 mod language;
 mod lexicon;
+mod lexicon_app;
 mod phrases;
+mod reading;
 mod scene;
 mod target;
 mod tasks;
@@ -14,16 +17,16 @@ mod widget;
 use tapwright_agent::{Example, Observation, Screenshot, Turn};
 
 use self::language::Language;
-use self::lexicon::Lexicon;
-use self::phrases::Phrases;
+use self::lexicon::{LEXICON, Lexicon};
+use self::phrases::{PHRASES, Phrases};
 use self::scene::Scene;
 use self::tasks::{Kind, Task};
 use crate::rng::Rng;
 
 /// The generator of synthetic grounding examples, or drills.
 pub struct Drills {
-    lexicon: Lexicon,
-    phrases: Phrases,
+    lexicon: &'static Lexicon,
+    phrases: &'static Phrases,
 }
 
 /// One control of the lexicon, in all its languages together.
@@ -44,9 +47,9 @@ impl Default for Drills {
 }
 
 impl Drills {
-    /// Reads the embedded lexicon and phrases. Make one and share it.
+    /// Reads the embedded lexicon and phrases.
     pub fn new() -> Self {
-        Self { lexicon: Lexicon::embedded(), phrases: Phrases::embedded() }
+        Self { lexicon: &LEXICON, phrases: &PHRASES }
     }
 
     /// The example of this seed. Its screenshot, if it has one, is `image_side` pixels on its longer side.
@@ -61,18 +64,18 @@ impl Drills {
         }
     }
 
-    /// Builds screens until one allows the kind of task that was drawn, so that the mix of kinds holds.
-    fn generate(&self, rng: &Rng) -> (Scene<'_>, Task) {
+    /// Draws screens until one allows the kind of task that was drawn, so that the mix of kinds holds.
+    fn generate(&self, rng: &Rng) -> (Scene, Task) {
         loop {
             let kind = Kind::random(rng);
             let (shown, spoken) = Language::random_pair(rng);
             // Some languages lack the phrases for some kinds.
-            for _ in 0..12 {
-                let scene = Scene::random(&self.lexicon, &self.phrases, rng, shown, kind.spec(rng));
-                if !(4..=70).contains(&scene.elements) {
+            for _ in 0..20 {
+                let scene = Scene::random(rng, shown, kind.need());
+                if !(4..=70).contains(&scene.elements.len()) {
                     continue;
                 }
-                if let Some(task) = kind.generate(&scene, &self.phrases, rng, spoken) {
+                if let Some(task) = kind.generate(&scene, self.phrases, rng, spoken) {
                     return (scene, task);
                 }
             }
@@ -81,10 +84,11 @@ impl Drills {
 
     /// Every control of the lexicon.
     pub fn lexicon_entries(&self) -> Vec<LexiconEntry> {
-        let controls = self.lexicon.screens.iter().flat_map(|screen| &screen.controls);
+        let screens = self.lexicon.screens.iter().enumerate();
+        let controls = screens.flat_map(|(at, screen)| screen.controls.iter().map(move |control| (at, control)));
         controls
-            .map(|control| LexiconEntry {
-                screen: control.screen,
+            .map(|(screen, control)| LexiconEntry {
+                screen,
                 labels: control.wordings.values().flat_map(|wording| wording.labels.iter()).cloned().collect(),
                 requests: control.wordings.values().flat_map(|wording| wording.requests()).cloned().collect(),
             })

@@ -4,6 +4,7 @@
 //! `<1-12>` a number (`<00-59>` pads it), and `{}` or `{name}` a slot that the caller fills.
 
 use std::collections::BTreeMap;
+use std::sync::LazyLock;
 
 use include_dir::{Dir, include_dir};
 
@@ -13,10 +14,12 @@ use crate::rng::Rng;
 
 static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/phrases");
 
+pub static PHRASES: LazyLock<Phrases> = LazyLock::new(Phrases::embedded);
+
 pub struct Phrases(BTreeMap<Language, BTreeMap<String, Alternatives>>);
 
 impl Phrases {
-    pub fn embedded() -> Self {
+    fn embedded() -> Self {
         let mut languages = BTreeMap::new();
         for file in FILES.files() {
             let name = file.path().file_stem().unwrap_or_default().to_string_lossy();

@@ -4,24 +4,22 @@ use tapwright_screen::Rect;
 
 use super::lexicon::Control;
 use super::widget::Widget;
+use crate::kit::Colour;
 
-#[derive(Clone, Default)]
 pub struct Target<'a> {
     pub widget: Widget,
-    /// Its own words in the dump, without counts or other additions; empty if it has none.
+    /// Its own words in the dump; empty if it has none.
     pub label: String,
     /// Its second line.
     pub detail: String,
-    /// What it means, where the lexicon knows.
+    /// What it means, where its app or the lexicon says.
     pub control: Option<&'a Control>,
     /// The well-known icon that it shows.
     pub icon: Option<&'a Control>,
     /// Whether its resource id says what it does.
     pub telling_id: bool,
-    /// The phrase key of other words for it, such as `key.plus`.
-    pub alias: Option<&'static str>,
-    /// The phrase key of its colour, such as `colour.red`.
-    pub colour: Option<&'static str>,
+    /// Unless it is grey.
+    pub colour: Option<Colour>,
     /// The list or strip that it can be counted in, as a key under `noun`.
     pub series: Option<&'static str>,
     /// The row or caption that it belongs to.
@@ -30,11 +28,6 @@ pub struct Target<'a> {
     pub operates: Option<usize>,
     /// Checked or selected, for what can be.
     pub on: Option<bool>,
-
-    /// Whether it takes taps although its node does not say so.
-    pub unflagged: bool,
-
-    // The rest is read from the views after layout.
     pub bounds: Rect,
     /// Whether most of it is on screen.
     pub visible: bool,

@@ -1,4 +1,4 @@
-//! The kinds of thing that a generated screen shows.
+//! The kinds of thing that a screen shows.
 
 use serde::Deserialize;
 
@@ -19,11 +19,9 @@ pub enum Widget {
     Link,
     /// A cell of a grid.
     Tile,
-    /// A key of a keypad or a day of a calendar.
+    /// A day of a calendar or a number on a dial.
     Key,
-    /// A spot on a canvas, with no node.
-    Marker,
-    /// Plain text, which serves as a landmark.
+    /// Plain text or an icon, which serves as a landmark.
     #[default]
     Text,
 }

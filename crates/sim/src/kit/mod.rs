@@ -17,6 +17,6 @@ pub use display::Display;
 pub use fonts::{icon_glyph, set_cjk_font};
 pub use theme::{Colour, Theme};
 pub use toolkit::Toolkit;
-pub use view::{Axis, Frame, Length, SystemKey, View};
+pub use view::{Axis, Content, Frame, Length, SystemKey, View};
 pub use widgets::{Emphasis, Toggle};
 pub use window::{Layer, Window};

@@ -80,34 +80,4 @@ impl Theme {
             thin_switches: rng.bernoulli(0.35),
         }
     }
-
-    pub fn random(rng: &Rng) -> Self {
-        let dark = rng.bernoulli(0.3);
-        let hue = if rng.bernoulli(0.35) { rng.uniform(195.0, 235.0) } else { rng.uniform(0.0, 360.0) };
-        let accent = match dark {
-            true => Colour::hsv(hue, rng.uniform(0.3, 0.8), rng.uniform(0.8, 1.0)),
-            false => Colour::hsv(hue, rng.uniform(0.55, 1.0), rng.uniform(0.5, 0.95)),
-        };
-        let grey = if dark { rng.randint(0..=48) } else { rng.pick(&[255, 255, 250, 245, 240]) };
-        let background = Colour([grey as u8; 3]).towards(accent, rng.pick(&[0.0, 0.0, 0.04, 0.08]));
-        let ink = background.ink();
-        let surface = if !dark && grey < 250 { Colour::WHITE } else { background.towards(ink, 0.08) };
-        Self {
-            background,
-            surface,
-            bar: rng.categorical(&[(6.0, background), (1.5, surface), (if dark { 0.5 } else { 3.0 }, accent)]),
-            accent,
-            ink,
-            faint_ink: ink.towards(background, rng.uniform(0.25, 0.5)),
-            line: ink.towards(background, 0.82),
-            radius: rng.pick(&[2.0, 4.0, 8.0, 12.0, 24.0, 24.0]),
-            text_size: rng.uniform(13.5, 18.5),
-            icon_size: rng.pick(&[20.0, 22.0, 24.0, 24.0, 24.0, 24.0, 28.0]),
-            touch_size: rng.pick(&[30.0, 36.0, 40.0, 44.0, 48.0, 48.0, 48.0, 56.0]),
-            margin: rng.pick(&[12.0, 16.0, 16.0, 20.0, 24.0]),
-            row_padding: rng.uniform(6.0, 19.0),
-            outlined_fields: rng.bernoulli(0.5),
-            thin_switches: rng.bernoulli(0.4),
-        }
-    }
 }

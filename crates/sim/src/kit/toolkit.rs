@@ -18,7 +18,7 @@ pub enum Toolkit {
 
 impl Toolkit {
     /// Whether its dumps have resource ids.
-    pub fn has_ids(self) -> bool {
+    fn has_ids(self) -> bool {
         matches!(self, Self::Views | Self::Web)
     }
 

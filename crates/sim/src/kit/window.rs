@@ -11,8 +11,6 @@ use super::{Theme, View, layout, xml};
 /// What kind of window the app's views are in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Layer {
-    /// Three layouts as large as the screen, whatever is in them.
-    Plain,
     /// A page, in the layouts that Android puts around one.
     Activity,
     /// Only the dialog is dumped, and the page behind it is dimmed.
@@ -28,8 +26,6 @@ pub struct Window {
     pub clock: String,
     pub status_icons: Vec<&'static str>,
     pub navigation_keys: bool,
-    /// Whether the app's window stops above the navigation bar, so that the dump is shorter than the image.
-    pub above_navigation: bool,
     pub keyboard: bool,
     pub layer: Layer,
     /// Whether the dump has the `hint` attribute of recent versions of Android.
@@ -59,7 +55,6 @@ impl Window {
         let keyboard = self.keyboard.then(|| self.theme.keyboard((self.display.height() * 0.33).min(280.0)));
         let around = |view| View::stack([view]).wide().tall();
         let content = match self.layer {
-            Layer::Plain => around(content).id("content"),
             Layer::Activity => {
                 navigation = View { silent: false, ..navigation };
                 navigation = navigation.class(View::PLAIN).id("android:id/navigationBarBackground");
@@ -71,7 +66,7 @@ impl Window {
         let mut app = View::column([status, content].into_iter().chain(keyboard)).wide().tall();
         app.silent = floats;
         let mut root = View::column([app, navigation]).class(View::FRAME).wide().tall();
-        root.silent = floats || self.above_navigation;
+        root.silent = floats;
         layout::lay_out(&mut root, self.display);
         root
     }
@@ -112,7 +107,7 @@ mod tests {
         let (label, magenta) = ("Fish & \"chips\" <2>", Colour([255, 0, 255]));
         for seed in 0..20 {
             let rng = Rng::new(seed);
-            let theme = Theme::random(&rng);
+            let theme = Theme::branded(&rng, 140.0, seed % 3 == 0);
             let button = theme.button(label, None, Emphasis::Filled(magenta));
             let window = Window {
                 display: Display { size: Size { width: 1080, height: 2400 }, density: 2.625, right_to_left: seed < 5 },
@@ -121,9 +116,8 @@ mod tests {
                 clock: "9:41".into(),
                 status_icons: Vec::new(),
                 navigation_keys: true,
-                above_navigation: seed % 3 == 0,
                 keyboard: seed % 2 == 0,
-                layer: Layer::Plain,
+                layer: Layer::Activity,
                 hints: seed % 4 == 0,
                 root: button.anchor(rng.uniform(0.0, 1.0), rng.uniform(0.0, 1.0)),
                 behind: None,

@@ -62,7 +62,6 @@ impl Screen {
             clock: system.config.now.strftime("%-I:%M").to_string(),
             status_icons: status_icons(system),
             navigation_keys: system.config.navigation_keys,
-            above_navigation: false,
             keyboard: state.keyboard || matches!(state.overlay, Some(Overlay::Prompt { .. })),
             layer,
             hints: system.config.hints,

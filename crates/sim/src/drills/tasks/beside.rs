@@ -8,9 +8,6 @@ use super::{Reference, Task, TaskBuilder, only};
 use crate::drills::target::Target;
 use crate::drills::widget::Widget;
 
-/// The icons whose labels are verbs that take a row as their object.
-const VERBS: [&str; 9] = ["delete", "add", "edit", "favourite", "share", "download", "call", "play", "close"];
-
 impl<'a> TaskBuilder<'a> {
     /// "The switch next to X", "the delete button of X", "the field under X".
     pub(super) fn of_row(&self) -> Option<Reference<'a>> {
@@ -34,19 +31,12 @@ impl<'a> TaskBuilder<'a> {
         Some(Reference { target: part, phrase, subject: words, cue })
     }
 
-    /// "Delete X", "follow X": the label of a row's button as the verb.
+    /// "Save X for later", "follow X": the request for a row's button, with the row as its object.
     pub(super) fn acting_on_row(&self) -> Option<Task> {
-        let is_verb = |part: &Target| {
-            part.widget == Widget::Button && !part.is("more") && !part.is("info") || VERBS.iter().any(|id| part.is(id))
-        };
-        let part = self.any(self.tappable().filter(|part| part.owner.is_some() && !part.is_mute() && is_verb(part)))?;
+        let acts = |part: &'a Target<'a>| self.rng.choose(&part.control?.wording(self.language)?.acts);
+        let part = self.any(self.tappable().filter(|part| part.owner.is_some() && acts(part).is_some()))?;
         let (anchor, words) = self.row_name(Some(&self.scene.targets[part.owner?]).filter(|owner| owner.visible)?)?;
-        let verb = match part.icon {
-            Some(icon) => self.rng.choose(&icon.wording(self.language)?.labels)?,
-            None => &part.label,
-        };
-        let instruction = self.say("act_on", &[("", &verb.to_lowercase()), ("anchor", &anchor)])?;
-        Some(Task::tap(instruction, words, Cue::Beside, part))
+        Some(Task::tap(acts(part)?.replace("{}", &anchor), words, Cue::Beside, part))
     }
 
     /// A row by its words or by its number: the phrase, and the part of it that matters.

@@ -1,6 +1,7 @@
 //! Tasks that ask for a swipe or for going back.
 
 use tapwright_agent::{Action, Cue, Direction, Distance};
+use tapwright_screen::Flag;
 
 use super::{Task, TaskBuilder, only};
 
@@ -18,9 +19,10 @@ impl TaskBuilder<'_> {
             (2.0, (Distance::Short, "swipe.short")),
             (2.0, (Distance::Long, "swipe.long")),
         ]);
-        let element = self.scene.scroller;
-        // A strip of chips is not what "scroll" means.
-        if element.is_some_and(|area| area.height() * 4 < self.scene.window.display.size.height as i32) {
+        let (scroller, height) = (self.scene.scroller(), self.scene.window.display.size.height as i32);
+        let element = scroller.map(|scroller| scroller.bounds);
+        // A strip of chips is not what "scroll" means, and a list under a sheet does not move.
+        if scroller.is_some_and(|it| it.bounds.height() * 4 < height || it.flags.has(Flag::Covered)) {
             return None;
         }
         let subject = self.say(key, &[])?;
@@ -31,13 +33,18 @@ impl TaskBuilder<'_> {
     pub(super) fn back(&self) -> Option<Task> {
         let by_key = self.rng.bernoulli(0.35);
         let words = self.say(if by_key { "back.key" } else { "back.any" }, &[])?;
-        let arrows = || self.present().filter(|target| target.is("back"));
-        if !by_key && arrows().next().is_some() {
-            let arrow = only(arrows()).filter(|arrow| arrow.tappable)?;
-            return Some(Task::tap(words.clone(), words, if arrow.is_mute() { Cue::Seen } else { Cue::Meant }, arrow));
+        if by_key {
+            return Some(Task::new(words.clone(), words, Cue::Gesture, Action::Back));
         }
         // A close or cancel button would be a fair way back too.
-        let contested = !by_key && self.present().any(|target| target.is("close") || target.is("cancel"));
-        (!contested).then(|| Task::new(words.clone(), words, Cue::Gesture, Action::Back))
+        if self.present().any(|target| target.is("close") || target.is("cancel")) {
+            return None;
+        }
+        let arrows = || self.present().filter(|target| target.is("back"));
+        if arrows().next().is_none() {
+            return Some(Task::new(words.clone(), words, Cue::Gesture, Action::Back));
+        }
+        let arrow = only(arrows()).filter(|arrow| arrow.tappable)?;
+        Some(Task::tap(words.clone(), words, if arrow.is_mute() { Cue::Seen } else { Cue::Meant }, arrow))
     }
 }

@@ -13,7 +13,7 @@ use tapwright_agent::{Action, Cue, Rationale};
 
 use super::language::Language;
 use super::phrases::Phrases;
-use super::scene::{Scene, SceneKind, SceneSpec};
+use super::scene::{Need, Scene};
 use super::target::Target;
 use crate::rng::Rng;
 
@@ -36,7 +36,6 @@ pub enum Kind {
     State,
     Icon,
     Colour,
-    Marker,
     LongPress,
     Typing,
     Swipe,
@@ -53,9 +52,8 @@ impl Kind {
             (5.0, Self::OfRow),
             (8.0, Self::Neighbour),
             (0.8, Self::State),
-            (4.7, Self::Icon),
-            (0.8, Self::Colour),
-            (1.5, Self::Marker),
+            (6.0, Self::Icon),
+            (1.0, Self::Colour),
             (4.0, Self::LongPress),
             (9.0, Self::Typing),
             (5.0, Self::Swipe),
@@ -63,21 +61,11 @@ impl Kind {
         ])
     }
 
-    /// A screen on which this kind of task is likely to be possible.
-    pub fn spec(self, rng: &Rng) -> SceneSpec {
-        use SceneKind::*;
-        let genres: &[(f32, SceneKind)] = match self {
-            Self::Named => &[(42.0, Lexicon), (24.0, Invented), (20.0, Content), (6.0, Launcher), (8.0, Keypad)],
-            Self::Meant => &[(92.0, Lexicon), (6.0, Content), (1.0, Keypad), (1.0, Map)],
-            Self::OfRow => &[(25.0, Lexicon), (15.0, Invented), (10.0, Fields), (50.0, Content)],
-            Self::Typing => &[(75.0, Fields), (25.0, Content)],
-            Self::Marker => &[(1.0, Map)],
-            _ => &[(45.0, Lexicon), (5.0, Fields), (10.0, Invented), (32.0, Content), (5.0, Launcher), (3.0, Keypad)],
-        };
-        SceneSpec {
-            kind: rng.categorical(genres),
-            focus: if self == Self::Typing { 0.8 } else { 0.3 },
-            visual: matches!(self, Self::Icon | Self::Colour) || rng.bernoulli(0.04),
+    pub fn need(self) -> Need {
+        match self {
+            Self::Meant => Need::Meanings,
+            Self::Typing => Need::Field,
+            _ => Need::Anything,
         }
     }
 
@@ -94,7 +82,7 @@ impl Kind {
             Self::Neighbour => builder.tap(builder.neighbour()?),
             Self::State => builder.tap(builder.by_state()?),
             Self::Icon => builder.icon(),
-            Self::Colour | Self::Marker => builder.tap(builder.by_colour(self == Self::Marker)?),
+            Self::Colour => builder.tap(builder.by_colour()?),
             Self::LongPress => builder.long_press(),
             Self::Typing => builder.typing(),
             Self::Swipe => builder.swipe(),
@@ -106,7 +94,7 @@ impl Kind {
 
 /// Poses tasks on one scene. Its methods are spread over this module's files.
 struct TaskBuilder<'a> {
-    scene: &'a Scene<'a>,
+    scene: &'a Scene,
     phrases: &'a Phrases,
     rng: &'a Rng,
     /// Of the instruction.
@@ -145,7 +133,7 @@ impl<'a> TaskBuilder<'a> {
 
     /// Everything that is at least partly on screen, and so could be taken for the answer.
     fn present(&self) -> impl Iterator<Item = &'a Target<'a>> + use<'a> {
-        self.scene.targets.iter().filter(|target| target.bounds.height() > 0)
+        self.scene.targets.iter()
     }
 
     fn tappable(&self) -> impl Iterator<Item = &'a Target<'a>> + use<'a> {
@@ -172,11 +160,8 @@ impl<'a> TaskBuilder<'a> {
 
     fn tap(&self, reference: Reference<'a>) -> Option<Task> {
         let slots = [("", &*reference.phrase)];
-        // "Play X" means the row of a song, unless the row has buttons that might.
-        let plain = !self.present().any(|other| other.owner.is_some());
-        let topic = reference.target.series.filter(|_| plain && self.rng.bernoulli(0.6));
-        let specific = topic.map(|topic| format!("tap_on.{topic}")).filter(|key| self.say(key, &[]).is_some());
-        let specific = specific.unwrap_or_else(|| format!("tap_on.{}", reference.target.shape().key()));
+        let is_app = reference.target.series == Some("app");
+        let specific = format!("tap_on.{}", if is_app { "app".to_owned() } else { reference.target.shape().key() });
         let specific = self.rng.bernoulli(0.35).then(|| self.say(&specific, &slots)).flatten();
         let instruction = specific.or_else(|| self.say("tap", &slots))?;
         Some(Task::tap(instruction, reference.subject, reference.cue, reference.target))

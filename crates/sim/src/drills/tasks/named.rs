@@ -48,16 +48,14 @@ impl<'a> TaskBuilder<'a> {
     }
 
     pub(super) fn by_label(&self, target: &'a Target<'a>) -> Option<Reference<'a>> {
-        let alias = target.alias.filter(|_| self.rng.bernoulli(0.4)).and_then(|key| self.say(key, &[]));
-        let cue = if alias.is_some() { Cue::Meant } else { Cue::Named };
-        let subject = alias.or_else(|| self.own_words(target))?;
+        let subject = self.own_words(target)?;
         let phrase = self.quoted(&subject, 0.2);
         // "The X switch" is the switch, where that takes taps apart from its row.
         let (phrase, answer) = match self.rng.bernoulli(0.4).then(|| self.with_noun(target, &phrase)).flatten() {
             Some(phrase) => (phrase, self.operated(target).or(self.handle(target))?),
             None => (phrase, self.handle(target)?),
         };
-        Some(Reference { target: answer, phrase: self.located(answer, phrase), subject, cue })
+        Some(Reference { target: answer, phrase: self.located(answer, phrase), subject, cue: Cue::Named })
     }
 
     /// "The X button", "the X tab".
@@ -67,7 +65,8 @@ impl<'a> TaskBuilder<'a> {
             .filter(|_| target.widget != Widget::Tab && !target.widget.is_toggle() && self.rng.bernoulli(0.5))
         {
             Some(series) => {
-                self.say("called.any", &[("", words), ("noun", &self.say(&format!("noun.{series}"), &[])?)])
+                let noun = self.record_noun(target).or_else(|| self.say(&format!("noun.{series}"), &[]))?;
+                self.say("called.any", &[("", words), ("noun", &noun)])
             }
             None => self.say(&format!("called.{}", target.widget.key()), &[("", words)]),
         }

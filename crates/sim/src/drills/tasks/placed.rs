@@ -59,7 +59,9 @@ impl<'a> TaskBuilder<'a> {
         let (noun, mut members): (String, Vec<_>) = match sample.series {
             Some(series) if sample.operates.is_none() || sample.tappable || sample.widget == Radio => {
                 let members = Vec::from_iter(self.present().filter(|other| other.series == Some(series)));
-                (self.say(&format!("noun.{}", self.series_noun(sample, series)?), &[])?, members)
+                let are_records = members.iter().all(|member| self.record_noun(member).is_some());
+                let noun = self.record_noun(sample).filter(|_| are_records && self.rng.bernoulli(0.7));
+                (noun.or_else(|| self.say(&format!("noun.{}", self.series_noun(sample, series)?), &[]))?, members)
             }
             // "The second Delete button".
             _ if sample.owner.is_some() && !sample.label.is_empty() => {
@@ -67,7 +69,7 @@ impl<'a> TaskBuilder<'a> {
                 let members = self.present().filter(|other| other.label == sample.label).collect();
                 (name.strip_prefix("the ").unwrap_or(&name).to_owned(), members)
             }
-            _ if matches!(sample.shape(), Switch | Checkbox | Radio | Button | Field | Link | Slider) => {
+            _ if matches!(sample.shape(), Switch | Checkbox | Radio | Button | Field | Slider) => {
                 (self.noun(sample)?, self.present().filter(|other| other.shape() == sample.shape()).collect())
             }
             _ => return None,
@@ -88,7 +90,7 @@ impl<'a> TaskBuilder<'a> {
         match series {
             "tab" if contested => Some("top_tab"),
             "bottom_tab" if !contested && self.rng.bernoulli(0.3) => Some("tab"),
-            "item" | "tile" | "result" if contested => None,
+            "item" | "tile" if contested => None,
             _ if is_list(sample) && !contested && self.rng.bernoulli(0.45) => Some("entry"),
             _ => Some(series),
         }
@@ -134,6 +136,11 @@ impl<'a> TaskBuilder<'a> {
 
     pub(super) fn noun(&self, target: &Target) -> Option<String> {
         self.say(&format!("noun.{}", target.shape().key()), &[])
+    }
+
+    /// What its app calls a record, if `target` is one: "song", "recipe".
+    pub(super) fn record_noun(&self, target: &Target) -> Option<String> {
+        self.rng.choose(&target.control?.wording(self.language)?.nouns).cloned()
     }
 
     /// Now and then adds where the target is, as people do even when it is not needed.

@@ -2,9 +2,15 @@
 
 use tapwright_agent::Cue;
 
+use super::placed::is_alike;
 use super::{Reference, Task, TaskBuilder, only};
 use crate::drills::target::Target;
 use crate::drills::widget::Widget;
+use crate::kit::Colour;
+
+/// The hues that everyone calls by one name, in degrees, whatever shade of them a theme has.
+const HUES: [(&str, f32); 4] =
+    [("colour.red", 0.0), ("colour.green", 120.0), ("colour.blue", 220.0), ("colour.purple", 275.0)];
 
 impl<'a> TaskBuilder<'a> {
     /// A well-known icon, by its shape or by its meaning.
@@ -33,15 +39,41 @@ impl<'a> TaskBuilder<'a> {
         Some(Task { needs_image: mute, ..task })
     }
 
-    /// The button, or the marker on a canvas, that alone has its colour.
-    pub(super) fn by_colour(&self, marker: bool) -> Option<Reference<'a>> {
-        let eligible = |target: &&Target| {
-            target.colour.is_some()
-                && if marker { target.widget == Widget::Marker && target.visible } else { target.tappable }
-        };
-        let colour = self.any(self.present().filter(eligible))?.colour?;
-        let target = only(self.present().filter(|other| other.colour == Some(colour)))?;
-        let slots = [("colour", &*self.say(colour, &[])?), ("noun", &*self.noun(target)?)];
-        Some(Reference::new(target, self.say("coloured", &slots)?, Cue::Seen))
+    /// The button or the app that alone has its colour.
+    pub(super) fn by_colour(&self) -> Option<Reference<'a>> {
+        let eligible = |it: &&Target| matches!(it.widget, Widget::Button | Widget::Fab) || it.series == Some("app");
+        let sample = self.any(self.tappable().filter(eligible))?;
+        let is_near = |target: &Target, hue, limit| target.colour.is_some_and(|it| degrees_between(it, hue) < limit);
+        let (key, hue) = HUES.into_iter().find(|&(_, hue)| is_near(sample, hue, 16.0))?;
+        // Pale red is pink.
+        sample.colour.filter(|colour| key != "colour.red" || colour.0[1] < 100)?;
+        let target = only(self.present().filter(|other| is_alike(sample, other) && is_near(other, hue, 55.0)))?;
+        let noun = if target.series == Some("app") { self.say("noun.app", &[]) } else { self.noun(target) }?;
+        let phrase = self.say("coloured", &[("colour", &self.say(key, &[])?), ("noun", &noun)])?;
+        Some(Reference::new(target, phrase, Cue::Seen))
+    }
+}
+
+/// How far the hue of `colour`, which is not grey, lies from `hue` on the colour wheel.
+fn degrees_between(colour: Colour, hue: f32) -> f32 {
+    let [red, green, blue] = colour.0.map(f32::from);
+    let (most, least) = (red.max(green).max(blue), red.min(green).min(blue));
+    let (start, lean) = match most {
+        _ if most == red => (0.0, green - blue),
+        _ if most == green => (120.0, blue - red),
+        _ => (240.0, red - green),
+    };
+    ((start + 60.0 * lean / (most - least) - hue + 180.0).rem_euclid(360.0) - 180.0).abs()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn hues_are_compared_around_the_wheel() {
+        for (own, other, expected) in [(350.0, 10.0, 20.0), (130.0, 120.0, 10.0), (220.0, 275.0, 55.0)] {
+            assert!((degrees_between(Colour::hsv(own, 0.85, 0.62), other) - expected).abs() < 1.0, "{own}");
+        }
     }
 }

@@ -20,7 +20,7 @@ impl<'a> TaskBuilder<'a> {
         let text = self.text_for(caption, searching);
         let written = self.quoted(&text, 0.5);
         let (instruction, subject, cue) = if searching && self.rng.bernoulli(0.75) {
-            only(self.present().filter(|other| other.is("search")))?;
+            only(self.present().filter(|other| other.is("search") && other.widget != Widget::Text))?;
             (self.say("type.search", &[("", &written)])?, None, Cue::Meant)
         } else if (field.focused || only(fields()).is_some()) && self.rng.bernoulli(0.45) {
             (self.say("type.plain", &[("", &written)])?, None, Cue::Meant)
@@ -37,7 +37,7 @@ impl<'a> TaskBuilder<'a> {
     fn text_for(&self, caption: &Target, searching: bool) -> String {
         let samples =
             caption.control.and_then(|control| control.wording(self.language)).map(|wording| &wording.details);
-        match samples.and_then(|samples| self.rng.choose(samples)).filter(|_| self.rng.bernoulli(0.5)) {
+        match samples.and_then(|samples| self.rng.choose(samples)).filter(|_| self.rng.bernoulli(0.7)) {
             Some(sample) => sample.clone(),
             None => self.phrases.filler(self.rng, self.language, if searching { "query" } else { "typed" }, &[]),
         }
