@@ -21,9 +21,13 @@ mod tests;
 mod values;
 
 pub use kind::Kind;
+pub(crate) use layout::Demands;
 pub use library::DescribedApp;
 pub(crate) use library::{BUILT_IN, BuiltIn};
+pub(crate) use meaning::{Meaning, Page, RecordId};
 pub use resources::{app_from_resources, is_needed_resource};
 pub use spec::AppError;
+pub(crate) use spec::{Item, ItemKind, Spec, Words};
+pub(crate) use state::Described;
 pub use task::{Plan, Request, find_task, named_apps};
 pub use teacher::Teacher;
