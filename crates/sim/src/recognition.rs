@@ -124,7 +124,9 @@ fn understand(
         }
     }
     // A reading without a miss had all of its words found.
-    let closest = misses.into_iter().min_by_key(|(_, miss)| miss.as_ref().map(|miss| Reverse(miss.slots_read)));
+    let closest = misses
+        .into_iter()
+        .min_by_key(|(_, miss)| miss.as_ref().map(|miss| (Reverse(miss.slots_read), miss.is_hopeless)));
     let (Reading { template, language, filling, .. }, miss) = closest.unwrap_or((longest, None));
     Err(Unrecognised(match miss {
         // One word in common, as with "Open {app}", says little about what was meant.

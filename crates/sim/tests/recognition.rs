@@ -62,6 +62,7 @@ fn a_refusal_names_its_cause_and_what_would_work() {
     check_refusal("Remove the contact John Smith", &["contacts.delete", "\"John Smith\" for its name", "; try \""]);
     check_refusal("Start the timer now", &["clock.start_timer", "{minutes}"]);
     check_refusal("Timer of 5 minutes", &["matches no template", "clock.start_timer"]);
+    check_refusal("Join the Wi-Fi Foo with the password long-enough", &["\"Foo\" for its network"]);
     check_refusal("contacts.ad", &["no template has that name; try contacts.add"]);
     check_refusal(&"a ".repeat(1001), &["2000 bytes"]);
 }
@@ -85,6 +86,7 @@ fn a_message_is_read_with_its_own_words_and_marks() {
         ("Text Delia Marsh \":)\"", ":)"),
         ("Text Delia Marsh 'I'm late, sorry.' please", "I'm late, sorry."),
         ("Could you send ‘off to bed’ to Delia Marsh? Thanks", "off to bed"),
+        ("给Delia Marsh发消息：你到了吗？", "你到了吗？"),
         ("给Delia Marsh发短信说我迟到了", "我迟到了"),
         ("请把「明天见，好吗？」发给Delia Marsh，谢谢", "明天见，好吗？"),
     ] {
@@ -112,6 +114,10 @@ fn what_may_be_meant_otherwise_is_not_scored() {
         "Add a task called Buy milk please",
         "Send a photo to Delia Marsh",
         "Send flowers to Delia Marsh",
+        "Send $20 to Delia Marsh",
+        "Text photos to Delia Marsh",
+        "Add a task called Buy milk!",
+        "打开蓝牙吗？",
         "Text Delia Marsh",
         "Text Delia Marsh :)",
         "Text Delia Marsh \"\"",
@@ -147,10 +153,17 @@ fn chinese_is_recognised_whatever_language_was_asked_for() {
         "请帮我添加一个明天下午三点的重复日历事件。",
         "添加明天下午３点的重复日历事件",
         "创建明天 １５：００ 的重复日程，谢谢！",
+        "添加一个每周重复的日历事件，明天下午3点",
         "明天下午3点添加一个重复日程",
         "在日历里新建一个明天下午3点钟的重复事件吧",
     ] {
         check_reading(text, &expected);
+    }
+    for (day, meant) in [("本周二", "Tue"), ("下个星期天", "Sun")] {
+        check_reading(
+            &format!("添加{day}上午十点的重复日程"),
+            &format!("calendar.add_repeating: day \"{meant}*\"10:00 AM\""),
+        );
     }
     check_reading("打开蓝牙", "settings.switch: setting \"Bluetooth\", state \"on\"");
     check_reading("将亮度调到百分之八十", "settings.brightness: level \"80\"");
@@ -161,7 +174,7 @@ fn chinese_is_recognised_whatever_language_was_asked_for() {
 
 #[test]
 fn only_a_near_phrasing_is_suggested() {
-    for text in ["Put my phone in airplane mode", "Call mom", "给妈妈打电话"] {
+    for text in ["Put my phone in airplane mode", "Call mom", "Delete all alarms", "给妈妈打电话"] {
         let why = recognise(text, 0).unwrap_err().to_string();
         assert!(!why.contains("nearest"), "{text}: {why}");
     }

@@ -14,14 +14,17 @@ const OPENERS: &str = "i we you hi hello hey are is can could do did have happy 
 /// A text to type of which more or less may be meant.
 pub fn unclear_text<'a>(instance: &'a Instance, filling: &Filling) -> Option<&'a str> {
     let instruction = instance.instruction.as_str();
-    // A full stop after a message may be its own or the instruction's.
-    let may_have_stop = |text: &str| {
-        filling.iter().any(|(slot, words)| PROSE.contains(slot) && words == text)
-            && !is_quoted(instruction, text)
-            && instruction.match_indices(text).any(|(at, _)| instruction[at + text.len()..].starts_with(['.', '。']))
+    let is_doubtful = |text: &str| {
+        let is_prose = filling.iter().any(|(slot, words)| PROSE.contains(slot) && words == text);
+        let mut sequels = instruction.match_indices(text).map(|(at, _)| &instruction[at + text.len()..]);
+        match is_prose {
+            // A full stop may be the message's or the instruction's, and "Text photos to Ann" spells no message out.
+            true => sequels.any(|rest| rest.starts_with(['.', '。']) || rest.to_lowercase().starts_with(" to ")),
+            false => text.ends_with(['!', '?', '！', '？']),
+        }
     };
     let mut texts = instance.free_texts.iter().map(String::as_str);
-    texts.find(|text| !is_clearly_delimited(instruction, text) || may_have_stop(text))
+    texts.find(|text| !is_clearly_delimited(instruction, text) || !is_quoted(instruction, text) && is_doubtful(text))
 }
 
 /// Whether a message runs on from a first name, so that it may begin with the surname: "Text Ann Smith hello".

@@ -11,7 +11,7 @@ use crate::tasks::{Miss, Template, phrasebook};
 
 /// Sentences about anything have these, so sharing them makes none near.
 const COMMON_WORDS: &str = "a an the my me i it s is are do does this that to in into on of for from at with and as \
-    please put set make change turn get phone 的 了 把 我 在 里 一 个 请 帮 给 是 到";
+    all please put set make change turn get phone 的 了 把 我 在 里 一 个 请 帮 给 是 到";
 
 pub fn no_such_value(template: Template, Miss { slot, given, nearest, fault, .. }: Miss) -> String {
     let name = template.name();

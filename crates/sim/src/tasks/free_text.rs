@@ -9,7 +9,8 @@ const JOINING_WORDS: &str = "and then with without that due but or also plus so 
     before about to into onto in on at for from of by under via using as than near inside titled called named labeled \
     labelled saying says please pls thanks thx now asap later again twice too instead today tonight tomorrow yesterday \
     morning afternoon evening noon midnight weekend next every each daily weekly monthly yearly repeating recurring \
-    priority urgently am pm monday tuesday wednesday thursday friday saturday sunday january february march april june \
+    priority urgent urgently important sorted cheapest only \
+    am pm monday tuesday wednesday thursday friday saturday sunday january february march april june \
     july august september october november december & + - – — @";
 /// A text that begins so may be described and not spelt out, as in "a photo" or "my address".
 const DESCRIBING_WORDS: &str = "a an the my our his her their its this these those some any something anything \
@@ -18,7 +19,7 @@ const CHINESE_JOINING_WORDS: &str = "然后 并 再 和 跟 同时 顺便 以及
     上午 下午 晚上 早上 每 周 星期 点 月 列表 清单 笔记本 文件夹 优先级 截止 到期 提醒 置顶 标题 内容 放到 放在 加到 发给 \
     他 她 我的 一个 一张 一条 一下 谢谢 好吗 吧";
 /// Chinese has no spaces, so only these show where a text begins.
-const CHINESE_INTRODUCTIONS: [char; 7] = ['说', '叫', '做', '为', '是', '成', ':'];
+const CHINESE_INTRODUCTIONS: [char; 9] = ['人', '索', '说', '叫', '做', '为', '是', '成', ':'];
 const QUESTIONS: [&str; 5] = ["can you", "could you", "would you", "能", "可以"];
 
 /// A form that some texts must have.
@@ -123,14 +124,15 @@ fn is_plain(text: &str) -> bool {
     let joins =
         |(at, word): (usize, &&str)| has(JOINING_WORDS, word) && (at == 0 || spaced[at - 1..=at] != ["i", "am"]);
     let is_time = |word: &&str| super::times::read(word).is_some();
-    body.starts_with(char::is_alphanumeric)
-        && !body.contains(|it| is_double_quote(it) || it.is_control() || ",;:()。、".contains(it))
-        && ![". ", "? ", "! ", " '", "' ", " ‘", "’ ", "thank you"].iter().any(|mark| body.contains(mark))
-        && !(has_chinese(body) && body.contains(['?', '!']))
-        && !has(DESCRIBING_WORDS, spaced[0])
-        && !spaced.iter().enumerate().any(joins)
-        && !spaced.iter().any(is_time)
-        && !CHINESE_JOINING_WORDS.split_whitespace().any(|word| body.contains(word))
+    let has_break = body.contains(|it| is_double_quote(it) || it.is_control() || ",;:()。、".contains(it))
+        || [". ", "? ", "! ", " '", "' ", " ‘", "’ "].iter().any(|mark| body.contains(mark))
+        || has_chinese(body) && body.contains(['?', '!']);
+    let has_further_wish = spaced.iter().enumerate().any(joins)
+        || spaced.iter().any(is_time)
+        || body.contains("thank you")
+        || CHINESE_JOINING_WORDS.split_whitespace().any(|word| body.contains(word));
+    let is_described = has(DESCRIBING_WORDS, spaced[0]);
+    body.starts_with(char::is_alphanumeric) && !(has_break || has_further_wish || is_described)
 }
 
 /// Whether the words around `text` present it as the very words to type.

@@ -81,6 +81,10 @@ impl Sentence {
         for head in courtesy::heads(said) {
             for tail in courtesy::tails(&said[head..]) {
                 let (wish, thanks) = said.split_at(said.len() - tail);
+                // 吗 is courtesy only after 能 and the like. Alone, it makes a question.
+                if head == 0 && thanks.first().is_some_and(|word| word.text == "吗") {
+                    continue;
+                }
                 reader.text = &text[..thanks.first().map_or(text.len(), |word| word.range.start)];
                 reader.read(&tokens, &wish[head..], said[..head].last().map_or(0, |word| word.range.end));
             }

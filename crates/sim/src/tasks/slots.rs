@@ -64,10 +64,11 @@ impl Draw<'_> {
         let is_other_number = given.starts_with(['-', '−']) || given.contains(['€', '£', '¥', '￥']);
         let found = find(given).or_else(|| find(without_article()?.1)).or_else(|| find(&as_time()?));
         if found.is_none() || is_other_number {
-            let form = |meaning: &str| meaning.replace(|it: char| it.is_ascii_digit() || it == '#', "");
+            // Chinese has no spaces, so most ways to share it out among the slots give such words.
             let own = form(&meaning(given));
             let is_hopeless = !self.language.is_english()
                 && (has_chinese(given) || own.is_empty())
+                && as_time().is_none()
                 && meanings.iter().flatten().all(|meaning| form(meaning) != own);
             return self.missed(Miss { nearest: nearest(given, options), is_hopeless, ..self.miss_of(slot) });
         }
@@ -175,6 +176,15 @@ impl Draw<'_> {
     /// Each slot has its own, so that one can be drawn again while the others stay.
     fn rng(&self, slot: &str) -> Rng {
         Rng::new(derive_seed(self.seed ^ u64::from(self.rerolled == Some(slot)), slot))
+    }
+}
+
+/// A meaning without what differs from phone to phone: its numbers, and which weekday it is.
+fn form(meaning: &str) -> String {
+    let weekday = meaning.trim_start_matches(['这', '下']).strip_prefix('周');
+    match weekday.filter(|day| day.chars().count() == 1) {
+        Some(_) => "weekday".to_owned(),
+        None => meaning.replace(|it: char| it.is_ascii_digit() || it == '#', ""),
     }
 }
 

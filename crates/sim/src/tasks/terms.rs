@@ -181,7 +181,8 @@ fn with_unit(number: String, rest: &str) -> (Term, &str) {
     let after = |name: &str| {
         let after = rest.trim_start_matches([' ', '-']).strip_prefix(name)?;
         let is_weekday = name == "周" && CHINESE_WEEKDAYS.iter().any(|day| after.starts_with(day));
-        (!is_weekday && !(name.is_ascii() && after.starts_with(is_spaced_letter))).then_some(after)
+        let is_cut = name.is_ascii() && after.starts_with(is_spaced_letter);
+        (!is_weekday && !is_cut).then_some(after)
     };
     let found = UNITS.iter().find_map(|(unit, names)| Some((*unit, names.split(' ').find_map(after)?)));
     let (unit, rest) = found.unwrap_or((None, rest));

@@ -43,8 +43,10 @@ impl Draw<'_> {
             // 今 and 明 are what 今晚8点 and 明早7点 leave of the day.
             let short = [(0, "今"), (1, "明"), (3, "大后天")].into_iter().filter(|it| it.0 == days).map(|it| it.1);
             let also = self.only_given(short.chain((1..7).contains(&days).then(|| dates::chinese_weekday(date))));
+            let week = (days + i32::from(self.today.weekday().to_monday_zero_offset())) / 7;
+            let next_week = self.only_given((week == 1).then(|| format!("下{}", dates::chinese_weekday(date))));
             let named = repeat_n(wordings::relative_date(date, self.today, Zh), 3).flatten();
-            named.chain(wordings::calendar_date(date, Zh)).chain(also.map(str::to_owned)).collect()
+            named.chain(wordings::calendar_date(date, Zh)).chain(also.map(str::to_owned)).chain(next_week).collect()
         };
         let options = days.map(|days| (days, dates::after(self.today, days)));
         let (_, date) = self.pick_in_both(slot, options, english, chinese)?;

@@ -181,14 +181,14 @@ pub const TEMPLATES: &[Template] = &[
 
 /// Wants the phone on a new network, from the slots `network` and `password`.
 pub fn join_wifi(draw: &Draw) -> Option<()> {
-    // It would be unclear whether airplane mode is to stay on.
-    if draw.app::<Settings>().is_on("airplane_mode") {
-        return None;
-    }
     let at = network(draw, |network| network.is_secured && network.password.is_none())?;
     let password = draw.text_with("password", password);
     if password.len() < wifi::SHORTEST_PASSWORD {
         return draw.refuse("password", "is too short");
+    }
+    // It would be unclear whether airplane mode is to stay on.
+    if draw.app::<Settings>().is_on("airplane_mode") {
+        return None;
     }
     set(draw, "wifi", true)?;
     draw.change(|app: &mut Settings| app.wifi.join(at, password))
