@@ -9,13 +9,13 @@ use std::collections::BTreeSet;
 use tapwright_agent::{Fault, Language, Task};
 
 use self::hints::{nearest_hint, no_such_value};
-use crate::described::DescribedApp;
+use crate::described::{self, DescribedApp, Plan};
 use crate::instance::{Instance, describe};
 use crate::tasks::free_text::is_quoted;
 use crate::tasks::phrasing::{Filling, Utterance, sentences};
 use crate::tasks::slots::nearest;
 use crate::tasks::words::{has_chinese, words};
-use crate::tasks::{Template, phrasebook};
+use crate::tasks::{Origin, Template, phrasebook};
 
 /// In bytes. No phrasing comes near it.
 const LONGEST_INSTRUCTION: usize = 2000;
@@ -37,37 +37,33 @@ pub struct Unrecognised(String);
 /// articles, punctuation and polite words do not matter. The task's phone is the first of this seed that has whatever
 /// the text names, and its language is that of the text.
 pub fn recognise(text: &str, seed: u64) -> Result<Task, Unrecognised> {
-    if let Some(template) = Template::coded().find(|template| template.name().eq_ignore_ascii_case(text.trim())) {
-        return Ok(Task::new(template.name(), seed));
-    }
-    if let Some((_, rest)) = text.trim().split_once('.')
-        && !rest.is_empty()
-        && !text.trim().contains(' ')
-        && !has_chinese(text)
-    {
-        let names = Vec::from_iter(Template::coded().map(|template| vec![template.name().to_owned()]));
-        let nearest = nearest(text.trim(), &names).join(" or ");
-        return Err(Unrecognised(format!("no template has that name; try {nearest}")));
-    }
-    let (Reading { template, language, .. }, _) = understand(Template::coded(), text, seed)?;
-    let mut task = Task::new(template.name(), seed).in_language(language);
-    task.text = Some(text.to_owned());
-    Ok(task)
+    recognise_among(text, seed, Language::En, &[])
 }
 
 /// Like [`recognise`], with a user's own `apps` beside the built-in ones. A template's name gives a task in `language`.
+///
+/// Words for a built-in described app must name that app.
 pub fn recognise_among(
     text: &str,
     seed: u64,
     language: Language,
     apps: &[&'static DescribedApp],
 ) -> Result<Task, Unrecognised> {
-    let name = text.trim().to_lowercase();
-    let own = apps.iter().flat_map(|app| app.templates()).find(|template| template.name() == name);
-    match own.or_else(|| Template::named(&name)) {
-        Some(template) => Ok(template.task(seed).in_language(language)),
-        None => recognise(text, seed),
+    let (name, own) = (text.trim().to_lowercase(), || apps.iter().flat_map(|app| app.templates()));
+    if let Some(template) = own().find(|template| template.name() == name).or_else(|| Template::named(&name)) {
+        return Ok(template.task(seed).in_language(language));
     }
+    if name.split_once('.').is_some_and(|(_, rest)| !rest.is_empty()) && !name.contains(' ') && !has_chinese(text) {
+        let names = Vec::from_iter(own().chain(Template::all()).map(|template| vec![template.name().to_owned()]));
+        return Err(Unrecognised(format!("no template has that name; try {}", nearest(&name, &names).join(" or "))));
+    }
+    let (template, language) = match described::find_task(text, seed, apps) {
+        Some(found) => found.map_err(Unrecognised)?,
+        None => understand(Template::coded(), text, seed).map(|(reading, _)| (reading.template, reading.language))?,
+    };
+    let mut task = template.task(seed).in_language(language);
+    task.text = Some(text.to_owned());
+    Ok(task)
 }
 
 /// How the words of a typed task were understood: what is wanted, with each value. `None` if it was not typed.
@@ -185,6 +181,9 @@ impl Instance {
     pub fn new(task: &Task) -> Result<Self, Fault> {
         let name = &task.template;
         let template = Template::of(task).ok_or_else(|| Fault::Task(format!("there is no template \"{name}\"")))?;
+        if let Origin::Described { app, kind } = template.origin {
+            return Plan::new(app, kind, task).map(Plan::set_up).map_err(|why| Fault::Task(format!("{name}: {why}")));
+        }
         let Some(text) = &task.text else {
             let instance = Self::search(&template, task.seed, task.language, None);
             return instance.map_err(|_| Fault::Task(format!("no phone of seed {} suits {name}", task.seed)));

@@ -45,6 +45,8 @@ pub enum Content {
     Icon(char, Colour),
     /// An abstract image made from this seed.
     Photo(u64),
+    /// Darkens all that was drawn before it.
+    Scrim,
 }
 
 #[derive(Clone, Debug)]
@@ -157,6 +159,10 @@ impl View {
 
     pub fn photo(seed: u64) -> Self {
         Self { class: Self::IMAGE, content: Content::Photo(seed), ..Self::default() }
+    }
+
+    pub fn scrim() -> Self {
+        Self { class: Self::PLAIN, content: Content::Scrim, ..Self::default() }.wide().tall()
     }
 
     pub fn class(self, class: &'static str) -> Self {
@@ -285,6 +291,11 @@ impl View {
         let mut seen = std::collections::HashSet::new();
         words.retain(|words| !words.is_empty() && seen.insert(words.clone()));
         words.join(", ")
+    }
+
+    /// The words that it draws itself, which a toolkit may have moved to another node.
+    pub fn drawn_text(&self) -> Option<&str> {
+        if let Content::Text(text) = &self.content { Some(&text.words) } else { None }
     }
 
     /// Every view that shows at `point`, the topmost first.

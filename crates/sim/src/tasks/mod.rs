@@ -12,7 +12,7 @@ mod goal;
 mod numerals;
 pub mod phrasebook;
 pub mod phrasing;
-mod quotations;
+pub mod quotations;
 pub mod slots;
 mod split;
 mod template;

@@ -43,6 +43,12 @@ impl<'a> Handle<'a> {
         self
     }
 
+    /// Makes a choice's dialog wait for OK.
+    pub fn needs_ok(self, needs_ok: bool) -> Self {
+        self.control().needs_ok = needs_ok;
+        self
+    }
+
     /// Makes the keyboard's enter key in this field press `button`.
     pub fn enter_presses(self, button: impl Into<Key>) -> Self {
         self.control().kind = Kind::Field { enter: Some(button.into()) };
@@ -52,6 +58,12 @@ impl<'a> Handle<'a> {
     /// An item for [`Composer::menu`].
     pub fn item(self, label: &str) -> Key {
         self.titled(label).key
+    }
+
+    /// An item for a drawer or a sheet.
+    pub fn icon_item(self, icon: &'static str, label: &str) -> Key {
+        self.control().icon = icon;
+        self.item(label)
     }
 
     /// A tap on `view` uses the control. If `view` is silent, only the screenshot shows where that is.
