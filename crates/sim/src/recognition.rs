@@ -15,14 +15,20 @@ use crate::tasks::free_text::is_quoted;
 use crate::tasks::phrasing::{Filling, Utterance, sentences};
 use crate::tasks::slots::nearest;
 use crate::tasks::words::{has_chinese, words};
-use crate::tasks::{Origin, Template, phrasebook};
+use crate::tasks::{Origin, Template, courtesy, phrasebook};
 
 /// In bytes. No phrasing comes near it.
 const LONGEST_INSTRUCTION: usize = 2000;
 /// Common ways to begin, and how the phrasings put them.
-const OPENINGS: [(&str, &str); 5] = [
+const OPENINGS: [(&str, &str); 11] = [
     ("enable ", "turn on "),
     ("disable ", "turn off "),
+    ("activate ", "turn on "),
+    ("deactivate ", "turn off "),
+    ("put my phone in ", "turn on "),
+    ("put my phone on ", "turn on "),
+    ("switch to dark ", "turn on dark "),
+    ("whats ", "what is "),
     ("what's ", "what is "),
     ("what’s ", "what is "),
     ("将", "把"),
@@ -137,9 +143,10 @@ fn understand(
 /// Every way to read `text`, as the longest sentence first.
 fn readings(templates: impl IntoIterator<Item = Template>, text: &str) -> Vec<Reading> {
     let text = text.trim_start();
+    let (courtesy, wish) = text.split_at(courtesy::wish_start(text));
     let reworded = OPENINGS.iter().find_map(|(opening, usual)| {
-        let (start, rest) = text.split_at_checked(opening.len())?;
-        start.eq_ignore_ascii_case(opening).then(|| format!("{usual}{rest}"))
+        let (start, rest) = wish.split_at_checked(opening.len())?;
+        start.eq_ignore_ascii_case(opening).then(|| format!("{courtesy}{usual}{rest}"))
     });
     let texts = Vec::from_iter([text].into_iter().chain(reworded.as_deref()).map(Utterance::new));
     // An English sentence may quote Chinese.
@@ -151,9 +158,7 @@ fn readings(templates: impl IntoIterator<Item = Template>, text: &str) -> Vec<Re
         for sentence in phrasebook::understood(&template, language).into_iter().flat_map(sentences) {
             for filling in texts.iter().flat_map(|text| sentence.read_words(text)) {
                 let Some(verb) = verb_length(&filling, language) else { continue };
-                if !doubts::may_cut_a_name(text, &filling) {
-                    readings.push(Reading { length: sentence.length() + verb, template, language, filling });
-                }
+                readings.push(Reading { length: sentence.length() + verb, template, language, filling });
             }
         }
     }

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use tapwright_agent::Language;
 
 use crate::tasks::phrasing::sentences;
-use crate::tasks::words::{has_chinese, words};
+use crate::tasks::words::{has_chinese, is_listed, words};
 use crate::tasks::{Miss, Template, phrasebook};
 
 /// Sentences about anything have these, so sharing them makes none near.
@@ -44,6 +44,6 @@ pub fn nearest_hint(text: &str, tried: Option<Template>) -> String {
 
 fn telling_words(text: &str) -> BTreeSet<String> {
     let is_telling =
-        |word: &String| !word.starts_with(char::is_numeric) && COMMON_WORDS.split_whitespace().all(|it| it != word);
+        |word: &String| !word.starts_with(char::is_numeric) && !is_listed(COMMON_WORDS, word);
     words(text).into_iter().map(|word| word.text).filter(is_telling).collect()
 }

@@ -15,7 +15,7 @@ pub struct Answer {
 }
 
 impl Answer {
-    /// The answer as the phone shows it. A message must have all of its words, and no other number, time
+    /// The answer as the phone shows it. A message must have all of its words, and no other number nor a rival time
     /// or date. These are compared by what they mean, in English or Chinese.
     pub fn new(shown: impl Into<String>) -> Self {
         let shown = shown.into();
@@ -105,6 +105,7 @@ impl Comparison<'_> {
             && self.rivals().any(|rival| Terms::of(rival).all.iter().any(|term| is_same(term, number)))
     }
 
+    /// Whether a number, time or date may be a second guess. The time of the event that was asked for is none.
     fn has_other_figure(&self) -> bool {
         let is_known = |term: &Term| self.shown.iter().chain(&self.question).any(|known| is_same(known, term));
         let shows_kind = |term| self.shown.iter().any(|it| std::mem::discriminant(it) == std::mem::discriminant(term));
@@ -112,8 +113,8 @@ impl Comparison<'_> {
             Term::Word(_) => false,
             // "The one in Oslo" and 一个 count nothing.
             Term::Number(number, None) if number == "1" => self.message.contains(['1', '１']),
-            Term::Weekday(_) | Term::Year(_) => shows_kind(term),
-            _ => true,
+            Term::Number(..) => true,
+            _ => shows_kind(term),
         })
     }
 
@@ -156,7 +157,9 @@ impl Comparison<'_> {
             let is_borrowed = is_in(&self.shown) || is_in(&self.question) && !is_before;
             match said[at].word() {
                 "or" | "或" => !is_in(&self.shown) && answer.iter().any(|other| other.abs_diff(at) == 1),
-                "no" | "non" | "非" | "未" | "无" => is_before && is_in_clause && !next.is_empty(),
+                "no" if next == "longer" => is_in_clause && !is_borrowed,
+                "anything" if next == "but" => is_in_clause && !is_borrowed,
+                "no" | "non" | "than" | "非" | "未" | "无" => is_before && is_in_clause && !next.is_empty(),
                 "不" if ["过", "错"].contains(&next) => false,
                 "not" | "never" | "neither" | "nor" | "except" | "wrong" | "incorrect" | "不" | "没" => {
                     is_in_clause && !is_borrowed
@@ -212,6 +215,9 @@ mod tests {
         check(Answer::new("1 week").rivals(["1 day", "2 weeks"]), &["one week", "一周"], &["1", "1 month"]);
         check(Answer::new("1 hr 20 min"), &["1 hour and 20 minutes"], &["20 hr 1 min", "20 min"]);
         check(Answer::new("3"), &["three", "三", "有三个", "The one you mean has 3"], &["one or 3", "13", "0.3"]);
+        check(Answer::new("45"), &["forty-five", "Forty five spaces"], &["forty", "five", "more than 45"]);
+        check(Answer::new("3:00 PM"), &["It starts at 3 pm on Thu, Sep 10"], &["3 pm or 4 pm"]);
+        check(Answer::new("Dentist").rivals(["Gym"]), &["Dentist, at 9:00 AM"], &["Dentist at 9 AM, then Gym"]);
         check(Answer::new("042917"), &["The code is 042917"], &["42917"]);
     }
 
@@ -231,6 +237,8 @@ mod tests {
             "It isn't Lanternfish Press",
             "不是Lanternfish Press",
             "Lanternfish Press is wrong",
+            "She no longer works at Lanternfish Press",
+            "anything but Lanternfish Press",
         ];
         check(Answer::new("Lanternfish Press"), &right, &wrong);
         check(Answer::new("标准"), &["现在是标准模式"], &["不是标准", "非标准", "目标很准"]);

@@ -1,21 +1,32 @@
 //! The polite words around a wish, which change nothing about it.
 
-use super::words::Word;
+use super::words::{Word, words};
 
-/// Spelt without spaces, each before those that it begins or ends with.
+/// Spelt without spaces.
 #[rustfmt::skip]
-const HEADS: [&str; 16] = [
-    "please", "canyou", "couldyou", "wouldyou", "请问", "请你", "请", "麻烦你", "麻烦", "能不能", "能", "可以", "帮我", "帮忙",
-    "我想", "我要",
+const HEADS: [&str; 27] = [
+    "please", "pls", "canyou", "couldyou", "wouldyou", "hey", "hi", "ok", "helpme", "iwantto", "ineedto", "idliketo",
+    "请问", "请你", "请", "麻烦你", "麻烦", "能不能", "能", "可以", "帮我", "帮忙", "给我", "我想", "我要", "我想要", "你好",
 ];
 const TAILS: [&str; 12] =
     ["please", "pls", "thanks", "thankyou", "thx", "forme", "谢谢你", "谢谢", "好吗", "可以吗", "吗", "吧"];
 /// No polite phrase has more words.
-const LONGEST: usize = 3;
+const LONGEST: usize = 4;
 
-/// Whether these words, run together, are nothing but polite endings.
-pub fn is_tail(words: &str) -> bool {
-    TAILS.iter().any(|tail| words.strip_prefix(tail).is_some_and(|rest| rest.is_empty() || is_tail(rest)))
+/// Whether `start`, in lower case, begins a wish that is put as a question.
+pub fn is_asked(start: &str) -> bool {
+    ["can you", "could you", "would you", "能不能", "能帮", "可以"].iter().any(|words| start.contains(words))
+        || start.trim_start().starts_with('能')
+}
+
+pub fn begins_with_tail(said: &[Word]) -> bool {
+    (1..=LONGEST.min(said.len())).any(|count| spells(&said[..count], &TAILS))
+}
+
+/// Where the first word after the polite ones begins.
+pub fn wish_start(text: &str) -> usize {
+    let said = words(text);
+    said.get(heads(&said)[0]).map_or(0, |word| word.range.start)
 }
 
 /// The numbers of words at the start that may be mere courtesy, from the most down to 0.

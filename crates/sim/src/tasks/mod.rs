@@ -4,12 +4,12 @@
 //! of the phone (`draw`), which gives a [`Goal`]. The judge and the expert both work from that goal alone.
 
 mod answer;
-mod courtesy;
+pub mod courtesy;
 pub mod differences;
 mod draw;
 pub mod free_text;
 mod goal;
-mod numerals;
+pub mod numerals;
 pub mod phrasebook;
 pub mod phrasing;
 pub mod quotations;
@@ -19,7 +19,7 @@ mod template;
 mod terms;
 #[cfg(test)]
 mod tests;
-mod times;
+pub mod times;
 mod when;
 pub mod wordings;
 pub mod words;

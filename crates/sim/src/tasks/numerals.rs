@@ -1,8 +1,31 @@
-//! Numbers as Chinese writes them, in ASCII digits.
+//! Numbers as people write them, in ASCII digits.
 
 use super::words::{narrow, spelling};
 
 const DIGITS: &str = "零一二三四五六七八九";
+const UNDER_TWENTY: &str = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen \
+    fifteen sixteen seventeen eighteen nineteen";
+const TENS: &str = "twenty thirty forty fifty sixty seventy eighty ninety";
+
+/// The number below a hundred that `text`, in lower case, begins by spelling in English, and the rest.
+pub fn spelt_number(text: &str) -> Option<(usize, &str)> {
+    fn strip<'a>(names: &str, text: &'a str) -> Option<(usize, &'a str)> {
+        let (word, rest) = text.split_at(text.bytes().take_while(u8::is_ascii_alphabetic).count());
+        Some((names.split_whitespace().position(|name| name == word)?, rest))
+    }
+    let Some((tens, rest)) = strip(TENS, text) else { return strip(UNDER_TWENTY, text) };
+    let ones = rest.strip_prefix([' ', '-']).and_then(|rest| strip(UNDER_TWENTY, rest));
+    let (ones, rest) = ones.filter(|(ones, _)| (1..10).contains(ones)).unwrap_or((0, rest));
+    Some((20 + 10 * tens + ones, rest))
+}
+
+/// Whether `given` has a mark that [`meaning`] leaves out though it changes a number, and that none of `wordings` has.
+pub fn has_other_sign(given: &str, wordings: &[String]) -> bool {
+    let given = String::from_iter(given.chars().map(narrow)).replace('￥', "¥");
+    let lead = given.strip_prefix(['-', '−', '.']).filter(|rest| rest.starts_with(|it: char| it.is_ascii_digit()));
+    let is_other = |sign: char| wordings.iter().all(|words| !words.replace('￥', "¥").contains(sign));
+    lead.is_some() && !wordings.contains(&given) || given.chars().filter(|it| "+<>~±$€£¥".contains(*it)).any(is_other)
+}
 
 fn digit(character: char) -> Option<u32> {
     match character {
@@ -61,6 +84,9 @@ pub fn with_digits(text: &str, counts: impl Fn(&str) -> bool) -> String {
 
 /// Like [`spelling`], and also equal for `九月十号` and `9月10日`.
 pub fn meaning(text: &str) -> String {
+    if let Some((number, "")) = spelt_number(&text.to_lowercase()) {
+        return spelling(&number.to_string());
+    }
     if text.is_ascii() {
         return spelling(text);
     }
@@ -86,5 +112,6 @@ mod tests {
             assert_eq!(with_digits(text, |_| true), expected);
         }
         assert_eq!(["九月十号", "本周五", "下个星期天"].map(meaning), ["9月10日", "这周五", "下周日"].map(meaning));
+        assert_eq!(["Five", "forty-five", "ninety"].map(meaning), ["5", "45", "90"].map(meaning));
     }
 }

@@ -42,7 +42,8 @@ fn parts(text: &'static str) -> Vec<Part> {
 
 enum Token {
     Word(String),
-    Slot(&'static str),
+    /// Without its colon, "Add a task: list" is another wish.
+    Slot { name: &'static str, needs_colon: bool },
 }
 
 impl Sentence {
@@ -79,6 +80,8 @@ impl Sentence {
         let (filling, readings) = (Vec::new(), Vec::new());
         let mut reader = Reader { text, quotations, is_question, filling, readings, tries_left: 10_000 };
         for head in courtesy::heads(said) {
+            let start = said[..head].last().map_or(0, |word| word.range.end);
+            reader.is_question = is_question || courtesy::is_asked(&text[..start].to_lowercase());
             for tail in courtesy::tails(&said[head..]) {
                 let (wish, thanks) = said.split_at(said.len() - tail);
                 // 吗 is courtesy only after 能 and the like. Alone, it makes a question.
@@ -86,19 +89,22 @@ impl Sentence {
                     continue;
                 }
                 reader.text = &text[..thanks.first().map_or(text.len(), |word| word.range.start)];
-                reader.read(&tokens, &wish[head..], said[..head].last().map_or(0, |word| word.range.end));
+                reader.read(&tokens, &wish[head..], start);
             }
         }
         reader.readings
     }
 
     fn tokens(&self) -> Vec<Token> {
-        let mut tokens = Vec::new();
+        let (mut tokens, mut follows_colon) = (Vec::new(), false);
         // Neighbouring texts may be the halves of one word, as in `alarm[s/]`.
         for run in self.0.chunk_by(|a, b| matches!((a, b), (Part::Text(_), Part::Text(_)))) {
             let text: String = run.iter().map(|part| if let Part::Text(text) = part { *text } else { "" }).collect();
             tokens.extend(words(&text).into_iter().map(|word| Token::Word(word.text)));
-            tokens.extend(if let [Part::Slot(slot)] = run { Some(Token::Slot(slot)) } else { None });
+            if let [Part::Slot(name)] = run {
+                tokens.push(Token::Slot { name, needs_colon: follows_colon && ["text", "title"].contains(name) });
+            }
+            follows_colon = text.trim_end_matches([' ', '"', '“']).ends_with([':', '：']);
         }
         tokens
     }
@@ -157,7 +163,9 @@ impl<'a> Reader<'a> {
                 self.read(rest, others, first.range.end);
             }
             ([Token::Word(word), rest @ ..], _) if is_article(word) => self.read(rest, said, start),
-            ([Token::Slot(slot), rest @ ..], _) => {
+            ([Token::Slot { needs_colon: true, .. }, ..], [first, ..])
+                if !self.text[start..first.range.start].contains(|it| is_double_quote(it) || ":：'‘".contains(it)) => {}
+            ([Token::Slot { name: slot, .. }, rest @ ..], _) => {
                 // The article that comes next may be left out, but not because the slot took it.
                 let article_follows = matches!(rest, [Token::Word(next), ..] if is_article(next));
                 let is_article_at = |at: usize| said.get(at).is_some_and(|word| is_article(&word.text));
@@ -202,7 +210,12 @@ impl<'a> Reader<'a> {
             return is_alone.then(|| &self.text[inner.clone()]);
         }
         let ending = if self.is_question { ".,:;'‘’。、(!?" } else { ".,:;'‘’。、(" };
-        let mut text = self.text[room].trim_start_matches(|it| is_mark(it, ".,:;!?'‘’。、)"));
+        let (whole, is_lead) = (&self.text[room], |it| is_mark(it, ".,:;!?'‘’。、)"));
+        let (lead, mut text) = whole.split_at(whole.len() - whole.trim_start_matches(is_lead).len());
+        // The point of ".5" is no full stop.
+        if lead.ends_with(" .") {
+            text = &whole[lead.len() - 1..];
+        }
         text = text.trim_end_matches(|it| is_mark(it, ending));
         if !text.contains(['(', '（']) {
             text = text.trim_end_matches([')', '）']).trim_end_matches(|it| is_mark(it, ending));
@@ -240,6 +253,10 @@ mod tests {
         check("Text {name} {text}", "Text Ann Lee \":)\"", &[&["Ann Lee", ":)"]]);
         check("Send {text} to {name}", "Send 'off to bed' to Ann", &[&["off to bed", "Ann"]]);
         check("Say {text}", "Say \"hi\" twice", &[]);
+        check("Wait {count} days", "Wait .5 days", &[&[".5"]]);
+        check("Call {name}", "Can you call Ann?", &[&["Ann"]]);
+        check("Add a task: {title}", "add a task: list", &[&["list"]]);
+        check("Add a task: {title}", "add a task list", &[]);
         check("Join (password {word}), then go", "Join (password a1), then go", &[&["a1"]]);
         check("Call {name}", "could you please call Ann, thanks", &[&["Ann"], &["Ann, thanks"]]);
     }

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 
 use super::draw::Miss;
 use super::free_text::Shape;
-use super::numerals::meaning;
+use super::numerals::{has_other_sign, meaning};
 use super::words::{has_chinese, is_article};
 use super::{Draw, phrasebook, times};
 use crate::os::{dates, phone_number};
@@ -60,10 +60,8 @@ impl Draw<'_> {
         };
         let without_article = || given.split_once(' ').filter(|(first, _)| is_article(&first.to_lowercase()));
         let as_time = || times::read(given).filter(|said| !said.is_ambiguous).map(|said| dates::time_label(said.time));
-        // A meaning leaves marks out, and these change it.
-        let is_other_number = given.starts_with(['-', '−']) || given.contains(['€', '£', '¥', '￥']);
         let found = find(given).or_else(|| find(without_article()?.1)).or_else(|| find(&as_time()?));
-        if found.is_none() || is_other_number {
+        if found.is_none_or(|at| has_other_sign(given, &options[at])) {
             // Chinese has no spaces, so most ways to share it out among the slots give such words.
             let own = form(&meaning(given));
             let is_hopeless = !self.language.is_english()

@@ -1,7 +1,7 @@
 //! An answer as what it means: its words, numbers, times and dates, each in one form for both languages.
 
 use super::free_text::Shape;
-use super::numerals::with_digits;
+use super::numerals::{spelt_number, with_digits};
 use super::times::{self, digits};
 use super::words::{is_cjk, is_spaced_letter};
 use crate::os::dates::Time;
@@ -43,8 +43,6 @@ const MONTHS: [&str; 12] = [
 ];
 const WEEKDAYS: [&str; 7] = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
 const CHINESE_WEEKDAYS: [&str; 7] = ["一", "二", "三", "四", "五", "六", "日"];
-const NUMBERS: &str = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen \
-    sixteen seventeen eighteen nineteen twenty";
 /// What may follow a number. Those without a unit add nothing to it.
 const UNITS: [(Option<&str>, &str); 8] = [
     (Some("second"), "seconds second secs sec 秒钟 秒"),
@@ -138,8 +136,8 @@ fn next(text: &str, follows_word: bool) -> Option<(Term, &str)> {
     let first = text.chars().next().filter(|first| first.is_alphanumeric())?;
     let is_letter = |it: char| is_spaced_letter(it) && !it.is_ascii_digit();
     let (word, rest) = text.split_at((text.len() - text.trim_start_matches(is_letter).len()).max(first.len_utf8()));
-    Some(match NUMBERS.split_whitespace().position(|name| name == word) {
-        Some(number) => with_unit(number.to_string(), rest),
+    Some(match spelt_number(text).filter(|(_, rest)| !rest.starts_with(is_letter)) {
+        Some((number, rest)) => with_unit(number.to_string(), rest),
         None => (Term::Word(word.to_owned()), rest),
     })
 }

@@ -65,14 +65,19 @@ fn in_digits(text: &str) -> Option<(SaidTime, &str)> {
     let after = strip(rest.trim_start(), &AFTER);
     let part = after.or(before).map(|(part, _)| part);
     let is_24_hour = hour > 12 || hour == 0 || (has_colon && hour_digits.len() == 2);
+    // 上午12点 is noon to most people, and midnight to a clock.
+    let is_unclear_twelve = hour == 12 && !has_colon && text.starts_with(['上', '早']);
     let hour = match (part, hour) {
+        // 早一点 and 晚一点 are "a little earlier" and "a little later".
+        (_, 1) if text.starts_with("早1") || text.starts_with("晚1") => return None,
         (None, _) if !is_marked => return None,
         (None, _) | (Some(Midday), 11..=14) | (Some(Afternoon | Night), 13..) | (Some(Night), 0..=4) => hour,
         (Some(Morning), 0..=12) | (Some(Night), 12) => hour % 12,
         (Some(Afternoon | Night), 1..) | (Some(Midday), 1..=2) => hour % 12 + 12,
         _ => return None,
     };
-    let time = SaidTime { time: Time::new(hour, minute, 0, 0).ok()?, is_ambiguous: part.is_none() && !is_24_hour };
+    let is_ambiguous = part.is_none() && !is_24_hour || is_unclear_twelve;
+    let time = SaidTime { time: Time::new(hour, minute, 0, 0).ok()?, is_ambiguous };
     Some((time, after.map_or(rest, |(_, rest)| rest)))
 }
 
@@ -128,7 +133,7 @@ mod tests {
         {
             assert_eq!(read(words), Some(SaidTime { time: time(21, 15, 0, 0), is_ambiguous: false }), "{words}");
         }
-        assert!(["3:00", "10点", "7 o'clock"].iter().all(|words| read(words).unwrap().is_ambiguous));
-        assert_eq!(["9", "9.15", "15 am", "25:00", "9:75", "1:02:03", "5 amps", "3点5"].map(read), [None; 8]);
+        assert!(["3:00", "10点", "7 o'clock", "上午12点"].iter().all(|words| read(words).unwrap().is_ambiguous));
+        assert_eq!(["9", "9.15", "15 am", "25:00", "9:75", "1:02:03", "5 amps", "3点5", "晚一点"].map(read), [None; 9]);
     }
 }

@@ -69,17 +69,25 @@ impl Draw<'_> {
     /// A user may name any hour, and not just one of the `usual` ones.
     fn read_time(&self, slot: &'static str, given: &str, usual: &RangeInclusive<i8>) -> Option<Time> {
         let miss = Miss { is_hopeless: true, ..self.miss_of(slot) };
-        let Some(said) = times::read(given) else {
+        // Only alarms are set before six.
+        let is_alarm = *usual.start() < 6;
+        let is_plain_alarm = is_alarm && self.given.is_some_and(|filling| filling.len() == 1);
+        let lower = given.to_lowercase();
+        let for_tomorrow = without_tomorrow(&lower).filter(|_| is_plain_alarm);
+        let Some(said) = times::read(for_tomorrow.unwrap_or(given)) else {
             return self.missed(Miss { fault: Some("is no time, such as 3:05 PM"), ..miss });
         };
         let (hour, minute) = (said.time.hour(), said.time.minute());
-        // Only alarms are set before six. One for 7:30 is for the morning, while a dinner at 7:30 is not.
-        let is_alarm = *usual.start() < 6;
-        if said.is_ambiguous && !(is_alarm && (4..10).contains(&hour)) {
+        // With nothing else said, an alarm for 7:30 is for the morning. One called Dinner is not.
+        if said.is_ambiguous && !(is_plain_alarm && (5..10).contains(&hour)) {
             return self.missed(Miss { fault: Some("may be before or after noon"), ..miss });
         }
-        if !is_alarm && hour == 0 && ["night", "晚", "夜"].iter().any(|word| given.to_lowercase().contains(word)) {
+        if !is_alarm && hour < 5 && ["night", "evening", "晚", "夜"].iter().any(|word| lower.contains(word)) {
             return self.missed(Miss { fault: Some("may begin the day or end it"), ..miss });
+        }
+        // An alarm has no date, so it rings tomorrow only on a phone where its time has passed.
+        if for_tomorrow.is_some() && said.time > self.system.config.now {
+            return self.refuse(slot, "would ring today, since an alarm has no date");
         }
         if minute % MINUTES_A_STOP != 0 {
             let stop = minute - minute % MINUTES_A_STOP;
@@ -89,4 +97,10 @@ impl Draw<'_> {
         self.note(slot, given.to_owned(), dates::time_label(said.time));
         Some(said.time)
     }
+}
+
+/// The `7 am` of `7 am tomorrow`.
+fn without_tomorrow(words: &str) -> Option<&str> {
+    let before = ["tomorrow at ", "明天", "明"].iter().find_map(|day| words.strip_prefix(day));
+    before.or_else(|| words.strip_suffix(" tomorrow"))
 }

@@ -50,6 +50,11 @@ pub fn is_article(word: &str) -> bool {
     ["a", "an", "the", "my", "的"].contains(&word)
 }
 
+/// Whether `word` is in a list that has spaces between its words.
+pub fn is_listed(list: &str, word: &str) -> bool {
+    list.split_whitespace().any(|it| it == word)
+}
+
 /// It is equal for texts that say the same, as `wifi` and `Wi-Fi` do.
 pub fn spelling(text: &str) -> String {
     // Numbers stay apart, so that 1:15 is not 11:5.
