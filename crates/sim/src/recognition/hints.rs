@@ -6,12 +6,12 @@ use std::collections::BTreeSet;
 use tapwright_agent::Language;
 
 use crate::tasks::phrasing::sentences;
-use crate::tasks::words::{has_chinese, words};
+use crate::tasks::words::{has_chinese, is_listed, words};
 use crate::tasks::{Miss, Template, phrasebook};
 
 /// Sentences about anything have these, so sharing them makes none near.
 const COMMON_WORDS: &str = "a an the my me i it s is are do does this that to in into on of for from at with and as \
-    please put set make change turn get phone 的 了 把 我 在 里 一 个 请 帮 给 是 到";
+    all please put set make change turn get phone 的 了 把 我 在 里 一 个 请 帮 给 是 到";
 
 pub fn no_such_value(template: Template, Miss { slot, given, nearest, fault, .. }: Miss) -> String {
     let name = template.name();
@@ -44,6 +44,6 @@ pub fn nearest_hint(text: &str, tried: Option<Template>) -> String {
 
 fn telling_words(text: &str) -> BTreeSet<String> {
     let is_telling =
-        |word: &String| !word.starts_with(char::is_numeric) && COMMON_WORDS.split_whitespace().all(|it| it != word);
+        |word: &String| !word.starts_with(char::is_numeric) && !is_listed(COMMON_WORDS, word);
     words(text).into_iter().map(|word| word.text).filter(is_telling).collect()
 }
