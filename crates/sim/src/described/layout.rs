@@ -78,6 +78,7 @@ pub enum Intro {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ChoiceStyle {
     Dialog,
+    DialogWithOk,
     Page,
     /// Radio buttons on the spot, where there are few.
     Radios,
@@ -178,7 +179,8 @@ impl Layout {
             intro,
             has_adverts,
             choices: rng.categorical(&[
-                (6.0, ChoiceStyle::Dialog),
+                (4.0, ChoiceStyle::Dialog),
+                (2.5, ChoiceStyle::DialogWithOk),
                 (3.0, ChoiceStyle::Page),
                 (1.0, ChoiceStyle::Radios),
             ]),

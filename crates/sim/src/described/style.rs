@@ -22,6 +22,10 @@ pub struct Style {
     /// Whether a value stands at the end of its row, and not below the title.
     pub trailing_values: bool,
     pub upper_case: bool,
+    /// Whether a page of settings has its title large, below the app bar.
+    pub large_titles: bool,
+    /// Whether pages end in a paragraph of small print.
+    pub small_print: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -41,18 +45,20 @@ impl Style {
     pub fn draw(rng: &Rng) -> Self {
         Self {
             seed: rng.next_seed(),
-            described_icons: rng.pick(&[1.0, 1.0, 0.8, 0.5, 0.2, 0.0]),
+            described_icons: rng.pick(&[1.0, 1.0, 0.7, 0.3, 0.0, 0.0]),
             ids: rng.categorical(&[(4.0, Ids::Plain), (3.0, Ids::Prefixed), (1.5, Ids::Obfuscated), (1.5, Ids::None)]),
-            nesting: rng.pick(&[0, 1, 2, 3, 4, 6, 9, 14]),
-            row_nesting: rng.pick(&[0, 0, 1, 1, 2]),
+            nesting: rng.pick(&[0, 0, 0, 0, 0, 1, 2, 6]),
+            row_nesting: rng.pick(&[0, 0, 0, 1, 1]),
             row_class: rng.pick(&[View::LINEAR, View::LINEAR, View::GROUP, "android.widget.RelativeLayout"]),
             row_icons: rng.bernoulli(0.6),
             dividers: rng.bernoulli(0.35),
-            summaries: rng.bernoulli(0.8),
+            summaries: rng.bernoulli(0.9),
             checkboxes: rng.bernoulli(0.15),
-            bare_switches: rng.bernoulli(0.3),
+            bare_switches: rng.bernoulli(0.4),
             trailing_values: rng.bernoulli(0.35),
             upper_case: rng.bernoulli(0.15),
+            large_titles: rng.bernoulli(0.25),
+            small_print: rng.bernoulli(0.6),
         }
     }
 

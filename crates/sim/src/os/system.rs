@@ -15,6 +15,8 @@ pub struct PageState {
     pub focus: Option<Key>,
     pub keyboard: bool,
     pub overlay: Option<Overlay>,
+    /// The option that is marked in a dialog which waits for OK.
+    pub picked: Option<String>,
     /// The controls whose values were changed here.
     pub edited: Vec<Key>,
     /// Milliseconds until it shows.
@@ -31,6 +33,7 @@ impl PageState {
             focus: None,
             keyboard: false,
             overlay: None,
+            picked: None,
             edited: Vec::new(),
             loading: 0,
         }

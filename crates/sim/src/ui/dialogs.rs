@@ -121,15 +121,18 @@ impl Composer<'_> {
 
     pub(super) fn choice_dialog(&self, control: &Control) -> View {
         let Kind::Choice { options } = &control.kind else { return View::default() };
+        let chosen = self.system.top().picked.clone().map_or(control.value.clone(), Value::Text);
         let row = |option: &String| {
-            let is_chosen = control.value == option.into();
+            let is_chosen = chosen == option.into();
             let parts = [self.theme.toggle(Toggle::Radio, is_chosen), self.theme.text(option).max_lines(1)];
             let mut row = View::row(parts.map(View::silent)).class("android.widget.CheckedTextView");
             (row.text, row.flags.checked) = (option.clone(), Some(is_chosen));
             let row = row.id("android:id/text1").wide().height(ROW_HEIGHT).gap(12.0).padding(18.0, 0.0);
-            self.tappable(row, Touch::Set(control.key, option.into()))
+            let pick = control.needs_ok.then(|| Touch::Pick(control.key, option.clone()));
+            self.tappable(row, pick.unwrap_or_else(|| Touch::Set(control.key, option.into())))
         };
-        self.dialog(&control.title, self.dialog_list(options.iter().map(row).collect()), self.cancel(), None)
+        let ok = control.needs_ok.then(|| (self.ok(), Touch::Set(control.key, chosen.clone())));
+        self.dialog(&control.title, self.dialog_list(options.iter().map(row).collect()), self.cancel(), ok)
     }
 
     pub(super) fn prompt_dialog(&self, control: &Control, text: &str) -> View {

@@ -43,6 +43,12 @@ impl<'a> Handle<'a> {
         self
     }
 
+    /// Makes a choice's dialog wait for OK.
+    pub fn needs_ok(self, needs_ok: bool) -> Self {
+        self.control().needs_ok = needs_ok;
+        self
+    }
+
     /// Makes the keyboard's enter key in this field press `button`.
     pub fn enter_presses(self, button: impl Into<Key>) -> Self {
         self.control().kind = Kind::Field { enter: Some(button.into()) };

@@ -5,7 +5,7 @@ use super::{Content, Pages};
 use crate::described::data::Record;
 use crate::described::layout::Editing;
 use crate::described::meaning::{Meaning, Page, RecordId};
-use crate::ui::Handle;
+use crate::ui::{Handle, Value};
 
 impl<'a> Pages<'a> {
     pub(super) fn editor_link(&self, id: RecordId) -> Handle<'a> {
@@ -49,7 +49,7 @@ impl<'a> Pages<'a> {
         self.add_commit(&mut content, commit, !form[0].to_string().trim().is_empty(), move |cx| {
             let mut values = cx.draft.form.clone();
             for value in &mut values {
-                if let crate::ui::Value::Text(text) = value {
+                if let Value::Text(text) = value {
                     *text = text.trim().to_owned();
                 }
             }

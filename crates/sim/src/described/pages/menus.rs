@@ -37,6 +37,14 @@ impl<'a> Pages<'a> {
         if page == Page::Settings {
             rows.extend(self.extras("settings", 2).map(|page| self.link_row(page)));
         }
+        if self.spec.rearrange {
+            rows.extend(self.small_print(self.title(page)));
+        }
+        if self.style.large_titles && self.ui.system.process().stack.len() > 1 {
+            let title = View::label(self.title(page), 32.0, self.ui.theme.ink).padding(self.ui.theme.margin, 24.0);
+            rows.insert(0, title.id(self.style.id("tv", "collapsing_toolbar")));
+            return Content::new("", rows);
+        }
         Content::new(self.title(page), rows)
     }
 

@@ -10,6 +10,7 @@ use crate::described::meaning::{Meaning, Page, RecordId, Verb};
 use crate::described::state::{Described, Draft};
 use crate::described::task::{Part, Wish};
 use crate::expert::{Move, Navigator};
+use crate::kit::Axis;
 use crate::ui::{Key, Kind, Overlay, Touch, Value};
 
 /// It reads the app's data and its draft only for what it has typed or seen itself, and never reads its layout.
@@ -151,7 +152,12 @@ impl Pursuit<'_> {
         let direct = Touch::Set(key, value.clone());
         let mut targets = vec![Target::Touch(direct.clone()), Target::using(key)];
         match (control.map(|it| &it.value), value) {
-            _ if matches!(self.overlay(), Some(Overlay::Choice(open)) if *open == key) => targets.truncate(1),
+            _ if matches!(self.overlay(), Some(Overlay::Choice(open)) if *open == key) => {
+                targets.truncate(1);
+                // Where the dialog waits for OK, that is the direct touch once the option is marked.
+                let pick = Target::Touch(Touch::Pick(key, value.to_string()));
+                targets.extend(sight.find(&direct).next().is_none().then_some(pick));
+            }
             // A stepper only offers the numbers next to its own.
             (Some(&Value::Number(now)), &Value::Number(wanted)) if sight.find(&direct).next().is_none() => {
                 targets = vec![Target::Touch(Touch::Set(key, (now + (wanted - now).signum()).into()))];
@@ -281,8 +287,7 @@ impl Pursuit<'_> {
             _ => {}
         }
         // To search for it is as right as to scroll on. Some people do the one, and some the other.
-        let (title, is_unread) =
-            (title?, here.scans.iter().any(|scan| !scan.is_complete && scan.axis == crate::kit::Axis::Column));
+        let (title, is_unread) = (title?, here.scans.iter().any(|scan| !scan.is_complete && scan.axis == Axis::Column));
         let searches = [query, Meaning::Open(Page::Search(at)).key()].map(|key| self.search.touches(&Touch::Use(key)));
         let searches = Vec::from_iter(searches.into_iter().flatten().map(|it| Move { cue: Cue::Meant, ..it }));
         let scrolls = self.seek(&[Target::using(details)], &self.here());
