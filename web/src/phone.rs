@@ -2,6 +2,7 @@
 //!
 //! `www/src/phone/types.ts` declares the same shapes for TypeScript.
 
+mod apps;
 mod gesture;
 mod origin;
 mod usb;
@@ -11,22 +12,22 @@ use pollster::block_on;
 use serde_wasm_bindgen::from_value;
 use tapwright_agent::{Action, Decision, Fault, Observation, Phone, Policy, Run};
 use tapwright_data::{read_episode, write_episode};
-use tapwright_sim::{Expert, Random, SimPhone, Template};
+use tapwright_sim::{Expert, Random, SimPhone, reading};
 use wasm_bindgen::prelude::*;
 
 use crate::to_js;
 use gesture::Gesture;
 use origin::{Origin, SMALL_SIDE};
-use views::{EpisodeView, IMAGE_SIDE, Move, ScreenView, TemplateView, TurnView};
+use views::{EpisodeView, IMAGE_SIDE, Move, ScreenView, TurnView, cause_and_changes};
 
 /// `Nano::IMAGE_SIDE`, which this bundle cannot import. A larger drawing, averaged down, would have other pixels.
 const NANO_IMAGE_SIDE: u32 = 640;
 const USER: &str = "user";
 
-/// Every template, app by app.
-#[wasm_bindgen]
-pub fn templates() -> Result<JsValue, JsError> {
-    to_js(&Template::all().map(TemplateView::new).collect::<Vec<_>>())
+/// Gives the simulator its font for Chinese, which is too large to be part of this bundle.
+#[wasm_bindgen(js_name = setCjkFont)]
+pub fn set_cjk_font(bytes: Vec<u8>) -> Result<(), JsError> {
+    tapwright_sim::set_cjk_font(bytes.leak()).then_some(()).ok_or_else(|| JsError::new("the font's file is damaged"))
 }
 
 /// An episode's file, with all of its screens.
@@ -47,28 +48,47 @@ pub struct Live {
     expert: Option<Expert>,
     /// Who took each step.
     actors: Vec<String>,
+    /// How a typed task was understood.
+    reading: Option<String>,
+    /// Whether the screen after each number of steps needs the font for Chinese.
+    needs_font: Vec<bool>,
 }
 
 #[wasm_bindgen]
 impl Live {
-    /// Starts the task that `text` names or words. The seed is a text, since a JavaScript number cannot hold it.
-    pub fn start(text: &str, seed: &str) -> Result<Self, JsError> {
-        let refusal = |_| JsError::new(&format!("the seed must be a whole number from 0 to {}", u64::MAX));
-        let origin = Origin::new(text, seed.parse().map_err(refusal)?);
+    /// Starts the task that a [`Setup`](origin::Setup) names or words.
+    pub fn start(setup: JsValue) -> Result<Self, JsError> {
+        let origin = Origin::new(from_value(setup)?)?;
         let (phone, run) = origin.replay(&[], SMALL_SIDE)?;
-        let expert = origin.task().map(Expert::new).transpose()?;
-        Ok(Self { origin, phone, run, expert, actors: Vec::new() })
+        let (expert, reading) = (origin.task().map(Expert::new).transpose()?, origin.task().and_then(reading));
+        let needs_font = vec![phone.needs_cjk_font()];
+        Ok(Self { origin, phone, run, expert, actors: Vec::new(), reading, needs_font })
+    }
+
+    /// Whether any of its screens has Chinese, which is drawn as strokes until [`set_cjk_font`] and [`Live::redraw`].
+    #[wasm_bindgen(js_name = needsCjkFont)]
+    pub fn needs_cjk_font(&self) -> bool {
+        self.needs_font.contains(&true)
+    }
+
+    /// Plays its steps again. The rule for loops compares screenshots, so all must be drawn with the same fonts.
+    pub fn redraw(&mut self) -> Result<(), JsError> {
+        (self.phone, self.run) = self.origin.replay(&self.run.turn().history[..self.actors.len()], SMALL_SIDE)?;
+        Ok(())
     }
 
     /// The episode so far. Of its screens this holds only the newest.
     pub fn view(&mut self) -> Result<JsValue, JsError> {
         let screen = ScreenView::new(&self.observe(IMAGE_SIDE)?).of(&self.phone);
         let success = self.score()?.map(|score| score >= 1.0);
+        let (cause, changes) = self.run.is_over().then(|| self.phone.findings()).map(cause_and_changes).unzip();
         let turn = self.run.turn();
         let steps = turn.history.iter().zip(&self.actors);
         to_js(&EpisodeView {
             instruction: turn.instruction.clone(),
             template: self.origin.task().map(|task| task.template.clone()),
+            language: self.origin.task().map(|task| task.language),
+            reading: self.reading.clone(),
             why_unscored: self.origin.why_unscored(),
             seed: Some(self.origin.seed().to_string()),
             played_by: self.played_by(),
@@ -78,7 +98,8 @@ impl Live {
             over: self.run.is_over(),
             ended: self.run.ending(),
             success,
-            shortfall: success.and_then(|_| self.phone.unmet_goal()),
+            cause: cause.flatten().filter(|_| success == Some(false)),
+            changes,
             field: self.field(),
         })
     }
@@ -137,8 +158,8 @@ impl Live {
     /// Takes the last step back, if there is one.
     pub fn undo(&mut self) -> Result<(), JsError> {
         self.actors.pop();
-        (self.phone, self.run) = self.origin.replay(&self.run.turn().history[..self.actors.len()], SMALL_SIDE)?;
-        Ok(())
+        self.needs_font.truncate(self.actors.len() + 1);
+        self.redraw()
     }
 
     /// The episode's file. One that is not over has no reward.
@@ -146,6 +167,7 @@ impl Live {
         let (_, run) = self.origin.replay(&self.run.turn().history, IMAGE_SIDE)?;
         let mut episode = run.into_episode(self.score()?);
         (episode.played_by, episode.ended) = (self.played_by(), self.run.ending());
+        episode.explain(self.phone.findings());
         Ok(write_episode(&episode))
     }
 }
@@ -164,6 +186,7 @@ impl Live {
         if !self.run.is_over() {
             block_on(self.run.advance(&mut self.phone, decision))?;
             self.actors.push(actor.to_owned());
+            self.needs_font.push(self.phone.needs_cjk_font());
         }
         Ok(())
     }

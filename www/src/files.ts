@@ -1,13 +1,17 @@
 // Files and text that are dropped or pasted anywhere on the page, and which view gets them.
 
+import { droppedDirectory, type Directory } from "./directory";
 import { kindOf, type FileKind } from "./file-kind";
 import { openFiles, replaceDump } from "./input";
 import { openModel } from "./models/choice";
-import { droppedFolder, looseFiles, type Folder } from "./models/folder";
+import { looseFiles, modelFolder } from "./models/folder";
+import { isCacheFolder } from "./models/hub-cache";
 import { isModelFile } from "./models/local";
 import { isOfBase } from "./models/names";
 import { isPiece } from "./pasted";
+import { isAppFile, resFolderOf, sourceOf, sourcesIn } from "./phone/app-sources";
 import { openEpisode } from "./phone/episodes";
+import { openApps } from "./phone/own-apps";
 import { askPruner } from "./pruner/client";
 import { view } from "./state";
 import { byId, isTextField } from "./ui/dom";
@@ -15,8 +19,8 @@ import { toast } from "./ui/toast";
 import { showView } from "./views";
 
 const hints = {
-  inspector: "Drop a dump, its screenshot, an episode or a model",
-  phone: "Drop an episode to replay it, or a model",
+  inspector: "Drop a dump, its screenshot, an episode, an app or a model",
+  phone: "Drop an episode to replay it, an app's file or res folder, or a model",
 };
 
 export function mountFiles(): void {
@@ -24,14 +28,37 @@ export function mountFiles(): void {
   mountPasting();
 }
 
-/** Hands each file to the part of the page that reads its kind. The only folders that the page takes are models'. */
-export async function receiveFiles(files: File[], folders: Promise<Folder>[] = []): Promise<void> {
+/** Hands each file to the part of the page that reads its kind. */
+export async function receiveFiles(files: File[], folders: Directory[] = []): Promise<void> {
+  // A training run's weights come with its `settings.toml`.
+  const appFiles = files.some(isModelFile) ? [] : files.filter(isAppFile);
+  const areForApps = await Promise.all(folders.map((folder) => isForApps(folder).catch(() => false)));
+  const appFolders = folders.filter((_, index) => areForApps[index]);
+  if (appFiles.length + appFolders.length > 0) {
+    showView("phone");
+    await openApps(Promise.all(appFolders.map(sourcesIn)).then((found) => [...appFiles.map(sourceOf), ...found.flat()]));
+  }
+  await receiveOthers(
+    files.filter((file) => !appFiles.includes(file)),
+    folders.filter((folder) => !appFolders.includes(folder)),
+  );
+}
+
+/** On the phone's half, a folder that is no model's is meant for apps, and is told why it has none. */
+async function isForApps(folder: Directory): Promise<boolean> {
+  if (await resFolderOf(folder)) return true;
+  const { files } = await folder.list();
+  if (isCacheFolder(folder.name) || files.some(({ name }) => /\.(safetensors|jsonl?)$/i.test(name))) return false;
+  return view.value === "phone" || files.some(isAppFile);
+}
+
+async function receiveOthers(files: File[], folders: Directory[]): Promise<void> {
   const hasModel = folders.length > 0 || files.some(isModelFile);
   const kinds = await Promise.all(files.map((file) => (hasModel ? kindBesideModel(file) : kindOf(file))));
   const only = (kind: FileKind | "model") => files.filter((_, index) => kinds[index] === kind);
   const [ofModel, episodes, pictures, dumps] = [only("model"), only("episode"), only("picture"), only("other")];
 
-  if (hasModel) void openModel(...folders, ...(ofModel.some(isModelFile) ? [looseFiles(ofModel)] : []));
+  if (hasModel) void openModel(...folders.map(modelFolder), ...(ofModel.some(isModelFile) ? [looseFiles(ofModel)] : []));
   // On the phone's half, a lone file is meant as an episode, and is told why it is none.
   if (view.value === "phone" && !hasModel && episodes.length === 0) return openEpisode(files);
   if (dumps.length + pictures.length > 0) {
@@ -68,10 +95,10 @@ function mountDropping(): void {
     if (!carriesFiles(event)) return;
     event.preventDefault();
     hint.hidden = true;
-    const [files, folders]: [File[], Promise<Folder>[]] = [[], []];
+    const [files, folders]: [File[], Directory[]] = [[], []];
     for (const item of event.dataTransfer?.items ?? []) {
       const [entry, file] = [item.webkitGetAsEntry(), item.getAsFile()];
-      if (entry?.isDirectory) folders.push(droppedFolder(entry as FileSystemDirectoryEntry));
+      if (entry?.isDirectory) folders.push(droppedDirectory(entry as FileSystemDirectoryEntry));
       else if (file) files.push(file);
     }
     void receiveFiles(files, folders);

@@ -1,8 +1,8 @@
-// The address's hash decides the view, and names the phone's task: `#phone?task=contacts.add&seed=3`.
+// The address's hash decides the view, and names the phone's task: `#phone?task=contacts.add&seed=3&language=zh`.
 
 import { effect } from "@preact/signals-core";
 import { start } from "./phone/episodes";
-import { setup } from "./phone/state";
+import { isSame, setup } from "./phone/state";
 import { view } from "./state";
 import { byId } from "./ui/dom";
 
@@ -18,7 +18,8 @@ export function mountViews(): void {
   });
   setup.subscribe((now) => {
     if (!now) return;
-    const hash = `#phone?${new URLSearchParams({ task: now.task, seed: now.seed }).toString()}`;
+    const { task, seed, language } = now;
+    const hash = `#phone?${new URLSearchParams({ task, seed, ...(language !== "en" && { language }) }).toString()}`;
     byId("phone-link", HTMLAnchorElement).href = hash;
     if (view.value === "phone") history.replaceState(null, "", hash);
   });
@@ -37,5 +38,6 @@ function followAddress(): void {
 
   const [asked, now] = [new URLSearchParams(query), setup.value];
   const [task, seed] = [asked.get("task")?.trim() ?? now?.task ?? "", asked.get("seed") ?? now?.seed ?? "0"];
-  if (task !== now?.task || seed !== now.seed) void start({ task, seed });
+  const language = asked.get("language") ?? (asked.has("task") ? undefined : now?.language) ?? "en";
+  if (!isSame({ task, seed, language }, now)) void start({ task, seed, language });
 }

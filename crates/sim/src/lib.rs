@@ -34,7 +34,7 @@ mod ui;
 
 pub use baselines::{Noop, Random};
 pub use catalogue::Seeds;
-pub use described::{AppError, DescribedApp, app_from_resources, is_needed_resource};
+pub use described::{AppError, DescribedApp, app_from_resources, is_needed_resource, resource_locales};
 pub use expert::Expert;
 pub use kit::set_cjk_font;
 pub use os::Perturbation;

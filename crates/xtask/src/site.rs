@@ -1,4 +1,4 @@
-//! The static site in `target/dist`: the page, the bundles and the model.
+//! The static site in `target/dist`: the page, the bundles, the model and the font for Chinese.
 
 use std::fs;
 
@@ -10,6 +10,9 @@ use crate::shell::{heading, run};
 use crate::workspace::Workspace;
 
 const MODEL_FILES: [&str; 2] = ["embedding.safetensors", "weights.safetensors"];
+/// The one that the simulator has built in natively.
+const FONT: &str = "DroidSansFallback";
+const FONT_NOTICE: &str = "Droid Sans Fallback\nCopyright The Android Open Source Project\n\n";
 
 /// Builds the whole site afresh, or the page and the bundles named.
 pub fn build(workspace: &Workspace, only: &[String]) -> Result<()> {
@@ -61,9 +64,20 @@ impl<'a> Site<'a> {
     pub fn add_page(&self) -> Result<()> {
         heading("Building the page");
         let (www, dist) = (self.workspace.root.join("www"), self.workspace.dist());
-        fs::create_dir_all(&dist)?;
+        self.add_font()?;
         self.npm.install(&www)?;
         run(self.npm.command(&www).args(["run", "build"]).env("DIST", dist))
+    }
+
+    /// It has the Apache licence, as this project has.
+    fn add_font(&self) -> Result<()> {
+        let folder = self.workspace.dist().join("fonts");
+        let font = mupdf_fonts_droid::find_by_name(FONT, false, false).context("the font for Chinese is missing")?;
+        let licence = fs::read_to_string(self.workspace.root.join("LICENSE-APACHE"))?;
+        fs::create_dir_all(&folder)
+            .and_then(|()| fs::write(folder.join(format!("{FONT}.ttf")), font.data))
+            .and_then(|()| fs::write(folder.join("LICENSE.txt"), format!("{FONT_NOTICE}{licence}")))
+            .with_context(|| format!("cannot write into {}", folder.display()))
     }
 
     /// Builds a bundle, and copies the model if the bundle runs it.

@@ -1,15 +1,32 @@
 //! Where a live episode starts, and playing it again from there.
 
 use pollster::block_on;
-use tapwright_agent::{Decision, Episode, Fault, Phone, Run, RunSettings, Screenshot, Task};
-use tapwright_sim::{SimPhone, Unrecognised, recognise};
+use serde::Deserialize;
+use tapwright_agent::{Decision, Episode, Fault, Findings, Phone, Run, RunSettings, Screenshot, Task};
+use tapwright_sim::{SimPhone, Unrecognised, recognise_among};
+use wasm_bindgen::JsError;
+
+use super::apps::AppFile;
 
 /// Large enough to tell a map's markers apart, or that it has moved and is no loop, and quick to draw.
 pub const SMALL_SIDE: u32 = 320;
 
+/// What the user asked for.
+#[derive(Deserialize)]
+pub struct Setup {
+    /// A template's name or an instruction.
+    task: String,
+    /// A text, since a JavaScript number cannot hold it.
+    seed: String,
+    /// Of a template's task. An instruction has its own.
+    language: String,
+    /// The user's own.
+    apps: Vec<AppFile>,
+}
+
 pub enum Origin {
     Task(Task),
-    /// Words that match no template, on a phone that has every app.
+    /// Words that match no template, on a phone that has every coded app.
     Unscored {
         instruction: String,
         seed: u64,
@@ -18,9 +35,12 @@ pub enum Origin {
 }
 
 impl Origin {
-    /// `text` is a template's name or an instruction.
-    pub fn new(text: &str, seed: u64) -> Self {
-        recognise(text, seed).map_or_else(|why| Self::Unscored { instruction: text.to_owned(), seed, why }, Self::Task)
+    pub fn new(Setup { task, seed, language, apps }: Setup) -> Result<Self, JsError> {
+        let refusal = |_| JsError::new(&format!("the seed must be a whole number from 0 to {}", u64::MAX));
+        let (seed, language) = (seed.parse().map_err(refusal)?, language.parse()?);
+        let apps = apps.iter().map(AppFile::load).collect::<Result<Vec<_>, _>>()?;
+        let recognised = recognise_among(&task, seed, language, &apps);
+        Ok(recognised.map_or_else(|why| Self::Unscored { instruction: task, seed, why }, Self::Task))
     }
 
     pub fn why_unscored(&self) -> Option<String> {
@@ -63,8 +83,9 @@ impl Origin {
     }
 }
 
-/// What a stored episode left undone, found by repeating it. There is no telling unless every screen comes again.
-pub fn unmet_goal_of(episode: &Episode) -> Option<String> {
+/// What a stored episode did and left undone, found by repeating it. There is no telling unless every screen comes
+/// again.
+pub fn findings_of(episode: &Episode) -> Option<Findings> {
     let (mut phone, _) = Origin::Task(episode.task.clone()?).replay(&[], SMALL_SIDE).ok()?;
     for step in &episode.steps {
         if phone.xml().trim() != step.observation.dump.xml().trim() {
@@ -72,5 +93,5 @@ pub fn unmet_goal_of(episode: &Episode) -> Option<String> {
         }
         block_on(phone.act(&step.decision.input())).ok()?;
     }
-    phone.unmet_goal().filter(|_| phone.xml().trim() == episode.end.dump.xml().trim())
+    (phone.xml().trim() == episode.end.dump.xml().trim()).then(|| phone.findings())
 }

@@ -1,42 +1,25 @@
-//! Templates, screens and episodes as the page draws them.
+//! Screens and episodes as the page draws them.
 
 use js_sys::Uint8Array;
 use serde::Serialize;
-use tapwright_agent::{Decision, Ending, Episode, Observation, Screenshot, Step, Turn};
+use tapwright_agent::{Decision, Ending, Episode, Findings, Language, Observation, Screenshot, Step, Turn};
 use tapwright_screen::{Element, Format, Options, Rect, Size};
-use tapwright_sim::{Perturbation, SimPhone, Template};
+use tapwright_sim::{Perturbation, SimPhone, reading};
 use wasm_bindgen::JsValue;
 
-use super::origin::unmet_goal_of;
+use super::origin::findings_of;
 
 /// The longer side of the screenshots that are shown and saved, as with `tapwright run --out`.
 pub const IMAGE_SIDE: u32 = 1280;
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-pub struct TemplateView {
-    name: &'static str,
-    split: String,
-    needs_pixels: bool,
-    dead_end: bool,
-}
-
-impl TemplateView {
-    pub fn new(template: Template) -> Self {
-        Self {
-            name: template.name(),
-            split: template.split().to_string(),
-            needs_pixels: template.needs_pixels(),
-            dead_end: template.is_dead_end(),
-        }
-    }
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
 pub struct EpisodeView {
     pub instruction: String,
     pub template: Option<String>,
+    pub language: Option<Language>,
+    /// How the words of a typed task were understood.
+    pub reading: Option<String>,
     /// Why the words of a live episode are no template's.
     pub why_unscored: Option<String>,
     pub seed: Option<String>,
@@ -50,28 +33,37 @@ pub struct EpisodeView {
     /// How it did, if that is known.
     pub ended: Option<Ending>,
     pub success: Option<bool>,
-    /// What a failed episode left undone.
-    pub shortfall: Option<String>,
+    /// What a failed episode left undone or did wrong.
+    pub cause: Option<String>,
+    /// What it has done to the phone's data, once it is over and if that is known.
+    pub changes: Option<Vec<String>>,
     /// The text that a key would edit in a live episode.
     pub field: Option<String>,
 }
 
 impl EpisodeView {
     pub fn stored(episode: Episode) -> Self {
-        let shortfall = (episode.success == Some(false)).then(|| unmet_goal_of(&episode)).flatten();
+        // Older files hold no findings, and no file tells an empty list of changes from an unknown one.
+        let (found_cause, found_changes) = findings_of(&episode).map(cause_and_changes).unzip();
+        let reading = episode.task.as_ref().filter(|_| found_changes.is_some()).and_then(reading);
         let ended = episode.ended.or(episode.has_finished().then_some(Ending::Finished));
-        let Episode { instruction, apps, task, played_by, steps, end, success, .. } = episode;
+        let Episode { instruction, apps, task, played_by, steps, end, success, cause, changes, .. } = episode;
+        // The page words the ending itself.
+        let cause = cause.filter(|cause| ended.and_then(Ending::cause) != Some(cause));
         Self {
             instruction,
             seed: task.as_ref().map(|task| task.seed.to_string()),
+            language: task.as_ref().map(|task| task.language),
             template: task.map(|task| task.template),
+            reading,
             why_unscored: None,
             played_by,
             apps,
             over: ended.is_some() || success.is_some() || steps.len() >= Episode::MAX_STEPS,
             ended,
             success,
-            shortfall,
+            cause: cause.or(found_cause.flatten()).filter(|_| success == Some(false)),
+            changes: if changes.is_empty() { found_changes } else { Some(changes) },
             field: None,
             screens: steps.iter().map(|step| &step.observation).chain([&end]).map(ScreenView::new).collect(),
             steps: steps
@@ -80,6 +72,10 @@ impl EpisodeView {
                 .collect(),
         }
     }
+}
+
+pub fn cause_and_changes(findings: Findings) -> (Option<String>, Vec<String>) {
+    (findings.unmet_goal.map(|(_, cause)| cause), findings.changes)
 }
 
 #[derive(Serialize)]

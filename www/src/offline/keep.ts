@@ -6,8 +6,8 @@ import { pruned } from "../pruner/client";
 import { report } from "../state";
 import { byId } from "../ui/dom";
 import { sleep, untilAborted } from "../waiting";
-import { filesOf, nanoFiles, type BundleName } from "../wasm/bundle";
-import { Copy, Unavailable } from "./copy";
+import { cjkFont, filesOf, nanoFiles, type BundleName } from "../wasm/bundle";
+import { Copy, folder, Unavailable } from "./copy";
 
 /** How long after the first dump is on show, in milliseconds. A visitor who came to paste has done so by then. */
 const pause = 2000;
@@ -18,10 +18,19 @@ const longestWait = 60_000;
 
 const nextOnline = () => new Promise((resolve) => addEventListener("online", resolve, { once: true }));
 
-export function keepOffline(): void {
+function ownCopy(): Copy | undefined {
   const release = new URL(import.meta.url).searchParams.get("release");
-  if (!release || !("serviceWorker" in navigator)) return;
-  const copy = new Copy(release);
+  return release && "serviceWorker" in navigator ? new Copy(release) : undefined;
+}
+
+/** For a file that has just been used. On a first visit, no service worker may have seen it pass. */
+export function keepFile(path: string): void {
+  ownCopy()?.file(path).catch(() => undefined);
+}
+
+export function keepOffline(): void {
+  const copy = ownCopy();
+  if (!copy) return;
   // Held until the page is closed, so that no newer page removes this one's files.
   const inUse = () => new Promise(() => undefined);
   navigator.locks.request(copy.name, { mode: "shared" }, inUse).catch(() => undefined);
@@ -49,8 +58,10 @@ async function keepTrying(copy: Copy): Promise<void> {
 
 async function keep(copy: Copy): Promise<void> {
   const bundles = (await usefulBundles()).flatMap(filesOf);
-  const isOfPage = (path: string) => !/^(pkg|model)\//.test(path) && (path !== "adb.js" || "usb" in navigator);
-  const wanted = (listed: string[]) => [...listed.filter(isOfPage), ...bundles, ...nanoFiles];
+  // Whoever needed the font with an earlier release keeps it.
+  const font = (await caches.match(folder + cjkFont, { ignoreSearch: true })) ? [cjkFont] : [];
+  const isOfPage = (path: string) => !/^(pkg|model|fonts)\//.test(path) && (path !== "adb.js" || "usb" in navigator);
+  const wanted = (listed: string[]) => [...listed.filter(isOfPage), ...bundles, ...nanoFiles, ...font];
   await copy.complete(wanted).finally(() => copy.removeOthers());
   // Only now: on a host that alters files, the worker would refuse them.
   await activated(await navigator.serviceWorker.register("service-worker.js"));

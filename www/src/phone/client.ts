@@ -3,14 +3,16 @@
 import { proxy, type Remote } from "comlink";
 import type { Progress } from "../wasm/download";
 import { LazyWorker } from "../wasm/lazy-worker";
+import type { FontStage } from "./types";
 import type { PhoneWorker } from "./worker";
 
 export class PhoneClient {
   private readonly worker: LazyWorker<PhoneWorker>;
 
-  constructor(onProgress?: (progress: Progress) => void) {
+  constructor(onProgress?: (progress: Progress) => void, onFont?: (stage: FontStage) => void) {
     const report = (progress: Progress) => onProgress?.(progress);
-    this.worker = new LazyWorker<PhoneWorker>("phone-worker.js", (api) => api.load(proxy(report)));
+    const reportFont = (stage: FontStage) => onFont?.(stage);
+    this.worker = new LazyWorker<PhoneWorker>("phone-worker.js", (api) => api.load(proxy(report), proxy(reportFont)));
   }
 
   /** Calls the worker, starting it first if it is not running. Calls are answered in their order. */

@@ -6,7 +6,7 @@ import { bytes, messageOf } from "../ui/text";
 import { PhoneClient } from "./client";
 import { attempt, change, phone } from "./phone";
 import { handOver, pause, takeOver } from "./player";
-import { asked, failure, live, loading, lookingAt, replay, setAside, setup, templates, type Recording } from "./state";
+import { asked, builtInApps, failure, live, loading, lookingAt, ownApps, replay, setAside, setup, type Recording } from "./state";
 import type { Setup } from "./types";
 
 /** Long enough to show what the phone can do. */
@@ -40,14 +40,13 @@ export async function start(given: Setup): Promise<void> {
   loading.value = { text: "Loading the phone…", share: null };
   if (!live.value) asked.value = wanted;
   const hasStarted = await attempt(async () => {
-    if (templates.value.length === 0) templates.value = await phone.ask((api) => api.templates());
-    const first = templates.value.find(({ name }) => name === firstTemplate) ?? templates.value[0];
-    const next = { task: wanted.task || (first?.name ?? ""), seed: wanted.seed };
+    if (builtInApps.value.length === 0) builtInApps.value = await phone.ask((api) => api.apps());
+    const next = { ...wanted, task: wanted.task || firstTemplate, apps: ownApps.value.map(({ file }) => file) };
     await change(
       (api) => api.start(next),
-      () => {
+      ({ language }) => {
         if (unsaved.value) setAside.value = [...setAside.value, unsaved.value];
-        [setup.value, asked.value] = [next, null];
+        [setup.value, asked.value] = [{ ...next, language: language ?? next.language }, null];
       },
     );
     handOver(0);
@@ -59,7 +58,7 @@ export async function start(given: Setup): Promise<void> {
 export async function saveEpisode(): Promise<void> {
   await attempt(async () => {
     // Calls are answered in their order, so steps that are still on their way have come in after this one.
-    await phone.ask((api) => api.templates());
+    await phone.ask((api) => api.catchUp());
     const now = recording.value;
     if (now) await save(now);
     lastSaved.value = now;

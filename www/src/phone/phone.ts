@@ -2,16 +2,24 @@
 
 import { batch } from "@preact/signals-core";
 import type { Remote } from "comlink";
+import { keepFile } from "../offline/keep";
 import { describeProgress } from "../ui/progress";
 import { messageOf } from "../ui/text";
+import { cjkFont } from "../wasm/bundle";
 import { PhoneClient } from "./client";
-import { failure, live, loading, pending, proposal } from "./state";
+import { awaitsFont, failure, live, loading, pending, proposal } from "./state";
 import type { Episode } from "./types";
 import type { PhoneWorker } from "./worker";
 
 export type Change = (api: Remote<PhoneWorker>) => Promise<Episode>;
 
-export const phone = new PhoneClient((progress) => (loading.value = describeProgress("the phone", progress)));
+export const phone = new PhoneClient(
+  (progress) => (loading.value = describeProgress("the phone", progress)),
+  (font) => {
+    awaitsFont.value = font === "downloading";
+    if (font === "loaded") keepFile(cjkFont);
+  },
+);
 
 let revisions = 0;
 
@@ -41,14 +49,14 @@ export async function attempt(work: () => Promise<void>): Promise<boolean> {
 }
 
 /** Lets `use` change the phone, and keeps `live` in step. `onChange` is called just before `live` follows. */
-export async function change(use: Change, onChange?: () => void): Promise<void> {
+export async function change(use: Change, onChange?: (now: Episode) => void): Promise<void> {
   dropProposal();
   const now = await phone.ask(use);
   const earlier = live.value?.screens.slice(0, now.steps.length) ?? [];
   batch(() => {
     // A policy may have been asked meanwhile.
     dropProposal();
-    onChange?.();
+    onChange?.(now);
     live.value = { ...now, screens: [...earlier, ...now.screens] };
   });
 }

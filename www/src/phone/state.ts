@@ -3,20 +3,23 @@
 import { computed, signal } from "@preact/signals-core";
 import type { Box } from "../pruner/types";
 import type { Status } from "../ui/progress";
-import type { Episode, Move, Setup, Template } from "./types";
+import type { App, Episode, Move, Origin, OwnApp, Setup } from "./types";
 
 /** All that it takes to play an episode again. */
 export interface Recording {
-  setup: Setup;
+  setup: Origin;
   steps: Move[];
   fileName: string;
 }
 
 export type Policy = "expert" | "model" | "random";
 
-export const templates = signal<Template[]>([]);
+export const builtInApps = signal<App[]>([]);
+export const ownApps = signal<OwnApp[]>([]);
 /** How the bundle's download is going, until there is an episode. */
 export const loading = signal<Status>({ text: "" });
+/** Whether the phone waits for its font for Chinese. */
+export const awaitsFont = signal(false);
 /** How many changes of the phone, or of files, are under way. */
 export const pending = signal(0);
 /** Why the last of them failed. */
@@ -24,7 +27,7 @@ export const failure = signal<string | null>(null);
 
 /** The episode on the phone, and what it was started with. */
 export const live = signal<Episode | null>(null);
-export const setup = signal<Setup | null>(null);
+export const setup = signal<Origin | null>(null);
 /** What the task panel holds, if that has not been started yet. */
 export const unstarted = signal<Setup | null>(null);
 /** What was asked for and is not on the phone: it is still loading, or it could not be started. */
@@ -59,6 +62,10 @@ export const move = computed(() => episode.value?.steps[position.value] ?? (repl
 export const playable = computed(() => !replay.value && live.value?.over === false);
 /** Whether the screen on show is the one that a touch would land on. */
 export const touchable = computed(() => playable.value && position.value === length.value);
+
+export function isSame(one: Setup, other: Setup | null): boolean {
+  return one.task === other?.task && one.seed === other.seed && one.language === other.language;
+}
 
 export function lookAt(index: number): void {
   lookingAt.value = index < length.value ? Math.max(0, index) : null;

@@ -10,7 +10,39 @@ export interface Setup {
   /** A template's name or an instruction. */
   task: string;
   seed: string;
+  /** `en` or `zh`, for a template. An instruction has its own. */
+  language: string;
 }
+
+/** All that an episode starts from. */
+export interface Origin extends Setup {
+  /** The user's own, as they were then. */
+  apps: AppFile[];
+}
+
+export interface AppFile {
+  stem: string;
+  text: string;
+}
+
+export interface App {
+  id: string;
+  name: string | null;
+  category: string | null;
+  templates: Template[];
+}
+
+/** A TOML file, or the files of a `res` folder by their paths in it. Messages use the `name`. */
+export type AppSource = { name: string; stem: string } & ({ file: File } | { resources: [string, File][]; locale: string | null });
+
+export interface OwnApp extends App {
+  file: AppFile;
+  source: AppSource;
+  /** Those of a `res` folder. */
+  locales: string[];
+}
+
+export type FontStage = "downloading" | "loaded" | "failed";
 
 export interface Template {
   name: string;
@@ -44,6 +76,8 @@ export interface Move {
 export interface Episode {
   instruction: string;
   template: string | null;
+  language: string | null;
+  reading: string | null;
   whyUnscored: string | null;
   seed: string | null;
   playedBy: string | null;
@@ -54,8 +88,11 @@ export interface Episode {
   over: boolean;
   ended: Ending | null;
   success: boolean | null;
-  shortfall: string | null;
+  cause: string | null;
+  changes: string[] | null;
   field: string | null;
+  /** Why a live episode's Chinese is drawn as strokes. The worker adds it. */
+  fontFailure?: string;
 }
 
 export type Gesture = { action: Action } | { drag: [start: Point, end: Point] };
@@ -70,12 +107,19 @@ export interface Live {
   perform(gesture: Gesture): void;
   edit(erased: number, added: string): boolean;
   undo(): void;
+  needsCjkFont(): boolean;
+  redraw(): void;
   save(): Bytes;
   free(): void;
 }
 
 export interface PhoneBundle extends UsbExports {
-  templates(): Template[];
+  apps(): App[];
+  checkApp(file: AppFile): App;
+  resourceLocales(paths: string[]): string[];
+  isNeededResource(path: string, locale: string | null): boolean;
+  appFromResources(name: string, files: [path: string, text: string][], locale: string | null): string;
+  setCjkFont(font: Uint8Array): void;
   openEpisode(file: Uint8Array): Episode;
-  Live: { start(task: string, seed: string): Live };
+  Live: { start(origin: Origin): Live };
 }

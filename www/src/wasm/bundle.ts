@@ -12,6 +12,9 @@ export function filesOf(bundle: BundleName) {
 /** The shipped `nano`, which either of its bundles loads. */
 export const nanoFiles = ["model/embedding.safetensors", "model/weights.safetensors"] as const;
 
+/** For Chinese on the simulated phone. It is larger than the phone itself, so it waits until a screen needs it. */
+export const cjkFont = "fonts/DroidSansFallback.ttf";
+
 /** Instantiates a downloaded module and returns the bundle's exports. */
 export async function instantiate<Exports>(bundle: BundleName, module: Uint8Array): Promise<Exports> {
   const [, glue] = filesOf(bundle);

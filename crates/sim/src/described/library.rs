@@ -105,6 +105,11 @@ impl DescribedApp {
         self.spec.name.label(Default::default())
     }
 
+    /// What kind of app it is, in English, if its file says so.
+    pub fn category(&self) -> Option<&str> {
+        self.spec.category.as_ref().map(|category| category.label(Default::default()))
+    }
+
     pub(crate) fn has(&self, kind: Kind) -> bool {
         self.kinds.iter().any(|it| it.1 == kind)
     }

@@ -23,7 +23,7 @@ mod values;
 pub use kind::Kind;
 pub use library::DescribedApp;
 pub(crate) use library::{BUILT_IN, BuiltIn};
-pub use resources::{app_from_resources, is_needed_resource};
+pub use resources::{app_from_resources, is_needed_resource, resource_locales};
 pub use spec::AppError;
 pub use task::{Plan, Request, find_task};
 pub use teacher::Teacher;

@@ -67,7 +67,7 @@ pub fn advance(character: char, bold: bool) -> f32 {
     TABLE.get(character as usize).map_or_else(|| measure(Face::Regular, character), |both| both[usize::from(bold)])
 }
 
-fn is_full_width(character: char) -> bool {
+pub fn is_full_width(character: char) -> bool {
     character >= '\u{2e80}'
 }
 

@@ -6,6 +6,8 @@ use tapwright_screen::Size;
 use super::canvas::Canvas;
 use super::display::Display;
 use super::draw::Painter;
+use super::fonts::is_full_width;
+use super::view::Content;
 use super::{Theme, View, layout, xml};
 
 /// What kind of window the app's views are in.
@@ -96,6 +98,17 @@ impl Window {
         }
         painter.view(&self.root);
         painter.canvas.into_screenshot()
+    }
+
+    /// Whether its screenshot has a character of the font for Chinese.
+    pub fn needs_cjk_font(&self) -> bool {
+        let mut found = false;
+        for root in self.behind.iter().chain([&self.root]) {
+            root.visit(&mut |view| {
+                found |= view.shows() && matches!(&view.content, Content::Text(it) if it.words.contains(is_full_width));
+            });
+        }
+        found
     }
 }
 

@@ -20,6 +20,11 @@ impl SimPhone {
         }
     }
 
+    /// Whether the screenshot depends on the font of [`set_cjk_font`](crate::set_cjk_font).
+    pub fn needs_cjk_font(&self) -> bool {
+        self.device.screen.window.needs_cjk_font()
+    }
+
     /// Where the keyboard is drawn, while it is up.
     pub fn keyboard_bounds(&self) -> Option<Rect> {
         let mut bounds = None;

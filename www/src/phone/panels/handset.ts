@@ -8,7 +8,7 @@ import { byId, element } from "../../ui/dom";
 import { showNotices } from "../../ui/notice";
 import { showProgress } from "../../ui/progress";
 import { drawTrail } from "../../ui/trail";
-import { aim, episode, loading, move, playable, position, screen, touchable } from "../state";
+import { aim, awaitsFont, episode, loading, move, playable, position, screen, touchable } from "../state";
 import type { Mishap } from "../types";
 
 /** More labels than these cannot be told apart on one screen. */
@@ -70,7 +70,11 @@ function drawCaption(): void {
 function drawMishap(): void {
   const notices = byId("mishap", HTMLElement);
   const { mishap, size } = screen.value ?? {};
-  showNotices(notices, [{ kind: "warning", text: mishap ? mishaps[mishap] : null }]);
+  const fontFailure = episode.value?.fontFailure && `Chinese is drawn as strokes, since its font is missing. ${episode.value.fontFailure}`;
+  showNotices(notices, [
+    { kind: "warning", text: mishap ? mishaps[mishap] : null },
+    { kind: "warning", text: fontFailure ?? (awaitsFont.value ? "Downloading the font for Chinese…" : null) },
+  ]);
   const [, y = Infinity] = episode.value?.steps[position.value - 1]?.decision.action.point ?? [];
   notices.classList.toggle("low", mishap === "droppedTap" && y < (size?.height ?? 0) / 2);
 }

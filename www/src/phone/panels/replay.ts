@@ -1,11 +1,11 @@
 // What an opened file says of itself. This panel stands in for those that play.
 
 import { effect } from "@preact/signals-core";
-import { byId, element } from "../../ui/dom";
+import { byId } from "../../ui/dom";
 import { clip } from "../../ui/text";
 import { closeReplay } from "../episodes";
 import { replay } from "../state";
-import { causeOf } from "./wording";
+import { drawFacts, drawFindings } from "./findings";
 
 export function mountReplay(): void {
   byId("close-replay", HTMLElement).addEventListener("click", () => {
@@ -19,12 +19,9 @@ export function mountReplay(): void {
     for (const panel of ["setup", "player", "takeover"]) byId(`${panel}-panel`, HTMLElement).hidden = opened !== null;
     if (!opened) return;
 
-    const { instruction, template, seed, playedBy } = opened.episode;
-    const ending = causeOf(opened.episode);
-    const facts = Object.entries({ File: opened.name, Template: template, Seed: seed, "Played by": playedBy, Ending: ending });
+    const { instruction, template, seed, reading, playedBy } = opened.episode;
+    const facts = drawFacts({ File: opened.name, Template: template, Seed: seed, "Read as": reading, "Played by": playedBy });
     byId("replay-instruction", HTMLElement).textContent = clip(instruction);
-    byId("replay-facts", HTMLElement).replaceChildren(
-      ...facts.flatMap(([name, value]) => (value ? [element("dt", "", name), element("dd", "", clip(value))] : [])),
-    );
+    byId("replay-facts", HTMLElement).replaceChildren(...facts, ...drawFindings(opened.episode));
   });
 }

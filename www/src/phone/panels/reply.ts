@@ -1,11 +1,12 @@
-// The reply to the screen on show.
+// The reply to the screen on show, or after the last one, how the episode went.
 
 import { effect } from "@preact/signals-core";
 import { describeAction } from "../../policy/describe";
 import { byId, element } from "../../ui/dom";
 import { clip, sentence } from "../../ui/text";
 import { draft, episode, length, move, playable, position, touchable } from "../state";
-import { causeOf, verdictOf } from "./wording";
+import { drawFindings } from "./findings";
+import { verdictOf } from "./wording";
 
 export function mountReply(): void {
   effect(() => {
@@ -17,16 +18,13 @@ export function mountReply(): void {
       element("pre", "reply", clip(decision.reply)),
       ...(decision.no_effect ? [element("p", "dim", `It did nothing. ${clip(sentence(decision.no_effect))}`)] : []),
     ];
-    byId("move", HTMLElement).replaceChildren(...(parts ?? [drawNoMove()]));
+    byId("move", HTMLElement).replaceChildren(...(parts ?? drawNoMove()));
   });
 }
 
-function drawNoMove(): HTMLElement {
-  return touchable.value && draft.value ? element("pre", "reply draft", draft.value) : element("p", "empty", whyNone());
-}
-
-function whyNone(): string {
-  if (!episode.value) return "";
-  if (playable.value) return "Act on the phone, or let the policy run.";
-  return `${verdictOf(episode.value)}. ${clip(causeOf(episode.value))} Pick a step to see its reply.`;
+function drawNoMove(): HTMLElement[] {
+  if (!episode.value) return [];
+  if (touchable.value && draft.value) return [element("pre", "reply draft", draft.value)];
+  if (playable.value) return [element("p", "empty", "Act on the phone, or let the policy run.")];
+  return [element("p", "headline", verdictOf(episode.value)), element("dl", "facts", ...drawFindings(episode.value))];
 }

@@ -19,11 +19,13 @@ export function mountTakeover(): void {
     byId(name.toLowerCase(), HTMLElement).addEventListener("click", () => act({ name }));
   }
   onSubmit("launching", () => act({ name: "Launch", app: apps.value }));
-  onSubmit("finishing", () => {
-    act({ name: "Finish", message: message.value.trim() || undefined });
+  const end = (name: string, otherwise?: string) => {
+    act({ name, message: message.value.trim() || otherwise });
     // This form is about to be disabled.
     byId("handset", HTMLElement).focus();
-  });
+  };
+  onSubmit("finishing", () => end("Finish"));
+  byId("give-up", HTMLElement).addEventListener("click", () => end("Take Over", "The task cannot be done."));
 
   // Whoever clicked here types on the phone next. Left on the button, each space would press it again.
   byId("takeover-panel", HTMLElement).addEventListener("click", ({ target, detail }) => {

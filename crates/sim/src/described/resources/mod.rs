@@ -64,13 +64,22 @@ pub fn app_from_resources(name: &str, files: &[(String, String)], locale: Option
     }
 }
 
-fn available(wanted: &str, files: &[(String, String)]) -> Result<Locale, AppError> {
-    let folders = files.iter().filter_map(|(path, _)| Folder::of(path)).filter(|(folder, _)| folder.has_values);
+/// The locales that [`app_from_resources`] can take for a folder with files at these `paths`, sorted by name.
+pub fn resource_locales<'a>(paths: impl IntoIterator<Item = &'a str>) -> Vec<String> {
+    Vec::from_iter(BTreeSet::from_iter(locales(paths).map(|locale| locale.to_string())))
+}
+
+fn locales<'a>(paths: impl IntoIterator<Item = &'a str>) -> impl Iterator<Item = Locale> {
+    let folders = paths.into_iter().filter_map(Folder::of).filter(|(folder, _)| folder.has_values);
     // `values/` is taken to be English.
-    let present = Vec::from_iter(folders.map(|(folder, _)| folder.locale.unwrap_or_else(Locale::english)));
-    let is_present = |locale: &Locale| present.iter().any(|other| locale.distance(other).is_some());
+    folders.map(|(folder, _)| folder.locale.unwrap_or_else(Locale::english))
+}
+
+fn available(wanted: &str, files: &[(String, String)]) -> Result<Locale, AppError> {
+    let paths = || files.iter().map(|(path, _)| path.as_str());
+    let is_present = |locale: &Locale| locales(paths()).any(|other| locale.distance(&other).is_some());
     Locale::parse(wanted).filter(is_present).ok_or_else(|| {
-        let names = Vec::from_iter(BTreeSet::from_iter(present.iter().map(Locale::to_string)));
+        let names = resource_locales(paths());
         let names = if names.is_empty() { "none".to_owned() } else { names.join(", ") };
         AppError::new(format!("the folder has no locale \"{wanted}\"; it has {names}"))
     })

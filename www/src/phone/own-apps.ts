@@ -1,0 +1,39 @@
+// Loading a user's own apps.
+
+import { messageOf } from "../ui/text";
+import { start } from "./episodes";
+import { attempt, phone } from "./phone";
+import { pause } from "./player";
+import { asked, ownApps, setup, unstarted } from "./state";
+import type { AppSource, OwnApp } from "./types";
+
+/**
+ * Loads all of them or none, and starts a task of the first. One that was loaded before is replaced, and its task is
+ * started again, so that the user sees what an edit has done.
+ */
+export async function openApps(given: Promise<AppSource[]>): Promise<void> {
+  pause();
+  const loaded: OwnApp[] = [];
+  const isLoaded = await attempt(async () => {
+    for (const source of await given) {
+      const app = await read(source);
+      const other = loaded.find(({ id }) => id === app.id)?.source.name;
+      if (other) throw new Error(`“${other}” and “${source.name}” both have the id \`${app.id}\`. Rename one of them.`);
+      loaded.push(app);
+    }
+  });
+  if (!isLoaded || loaded.length === 0) return;
+
+  ownApps.value = [...ownApps.value.filter(({ id }) => !loaded.some((app) => app.id === id)), ...loaded];
+  const { task, seed = "0", language = "en" } = unstarted.value ?? asked.value ?? setup.value ?? {};
+  const names = loaded.flatMap(({ templates }) => templates.map(({ name }) => name));
+  await start({ task: names.find((name) => name === task) ?? names[0] ?? "", seed, language });
+}
+
+function read(source: AppSource): Promise<OwnApp> {
+  return phone
+    .ask((api) => api.readApp(source))
+    .catch((error: unknown) => {
+      throw new Error(`“${source.name}” could not be loaded. ${messageOf(error)}`);
+    });
+}
