@@ -25,7 +25,7 @@ pub(crate) use layout::Demands;
 pub use library::DescribedApp;
 pub(crate) use library::{BUILT_IN, BuiltIn};
 pub(crate) use meaning::{Meaning, Page, RecordId};
-pub use resources::{app_from_resources, is_needed_resource};
+pub use resources::{app_from_resources, is_needed_resource, resource_locales};
 pub use spec::AppError;
 pub(crate) use spec::{Item, ItemKind, Spec, Words};
 pub(crate) use state::Described;
