@@ -156,7 +156,7 @@ fn readings(templates: impl IntoIterator<Item = Template>, text: &str) -> Vec<Re
         templates.into_iter().flat_map(|it| languages.iter().map(move |language| (it, language)))
     {
         for sentence in phrasebook::understood(&template, language).into_iter().flat_map(sentences) {
-            for filling in texts.iter().flat_map(|text| sentence.read_words(text)) {
+            for filling in texts.iter().flat_map(|text| sentence.read(text)) {
                 let Some(verb) = verb_length(&filling, language) else { continue };
                 readings.push(Reading { length: sentence.length() + verb, template, language, filling });
             }

@@ -42,14 +42,6 @@ impl Rng {
         self.0.borrow_mut().random()
     }
 
-    /// Runs `draws` on the sequence of `seed`, then goes on where this one was.
-    pub fn with_seed<T>(&self, seed: u64, draws: impl FnOnce() -> T) -> T {
-        let own = self.0.replace(ChaCha8Rng::seed_from_u64(seed));
-        let result = draws();
-        self.0.replace(own);
-        result
-    }
-
     /// One of `options`, if there are any.
     pub fn choose<'a, T>(&self, options: &'a [T]) -> Option<&'a T> {
         Some(&options[self.randint(0..=options.len().checked_sub(1)?)])

@@ -126,6 +126,6 @@ pub const TEMPLATES: &[Template] = &[
     Template::new(
         "launcher.home",
         &["[Go/Return/Go back] to the home screen.", "[Leave/Get out of] this app.", "Show [me /]the home screen."],
-        |draw| draw.show::<Self>(Page::Home),
+        |draw| draw.show::<Launcher>(Page::Home),
     ),
 ];

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::{LazyLock, OnceLock};
 
 use super::language::Language;
-use super::lexicon::{Control, LEXICON, Wording};
+use super::lexicon::{Alternatives, Control, LEXICON, Wording};
 use super::lexicon_app::describe;
 use crate::described::{BUILT_IN, BuiltIn, Item, ItemKind, Spec, Words};
 use crate::rng::Rng;
@@ -23,7 +23,8 @@ pub struct App {
 impl App {
     /// A random built-in app that is not held out. `language` is English or Chinese.
     pub fn built_in(rng: &Rng, language: Language) -> &'static Self {
-        static APPS: LazyLock<Vec<(&BuiltIn, [OnceLock<App>; 2])>> = LazyLock::new(|| {
+        type InBothLanguages = [OnceLock<App>; 2];
+        static APPS: LazyLock<Vec<(&BuiltIn, InBothLanguages)>> = LazyLock::new(|| {
             BUILT_IN.iter().filter(|app| app.split == Split::Described).map(|app| (app, Default::default())).collect()
         });
         let (app, languages) = &APPS[rng.randint(0..=APPS.len() - 1)];
@@ -79,7 +80,7 @@ fn controls_of(spec: &Spec) -> Vec<Control> {
             let verbs = [(&action.name, &action.asks)].into_iter();
             for (name, asks) in verbs.chain(action.undo.iter().map(|undo| (undo, &action.undo_asks))) {
                 controls.push(control(name, |language| {
-                    let acts = all(asks, language);
+                    let acts: Alternatives = all(asks, language);
                     let goals = acts.iter().map(|act| act.replace("{}", language.pick("this one", "这个"))).collect();
                     Wording { acts, goals, ..Wording::default() }
                 }));

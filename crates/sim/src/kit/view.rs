@@ -198,10 +198,6 @@ impl View {
         Self { silent: true, ..self }
     }
 
-    pub fn tag(self, tag: usize) -> Self {
-        Self { tag: Some(tag), ..self }
-    }
-
     pub fn fill(self, colour: Colour) -> Self {
         Self { fill: Some(colour), ..self }
     }

@@ -63,13 +63,8 @@ impl Sentence {
         self.tokens().iter().filter(|token| matches!(token, Token::Word(word) if !is_article(word))).count()
     }
 
-    /// The ways in which `instruction` is this sentence, with or without polite words around it.
-    pub fn read(&self, instruction: &str) -> Vec<Filling> {
-        self.read_words(&Utterance::new(instruction))
-    }
-
-    /// Like [`read`](Self::read), for an instruction that is tried on many sentences.
-    pub fn read_words(&self, utterance: &Utterance) -> Vec<Filling> {
+    /// The ways in which `utterance` is this sentence, with or without polite words around it.
+    pub fn read(&self, utterance: &Utterance) -> Vec<Filling> {
         let Utterance { text, said, quotations } = utterance;
         let tokens = self.tokens();
         let is_missing = |word: &str| !is_article(word) && said.iter().all(|it| it.text != word);
@@ -229,7 +224,7 @@ mod tests {
     use super::*;
 
     fn check(phrasing: &'static str, instruction: &str, expected: &[&[&str]]) {
-        let readings: Vec<Filling> = sentences(phrasing).iter().flat_map(|it| it.read(instruction)).collect();
+        let readings: Vec<Filling> = sentences(phrasing).iter().flat_map(|it| it.read(&Utterance::new(instruction))).collect();
         let texts: Vec<Vec<&str>> = readings.iter().map(|it| it.iter().map(|slot| slot.1.as_str()).collect()).collect();
         assert_eq!(texts, expected);
     }

@@ -4,6 +4,7 @@
 use pollster::block_on;
 use tapwright_agent::{Action, Cue, Environment, Episode, Language, Policy, Run, RunSettings, Task, play};
 
+use super::phrasing::Utterance;
 use super::phrasing::sentences;
 use super::{Goal, Template, phrasebook};
 use crate::catalogue::Seeds;
@@ -215,7 +216,7 @@ fn an_instruction_is_read_with_the_values_that_it_was_drawn_with() {
         for task in in_both_languages(task) {
             let drawn = Instance::new(&task).unwrap();
             let sentences = phrasebook::drawn(&template, task.language).into_iter().flat_map(sentences);
-            let read = sentences.flat_map(|sentence| sentence.read(&drawn.instruction)).filter_map(|filling| {
+            let read = sentences.flat_map(|sentence| sentence.read(&Utterance::new(&drawn.instruction))).filter_map(|filling| {
                 let given = Some((drawn.instruction.as_str(), &filling));
                 Instance::on_phone(&template, drawn.drawn.0, task.language, given, None).ok()
             });

@@ -177,7 +177,7 @@ impl<'a> Reader<'a> {
         let utterances = texts.each_ref().map(|text| Utterance::new(text));
         for key in CLAUSES {
             for sentence in wordings(language, key).iter().flat_map(|it| sentences(it.trim_start_matches(STANDALONE))) {
-                let fillings = utterances.iter().flat_map(|it| sentence.read_words(it));
+                let fillings = utterances.iter().flat_map(|it| sentence.read(it));
                 readings.extend(fillings.flat_map(|filling| self.wishes(key, &filling)));
             }
         }
