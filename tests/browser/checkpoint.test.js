@@ -71,6 +71,8 @@ describe("a checkpoint of a training run", () => {
     const show = (name) => inspector.page.getByRole("link", { name }).click();
     for (const goOn of [() => show("Inspector").then(() => inspector.runPolicy(task)), () => phone.press("Step")]) {
       await show("Simulated phone");
+      // The phone starts a moment after the click, and its first reply moves the buttons.
+      await phone.reply.waitFor();
       await phone.settled();
       await models.pick("Choose files", file);
       await models.refused(/damaged/);
