@@ -43,7 +43,6 @@ pub fn nearest_hint(text: &str, tried: Option<Template>) -> String {
 }
 
 fn telling_words(text: &str) -> BTreeSet<String> {
-    let is_telling =
-        |word: &String| !word.starts_with(char::is_numeric) && !is_listed(COMMON_WORDS, word);
+    let is_telling = |word: &String| !word.starts_with(char::is_numeric) && !is_listed(COMMON_WORDS, word);
     words(text).into_iter().map(|word| word.text).filter(is_telling).collect()
 }

@@ -43,7 +43,10 @@ fn parts(text: &'static str) -> Vec<Part> {
 enum Token {
     Word(String),
     /// Without its colon, "Add a task: list" is another wish.
-    Slot { name: &'static str, needs_colon: bool },
+    Slot {
+        name: &'static str,
+        needs_colon: bool,
+    },
 }
 
 impl Sentence {
@@ -159,7 +162,8 @@ impl<'a> Reader<'a> {
             }
             ([Token::Word(word), rest @ ..], _) if is_article(word) => self.read(rest, said, start),
             ([Token::Slot { needs_colon: true, .. }, ..], [first, ..])
-                if !self.text[start..first.range.start].contains(|it| is_double_quote(it) || ":：'‘".contains(it)) => {}
+                if !self.text[start..first.range.start].contains(|it| is_double_quote(it) || ":：'‘".contains(it)) =>
+                {}
             ([Token::Slot { name: slot, .. }, rest @ ..], _) => {
                 // The article that comes next may be left out, but not because the slot took it.
                 let article_follows = matches!(rest, [Token::Word(next), ..] if is_article(next));
@@ -224,7 +228,8 @@ mod tests {
     use super::*;
 
     fn check(phrasing: &'static str, instruction: &str, expected: &[&[&str]]) {
-        let readings: Vec<Filling> = sentences(phrasing).iter().flat_map(|it| it.read(&Utterance::new(instruction))).collect();
+        let readings: Vec<Filling> =
+            sentences(phrasing).iter().flat_map(|it| it.read(&Utterance::new(instruction))).collect();
         let texts: Vec<Vec<&str>> = readings.iter().map(|it| it.iter().map(|slot| slot.1.as_str()).collect()).collect();
         assert_eq!(texts, expected);
     }

@@ -216,10 +216,12 @@ fn an_instruction_is_read_with_the_values_that_it_was_drawn_with() {
         for task in in_both_languages(task) {
             let drawn = Instance::new(&task).unwrap();
             let sentences = phrasebook::drawn(&template, task.language).into_iter().flat_map(sentences);
-            let read = sentences.flat_map(|sentence| sentence.read(&Utterance::new(&drawn.instruction))).filter_map(|filling| {
-                let given = Some((drawn.instruction.as_str(), &filling));
-                Instance::on_phone(&template, drawn.drawn.0, task.language, given, None).ok()
-            });
+            let read = sentences.flat_map(|sentence| sentence.read(&Utterance::new(&drawn.instruction))).filter_map(
+                |filling| {
+                    let given = Some((drawn.instruction.as_str(), &filling));
+                    Instance::on_phone(&template, drawn.drawn.0, task.language, given, None).ok()
+                },
+            );
             let is_right = |it: Instance| it.free_texts == drawn.free_texts && wants_the_same(&it.goal, &drawn.goal);
             assert!(read.into_iter().any(is_right), "{}", drawn.instruction);
         }
