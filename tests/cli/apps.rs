@@ -236,7 +236,7 @@ fn stored_episodes_of_described_apps_are_demonstrations_unless_the_app_is_held_o
         run.json()["ended"] == "gave_up"
     });
     for (name, task) in [
-        ("own", "mine.setting_switch --apps apps --language zh".to_owned()),
+        ("own", "mine.setting_switch --seed 1 --apps apps --language zh".to_owned()),
         ("impossible", format!("brightwire.setting_switch --seed {}", impossible.unwrap())),
     ] {
         lab.run(&format!("run {task} --policy expert --out set/{name}.zip")).expect(0, &[]);

@@ -59,6 +59,8 @@ fn a_mistake_gets_its_line_and_its_cause() {
         let error = DescribedApp::load("pantry", &PANTRY.replacen(right, wrong, 1)).unwrap_err().to_string();
         assert!(error.starts_with(message), "{error}");
     }
+    let second = format!("{PANTRY}[[collection]]\nname = 'Bins'\nnoun = 'bin'\nrecords = ['One']");
+    assert!(DescribedApp::load("pantry", &second).unwrap_err().to_string().starts_with("line 32: \"Bins\""));
     assert!(DescribedApp::load("a", "name = 'A'").unwrap_err().to_string().starts_with("an app needs"));
     assert!(DescribedApp::load("a", &" ".repeat(5 << 20)).unwrap_err().to_string().contains("at most 4 MB"));
 }

@@ -174,10 +174,11 @@ fn chinese_is_recognised_whatever_language_was_asked_for() {
 
 #[test]
 fn only_a_near_phrasing_is_suggested() {
-    for text in ["Put my phone in airplane mode", "Call mom", "Delete all alarms", "给妈妈打电话"] {
+    for text in ["Put my phone in my pocket", "Call mom", "Delete all alarms", "给妈妈打电话"] {
         let why = recognise(text, 0).unwrap_err().to_string();
         assert!(!why.contains("nearest"), "{text}: {why}");
     }
+    check_reading("Put my phone in airplane mode", "settings.switch: setting \"airplane mode\", state \"on\"");
     check_refusal("重复的日历事件来一个", &["calendar.add_repeating"]);
     check_refusal(
         "Move the files menu.pdf and menu.pdf from Downloads to Documents",

@@ -18,5 +18,8 @@ async fn replay(episode: &Episode) -> Option<Findings> {
     for step in &episode.steps {
         phone.act(&step.decision.input()).await.ok()?;
     }
-    (phone.observe(None).await.ok()?.dump.xml() == episode.end.dump.xml()).then(|| phone.findings())
+    let end = phone.observe(None).await.ok()?;
+    // The root's attributes are the display's, such as its rotation.
+    let [own, seen] = [&end, &episode.end].map(|it| it.dump.xml().split_once("<node").map(|(_, nodes)| nodes));
+    (own == seen).then(|| phone.findings())
 }

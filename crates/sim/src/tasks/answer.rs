@@ -159,7 +159,9 @@ impl Comparison<'_> {
                 "or" | "或" => !is_in(&self.shown) && answer.iter().any(|other| other.abs_diff(at) == 1),
                 "no" if next == "longer" => is_in_clause && !is_borrowed,
                 "anything" if next == "but" => is_in_clause && !is_borrowed,
-                "no" | "non" | "than" | "非" | "未" | "无" => is_before && is_in_clause && !next.is_empty(),
+                "than" | "almost" | "nearly" => is_before && is_in_clause,
+                "超" if next == "过" => is_in_clause && !is_borrowed,
+                "no" | "non" | "非" | "未" | "无" => is_before && is_in_clause && !next.is_empty(),
                 "不" if ["过", "错"].contains(&next) => false,
                 "not" | "never" | "neither" | "nor" | "except" | "wrong" | "incorrect" | "不" | "没" => {
                     is_in_clause && !is_borrowed
@@ -215,7 +217,7 @@ mod tests {
         check(Answer::new("1 week").rivals(["1 day", "2 weeks"]), &["one week", "一周"], &["1", "1 month"]);
         check(Answer::new("1 hr 20 min"), &["1 hour and 20 minutes"], &["20 hr 1 min", "20 min"]);
         check(Answer::new("3"), &["three", "三", "有三个", "The one you mean has 3"], &["one or 3", "13", "0.3"]);
-        check(Answer::new("45"), &["forty-five", "Forty five spaces"], &["forty", "five", "more than 45"]);
+        check(Answer::new("45"), &["forty-five", "Forty five spaces"], &["forty", "five", "more than 45", "超过45"]);
         check(Answer::new("3:00 PM"), &["It starts at 3 pm on Thu, Sep 10"], &["3 pm or 4 pm"]);
         check(Answer::new("Dentist").rivals(["Gym"]), &["Dentist, at 9:00 AM"], &["Dentist at 9 AM, then Gym"]);
         check(Answer::new("042917"), &["The code is 042917"], &["42917"]);

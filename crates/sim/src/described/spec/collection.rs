@@ -1,13 +1,12 @@
 //! Records of one kind, with their fields and what can be done to them.
 
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer};
 
 use super::checks::{distinct, within};
 use super::item::{Icon, Item, ItemKind};
 use super::words::Words;
 
-#[derive(Clone, Debug, Deserialize)]
-#[serde(try_from = "Written")]
+#[derive(Clone, Debug)]
 pub struct Collection(Written);
 
 #[derive(Clone, Debug, Deserialize)]
@@ -63,6 +62,12 @@ impl std::ops::Deref for Collection {
 
     fn deref(&self) -> &Written {
         &self.0
+    }
+}
+
+impl<'de> Deserialize<'de> for Collection {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        super::located::try_from::<Written, _, _>(deserializer)
     }
 }
 

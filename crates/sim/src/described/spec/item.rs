@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer};
 
 use super::checks::{distinct, within};
 use super::words::Words;
@@ -10,8 +10,7 @@ use crate::kit::icon_glyph;
 
 const LARGEST_NUMBER: i32 = 10_000_000;
 
-#[derive(Clone, Debug, Deserialize)]
-#[serde(try_from = "Written")]
+#[derive(Clone, Debug)]
 pub struct Item {
     pub name: Words,
     pub summary: Option<Words>,
@@ -108,6 +107,12 @@ enum WrittenKind {
     Person,
     Phone,
     Email,
+}
+
+impl<'de> Deserialize<'de> for Item {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        super::located::try_from::<Written, _, _>(deserializer)
+    }
 }
 
 impl TryFrom<Written> for Item {

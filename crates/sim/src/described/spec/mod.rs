@@ -3,13 +3,14 @@
 mod checks;
 mod collection;
 mod item;
+mod located;
 mod words;
 
 use std::collections::HashMap;
 
 pub use collection::{Collection, Look};
 pub use item::{Icon, Item, ItemKind};
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer};
 use tapwright_agent::Language;
 pub use words::Words;
 
@@ -92,9 +93,13 @@ impl TryFrom<u32> for Version {
     }
 }
 
-#[derive(Deserialize)]
-#[serde(try_from = "Item")]
 struct Page(Item);
+
+impl<'de> Deserialize<'de> for Page {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        located::try_from::<Item, _, _>(deserializer)
+    }
+}
 
 impl TryFrom<Item> for Page {
     type Error = &'static str;

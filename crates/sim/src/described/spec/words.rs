@@ -1,6 +1,6 @@
 //! A label in both languages, with the other words that people use for the same thing.
 
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer};
 use tapwright_agent::Language;
 use toml::Value;
 
@@ -8,8 +8,7 @@ const LONGEST: usize = 400;
 
 /// Written `"Dark theme; night mode | 深色主题; 夜间模式"`, or as a table with `en` and `zh`, whose texts are taken as
 /// they are. It is never empty in either language: without Chinese, the English stands in.
-#[derive(Clone, Debug, PartialEq, Deserialize)]
-#[serde(try_from = "Value")]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Words {
     en: Vec<String>,
     zh: Vec<String>,
@@ -49,6 +48,12 @@ impl Words {
             Some(wording) => Err(format!("\"{wording}\" in `{key}` needs one {{}}, which stands for {meaning}")),
             None => Ok(()),
         }
+    }
+}
+
+impl<'de> Deserialize<'de> for Words {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        super::located::try_from::<Value, _, _>(deserializer)
     }
 }
 
