@@ -9,7 +9,7 @@ use serde::de::{Deserialize, Deserializer, Error, Visitor};
 pub fn try_from<'de, Written, Checked, D>(deserializer: D) -> Result<Checked, D::Error>
 where
     Written: Deserialize<'de>,
-    Checked: TryFrom<Written, Error = String>,
+    Checked: TryFrom<Written, Error: fmt::Display>,
     D: Deserializer<'de>,
 {
     deserializer.deserialize_newtype_struct("checked", Checker::<Written, Checked>(PhantomData))
@@ -17,7 +17,7 @@ where
 
 struct Checker<Written, Checked>(PhantomData<(Written, Checked)>);
 
-impl<'de, Written: Deserialize<'de>, Checked: TryFrom<Written, Error = String>> Visitor<'de>
+impl<'de, Written: Deserialize<'de>, Checked: TryFrom<Written, Error: fmt::Display>> Visitor<'de>
     for Checker<Written, Checked>
 {
     type Value = Checked;
