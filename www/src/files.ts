@@ -36,7 +36,9 @@ export async function receiveFiles(files: File[], folders: Directory[] = []): Pr
   const appFolders = folders.filter((_, index) => areForApps[index]);
   if (appFiles.length + appFolders.length > 0) {
     showView("phone");
-    await openApps(Promise.all(appFolders.map(sourcesIn)).then((found) => [...appFiles.map(sourceOf), ...found.flat()]));
+    const sources = Promise.all(appFolders.map(sourcesIn)).then((found) => [...appFiles.map(sourceOf), ...found.flat()]);
+    // What came with a faulty app would take its message away.
+    if (!(await openApps(sources))) return;
   }
   await receiveOthers(
     files.filter((file) => !appFiles.includes(file)),
@@ -48,8 +50,9 @@ export async function receiveFiles(files: File[], folders: Directory[] = []): Pr
 async function isForApps(folder: Directory): Promise<boolean> {
   if (await resFolderOf(folder)) return true;
   const { files } = await folder.list();
-  if (isCacheFolder(folder.name) || files.some(({ name }) => /\.(safetensors|jsonl?)$/i.test(name))) return false;
-  return view.value === "phone" || files.some(isAppFile);
+  if (isCacheFolder(folder.name) || files.some(({ name }) => /(\.safetensors|\.jsonl|config\.json)$/i.test(name))) return false;
+  // A snapshot in the hub's cache looks empty, since it holds only links.
+  return files.some(isAppFile) || (view.value === "phone" && files.length > 0);
 }
 
 async function receiveOthers(files: File[], folders: Directory[]): Promise<void> {

@@ -79,12 +79,7 @@ pub fn apps() -> Result<JsValue, JsError> {
 /// Checks an [`AppFile`], and lists its templates.
 #[wasm_bindgen(js_name = checkApp)]
 pub fn check_app(file: JsValue) -> Result<JsValue, JsError> {
-    let app = from_value::<AppFile>(file)?.load()?;
-    let id = app.id();
-    if AppView::built_in().iter().any(|other| other.id == id) {
-        return Err(JsError::new(&format!("a built-in app has the id `{id}`, which comes from this name; rename it")));
-    }
-    to_js(&AppView::described(app))
+    to_js(&AppView::described(from_value::<AppFile>(file)?.load()?))
 }
 
 /// The locales of a `res` folder that has files at these paths.

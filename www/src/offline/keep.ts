@@ -1,6 +1,7 @@
 // Stores what this browser needs of the site, once the page has nothing better to do.
 
 import { isStored } from "../models/store";
+import { pending } from "../phone/state";
 import { hasGpu } from "../policy/adapter";
 import { pruned } from "../pruner/client";
 import { report } from "../state";
@@ -42,6 +43,8 @@ async function keepTrying(copy: Copy): Promise<void> {
   await untilAborted(shown, AbortSignal.timeout(patience)).catch(() => undefined);
   await sleep(pause);
   await pruned();
+  // On a slow line, the model would hold up the phone that the visitor is waiting for.
+  await new Promise<void>((resolve) => pending.subscribe((count) => count === 0 && resolve()));
   for (let wait = pause; ; wait = Math.min(2 * wait, longestWait)) {
     const online = nextOnline();
     try {

@@ -1,8 +1,9 @@
 // The dialog that offers other models, and states the size of a download before it starts.
 
 import { effect } from "@preact/signals-core";
+import { pickedDirectory } from "../directory";
 import { downloadModel, offer, openModel, removeDownload, useDownload, type Offer } from "../models/choice";
-import { looseFiles, pickedFolder } from "../models/folder";
+import { looseFiles, modelFolder } from "../models/folder";
 import { hubModel } from "../models/hub";
 import { byId, connectPicker } from "../ui/dom";
 import { showNotices, type Notice } from "../ui/notice";
@@ -24,7 +25,7 @@ export function mountModelDialog(): void {
   const remove = choice("remove-download", (offered) => removeDownload(offered).then(() => close.focus()));
 
   connectPicker(byId("open-model-folder", HTMLElement), byId("model-folder", HTMLInputElement), (files) => {
-    void openModel(pickedFolder(files));
+    void openModel(modelFolder(pickedDirectory(files)));
   });
   connectPicker(byId("open-model-files", HTMLElement), byId("model-files", HTMLInputElement), (files) => {
     void openModel(looseFiles(files));

@@ -26,7 +26,11 @@ const groups: Record<string, string> = {
   "described-app": "Described apps, held out",
 };
 
-const apps = computed((): App[] => [...ownApps.value, ...builtInApps.value]);
+/** A user's app takes the place of a built-in one with its id, as with `--apps`. */
+const apps = computed((): App[] => {
+  const own = ownApps.value;
+  return [...own, ...builtInApps.value.filter(({ id }) => !own.some((app) => app.id === id))];
+});
 /** The app stays while the task is no template's. */
 const chosen = signal({ app: "", template: "" });
 
@@ -59,13 +63,17 @@ export function mountCatalogue(pick: (template: string) => void): void {
     byId("task-tags", HTMLElement).replaceChildren(...(template ? drawTags(template) : []));
   });
 
+  mountPickers();
+  mountLocale();
+}
+
+function mountPickers(): void {
   connectPicker(byId("open-app-files", HTMLElement), byId("app-files", HTMLInputElement), (files) =>
     openApps(Promise.resolve(files.map(sourceOf))),
   );
   connectPicker(byId("open-app-folder", HTMLElement), byId("app-folder", HTMLInputElement), (files) =>
     files.length > 0 ? openApps(sourcesIn(pickedDirectory(files))) : undefined,
   );
-  mountLocale();
 }
 
 /** Only an app that was made from a `res` folder has locales. */
