@@ -43,6 +43,7 @@ describe("appearance", () => {
       };
       await phone.reply.waitFor();
       await check();
+      await phone.start("turn off wifi");
       await phone.press("Wait");
       await phone.runToEnd();
       await check();

@@ -4,6 +4,7 @@ import { after, before, describe, it } from "node:test";
 import { pathToFileURL } from "node:url";
 import { assertAccessible } from "./support/axe.js";
 import { dist, launch } from "./support/environment.js";
+import { playNatively } from "./support/episodes.js";
 import { Host, releaseOf } from "./support/host.js";
 import { Hub } from "./support/hub.js";
 import { Inspector, useBrowser } from "./support/inspector.js";
@@ -72,7 +73,7 @@ describe("on a plain static host", () => {
     const first = await (await visit(host.address("/a%20b/"))).ready();
     assert.deepEqual(host.requests.filter((name) => /model|nano|phone|adb|release/.test(name)), []);
     await stored(first.page);
-    assert.deepEqual(host.requests.filter((name) => /webgpu|vlm|\.map/.test(name)), []);
+    assert.deepEqual(host.requests.filter((name) => /webgpu|vlm|fonts|\.map/.test(name)), []);
     await assertAccessible(first.page);
 
     host.stop();
@@ -80,6 +81,29 @@ describe("on a plain static host", () => {
     const second = await visit(host.address("/a%20b/index.html?from=bookmark"));
     await assertWorks(second);
     assert.deepEqual([...first.faults, ...second.faults], []);
+  });
+
+  it("keeps the font for Chinese once it was needed, also through a new release", async (t) => {
+    const [one, two] = [await releaseOf(t, "one", /vlm/), await releaseOf(t, "two", /vlm/)];
+    const [host, visit] = [await Host.start(t, { "/": one }), await visitor(t)];
+    const chinese = "/#phone?task=brightwire.setting_switch&seed=1&language=zh";
+    const first = await visit(host.address(chinese));
+    await stored(first.page);
+    await first.page.close();
+
+    [host.sites["/"], host.requests] = [two, []];
+    const second = await visit(host.address("/"));
+    await stored(second.page);
+    await second.page.close();
+    assert.deepEqual(host.requests.filter((name) => /fonts/.test(name)), []);
+
+    host.stop();
+    const offline = await visit(host.address(chinese));
+    const phone = new Phone(offline);
+    await phone.reply.waitFor();
+    assert.deepEqual([...offline.releases], ["two"]);
+    const { files } = playNatively("brightwire.setting_switch", 1, "noop", "--language", "zh");
+    assert.ok(await phone.shows(files["000.png"]));
   });
 
   it("tries its copy again after the host was gone in the first seconds", async (t) => {

@@ -35,25 +35,6 @@ describe("the two views", () => {
 describe("the simulated phone", () => {
   const open = usePhone();
 
-  it("lists every template under its app, with what sets it apart", async (t) => {
-    const phone = await open(t);
-    const listed = await phone.template
-      .locator("optgroup option")
-      .evaluateAll((options) => options.map((option) => [option.value, [option.parentNode.label, option.text]]));
-    const [all, options] = [templates(), new Map(listed)];
-    assert.equal(listed.length, all.length);
-    for (const { name, split, needs_pixels, dead_end } of all) {
-      const marks = [split !== "instance" && `${split} split`, needs_pixels && "needs pixels", dead_end && "dead end"];
-      assert.deepEqual(options.get(name), [name.split(".")[0], [name, ...marks].filter(Boolean).join(" · ")]);
-    }
-
-    const { name, example, split } = all.at(-1);
-    await phone.template.selectOption(name);
-    await phone.settled();
-    assert.equal(await phone.instruction.inputValue(), example);
-    assert.match(await phone.region("Task").locator(".tag").first().innerText(), new RegExp(`^${split} split`));
-  });
-
   it("keeps its task in the address", async (t) => {
     const phone = await open(t, { hash: "#phone?task=contacts.add&seed=18446744073709551615" });
     const { index, files } = playNatively("contacts.add", "18446744073709551615");
@@ -101,11 +82,10 @@ describe("the simulated phone", () => {
 
   it("scores typed words that a template knows", async (t) => {
     const phone = await open(t, { init: hurry });
-    const { example } = templates().find(({ name }) => name === "contacts.add");
-    await phone.template.selectOption({ index: 1 });
-    await phone.settled();
+    const { example } = templates("--template", "contacts.add")[0];
+    await phone.select(phone.app, "notes");
     await phone.start(example, 5);
-    assert.equal(await phone.template.inputValue(), "contacts.add");
+    assert.deepEqual([await phone.app.inputValue(), await phone.template.inputValue()], ["contacts", "contacts.add"]);
     assert.equal(await phone.runToEnd(), "Success · reward 1");
     assert.deepEqual((await phone.save()).index.task, { template: "contacts.add", seed: 5, text: example });
   });
@@ -150,17 +130,17 @@ describe("the simulated phone", () => {
     assert.equal(await phone.instruction.inputValue(), playNatively("notes.add", 4).index.instruction);
 
     await phone.seed.fill("five");
-    await phone.template.selectOption("contacts.add");
+    await phone.template.selectOption("notes.move");
     await phone.alert.waitFor();
     await phone.seed.fill("5");
     await phone.press("Start");
-    assert.equal(await phone.instruction.inputValue(), playNatively("contacts.add", 5).index.instruction);
+    assert.equal(await phone.instruction.inputValue(), playNatively("notes.move", 5).index.instruction);
   });
 
   it("shows the whole of a long instruction, at any width", async (t) => {
     const phone = await open(t);
-    await phone.template.selectOption("across.settle_in");
-    await phone.settled();
+    await phone.select(phone.app, "across");
+    await phone.select(phone.template, "across.settle_in");
     assert.ok((await phone.instruction.inputValue()).length > 200);
     for (const width of [1440, 390]) {
       await phone.page.setViewportSize({ width, height: 720 });
@@ -196,7 +176,7 @@ describe("the simulated phone", () => {
     await phone.press("Undo");
     for (let presses = 0; presses < 4; presses++) await phone.press("Home");
     assert.equal(await phone.ended(), "Failure · reward 0");
-    assert.match(await phone.region("Reply").innerText(), /stopped in a loop after \d+ steps\. Only an episode that finishes/);
+    assert.match(await phone.region("Reply").innerText(), /stopped in a loop after \d+ steps\.\s+Cause\s+Only an episode that finishes/);
     const saved = await phone.save();
     assert.deepEqual([saved.index.ended, saved.index.reward], ["loop", 0]);
     await phone.open(saved);

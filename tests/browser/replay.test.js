@@ -70,20 +70,27 @@ describe("replay", () => {
     assert.equal(await phone.reply.textContent(), steps[0].reply);
   });
 
-  it("shows why a saved episode failed, unless its screens do not come again", async (t) => {
+  it("shows why a saved episode failed; for a file that does not say, only if its screens come again", async (t) => {
     const phone = await open(t);
     await phone.press("Wait");
     await phone.press("Finish");
     const saved = await phone.save();
     await phone.open(saved);
-    const cause = /It finished after 2 steps\. The data of Orrin Contacts is not what the task asks for/;
-    assert.match(await phone.region("Replay").innerText(), cause);
+    assert.match(saved.index.cause, /^Orrin Contacts: /);
+    const findings = { Ending: "It finished after 2 steps.", Cause: `${saved.index.cause}.`, Changes: "Nothing was changed." };
+    const facts = { File: saved.name, Template: "contacts.add", Seed: "0", "Played by": "user", ...findings };
+    assert.deepEqual(await phone.facts("Replay"), facts);
     await phone.rows.last().click();
-    assert.match(await phone.region("Reply").innerText(), cause);
+    assert.deepEqual(await phone.facts("Reply"), findings);
 
-    const index = { ...saved.index, task: { ...saved.index.task, seed: 9 } };
+    const older = { ...saved.index, cause: undefined, cause_kind: undefined };
+    await phone.open({ name: "older.zip", buffer: pack({ files: saved.files, index: older }) });
+    assert.deepEqual(await phone.facts("Replay"), { ...facts, File: "older.zip" });
+
+    const index = { ...older, task: { ...older.task, seed: 9 } };
     await phone.open({ name: "other.zip", buffer: pack({ files: saved.files, index }) });
-    assert.match(await phone.region("Replay").innerText(), /other\.zip[^]*It finished after 2 steps\.$/);
+    const { File, Ending, Cause, Changes } = await phone.facts("Replay");
+    assert.deepEqual([File, Ending, Cause, Changes], ["other.zip", findings.Ending, undefined, "The file records none."]);
   });
 
   it("refuses a damaged or foreign file, and loses neither the replay nor the live episode", async (t) => {

@@ -28,7 +28,7 @@ describe("taking over", () => {
     await phone.start("contacts.add", expert.seed);
     for (const step of expert.index.steps) {
       const { name, app, text } = step.action;
-      if (name === "Launch") await phone.page.getByRole("combobox", { name: "App" }).selectOption(app);
+      if (name === "Launch") await phone.page.getByRole("combobox", { name: "App to launch" }).selectOption(app);
       if (name === "Tap") await tap(step);
       else if (name === "Type") await phone.page.keyboard.type(text);
       else await phone.button(name).press("Enter");
@@ -224,7 +224,7 @@ describe("taking over", () => {
     await phone.start("contacts.add", 2);
     await phone.press("Finish");
     assert.equal(await phone.ended(), "Failure · reward 0");
-    assert.match(await phone.region("Reply").innerText(), /data of Orrin Contacts is not what the task asks for/);
+    assert.equal((await phone.facts("Reply")).Cause, `${playNatively("contacts.add", 2, "noop").index.cause}.`);
 
     await phone.press("Undo");
     await phone.press("Wait");

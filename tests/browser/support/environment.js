@@ -21,7 +21,7 @@ export const program = () => required("TAPWRIGHT", "the tapwright program");
 
 /** What the native program prints. */
 export function tapwright(...args) {
-  return execFileSync(program(), args, { encoding: "utf8", stdio: "pipe" });
+  return execFileSync(program(), args, { encoding: "utf8", stdio: "pipe", maxBuffer: Infinity });
 }
 
 /** Without `webgpu`, headless Chromium has no adapter. With it, it has SwiftShader, which is software. */

@@ -6,7 +6,11 @@ import path from "node:path";
 import { strFromU8, strToU8, unzipSync, zipSync } from "fflate";
 import { tapwright } from "./environment.js";
 
-export const templates = () => JSON.parse(tapwright("tasks", "--json"));
+export const templates = (...flags) => JSON.parse(tapwright("tasks", "--json", ...flags));
+
+export const appOf = ({ name }) => name.split(".")[0];
+
+export const codedTemplates = () => ["instance", "template", "app"].flatMap((split) => templates("--split", split));
 
 /** The `files` of an episode by name, and its `index` parsed. */
 export function unpack(buffer) {
@@ -29,6 +33,12 @@ export function playNatively(task, seed, policy = "expert", ...flags) {
   } finally {
     rmSync(folder, { recursive: true });
   }
+}
+
+/** The files in which two episodes differ. */
+export function differences(one, other) {
+  const names = new Set([...Object.keys(one.files), ...Object.keys(other.files)]);
+  return [...names].filter((name) => !one.files[name] || !other.files[name] || Buffer.compare(one.files[name], other.files[name]));
 }
 
 /** The middle of what a stored step touches, in shares of the screen's sides. */

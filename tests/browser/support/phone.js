@@ -5,10 +5,14 @@ import { unpack } from "./episodes.js";
 import { useBrowser } from "./inspector.js";
 
 export class Phone {
-  constructor({ page, server }) {
+  constructor(inspector) {
+    const { page, server } = inspector;
     this.page = page;
     this.server = server;
+    this.drop = (...files) => inspector.drop(...files);
     this.screen = page.getByRole("application", { name: "Phone screen" });
+    this.app = page.getByRole("combobox", { name: "App", exact: true });
+    this.language = page.getByRole("combobox", { name: "Language" });
     this.template = page.getByRole("combobox", { name: "Template" });
     this.instruction = page.getByRole("textbox", { name: "Instruction" });
     this.seed = page.getByRole("textbox", { name: "Seed" });
@@ -44,6 +48,29 @@ export class Phone {
   async press(name) {
     await this.button(name).click();
     await this.settled();
+  }
+
+  async select(list, value) {
+    await list.selectOption(value);
+    await this.settled();
+  }
+
+  /** Gives paths to the file picker of a button. */
+  async choose(button, paths) {
+    const [chooser] = await Promise.all([this.page.waitForEvent("filechooser"), this.button(button).click()]);
+    await chooser.setFiles(paths);
+  }
+
+  /** Waits until a task of this template is on the phone, or of any template if only an app's id is given. */
+  async startedOn(name) {
+    await this.page.waitForURL(({ hash }) => hash.startsWith(`#phone?task=${name}`));
+    await this.settled();
+  }
+
+  /** What a region's list of terms says, by term. */
+  async facts(region) {
+    const pairs = (terms) => terms.map((term) => [term.innerText, term.nextElementSibling.innerText]);
+    return Object.fromEntries(await this.region(region).getByRole("term").evaluateAll(pairs));
   }
 
   async keys(...keys) {
