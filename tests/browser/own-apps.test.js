@@ -94,7 +94,7 @@ describe("a user's own app", () => {
       "pantry.toml": pantry,
       "edited/pantry.toml": pantry.replace("noun =", '"<img src=x>" ='),
       "several/attic.toml": pantry,
-      "several/barn.toml": pantry.replace('"Oats | 燕麦"]', '"Oats'),
+      "several/barn.toml": pantry.replace('"New item | 添加"', "New item"),
       "twins/my app.toml": pantry,
       "twins/my_app.toml": pantry,
       "latin.toml": Buffer.from('name = "Caf\xe9"', "latin1"),
@@ -108,7 +108,7 @@ describe("a user's own app", () => {
 
     for (const [names, message] of [
       [["edited/pantry.toml", "papers/notes.txt"], /^“pantry\.toml” could not be loaded\. Line 5: .*<img src=x>/],
-      [["several"], /^“barn\.toml” could not be loaded\. Line 7: /],
+      [["several"], /^“barn\.toml” could not be loaded\. Line 6: /],
       [["quill"], /^“quill” could not be loaded\. values\/strings\.xml: line 3: /],
       [["twins"], /“my app\.toml” and “my_app\.toml” both have the id my_app/],
       [["latin.toml"], /^“latin\.toml” could not be loaded\. It is not UTF-8/],

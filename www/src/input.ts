@@ -2,9 +2,10 @@
 
 import { batch } from "@preact/signals-core";
 import { keyed } from "./keyed";
-import type { Sample } from "./samples";
-import { openedSample, opening, options, picture, source, type Opening, type Picture, type Source } from "./state";
+import { samples, type Sample } from "./samples";
+import { openedSample, opening, options, picture, source, view, type Opening, type Picture, type Source } from "./state";
 import { messageOf } from "./ui/text";
+import { until } from "./waiting";
 import { addressOf } from "./wasm/download";
 
 /** Why the last thing opened could not be used. */
@@ -14,6 +15,12 @@ export const openingError = keyed<string | null>(() => [opening.value, source.va
 let early: Picture | null = null;
 /** Counts what the user has given, so that a slow sample or file never overwrites what came after it. */
 let revision = 0;
+
+/** Not before the inspector is on show: whoever came for the phone needs neither a sample nor the pruner. */
+export async function openFirstSample(): Promise<void> {
+  await until(() => view.value === "inspector");
+  if (revision === 0) await openSample(samples[0]);
+}
 
 export function editDump(next: Source): void {
   revision += 1;

@@ -1,6 +1,7 @@
 // The page. Each panel reads and writes `state.ts`, or `phone/state.ts`, and knows no other panel.
 
 import { mountFiles } from "./files";
+import { openFirstSample } from "./input";
 import { keepOffline } from "./offline/keep";
 import { mountDetails } from "./panels/details";
 import { mountFigures } from "./panels/figures";
@@ -40,5 +41,6 @@ mountModel();
 mountModelDialog();
 mountPhone();
 mountViews();
+void openFirstSample();
 startPruning();
 keepOffline();

@@ -1,18 +1,18 @@
 // Stores what this browser needs of the site, once the page has nothing better to do.
 
 import { isStored } from "../models/store";
-import { pending } from "../phone/state";
+import { live, pending } from "../phone/state";
 import { hasGpu } from "../policy/adapter";
 import { pruned } from "../pruner/client";
 import { report } from "../state";
 import { byId } from "../ui/dom";
-import { sleep, untilAborted } from "../waiting";
+import { sleep, until, untilAborted } from "../waiting";
 import { cjkFont, filesOf, nanoFiles, type BundleName } from "../wasm/bundle";
 import { Copy, folder, Unavailable } from "./copy";
 
-/** How long after the first dump is on show, in milliseconds. A visitor who came to paste has done so by then. */
+/** How long after the first dump or phone is on show, in milliseconds. A visitor who came to paste has done so by then. */
 const pause = 2000;
-/** How long to wait for that dump, which may never come if the network has gone. */
+/** How long to wait for that, which may never come if the network has gone. */
 const patience = 10_000;
 /** The waits between two tries double from `pause` up to this. */
 const longestWait = 60_000;
@@ -39,12 +39,12 @@ export function keepOffline(): void {
 }
 
 async function keepTrying(copy: Copy): Promise<void> {
-  const shown = new Promise<void>((resolve) => report.subscribe((now) => now && resolve()));
+  const shown = until(() => report.value !== null || live.value !== null);
   await untilAborted(shown, AbortSignal.timeout(patience)).catch(() => undefined);
   await sleep(pause);
   await pruned();
   // On a slow line, the model would hold up the phone that the visitor is waiting for.
-  await new Promise<void>((resolve) => pending.subscribe((count) => count === 0 && resolve()));
+  await until(() => pending.value === 0);
   for (let wait = pause; ; wait = Math.min(2 * wait, longestWait)) {
     const online = nextOnline();
     try {

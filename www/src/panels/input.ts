@@ -28,7 +28,6 @@ function mountSamples(): void {
     });
     byId("samples", HTMLElement).append(button);
   }
-  if (byId("dump", HTMLTextAreaElement).value === "") void openSample(samples[0]);
 }
 
 function mountPickers(): void {

@@ -27,7 +27,7 @@ export async function openApps(given: Promise<AppSource[]>): Promise<boolean> {
   ownApps.value = [...ownApps.value.filter(({ id }) => !loaded.some((app) => app.id === id)), ...loaded];
   const { task = "", seed = "0", language = "en" } = unstarted.value ?? asked.value ?? setup.value ?? {};
   const names = loaded.flatMap(({ templates }) => templates.map(({ name }) => name));
-  const template = (task === setup.value?.task && live.value?.template) || task;
+  const template = task === setup.value?.task ? (live.value?.template ?? task) : task;
   await start({ task: names.includes(template) ? task : (names[0] ?? ""), seed, language });
   return true;
 }

@@ -84,7 +84,7 @@ function mountLocale(): void {
     const { source, locales = [] } = app.value ?? {};
     byId("locale-label", HTMLElement).hidden = locales.length === 0;
     list.replaceChildren(new Option("As the language", ""), ...locales.map((locale) => new Option(locale, locale)));
-    list.value = (source && "locale" in source && source.locale) || "";
+    list.value = source && "locale" in source ? (source.locale ?? "") : "";
   };
   effect(draw);
   list.addEventListener("change", () => {
