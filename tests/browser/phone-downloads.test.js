@@ -50,6 +50,12 @@ describe("what the phone downloads", () => {
 
     await phone.start(template, 1);
     assert.ok(await phone.shows(playNatively(template, 1, "noop", "--language", "zh").files["000.png"]));
+    // The page's own text has glyphs too, whether or not this system has a font for them.
+    const widthOfCharacter = (box) => {
+      const font = `100px ${getComputedStyle(box).fontFamily}`;
+      return Object.assign(document.createElement("canvas").getContext("2d"), { font }).measureText("中").width;
+    };
+    assert.equal(await phone.instruction.evaluate(widthOfCharacter), 100);
     await phone.start(template, 2);
     assert.equal(fonts(), 1);
   });

@@ -3,6 +3,7 @@
 import { batch } from "@preact/signals-core";
 import type { Remote } from "comlink";
 import { keepFile } from "../offline/keep";
+import { addFallbackFont } from "../ui/fallback-font";
 import { describeProgress } from "../ui/progress";
 import { messageOf } from "../ui/text";
 import { cjkFont } from "../wasm/bundle";
@@ -17,7 +18,9 @@ export const phone = new PhoneClient(
   (progress) => (loading.value = describeProgress("the phone", progress)),
   (font) => {
     awaitsFont.value = font === "downloading";
-    if (font === "loaded") keepFile(cjkFont);
+    if (typeof font === "string") return;
+    keepFile(cjkFont);
+    addFallbackFont(font);
   },
 );
 

@@ -42,7 +42,8 @@ export interface OwnApp extends App {
   locales: string[];
 }
 
-export type FontStage = "downloading" | "loaded" | "failed";
+/** Of the font for Chinese. Once it is loaded, this is its file. */
+export type FontStage = "downloading" | "failed" | Bytes;
 
 export interface Template {
   name: string;

@@ -50,10 +50,10 @@ async function provideFont(episode: Live): Promise<string | undefined> {
     const [font] = await download([cjkFont], { waitForBuild: false, onProgress: () => undefined });
     phone().setCjkFont(font);
     hasFont = true;
+    reportFont?.(font);
   } catch (error) {
+    reportFont?.("failed");
     return messageOf(error);
-  } finally {
-    reportFont?.(hasFont ? "loaded" : "failed");
   }
   for (const drawn of new Set([episode, current])) drawn?.redraw();
   return undefined;
