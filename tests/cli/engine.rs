@@ -22,6 +22,15 @@ fn an_evaluation_is_the_programs() {
 }
 
 #[test]
+fn scores_are_reported_without_partial_credit_too() {
+    for (policy, score) in [("expert", 1.0), ("noop", 0.0)] {
+        let report = evaluate(&evaluation(policy), &Hooks::default()).unwrap();
+        assert_eq!(report.results[0].score(), score);
+        assert_eq!(serde_json::to_value(report).unwrap()["mean_score"], score);
+    }
+}
+
+#[test]
 fn a_token_cancels_its_own_evaluation_and_no_other() {
     let token = CancelToken::default();
     let cancel = token.clone();

@@ -25,9 +25,8 @@ pub struct Metrics {
     pub success_rate: f64,
     /// Wilson's 95% interval for the success rate. It keeps its width at 0 and 1, where the usual one has none.
     pub confidence_interval: [f64; 2],
-    /// From 0 to 1, with partial credit. `None` if the evaluation has none, since it is then the success rate.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub mean_score: Option<f64>,
+    /// From 0 to 1, with partial credit. Where every score is 0 or 1, it equals the success rate.
+    pub mean_score: f64,
     /// Over all episodes, the failed ones too.
     pub mean_steps: f64,
 }
@@ -49,17 +48,14 @@ impl Evaluation {
         Self::with_scores(outcomes.iter().map(|outcome| (outcome, outcome.success.into())))
     }
 
-    /// Adds outcomes up, each with its score from 0 to 1. If any score is partial, all figures include
-    /// [`Metrics::mean_score`].
+    /// Adds outcomes up, each with its score from 0 to 1.
     pub fn with_scores<'a>(scored: impl IntoIterator<Item = (&'a Outcome, f32)>) -> Self {
         let all = Vec::from_iter(scored);
-        let has_partial_credit = all.iter().any(|&(_, score)| score > 0.0 && score < 1.0);
         let mut by_template = BTreeMap::<&str, Vec<_>>::new();
         all.iter().for_each(|&scored| by_template.entry(&scored.0.template).or_default().push(scored));
-        let metrics = |scored: &[(&Outcome, f32)]| Metrics::of(scored, has_partial_credit);
         Self {
-            overall: metrics(&all),
-            templates: by_template.into_iter().map(|(name, scored)| (name.to_owned(), metrics(&scored))).collect(),
+            overall: Metrics::of(&all),
+            templates: by_template.into_iter().map(|(name, scored)| (name.to_owned(), Metrics::of(&scored))).collect(),
         }
     }
 }
@@ -76,7 +72,7 @@ impl Metrics {
         )
     }
 
-    fn of(scored: &[(&Outcome, f32)], with_mean_score: bool) -> Self {
+    fn of(scored: &[(&Outcome, f32)]) -> Self {
         let episodes = scored.len();
         let successes = scored.iter().filter(|(outcome, _)| outcome.success).count();
         let mean = |total: f64| total / episodes.max(1) as f64;
@@ -84,7 +80,7 @@ impl Metrics {
             episodes,
             success_rate: mean(successes as f64),
             confidence_interval: interval(successes, episodes),
-            mean_score: with_mean_score.then(|| mean(scored.iter().map(|&(_, score)| f64::from(score)).sum())),
+            mean_score: mean(scored.iter().map(|&(_, score)| f64::from(score)).sum()),
             mean_steps: mean(scored.iter().map(|(outcome, _)| outcome.steps as f64).sum()),
         }
     }
@@ -122,14 +118,14 @@ mod tests {
     }
 
     #[test]
-    fn the_mean_score_is_reported_only_with_partial_credit() {
+    fn the_mean_score_is_always_reported_and_counts_partial_credit() {
         let outcomes = [outcomes("a", 1, 3), outcomes("b", 1, 1)].concat();
         let partial = Evaluation::with_scores(outcomes.iter().zip([1.0, 0.5, 0.0, 1.0]));
-        assert_eq!((partial.overall.success_rate, partial.overall.mean_score), (0.5, Some(0.625)));
-        assert_eq!(Vec::from_iter(partial.templates.values().map(|it| it.mean_score)), [Some(0.5), Some(1.0)]);
+        assert_eq!((partial.overall.success_rate, partial.overall.mean_score), (0.5, 0.625));
+        assert_eq!(Vec::from_iter(partial.templates.values().map(|it| it.mean_score)), [0.5, 1.0]);
         let whole = Evaluation::with_scores(outcomes.iter().zip([1.0, 0.0, 0.0, 1.0]));
         assert_eq!(whole, Evaluation::of(&outcomes));
-        assert!(!serde_json::to_string(&whole).unwrap().contains("score"));
+        assert_eq!(serde_json::to_value(&whole).unwrap()["mean_score"], 0.5);
     }
 
     #[test]

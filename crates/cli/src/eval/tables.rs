@@ -15,7 +15,9 @@ pub fn of_episodes(report: &EvalReport) -> String {
         format!("{name:<width$}  {episodes:>8}  {mean_steps:>5.1}  {:>6.1}%  {bar}", 100.0 * success_rate)
     }));
     lines.push(format!("\n{}", overall.summary()));
-    lines.extend(overall.mean_score.map(|score| format!("Mean score {score:.3}, with partial credit")));
+    if report.results.iter().any(|it| it.partial_score.is_some()) {
+        lines.push(format!("Mean score {:.3}, with partial credit", overall.mean_score));
+    }
     lines.push(report.failures.summary());
     let ending = |(ending, count): (&Ending, &usize)| match ending {
         Ending::Finished => format!("{count} finished"),

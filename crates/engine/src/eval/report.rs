@@ -85,6 +85,13 @@ pub struct UnscoredEpisode {
     pub cause: String,
 }
 
+impl ScoredEpisode {
+    /// From 0 to 1, with partial credit.
+    pub fn score(&self) -> f32 {
+        self.partial_score.unwrap_or(self.success.into())
+    }
+}
+
 impl EvalReport {
     /// `attempts` has one for each task.
     pub(super) fn new(selection: &Selection, attempts: Vec<Attempted>, faults: usize, stopped: Option<String>) -> Self {
@@ -200,6 +207,6 @@ fn figures(results: &[ScoredEpisode], row: fn(&str) -> &str) -> Evaluation {
         success: it.success,
         steps: it.steps,
     };
-    let scores = results.iter().map(|it| it.partial_score.unwrap_or(it.success.into()));
+    let scores = results.iter().map(ScoredEpisode::score);
     Evaluation::with_scores(Vec::from_iter(results.iter().map(outcome)).iter().zip(scores))
 }
