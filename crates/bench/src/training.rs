@@ -8,7 +8,7 @@ use anyhow::{Result, ensure};
 use rayon::prelude::*;
 use serde::Serialize;
 use tapwright_agent::{RunSettings, Task, play};
-use tapwright_engine::files::save;
+use tapwright_engine::files::write_atomic;
 use tapwright_engine::{Hooks, LoadedPolicy, PolicyConfig};
 use tapwright_policy::{Nano, Trainable};
 use tapwright_sim::{Expert, Seeds, SimPhone, Split};
@@ -48,8 +48,8 @@ pub fn run(python: &Path, rounds: usize, hooks: &Hooks) -> Result<Figures> {
     };
     let mut nano = *nano;
     let (steps, folder) = (steps(&nano)?, tempfile::tempdir()?);
-    save(&folder.path().join(Nano::WEIGHTS_FILE), &nano.weights())?;
-    save(&folder.path().join("steps.safetensors"), &Nano::export_steps(&steps))?;
+    write_atomic(&folder.path().join(Nano::WEIGHTS_FILE), &nano.weights(), true)?;
+    write_atomic(&folder.path().join("steps.safetensors"), &Nano::export_steps(&steps), true)?;
     let [batch, threads] = [BATCH, rayon::current_num_threads()].map(|number| number.to_string());
     let peer_args = [folder.path().as_os_str(), batch.as_ref(), threads.as_ref()];
     let mut peer = Peer::start(python, &["torch", "safetensors"], SCRIPT, &peer_args)

@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use tapwright_agent::{RunSettings, Task, Turn, play};
-use tapwright_engine::files::save;
+use tapwright_engine::files::write_atomic;
 use tapwright_engine::{Hooks, LoadedPolicy, PolicyConfig};
 use tapwright_policy::vlm::{GreedyTrace, Settings, Source};
 use tapwright_sim::{Expert, SimPhone};
@@ -108,17 +108,21 @@ fn simulator_turn() -> Result<Turn> {
 /// What the script reads.
 fn write_case(folder: &Path, trace: &GreedyTrace, files: &Source, settings: &Settings) -> Result<()> {
     for (name, numbers) in [("pixels.f32", &trace.pixel_values), ("logits.f32", &trace.logits)] {
-        save(&folder.join(name), &Vec::from_iter(numbers.iter().flat_map(|number| number.to_le_bytes())))?;
+        write_atomic(
+            &folder.join(name),
+            &Vec::from_iter(numbers.iter().flat_map(|number| number.to_le_bytes())),
+            true,
+        )?;
     }
     for (index, image) in trace.images.iter().enumerate() {
-        save(&folder.join(format!("{index}.png")), &image.to_png())?;
+        write_atomic(&folder.join(format!("{index}.png")), &image.to_png(), true)?;
     }
     let (model, adapter) = files.folders()?;
     let case = json!({
         "model": model, "adapter": adapter, "threads": rayon::current_num_threads(), "max_pixels": settings.max_pixels,
         "messages": trace.messages, "pictures": trace.images.len(), "prompt": trace.input_ids, "reply": trace.output_ids,
     });
-    save(&folder.join("case.json"), case.to_string().as_bytes())
+    write_atomic(&folder.join("case.json"), case.to_string().as_bytes(), true)
 }
 
 impl Agreement {

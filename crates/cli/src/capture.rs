@@ -23,7 +23,7 @@ pub struct Args {
 
 pub fn run(args: &Args, hooks: &Hooks) -> Result<()> {
     let [xml, png] = paths(args.out.clone().unwrap_or_else(|| "./".into()));
-    [&xml, &png].into_iter().try_for_each(|path| files::prepare(path, args.overwrite))?;
+    [&xml, &png].into_iter().try_for_each(|path| files::prepare_output(path, args.overwrite))?;
     let observation = args.phone.observe(Some(u32::MAX), hooks)?;
     let dump = observation.has_dump().then(|| observation.dump.xml().as_bytes().to_vec());
     for (path, bytes) in [(xml, dump), (png, observation.screenshot.map(|image| image.to_png()))] {
@@ -34,7 +34,7 @@ pub fn run(args: &Args, hooks: &Hooks) -> Result<()> {
             path.display()
         );
         let Some(bytes) = bytes else { continue };
-        files::store(&path, &bytes, args.overwrite)?;
+        files::write_atomic(&path, &bytes, args.overwrite)?;
         writeln!(io::stdout(), "{}", path.display())?;
     }
     Ok(())

@@ -5,7 +5,6 @@ use std::fmt::Write as _;
 use anyhow::Result;
 use serde::Serialize;
 use tapwright_engine::Hooks;
-use tapwright_engine::remote::summary;
 use tapwright_queue::{Status, WorkerStats, WorkerStatus};
 
 use crate::console::print;
@@ -51,7 +50,7 @@ fn table(Report { phones, busy, steps_per_second, status }: &Report) -> Result<S
         None => writeln!(text, "No run has used this queue.")?,
     }
     if let Some(run) = run {
-        writeln!(text, "{waiting} groups wait, {playing} are being played; {}", summary(&run.stats))?;
+        writeln!(text, "{waiting} groups wait, {playing} are being played; {}", run.stats)?;
     }
     if workers.is_empty() {
         writeln!(text, "No workers.")?;

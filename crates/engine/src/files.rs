@@ -1,4 +1,6 @@
-//! Users' files in and out, with their path in any error. None that is read here may be over 64 MB.
+//! Reads and writes a user's files as the engine does, for front ends with inputs and outputs of their own.
+//!
+//! Every error names the path, and a file over 64 MB is not read.
 
 use std::fs;
 use std::io;
@@ -57,21 +59,16 @@ pub fn display_name(path: &Path) -> String {
     if is_stdin(path) { "standard input".to_owned() } else { path.display().to_string() }
 }
 
-/// Makes the folder of `path`, and refuses a path that is taken before any work is done.
-pub fn prepare(path: &Path, may_overwrite: bool) -> Result<()> {
+/// Makes the parent folder of `path`, and fails if `path` is taken. Call it before the work whose result goes there.
+pub fn prepare_output(path: &Path, may_overwrite: bool) -> Result<()> {
     ensure!(!path.is_dir(), "{} is a folder; give the name of a file", path.display());
     ensure!(may_overwrite || !path.exists(), taken(path));
     let folder = path.parent().unwrap_or(path);
     fs::create_dir_all(folder).with_context(|| format!("cannot make the folder {}", folder.display()))
 }
 
-/// Replaces the file in one step, so that a stopped run leaves a whole one.
-pub fn save(path: &Path, bytes: &[u8]) -> Result<()> {
-    store(path, bytes, true)
-}
-
-/// Writes the file whole or not at all. One that has appeared since [`prepare`] is only replaced if `may_overwrite`.
-pub fn store(path: &Path, bytes: &[u8], may_overwrite: bool) -> Result<()> {
+/// Writes the file whole or not at all. An existing file is an error, unless `may_overwrite`.
+pub fn write_atomic(path: &Path, bytes: &[u8], may_overwrite: bool) -> Result<()> {
     let place = if may_overwrite { AtomicFile::persist } else { AtomicFile::persist_noclobber };
     match AtomicFile::create(path).and_then(|file| file.with_contents(bytes)).and_then(place) {
         Err(error) if error.kind() == io::ErrorKind::AlreadyExists => Err(taken(path)),

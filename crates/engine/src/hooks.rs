@@ -42,7 +42,7 @@ pub enum Event<'a> {
         reading: Option<&'a str>,
     },
     /// [`run`](crate::run) is about to carry out a decision.
-    Step(Step<'a>),
+    Step(PendingStep<'a>),
     /// The episode of [`run`](crate::run) has reached its end and been scored.
     EpisodeEnded(&'a Episode),
 }
@@ -60,7 +60,7 @@ pub struct Progress<'a> {
 
 /// One step of [`run`](crate::run), before it is carried out.
 #[derive(Clone, Copy)]
-pub struct Step<'a> {
+pub struct PendingStep<'a> {
     /// From 1.
     pub number: usize,
     /// The policy's reply and action.

@@ -62,7 +62,7 @@ pub use contamination::contamination;
 pub use episode::{EpisodeConfig, EpisodeRequest, UnreadableReplies};
 pub use error::UsageError;
 pub use eval::{ChangedEpisode, Comparison, EvalConfig, EvalReport, ScoredEpisode, UnscoredEpisode, compare, evaluate};
-pub use hooks::{CancelToken, Counter, Event, Hooks, Progress, Step};
+pub use hooks::{CancelToken, Counter, Event, Hooks, PendingStep, Progress};
 pub use merge::{MergeConfig, merge};
 pub use offline::{OfflineConfig, OfflineReport, ScoredStep, evaluate_offline};
 pub use phones::{PhoneChoice, PhoneConfig, SimPhones};

@@ -8,7 +8,7 @@ use tapwright_policy::{Corpus, Device, Meaning, Nano, build_embedding};
 use tapwright_sim::drills::Drills;
 use tapwright_train::pretraining::{self, Metrics};
 
-use crate::files::{lock, read, save};
+use crate::files::{lock, read, write_atomic};
 use crate::hooks::{CancelToken, Hooks};
 
 /// How often in a run the weights are saved and the losses reported.
@@ -54,8 +54,8 @@ pub fn pretrain(config: &PretrainConfig, hooks: &Hooks) -> Result<()> {
         None => build_embedding(&corpus(&grounding), &on_progress)?,
     };
     let mut nano = Nano::untrained(&embedding, config.seed.into(), &Device::flex())?;
-    save(&config.out.join(Nano::EMBEDDING_FILE), &embedding)?;
-    save(&config.out.join(Nano::WEIGHTS_FILE), &nano.weights())?;
+    write_atomic(&config.out.join(Nano::EMBEDDING_FILE), &embedding, true)?;
+    write_atomic(&config.out.join(Nano::WEIGHTS_FILE), &nano.weights(), true)?;
 
     let example = |index: usize| grounding.example(u64::from(config.seed) << 32 | index as u64, Nano::IMAGE_SIDE);
     let mut saved = 0;
@@ -66,7 +66,7 @@ pub fn pretrain(config: &PretrainConfig, hooks: &Hooks) -> Result<()> {
         let due = examples * CHECKPOINTS / config.examples;
         if due > saved {
             saved = due;
-            save(&config.out.join(Nano::WEIGHTS_FILE), &nano.weights())?;
+            write_atomic(&config.out.join(Nano::WEIGHTS_FILE), &nano.weights(), true)?;
             let losses = format!("action loss {action_loss:.3}, rationale loss {reasoning_loss:.3}");
             hooks.info(format_args!("{examples} examples ({skipped} skipped): {losses}"));
         }

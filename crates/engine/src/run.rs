@@ -12,7 +12,7 @@ use crate::catalogue::Catalogue;
 use crate::episode::{EpisodeConfig, findings_from_outside, run_settings};
 use crate::error::UsageError;
 use crate::files;
-use crate::hooks::{CancelToken, Event, Hooks, Step};
+use crate::hooks::{CancelToken, Event, Hooks, PendingStep};
 use crate::phones::{PoolPlan, draw_task};
 use crate::policy::{LoadedPolicy, served};
 
@@ -34,7 +34,7 @@ pub struct RunConfig {
 /// The owner of a real phone. On the simulator nobody is asked.
 pub trait User {
     /// Returns once the step may be carried out. An error stops the episode, and is its reason.
-    fn approve(&mut self, step: Step) -> Result<()>;
+    fn approve(&mut self, step: PendingStep) -> Result<()>;
 
     /// The policy hands the phone over with `message`. Returns whether somebody has handed it back.
     fn take_over(&mut self, message: &str) -> Result<bool>;
@@ -44,7 +44,7 @@ pub trait User {
 pub struct Unattended;
 
 impl User for Unattended {
-    fn approve(&mut self, step: Step) -> Result<()> {
+    fn approve(&mut self, step: PendingStep) -> Result<()> {
         ensure!(step.decision.question.is_none(), "the model wants your consent, and nobody is there to answer");
         Ok(())
     }
@@ -85,7 +85,7 @@ pub fn run(config: &RunConfig, user: &mut dyn User, hooks: &Hooks) -> Result<Run
     let (catalogue, plan) = (config.episode.catalogue()?, config.episode.plan(hooks)?);
     let task = task_of(config, &catalogue, plan.as_ref(), hooks)?;
     if let Some(path) = &config.out {
-        files::prepare(path, config.episode.overwrite)?;
+        files::prepare_output(path, config.episode.overwrite)?;
     }
     let runner = Runner { config, policy: config.episode.policy.open(hooks)?, task, hooks };
     let mut report = match plan {
@@ -202,8 +202,11 @@ impl Runner<'_> {
             let is_new = |warning: &&String| turn.previous.as_ref().is_none_or(|it| !it.warnings.contains(warning));
             turn.observation.warnings.iter().filter(is_new).for_each(|warning| hooks.warn(warning));
             let decision = policy.act(&[turn]).await?.pop().context("the policy gave no decision")?;
-            let step =
-                Step { number: turn.history.len() + 1, decision: &decision, screen: turn.observation.dump.screen() };
+            let step = PendingStep {
+                number: turn.history.len() + 1,
+                decision: &decision,
+                screen: turn.observation.dump.screen(),
+            };
             let is_handed_back = match (&mut user, &decision.action) {
                 (Some(user), Action::TakeOver { message }) => user.take_over(message)?,
                 (Some(user), _) => user.approve(step).map(|()| false)?,
@@ -237,10 +240,10 @@ fn check_ending(episode: &Episode, is_real: bool) -> Result<()> {
 
 fn save(episode: &Episode, path: &Path, overwrite: bool) -> Result<()> {
     let bytes = tapwright_data::write_episode(episode);
-    files::store(path, &bytes, overwrite).or_else(|error| {
+    files::write_atomic(path, &bytes, overwrite).or_else(|error| {
         // Another command has taken the name meanwhile, and a real phone's episode cannot be played again.
         let beside = path.with_extension(format!("{}.zip", std::process::id()));
-        match path.exists() && !overwrite && files::store(&beside, &bytes, false).is_ok() {
+        match path.exists() && !overwrite && files::write_atomic(&beside, &bytes, false).is_ok() {
             true => bail!("{} has appeared meanwhile, so the episode is in {}", path.display(), beside.display()),
             false => Err(error),
         }

@@ -20,7 +20,7 @@ mod worker;
 
 pub use address::Certificates;
 pub use connection::Queue;
-pub use dispatcher::{Dispatcher, Job, JobResult, RunConfig};
+pub use dispatcher::{DispatchConfig, Dispatcher, Job, JobResult};
 pub use error::Error;
 pub use files::{Files, checksum};
 pub use local_redis::LocalRedis;

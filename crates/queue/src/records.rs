@@ -1,6 +1,7 @@
 //! The records that the run and each worker write with every heartbeat. A server that has lost them soon has them back.
 
 use std::collections::BTreeMap;
+use std::fmt;
 use std::time::Duration;
 
 use redis::{Connection, RedisResult};
@@ -51,6 +52,17 @@ pub struct RunStats {
     pub malformed: u64,
     /// The total size of the accepted results' bodies.
     pub bytes: u64,
+}
+
+impl fmt::Display for RunStats {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Self { accepted, stale, doubled, reissued, given_up, malformed, .. } = self;
+        write!(
+            f,
+            "{accepted} groups accepted; dropped {stale} stale, {doubled} doubled and {malformed} malformed; \
+             {reissued} handed out again, {given_up} given up"
+        )
+    }
 }
 
 /// What a worker can play, and on what.

@@ -30,7 +30,7 @@ pub struct Status {
 #[derive(Debug, Serialize)]
 #[non_exhaustive]
 pub struct RunStatus {
-    /// [`RunConfig::title`](crate::RunConfig::title).
+    /// [`DispatchConfig::title`](crate::DispatchConfig::title).
     pub title: String,
     /// False once it has ended, or was killed.
     pub is_live: bool,

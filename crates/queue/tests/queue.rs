@@ -8,8 +8,8 @@ use std::time::{Duration, Instant};
 use redis::{Commands, Connection};
 use tapwright_pool::DeviceFingerprint;
 use tapwright_queue::{
-    Capabilities, Certificates, Dispatcher, Files, Job, JobHandler, JobOutput, JobResult, LocalRedis, Queue,
-    Reservation, RunConfig, checksum, run_worker,
+    Capabilities, Certificates, DispatchConfig, Dispatcher, Files, Job, JobHandler, JobOutput, JobResult, LocalRedis,
+    Queue, Reservation, checksum, run_worker,
 };
 
 /// Adds the first byte of its file to a job's number.
@@ -68,7 +68,7 @@ impl Fixture {
     }
 
     fn dispatcher(&self, max_staleness: u64) -> Dispatcher {
-        let mut config = RunConfig::new("sums", "sums");
+        let mut config = DispatchConfig::new("sums", "sums");
         config.max_staleness = max_staleness;
         Dispatcher::open(&self.queue, config).unwrap()
     }
@@ -213,11 +213,11 @@ fn a_job_that_silences_worker_after_worker_is_dead_lettered() {
 fn a_queue_has_one_run_at_a_time() {
     let fixture = Fixture::new();
     let first = fixture.dispatcher(0);
-    let second = Dispatcher::open(&fixture.queue, RunConfig::new("other", "sums"));
+    let second = Dispatcher::open(&fixture.queue, DispatchConfig::new("other", "sums"));
     assert!(second.err().unwrap().to_string().contains("another run is using the queue"));
     let elsewhere =
         Queue::connect(&format!("{}/1", fixture.server.address()), Certificates::default(), |_| {}).unwrap();
-    Dispatcher::open(&elsewhere, RunConfig::new("other", "sums")).unwrap();
+    Dispatcher::open(&elsewhere, DispatchConfig::new("other", "sums")).unwrap();
     drop(first);
     fixture.dispatcher(0);
 }

@@ -10,12 +10,12 @@ use anyhow::{Result, ensure};
 use serde::Serialize;
 use slow_phones::SlowPhones;
 use tapwright_agent::Task;
-use tapwright_engine::remote::{ReceivedGroup, Request, RunSpec, TaskSpec, group_response};
+use tapwright_engine::remote::{GroupResponse, Request, RunSpec, TaskSpec};
 use tapwright_engine::{Hooks, PolicySpec, QueueConfig, SimPhones, UsageError};
 use tapwright_policy::{Device, Nano, Trainable};
 use tapwright_pool::DeviceFingerprint;
 use tapwright_queue::{
-    Capabilities, Certificates, Dispatcher, Job, JobResult, LocalRedis, Queue, RunConfig, run_worker,
+    Capabilities, Certificates, DispatchConfig, Dispatcher, Job, JobResult, LocalRedis, Queue, run_worker,
 };
 use tapwright_sim::Split;
 use tapwright_train::{LocalRollouts, Order, Rollouts};
@@ -73,12 +73,13 @@ pub fn run(
     let sample = Vec::from_iter(orders(Split::Instance.templates().len() * GROUP_SIZE).into_iter().step_by(4));
     let real = LocalRollouts(SimPhones::new(Split::Instance.templates())).play(&nano, 0, &sample)?;
     let steps: Vec<_> = real.iter().flat_map(|group| &group.trajectories[0].steps).cloned().collect();
-    let real: Vec<_> = real.into_iter().map(group_response).collect::<Result<_, _>>().map_err(anyhow::Error::msg)?;
+    let real: Vec<_> =
+        real.into_iter().map(|it| GroupResponse(it).encode()).collect::<Result<_, _>>().map_err(anyhow::Error::msg)?;
     let real_bytes = real.iter().map(|it| it.bytes()).sum::<usize>() as f64;
 
     let orders = orders(ROUNDS * phones);
     let clock = Clock::new(hooks.counter("episodes", orders.len() * GROUP_SIZE));
-    let mut dispatcher = Dispatcher::open(&server, RunConfig::new("bench queue", "a benchmark"))?;
+    let mut dispatcher = Dispatcher::open(&server, DispatchConfig::new("bench queue", "a benchmark"))?;
     let (stop, capabilities) =
         (AtomicBool::new(false), Capabilities::new(&["a benchmark"], DeviceFingerprint::simulated("slow")));
     let played = thread::scope(|scope| {
@@ -124,7 +125,7 @@ fn play(dispatcher: &mut Dispatcher, nano: &Nano, orders: &[Order]) -> Result<(V
     let job =
         |it: &Order| Job::new(Request::Group { task: Task::new(&it.task, it.seed), order: it.clone() }, it.episodes);
     let (begun, mut groups) = (Instant::now(), Vec::new());
-    let on_done = |_, done: Result<JobResult<ReceivedGroup<<Nano as Trainable>::Step>>, String>| {
+    let on_done = |_, done: Result<JobResult<GroupResponse<<Nano as Trainable>::Step>>, String>| {
         groups.push(done.iter().flat_map(|done| &done.body.0.trajectories).map(|it| it.steps.len()).collect());
     };
     dispatcher.dispatch(&files, orders.iter().map(job), |_| false, on_done)?;

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use pollster::block_on;
 use tapwright_agent::{Action, Environment, Fault, Observation, Phone, RunSettings, Task, parallel_map, play};
-use tapwright_engine::remote::{Request, group_response};
+use tapwright_engine::remote::{GroupResponse, Request};
 use tapwright_policy::{Nano, Trainable};
 use tapwright_queue::{Files, JobHandler, JobOutput, Reservation};
 use tapwright_sim::{Random, SimPhone};
@@ -75,11 +75,12 @@ impl JobHandler for SlowPhones<'_> {
             episode: None,
         };
         let episodes = episodes.into_iter().collect::<Result<Vec<_>, _>>().map_err(|fault| fault.to_string())?;
-        group_response(Group {
+        GroupResponse(Group {
             policy_version: 0,
             trajectories: episodes.into_iter().map(trajectory).collect(),
             faults: Vec::new(),
         })
+        .encode()
     }
 }
 

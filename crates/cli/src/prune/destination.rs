@@ -46,7 +46,7 @@ pub fn is_result(path: &Path) -> bool {
 
 /// Writes the whole file or none of it. Only an untouched result of `input` is replaced, unless `may_overwrite`.
 pub fn write(path: &Path, input: &Path, text: &str, may_overwrite: bool) -> Result<()> {
-    files::prepare(path, true)?;
+    files::prepare_output(path, true)?;
     let old = path.symlink_metadata().ok();
     let old_file = old.as_ref().filter(|old| old.is_file());
     let is_same = old_file.is_some_and(|old| old.len() == text.len() as u64)
@@ -57,7 +57,7 @@ pub fn write(path: &Path, input: &Path, text: &str, may_overwrite: bool) -> Resu
             "{} exists and is not as `prune` left it for this input; add --overwrite to replace it, or choose another folder",
             path.display()
         );
-        files::store(path, text.as_bytes(), old.is_some())?;
+        files::write_atomic(path, text.as_bytes(), old.is_some())?;
     }
     // Some file systems keep neither times nor permissions, and the result is whole without them.
     let _ = stamp::apply(path, input, text);

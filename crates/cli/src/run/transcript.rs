@@ -1,7 +1,7 @@
 //! The lines of `run`.
 
 use tapwright_agent::{Ending, Episode};
-use tapwright_engine::{Event, Step};
+use tapwright_engine::{Event, PendingStep};
 use tapwright_sim::Template;
 
 use crate::console::printable;
@@ -21,7 +21,7 @@ pub fn line(event: Event) -> Option<String> {
     })
 }
 
-pub fn step_line(Step { number, decision, screen }: Step) -> String {
+pub fn step_line(PendingStep { number, decision, screen }: PendingStep) -> String {
     let call = decision.action.clone().map_areas(|area| area.to_relative(screen));
     format!("{number:>3}  {call}  {}", decision.label.as_deref().unwrap_or("")).trim_end().to_owned()
 }

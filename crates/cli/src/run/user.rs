@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 use tapwright_agent::Action;
-use tapwright_engine::{CancelToken, Step, User};
+use tapwright_engine::{CancelToken, PendingStep, User};
 
 use super::transcript::step_line;
 use crate::console::note;
@@ -29,7 +29,7 @@ impl User for TerminalUser {
         }
     }
 
-    fn approve(&mut self, step: Step) -> Result<()> {
+    fn approve(&mut self, step: PendingStep) -> Result<()> {
         let (decision, line) = (step.decision, step_line(step));
         let line = line.trim_start();
         let question = match &decision.question {

@@ -69,7 +69,7 @@ impl EvalFolder {
         let mut saved = BTreeMap::new();
         for (task, file) in tasks.iter().map(|task| (task, file_of(path, task))) {
             match found.get(&file).filter(|_| config.resume) {
-                None => files::prepare(&file, may_overwrite)?,
+                None => files::prepare_output(&file, may_overwrite)?,
                 Some(summary) => {
                     let advice = |why: &str| format!("{}: {why}; move it away, and it is played again", file.display());
                     let summary = summary.as_ref().map_err(|why| anyhow::Error::msg(advice(why)))?;
@@ -92,7 +92,7 @@ impl EvalFolder {
         for file in self.outdated.lock().unwrap_or_else(PoisonError::into_inner).drain(..) {
             fs::remove_file(&file).with_context(|| format!("cannot remove {}", file.display()))?;
         }
-        files::store(&file_of(&self.path, task), episode, self.may_overwrite)
+        files::write_atomic(&file_of(&self.path, task), episode, self.may_overwrite)
     }
 }
 

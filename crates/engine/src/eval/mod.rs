@@ -16,7 +16,7 @@ use folder::EvalFolder;
 pub use report::{EvalReport, ScoredEpisode, UnscoredEpisode};
 use selection::Selection;
 use tapwright_pool::TaskList;
-use tapwright_queue::{RunConfig, RunStats};
+use tapwright_queue::{DispatchConfig, RunStats};
 
 use crate::catalogue::Catalogue;
 use crate::episode::EpisodeConfig;
@@ -24,7 +24,7 @@ use crate::error::UsageError;
 use crate::hooks::{Event, Hooks};
 use crate::phones::read_tasks;
 use crate::policy::{PolicySpec, served};
-use crate::remote::{QueueConfig, RunSpec, TaskSpec, summary};
+use crate::remote::{QueueConfig, RunSpec, TaskSpec};
 
 /// Plays a set of tasks and scores the policy on them.
 ///
@@ -72,7 +72,7 @@ fn on_workers(config: &EvalConfig, catalogue: &Catalogue, queue: &QueueConfig, h
     if let PolicySpec::Served { address, .. } = &spec {
         served::ensure_fit_for_queue(address)?;
     }
-    let run = RunConfig::new(format!("eval of {}", policy.public_name()), tasks.kind());
+    let run = DispatchConfig::new(format!("eval of {}", policy.public_name()), tasks.kind());
     let mut early = matches!(tasks, TaskSpec::Suite(_)).then(|| queue.dispatch(run.clone(), hooks)).transpose()?;
     let list = early.as_mut().map_or_else(|| tasks.own_list(), |dispatcher| tasks.list(dispatcher))?;
     let (selection, folder) = prepare(config, catalogue, list.as_ref(), hooks)?;
@@ -85,7 +85,7 @@ fn on_workers(config: &EvalConfig, catalogue: &Catalogue, queue: &QueueConfig, h
         let report = evaluator.play_on_workers(&mut dispatcher, &RunSpec { tasks, policy: spec }.with_files(weights));
         (report, dispatcher.stats())
     };
-    hooks.info(format_args!("queue: {}", summary(&counts)));
+    hooks.info(format_args!("queue: {counts}"));
     Ok(report)
 }
 

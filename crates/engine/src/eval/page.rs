@@ -34,7 +34,7 @@ pub fn write(report: &EvalReport, folder: &EvalFolder) -> Result<()> {
         provenance: &folder.provenance,
         failures: failures.collect(),
     };
-    files::save(&path, page.html(|file| Member::at(folder.path.join(file)).episode().ok()).as_bytes())
+    files::write_atomic(&path, page.html(|file| Member::at(folder.path.join(file)).episode().ok()).as_bytes(), true)
 }
 
 fn is_page(path: &Path) -> bool {

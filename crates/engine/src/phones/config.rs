@@ -22,7 +22,7 @@ pub enum PhoneChoice {
     /// The phone of `ANDROID_SERIAL`, or the only one.
     Adb,
     /// All phones that the adb server has.
-    AllOfAdb,
+    AllConnected,
     /// The phones with these serials.
     Serials(Vec<String>),
     /// Emulators of this AVD, which are started and stopped.
@@ -41,7 +41,7 @@ impl FromStr for PhoneChoice {
             ("sim", None) => Ok(Self::Sim),
             // `adb:$SERIAL` with an empty variable must not pick a phone.
             ("adb", None) if !text.contains(':') => Ok(Self::Adb),
-            ("adb", Some(_)) if rest == "all" => Ok(Self::AllOfAdb),
+            ("adb", Some(_)) if rest == "all" => Ok(Self::AllConnected),
             ("adb", Some(_)) => Ok(Self::Serials(items().map(str::to_owned).collect())),
             ("avd", Some(_)) => Ok(Self::Avd(rest.to_owned())),
             _ => SuiteInfo::of_address(text).map(|suite| Self::Suite(suite, text.to_owned())).ok_or_else(|| {
@@ -110,7 +110,7 @@ impl PhoneConfig {
     pub(crate) fn provenance(&self) -> Provenance {
         let kind = match &self.phone {
             PhoneChoice::Sim => "sim".to_owned(),
-            PhoneChoice::Adb | PhoneChoice::AllOfAdb | PhoneChoice::Serials(_) => "adb".to_owned(),
+            PhoneChoice::Adb | PhoneChoice::AllConnected | PhoneChoice::Serials(_) => "adb".to_owned(),
             PhoneChoice::Avd(name) => format!("avd:{name}"),
             PhoneChoice::Suite(suite, _) => suite.name.to_owned(),
         };
@@ -122,7 +122,7 @@ impl PhoneConfig {
         let pool = match &self.phone {
             PhoneChoice::Sim => return String::new(),
             PhoneChoice::Adb => "adb".to_owned(),
-            PhoneChoice::AllOfAdb => "adb:all".to_owned(),
+            PhoneChoice::AllConnected => "adb:all".to_owned(),
             PhoneChoice::Serials(serials) => format!("adb:{}", serials.join(",")),
             PhoneChoice::Avd(name) => format!("avd:{name} --count {}", self.count.unwrap_or(1)),
             PhoneChoice::Suite(suite, _) => suite.usage.to_owned(),
@@ -154,7 +154,7 @@ impl PhoneChoice {
     fn serials(&self, adb: &Adb) -> Result<Vec<String>> {
         Ok(match self {
             Self::Adb => vec![adb.default_serial()?],
-            Self::AllOfAdb => adb.serials()?,
+            Self::AllConnected => adb.serials()?,
             Self::Serials(serials) => serials.clone(),
             Self::Suite(_, text) => Tasks::open(text)?.serials(),
             Self::Sim | Self::Avd(_) => Vec::new(),

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use tapwright_queue::{Certificates, Dispatcher, Queue, RunConfig, RunStats};
+use tapwright_queue::{Certificates, DispatchConfig, Dispatcher, Queue};
 
 use crate::error::UsageError;
 use crate::files::read;
@@ -35,19 +35,11 @@ impl QueueConfig {
     }
 
     /// Takes the queue, to hand jobs out.
-    pub(crate) fn dispatch(&self, mut run: RunConfig, hooks: &Hooks) -> Result<Dispatcher> {
+    pub(crate) fn dispatch(&self, mut run: DispatchConfig, hooks: &Hooks) -> Result<Dispatcher> {
         // Workers send several heartbeats within it.
         const SHORTEST: Duration = Duration::from_secs(1);
         run.claim_after = self.claim_after.unwrap_or(run.claim_after);
         ensure!(run.claim_after >= SHORTEST, UsageError::new("--claim-after must be 1 second or more"));
         Ok(Dispatcher::open(&self.connect(hooks)?, run)?)
     }
-}
-
-/// What became of a run's jobs, as one line.
-pub fn summary(&RunStats { accepted, stale, doubled, reissued, given_up, malformed, .. }: &RunStats) -> String {
-    format!(
-        "{accepted} groups accepted; dropped {stale} stale, {doubled} doubled and {malformed} malformed; \
-         {reissued} handed out again, {given_up} given up"
-    )
 }

@@ -15,7 +15,7 @@ use crate::episode::{EpisodeRequest, EpisodeResult};
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Request {
-    /// A group of rollouts for the trainer. The response arrives as a [`ReceivedGroup`].
+    /// A group of rollouts for the trainer. The response is a [`GroupResponse`].
     Group {
         /// The task that the trainer has drawn.
         task: Task,
@@ -31,15 +31,6 @@ pub struct EpisodeResponse {
     pub result: Result<EpisodeResult, Fault>,
     /// Of every attempt, the last one too.
     pub faults: Vec<Fault>,
-}
-
-/// A worker's response to [`Request::Group`].
-pub fn group_response<Step: Serialize>(group: Group<Step>) -> Result<JobOutput, String> {
-    let steps = group.trajectories.iter().map(|trajectory| trajectory.steps.len()).sum();
-    let counts = (group.trajectories.len(), steps, group.faults.len());
-    let mut played = JobOutput::new(&PackedGroup::from(group))?;
-    (played.episodes, played.steps, played.faults) = counts;
-    Ok(played)
 }
 
 /// Episodes of one group agree in their first steps, and often in all, so each step is sent once.
@@ -62,10 +53,22 @@ struct PackedTrajectory {
     episode: Option<ByteBuf>,
 }
 
-/// A group as it arrives. One that cannot be unpacked is a malformed message.
+/// A worker's response to [`Request::Group`]. One that cannot be unpacked is a malformed message.
 #[derive(Deserialize)]
 #[serde(try_from = "PackedGroup<Step>", bound = "Step: Clone + Deserialize<'de>")]
-pub struct ReceivedGroup<Step>(pub Group<Step>);
+pub struct GroupResponse<Step>(pub Group<Step>);
+
+impl<Step: Serialize> GroupResponse<Step> {
+    /// The message for a [`JobHandler`](tapwright_queue::JobHandler) to return.
+    pub fn encode(self) -> Result<JobOutput, String> {
+        let Self(group) = self;
+        let steps = group.trajectories.iter().map(|trajectory| trajectory.steps.len()).sum();
+        let counts = (group.trajectories.len(), steps, group.faults.len());
+        let mut played = JobOutput::new(&PackedGroup::from(group))?;
+        (played.episodes, played.steps, played.faults) = counts;
+        Ok(played)
+    }
+}
 
 impl<Step: Serialize> From<Group<Step>> for PackedGroup<Step> {
     fn from(Group { trajectories, faults, .. }: Group<Step>) -> Self {
@@ -89,7 +92,7 @@ impl<Step: Serialize> From<Group<Step>> for PackedGroup<Step> {
     }
 }
 
-impl<Step: Clone> TryFrom<PackedGroup<Step>> for ReceivedGroup<Step> {
+impl<Step: Clone> TryFrom<PackedGroup<Step>> for GroupResponse<Step> {
     type Error = String;
 
     fn try_from(PackedGroup { steps: distinct, trajectories, faults }: PackedGroup<Step>) -> Result<Self, String> {

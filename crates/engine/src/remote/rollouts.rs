@@ -7,7 +7,7 @@ use tapwright_policy::Trainable;
 use tapwright_queue::{Dispatcher, Job, JobResult};
 use tapwright_train::{Group, Order, Purpose, Rollouts};
 
-use super::messages::{ReceivedGroup, Request};
+use super::messages::{GroupResponse, Request};
 use super::spec::RunSpec;
 use crate::hooks::CancelToken;
 use crate::phones::TaskSet;
@@ -33,9 +33,9 @@ impl<Model: Trainable> Rollouts<Model> for QueueRollouts {
         };
         let jobs = orders.iter().map(job).collect::<Result<Vec<_>, Fault>>()?;
         let mut groups: Vec<_> = orders.iter().map(|_| None).collect();
-        let on_done = |index: usize, done: Result<JobResult<ReceivedGroup<Model::Step>>, String>| {
+        let on_done = |index: usize, done: Result<JobResult<GroupResponse<Model::Step>>, String>| {
             groups[index] = Some(match done {
-                Ok(JobResult { body: ReceivedGroup(group), staleness, .. }) => {
+                Ok(JobResult { body: GroupResponse(group), staleness, .. }) => {
                     Group { policy_version: version.saturating_sub(staleness), ..group }
                 }
                 Err(why) => {

@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use anyhow::{Result, bail, ensure};
 use tapwright_policy::Trainable;
 use tapwright_pool::{SuiteInfo, TaskList};
-use tapwright_queue::RunConfig;
+use tapwright_queue::DispatchConfig;
 use tapwright_train::{Error, LocalRollouts, Material, Stage, ThreadedRollouts, Trainer};
 
 use super::config::TrainConfig;
@@ -14,7 +14,7 @@ use crate::error::UsageError;
 use crate::hooks::Hooks;
 use crate::phones::{EnvironmentPool, PoolPhones, PoolPlan, SimPhones, TaskSet};
 use crate::policy::PolicySpec;
-use crate::remote::{QueueRollouts, RunSpec, TaskSpec, summary};
+use crate::remote::{QueueRollouts, RunSpec, TaskSpec};
 
 /// A `Pool` is a [`PoolPlan`] until its phones are started, so that all else can be refused before that.
 pub enum Backend<Pool> {
@@ -45,7 +45,7 @@ impl Backend<PoolPlan> {
             config.phones.source()?;
             let source = TaskSpec::new(tasks.file().or(suite.map(|_| &*tasks.source)), judge, hooks)?;
             let name = config.out.file_name().unwrap_or(config.out.as_os_str());
-            let mut run = RunConfig::new(format!("training of {}", name.display()), source.kind());
+            let mut run = DispatchConfig::new(format!("training of {}", name.display()), source.kind());
             run.max_staleness = config.max_staleness;
             let mut dispatcher = queue.dispatch(run, hooks)?;
             let (tasks, spec) =
@@ -89,7 +89,7 @@ impl Backend<EnvironmentPool> {
             }
             Self::Queue(rollouts) => {
                 let trained = trainer.run(last, material, &*rollouts);
-                hooks.info(format_args!("queue: {}", summary(&rollouts.dispatcher.borrow().stats())));
+                hooks.info(format_args!("queue: {}", rollouts.dispatcher.borrow().stats()));
                 trained
             }
         };

@@ -12,7 +12,7 @@ use super::loaded::LoadedRun;
 use crate::episode::EpisodeRequest;
 use crate::hooks::CancelToken;
 use crate::phones::EnvironmentPool;
-use crate::remote::{EpisodeResponse, group_response};
+use crate::remote::{EpisodeResponse, GroupResponse};
 
 pub fn episode(
     request: &EpisodeRequest,
@@ -56,7 +56,7 @@ pub fn group(model: &impl Trainable, task: Task, order: Order, phones: Option<Jo
     if let Some(fault @ (Fault::Phone(_) | Fault::Verdict(_))) = group.faults.last().filter(|_| has_no_phones) {
         bail!("{fault}");
     }
-    group_response(group).map_err(anyhow::Error::msg)
+    GroupResponse(group).encode().map_err(anyhow::Error::msg)
 }
 
 /// The pool's phones, for one job.

@@ -5,7 +5,7 @@ use std::time::Duration;
 /// How a run treats its workers.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub struct RunConfig {
+pub struct DispatchConfig {
     /// What `status` calls the run.
     pub title: String,
     /// The kind of its tasks, which must be among a worker's
@@ -18,7 +18,7 @@ pub struct RunConfig {
     pub max_staleness: u64,
 }
 
-impl RunConfig {
+impl DispatchConfig {
     /// With the defaults.
     pub fn new(title: impl Into<String>, task_kind: impl Into<String>) -> Self {
         Self {

@@ -13,7 +13,7 @@ use std::time::{Duration, Instant};
 
 use batch::{Batch, Producer};
 use heartbeat::{Heartbeat, RunState};
-pub use job::{Job, JobResult, RunConfig};
+pub use job::{DispatchConfig, Job, JobResult};
 use redis::{Connection, RedisResult};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -37,7 +37,7 @@ pub struct Dispatcher {
 
 impl Dispatcher {
     /// Takes the queue, and clears what an earlier run has left. After one that was killed, that takes a few seconds.
-    pub fn open(queue: &Queue, config: RunConfig) -> Result<Self, Error> {
+    pub fn open(queue: &Queue, config: DispatchConfig) -> Result<Self, Error> {
         let (id, mut heartbeat) =
             (format!("{:016x}", RandomState::new().hash_one(0)), Heartbeat::new(ManagedConnection::new(queue)));
         while !heartbeat.hold_lock(&id)? {
