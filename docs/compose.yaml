@@ -24,7 +24,7 @@ x-tapwright: &tapwright
       ENTRYPOINT ["tapwright"]
   depends_on:
     queue: { condition: service_healthy }
-  # Time to finish the groups under way, and to save.
+  # Time to finish the jobs under way, and to save.
   stop_grace_period: 10m
 
 services:

@@ -50,7 +50,7 @@ fn table(Report { phones, busy, steps_per_second, status }: &Report) -> Result<S
         None => writeln!(text, "No run has used this queue.")?,
     }
     if let Some(run) = run {
-        writeln!(text, "{waiting} groups wait, {playing} are being played; {}", run.stats)?;
+        writeln!(text, "{waiting} jobs wait, {playing} are being played; {}", run.stats)?;
     }
     if workers.is_empty() {
         writeln!(text, "No workers.")?;
@@ -58,7 +58,7 @@ fn table(Report { phones, busy, steps_per_second, status }: &Report) -> Result<S
         let width = workers.iter().map(|worker| worker.name.chars().count()).max().unwrap_or(0).max("worker".len());
         writeln!(
             text,
-            "\n{:<width$}  state        phones  busy  steps/s  groups  episodes  faults  taken over",
+            "\n{:<width$}  state        phones  busy  steps/s    jobs  episodes  faults  claimed",
             "worker"
         )?;
         for WorkerStatus { name, state, phones, busy, stats, .. } in workers {
@@ -66,7 +66,7 @@ fn table(Report { phones, busy, steps_per_second, status }: &Report) -> Result<S
             writeln!(
                 text,
                 "{name:<width$}  {state:<11}  {phones:>6}  {busy:>4}  {steps_per_second:>7.1}  {groups:>6}  \
-                 {episodes:>8}  {faults:>6}  {taken_over:>10}"
+                 {episodes:>8}  {faults:>6}  {taken_over:>7}"
             )?;
         }
         writeln!(text, "{:<width$}  {:<11}  {phones:>6}  {busy:>4}  {steps_per_second:>7.1}\n", "all", "")?;
@@ -76,6 +76,6 @@ fn table(Report { phones, busy, steps_per_second, status }: &Report) -> Result<S
     }
     dead_letters
         .iter()
-        .try_for_each(|message| writeln!(text, "Set aside from {}: {}", message.from, message.reason))?;
+        .try_for_each(|message| writeln!(text, "Dead letter from {}: {}", message.from, message.reason))?;
     Ok(text)
 }

@@ -15,7 +15,7 @@ use crate::flags::{DeviceFlag, PhoneFlags, QueueFlags};
   tapwright worker --queue rediss://trainer.local:6380 --pool avd:Pixel_6 --count 16
   tapwright worker --queue redis://trainer.local --endpoint https://models.example.com/v1")]
 pub struct Args {
-    /// How many groups at once, on the simulator [default: two for each core]
+    /// How many jobs at once, on the simulator [default: two for each core]
     #[arg(long, short, value_name = "N", conflicts_with = "phone", value_parser = clap::value_parser!(u16).range(1..=1024))]
     jobs: Option<u16>,
     /// This machine's folder of the run's pretrained model [default: the run's own name or path for it]

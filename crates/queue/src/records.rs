@@ -59,7 +59,7 @@ impl fmt::Display for RunStats {
         let Self { accepted, stale, doubled, reissued, given_up, malformed, .. } = self;
         write!(
             f,
-            "{accepted} groups accepted; dropped {stale} stale, {doubled} doubled and {malformed} malformed; \
+            "{accepted} jobs accepted; dropped {stale} stale, {doubled} duplicate and {malformed} malformed; \
              {reissued} handed out again, {given_up} given up"
         )
     }
@@ -121,7 +121,7 @@ pub struct WorkerStats {
     pub faults: u64,
     /// Jobs of silent workers that it has claimed.
     pub taken_over: u64,
-    /// The rate over the groups that ended in the last minute.
+    /// The rate over the jobs that ended in the last minute.
     pub steps_per_second: f64,
 }
 

@@ -17,9 +17,9 @@ pub struct Status {
     pub run: Option<RunStatus>,
     /// Those that sent a heartbeat lately, and have not shut down.
     pub workers: Vec<WorkerStatus>,
-    /// Groups that no worker has taken yet.
+    /// Jobs that no worker has taken yet.
     pub waiting: usize,
-    /// Groups that workers have.
+    /// Jobs that workers have.
     pub playing: usize,
     /// The last messages of the run that nobody could use, oldest first.
     #[serde(rename = "set_aside")]

@@ -21,7 +21,7 @@ fn a_password_works_as_typed_encoded_or_in_the_environment_and_is_written_nowher
     let _worker = rig.spawn(worker);
     let right = at(&format!(":{PASSWORD}@"));
     for (line, code, words) in [
-        (format!("{TRAINING} --set rl.iterations=1 --out run --queue {right}"), 0, "12 groups accepted"),
+        (format!("{TRAINING} --set rl.iterations=1 --out run --queue {right}"), 0, "12 jobs accepted"),
         (format!("status --queue {}", at(":Xq7%2Fhunter2%2B%40%23z%3D@")), 0, ""),
         (format!("status --queue {}", at("ana:hunter2@")), 0, ""),
         (format!("status --queue {}", at("")), 1, "TAPWRIGHT_QUEUE_PASSWORD"),

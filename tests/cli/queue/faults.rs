@@ -26,7 +26,7 @@ fn ends_undisturbed(rig: &Rig, trainer: Program, words: &[&str]) -> Run {
 }
 
 fn all_accepted() -> String {
-    format!("{GROUPS} groups accepted")
+    format!("{GROUPS} jobs accepted")
 }
 
 #[test]
@@ -124,7 +124,7 @@ fn malformed_messages_are_set_aside_once() {
     let run = ends_undisturbed(&rig, trainer, &[&all_accepted(), "2 malformed"]);
     assert!(!run.stderr.contains('\u{1b}'));
     let status = rig.start("status").finish().stdout;
-    assert_eq!(status.matches("Set aside from tapwright:").count(), 4, "{status}");
+    assert_eq!(status.matches("Dead letter from tapwright:").count(), 4, "{status}");
     assert!(status.contains("message version 99") && status.contains("body is damaged"), "{status}");
 }
 

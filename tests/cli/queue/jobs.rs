@@ -103,5 +103,5 @@ fn a_run_is_resumed_only_on_phones_of_its_own_kind() {
     }
     rig.lab.run(&format!("train --resume --out pooled --pool adb:{}", rig.lab.serial(0))).expect(0, &["Done"]);
     let _worker = rig.start("worker");
-    rig.start("train --resume --out queued").finish().expect(0, &["1 groups accepted"]);
+    rig.start("train --resume --out queued").finish().expect(0, &["1 jobs accepted"]);
 }

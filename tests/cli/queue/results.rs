@@ -52,7 +52,7 @@ fn an_evaluation_on_workers_is_that_on_this_machine() {
             let counterpart = rig.lab.path(&format!("{number}-there")).join(file.file_name());
             assert!(fs::read(file.path()).unwrap() == fs::read(counterpart).unwrap(), "{policy}");
         }
-        rig.start(&format!("{line}-there --resume")).finish().expect(0, &["0 groups accepted"]);
+        rig.start(&format!("{line}-there --resume")).finish().expect(0, &["0 jobs accepted"]);
     }
     let workers = || rig.status()["workers"].as_array().unwrap().clone();
     wait_until(|| workers().iter().map(|worker| worker["episodes"].as_u64().unwrap()).sum::<u64>() == 26);
@@ -73,7 +73,7 @@ fn a_pretrained_model_trains_with_workers_that_have_the_same_weights() {
     let wrong = rig.start(&format!("worker --model {}", model.with_file_name("qwen").display()));
     wrong.finish().expect(1, &["turned away", "has other weights", "--model"]);
     let _worker = rig.start("worker");
-    trainer.finish().expect(0, &["2 groups accepted", "0 given up"]);
+    trainer.finish().expect(0, &["2 jobs accepted", "0 given up"]);
     rig.lab.run(&format!("{line} local")).expect(0, &[]);
     assert_eq!(crate::train::metrics(&rig.lab.path("run")), crate::train::metrics(&rig.lab.path("local")));
 }
@@ -108,7 +108,7 @@ fn workers_play_on_their_own_phones_and_hand_back_what_those_cannot_finish() {
     wait_until(|| rig.status()["playing"] != 0);
     rig.lab.phones[0].inject(Trouble::Hang);
     let _sound = worker(&[1, 2]);
-    trainer.finish().expect(0, &["12 groups accepted", "it is handed out again", "0 given up"]);
+    trainer.finish().expect(0, &["12 jobs accepted", "it is handed out again", "0 given up"]);
     assert!(rig.trained().metrics.iter().any(|it| it["event"] == "iteration" && it["episodes"] == 24));
 
     rig.lab.write("tasks.toml", TASKS);

@@ -23,7 +23,7 @@ pub const GROUPS: usize = 56;
 pub static UNDISTURBED: LazyLock<Trained> = LazyLock::new(|| {
     let rig = Rig::new(&[]);
     let _worker = rig.start("worker");
-    rig.start(&format!("{TRAINING} --out run")).finish().expect(0, &[&format!("{GROUPS} groups accepted")]);
+    rig.start(&format!("{TRAINING} --out run")).finish().expect(0, &[&format!("{GROUPS} jobs accepted")]);
     rig.trained()
 });
 

@@ -29,7 +29,7 @@ pub struct QueueFlags {
 pub struct DispatchFlags {
     #[command(flatten)]
     server: QueueFlags,
-    /// Other workers take over the groups of one that has been silent for so long, 1 or more [default: 30]
+    /// Other workers claim the jobs of one that has been silent for this long, 1 or more [default: 30]
     #[arg(long, value_name = "SECONDS", value_parser = time_limit, requires = "queue")]
     claim_after: Option<Duration>,
 }

@@ -47,7 +47,7 @@ pub fn work(config: &WorkerConfig, hooks: &Hooks) -> Result<()> {
         (Some(it), None) if it.is_simulated() => Capabilities::new(&[TaskSpec::SIMULATOR, TaskSpec::FILE], it),
         (Some(fingerprint), None) => Capabilities::new(&[TaskSpec::FILE], fingerprint),
     };
-    hooks.emit(Event::Cancellable("Leaving once the groups under way have ended."));
+    hooks.emit(Event::Cancellable("Leaving once the jobs under way have ended."));
     Ok(run_worker(&server, capabilities, &Worker { config, hooks, device, pool }, hooks.cancel.flag())?)
 }
 

@@ -126,7 +126,7 @@ impl<'a> Batch<'a> {
         let lost = self.pending.values_mut().filter_map(|job| job.entry.take_if(|it| !entries.contains(it))).count();
         if lost > 0 {
             self.count(|stats| stats.reissued += lost as u64);
-            self.log(format_args!("the server has lost {lost} group(s), which are handed out again"));
+            self.log(format_args!("the server has lost {lost} job(s), which are handed out again"));
         }
         Ok(true)
     }
@@ -153,7 +153,7 @@ impl<'a> Batch<'a> {
             }
             commands.xdel(RESULTS, &[&message.id]);
         }
-        // If this fails, the results are read again, and then count as doubled.
+        // If this fails, the results are read again, and then count as duplicates.
         if !commands.is_empty() {
             self.producer.connection.try_call(|server| commands.exec(server))?;
         }
@@ -200,7 +200,7 @@ impl<'a> Batch<'a> {
             }
             Outcome::Released => None,
         };
-        self.retry(&id, failure.map(|why| format!("the worker {worker} failed at a group: {why}")))
+        self.retry(&id, failure.map(|why| format!("the worker {worker} failed at a job: {why}")))
     }
 
     /// Requeues the job, unless a later attempt than `id` is under way, or it has failed too often.
@@ -230,7 +230,7 @@ impl<'a> Batch<'a> {
     fn dead_letter(&self, message: &StreamId, why: &str, commands: &mut Pipeline) {
         wire::dead_letter(commands, RESULTS, message, why);
         self.count(|stats| stats.malformed += 1);
-        self.log(format_args!("warning: an answer is set aside: {why}"));
+        self.log(format_args!("warning: a result becomes a dead letter: {why}"));
     }
 
     fn count(&self, change: impl FnOnce(&mut RunStats)) {

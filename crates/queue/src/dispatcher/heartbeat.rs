@@ -92,9 +92,7 @@ impl Heartbeat {
             let line = match &worker.rejection {
                 Some(why) if worker.seen_ms >= started_ms => format!("is turned away: {}", printable(why)),
                 _ if worker.serves.as_deref() != Some(run) => continue,
-                _ if worker.age(now_ms) >= HEARTBEAT_TIMEOUT => {
-                    "has fallen silent; others take its groups over".to_owned()
-                }
+                _ if worker.age(now_ms) >= HEARTBEAT_TIMEOUT => "has fallen silent; others claim its jobs".to_owned(),
                 _ if worker.phones == 0 => "has no phone that works; its own log says why".to_owned(),
                 _ => "is at work".to_owned(),
             };

@@ -82,7 +82,7 @@ impl<'a, H: JobHandler> Executor<'a, H> {
                 let (outcome, body) = panic::catch_unwind(AssertUnwindSafe(run)).unwrap_or_else(panicked);
                 if let Outcome::Failed(why) = &outcome {
                     lock(&self.state).record_failure();
-                    self.queue.log(format_args!("warning: a group is given back: {why}"));
+                    self.queue.log(format_args!("warning: a job is given back: {why}"));
                 }
                 let faults = NonZeroUsize::new(reservation.faults.load(Ordering::Relaxed));
                 let head = wire::to_json(&ResultHeader { id: header.id, worker: self.name.clone(), outcome, faults });
@@ -91,7 +91,7 @@ impl<'a, H: JobHandler> Executor<'a, H> {
             }
             Err(why) => {
                 wire::dead_letter(&mut commands, JOBS, message, &why);
-                self.queue.log(format_args!("warning: an order is set aside: {why}"));
+                self.queue.log(format_args!("warning: a job becomes a dead letter: {why}"));
             }
         }
         commands.xack(JOBS, GROUP, &[&message.id]).xdel(JOBS, &[&message.id]);
