@@ -1,9 +1,11 @@
 //! The engine as a library, with no program around it.
 
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use tapwright_engine::{
-    CancelToken, EvalConfig, Event, Hooks, PolicyConfig, RunConfig, Split, Unattended, UsageError, evaluate, run,
+    CancelToken, Cancelled, EvalConfig, Event, Hooks, OfflineConfig, PolicyConfig, RunConfig, Split, Stage,
+    TrainConfig, Unattended, UsageError, WorkerConfig, evaluate, evaluate_offline, run, train, work,
 };
 
 use crate::support::tapwright;
@@ -41,7 +43,7 @@ fn a_token_cancels_its_own_evaluation_and_no_other() {
     };
     let report = evaluate(&evaluation("expert"), &Hooks::new(after_three, token)).unwrap();
     assert_eq!((report.results.len(), report.unplayed), (3, 9));
-    assert!(report.ensure_complete().is_err());
+    assert_eq!(report.ensure_complete().unwrap_err().downcast_ref(), Some(&Cancelled::EpisodesLeft(9)));
     assert_eq!(evaluate(&evaluation("expert"), &Hooks::default()).unwrap().results.len(), 12);
 }
 
@@ -68,4 +70,46 @@ fn a_run_reports_its_start_each_step_and_its_end() {
 fn settings_that_do_not_go_together_are_a_usage_error() {
     let config = EvalConfig { split: None, ..evaluation("noop") };
     assert!(evaluate(&config, &Hooks::default()).is_err_and(|error| error.is::<UsageError>()));
+}
+
+#[test]
+fn a_cancelled_run_and_a_cancelled_training_say_so_by_their_type() {
+    let hooks = Hooks::default();
+    hooks.cancel.cancel();
+    let config = RunConfig { text: "contacts.add".into(), episode: evaluation("expert").episode, ..Default::default() };
+    let error = run(&config, &mut Unattended, &hooks).unwrap().status.unwrap_err();
+    assert_eq!((error.downcast_ref(), error.to_string().as_str()), (Some(&Cancelled::Stopped), "cancelled"));
+
+    let folder = tempfile::tempdir().unwrap();
+    let out = folder.path().join("run");
+    let config = TrainConfig { out, stage: Some(Stage::Sft), config: Some("smoke".into()), ..Default::default() };
+    assert_eq!(train(&config, &hooks).unwrap_err().downcast_ref(), Some(&Cancelled::Saved));
+}
+
+#[test]
+fn a_setting_out_of_range_is_a_usage_error_that_names_it() {
+    let hooks = Hooks::default();
+    let changed = |change: fn(&mut EvalConfig)| {
+        let mut config = evaluation("noop");
+        change(&mut config);
+        evaluate(&config, &hooks).map(drop)
+    };
+    let mut one_task = RunConfig { text: "contacts.add".into(), ..Default::default() };
+    one_task.episode.max_steps = 0;
+    // Its queue has no address, so nothing is contacted.
+    let worker = WorkerConfig { jobs: Some(0), ..Default::default() };
+    for (field, result) in [
+        ("episodes", changed(|it| it.episodes = Some(0))),
+        ("episodes", changed(|it| it.episodes = Some(usize::MAX))),
+        ("jobs", changed(|it| it.jobs = Some(0))),
+        ("max_steps", changed(|it| it.episode.max_steps = 0)),
+        ("count", changed(|it| it.episode.phones.count = Some(0))),
+        ("phone_time", changed(|it| it.episode.phones.phone_time = Some(Duration::ZERO))),
+        ("max_steps", run(&one_task, &mut Unattended, &hooks).map(drop)),
+        ("episodes", evaluate_offline(&OfflineConfig { episodes: Some(0), ..Default::default() }, &hooks).map(drop)),
+        ("jobs", work(&worker, &hooks)),
+    ] {
+        let error = result.expect_err(field);
+        assert!(error.is::<UsageError>() && error.to_string().starts_with(&format!("`{field}` is")), "{error}");
+    }
 }

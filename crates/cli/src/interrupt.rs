@@ -3,7 +3,7 @@
 use std::process;
 use std::sync::{Once, OnceLock};
 
-use tapwright_engine::{CancelToken, Event};
+use tapwright_engine::{CancelToken, Cancelled, Event};
 use tapwright_pool::Adb;
 
 use crate::console::note;
@@ -22,6 +22,21 @@ pub fn follow(event: Event, cancel: &CancelToken) {
     }
     let cancel = cancel.clone();
     HANDLER.call_once(|| ctrlc::set_handler(move || on_signal(&cancel)).expect("no other handler is set"));
+}
+
+/// An error's message. In this program, only Ctrl-C cancels work.
+pub fn describe(error: &anyhow::Error) -> String {
+    match error.downcast_ref() {
+        Some(Cancelled::Stopped) => "stopped by Ctrl-C".to_owned(),
+        Some(Cancelled::EpisodesLeft(left)) => {
+            format!("stopped by Ctrl-C; {left} episode(s) are left, which --resume plays where --out was given")
+        }
+        Some(Cancelled::Saved) => "stopped and saved; go on with the same command and --resume".to_owned(),
+        Some(Cancelled::AfterCheckpoint) => {
+            "stopped; the same command and --resume goes on from the last checkpoint".to_owned()
+        }
+        _ => format!("{error:#}"),
+    }
 }
 
 fn on_signal(cancel: &CancelToken) {

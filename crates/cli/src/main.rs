@@ -97,7 +97,7 @@ fn main() -> ExitCode {
         // The reader has all that it wants, as in `tapwright prune … | head`.
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
-            note(without_logins(format!("error: {error:#}")));
+            note(without_logins(format!("error: {}", interrupt::describe(&error))));
             if error.is::<UsageError>() { USAGE_EXIT_CODE.into() } else { ExitCode::FAILURE }
         }
     }

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
-use tapwright_engine::{Hooks, Language, Stage, TrainConfig, train};
+use anyhow::{Result, bail};
+use tapwright_engine::{Cancelled, Hooks, Language, PhoneChoice, Stage, TrainConfig, train};
 
 use crate::console::{clear_bar, note, print};
 use crate::flags::{AppsFlags, DeviceFlag, DispatchFlags, PhoneFlags};
@@ -96,7 +96,14 @@ pub fn run(args: &Args, hooks: &Hooks) -> Result<()> {
     if args.print_config {
         return print(config.settings_as_toml(hooks)?.trim_end());
     }
-    train(&config, hooks)?;
+    let is_local = config.queue.is_none() && config.phones.phone == PhoneChoice::Sim;
+    match train(&config, hooks) {
+        Err(error) if is_local && error.downcast_ref() == Some(&Cancelled::Saved) => {
+            let out = config.out.to_string_lossy();
+            bail!("stopped and saved; go on with: tapwright train --out {} --resume", shlex::try_quote(&out)?)
+        }
+        result => result?,
+    }
     clear_bar();
     note(format_args!("Done. The report is {}", config.out.join("report.html").display()));
     print(config.out.display())

@@ -11,6 +11,8 @@ use tapwright_agent::{Decision, Episode, Task};
 use tapwright_pool::Adb;
 use tapwright_screen::Size;
 
+use crate::error::Cancelled;
+
 /// What the engine reports while it works. Events may come from any thread.
 #[derive(Clone, Copy)]
 #[non_exhaustive]
@@ -74,9 +76,6 @@ pub struct PendingStep<'a> {
 pub struct CancelToken(Arc<AtomicBool>);
 
 impl CancelToken {
-    /// The reason that cancelled work gives.
-    pub const CANCELLED: &str = "stopped by Ctrl-C";
-
     /// Cancels the work. It returns at once.
     pub fn cancel(&self) {
         self.0.store(true, Ordering::Relaxed);
@@ -85,6 +84,11 @@ impl CancelToken {
     /// Whether [`cancel`](Self::cancel) has been called.
     pub fn is_cancelled(&self) -> bool {
         self.0.load(Ordering::Relaxed)
+    }
+
+    /// Fails with [`Cancelled::Stopped`] once the token is cancelled.
+    pub fn check(&self) -> Result<(), Cancelled> {
+        if self.is_cancelled() { Err(Cancelled::Stopped) } else { Ok(()) }
     }
 
     pub(crate) fn flag(&self) -> &AtomicBool {

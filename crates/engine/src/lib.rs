@@ -60,7 +60,7 @@ mod worker;
 pub use catalogue::{AppsConfig, ListedTemplate, TasksConfig, list_tasks};
 pub use contamination::contamination;
 pub use episode::{EpisodeConfig, EpisodeRequest, UnreadableReplies};
-pub use error::UsageError;
+pub use error::{Cancelled, UsageError};
 pub use eval::{ChangedEpisode, Comparison, EvalConfig, EvalReport, ScoredEpisode, UnscoredEpisode, compare, evaluate};
 pub use hooks::{CancelToken, Counter, Event, Hooks, PendingStep, Progress};
 pub use merge::{MergeConfig, merge};

@@ -14,7 +14,8 @@ use tapwright_data::dataset::{DataSplit, Dataset, InstructionLevel, Member};
 use tapwright_data::{StepEvaluation, StepOutcome};
 
 use crate::episode::UnreadableReplies;
-use crate::hooks::{CancelToken, Hooks};
+use crate::error::{CONCURRENCY, EPISODES, check_range};
+use crate::hooks::Hooks;
 use crate::policy::{BlankScreenshots, LoadedPolicy, PolicyConfig};
 
 /// What [`evaluate_offline`] does.
@@ -87,10 +88,12 @@ pub struct ScoredStep {
 
 /// Compares a policy's action with the demonstrated one at every step of stored episodes.
 pub fn evaluate_offline(config: &OfflineConfig, hooks: &Hooks) -> Result<OfflineReport> {
+    check_range("episodes", config.episodes, EPISODES)?;
+    check_range("jobs", config.jobs, CONCURRENCY)?;
     let (folder, members, policy) = (&config.data, members(config, hooks)?, config.policy.open(hooks)?);
     let (progress, has_failed) = (hooks.counter("episodes", members.len()), AtomicBool::new(false));
     let score = |member: &Member| {
-        ensure!(!hooks.cancel.is_cancelled(), CancelToken::CANCELLED);
+        hooks.cancel.check()?;
         if has_failed.load(Ordering::Relaxed) {
             return Ok(None);
         }
@@ -98,7 +101,11 @@ pub fn evaluate_offline(config: &OfflineConfig, hooks: &Hooks) -> Result<Offline
         let episode = episode.inspect_err(|damage| hooks.info(format_args!("damaged: {damage}")));
         let name = member.path.strip_prefix(folder).ok().filter(|it| *it != Path::new("")).unwrap_or(&member.path);
         let steps = episode.ok().map(|episode| score_steps(config, &policy, &episode, name)).transpose();
-        has_failed.fetch_or(steps.is_err(), Ordering::Relaxed);
+        if steps.is_err() {
+            // A cancelled wait for a served model comes back as a fault.
+            hooks.cancel.check()?;
+            has_failed.store(true, Ordering::Relaxed);
+        }
         progress.add(1);
         steps.with_context(|| member.path.display().to_string())
     };

@@ -9,7 +9,7 @@ use tapwright_sim::drills::Drills;
 use tapwright_train::pretraining::{self, Metrics};
 
 use crate::files::{lock, read, write_atomic};
-use crate::hooks::{CancelToken, Hooks};
+use crate::hooks::Hooks;
 
 /// How often in a run the weights are saved and the losses reported.
 const CHECKPOINTS: usize = 20;
@@ -61,7 +61,7 @@ pub fn pretrain(config: &PretrainConfig, hooks: &Hooks) -> Result<()> {
     let mut saved = 0;
     pretraining::train(&mut nano, example, config.examples, |nano, metrics| -> Result<()> {
         let Metrics { examples, skipped, action_loss, reasoning_loss, .. } = *metrics;
-        ensure!(!hooks.cancel.is_cancelled(), CancelToken::CANCELLED);
+        hooks.cancel.check()?;
         on_progress("Training", examples, config.examples);
         let due = examples * CHECKPOINTS / config.examples;
         if due > saved {

@@ -12,7 +12,7 @@ use crate::catalogue::Catalogue;
 use crate::episode::{EpisodeConfig, findings_from_outside, run_settings};
 use crate::error::UsageError;
 use crate::files;
-use crate::hooks::{CancelToken, Event, Hooks, PendingStep};
+use crate::hooks::{Event, Hooks, PendingStep};
 use crate::phones::{PoolPlan, draw_task};
 use crate::policy::{LoadedPolicy, served};
 
@@ -82,6 +82,7 @@ impl RunReport {
 pub fn run(config: &RunConfig, user: &mut dyn User, hooks: &Hooks) -> Result<RunReport> {
     ensure!(!config.text.trim().is_empty(), "the task is empty");
     ensure!(config.say.as_ref().is_none_or(|words| !words.trim().is_empty()), "--say is empty");
+    config.episode.check()?;
     let (catalogue, plan) = (config.episode.catalogue()?, config.episode.plan(hooks)?);
     let task = task_of(config, &catalogue, plan.as_ref(), hooks)?;
     if let Some(path) = &config.out {
@@ -201,7 +202,10 @@ impl Runner<'_> {
             let turn = run.turn();
             let is_new = |warning: &&String| turn.previous.as_ref().is_none_or(|it| !it.warnings.contains(warning));
             turn.observation.warnings.iter().filter(is_new).for_each(|warning| hooks.warn(warning));
-            let decision = policy.act(&[turn]).await?.pop().context("the policy gave no decision")?;
+            let decisions = policy.act(&[turn]).await;
+            // A cancelled wait for a served model comes back as a fault.
+            hooks.cancel.check()?;
+            let decision = decisions?.pop().context("the policy gave no decision")?;
             let step = PendingStep {
                 number: turn.history.len() + 1,
                 decision: &decision,
@@ -212,7 +216,7 @@ impl Runner<'_> {
                 (Some(user), _) => user.approve(step).map(|()| false)?,
                 (None, _) => false,
             };
-            ensure!(!hooks.cancel.is_cancelled(), CancelToken::CANCELLED);
+            hooks.cancel.check()?;
             hooks.emit(Event::Step(step));
             run.advance(phone, decision).await?;
             if is_handed_back {

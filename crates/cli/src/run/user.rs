@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 use tapwright_agent::Action;
-use tapwright_engine::{CancelToken, PendingStep, User};
+use tapwright_engine::{CancelToken, Cancelled, PendingStep, User};
 
 use super::transcript::step_line;
 use crate::console::note;
@@ -82,6 +82,6 @@ impl TerminalUser {
                 }
             }
         }
-        bail!(CancelToken::CANCELLED)
+        bail!(Cancelled::Stopped)
     }
 }

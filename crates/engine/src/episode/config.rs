@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use tapwright_agent::{Episode, Language, Policy, RunSettings};
 
 use crate::catalogue::{AppsConfig, Catalogue};
-use crate::error::UsageError;
+use crate::error::{UsageError, check_range};
 use crate::hooks::Hooks;
 use crate::phones::{PhoneConfig, PoolPlan};
 use crate::policy::PolicyConfig;
@@ -52,6 +52,10 @@ impl Default for EpisodeConfig {
 }
 
 impl EpisodeConfig {
+    pub(crate) fn check(&self) -> Result<(), UsageError> {
+        check_range("max_steps", Some(self.max_steps), 1..=500)
+    }
+
     /// The simulator's templates with those of `apps`, unless the phones or the tasks are not for them.
     pub(crate) fn catalogue(&self) -> Result<Catalogue> {
         let has_own_tasks = self.tasks.is_some() || self.phones.phone.suite().is_some();

@@ -11,10 +11,10 @@ use tapwright_queue::{Dispatcher, Files, Job, JobResult};
 use super::config::EvalConfig;
 use super::folder::EvalFolder;
 use super::page;
-use super::report::{Attempted, EvalReport};
+use super::report::{Attempted, EvalReport, Stop};
 use super::selection::Selection;
 use crate::episode::{EpisodeRequest, EpisodeResult};
-use crate::hooks::{CancelToken, Counter, Hooks};
+use crate::hooks::{Counter, Hooks};
 use crate::phones::EnvironmentPool;
 use crate::policy::LoadedPolicy;
 use crate::remote::{EpisodeResponse, Request};
@@ -32,7 +32,7 @@ pub struct Evaluator<'a> {
     faults: AtomicUsize,
     policy_faults_in_a_row: AtomicUsize,
     /// Why no further episode is started.
-    stopped: OnceLock<String>,
+    stopped: OnceLock<Stop>,
 }
 
 impl<'a> Evaluator<'a> {
@@ -105,13 +105,13 @@ impl<'a> Evaluator<'a> {
 
     fn is_stopped(&self) -> bool {
         if self.hooks.cancel.is_cancelled() {
-            _ = self.stopped.set(CancelToken::CANCELLED.to_owned());
+            _ = self.stopped.set(Stop::Cancelled);
         }
         self.stopped.get().is_some()
     }
 
     fn or_stop<T>(&self, result: Result<T>) -> Option<T> {
-        result.inspect_err(|error| _ = self.stopped.set(format!("{error:#}"))).ok()
+        result.inspect_err(|error| _ = self.stopped.set(Stop::Failed(format!("{error:#}")))).ok()
     }
 
     fn record(&self, task: &Task, result: Result<EpisodeResult, Fault>) -> Attempted {
@@ -132,7 +132,9 @@ impl<'a> Evaluator<'a> {
             Fault::Task(_) => return,
             Fault::Policy(_) if self.hooks.cancel.is_cancelled() => return,
             Fault::Policy(_) if self.policy_faults_in_a_row.fetch_add(1, Relaxed) + 1 >= MOST_POLICY_FAULTS => {
-                _ = self.stopped.set(format!("stopped after {MOST_POLICY_FAULTS} episodes in a row in which {fault}"));
+                _ = self.stopped.set(Stop::Failed(format!(
+                    "stopped after {MOST_POLICY_FAULTS} episodes in a row in which {fault}"
+                )));
             }
             // The pool tells of its phones' faults.
             Fault::Phone(_) => {}

@@ -20,7 +20,7 @@ use tapwright_queue::{DispatchConfig, RunStats};
 
 use crate::catalogue::Catalogue;
 use crate::episode::EpisodeConfig;
-use crate::error::UsageError;
+use crate::error::{CONCURRENCY, EPISODES, UsageError, check_range};
 use crate::hooks::{Event, Hooks};
 use crate::phones::read_tasks;
 use crate::policy::{PolicySpec, served};
@@ -31,6 +31,9 @@ use crate::remote::{QueueConfig, RunSpec, TaskSpec};
 /// An evaluation that is cancelled, or that loses episodes to faults, still gives its report. Call
 /// [`EvalReport::ensure_complete`] before you quote its figures.
 pub fn evaluate(config: &EvalConfig, hooks: &Hooks) -> Result<EvalReport> {
+    check_range("episodes", config.episodes, EPISODES)?;
+    check_range("jobs", config.jobs, CONCURRENCY)?;
+    config.episode.check()?;
     ensure!(
         config.episode.judge.is_none() || config.episode.tasks.is_some(),
         UsageError::new("--judge is for the tasks of a file; give --tasks")

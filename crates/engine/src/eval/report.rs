@@ -10,9 +10,17 @@ use tapwright_data::{Evaluation, FailureCounts, Metrics, Outcome};
 use super::selection::Selection;
 use crate::catalogue::app_of;
 use crate::episode::{EpisodeResult, UnreadableReplies};
+use crate::error::Cancelled;
 
 /// What became of an episode. `None` if the evaluation stopped before it.
 pub type Attempted = Option<Result<EpisodeResult, Fault>>;
+
+/// Why an evaluation starts no further episode.
+#[derive(Debug)]
+pub enum Stop {
+    Cancelled,
+    Failed(String),
+}
 
 /// The result of [`evaluate`](crate::evaluate). It serialises as `tapwright eval --json` prints it.
 #[derive(Serialize)]
@@ -45,7 +53,7 @@ pub struct EvalReport {
     /// Every episode that is in the figures.
     pub results: Vec<ScoredEpisode>,
     #[serde(skip)]
-    stopped: Option<String>,
+    stopped: Option<Stop>,
 }
 
 /// An episode that was played to its end.
@@ -94,7 +102,7 @@ impl ScoredEpisode {
 
 impl EvalReport {
     /// `attempts` has one for each task.
-    pub(super) fn new(selection: &Selection, attempts: Vec<Attempted>, faults: usize, stopped: Option<String>) -> Self {
+    pub(super) fn new(selection: &Selection, attempts: Vec<Attempted>, faults: usize, stopped: Option<Stop>) -> Self {
         let (mut results, mut replies, mut endings, mut skipped, mut lost) =
             <(Vec<_>, Vec<_>, BTreeMap<_, _>, Vec<_>, Vec<_>)>::default();
         let unplayed = attempts.iter().filter(|attempted| attempted.is_none()).count();
@@ -177,11 +185,16 @@ impl EvalReport {
         })
     }
 
-    /// An error if the figures are not those of all tasks that can be played.
+    /// Fails if an episode was lost or left unplayed, or if every task was skipped. After a cancellation, the error is
+    /// [`Cancelled`].
     pub fn ensure_complete(&self) -> Result<()> {
-        if let Some(why) = &self.stopped {
-            let left = self.unplayed + self.lost.len();
-            bail!("{why}; {left} episode(s) are left, which --resume plays where --out was given");
+        let left = self.unplayed + self.lost.len();
+        match &self.stopped {
+            Some(Stop::Cancelled) => bail!(Cancelled::EpisodesLeft(left)),
+            Some(Stop::Failed(why)) => {
+                bail!("{why}; {left} episode(s) are left, which --resume plays where --out was given")
+            }
+            None => {}
         }
         match (self.lost.first(), self.skipped.first()) {
             (Some(UnscoredEpisode { task, cause }), _) => {

@@ -8,7 +8,7 @@ use tapwright_agent::{Observation, Phone};
 use tapwright_data::Provenance;
 use tapwright_pool::{Adb, AdbPhone, Avd, PhoneSettings, Source, SuiteInfo, Tasks};
 
-use crate::error::UsageError;
+use crate::error::{CONCURRENCY, DAY, UsageError, check_range};
 use crate::hooks::{Event, Hooks};
 use crate::provenance;
 
@@ -85,6 +85,7 @@ impl PhoneConfig {
 
     /// `None` for the simulator in this process.
     pub(crate) fn source(&self) -> Result<Option<(Adb, Source)>> {
+        self.check_ranges()?;
         let starts_emulators = self.count.or(self.first_port).or(self.boots_at_once).is_some()
             || self.boot_time.is_some()
             || self.emulator_flags.is_some();
@@ -104,6 +105,16 @@ impl PhoneConfig {
             choice => Source::Attached { serials: choice.serials(&adb)?, snapshot: self.snapshot.clone() },
         };
         Ok(Some((adb, source)))
+    }
+
+    fn check_ranges(&self) -> Result<(), UsageError> {
+        let time_limit = || Duration::from_nanos(1)..=DAY;
+        check_range("count", self.count.map(usize::from), CONCURRENCY)?;
+        check_range("first_port", self.first_port, 1024..=u16::MAX)?;
+        check_range("boots_at_once", self.boots_at_once, 1..=u16::MAX)?;
+        check_range("boot_time", self.boot_time, time_limit())?;
+        check_range("phone_time", self.phone_time, time_limit())?;
+        check_range("settle", self.settle, Duration::ZERO..=DAY)
     }
 
     /// What of them decides results. Which phones of a kind play, and how many, does not.

@@ -14,7 +14,7 @@ use super::pretrained::{self, PretrainedConfig};
 use super::prompt::PromptConfig;
 use super::served::{self, ServedConfig};
 use super::spec::{NamedFiles, PolicySpec};
-use crate::error::UsageError;
+use crate::error::{UsageError, check_range};
 use crate::hooks::Hooks;
 
 /// Which policy, and how it is run. The default is `nano` on the CPU.
@@ -122,6 +122,7 @@ impl PolicyConfig {
     }
 
     fn check(&self) -> Result<()> {
+        check_range("max_pixels", self.prompt.max_pixels, 1..=u32::MAX)?;
         ensure!(
             served::endpoint(&self.name)?.is_some() || self.served == ServedConfig::default(),
             UsageError::new("--temperature, --max-tokens and --reply-time need --policy openai:URL#MODEL")

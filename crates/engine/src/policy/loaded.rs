@@ -10,6 +10,7 @@ use tapwright_policy::vlm::{self, Vlm};
 use tapwright_served::Served;
 use tapwright_sim::{Expert, Noop, Random, Template};
 
+use crate::error::Cancelled;
 use crate::hooks::{CancelToken, Event, Hooks};
 
 /// What [`PolicyConfig::open`](super::PolicyConfig::open) gives. All episodes and threads share it.
@@ -98,7 +99,7 @@ impl Policy for EpisodePolicy<'_> {
             LoadedPolicy::Served(model, cancel) => {
                 let (model, turns) = (Arc::clone(model), Vec::from_iter(turns.iter().map(|&turn| turn.clone())));
                 let decisions = cancel.unless_cancelled(move || block_on(model.act(&Vec::from_iter(&turns))));
-                decisions.unwrap_or_else(|| Err(Fault::Policy(CancelToken::CANCELLED.to_owned())))
+                decisions.unwrap_or_else(|| Err(Fault::Policy(Cancelled::Stopped.to_string())))
             }
             LoadedPolicy::Expert => self.expert.as_ref().expect("for_episode made it").act(turns).await,
             LoadedPolicy::Random => Random.act(turns).await,

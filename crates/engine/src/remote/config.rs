@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use tapwright_queue::{Certificates, DispatchConfig, Dispatcher, Queue};
 
-use crate::error::UsageError;
+use crate::error::{DAY, UsageError, check_range};
 use crate::files::read;
 use crate::hooks::Hooks;
 
@@ -40,6 +40,7 @@ impl QueueConfig {
         const SHORTEST: Duration = Duration::from_secs(1);
         run.claim_after = self.claim_after.unwrap_or(run.claim_after);
         ensure!(run.claim_after >= SHORTEST, UsageError::new("--claim-after must be 1 second or more"));
+        check_range("claim_after", self.claim_after, SHORTEST..=DAY)?;
         Ok(Dispatcher::open(&self.connect(hooks)?, run)?)
     }
 }

@@ -9,6 +9,7 @@ use tapwright_train::{Group, Order, Purpose, Rollouts};
 
 use super::messages::{GroupResponse, Request};
 use super::spec::RunSpec;
+use crate::error::Cancelled;
 use crate::hooks::CancelToken;
 use crate::phones::TaskSet;
 
@@ -51,6 +52,6 @@ impl<Model: Trainable> Rollouts<Model> for QueueRollouts {
             should_stop,
             on_done,
         )?;
-        groups.into_iter().collect::<Option<_>>().ok_or_else(|| Fault::Workers(CancelToken::CANCELLED.to_owned()))
+        groups.into_iter().collect::<Option<_>>().ok_or_else(|| Fault::Workers(Cancelled::Stopped.to_string()))
     }
 }

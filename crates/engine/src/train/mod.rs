@@ -19,13 +19,14 @@ use settings::TrainSettings;
 use tapwright_policy::Trainable;
 use tapwright_train::{Error, ProgressEvent, RunFolder, Stage, Trainer};
 
+use crate::error::Cancelled;
 use crate::hooks::{Event, Hooks};
 use crate::policy::{PolicySpec, is_pretrained};
 
 /// Trains a policy: SFT, reasoning SFT, then AdaGRPO. The folder `out` is then a policy's name, and has a
 /// `report.html`.
 ///
-/// A cancelled run saves a checkpoint and returns an error. With `resume` it goes on exactly as it would have.
+/// A cancelled run fails with [`Cancelled`], which says what it saved. Call it again with `resume` to continue.
 pub fn train(config: &TrainConfig, hooks: &Hooks) -> Result<()> {
     let out = &config.out;
     ensure!(!out.as_os_str().is_empty(), "the run needs a folder; give it as `out`");
@@ -84,13 +85,8 @@ impl TrainingRun<'_> {
             trainer => trainer?,
         };
         match backend.train(trainer, stage.unwrap_or(Stage::Rl), &data, hooks) {
-            Err(Error::Cancelled) if is_local => {
-                bail!("stopped and saved; go on with: tapwright train --out {quoted} --resume")
-            }
-            Err(Error::Cancelled) => bail!("stopped and saved; go on with the same command and --resume"),
-            Err(Error::Fault(_)) if is_cancelled() => {
-                bail!("stopped; the same command and --resume goes on from the last checkpoint")
-            }
+            Err(Error::Cancelled) => bail!(Cancelled::Saved),
+            Err(Error::Fault(_)) if is_cancelled() => bail!(Cancelled::AfterCheckpoint),
             result => Ok(result?),
         }
     }

@@ -17,6 +17,7 @@ use tapwright_pool::DeviceFingerprint;
 use tapwright_queue::{Capabilities, Files, JobHandler, JobOutput, Reservation, checksum, run_worker};
 use tapwright_sim::{DescribedApp, SimPhone, Template};
 
+use crate::error::{CONCURRENCY, check_range};
 use crate::hooks::{Event, Hooks};
 use crate::phones::{EnvironmentPool, PoolPlan};
 use crate::policy::LoadedPolicy;
@@ -33,6 +34,7 @@ struct Worker<'a> {
 /// Plays the rollouts of [`train`](crate::train) and the episodes of [`evaluate`](crate::evaluate) that come over a
 /// queue, until it is cancelled.
 pub fn work(config: &WorkerConfig, hooks: &Hooks) -> Result<()> {
+    check_range("jobs", config.jobs, CONCURRENCY)?;
     let (device, plan) = (config.device.open()?, PoolPlan::new(&config.phones, None, None, hooks)?);
     let server = config.queue.connect(hooks)?;
     let suite = config.phones.phone.suite().zip(plan.as_ref().and_then(|plan| plan.task_list.clone()));
