@@ -4,8 +4,8 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use tapwright_engine::{
-    CancelToken, Cancelled, EvalConfig, Event, Hooks, OfflineConfig, PolicyConfig, RunConfig, Split, Stage,
-    TrainConfig, Unattended, UsageError, WorkerConfig, evaluate, evaluate_offline, run, train, work,
+    CancelToken, Cancelled, EvalConfig, Event, Hooks, OfflineConfig, PolicyConfig, QueueConfig, RunConfig, Split,
+    Stage, TrainConfig, Unattended, UsageError, WorkerConfig, evaluate, evaluate_offline, run, train, work,
 };
 
 use crate::support::tapwright;
@@ -112,4 +112,22 @@ fn a_setting_out_of_range_is_a_usage_error_that_names_it() {
         let error = result.expect_err(field);
         assert!(error.is::<UsageError>() && error.to_string().starts_with(&format!("`{field}` is")), "{error}");
     }
+}
+
+#[test]
+fn debug_output_shows_settings_but_no_password_or_key() {
+    for url in ["http://me:hunter2@localhost", "http://localhost/v1?key=hunter2"] {
+        let served = format!("openai:{url}#model");
+        let queue = QueueConfig { address: "redis://:hunter2@localhost".into(), ..Default::default() };
+        let mut eval = EvalConfig { queue: Some(queue.clone()), ..evaluation(&served) };
+        eval.episode.judge = Some(served.clone());
+        eval.episode.phones.phone = format!("androidworld:{url}#serial").parse().unwrap();
+        let (set, policy) = (vec![format!("tasks.teacher={served}")], Some(served.clone()));
+        let training = TrainConfig { set, policy, judge: Some(served), resume: true, ..Default::default() };
+        let worker = WorkerConfig { queue, endpoints: vec![url.parse().unwrap()], ..Default::default() };
+        let text = format!("{eval:?} {training:?} {worker:?}");
+        assert!(text.contains("episodes: Some(12)") && text.contains("resume: true"), "{text}");
+        assert!(!text.contains("hunter2"), "{text}");
+    }
+    assert!(format!("{:?}", PolicyConfig::named("openai:http://localhost#model")).contains("localhost#model"));
 }

@@ -3,7 +3,7 @@
 use tapwright_agent::{Episode, Task};
 use tapwright_sim::{Seeds, Split, Template};
 
-/// Why training on `episode` would spoil an evaluation on the simulator, if it would.
+/// Says why `episode` must not be trained on, if it would leak the simulator's evaluation tasks.
 pub fn contamination(episode: &Episode) -> Option<String> {
     episode.task.as_ref().and_then(held_out_task).or_else(|| held_out_app(episode))
 }

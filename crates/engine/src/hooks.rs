@@ -1,6 +1,6 @@
 //! How a caller follows the work and cancels it.
 
-use std::fmt::Display;
+use std::fmt::{self, Display};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -14,7 +14,7 @@ use tapwright_screen::Size;
 use crate::error::Cancelled;
 
 /// What the engine reports while it works. Events may come from any thread.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub enum Event<'a> {
     /// A line for the log.
@@ -30,7 +30,8 @@ pub enum Event<'a> {
     /// Phones are about to be driven through this server. A caller that exits without waiting for the work must first
     /// call [`Adb::wait_for_cleanup`].
     UsingAdb(&'a Adb),
-    /// From here on, cancelling keeps work that ending the process would lose. The sentence says what cancelling does.
+    /// From now on, cancel the token instead of ending the process, or work may be lost. The text tells a user what
+    /// cancelling will do.
     Cancellable(&'static str),
     /// [`run`](crate::run) has set the phone up.
     EpisodeStarted {
@@ -38,7 +39,7 @@ pub enum Event<'a> {
         instruction: &'a str,
         /// `None` for free text that no template matches.
         task: Option<&'a Task>,
-        /// The task's own words, where the policy is told others.
+        /// The task's original instruction, if [`RunConfig::say`](crate::RunConfig::say) replaces it.
         set_up_as: Option<&'a str>,
         /// How a typed task was understood.
         reading: Option<&'a str>,
@@ -61,9 +62,9 @@ pub struct Progress<'a> {
 }
 
 /// One step of [`run`](crate::run), before it is carried out.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct PendingStep<'a> {
-    /// From 1.
+    /// The step's number, from 1.
     pub number: usize,
     /// The policy's reply and action.
     pub decision: &'a Decision,
@@ -115,6 +116,12 @@ pub struct Hooks {
     on_event: Arc<dyn Fn(Event) + Send + Sync>,
     /// Keep a clone of it to cancel the work from another thread.
     pub cancel: CancelToken,
+}
+
+impl fmt::Debug for Hooks {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Hooks").field("cancel", &self.cancel).finish_non_exhaustive()
+    }
 }
 
 impl Default for Hooks {

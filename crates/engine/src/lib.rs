@@ -1,8 +1,33 @@
 //! Tapwright as a library. It opens policies and phones by name, and runs, evaluates and trains with them.
 //!
 //! [`run`], [`evaluate`], [`train`] and [`work`] each take a plain config and [`Hooks`], which hold an event callback
-//! and a [`CancelToken`]. They block until the work is done. They print nothing and keep no global state, so a program
-//! may call several at once.
+//! and a [`CancelToken`]. `run` also takes a [`User`]. They block until the work is done. They print nothing and keep
+//! no global state, so a program may call several at once.
+//!
+//! The crate is not on crates.io, so depend on a checkout:
+//!
+//! ```toml
+//! [dependencies]
+//! anyhow = "1"
+//! tapwright-engine = { path = "../tapwright/crates/engine" }
+//! ```
+//!
+//! Errors are [`anyhow::Error`]s, in which you can look for [`UsageError`] and [`Cancelled`]. A message may name a
+//! config's field by its flag in the program, such as `--overwrite` for `overwrite`.
+//!
+//! # Run one task
+//!
+//! ```
+//! use tapwright_engine::{Ending, Hooks, PolicyConfig, RunConfig, Unattended, run};
+//!
+//! let mut config = RunConfig { text: "Set an alarm for 7:30 am".into(), ..RunConfig::default() };
+//! config.episode.policy = PolicyConfig::named("expert");
+//!
+//! let report = run(&config, &mut Unattended, &Hooks::default())?; // Your own `User` can approve each step.
+//! report.status?;
+//! assert_eq!(report.episode.ended, Some(Ending::Finished));
+//! # anyhow::Ok(())
+//! ```
 //!
 //! # Evaluate a policy
 //!
@@ -26,8 +51,9 @@
 //!
 //! # let folder = tempfile::tempdir()?;
 //! # let out = folder.path().join("first");
-//! let (config, set) = (Some("smoke".into()), vec!["sft.epochs=1".to_owned()]);
-//! let config = TrainConfig { out, stage: Some(Stage::Sft), config, set, ..TrainConfig::default() };
+//! let mut config = TrainConfig { out, stage: Some(Stage::Sft), ..TrainConfig::default() };
+//! config.config = Some("smoke".into()); // A preset, or a TOML file of settings.
+//! config.set.push("sft.epochs=1".into());
 //! let on_event = |event: Event| match event {
 //!     Event::Progress(progress) => eprintln!("{}: {} of {}", progress.activity, progress.done, progress.total),
 //!     Event::Info(line) | Event::Warning(line) => eprintln!("{line}"),
@@ -52,6 +78,7 @@ mod phones;
 mod policy;
 mod pretrain;
 mod provenance;
+mod redact;
 pub mod remote;
 mod run;
 mod train;
@@ -73,7 +100,13 @@ pub use policy::{
 pub use pretrain::{PretrainConfig, pretrain};
 pub use remote::QueueConfig;
 pub use run::{RunConfig, RunReport, Unattended, User, run};
-pub use tapwright_agent::Language;
+pub use tapwright_agent::{
+    Action, CauseKind, Coordinates, Decision, Ending, Episode, Fault, Language, Observation, Policy, Profile,
+    Screenshot, Task, Turn,
+};
+pub use tapwright_data::dataset::InstructionLevel;
+pub use tapwright_data::{Evaluation, FailureCounts, Metrics, PairedDifference, StepEvaluation, StepMetrics};
+pub use tapwright_screen::{Dump, Size};
 pub use tapwright_sim::Split;
 pub use tapwright_train::Stage;
 pub use train::{TrainConfig, train};

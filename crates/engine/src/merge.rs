@@ -14,7 +14,7 @@ use crate::policy::pretrained;
 const TOLERATED_LOSS: f64 = 0.1;
 
 /// What [`merge`] does.
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct MergeConfig {
     /// A run or another LoRA adapter, as a folder or `hf:OWNER/NAME`.
     pub adapter: PathBuf,
@@ -22,7 +22,7 @@ pub struct MergeConfig {
     pub policy: Option<PathBuf>,
     /// The new model's folder, which must be new or empty.
     pub out: PathBuf,
-    /// Always writes 32-bit floats, and not only where 16 bits would lose over a tenth of the change.
+    /// Always writes 32-bit floats. Otherwise they are written only if 16 bits would lose over a tenth of the change.
     pub f32: bool,
 }
 

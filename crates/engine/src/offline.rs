@@ -19,19 +19,19 @@ use crate::hooks::Hooks;
 use crate::policy::{BlankScreenshots, LoadedPolicy, PolicyConfig};
 
 /// What [`evaluate_offline`] does.
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct OfflineConfig {
-    /// Who is asked.
+    /// The policy to evaluate.
     pub policy: PolicyConfig,
-    /// A folder of demonstrations. Of a set that has a part `test`, only that is used.
+    /// A folder of demonstrations. If it has a `test` split, only that is used.
     pub data: PathBuf,
     /// Whether the policy is told the episode's goal or each step's own instruction.
     pub instructions: InstructionLevel,
-    /// Draws so many of the episodes. If unset, all are used.
+    /// How many episodes to sample. If unset, all are used.
     pub episodes: Option<usize>,
-    /// Decides which are drawn.
+    /// The seed of that sample.
     pub seed: u64,
-    /// Uses the part `validation`.
+    /// Uses the `validation` split in place of `test`.
     pub validation: bool,
     /// Shows the policy a grey image in place of each screenshot.
     pub blank_screenshots: bool,
@@ -40,7 +40,7 @@ pub struct OfflineConfig {
 }
 
 /// The result of [`evaluate_offline`]. It serialises as `tapwright eval --data DIR --json` prints it.
-#[derive(Serialize)]
+#[derive(Debug, Serialize)]
 #[non_exhaustive]
 pub struct OfflineReport {
     /// The step accuracy, overall and for each kind of action.
@@ -62,7 +62,7 @@ pub struct OfflineReport {
 }
 
 /// The policy's action at one demonstrated step.
-#[derive(Serialize)]
+#[derive(Debug, Serialize)]
 pub struct ScoredStep {
     /// The path of the episode's file in the set.
     pub episode: String,
@@ -70,11 +70,11 @@ pub struct ScoredStep {
     pub template: Option<String>,
     /// The seed of that task.
     pub seed: Option<u64>,
-    /// From 1, among the episode's steps that are scored.
+    /// The step's number among the episode's scored steps, from 1.
     pub step: usize,
     /// Whether the action matches the demonstrated one.
     pub success: bool,
-    /// The same, where a touch must land on the demonstrated element.
+    /// Whether it matches and, for a touch, also lands on the demonstrated element.
     pub strict_success: bool,
     /// Why it does not match.
     pub cause: Option<String>,

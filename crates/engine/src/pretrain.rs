@@ -15,7 +15,7 @@ use crate::hooks::Hooks;
 const CHECKPOINTS: usize = 20;
 
 /// What [`pretrain`] does.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct PretrainConfig {
     /// The folder for the checkpoint's two files.
     pub out: PathBuf,

@@ -17,7 +17,7 @@ use crate::phones::{PoolPlan, draw_task};
 use crate::policy::{LoadedPolicy, served};
 
 /// What [`run`] does.
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct RunConfig {
     /// The task in words, or its name: a template of the simulator, or a task of the file or of the phone's suite.
     pub text: String,
@@ -31,16 +31,18 @@ pub struct RunConfig {
     pub episode: EpisodeConfig,
 }
 
-/// The owner of a real phone. On the simulator nobody is asked.
+/// The person whom [`run`] asks before it acts on a real phone. On the simulator in this process, it asks nobody.
 pub trait User {
-    /// Returns once the step may be carried out. An error stops the episode, and is its reason.
+    /// Returns `Ok` to allow the step. An error stops the episode and becomes [`RunReport::status`].
     fn approve(&mut self, step: PendingStep) -> Result<()>;
 
     /// The policy hands the phone over with `message`. Returns whether somebody has handed it back.
     fn take_over(&mut self, message: &str) -> Result<bool>;
 }
 
-/// Nobody: every step is approved, but for one where the model itself asks for consent.
+/// A [`User`] for runs that nobody watches. It approves every step, also on a real phone. The episode stops if the
+/// model asks for consent or hands the phone over.
+#[derive(Clone, Copy, Debug)]
 pub struct Unattended;
 
 impl User for Unattended {
@@ -54,7 +56,8 @@ impl User for Unattended {
     }
 }
 
-/// An episode that has begun, however it ended.
+/// The result of [`run`]. It has the steps so far even if the episode stopped early.
+#[derive(Debug)]
 #[non_exhaustive]
 pub struct RunReport {
     /// All steps that were carried out, and the score, the cause and the changes where they are known.
@@ -75,10 +78,10 @@ impl RunReport {
     }
 }
 
-/// Lets a policy carry out one task.
+/// Lets a policy carry out one task. Pass [`Unattended`] as the `user` if there is nobody to ask.
 ///
-/// An error means that the episode did not begin, or could not be saved. Later trouble is in [`RunReport::status`], so
-/// that the steps before it are not lost.
+/// An error means that the episode did not begin, or could not be saved. An error during the episode is in
+/// [`RunReport::status`], so that the steps before it are not lost.
 pub fn run(config: &RunConfig, user: &mut dyn User, hooks: &Hooks) -> Result<RunReport> {
     ensure!(!config.text.trim().is_empty(), "the task is empty");
     ensure!(config.say.as_ref().is_none_or(|words| !words.trim().is_empty()), "--say is empty");

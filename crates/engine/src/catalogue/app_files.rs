@@ -17,7 +17,7 @@ const RES_FOLDERS: [&str; 4] = ["", "res", "src/main/res", "app/src/main/res"];
 const GENERIC_NAMES: [&str; 4] = ["res", "main", "src", "app"];
 
 /// A user's own apps for the simulator. One that has a built-in app's id takes its place. The default has none.
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct AppsConfig {
     /// Each is an app's TOML file, a folder of such files, or an Android `res` folder or the folder that holds one.
     pub paths: Vec<PathBuf>,

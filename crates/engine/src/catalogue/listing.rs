@@ -9,37 +9,37 @@ use tapwright_sim::{SimPhone, Split, Template};
 use super::app_files::AppsConfig;
 
 /// What [`list_tasks`] lists. The default is every built-in template.
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct TasksConfig {
     /// Only the built-in templates of this split.
     pub split: Option<Split>,
     /// Only the templates with these names, and those of the apps with these ids.
     pub templates: Vec<String>,
-    /// A user's own apps. Unless `split` or `templates` asks for more, only theirs are listed.
+    /// A user's own apps. If neither `split` nor `templates` is set, only their templates are listed.
     pub apps: AppsConfig,
-    /// Of the examples.
+    /// The language of the examples.
     pub language: Language,
     /// Decides the examples, as it decides the task of [`run`](crate::run).
     pub seed: u64,
 }
 
 /// One template. It serialises as `tapwright tasks --json` prints it.
-#[derive(Serialize)]
+#[derive(Debug, Serialize)]
 #[non_exhaustive]
 pub struct ListedTemplate {
     /// Such as `contacts.add`.
     pub name: &'static str,
     /// The name of its split.
     pub split: String,
-    /// Whether it turns on something that only the screenshot shows.
+    /// Whether solving it needs something that only the screenshot shows.
     pub needs_pixels: bool,
-    /// Whether no actions reach its goal.
+    /// Whether the task cannot be done, so that giving up is right.
     pub dead_end: bool,
     /// One of its instructions.
     pub example: String,
 }
 
-/// Sets a task of each template up, on all cores.
+/// Lists the templates. It sets up one task of each, on all cores, to get its example.
 pub fn list_tasks(config: &TasksConfig) -> Result<Vec<ListedTemplate>> {
     let mut templates = config.apps.load()?.select(config.split, &config.templates)?;
     if config.split.is_none() && templates.is_empty() {

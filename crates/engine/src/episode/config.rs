@@ -10,6 +10,7 @@ use crate::error::{UsageError, check_range};
 use crate::hooks::Hooks;
 use crate::phones::{PhoneConfig, PoolPlan};
 use crate::policy::PolicyConfig;
+use crate::redact::impl_debug;
 
 /// The longer side of saved screenshots, where the policy reads none. Small text is still legible.
 const SAVED_IMAGE_SIDE: u32 = 1280;
@@ -17,23 +18,25 @@ const SAVED_IMAGE_SIDE: u32 = 1280;
 /// What [`run`](crate::run) and [`evaluate`](crate::evaluate) share. The default is `nano` on the simulator.
 #[derive(Clone)]
 pub struct EpisodeConfig {
-    /// Who plays.
+    /// The policy that acts.
     pub policy: PolicyConfig,
-    /// On which phones.
+    /// The phones that it acts on.
     pub phones: PhoneConfig,
     /// A TOML file of tasks, each with its set-up and its check. With a queue, also the name of the workers' task suite.
     pub tasks: Option<PathBuf>,
     /// A user's own apps, for the simulator. Phones behind adb must have been served with the same.
     pub apps: AppsConfig,
-    /// Of the simulator's instructions, and of its apps where they have an interface in it.
+    /// The language of the simulator's instructions, and of the apps that are translated into it.
     pub language: Language,
     /// A served model, as `openai:URL#MODEL`, that gives the verdict where no other check does.
     pub judge: Option<String>,
-    /// An episode that has not finished by then has failed.
+    /// The step limit, from 1 to 500. An episode that reaches it without finishing has failed.
     pub max_steps: usize,
     /// Lets saved episodes replace files that exist.
     pub overwrite: bool,
 }
+
+impl_debug!(EpisodeConfig, redacted: [judge], plain: [policy, phones, tasks, apps, language, max_steps, overwrite]);
 
 impl Default for EpisodeConfig {
     fn default() -> Self {

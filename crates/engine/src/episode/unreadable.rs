@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use tapwright_agent::Action;
 
 /// How many of a policy's replies named no action.
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct UnreadableReplies {
     /// All of them, readable or not.
     replies: usize,

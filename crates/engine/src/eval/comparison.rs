@@ -12,10 +12,10 @@ use crate::hooks::Hooks;
 use crate::provenance;
 
 /// The result of [`compare`]. It serialises as `tapwright compare --json` prints it.
-#[derive(Serialize)]
+#[derive(Debug, Serialize)]
 #[non_exhaustive]
 pub struct Comparison {
-    /// Over the episodes that both folders have.
+    /// The difference in success rate, over the episodes that both folders have.
     #[serde(flatten)]
     pub paired: PairedDifference,
     /// How many episodes only A has. They are not in the figures.
@@ -29,16 +29,16 @@ pub struct Comparison {
 }
 
 /// An episode whose verdict differs.
-#[derive(Serialize)]
+#[derive(Debug, Serialize)]
 #[non_exhaustive]
 pub struct ChangedEpisode {
-    /// Of its task.
+    /// The template of its task.
     pub template: String,
-    /// Of its task.
+    /// The seed of its task.
     pub seed: u64,
-    /// Whether B has the success.
+    /// Whether it succeeded in B and failed in A.
     pub gained: bool,
-    /// Why the other one failed, where that is known.
+    /// The cause of the failure, if that is known.
     pub cause: Option<String>,
 }
 

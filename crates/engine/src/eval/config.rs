@@ -18,20 +18,20 @@ use crate::remote::QueueConfig;
 
 /// What [`evaluate`](crate::evaluate) does. It needs a `split`, `templates`, a user's apps, a file of tasks, or
 /// phones that have their own tasks.
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct EvalConfig {
     /// The policy, the phones and the file of tasks.
     pub episode: EpisodeConfig,
-    /// Which of the simulator's templates. Those of a user's apps are played beside them.
+    /// The split of the simulator's templates to play. The templates of a user's apps are added to it.
     pub split: Option<Split>,
     /// Only the templates with these names, and those of the apps with these ids.
     pub templates: Vec<String>,
-    /// The total, spread evenly over the tasks. If unset, 10 for each template, but 1 for each of a whole described
-    /// split and for any other task.
+    /// The total, spread evenly over the tasks. By default each template gets 10 episodes. A template of a
+    /// whole described split gets 1, and so does a task of a file or a suite.
     pub episodes: Option<usize>,
     /// Decides which tasks are drawn.
     pub seed: u64,
-    /// Uses the validation seeds, which are for choosing settings, and not those of the test.
+    /// Uses the validation seeds, which are for choosing settings, in place of the test seeds.
     pub validation: bool,
     /// Takes only the templates that need the screenshot.
     pub needs_pixels: bool,
@@ -43,7 +43,7 @@ pub struct EvalConfig {
     pub out: Option<PathBuf>,
     /// Counts the episodes that `out` holds already, and plays only the rest.
     pub resume: bool,
-    /// Has the workers of this queue play, in place of this machine's phones.
+    /// Plays the episodes on this queue's workers, in place of this machine's phones.
     pub queue: Option<QueueConfig>,
 }
 

@@ -23,7 +23,7 @@ pub enum Stop {
 }
 
 /// The result of [`evaluate`](crate::evaluate). It serialises as `tapwright eval --json` prints it.
-#[derive(Serialize)]
+#[derive(Debug, Serialize)]
 #[non_exhaustive]
 pub struct EvalReport {
     /// The success rate, overall and for each template.
@@ -40,13 +40,13 @@ pub struct EvalReport {
     /// How many replies named no action.
     #[serde(flatten)]
     pub unreadable: UnreadableReplies,
-    /// Those that have no episode, since there are fewer episodes than templates.
+    /// The templates that were not played, because there are fewer episodes than templates.
     pub templates_left_out: Vec<String>,
     /// How many attempts a phone, the policy or a judge cut short. None of them is in the figures.
     pub faults: usize,
     /// Tasks that could not be set up, or were solved from the start.
     pub skipped: Vec<UnscoredEpisode>,
-    /// Episodes that no attempt brought to a score.
+    /// Episodes without a score, because every attempt ended in a fault.
     pub lost: Vec<UnscoredEpisode>,
     /// How many episodes were not played, because the evaluation stopped early.
     pub unplayed: usize,
@@ -57,7 +57,7 @@ pub struct EvalReport {
 }
 
 /// An episode that was played to its end.
-#[derive(Serialize)]
+#[derive(Debug, Serialize)]
 #[non_exhaustive]
 pub struct ScoredEpisode {
     /// Its template and seed, without the file of a user's app.
@@ -65,7 +65,7 @@ pub struct ScoredEpisode {
     pub task: Task,
     /// Whether it got the full score.
     pub success: bool,
-    /// Its score, where that is neither 0 nor 1.
+    /// Its score if that is neither 0 nor 1. [`score`](Self::score) gives it in every case.
     #[serde(rename = "score", skip_serializing_if = "Option::is_none")]
     pub partial_score: Option<f32>,
     /// How it ended.
@@ -74,7 +74,7 @@ pub struct ScoredEpisode {
     pub steps: usize,
     /// Why it failed, where that is known.
     pub cause: Option<String>,
-    /// What the failure is grouped under.
+    /// The category of the failure.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cause_kind: Option<CauseKind>,
     /// Whether it changed data that its task leaves alone.
@@ -83,7 +83,7 @@ pub struct ScoredEpisode {
 }
 
 /// An episode that counts neither as a success nor as a failure.
-#[derive(Serialize)]
+#[derive(Debug, Serialize)]
 #[non_exhaustive]
 pub struct UnscoredEpisode {
     /// Its template and seed.
@@ -161,12 +161,12 @@ impl EvalReport {
         }
     }
 
-    /// What a table's rows are, `app` or `template`, and the figures of each.
+    /// The rows for a table of results, after the heading of its first column: `app` or `template`.
     pub fn rows(&self) -> (&'static str, &BTreeMap<String, Metrics>) {
         if self.apps.is_empty() { ("template", &self.evaluation.templates) } else { ("app", &self.apps) }
     }
 
-    /// What the success rate must not be read without.
+    /// Caveats to show beside the success rate: unreadable replies, and templates or episodes that it leaves out.
     pub fn warnings(&self) -> impl Iterator<Item = String> {
         let left_out = self.templates_left_out.len();
         let all = left_out + self.results.len() + self.skipped.len() + self.lost.len() + self.unplayed;

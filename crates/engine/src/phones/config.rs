@@ -1,5 +1,6 @@
 //! Which phones, and how they are driven.
 
+use std::fmt;
 use std::str::FromStr;
 use std::time::Duration;
 
@@ -11,9 +12,10 @@ use tapwright_pool::{Adb, AdbPhone, Avd, PhoneSettings, Source, SuiteInfo, Tasks
 use crate::error::{CONCURRENCY, DAY, UsageError, check_range};
 use crate::hooks::{Event, Hooks};
 use crate::provenance;
+use crate::redact::Redacted;
 
-/// Which phones. It is parsed from what `--phone` takes, such as `sim`, `adb:all` or `avd:Pixel_6`.
-#[derive(Clone, Debug, Default, PartialEq)]
+/// The phones to use. It is parsed from what `--phone` takes, such as `sim`, `adb:all` or `avd:Pixel_6`.
+#[derive(Clone, Default, PartialEq)]
 #[non_exhaustive]
 pub enum PhoneChoice {
     /// The simulator in this process.
@@ -29,6 +31,19 @@ pub enum PhoneChoice {
     Avd(String),
     /// The phones of a task suite, and the whole text that names them, such as `androidworld:URL#SERIAL`.
     Suite(&'static SuiteInfo, String),
+}
+
+impl fmt::Debug for PhoneChoice {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Sim => f.write_str("Sim"),
+            Self::Adb => f.write_str("Adb"),
+            Self::AllConnected => f.write_str("AllConnected"),
+            Self::Serials(serials) => f.debug_tuple("Serials").field(serials).finish(),
+            Self::Avd(name) => f.debug_tuple("Avd").field(name).finish(),
+            Self::Suite(suite, text) => f.debug_tuple("Suite").field(&suite.name).field(&Redacted(text)).finish(),
+        }
+    }
 }
 
 impl FromStr for PhoneChoice {
@@ -53,7 +68,7 @@ impl FromStr for PhoneChoice {
 }
 
 /// Which phones, and how they are driven. The default is the simulator.
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct PhoneConfig {
     /// Which phones.
     pub phone: PhoneChoice,
@@ -117,7 +132,7 @@ impl PhoneConfig {
         check_range("settle", self.settle, Duration::ZERO..=DAY)
     }
 
-    /// What of them decides results. Which phones of a kind play, and how many, does not.
+    /// The settings that affect results. The phones' serials and number do not.
     pub(crate) fn provenance(&self) -> Provenance {
         let kind = match &self.phone {
             PhoneChoice::Sim => "sim".to_owned(),

@@ -16,6 +16,7 @@ use super::served::{self, ServedConfig};
 use super::spec::{NamedFiles, PolicySpec};
 use crate::error::{UsageError, check_range};
 use crate::hooks::Hooks;
+use crate::redact::impl_debug;
 
 /// Which policy, and how it is run. The default is `nano` on the CPU.
 #[derive(Clone)]
@@ -32,6 +33,8 @@ pub struct PolicyConfig {
     /// For a served model.
     pub served: ServedConfig,
 }
+
+impl_debug!(PolicyConfig, redacted: [name], plain: [device, prompt, pretrained, served]);
 
 impl Default for PolicyConfig {
     fn default() -> Self {
@@ -51,7 +54,7 @@ impl PolicyConfig {
         self.open_among(&LoadedPolicy::SCRIPTED, hooks)
     }
 
-    /// As [`open`](Self::open), but it refuses the scripted policies, which have nothing to say on a single screen.
+    /// As [`open`](Self::open), but it refuses the scripted policies, which cannot answer for a single screen.
     pub fn open_model(&self, hooks: &Hooks) -> Result<LoadedPolicy> {
         self.open_among(&[], hooks)
     }

@@ -53,7 +53,7 @@ impl LoadedPolicy {
         if matches!(self, Self::Served(..)) { 8 } else { rayon::current_num_threads() }
     }
 
-    /// One step on a screen by itself, with the alternatives where the policy has them.
+    /// Chooses an action for one screen, outside an episode. The decision lists alternatives if the policy has them.
     pub fn decide(&self, turn: &Turn, hooks: &Hooks) -> Result<Decision> {
         let status = |text: String| hooks.emit(Event::Status(&text));
         let on_event = |event: vlm::Event| match event {

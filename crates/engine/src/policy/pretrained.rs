@@ -12,15 +12,15 @@ use super::prompt::PromptConfig;
 use crate::hooks::{Event, Hooks, Progress};
 
 /// How a pretrained model is loaded and run.
-#[derive(Clone, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct PretrainedConfig {
     /// A LoRA adapter in PEFT's format, as a folder or `hf:OWNER/NAME`.
     pub adapter: Option<PathBuf>,
     /// Quantises the weights to 8 bits.
     pub int8: bool,
-    /// A longer prompt loses its oldest steps first.
+    /// The token limit of a prompt. A longer one loses its oldest steps first.
     pub max_prompt_tokens: Option<usize>,
-    /// After so many tokens of reasoning the model must give its action.
+    /// The token limit of the reasoning. The model must then give its action.
     pub max_thought_tokens: Option<usize>,
 }
 

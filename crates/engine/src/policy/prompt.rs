@@ -8,11 +8,11 @@ use tapwright_agent::{Coordinates, Profile, Prompt};
 use crate::files::read_text;
 
 /// Changes to the prompt. What is left unset comes from the profile, or from what the model was trained with.
-#[derive(Clone, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct PromptConfig {
     /// The prompt's layout.
     pub profile: Option<Profile>,
-    /// What boxes and points count, in the prompt and in replies.
+    /// The coordinate space of boxes and points, in the prompt and in replies.
     pub coordinates: Option<Coordinates>,
     /// A text file that replaces the profile's system prompt.
     pub system_prompt: Option<PathBuf>,

@@ -11,7 +11,7 @@ use crate::hooks::Hooks;
 pub const PREFIX: &str = "openai:";
 
 /// How a served model is asked. The key is read from `OPENAI_API_KEY`.
-#[derive(Clone, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct ServedConfig {
     /// The sampling temperature; 0 if unset.
     pub temperature: Option<f64>,

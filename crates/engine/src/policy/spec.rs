@@ -8,7 +8,7 @@ use tapwright_queue::checksum;
 /// A model's files, with their names.
 pub type NamedFiles = Vec<(&'static str, Vec<u8>)>;
 
-/// Which kind of policy the files beside it make.
+/// The kind of a policy, which tells a worker how to load the files that come with it.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum PolicySpec {

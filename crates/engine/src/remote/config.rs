@@ -9,6 +9,7 @@ use tapwright_queue::{Certificates, DispatchConfig, Dispatcher, Queue};
 use crate::error::{DAY, UsageError, check_range};
 use crate::files::read;
 use crate::hooks::Hooks;
+use crate::redact::impl_debug;
 
 /// A Redis or Valkey server. Its password may be in `TAPWRIGHT_QUEUE_PASSWORD`.
 #[derive(Clone, Default)]
@@ -19,10 +20,12 @@ pub struct QueueConfig {
     pub ca: Option<PathBuf>,
     /// PEM files of this side's certificate and of its key, for a server that asks for one.
     pub identity: Option<(PathBuf, PathBuf)>,
-    /// Other workers take over the jobs of one that has sent no heartbeat for so long. Only the side that hands jobs
-    /// out sets it.
+    /// How long a worker may go without a heartbeat before others claim its jobs; 30 seconds if unset. A worker
+    /// ignores this field.
     pub claim_after: Option<Duration>,
 }
+
+impl_debug!(QueueConfig, redacted: [address], plain: [ca, identity, claim_after]);
 
 impl QueueConfig {
     /// Connects to the server.

@@ -13,6 +13,7 @@ use crate::catalogue::AppsConfig;
 use crate::hooks::Hooks;
 use crate::phones::PhoneConfig;
 use crate::policy::DeviceKind;
+use crate::redact::impl_debug;
 use crate::remote::QueueConfig;
 
 /// What [`train`](crate::train) does. The hyperparameters are the settings of `config`, with the overrides in `set`.
@@ -20,7 +21,7 @@ use crate::remote::QueueConfig;
 pub struct TrainConfig {
     /// The run's folder, which must be new or empty unless `resume` is set.
     pub out: PathBuf,
-    /// Goes on with the run in that folder, by its own settings.
+    /// Continues the run in `out`, with the settings that it has stored.
     pub resume: bool,
     /// Runs only this stage. If unset, all three are run.
     pub stage: Option<Stage>,
@@ -46,11 +47,17 @@ pub struct TrainConfig {
     pub device: DeviceKind,
     /// The phones that rollouts are played on.
     pub phones: PhoneConfig,
-    /// Has the workers of this queue play the rollouts, in place of this machine's phones.
+    /// Plays the rollouts on this queue's workers, in place of this machine's phones.
     pub queue: Option<QueueConfig>,
-    /// Workers may start groups with weights that are so many versions old. Older groups are dropped.
+    /// How many versions old a worker's weights may be when it starts a group. Groups from older weights are dropped.
     pub max_staleness: u64,
 }
+
+impl_debug!(
+    TrainConfig,
+    redacted: [set, policy, judge],
+    plain: [out, resume, stage, config, adapter, data, tasks, apps, languages, device, phones, queue, max_staleness]
+);
 
 impl TrainConfig {
     /// All settings that a new run would have, as a TOML file.

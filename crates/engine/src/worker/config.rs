@@ -8,7 +8,7 @@ use crate::policy::DeviceKind;
 use crate::remote::QueueConfig;
 
 /// What [`work`](crate::work) does.
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct WorkerConfig {
     /// Where the jobs come from.
     pub queue: QueueConfig,

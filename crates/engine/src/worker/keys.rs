@@ -8,6 +8,7 @@ use tapwright_served::Endpoint;
 
 use crate::hooks::Hooks;
 use crate::policy::served;
+use crate::redact::impl_debug;
 
 /// A server that may have a worker's key. It is parsed from a URL, or from a whole `openai:URL#MODEL`.
 #[derive(Clone)]
@@ -17,6 +18,8 @@ pub struct TrustedServer {
     /// As [`Endpoint::server`] spells it.
     server: String,
 }
+
+impl_debug!(TrustedServer, redacted: [url], plain: [server]);
 
 impl FromStr for TrustedServer {
     type Err = tapwright_served::Error;
