@@ -1,6 +1,6 @@
 //! How a caller follows the work and cancels it.
 
-use std::fmt::Display;
+use std::fmt::{self, Display};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -11,8 +11,10 @@ use tapwright_agent::{Decision, Episode, Task};
 use tapwright_pool::Adb;
 use tapwright_screen::Size;
 
+use crate::error::Cancelled;
+
 /// What the engine reports while it works. Events may come from any thread.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub enum Event<'a> {
     /// A line for the log.
@@ -28,7 +30,8 @@ pub enum Event<'a> {
     /// Phones are about to be driven through this server. A caller that exits without waiting for the work must first
     /// call [`Adb::wait_for_cleanup`].
     UsingAdb(&'a Adb),
-    /// From here on, cancelling keeps work that ending the process would lose. The sentence says what cancelling does.
+    /// From now on, cancel the token instead of ending the process, or work may be lost. The text tells a user what
+    /// cancelling will do.
     Cancellable(&'static str),
     /// [`run`](crate::run) has set the phone up.
     EpisodeStarted {
@@ -36,13 +39,13 @@ pub enum Event<'a> {
         instruction: &'a str,
         /// `None` for free text that no template matches.
         task: Option<&'a Task>,
-        /// The task's own words, where the policy is told others.
+        /// The task's original instruction, if [`RunConfig::say`](crate::RunConfig::say) replaces it.
         set_up_as: Option<&'a str>,
         /// How a typed task was understood.
         reading: Option<&'a str>,
     },
     /// [`run`](crate::run) is about to carry out a decision.
-    Step(Step<'a>),
+    Step(PendingStep<'a>),
     /// The episode of [`run`](crate::run) has reached its end and been scored.
     EpisodeEnded(&'a Episode),
 }
@@ -59,9 +62,9 @@ pub struct Progress<'a> {
 }
 
 /// One step of [`run`](crate::run), before it is carried out.
-#[derive(Clone, Copy)]
-pub struct Step<'a> {
-    /// From 1.
+#[derive(Clone, Copy, Debug)]
+pub struct PendingStep<'a> {
+    /// The step's number, from 1.
     pub number: usize,
     /// The policy's reply and action.
     pub decision: &'a Decision,
@@ -74,9 +77,6 @@ pub struct Step<'a> {
 pub struct CancelToken(Arc<AtomicBool>);
 
 impl CancelToken {
-    /// The reason that cancelled work gives.
-    pub const CANCELLED: &str = "stopped by Ctrl-C";
-
     /// Cancels the work. It returns at once.
     pub fn cancel(&self) {
         self.0.store(true, Ordering::Relaxed);
@@ -85,6 +85,11 @@ impl CancelToken {
     /// Whether [`cancel`](Self::cancel) has been called.
     pub fn is_cancelled(&self) -> bool {
         self.0.load(Ordering::Relaxed)
+    }
+
+    /// Fails with [`Cancelled::Stopped`] once the token is cancelled.
+    pub fn check(&self) -> Result<(), Cancelled> {
+        if self.is_cancelled() { Err(Cancelled::Stopped) } else { Ok(()) }
     }
 
     pub(crate) fn flag(&self) -> &AtomicBool {
@@ -111,6 +116,12 @@ pub struct Hooks {
     on_event: Arc<dyn Fn(Event) + Send + Sync>,
     /// Keep a clone of it to cancel the work from another thread.
     pub cancel: CancelToken,
+}
+
+impl fmt::Debug for Hooks {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Hooks").field("cancel", &self.cancel).finish_non_exhaustive()
+    }
 }
 
 impl Default for Hooks {

@@ -8,14 +8,14 @@ use tapwright_policy::{Corpus, Device, Meaning, Nano, build_embedding};
 use tapwright_sim::drills::Drills;
 use tapwright_train::pretraining::{self, Metrics};
 
-use crate::files::{lock, read, save};
-use crate::hooks::{CancelToken, Hooks};
+use crate::files::{lock, read, write_atomic};
+use crate::hooks::Hooks;
 
 /// How often in a run the weights are saved and the losses reported.
 const CHECKPOINTS: usize = 20;
 
 /// What [`pretrain`] does.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct PretrainConfig {
     /// The folder for the checkpoint's two files.
     pub out: PathBuf,
@@ -54,19 +54,19 @@ pub fn pretrain(config: &PretrainConfig, hooks: &Hooks) -> Result<()> {
         None => build_embedding(&corpus(&grounding), &on_progress)?,
     };
     let mut nano = Nano::untrained(&embedding, config.seed.into(), &Device::flex())?;
-    save(&config.out.join(Nano::EMBEDDING_FILE), &embedding)?;
-    save(&config.out.join(Nano::WEIGHTS_FILE), &nano.weights())?;
+    write_atomic(&config.out.join(Nano::EMBEDDING_FILE), &embedding, true)?;
+    write_atomic(&config.out.join(Nano::WEIGHTS_FILE), &nano.weights(), true)?;
 
     let example = |index: usize| grounding.example(u64::from(config.seed) << 32 | index as u64, Nano::IMAGE_SIDE);
     let mut saved = 0;
     pretraining::train(&mut nano, example, config.examples, |nano, metrics| -> Result<()> {
         let Metrics { examples, skipped, action_loss, reasoning_loss, .. } = *metrics;
-        ensure!(!hooks.cancel.is_cancelled(), CancelToken::CANCELLED);
+        hooks.cancel.check()?;
         on_progress("Training", examples, config.examples);
         let due = examples * CHECKPOINTS / config.examples;
         if due > saved {
             saved = due;
-            save(&config.out.join(Nano::WEIGHTS_FILE), &nano.weights())?;
+            write_atomic(&config.out.join(Nano::WEIGHTS_FILE), &nano.weights(), true)?;
             let losses = format!("action loss {action_loss:.3}, rationale loss {reasoning_loss:.3}");
             hooks.info(format_args!("{examples} examples ({skipped} skipped): {losses}"));
         }

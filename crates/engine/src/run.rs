@@ -12,12 +12,12 @@ use crate::catalogue::Catalogue;
 use crate::episode::{EpisodeConfig, findings_from_outside, run_settings};
 use crate::error::UsageError;
 use crate::files;
-use crate::hooks::{CancelToken, Event, Hooks, Step};
+use crate::hooks::{Event, Hooks, PendingStep};
 use crate::phones::{PoolPlan, draw_task};
 use crate::policy::{LoadedPolicy, served};
 
 /// What [`run`] does.
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct RunConfig {
     /// The task in words, or its name: a template of the simulator, or a task of the file or of the phone's suite.
     pub text: String,
@@ -31,20 +31,22 @@ pub struct RunConfig {
     pub episode: EpisodeConfig,
 }
 
-/// The owner of a real phone. On the simulator nobody is asked.
+/// The person whom [`run`] asks before it acts on a real phone. On the simulator in this process, it asks nobody.
 pub trait User {
-    /// Returns once the step may be carried out. An error stops the episode, and is its reason.
-    fn approve(&mut self, step: Step) -> Result<()>;
+    /// Returns `Ok` to allow the step. An error stops the episode and becomes [`RunReport::status`].
+    fn approve(&mut self, step: PendingStep) -> Result<()>;
 
     /// The policy hands the phone over with `message`. Returns whether somebody has handed it back.
     fn take_over(&mut self, message: &str) -> Result<bool>;
 }
 
-/// Nobody: every step is approved, but for one where the model itself asks for consent.
+/// A [`User`] for runs that nobody watches. It approves every step, also on a real phone. The episode stops if the
+/// model asks for consent or hands the phone over.
+#[derive(Clone, Copy, Debug)]
 pub struct Unattended;
 
 impl User for Unattended {
-    fn approve(&mut self, step: Step) -> Result<()> {
+    fn approve(&mut self, step: PendingStep) -> Result<()> {
         ensure!(step.decision.question.is_none(), "the model wants your consent, and nobody is there to answer");
         Ok(())
     }
@@ -54,7 +56,8 @@ impl User for Unattended {
     }
 }
 
-/// An episode that has begun, however it ended.
+/// The result of [`run`]. It has the steps so far even if the episode stopped early.
+#[derive(Debug)]
 #[non_exhaustive]
 pub struct RunReport {
     /// All steps that were carried out, and the score, the cause and the changes where they are known.
@@ -75,17 +78,18 @@ impl RunReport {
     }
 }
 
-/// Lets a policy carry out one task.
+/// Lets a policy carry out one task. Pass [`Unattended`] as the `user` if there is nobody to ask.
 ///
-/// An error means that the episode did not begin, or could not be saved. Later trouble is in [`RunReport::status`], so
-/// that the steps before it are not lost.
+/// An error means that the episode did not begin, or could not be saved. An error during the episode is in
+/// [`RunReport::status`], so that the steps before it are not lost.
 pub fn run(config: &RunConfig, user: &mut dyn User, hooks: &Hooks) -> Result<RunReport> {
     ensure!(!config.text.trim().is_empty(), "the task is empty");
     ensure!(config.say.as_ref().is_none_or(|words| !words.trim().is_empty()), "--say is empty");
+    config.episode.check()?;
     let (catalogue, plan) = (config.episode.catalogue()?, config.episode.plan(hooks)?);
     let task = task_of(config, &catalogue, plan.as_ref(), hooks)?;
     if let Some(path) = &config.out {
-        files::prepare(path, config.episode.overwrite)?;
+        files::prepare_output(path, config.episode.overwrite)?;
     }
     let runner = Runner { config, policy: config.episode.policy.open(hooks)?, task, hooks };
     let mut report = match plan {
@@ -201,15 +205,21 @@ impl Runner<'_> {
             let turn = run.turn();
             let is_new = |warning: &&String| turn.previous.as_ref().is_none_or(|it| !it.warnings.contains(warning));
             turn.observation.warnings.iter().filter(is_new).for_each(|warning| hooks.warn(warning));
-            let decision = policy.act(&[turn]).await?.pop().context("the policy gave no decision")?;
-            let step =
-                Step { number: turn.history.len() + 1, decision: &decision, screen: turn.observation.dump.screen() };
+            let decisions = policy.act(&[turn]).await;
+            // A cancelled wait for a served model comes back as a fault.
+            hooks.cancel.check()?;
+            let decision = decisions?.pop().context("the policy gave no decision")?;
+            let step = PendingStep {
+                number: turn.history.len() + 1,
+                decision: &decision,
+                screen: turn.observation.dump.screen(),
+            };
             let is_handed_back = match (&mut user, &decision.action) {
                 (Some(user), Action::TakeOver { message }) => user.take_over(message)?,
                 (Some(user), _) => user.approve(step).map(|()| false)?,
                 (None, _) => false,
             };
-            ensure!(!hooks.cancel.is_cancelled(), CancelToken::CANCELLED);
+            hooks.cancel.check()?;
             hooks.emit(Event::Step(step));
             run.advance(phone, decision).await?;
             if is_handed_back {
@@ -237,10 +247,10 @@ fn check_ending(episode: &Episode, is_real: bool) -> Result<()> {
 
 fn save(episode: &Episode, path: &Path, overwrite: bool) -> Result<()> {
     let bytes = tapwright_data::write_episode(episode);
-    files::store(path, &bytes, overwrite).or_else(|error| {
+    files::write_atomic(path, &bytes, overwrite).or_else(|error| {
         // Another command has taken the name meanwhile, and a real phone's episode cannot be played again.
         let beside = path.with_extension(format!("{}.zip", std::process::id()));
-        match path.exists() && !overwrite && files::store(&beside, &bytes, false).is_ok() {
+        match path.exists() && !overwrite && files::write_atomic(&beside, &bytes, false).is_ok() {
             true => bail!("{} has appeared meanwhile, so the episode is in {}", path.display(), beside.display()),
             false => Err(error),
         }

@@ -1,6 +1,7 @@
 //! The records that the run and each worker write with every heartbeat. A server that has lost them soon has them back.
 
 use std::collections::BTreeMap;
+use std::fmt;
 use std::time::Duration;
 
 use redis::{Connection, RedisResult};
@@ -51,6 +52,17 @@ pub struct RunStats {
     pub malformed: u64,
     /// The total size of the accepted results' bodies.
     pub bytes: u64,
+}
+
+impl fmt::Display for RunStats {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Self { accepted, stale, doubled, reissued, given_up, malformed, .. } = self;
+        write!(
+            f,
+            "{accepted} jobs accepted; dropped {stale} stale, {doubled} duplicate and {malformed} malformed; \
+             {reissued} handed out again, {given_up} given up"
+        )
+    }
 }
 
 /// What a worker can play, and on what.
@@ -109,7 +121,7 @@ pub struct WorkerStats {
     pub faults: u64,
     /// Jobs of silent workers that it has claimed.
     pub taken_over: u64,
-    /// The rate over the groups that ended in the last minute.
+    /// The rate over the jobs that ended in the last minute.
     pub steps_per_second: f64,
 }
 

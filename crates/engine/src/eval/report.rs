@@ -10,12 +10,20 @@ use tapwright_data::{Evaluation, FailureCounts, Metrics, Outcome};
 use super::selection::Selection;
 use crate::catalogue::app_of;
 use crate::episode::{EpisodeResult, UnreadableReplies};
+use crate::error::Cancelled;
 
 /// What became of an episode. `None` if the evaluation stopped before it.
 pub type Attempted = Option<Result<EpisodeResult, Fault>>;
 
+/// Why an evaluation starts no further episode.
+#[derive(Debug)]
+pub enum Stop {
+    Cancelled,
+    Failed(String),
+}
+
 /// The result of [`evaluate`](crate::evaluate). It serialises as `tapwright eval --json` prints it.
-#[derive(Serialize)]
+#[derive(Debug, Serialize)]
 #[non_exhaustive]
 pub struct EvalReport {
     /// The success rate, overall and for each template.
@@ -32,24 +40,24 @@ pub struct EvalReport {
     /// How many replies named no action.
     #[serde(flatten)]
     pub unreadable: UnreadableReplies,
-    /// Those that have no episode, since there are fewer episodes than templates.
+    /// The templates that were not played, because there are fewer episodes than templates.
     pub templates_left_out: Vec<String>,
     /// How many attempts a phone, the policy or a judge cut short. None of them is in the figures.
     pub faults: usize,
     /// Tasks that could not be set up, or were solved from the start.
     pub skipped: Vec<UnscoredEpisode>,
-    /// Episodes that no attempt brought to a score.
+    /// Episodes without a score, because every attempt ended in a fault.
     pub lost: Vec<UnscoredEpisode>,
     /// How many episodes were not played, because the evaluation stopped early.
     pub unplayed: usize,
     /// Every episode that is in the figures.
     pub results: Vec<ScoredEpisode>,
     #[serde(skip)]
-    stopped: Option<String>,
+    stopped: Option<Stop>,
 }
 
 /// An episode that was played to its end.
-#[derive(Serialize)]
+#[derive(Debug, Serialize)]
 #[non_exhaustive]
 pub struct ScoredEpisode {
     /// Its template and seed, without the file of a user's app.
@@ -57,7 +65,7 @@ pub struct ScoredEpisode {
     pub task: Task,
     /// Whether it got the full score.
     pub success: bool,
-    /// Its score, where that is neither 0 nor 1.
+    /// Its score if that is neither 0 nor 1. [`score`](Self::score) gives it in every case.
     #[serde(rename = "score", skip_serializing_if = "Option::is_none")]
     pub partial_score: Option<f32>,
     /// How it ended.
@@ -66,7 +74,7 @@ pub struct ScoredEpisode {
     pub steps: usize,
     /// Why it failed, where that is known.
     pub cause: Option<String>,
-    /// What the failure is grouped under.
+    /// The category of the failure.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cause_kind: Option<CauseKind>,
     /// Whether it changed data that its task leaves alone.
@@ -75,7 +83,7 @@ pub struct ScoredEpisode {
 }
 
 /// An episode that counts neither as a success nor as a failure.
-#[derive(Serialize)]
+#[derive(Debug, Serialize)]
 #[non_exhaustive]
 pub struct UnscoredEpisode {
     /// Its template and seed.
@@ -85,9 +93,16 @@ pub struct UnscoredEpisode {
     pub cause: String,
 }
 
+impl ScoredEpisode {
+    /// From 0 to 1, with partial credit.
+    pub fn score(&self) -> f32 {
+        self.partial_score.unwrap_or(self.success.into())
+    }
+}
+
 impl EvalReport {
     /// `attempts` has one for each task.
-    pub(super) fn new(selection: &Selection, attempts: Vec<Attempted>, faults: usize, stopped: Option<String>) -> Self {
+    pub(super) fn new(selection: &Selection, attempts: Vec<Attempted>, faults: usize, stopped: Option<Stop>) -> Self {
         let (mut results, mut replies, mut endings, mut skipped, mut lost) =
             <(Vec<_>, Vec<_>, BTreeMap<_, _>, Vec<_>, Vec<_>)>::default();
         let unplayed = attempts.iter().filter(|attempted| attempted.is_none()).count();
@@ -146,12 +161,12 @@ impl EvalReport {
         }
     }
 
-    /// What a table's rows are, `app` or `template`, and the figures of each.
+    /// The rows for a table of results, after the heading of its first column: `app` or `template`.
     pub fn rows(&self) -> (&'static str, &BTreeMap<String, Metrics>) {
         if self.apps.is_empty() { ("template", &self.evaluation.templates) } else { ("app", &self.apps) }
     }
 
-    /// What the success rate must not be read without.
+    /// Caveats to show beside the success rate: unreadable replies, and templates or episodes that it leaves out.
     pub fn warnings(&self) -> impl Iterator<Item = String> {
         let left_out = self.templates_left_out.len();
         let all = left_out + self.results.len() + self.skipped.len() + self.lost.len() + self.unplayed;
@@ -170,11 +185,16 @@ impl EvalReport {
         })
     }
 
-    /// An error if the figures are not those of all tasks that can be played.
+    /// Fails if an episode was lost or left unplayed, or if every task was skipped. After a cancellation, the error is
+    /// [`Cancelled`].
     pub fn ensure_complete(&self) -> Result<()> {
-        if let Some(why) = &self.stopped {
-            let left = self.unplayed + self.lost.len();
-            bail!("{why}; {left} episode(s) are left, which --resume plays where --out was given");
+        let left = self.unplayed + self.lost.len();
+        match &self.stopped {
+            Some(Stop::Cancelled) => bail!(Cancelled::EpisodesLeft(left)),
+            Some(Stop::Failed(why)) => {
+                bail!("{why}; {left} episode(s) are left, which --resume plays where --out was given")
+            }
+            None => {}
         }
         match (self.lost.first(), self.skipped.first()) {
             (Some(UnscoredEpisode { task, cause }), _) => {
@@ -200,6 +220,6 @@ fn figures(results: &[ScoredEpisode], row: fn(&str) -> &str) -> Evaluation {
         success: it.success,
         steps: it.steps,
     };
-    let scores = results.iter().map(|it| it.partial_score.unwrap_or(it.success.into()));
+    let scores = results.iter().map(ScoredEpisode::score);
     Evaluation::with_scores(Vec::from_iter(results.iter().map(outcome)).iter().zip(scores))
 }

@@ -1,5 +1,6 @@
 //! Which phones, and how they are driven.
 
+use std::fmt;
 use std::str::FromStr;
 use std::time::Duration;
 
@@ -8,12 +9,13 @@ use tapwright_agent::{Observation, Phone};
 use tapwright_data::Provenance;
 use tapwright_pool::{Adb, AdbPhone, Avd, PhoneSettings, Source, SuiteInfo, Tasks};
 
-use crate::error::UsageError;
+use crate::error::{CONCURRENCY, DAY, UsageError, check_range};
 use crate::hooks::{Event, Hooks};
 use crate::provenance;
+use crate::redact::Redacted;
 
-/// Which phones. It is parsed from what `--phone` takes, such as `sim`, `adb:all` or `avd:Pixel_6`.
-#[derive(Clone, Debug, Default, PartialEq)]
+/// The phones to use. It is parsed from what `--phone` takes, such as `sim`, `adb:all` or `avd:Pixel_6`.
+#[derive(Clone, Default, PartialEq)]
 #[non_exhaustive]
 pub enum PhoneChoice {
     /// The simulator in this process.
@@ -22,13 +24,26 @@ pub enum PhoneChoice {
     /// The phone of `ANDROID_SERIAL`, or the only one.
     Adb,
     /// All phones that the adb server has.
-    AllOfAdb,
+    AllConnected,
     /// The phones with these serials.
     Serials(Vec<String>),
     /// Emulators of this AVD, which are started and stopped.
     Avd(String),
     /// The phones of a task suite, and the whole text that names them, such as `androidworld:URL#SERIAL`.
     Suite(&'static SuiteInfo, String),
+}
+
+impl fmt::Debug for PhoneChoice {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Sim => f.write_str("Sim"),
+            Self::Adb => f.write_str("Adb"),
+            Self::AllConnected => f.write_str("AllConnected"),
+            Self::Serials(serials) => f.debug_tuple("Serials").field(serials).finish(),
+            Self::Avd(name) => f.debug_tuple("Avd").field(name).finish(),
+            Self::Suite(suite, text) => f.debug_tuple("Suite").field(&suite.name).field(&Redacted(text)).finish(),
+        }
+    }
 }
 
 impl FromStr for PhoneChoice {
@@ -41,7 +56,7 @@ impl FromStr for PhoneChoice {
             ("sim", None) => Ok(Self::Sim),
             // `adb:$SERIAL` with an empty variable must not pick a phone.
             ("adb", None) if !text.contains(':') => Ok(Self::Adb),
-            ("adb", Some(_)) if rest == "all" => Ok(Self::AllOfAdb),
+            ("adb", Some(_)) if rest == "all" => Ok(Self::AllConnected),
             ("adb", Some(_)) => Ok(Self::Serials(items().map(str::to_owned).collect())),
             ("avd", Some(_)) => Ok(Self::Avd(rest.to_owned())),
             _ => SuiteInfo::of_address(text).map(|suite| Self::Suite(suite, text.to_owned())).ok_or_else(|| {
@@ -53,7 +68,7 @@ impl FromStr for PhoneChoice {
 }
 
 /// Which phones, and how they are driven. The default is the simulator.
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct PhoneConfig {
     /// Which phones.
     pub phone: PhoneChoice,
@@ -85,6 +100,7 @@ impl PhoneConfig {
 
     /// `None` for the simulator in this process.
     pub(crate) fn source(&self) -> Result<Option<(Adb, Source)>> {
+        self.check_ranges()?;
         let starts_emulators = self.count.or(self.first_port).or(self.boots_at_once).is_some()
             || self.boot_time.is_some()
             || self.emulator_flags.is_some();
@@ -106,11 +122,21 @@ impl PhoneConfig {
         Ok(Some((adb, source)))
     }
 
-    /// What of them decides results. Which phones of a kind play, and how many, does not.
+    fn check_ranges(&self) -> Result<(), UsageError> {
+        let time_limit = || Duration::from_nanos(1)..=DAY;
+        check_range("count", self.count.map(usize::from), CONCURRENCY)?;
+        check_range("first_port", self.first_port, 1024..=u16::MAX)?;
+        check_range("boots_at_once", self.boots_at_once, 1..=u16::MAX)?;
+        check_range("boot_time", self.boot_time, time_limit())?;
+        check_range("phone_time", self.phone_time, time_limit())?;
+        check_range("settle", self.settle, Duration::ZERO..=DAY)
+    }
+
+    /// The settings that affect results. The phones' serials and number do not.
     pub(crate) fn provenance(&self) -> Provenance {
         let kind = match &self.phone {
             PhoneChoice::Sim => "sim".to_owned(),
-            PhoneChoice::Adb | PhoneChoice::AllOfAdb | PhoneChoice::Serials(_) => "adb".to_owned(),
+            PhoneChoice::Adb | PhoneChoice::AllConnected | PhoneChoice::Serials(_) => "adb".to_owned(),
             PhoneChoice::Avd(name) => format!("avd:{name}"),
             PhoneChoice::Suite(suite, _) => suite.name.to_owned(),
         };
@@ -122,7 +148,7 @@ impl PhoneConfig {
         let pool = match &self.phone {
             PhoneChoice::Sim => return String::new(),
             PhoneChoice::Adb => "adb".to_owned(),
-            PhoneChoice::AllOfAdb => "adb:all".to_owned(),
+            PhoneChoice::AllConnected => "adb:all".to_owned(),
             PhoneChoice::Serials(serials) => format!("adb:{}", serials.join(",")),
             PhoneChoice::Avd(name) => format!("avd:{name} --count {}", self.count.unwrap_or(1)),
             PhoneChoice::Suite(suite, _) => suite.usage.to_owned(),
@@ -154,7 +180,7 @@ impl PhoneChoice {
     fn serials(&self, adb: &Adb) -> Result<Vec<String>> {
         Ok(match self {
             Self::Adb => vec![adb.default_serial()?],
-            Self::AllOfAdb => adb.serials()?,
+            Self::AllConnected => adb.serials()?,
             Self::Serials(serials) => serials.clone(),
             Self::Suite(_, text) => Tasks::open(text)?.serials(),
             Self::Sim | Self::Avd(_) => Vec::new(),

@@ -10,6 +10,7 @@ use tapwright_policy::vlm::{self, Vlm};
 use tapwright_served::Served;
 use tapwright_sim::{Expert, Noop, Random, Template};
 
+use crate::error::Cancelled;
 use crate::hooks::{CancelToken, Event, Hooks};
 
 /// What [`PolicyConfig::open`](super::PolicyConfig::open) gives. All episodes and threads share it.
@@ -52,7 +53,7 @@ impl LoadedPolicy {
         if matches!(self, Self::Served(..)) { 8 } else { rayon::current_num_threads() }
     }
 
-    /// One step on a screen by itself, with the alternatives where the policy has them.
+    /// Chooses an action for one screen, outside an episode. The decision lists alternatives if the policy has them.
     pub fn decide(&self, turn: &Turn, hooks: &Hooks) -> Result<Decision> {
         let status = |text: String| hooks.emit(Event::Status(&text));
         let on_event = |event: vlm::Event| match event {
@@ -98,7 +99,7 @@ impl Policy for EpisodePolicy<'_> {
             LoadedPolicy::Served(model, cancel) => {
                 let (model, turns) = (Arc::clone(model), Vec::from_iter(turns.iter().map(|&turn| turn.clone())));
                 let decisions = cancel.unless_cancelled(move || block_on(model.act(&Vec::from_iter(&turns))));
-                decisions.unwrap_or_else(|| Err(Fault::Policy(CancelToken::CANCELLED.to_owned())))
+                decisions.unwrap_or_else(|| Err(Fault::Policy(Cancelled::Stopped.to_string())))
             }
             LoadedPolicy::Expert => self.expert.as_ref().expect("for_episode made it").act(turns).await,
             LoadedPolicy::Random => Random.act(turns).await,

@@ -4,11 +4,12 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use tapwright_queue::{Certificates, Dispatcher, Queue, RunConfig, RunStats};
+use tapwright_queue::{Certificates, DispatchConfig, Dispatcher, Queue};
 
-use crate::error::UsageError;
+use crate::error::{DAY, UsageError, check_range};
 use crate::files::read;
 use crate::hooks::Hooks;
+use crate::redact::impl_debug;
 
 /// A Redis or Valkey server. Its password may be in `TAPWRIGHT_QUEUE_PASSWORD`.
 #[derive(Clone, Default)]
@@ -19,10 +20,12 @@ pub struct QueueConfig {
     pub ca: Option<PathBuf>,
     /// PEM files of this side's certificate and of its key, for a server that asks for one.
     pub identity: Option<(PathBuf, PathBuf)>,
-    /// Other workers take over the jobs of one that has sent no heartbeat for so long. Only the side that hands jobs
-    /// out sets it.
+    /// How long a worker may go without a heartbeat before others claim its jobs; 30 seconds if unset. A worker
+    /// ignores this field.
     pub claim_after: Option<Duration>,
 }
+
+impl_debug!(QueueConfig, redacted: [address], plain: [ca, identity, claim_after]);
 
 impl QueueConfig {
     /// Connects to the server.
@@ -35,19 +38,12 @@ impl QueueConfig {
     }
 
     /// Takes the queue, to hand jobs out.
-    pub(crate) fn dispatch(&self, mut run: RunConfig, hooks: &Hooks) -> Result<Dispatcher> {
+    pub(crate) fn dispatch(&self, mut run: DispatchConfig, hooks: &Hooks) -> Result<Dispatcher> {
         // Workers send several heartbeats within it.
         const SHORTEST: Duration = Duration::from_secs(1);
         run.claim_after = self.claim_after.unwrap_or(run.claim_after);
         ensure!(run.claim_after >= SHORTEST, UsageError::new("--claim-after must be 1 second or more"));
+        check_range("claim_after", self.claim_after, SHORTEST..=DAY)?;
         Ok(Dispatcher::open(&self.connect(hooks)?, run)?)
     }
-}
-
-/// What became of a run's jobs, as one line.
-pub fn summary(&RunStats { accepted, stale, doubled, reissued, given_up, malformed, .. }: &RunStats) -> String {
-    format!(
-        "{accepted} groups accepted; dropped {stale} stale, {doubled} doubled and {malformed} malformed; \
-         {reissued} handed out again, {given_up} given up"
-    )
 }
