@@ -48,10 +48,14 @@ impl Canvas {
     pub fn rounded(&mut self, frame: Frame, radius: f32, line: Option<f32>, colour: Colour, clip: Rect) {
         let everything = Rect::new(0, 0, self.size.width as i32, self.size.height as i32);
         let Some(rows) = self.visible(everything, clip) else { return };
+        let is_cut = frame.x < 0.0
+            || frame.x + frame.width > self.size.width as f32
+            || frame.y < rows.top as f32
+            || frame.y + frame.height > rows.bottom as f32;
         let mut path = PathBuilder::new();
-        push_rounded(&mut path, frame, radius, 0.0);
+        push_rounded(&mut path, frame, radius, 0.0, is_cut);
         if let Some(line) = line {
-            push_rounded(&mut path, frame, radius, line);
+            push_rounded(&mut path, frame, radius, line, is_cut);
         }
         // A clip mask would cost more than the drawing. Rows are cut by slicing, and columns, which only
         // scrolling strips at the screen's edge need, not at all.
@@ -106,20 +110,32 @@ impl Canvas {
     }
 }
 
-fn push_rounded(path: &mut PathBuilder, frame: Frame, radius: f32, inset: f32) {
+fn push_rounded(path: &mut PathBuilder, frame: Frame, radius: f32, inset: f32, is_cut: bool) {
     let (left, top) = (frame.x + inset, frame.y + inset);
     let (right, bottom) = (frame.x + frame.width - inset, frame.y + frame.height - inset);
     let radius = (radius.min(frame.width / 2.0).min(frame.height / 2.0) - inset).max(0.0);
     // How far from the corner a cubic's handles lie when it follows a quarter circle.
     let handle = radius * 0.448;
     path.move_to(left + radius, top);
-    path.line_to(right - radius, top);
-    path.cubic_to(right - handle, top, right, top + handle, right, top + radius);
-    path.line_to(right, bottom - radius);
-    path.cubic_to(right, bottom - handle, right - handle, bottom, right - radius, bottom);
-    path.line_to(left + radius, bottom);
-    path.cubic_to(left + handle, bottom, left, bottom - handle, left, bottom - radius);
-    path.line_to(left, top + radius);
-    path.cubic_to(left, top + handle, left + handle, top, left + radius, top);
+    for corner in [
+        [(right - radius, top), (right - handle, top), (right, top + handle), (right, top + radius)],
+        [(right, bottom - radius), (right, bottom - handle), (right - handle, bottom), (right - radius, bottom)],
+        [(left + radius, bottom), (left + handle, bottom), (left, bottom - handle), (left, bottom - radius)],
+        [(left, top + radius), (left, top + handle), (left + handle, top), (left + radius, top)],
+    ] {
+        push_cubic(path, corner, is_cut);
+    }
     path.close();
+}
+
+/// tiny-skia cuts a cubic with the platform's `cos`, whose last bit differs in WebAssembly. It cuts lines alike.
+fn push_cubic(path: &mut PathBuilder, [a, b, c, d]: [(f32, f32); 4], as_lines: bool) {
+    path.line_to(a.0, a.1);
+    if !as_lines {
+        return path.cubic_to(b.0, b.1, c.0, c.1, d.0, d.1);
+    }
+    for (t, u) in (1..=16).map(|step| step as f32 / 16.0).map(|t| (t, 1.0 - t)) {
+        let at = |a: f32, b: f32, c: f32, d: f32| u * u * u * a + 3.0 * u * t * (u * b + t * c) + t * t * t * d;
+        path.line_to(at(a.0, b.0, c.0, d.0), at(a.1, b.1, c.1, d.1));
+    }
 }
