@@ -122,7 +122,7 @@ fn an_episode_keeps_its_cause_its_changes_its_language_and_its_app() {
     let task = episode.task.unwrap();
     assert_eq!(task.language, tapwright_agent::Language::Zh);
     assert_eq!(tapwright_sim::Template::of(&task).unwrap().split(), tapwright_sim::Split::Custom);
-    assert_eq!((episode.cause_kind, episode.has_damage), (Some(tapwright_agent::CauseKind::Damage), true));
+    assert_eq!((episode.cause_kind, episode.has_damage), (Some(tapwright_agent::CauseKind::StepLimit), true));
     assert!(episode.cause.unwrap().contains("does not ask for") && episode.changes[0].contains("changed from"));
 }
 

@@ -23,6 +23,8 @@ fn every_task_of_an_app_can_be_done_however_small_the_app_is() {
         "name = 'A'\n[[settings]]\nname = 'Sound'",
         "name = 'A'\n[[page]]\nname = 'Home'\nitems = [{ name = 'Volume', range = [0, 1] }]",
         "name = 'A'\n[[collection]]\nname = 'Jars'\nnoun = 'jar'\nadd = 'New'\nrecords = ['Jam', 'Honey {x} [y]']",
+        "name = 'A'\n[[collection]]\nname = 'Visits'\nnoun = ['visit | 预约', 'booking']\nrecords = ['Vet', 'Dentist']\n\
+         actions = [{ name = 'Cancel', state = 'Cancelled' }, { name = 'Confirm', state = 'Confirmed' }]",
     ];
     for app in smallest.map(|text| DescribedApp::load("a", text).unwrap()).into_iter().chain([pantry()]) {
         for (template, seed) in app.templates().flat_map(|template| (0..30).map(move |seed| (template, seed))) {
@@ -48,8 +50,8 @@ fn a_mistake_gets_its_line_and_its_cause() {
         ("noun =", "nown =", "line 9: unknown field `nown`"),
         ("\"kitchen\"", "\"kitchn\"", "line 5: there is no Material icon \"kitchn\""),
         ("[1, 9]", "[9, 1]", "line 14: \"Jars\": `range` must rise"),
-        ("\"Honey | 蜂蜜\"", "\"rice | 蜂蜜\"", "line 7: \"Shelf\": `records` has \"rice\" twice"),
-        ("open {}", "open it", "line 7: \"Shelf\": \"open it\" in `asks` needs one {}"),
+        ("\"Honey | 蜂蜜\"", "\"rice | 蜂蜜\"", "line 11: `records` has \"rice\" twice"),
+        ("open {}", "open it", "line 22: \"note that I had to open it\" in `asks` needs one {}"),
         ("Metric | 公制", "Metric | 公制 | x", "line 28: \"Metric | 公制 | x\" has more than one |"),
         ("kind = \"button\"", "kind = \"button\", range = [1, 2]", "line 30: \"Reset shelf\": give only one of"),
         ("version = 1", "version = 2", "line 2: this release reads app files of version 1"),
@@ -59,8 +61,15 @@ fn a_mistake_gets_its_line_and_its_cause() {
         let error = DescribedApp::load("pantry", &PANTRY.replacen(right, wrong, 1)).unwrap_err().to_string();
         assert!(error.starts_with(message), "{error}");
     }
-    let second = format!("{PANTRY}[[collection]]\nname = 'Bins'\nnoun = 'bin'\nrecords = ['One']");
-    assert!(DescribedApp::load("pantry", &second).unwrap_err().to_string().starts_with("line 32: \"Bins\""));
+    for (added, message) in [
+        ("[[collection]]\nname = 'Bins'\nnoun = 'bin'\nrecords = ['A', 'B']\nfields = ['x']", "line 36: "),
+        ("[[collection]]\nname = 'Bins'\nnoun = 'item'\nrecords = ['A', 'B']", "line 32: `noun` has \"item\" twice"),
+        ("[[settings]]\nname = 'Sound'\nrange = [2, 1]", "line 32: \"Sound\": `range` must rise"),
+        ("[settings]\nname = 'Sound'", "line 32: `settings` is there already"),
+    ] {
+        let error = DescribedApp::load("pantry", &format!("{PANTRY}{added}")).unwrap_err().to_string();
+        assert!(error.starts_with(message), "{error}");
+    }
     assert!(DescribedApp::load("a", "name = 'A'").unwrap_err().to_string().starts_with("an app needs"));
     assert!(DescribedApp::load("a", &" ".repeat(5 << 20)).unwrap_err().to_string().contains("at most 4 MB"));
 }

@@ -224,6 +224,17 @@ fn placements(spec: &Spec, demands: &Demands, rng: &Rng) -> Vec<Placement> {
             }
         }
     }
+    let topics =
+        Vec::from_iter(spec.topics().filter(|&group| spec.rearrange && placements[group] != Placement::Inline));
+    let misfiling = rng.pick(&[0.0, 0.0, 0.1]);
+    for &group in &topics {
+        for &child in spec.items[group].children.iter().skip(1).filter(|&&it| is_leaf(it) && spec.items[it].is_unique) {
+            let other = rng.pick(&topics);
+            if other != group && placements[child] == Placement::Row && rng.bernoulli(misfiling) {
+                placements[child] = Placement::MovedTo(Page::Item(other));
+            }
+        }
+    }
     if let Some(Feature::Item(item)) = demands.absent {
         placements[item] = Placement::Absent;
     }
@@ -264,13 +275,14 @@ impl ListLayout {
                 Spot::DetailsBar,
                 Spot::DetailsMenu,
             ]);
-            let is_final =
-                matches!(verb, Verb::Flag(column) if collection.action_at(column).is_some_and(|it| it.undo.is_none()));
+            let action = if let Verb::Flag(column) = verb { collection.action_at(column) } else { None };
+            let is_final = action.is_some_and(|it| it.undo.is_none());
+            let needs_label = action.is_some_and(|it| !collection.has_own_icon(it));
             let taken = verbs.iter().filter(|it| it.1 == spot).count();
             let is_unfit = match spot {
-                Spot::Row => taken == 1,
-                Spot::DetailsBar => taken == 3,
-                Spot::LongPress => selects && (taken == 3 || is_final || verb == Verb::Edit),
+                Spot::Row => taken == 1 || needs_label,
+                Spot::DetailsBar => taken == 3 || needs_label,
+                Spot::LongPress => selects && (taken == 3 || is_final || needs_label || verb == Verb::Edit),
                 _ => false,
             };
             verbs.push((verb, if is_unfit { Spot::Details } else { spot }));

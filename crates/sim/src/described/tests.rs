@@ -179,6 +179,34 @@ fn the_teacher_acts_only_on_what_it_has_seen() {
     });
 }
 
+/// A policy that copied a quicker end would give up after one wrong guess.
+#[test]
+fn the_teacher_looks_under_every_topic_before_it_gives_a_setting_up() {
+    let lacks_switch =
+        |it: &Task| it.template.ends_with(".setting_switch") && plan(it).missing == Some(Missing::Feature);
+    let tasks = Vec::from_iter(tasks(1, 9).into_iter().filter(lacks_switch));
+    assert!(tasks.len() > 5);
+    check_all(&tasks, |task| {
+        let Origin::Described { app, .. } = Template::of(task).unwrap().origin else { return None };
+        let (spec, episode) = (&app.spec, played(&Expert::new(task).unwrap(), task));
+        let was_shown = |item: &usize| {
+            let label = spec.items[*item].name.label(task.language).replace('&', "&amp;");
+            episode.steps.iter().any(|step| step.observation.dump.xml().contains(&label))
+        };
+        (!spec.topics().all(|topic| spec.items[topic].children.iter().any(was_shown))).then(|| story(&episode))
+    });
+}
+
+#[test]
+fn a_calendar_says_what_day_it_is() {
+    let app = DescribedApp::load("a", "name = 'A'\n[[settings]]\nname = 'Due'\nkind = 'date'").unwrap();
+    let task = app.template(super::Kind::Choose).unwrap().task(1);
+    let episode = played(&Expert::new(&task).unwrap(), &task);
+    let dumps = episode.steps.iter().map(|step| step.observation.dump.xml());
+    let calendars = Vec::from_iter(dumps.filter(|xml| xml.contains("DatePicker")));
+    assert!(!calendars.is_empty() && calendars.iter().all(|xml| xml.contains("Today is ")), "{}", story(&episode));
+}
+
 #[test]
 fn doing_nothing_always_fails_and_chance_seldom_succeeds() {
     check_all(&tasks(1, 4), |task| (played(&Noop, task).success != Some(false)).then(|| format!("{task:?}")));

@@ -146,7 +146,16 @@ impl<'a> Composer<'a> {
     pub(super) fn add(&self, key: Key, kind: Kind, value: Value, handler: Handler) -> Handle<'_> {
         let mut controls = self.controls.borrow_mut();
         debug_assert!(controls.iter().all(|control| control.key != key), "two controls have the key {key:?}");
-        controls.push(Control { key, kind, value, title: String::new(), icon: "", needs_ok: false, handler });
+        controls.push(Control {
+            key,
+            kind,
+            value,
+            title: String::new(),
+            icon: "",
+            needs_ok: false,
+            shows_today: false,
+            handler,
+        });
         Handle::new(self, key, controls.len() - 1)
     }
 

@@ -117,6 +117,8 @@ pub struct Control {
     pub icon: &'static str,
     /// Whether its dialog of options waits for OK.
     pub needs_ok: bool,
+    /// Whether its calendar says what day it is.
+    pub shows_today: bool,
     pub handler: Handler,
 }
 

@@ -35,6 +35,11 @@ const MOST_ROWS: usize = 7;
 const ROW_HEIGHT: f32 = 48.0;
 const LIST_CLASS: &str = "android.widget.ListView";
 
+/// Beside a button that cancels an order, "Cancel" would mean both answers.
+pub fn cancels(verb: &str) -> bool {
+    verb.to_lowercase().contains("cancel") || verb.contains("取消")
+}
+
 impl Composer<'_> {
     pub(super) fn item_menu(&self, items: &[&Control]) -> View {
         self.popup_menu(items.iter().map(|item| (item.title.as_str(), Touch::Use(item.key))).collect())
@@ -71,8 +76,7 @@ impl Composer<'_> {
 
     pub(super) fn confirm_dialog(&self, control: &Control) -> View {
         let Kind::Confirm { question, verb } = &control.kind else { return View::default() };
-        // Beside a button that cancels an order, "Cancel" would mean both answers.
-        let no = match verb.to_lowercase().contains("cancel") || verb.contains("取消") {
+        let no = match cancels(verb) {
             true => self.say("Keep it", "再想想"),
             false => self.cancel(),
         };

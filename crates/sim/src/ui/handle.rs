@@ -49,6 +49,12 @@ impl<'a> Handle<'a> {
         self
     }
 
+    /// Makes a date's calendar say what day it is, without which "next Friday" could not be found.
+    pub fn showing_today(self) -> Self {
+        self.control().shows_today = true;
+        self
+    }
+
     /// Makes the keyboard's enter key in this field press `button`.
     pub fn enter_presses(self, button: impl Into<Key>) -> Self {
         self.control().kind = Kind::Field { enter: Some(button.into()) };

@@ -121,7 +121,7 @@ impl Handle<'_> {
 
     /// A number as a slider under a row. It may have up to eleven stops: a policy must be able to point at each.
     pub fn slider(self, row: Row, description: &str) -> View {
-        self.slider_under(self.composer.row(row), description)
+        self.slider_under(self.composer.row(row).padding(self.theme().margin, 6.0), description)
     }
 
     pub fn slider_under(self, row: View, description: &str) -> View {
@@ -133,7 +133,7 @@ impl Handle<'_> {
         let mut bar = self.theme().slider(share).height(44.0).id("seekbar").described(description);
         bar.children.push(View::row(range.map(stop)).wide().tall().nodeless());
         let bar = View::stack([bar]).wide().padding(self.theme().margin, 0.0);
-        View::column([row.padding(self.theme().margin, 6.0), bar]).wide()
+        View::column([row, bar]).wide()
     }
 
     /// A number between a minus and a plus. `what` names it in their descriptions.

@@ -23,6 +23,7 @@ mod tests;
 pub use behaviours::Ui;
 pub use composer::Composer;
 pub use control::{Control, Hotspot, Key, Kind, MenuLook, Touch, Value};
+pub use dialogs::cancels;
 pub use dialogs::{PERMISSIONS, POP_UPS};
 pub use handle::Handle;
 pub use inputs::{COLOURS, colour};

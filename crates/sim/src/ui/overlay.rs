@@ -83,7 +83,7 @@ impl Overlay {
             Self::Confirm(_) => (composer.confirm_dialog(control()?), Layer::Dialog),
             Self::Choice(_) => (composer.choice_dialog(control()?), Layer::Dialog),
             Self::Prompt { ref text, .. } => (composer.prompt_dialog(control()?, text), Layer::Dialog),
-            Self::Calendar { picked, month, .. } => (composer.calendar(control()?.key, picked, month), Layer::Dialog),
+            Self::Calendar { picked, month, .. } => (composer.calendar(control()?, picked, month), Layer::Dialog),
             Self::Dial { picked, shows_minutes, .. } => {
                 (composer.dial(control()?.key, picked, shows_minutes), Layer::Dialog)
             }

@@ -1,6 +1,6 @@
 //! The date picker and the time picker. Each part's touch holds the state that it leads to.
 
-use super::{Composer, Key, Overlay, Touch};
+use super::{Composer, Control, Key, Overlay, Touch};
 use crate::kit::{Length, View};
 use crate::os::dates::{self, Date, Time, time};
 
@@ -8,8 +8,8 @@ use crate::os::dates::{self, Date, Time, time};
 const SINES: [f32; 12] = [0.0, 0.5, 0.866, 1.0, 0.866, 0.5, 0.0, -0.5, -0.866, -1.0, -0.866, -0.5];
 
 impl Composer<'_> {
-    pub(super) fn calendar(&self, key: Key, picked: Date, month: Date) -> View {
-        let theme = &self.theme;
+    pub(super) fn calendar(&self, control: &Control, picked: Date, month: Date) -> View {
+        let (theme, key) = (&self.theme, control.key);
         let show = |picked, month| Touch::Show(Overlay::Calendar { key, picked, month });
         let turn = |icon, description, id: &str, day: Date| {
             self.tappable(self.dialog_icon(icon, description).id(id), show(picked, day.first_of_month()))
@@ -41,8 +41,13 @@ impl Composer<'_> {
         let days =
             View::column(self.grid(7, cells)).class(View::PLAIN).id("android:id/month_view").wide().height(262.0);
 
+        let mut year = picked.year().to_string();
+        if control.shows_today {
+            let today = dates::local_day_label(self.system.config.today, language);
+            year += &language.pick(format!(" · Today is {today}"), format!(" · 今天是{today}"));
+        }
         let header = View::column([
-            theme.note(&picked.year().to_string()).id("android:id/date_picker_header_year"),
+            theme.note(&year).id("android:id/date_picker_header_year"),
             View::label(&dates::local_day_label(picked, language), 28.0, theme.ink)
                 .id("android:id/date_picker_header_date"),
         ]);

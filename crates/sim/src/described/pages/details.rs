@@ -64,7 +64,7 @@ impl<'a> Pages<'a> {
         content.actions.extend(self.acts(id, Spot::DetailsBar).into_iter().map(|act| self.act_icon(act)));
         content.overflow = self.act_items(id, Spot::DetailsMenu);
         let share = ui.say("Share", "分享");
-        if collection.actions.iter().all(|it| it.icon.0 != "share" && !it.name.label(self.language).contains(share)) {
+        if collection.actions.iter().all(|it| it.icon() != "share" && !it.name.label(self.language).contains(share)) {
             match self.style.pick("share", &[Some(true), Some(false), None]) {
                 Some(true) => content.actions.insert(0, self.decoy(0).on(self.icon("share", share))),
                 Some(false) => content.overflow.insert(0, self.decoy(0).item(share)),

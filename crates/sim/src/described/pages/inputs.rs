@@ -75,7 +75,7 @@ impl<'a> Pages<'a> {
             {
                 return View::column([self.value_row(bound, Vec::new()), self.choice(bound, store).radios()]).wide();
             }
-            (_, &Value::Date(date)) => ui.date(key, date, move |cx, date| store(cx, date.into())),
+            (_, &Value::Date(date)) => ui.date(key, date, move |cx, date| store(cx, date.into())).showing_today(),
             (_, &Value::Time(time)) => ui.time(key, time, move |cx, time| store(cx, time.into())),
             _ => self.choice(bound, store).needs_ok(self.layout.choices == ChoiceStyle::DialogWithOk),
         };

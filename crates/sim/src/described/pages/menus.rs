@@ -8,14 +8,17 @@ use crate::described::spec::{Item, ItemKind};
 use crate::described::state::Described;
 use crate::kit::{Toggle, View};
 use crate::os::Context;
-use crate::ui::Value;
+use crate::ui::{Value, cancels};
 
 impl<'a> Pages<'a> {
     pub(super) fn menu(&self, page: Page) -> Content {
         let mut rows = Vec::new();
         match page {
             Page::Item(at) => match &self.spec.items[at] {
-                item @ Item { kind: ItemKind::Group, .. } => self.add_rows(&item.children, &mut rows),
+                item @ Item { kind: ItemKind::Group, .. } => {
+                    rows.extend(self.moved_to(page).map(|at| self.item_row(at)));
+                    self.add_rows(&item.children, &mut rows);
+                }
                 item @ Item { kind: ItemKind::Link, .. } => {
                     return self.text_page(self.title(page), self.summary(item));
                 }
@@ -92,6 +95,7 @@ impl<'a> Pages<'a> {
                 let question =
                     self.language.pick(format!("{name}? This cannot be undone."), format!("确定要{name}吗？"));
                 let verb = self.word(&["OK", "Confirm", "Yes", "Continue"], &["确定", "确认", "继续"]);
+                let verb = if cancels(name) { name } else { verb };
                 let handle = if self.layout.confirms {
                     ui.confirm(bound.control, question, verb, press)
                 } else {

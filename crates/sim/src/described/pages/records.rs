@@ -9,7 +9,7 @@ use crate::described::state::Described;
 use crate::kit::{Toggle, View};
 use crate::os::Context;
 use crate::rng::derive_seed;
-use crate::ui::{Handle, Key};
+use crate::ui::{Handle, Key, cancels};
 
 /// The control of a verb, with no look yet.
 pub struct Act<'a> {
@@ -45,12 +45,7 @@ impl<'a> Pages<'a> {
             Verb::Flag(column) => {
                 let action = collection.action_at(column)?;
                 let is_on = records.iter().all(|&it| self.data.get(it).is_some_and(|it| it.has(column)));
-                (
-                    action.icon.0.as_str(),
-                    if is_on { action.undo.as_ref()? } else { &action.name },
-                    is_on,
-                    action.undo.is_none(),
-                )
+                (action.icon(), if is_on { action.undo.as_ref()? } else { &action.name }, is_on, action.undo.is_none())
             }
         };
         let (label, count) = (label.label(language), records.len());
@@ -73,10 +68,11 @@ impl<'a> Pages<'a> {
             None => language.pick(format!("{count} selected"), format!("已选{count}项")),
         };
         let question = language.pick(format!("{label}: {what}. Are you sure?"), format!("{what}：确定要{label}吗？"));
-        let yes = if label.len() <= 14 {
-            self.style.pick("yes", &[label, label, ui.say("OK", "确定")])
-        } else {
-            ui.say("Yes", "确定")
+        let yes = match label.len() {
+            // Only then does the dialog's other button avoid that word.
+            _ if cancels(label) => label,
+            ..=14 => self.style.pick("yes", &[label, label, ui.say("OK", "确定")]),
+            _ => ui.say("Yes", "确定"),
         };
         Some(Act { handle: ui.confirm(key, question, yes, apply), icon, label, is_on })
     }

@@ -1,5 +1,6 @@
 //! Records of one kind, with their fields and what can be done to them.
 
+use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 
 use super::checks::{distinct, within};
@@ -20,6 +21,7 @@ pub struct Written {
     #[serde(default)]
     pub look: Look,
     /// The titles that its records may have. A phone has some of them.
+    #[serde(deserialize_with = "titles")]
     pub records: Vec<Words>,
     #[serde(default)]
     pub fields: Vec<Item>,
@@ -51,10 +53,31 @@ pub struct RecordAction {
     pub undo: Option<Words>,
     /// What a record with the flag is called.
     pub state: Words,
-    pub icon: Icon,
+    pub icon: Option<Icon>,
     /// Requests, with `{}` for the record.
+    #[serde(default, deserialize_with = "requests")]
     pub asks: Option<Words>,
+    #[serde(default, deserialize_with = "requests")]
     pub undo_asks: Option<Words>,
+}
+
+impl RecordAction {
+    pub fn icon(&self) -> &str {
+        self.icon.as_ref().map_or("label", |icon| &icon.0)
+    }
+}
+
+// These two are checked as they are read, so that a mistake gets their own line.
+fn requests<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Words>, D::Error> {
+    let asks = Words::deserialize(deserializer)?;
+    asks.check_placeholder("asks", "the record").map_err(D::Error::custom)?;
+    Ok(Some(asks))
+}
+
+fn titles<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Words>, D::Error> {
+    let titles: Vec<Words> = Vec::deserialize(deserializer)?;
+    within("records", titles.len(), 2..=200).and_then(|()| distinct("records", &titles)).map_err(D::Error::custom)?;
+    Ok(titles)
 }
 
 impl std::ops::Deref for Collection {
@@ -85,10 +108,8 @@ impl TryFrom<Written> for Collection {
 
 impl Written {
     fn check(&self) -> Result<(), String> {
-        within("records", self.records.len(), 2..=200)?;
         within("fields", self.fields.len(), 0..=12)?;
         within("actions", self.actions.len(), 0..=6)?;
-        distinct("records", &self.records)?;
         distinct("fields", self.fields.iter().map(|field| &field.name))?;
         let labels = self.actions.iter().flat_map(|action| [&action.name].into_iter().chain(&action.undo));
         distinct("actions", labels.chain(&self.delete))?;
@@ -99,15 +120,15 @@ impl Written {
                 field.name.label(Default::default())
             ));
         }
-        for action in &self.actions {
-            if action.undo.is_none() && action.undo_asks.is_some() {
-                return Err("`undo_asks` needs `undo`".to_owned());
-            }
-            for (key, asks) in [("asks", &action.asks), ("undo_asks", &action.undo_asks)] {
-                asks.iter().try_for_each(|asks| asks.check_placeholder(key, "the record"))?;
-            }
+        if self.actions.iter().any(|action| action.undo.is_none() && action.undo_asks.is_some()) {
+            return Err("`undo_asks` needs `undo`".to_owned());
         }
         Ok(())
+    }
+
+    /// Whether an icon without a label would tell this action from the others.
+    pub fn has_own_icon(&self, action: &RecordAction) -> bool {
+        action.icon.is_some() && self.actions.iter().filter(|other| other.icon() == action.icon()).count() == 1
     }
 
     /// A record's values are its title, its fields and then the flags of its actions.

@@ -12,6 +12,7 @@ pub use collection::{Collection, Look};
 pub use item::{Icon, Item, ItemKind};
 use serde::{Deserialize, Deserializer};
 use tapwright_agent::Language;
+use toml::Spanned;
 pub use words::Words;
 
 use self::checks::{distinct, within};
@@ -20,6 +21,7 @@ use crate::tasks::words::spelling;
 const VERSION: u32 = 1;
 const MOST_BYTES: usize = 4 << 20;
 const MOST_ITEMS: usize = 8000;
+const MOST_TOPICS: usize = 6;
 const DEEPEST: usize = 8;
 pub const MOST_COLLECTIONS: usize = 8;
 
@@ -74,11 +76,36 @@ struct Written {
     icon: Option<Icon>,
     rearrange: Option<bool>,
     #[serde(default)]
-    collection: Vec<Collection>,
+    collection: Vec<Spanned<Collection>>,
     #[serde(default)]
-    page: Vec<Page>,
+    page: Vec<Spanned<Page>>,
     #[serde(default)]
-    settings: Vec<Item>,
+    settings: Vec<Spanned<Item>>,
+}
+
+impl Written {
+    /// Fails with the offset of the first table that is one too many, or repeats a name.
+    fn check(&self) -> Result<(), (usize, String)> {
+        fn names<T>(all: &[Spanned<T>], name: fn(&T) -> &Words) -> Vec<(usize, &Words)> {
+            all.iter().map(|it| (it.span().start, name(it.get_ref()))).collect()
+        }
+        let (collections, pages) = (names(&self.collection, |it| &it.name), names(&self.page, |it| &it.0.name));
+        for (key, most, all) in [
+            ("collection", MOST_COLLECTIONS, collections.clone()),
+            ("page", 8, pages.clone()),
+            ("page", usize::MAX, [collections, pages].concat()),
+            ("noun", MOST_COLLECTIONS, names(&self.collection, |it| &it.noun)),
+            ("settings", 200, names(&self.settings, |it| &it.name)),
+        ] {
+            within(key, all.len(), 0..=most).map_err(|cause| (all[most].0, cause))?;
+            let distinct_to = |last: usize| distinct(key, all[..=last].iter().map(|it| it.1));
+            if let Some(cause) = all.len().checked_sub(1).and_then(|last| distinct_to(last).err()) {
+                let repeated = (0..all.len()).take_while(|&last| distinct_to(last).is_ok()).count();
+                return Err((all[repeated].0, cause));
+            }
+        }
+        Ok(())
+    }
 }
 
 #[derive(Deserialize)]
@@ -114,10 +141,17 @@ impl Spec {
         if text.len() > MOST_BYTES {
             return Err(AppError::new(format!("an app's file may have at most {} MB", MOST_BYTES >> 20)));
         }
-        let written: Written = toml::from_str(text).map_err(|error| AppError {
-            line: error.span().map(|span| 1 + text.bytes().take(span.start).filter(|&byte| byte == b'\n').count()),
-            cause: error.message().to_owned(),
+        let line = |offset: usize| 1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
+        let written: Written = toml::from_str(text).map_err(|error| {
+            let cause = match (error.message(), error.span().and_then(|span| text.get(span))) {
+                ("duplicate key", Some(key)) => {
+                    format!("`{key}` is there already; if there are several, each begins with [[{key}]]")
+                }
+                (message, _) => message.to_owned(),
+            };
+            AppError { line: error.span().map(|span| line(span.start)), cause }
         })?;
+        written.check().map_err(|(offset, cause)| AppError { line: Some(line(offset)), cause })?;
         Self::checked(id, written).map_err(AppError::new)
     }
 
@@ -126,16 +160,10 @@ impl Spec {
         if collections.is_empty() && page.is_empty() && settings.is_empty() {
             return Err("an app needs a [[collection]], a [[page]] or [[settings]]".to_owned());
         }
-        within("collection", collections.len(), 0..=MOST_COLLECTIONS)?;
-        within("page", page.len(), 0..=8)?;
-        within("settings", settings.len(), 0..=200)?;
-        distinct("collection", collections.iter().map(|it| &it.name).chain(page.iter().map(|it| &it.0.name)))?;
-        distinct("noun", collections.iter().map(|it| &it.noun))?;
-        distinct("settings", settings.iter().map(|it| &it.name))?;
-
+        let collections = Vec::from_iter(collections.into_iter().map(Spanned::into_inner));
         let mut items = Vec::new();
-        let pages = number(page.into_iter().map(|page| page.0).collect(), None, 0, &mut items)?;
-        let settings = number(settings, None, 0, &mut items)?;
+        let pages = number(page.into_iter().map(|page| page.into_inner().0).collect(), None, 0, &mut items)?;
+        let settings = number(settings.into_iter().map(Spanned::into_inner).collect(), None, 0, &mut items)?;
         within("items", items.len(), 0..=MOST_ITEMS)?;
         drop_ambiguous_names(&mut items, &collections);
         let package = format!("com.{}.android", id.replace(|c: char| !c.is_ascii_alphanumeric(), "_"));
@@ -151,6 +179,11 @@ impl Spec {
             pages,
             settings,
         })
+    }
+
+    /// The first groups of the settings page: as many as one would look through for a setting.
+    pub fn topics(&self) -> impl Iterator<Item = usize> {
+        self.settings.iter().copied().filter(|&at| !self.items[at].children.is_empty()).take(MOST_TOPICS)
     }
 
     /// The groups around an item, the nearest first.

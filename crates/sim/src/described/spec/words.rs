@@ -62,13 +62,11 @@ impl TryFrom<Value> for Words {
 
     fn try_from(value: Value) -> Result<Self, String> {
         let (en, zh) = match value {
-            Value::String(text) => {
-                let split = |half: &str| Vec::from_iter(half.split([';', '；']).map(str::to_owned));
-                match Vec::from_iter(text.split(['|', '｜']))[..] {
-                    [english] => (split(english), Vec::new()),
-                    [english, chinese] => (split(english), split(chinese)),
-                    _ => return Err(format!("\"{text}\" has more than one |; write \"English | 中文\"")),
-                }
+            Value::String(text) => halves(&text)?,
+            Value::Array(texts) if texts.iter().all(Value::is_str) => {
+                let all = texts.iter().filter_map(Value::as_str).map(halves);
+                let (en, zh): (Vec<_>, Vec<_>) = all.collect::<Result<_, _>>()?;
+                (en.concat(), zh.concat())
             }
             Value::Integer(_) | Value::Float(_) => (vec![value.to_string()], Vec::new()),
             Value::Table(mut table) => {
@@ -94,6 +92,16 @@ impl TryFrom<Value> for Words {
             (false, true) => Ok(Self { zh: en.clone(), en }),
             (false, false) => Ok(Self { en, zh }),
         }
+    }
+}
+
+/// The English and the Chinese words of `text`.
+fn halves(text: &str) -> Result<(Vec<String>, Vec<String>), String> {
+    let split = |half: &str| Vec::from_iter(half.split([';', '；']).map(str::to_owned));
+    match Vec::from_iter(text.split(['|', '｜']))[..] {
+        [english] => Ok((split(english), Vec::new())),
+        [english, chinese] => Ok((split(english), split(chinese))),
+        _ => Err(format!("\"{text}\" has more than one |; write \"English | 中文\"")),
     }
 }
 

@@ -5,6 +5,9 @@ use crate::described::meaning::{Meaning, Page, RecordId, Verb};
 use crate::described::spec::Spec;
 use crate::ui::Key;
 
+/// The doubt of a place that is only looked at before giving up. It outweighs any way to a likelier one.
+pub const LAST_RESORT: f32 = 20.0;
+
 /// A control whose place may hold what is wanted.
 #[derive(Clone, Copy)]
 pub struct Lead {
@@ -43,7 +46,7 @@ impl Leads<'_> {
         leads
     }
 
-    /// Under its topic first, and then on the pages whose names say nothing.
+    /// Under its topic first, then on the pages whose names say nothing, and last under the other topics.
     pub fn to_item(&self, item: usize) -> Vec<Lead> {
         let top = self.spec.ancestors(item).last().unwrap_or(item);
         let is_setting = self.spec.settings.contains(&top);
@@ -58,7 +61,11 @@ impl Leads<'_> {
                 lead(Meaning::Open(Page::General), 3.5),
                 lead(Meaning::Open(Page::More), if has_seen_topic { 5.0 } else { 3.0 }),
             ]);
+        } else {
+            let settings = self.to_section(Page::Settings).into_iter();
+            leads.extend(settings.map(|it| Lead { doubt: LAST_RESORT + it.doubt, is_read: true, ..it }));
         }
+        leads.extend(self.spec.topics().map(|group| lead(Meaning::Open(Page::Item(group)), LAST_RESORT)));
         leads
     }
 

@@ -2,7 +2,7 @@
 
 use tapwright_agent::{Action, Cue, Direction, Distance};
 
-use super::leads::Lead;
+use super::leads::{LAST_RESORT, Lead};
 use super::memory::{Memory, Place};
 use super::sight::{List, Sight, Thing, does};
 use crate::kit::Axis;
@@ -118,8 +118,12 @@ impl Search<'_> {
             let unread = place.scans.iter().filter(|scan| !scan.is_complete || (place.is_narrowed && !is_here));
             let unread =
                 unread.filter(|scan| if scan.axis == Axis::Row { shows_options(scan.list) } else { lead.is_read });
-            // A row of options is surely the place, as a label would say.
-            let doubt = |axis| if axis == Axis::Row { 0.0 } else { SCROLLING_DOUBT.min(0.9 + lead.doubt) };
+            let doubt = |axis| match axis {
+                // A row of options is surely the place, as a label would say.
+                Axis::Row => 0.0,
+                _ if lead.doubt >= LAST_RESORT => lead.doubt,
+                _ => SCROLLING_DOUBT.min(0.9 + lead.doubt),
+            };
             options.extend(unread.map(|scan| (UNSEEN + doubt(scan.axis), Step::ReadOn(scan.list))));
         }
         options
