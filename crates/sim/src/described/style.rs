@@ -26,6 +26,10 @@ pub struct Style {
     pub large_titles: bool,
     /// Whether pages end in a paragraph of small print.
     pub small_print: bool,
+    /// Whether a record's row repeats its texts in one description, for screen readers.
+    pub spoken_rows: bool,
+    /// Whether a group with no summary names its first rows in place of one.
+    pub previews: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -45,7 +49,7 @@ impl Style {
     pub fn draw(rng: &Rng) -> Self {
         Self {
             seed: rng.next_seed(),
-            described_icons: rng.pick(&[1.0, 1.0, 0.7, 0.3, 0.0, 0.0]),
+            described_icons: rng.pick(&[1.0, 0.7, 0.3, 0.0, 0.0]),
             ids: rng.categorical(&[(4.0, Ids::Plain), (3.0, Ids::Prefixed), (1.5, Ids::Obfuscated), (1.5, Ids::None)]),
             nesting: rng.pick(&[0, 0, 0, 0, 0, 1, 2, 6]),
             row_nesting: rng.pick(&[0, 0, 0, 1, 1]),
@@ -59,6 +63,8 @@ impl Style {
             upper_case: rng.bernoulli(0.15),
             large_titles: rng.bernoulli(0.25),
             small_print: rng.bernoulli(0.6),
+            spoken_rows: rng.bernoulli(0.4),
+            previews: rng.bernoulli(0.6),
         }
     }
 

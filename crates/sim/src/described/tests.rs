@@ -10,7 +10,7 @@ use tapwright_screen::Flag;
 use super::meaning::RecordId;
 use super::spec::{Collection, Spec};
 use super::state::Described;
-use super::task::Missing;
+use super::task::{Missing, Wish};
 use super::{DescribedApp, Plan};
 use crate::catalogue::Seeds;
 use crate::rng::Rng;
@@ -222,7 +222,8 @@ fn a_wrong_parameter_fails() {
         let (right, mut other) = (plan(task), task.clone());
         other.seed += 1;
         let wishes = plan(&other).wishes;
-        let is_other = wishes.iter().any(|wish| !right.wishes.contains(wish)) && right.missing.is_none();
+        let extra = Vec::from_iter(wishes.iter().filter(|wish| !right.wishes.contains(wish)).cloned());
+        let is_other = !extra.is_empty() && right.missing.is_none();
         let (mut instance, wrong) = (right.clone().set_up(), right.with_wishes(wishes).set_up());
         let (own, others) = (instance.goal.question.as_ref(), wrong.goal.question.as_ref());
         if !is_other || own.is_some() || others.is_some() {
@@ -234,6 +235,10 @@ fn a_wrong_parameter_fails() {
         let request = instance.goal.request.as_ref().unwrap();
         let app = &mut wanted.0[request.app?].state_mut::<Described>().app;
         let (spec, locale) = (app.spec, app.locale);
+        // Deleting a record that this phone lacks changes nothing.
+        if extra.iter().all(|wish| matches!(wish, Wish::Delete(record) if app.data().get(*record).is_none())) {
+            return None;
+        }
         request.parts.iter().for_each(|part| part.wish.apply(spec, locale, app.data_mut()));
         let episode = played(&Expert::of(instance), task);
         (episode.success != Some(false)).then(|| story(&episode))

@@ -100,6 +100,7 @@ impl Pages<'_> {
             theme.heading(ui.say(heading, chinese_heading), 24.0),
             self.note(ui.say(text, chinese_text)),
             View::shape(Length::Fill, Length::Fill),
+            self.small_print("welcome").filter(|_| is_last).unwrap_or_default(),
             next.on(self.main_button(label)),
         ];
         Scaffold::bare(View::column(parts).wide().tall().gravity(0.5, 0.0).gap(8.0).padding(24.0, 20.0))

@@ -79,6 +79,13 @@ impl<'a> Pages<'a> {
         item.summary.as_ref().map(|summary| summary.whole(self.language))
     }
 
+    fn preview(&self, group: &Item) -> Option<String> {
+        let rows = group.children.iter().filter(|&&at| self.layout.placements[at] == Placement::Row);
+        let names = Vec::from_iter(rows.take(3).map(|&at| self.title(Page::Item(at))));
+        let is_shown = self.style.previews && self.spec.rearrange && !names.is_empty();
+        is_shown.then(|| names.join(self.ui.say(", ", "、")))
+    }
+
     fn item_row(&self, at: usize) -> View {
         let (ui, bound) = (self.ui, self.bound(at));
         let (item, name, is_on) = (bound.item, self.title(Page::Item(at)), *bound.value == Value::Flag(true));
@@ -88,7 +95,9 @@ impl<'a> Pages<'a> {
         };
         let summary = || self.summary(item).filter(|_| self.style.summaries || !self.spec.rearrange);
         match item.kind {
-            ItemKind::Group | ItemKind::Link => self.link(Page::Item(at)).on(row(summary(), self.chevron())),
+            ItemKind::Group | ItemKind::Link => {
+                self.link(Page::Item(at)).on(row(summary().or_else(|| self.preview(item)), self.chevron()))
+            }
             ItemKind::Button => {
                 let done = ui.say("Done just now", "刚刚已完成");
                 let press = move |cx: &mut Context<Described>| store(at)(cx, true.into());

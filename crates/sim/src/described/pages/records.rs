@@ -162,17 +162,19 @@ impl<'a> Pages<'a> {
         let lines = if list.has_cards || is_tile || fields.is_none() { 2 } else { 1 };
         let title = self.title_label(record.title()).max_lines(lines);
         let texts = Vec::from_iter([title].into_iter().chain(fields).chain(self.states(id.collection, record)));
+        let spoken = self.style.spoken_rows.then(|| Vec::from_iter(texts.iter().map(View::words)).join(", "));
+        let spoken = spoken.unwrap_or_default();
         if is_tile || list.has_cards {
             let caption = View::row([View::column(texts).wide()].into_iter().chain(trailing)).wide().padding(6.0, 4.0);
             let image = self.photo(record).wide().height(if is_tile { 96.0 } else { 110.0 });
             let card = View::column([image, caption]).wide().fill(theme.surface).radius(theme.radius.min(12.0));
-            return View::stack([card]).wide().padding(if is_tile { 5.0 } else { theme.margin }, 5.0);
+            return View::stack([card]).wide().padding(if is_tile { 5.0 } else { theme.margin }, 5.0).described(spoken);
         }
         let leading = match list.look {
             Look::People => Some(self.ui.avatar(record.title(), 42.0)),
             Look::Images => Some(self.photo(record).square(52.0)),
             _ => self.row_icon(Some(self.icon_of(Page::List(id.collection)))),
         };
-        self.row(leading, texts, trailing)
+        self.row(leading, texts, trailing).described(spoken)
     }
 }
