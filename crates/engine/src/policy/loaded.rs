@@ -65,7 +65,11 @@ impl LoadedPolicy {
         match self {
             Self::Nano(model) => Ok(block_on(model.decide(turn))?),
             Self::Pretrained(model) => Ok(block_on(model.decide(turn, &on_event))?),
-            _ => block_on(self.for_episode(None)?.act(&[turn]))?.pop().context("the policy gave no decision"),
+            _ => {
+                let decisions = block_on(self.for_episode(None)?.act(&[turn]));
+                hooks.cancel.check()?;
+                decisions?.pop().context("the policy gave no decision")
+            }
         }
     }
 
