@@ -2,8 +2,8 @@
 //!
 //! - A `console` block is a transcript. Its lines that start with `$ ` are run in a shell, in one temporary folder for
 //!   each page, and must succeed and print the lines that follow them. `...` stands for any text, and alone on a line
-//!   for any lines. A command that ends with `&` runs until the page ends. `$ cat FILE` shows a file that the reader
-//!   writes, so the file is made from what is shown.
+//!   for any lines. A command that ends with `&` runs until `$ kill $!`, which the page must have. `$ cat FILE`
+//!   shows a file that the reader writes, so the file is made from what is shown.
 //! - An `sh` block needs a phone, a download or much time. Only the flags of its `tapwright` commands are checked.
 
 use std::fs;
@@ -121,6 +121,9 @@ impl Sandbox {
     fn check(&mut self, command: &str, shown: &[&str]) -> Result<(), String> {
         let (has_succeeded, output) = if let Some(file) = command.strip_prefix("cat ") {
             return fs::write(self.folder.path().join(file), shown.join("\n")).map_err(|error| error.to_string());
+        } else if command == "kill $!" {
+            let mut process = self.background.pop().ok_or("`kill $!` has nothing to stop")?;
+            (process.kill().and_then(|()| process.wait()).is_ok(), String::new())
         } else if let Some(command) = command.strip_suffix('&') {
             self.background.push(self.shell(&format!("exec {command}")).spawn().unwrap());
             let pipe = self.background.last_mut().unwrap().stdout.as_mut().unwrap();
@@ -181,6 +184,8 @@ fn transcripts_show_what_the_program_prints() {
         let mut sandbox = Sandbox::new();
         if let Err(problem) = steps.iter().try_for_each(|(command, shown)| sandbox.check(command, shown)) {
             problems.push(format!("{}: {problem}", page.path.display()));
+        } else if !sandbox.background.is_empty() {
+            problems.push(format!("{}: a command is left running in the background", page.path.display()));
         }
     }
     assert_none(checked, &problems);

@@ -178,3 +178,13 @@ fn training_plays_a_file_s_tasks_and_goes_past_those_that_are_skipped() {
     lab.run(&format!("train rl {settings} --pool adb:all --tasks tasks.toml --out none"))
         .expect(1, &["cannot set the task up"]);
 }
+
+#[test]
+fn the_guides_task_is_not_done_by_opening_settings() {
+    let guide = fs::read_to_string(crate::support::repository().join("docs/pool.md")).unwrap();
+    let task = guide.split_once("$ cat tasks.toml\n").unwrap().1.split_once("```").unwrap().0;
+    let lab = Lab::new(1);
+    lab.write("tasks.toml", format!("{task}app = 'Settings'"));
+    let report = lab.run("eval --phone adb --tasks tasks.toml --policy noop --json").expect(0, &[]).json();
+    assert_eq!(report["results"][0]["cause_kind"], "failed_check");
+}
