@@ -2,6 +2,7 @@
 
 mod draw;
 mod finding;
+mod grammar;
 mod phrase_book;
 mod reading;
 mod wish;
@@ -46,6 +47,7 @@ pub struct Plan {
     pub missing: Option<Missing>,
     app: &'static DescribedApp,
     kind: Kind,
+    template: String,
     seed: u64,
     config: DeviceConfig,
     /// A user's own words.
@@ -70,7 +72,7 @@ impl Plan {
             ]),
             _ => None,
         };
-        Ok(Self { wishes, missing, app, kind, seed, config, text: task.text.clone() })
+        Ok(Self { wishes, missing, app, kind, template: task.template.clone(), seed, config, text: task.text.clone() })
     }
 
     #[cfg(test)]
@@ -79,7 +81,7 @@ impl Plan {
     }
 
     pub fn set_up(self) -> Instance {
-        let Self { wishes, missing, app, kind, seed, config, text } = self;
+        let Self { wishes, missing, app, kind, template, seed, config, text } = self;
         let (spec, rng) = (&app.spec, Rng::new(derive_seed(seed, "task")));
         let locale = Locale { language: config.language, today: config.today };
         let present = Vec::from_iter(wishes.iter().filter_map(Wish::feature));
@@ -106,7 +108,8 @@ impl Plan {
                 wishes.into_iter().map(|wish| Part { wish, subject: text.clone(), title: None }).collect(),
             ),
             None => {
-                let rng = Rng::new(style);
+                // Or one seed would word the tasks of all apps alike.
+                let rng = Rng::new(derive_seed(style, &template));
                 let naming = match rng.randint(0..=9) {
                     0..=5 if starts_in_app => Naming::None,
                     6..=7 if missing != Some(Missing::App) => Naming::Category,

@@ -10,16 +10,41 @@ use crate::rng::Rng;
 /// Marks a wording that is no imperative.
 pub const STANDALONE: char = '~';
 
-type Book = BTreeMap<String, Vec<String>>;
+/// Joins a key and the case that its wordings are kept for, as in `choose-noun`.
+const CASE: char = '-';
 
-pub fn wordings(language: Language, key: &str) -> &'static [String] {
+type Lists = BTreeMap<String, Vec<String>>;
+
+struct Book {
+    as_written: Lists,
+    /// Each key with all its cases.
+    merged: Lists,
+}
+
+fn book(language: Language) -> &'static Book {
     static ENGLISH: LazyLock<Book> = LazyLock::new(|| parse(include_str!("../../../phrases/described-en.toml")));
     static CHINESE: LazyLock<Book> = LazyLock::new(|| parse(include_str!("../../../phrases/described-zh.toml")));
-    &language.pick(&ENGLISH, &CHINESE)[key]
+    language.pick(&ENGLISH, &CHINESE)
 }
 
 fn parse(text: &str) -> Book {
-    toml::from_str(text).expect("the built-in phrases are valid")
+    let as_written: Lists = toml::from_str(text).expect("the built-in phrases are valid");
+    let mut merged = Lists::new();
+    for (key, all) in &as_written {
+        merged.entry(key.split(CASE).next().unwrap_or(key).to_owned()).or_default().extend_from_slice(all);
+    }
+    Book { as_written, merged }
+}
+
+/// Those of every case.
+pub fn wordings(language: Language, key: &str) -> &'static [String] {
+    &book(language).merged[key]
+}
+
+/// The wordings of `key` that are always right, and those for the given cases.
+pub fn fitting(language: Language, key: &str, cases: &[&str]) -> Vec<&'static str> {
+    let keys = [key.to_owned()].into_iter().chain(cases.iter().map(|case| format!("{key}{CASE}{case}")));
+    keys.filter_map(|key| book(language).as_written.get(&key)).flatten().map(String::as_str).collect()
 }
 
 /// `wording` with one of each `[a/b]`.
@@ -54,6 +79,17 @@ mod tests {
             let count = |key| BTreeSet::from_iter(spelled_out(language, key)).len();
             let few = CLAUSES.into_iter().filter(|&key| key != "act_as_asked" && count(key) < 24);
             assert_eq!(Vec::from_iter(few.map(|key| (key, count(key)))), [], "{language}");
+        }
+    }
+
+    #[test]
+    fn a_wording_for_any_label_does_not_take_it_for_a_noun() {
+        for (language, determiners) in [(Language::En, &["my ", "its ", "current "][..]), (Language::Zh, &["我的"])] {
+            let all = CLAUSES.into_iter().flat_map(|key| fitting(language, key, &[]));
+            for sentence in all.flat_map(crate::tasks::phrasing::sentences).map(|it| it.to_string()) {
+                let is_owned = |slot| determiners.iter().any(|it| sentence.contains(&format!("{it}{{{slot}}}")));
+                assert!(!["setting", "field", "records"].into_iter().any(is_owned), "{sentence}");
+            }
         }
     }
 }

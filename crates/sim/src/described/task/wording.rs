@@ -2,7 +2,8 @@
 
 use tapwright_agent::Language;
 
-use super::phrase_book::{STANDALONE, choose, fill, wordings};
+use super::grammar::{Grammar, takes_an};
+use super::phrase_book::{STANDALONE, choose, fill, fitting, wordings};
 use super::wish::{Part, Wish};
 use crate::described::data::Data;
 use crate::described::listing::{Order, filters};
@@ -23,6 +24,9 @@ const HOMOPHONES: [(&str, &str); 7] = [
     ("关闭", "关必"),
 ];
 
+/// How many wordings are drawn in search of one that repeats nothing.
+const TRIES: usize = 12;
+
 /// How an instruction says which app it is for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Naming {
@@ -35,6 +39,7 @@ pub enum Naming {
 pub struct Writer<'a> {
     spec: &'a Spec,
     locale: Locale,
+    grammar: &'static Grammar,
     data: &'a Data,
     rng: &'a Rng,
     is_careless: bool,
@@ -46,6 +51,15 @@ struct Clause {
     is_imperative: bool,
     /// One for each wish.
     subjects: Vec<String>,
+}
+
+/// An app's words for a thing, ready for a sentence.
+struct Label {
+    bare: String,
+    /// In quotes, if it needs them.
+    text: String,
+    /// The cases of the phrase book that it fits.
+    cases: Vec<&'static str>,
 }
 
 /// The key of the wordings of an order.
@@ -60,7 +74,8 @@ pub fn order_key(collection: &Collection, order: Order) -> &'static str {
 
 impl<'a> Writer<'a> {
     pub fn new(spec: &'a Spec, locale: Locale, data: &'a Data, rng: &'a Rng) -> Self {
-        Self { spec, locale, data, rng, is_careless: rng.bernoulli(0.1), is_lower_case: rng.bernoulli(0.25) }
+        let grammar = Grammar::of(locale.language);
+        Self { spec, locale, grammar, data, rng, is_careless: rng.bernoulli(0.1), is_lower_case: rng.bernoulli(0.25) }
     }
 
     /// `as_list` says several deletions in one clause.
@@ -86,13 +101,12 @@ impl<'a> Writer<'a> {
                 None => self.say("app", &[("name", &self.casual(self.spec.name.label(self.locale.language)))]),
             };
             takes_politeness &= self.rng.bernoulli(0.65);
-            text =
-                self.say(if takes_politeness { "in_app_imperative" } else { "in_app" }, &[("", &text), ("app", &app)]);
+            text = self.framed(if takes_politeness { "in_app_imperative" } else { "in_app" }, &text, &app);
         }
         if takes_politeness && self.rng.bernoulli(0.35) {
-            text = self.say("polite", &[("", &text)]);
+            text = self.framed("polite", &text, "");
         } else if !text.ends_with(['?', '？']) && self.rng.bernoulli(0.12) {
-            text = self.say("chatty", &[("", &text)]);
+            text = self.framed("chatty", &text, "");
         }
         if !self.is_lower_case {
             let ends_in_subject = wishes.iter().filter_map(typed_text).any(|typed| text.ends_with(&typed));
@@ -115,10 +129,12 @@ impl<'a> Writer<'a> {
         let (spec, language) = (self.spec, self.locale.language);
         let mut subject = String::new();
         let mut slots: Vec<(&str, String)> = Vec::new();
+        let mut cases = Vec::new();
+        let request = self.request(wish, is_alone);
         if let Some(record) = wish.record() {
             let mention;
-            (mention, subject) = self.record(record, is_alone);
-            slots.extend([("record", mention), ("records", self.label(&spec.collections[record.collection].name))]);
+            (mention, subject) = self.record(record, is_alone, request.unwrap_or_default());
+            slots.extend([("record", mention), ("records", self.records(record.collection).text)]);
         }
         if let Some(item) = wish.item().map(|at| &spec.items[at]) {
             let asks = match wish {
@@ -130,16 +146,22 @@ impl<'a> Writer<'a> {
                 let text = self.rng.choose(asks.all(language)).cloned().unwrap_or_default();
                 return Clause { subjects: vec![text.clone()], text, is_imperative: false };
             }
-            subject = self.label(&item.name);
-            let named = self.quoted(&subject, 0.15);
-            slots.extend(["setting", "button", "page"].map(|slot| (slot, named.clone())));
+            let label = self.item(item);
+            slots.extend(["setting", "button", "page"].map(|slot| (slot, label.text.clone())));
+            (subject, cases) = (label.bare, label.cases);
         }
         let of_collection = |at: usize, slots: &mut Vec<(&str, String)>| {
             let collection = &spec.collections[at];
-            slots.extend([("records", self.label(&collection.name)), ("noun", self.any(&collection.noun))]);
-            collection
+            let records = self.records(at);
+            slots.extend([("records", records.text), ("noun", self.any(&collection.noun))]);
+            (collection, records.cases)
         };
-        let of_field = |field: &Item, value| [("field", self.label(&field.name)), ("value", self.value(field, value))];
+        let of_field = |field: &Item, value: Option<&Value>, slots: &mut Vec<(&str, String)>| {
+            let label = self.item(field);
+            slots.push(("field", label.text));
+            slots.extend(value.map(|value| ("value", self.value(field, value))));
+            label.cases
+        };
         let key = match wish {
             Wish::Set { item, value } => {
                 let item = &spec.items[*item];
@@ -153,29 +175,31 @@ impl<'a> Writer<'a> {
                 }
             }
             Wish::Add { collection, title, field } => {
-                let collection = of_collection(*collection, &mut slots);
+                let (collection, _) = of_collection(*collection, &mut slots);
                 subject.clone_from(title);
-                slots.push(("text", self.quoted(title, 0.65)));
-                slots.extend(field.iter().flat_map(|(column, value)| of_field(&collection.fields[column - 1], value)));
+                slots.push(("text", self.set_off(title, 0.65)));
+                if let Some((column, value)) = field {
+                    cases = of_field(&collection.fields[column - 1], Some(value), &mut slots);
+                }
                 if field.is_some() { "add_with" } else { "add" }
             }
             Wish::Edit { record, column, value } => {
                 let collection = &spec.collections[record.collection];
                 if let Some(action) = collection.action_at(*column) {
                     let undo = action.undo.as_ref().filter(|_| *value == Value::Flag(false));
-                    let asks = if undo.is_some() { &action.undo_asks } else { &action.asks };
-                    let ask = asks
-                        .as_ref()
-                        .filter(|_| self.rng.bernoulli(0.85))
-                        .and_then(|it| self.rng.choose(it.all(language)));
-                    slots.extend(ask.map(|ask| ("request", ask.replace("{}", &slots[0].1))));
-                    slots.push(("action", self.quoted(undo.unwrap_or(&action.name).label(language), 0.7)));
-                    if ask.is_some() { "act_as_asked" } else { "act" }
+                    slots.extend(request.map(|it| ("request", it.replace("{}", &slots[0].1))));
+                    slots.push(("action", self.set_off(undo.unwrap_or(&action.name).label(language), 0.7)));
+                    cases.push(if request.is_some_and(|it| self.grammar.is_command(it)) {
+                        "command"
+                    } else {
+                        "statement"
+                    });
+                    if request.is_some() { "act_as_asked" } else { "act" }
                 } else if let Some(field) = collection.field_at(*column) {
-                    slots.extend(of_field(field, value));
+                    cases = of_field(field, Some(value), &mut slots);
                     "edit"
                 } else {
-                    slots.push(("text", self.quoted(&value.to_string(), 0.8)));
+                    slots.push(("text", self.set_off(&value.to_string(), 0.8)));
                     "rename"
                 }
             }
@@ -183,70 +207,91 @@ impl<'a> Writer<'a> {
             Wish::Show(Page::Details(_)) => "open",
             Wish::Show(page) => {
                 if let Page::List(collection) = *page {
-                    subject = self.label(&spec.collections[collection].name);
-                    slots.push(("page", subject.clone()));
+                    let label = self.records(collection);
+                    slots.push(("page", label.text));
+                    (subject, cases) = (label.bare, label.cases);
                 }
                 "open_page"
             }
             Wish::Search { collection, query } => {
                 of_collection(*collection, &mut slots);
                 subject.clone_from(query);
-                slots.push(("text", self.quoted(query, 0.6)));
+                slots.push(("text", self.set_off(query, 0.6)));
                 "search"
             }
-            Wish::Sort { collection, order } => {
-                let collection = of_collection(*collection, &mut slots);
-                let field = collection.field_at(order.column).map(|field| self.label(&field.name)).unwrap_or_default();
-                subject = self.say(order_key(collection, *order), &[("field", &field)]);
+            Wish::Sort { collection: at, order } => {
+                let collection;
+                (collection, cases) = of_collection(*at, &mut slots);
+                let (field, field_cases) = collection
+                    .field_at(order.column)
+                    .map(|it| self.item(it))
+                    .map(|it| (it.text, it.cases))
+                    .unwrap_or_default();
+                subject = self.say_for(order_key(collection, *order), &field_cases, &[("field", &field)]);
                 slots.push(("order", subject.clone()));
                 "sort"
             }
-            Wish::Filter { collection, filter } => {
-                subject = self.label(filters(of_collection(*collection, &mut slots), language)[*filter].name);
-                slots.push(("value", self.quoted(&subject, 0.4)));
+            Wish::Filter { collection: at, filter } => {
+                let collection;
+                (collection, cases) = of_collection(*at, &mut slots);
+                subject = self.label(filters(collection, language)[*filter].name, false).bare;
+                slots.push(("value", self.set_off(&subject, 0.75)));
                 "filter"
             }
             Wish::AskSetting(_) => "ask_setting",
             Wish::AskField { record, column } => {
-                slots.push(("field", self.label(&spec.collections[record.collection].fields[column - 1].name)));
+                cases = of_field(&spec.collections[record.collection].fields[column - 1], None, &mut slots);
                 "ask"
             }
         };
-        let asked = match *wish {
-            Wish::AskSetting(item) => Some(&spec.items[item]),
-            Wish::AskField { record, column } => spec.collections[record.collection].field_at(column),
-            _ => None,
-        };
-        let mut clause = self.worded(key, &slots, is_alone, vec![subject]);
-        // Chinese asks "how much" only of a number.
-        if asked.is_some_and(|item| !matches!(item.kind, ItemKind::Number { .. } | ItemKind::Phone)) {
-            clause.text = clause.text.replace("是多少", "是什么");
-        }
-        clause
+        self.worded(key, &slots, &cases, is_alone, vec![subject])
+    }
+
+    /// One of an action's own `asks`. Only a command can be joined to other wishes.
+    fn request(&self, wish: &Wish, is_alone: bool) -> Option<&'a str> {
+        let Wish::Edit { record, column, value } = wish else { return None };
+        let action = self.spec.collections[record.collection].action_at(*column)?;
+        let asks = if action.undo.is_some() && *value == Value::Flag(false) { &action.undo_asks } else { &action.asks };
+        let all = asks.as_ref().filter(|_| self.rng.bernoulli(0.85))?.all(self.locale.language);
+        let usable =
+            Vec::from_iter(all.iter().map(String::as_str).filter(|it| is_alone || self.grammar.is_command(it)));
+        self.rng.choose(&usable).copied()
     }
 
     fn deletions(&self, wishes: &[Wish]) -> Clause {
         let records = Vec::from_iter(wishes.iter().filter_map(Wish::record));
         let titles = Vec::from_iter(records.iter().map(|&it| self.title(it).label(self.locale.language).to_owned()));
-        let quote = self.rng.bernoulli(0.8).then(|| self.sentence("quote"));
+        let needs_quotes = titles.iter().any(|title| self.grammar.is_sentence_like(title));
+        let quote = (needs_quotes || self.rng.bernoulli(0.8)).then(|| self.sentence("quote"));
         let mut named =
             Vec::from_iter(titles.iter().map(|title| fill(quote.as_deref().unwrap_or("{}"), &[("", title)])));
         let last = named.pop().unwrap_or_default();
         let list = [named.join(&self.say("list_comma", &[])), last].join(&self.say("list_and", &[]));
-        let name = self.label(&self.spec.collections[records[0].collection].name);
-        self.worded("delete_several", &[("list", list), ("records", name)], true, titles)
+        let name = self.records(records[0].collection).text;
+        self.worded("delete_several", &[("list", list), ("records", name)], &[], true, titles)
     }
 
-    fn worded(&self, key: &str, slots: &[(&str, String)], is_alone: bool, subjects: Vec<String>) -> Clause {
-        let fitting = wordings(self.locale.language, key).iter().filter(|it| is_alone || !it.starts_with(STANDALONE));
-        let wording = self.rng.pick(&Vec::from_iter(fitting));
+    fn worded(
+        &self,
+        key: &str,
+        slots: &[(&str, String)],
+        cases: &[&str],
+        is_alone: bool,
+        subjects: Vec<String>,
+    ) -> Clause {
+        let mut all = fitting(self.locale.language, key, cases);
+        all.retain(|it| is_alone || !it.starts_with(STANDALONE));
         let slots = Vec::from_iter(slots.iter().map(|(slot, words)| (*slot, words.as_str())));
-        let text = fill(&self.with_typo(choose(wording, self.rng)), &slots);
+        let (wording, mut sentence) = self.around(&all, &fill("{request}{setting}", &slots));
+        if takes_an(&fill("{noun}", &slots)) {
+            sentence = sentence.replace(" a {noun}", " an {noun}");
+        }
+        let text = fill(&self.with_typo(sentence), &slots);
         Clause { text, is_imperative: !wording.starts_with(STANDALONE), subjects }
     }
 
     /// The words for a record, and the part of them that picks it out.
-    fn record(&self, record: RecordId, may_count: bool) -> (String, String) {
+    fn record(&self, record: RecordId, may_count: bool, request: &str) -> (String, String) {
         let (collection, all) = (&self.spec.collections[record.collection], &self.data.records[record.collection]);
         let (noun, ordinals) = (self.any(&collection.noun), wordings(self.locale.language, "ordinals"));
         let ordinal = match all.iter().position(|it| it.id == record.id) {
@@ -254,15 +299,26 @@ impl<'a> Writer<'a> {
             Some(place) => ordinals[..ordinals.len() - 1].get(place),
             None => None,
         };
-        if let Some(ordinal) = ordinal.filter(|_| may_count && self.rng.bernoulli(0.25)) {
-            let slots =
-                [("nth", &*choose(ordinal, self.rng)), ("noun", &noun), ("records", &self.label(&collection.name))];
+        // "Disable the key of {}" has said what it is.
+        let has_noun =
+            |text: &str| collection.noun.all(self.locale.language).iter().any(|it| self.grammar.mentions(text, it));
+        if let Some(ordinal) = ordinal.filter(|_| may_count && !has_noun(request) && self.rng.bernoulli(0.25)) {
+            let slots = [
+                ("nth", &*choose(ordinal, self.rng)),
+                ("noun", &noun),
+                ("records", &self.records(record.collection).text),
+            ];
             let mention = self.say("nth_record", &slots);
             return (mention.clone(), mention);
         }
         let title = self.any(self.title(record));
         let title = if self.is_lower_case { title.to_lowercase() } else { title };
-        (self.say("record", &[("title", &self.quoted(&title, 0.55)), ("noun", &noun)]), title)
+        let named = self.set_off(&title, 0.55);
+        if has_noun(request) || has_noun(&title) {
+            return (named, title);
+        }
+        let cases: &[&str] = if named == title { &[] } else { &["quoted"] };
+        (self.say_for("record", cases, &[("title", &named), ("noun", &noun)]), title)
     }
 
     fn title(&self, record: RecordId) -> &Words {
@@ -272,8 +328,8 @@ impl<'a> Writer<'a> {
     fn value(&self, item: &Item, value: &Value) -> String {
         let words = self.rng.choose(&self.locale.wordings(item, value)).cloned().unwrap_or_default();
         match item.kind {
-            ItemKind::Text(_) => self.quoted(&words, 0.65),
-            ItemKind::Choice(_) => self.quoted(&self.casual(&words), 0.2),
+            ItemKind::Text(_) => self.set_off(&words, 0.65),
+            ItemKind::Choice(_) => self.set_off(&self.casual(&words), 0.2),
             _ => words,
         }
     }
@@ -284,12 +340,49 @@ impl<'a> Writer<'a> {
         all[if self.rng.bernoulli(0.35) { 0 } else { self.rng.randint(0..=all.len() - 1) }].clone()
     }
 
-    /// The same, as it stands in a sentence.
-    fn label(&self, words: &Words) -> String {
+    /// The same, as it stands in a sentence. What is no noun is quoted, unless it is short and `may_go_bare`.
+    fn label(&self, words: &Words, may_go_bare: bool) -> Label {
         let words = self.any(words);
-        let bare =
-            ["the ", "my ", "The ", "My "].iter().find_map(|article| words.strip_prefix(article)).unwrap_or(&words);
-        self.casual(bare)
+        let stem = ["the ", "my ", "The ", "My "].iter().find_map(|article| words.strip_prefix(article));
+        let bare = self.casual(stem.filter(|it| self.grammar.is_noun(it)).unwrap_or(&words));
+        let (text, cases) = match self.grammar.is_noun(&bare) {
+            true if self.grammar.is_plural(&bare) => (self.quoted(&bare, 0.1), vec!["noun", "plural"]),
+            true => (self.quoted(&bare, 0.1), vec!["noun", "singular"]),
+            false => (self.set_off(&bare, if may_go_bare { 0.5 } else { 1.0 }), Vec::new()),
+        };
+        Label { bare, text, cases }
+    }
+
+    fn records(&self, collection: usize) -> Label {
+        // Few Chinese titles can be told to be nouns, though most are.
+        self.label(&self.spec.collections[collection].name, self.locale.language == Language::Zh)
+    }
+
+    /// A setting or a field, with the cases that its kind of value adds.
+    fn item(&self, item: &Item) -> Label {
+        let mut label =
+            self.label(&item.name, matches!(item.kind, ItemKind::Switch | ItemKind::Group | ItemKind::Link));
+        match item.kind {
+            ItemKind::Button if label.cases.is_empty() && self.grammar.is_command(&label.bare) => {
+                if self.rng.bernoulli(0.65) {
+                    label.text.clone_from(&label.bare);
+                    label.cases.push("command");
+                }
+            }
+            ItemKind::Number { unit: None, decimals: 0, .. } if label.cases.contains(&"plural") => {
+                label.cases = vec!["count"]
+            }
+            ItemKind::Number { .. } | ItemKind::Phone => label.cases.push("number"),
+            ItemKind::Person => label.cases.push("person"),
+            ItemKind::Date | ItemKind::Time => label.cases.push("moment"),
+            _ => label.cases.push("text"),
+        }
+        label
+    }
+
+    /// Quotes `words` by chance, and always if they would run into the sentence.
+    fn set_off(&self, words: &str, probability: f32) -> String {
+        self.quoted(words, if self.grammar.is_sentence_like(words) { 1.0 } else { probability })
     }
 
     fn casual(&self, words: &str) -> String {
@@ -305,7 +398,30 @@ impl<'a> Writer<'a> {
     }
 
     fn say(&self, key: &str, slots: &[(&str, &str)]) -> String {
-        let sentence = self.sentence(key);
+        self.say_for(key, &[], slots)
+    }
+
+    fn say_for(&self, key: &str, cases: &[&str], slots: &[(&str, &str)]) -> String {
+        self.filled(choose(self.rng.pick(&fitting(self.locale.language, key, cases)), self.rng), slots)
+    }
+
+    /// `text` with a courtesy or the app's name around it.
+    fn framed(&self, key: &str, text: &str, app: &str) -> String {
+        let (_, frame) = self.around(&fitting(self.locale.language, key, &[]), text);
+        self.filled(frame, &[("", text), ("app", app)])
+    }
+
+    /// One of `wordings` and a sentence of it, which if possible repeats nothing of `inner`.
+    fn around(&self, wordings: &[&'static str], inner: &str) -> (&'static str, String) {
+        let draw = || {
+            let wording = self.rng.pick(wordings);
+            (wording, choose(wording, self.rng))
+        };
+        let mut drawn = std::iter::repeat_with(draw).take(TRIES);
+        drawn.find(|(_, sentence)| !self.grammar.doubles(sentence, inner)).unwrap_or_else(draw)
+    }
+
+    fn filled(&self, sentence: String, slots: &[(&str, &str)]) -> String {
         fill(&if self.is_lower_case { sentence.to_lowercase() } else { sentence }, slots)
     }
 
@@ -343,3 +459,6 @@ fn typed_text(wish: &Wish) -> Option<String> {
         _ => None,
     }
 }
+
+#[cfg(test)]
+mod tests;
