@@ -3,6 +3,7 @@ use std::collections::BTreeSet;
 use tapwright_agent::Task;
 
 use super::*;
+use crate::described::meaning::RecordId;
 use crate::described::DescribedApp;
 use crate::described::kind::Kind;
 use crate::described::task::{Plan, phone_of};
