@@ -47,6 +47,8 @@ fn other_words_reach_the_policy_and_leave_the_task_as_it_is() {
     assert!(run.starts_with(start) && run.contains("\nSuccess after"), "{run}");
     let asked = &model.requests()[0].body;
     assert!(asked.contains("wake me at 25 to 8") && !asked.contains("Set an alarm for"));
+    let unscored = lab.run("run 'make tea' --say 'boil water' --policy noop").expect(0, &[]).stdout;
+    assert!(unscored.starts_with("boil water\n") && !unscored.contains("Judged as"), "{unscored}");
 }
 
 #[test]

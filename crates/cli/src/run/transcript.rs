@@ -10,6 +10,8 @@ use crate::console::printable;
 pub fn line(event: Event) -> Option<String> {
     Some(match event {
         Event::EpisodeStarted { instruction, task, set_up_as, reading } => {
+            // Without a task, nothing is judged.
+            let set_up_as = set_up_as.filter(|_| task.is_some());
             let task = task.map(|task| format!("  ({}, seed {})", task.template, task.seed)).unwrap_or_default();
             let notes = [("Judged as", set_up_as), ("Read as", reading)].into_iter();
             let notes = notes.filter_map(|(label, text)| Some(format!("{label}: {}\n", printable(text?))));
