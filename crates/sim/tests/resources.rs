@@ -234,3 +234,11 @@ fn a_mistake_gets_its_file_its_line_and_its_cause() {
         assert!(error.starts_with(message), "{error}");
     }
 }
+
+#[test]
+fn a_field_for_a_port_takes_any_port() {
+    let field = |title| format!("<EditTextPreference a:title='{title}' a:inputType='number'/>");
+    let files = [screen("mail", &[field("Server port"), field("Report limit")].concat())];
+    let outline = outline(&settings(&files, None), "en");
+    assert!(outline.contains("Server port 1-65535, Report limit 1-100"), "{outline}");
+}

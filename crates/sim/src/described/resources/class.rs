@@ -43,7 +43,8 @@ pub fn control(element: Node, values: &Values) -> Option<(Control, Vec<Row>)> {
         let high = number("max").or_else(|| number("valueTo")).unwrap_or(low + 100);
         Control::Number([low, high.clamp(low + 1, LARGEST_NUMBER)])
     } else if is(&["edittext"]) || get("inputType").is_some() {
-        typed(get("inputType").unwrap_or_default())
+        let title = get("title").and_then(|title| values.untranslated(title)).unwrap_or_default();
+        typed(get("inputType").unwrap_or_default(), &title)
     } else if class.contains("TimePicker") || class == "TimePreference" {
         Control::Plain("time")
     } else if class.contains("DatePicker") || class == "DatePreference" {
@@ -69,8 +70,10 @@ fn is_final(element: Node, values: &Values) -> bool {
     !opens && title.split(' ').next().is_some_and(|verb| FINAL_VERBS.contains(&verb.to_lowercase().as_str()))
 }
 
-fn typed(input_type: &str) -> Control {
+fn typed(input_type: &str, title: &str) -> Control {
+    let is_port = title.split(' ').any(|word| word.eq_ignore_ascii_case("port"));
     match input_type {
+        it if it.contains("number") && is_port => Control::Number([1, 65535]),
         it if it.contains("number") => Control::Number([1, 100]),
         it if it.contains("phone") => Control::Plain("phone"),
         it if it.contains("EmailAddress") => Control::Plain("email"),
