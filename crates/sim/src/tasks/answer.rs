@@ -3,6 +3,7 @@
 use super::free_text::Shape;
 use super::terms::{Term, Terms};
 use super::times::digits;
+use super::units::has_other_unit;
 use super::words::narrow;
 
 #[derive(Clone, Debug)]
@@ -15,8 +16,8 @@ pub struct Answer {
 }
 
 impl Answer {
-    /// The answer as the phone shows it. A message must have all of its words, and no other number nor a rival time
-    /// or date. These are compared by what they mean, in English or Chinese.
+    /// The answer as the phone shows it. A message must have all of its words, and no other number or unit, nor a rival
+    /// time or date. These are compared by what they mean, in English or Chinese.
     pub fn new(shown: impl Into<String>) -> Self {
         let shown = shown.into();
         Self { essence: shown.clone(), shown, rivals: Vec::new(), question: String::new() }
@@ -35,6 +36,9 @@ impl Answer {
     pub fn accepts(&self, message: &str) -> bool {
         if message.trim() == self.shown.trim() {
             return true;
+        }
+        if has_other_unit(message, &self.shown, &self.question) {
+            return false;
         }
         let Some(message) = self.with_own_phone_number(message) else { return false };
         let (said, shown, question) = (Terms::of(&message), Terms::of(&self.shown).all, Terms::of(&self.question).all);
@@ -221,6 +225,22 @@ mod tests {
         check(Answer::new("3:00 PM"), &["It starts at 3 pm on Thu, Sep 10"], &["3 pm or 4 pm"]);
         check(Answer::new("Dentist").rivals(["Gym"]), &["Dentist, at 9:00 AM"], &["Dentist at 9 AM, then Gym"]);
         check(Answer::new("042917"), &["The code is 042917"], &["42917"]);
+    }
+
+    #[test]
+    fn another_currency_or_unit_fails() {
+        let right = ["12.99", "USD 12.99", "It is 12.99 dollars.", "12.99美元", "US$12.99"];
+        let wrong = ["€12.99", "12.99 €", "£12.99", "EUR 12.99", "12.99 euros", "12.99元", "￥12.99", "12.99%"];
+        check(Answer::new("$12.99"), &right, &wrong);
+        check(Answer::new("$12.99").essence("12.99"), &right, &wrong);
+        check(
+            Answer::new("5 km").essence(5),
+            &["5", "five kilometres", "5公里"],
+            &["5 miles", "five miles", "5 m", "$5"],
+        );
+        check(Answer::new("21°C").essence(21), &["21 degrees", "21度", "21℃"], &["21°F", "21 degrees Fahrenheit"]);
+        let asked = Answer { question: "What does the 5 kg bag cost?".to_owned(), ..Answer::new("$8") };
+        check(asked, &["The 5 kg bag is $8"], &["The 5 kg bag is €8"]);
     }
 
     #[test]

@@ -20,6 +20,7 @@ mod terms;
 #[cfg(test)]
 mod tests;
 pub mod times;
+pub mod units;
 mod when;
 pub mod wordings;
 pub mod words;
