@@ -19,6 +19,11 @@ const DESCRIBING_WORDS: &str = "a an the my our his her their its these those so
     nothing whatever it them him he she they back asking telling ask tell say whether another other new one two three \
     both all several more same default blank empty none off random uppercase lowercase latest newest recent cheap best \
     nearby task tasks todo to-do item items event events reminder contact note name title";
+/// As all of a text, these stand for somebody, or for no text at all.
+const PLACEHOLDERS: &str = "me,myself,mine,you,yourself,us,nobody,no one,no-one,noone,somebody,someone,someone else,\
+    somebody else,anybody,anyone,everybody,everyone,null,nil,unset,unassigned,unknown,no name,no value,no text,clear,\
+    cleared,auto,automatic,original,previous,current,空,空白,空值,空格,留空,无,没有,没,没人,无人,未设置,未知,我,我自己,\
+    我本人,自己,本人,你,别人,任何人,自动";
 /// A longer text that ends so may end in a remark on the wish.
 const CLOSING_WORDS: &str = "a an the my ok okay cheers first soon away once times pinned starred wishes greetings";
 /// Without a question mark, these report a question: "what time it is".
@@ -30,7 +35,8 @@ const CHINESE_JOINING_WORDS: &str = "然后 并 再 和 跟 或 同时 顺便 �
 /// The same as `CLOSING_WORDS`.
 const CHINESE_CLOSINGS: &str = "的 啊 呀 哦 哈 呗 啦 好了 就行 就好 即可 行吗 可以了 好不好";
 /// Chinese has no spaces, so only these show where a text begins. A bare 叫 may be the text's own verb.
-const CHINESE_INTRODUCTIONS: &str = ": 联系人 搜索 说 为 是 成 ,叫 名叫 字叫 题叫 个叫 改叫 后叫 该叫";
+const CHINESE_INTRODUCTIONS: &str = ": 联系人 搜索 说 为 是 成 ,叫 名叫 字叫 题叫 个叫 改叫 后叫 该叫 \
+    一只叫 一条叫 一张叫 一辆叫 一本叫 一份叫 一位叫";
 /// These make one word with a 叫 before them.
 const CHINESE_COMPOUNDS: &str = "做 作 车 外卖 醒";
 
@@ -141,8 +147,9 @@ fn is_plain(text: &str) -> bool {
     let has_remark = spaced.len() > 1 && is_listed(CLOSING_WORDS, spaced[spaced.len() - 1])
         || text.split(' ').next_back().is_some_and(is_adverb)
         || CHINESE_CLOSINGS.split_whitespace().any(|word| body.ends_with(word));
-    let is_described =
-        is_listed(DESCRIBING_WORDS, spaced[0]) || is_listed(QUESTION_WORDS, spaced[0]) && !lower.ends_with('?');
+    let is_described = is_listed(DESCRIBING_WORDS, spaced[0])
+        || PLACEHOLDERS.split(',').any(|words| words == body)
+        || is_listed(QUESTION_WORDS, spaced[0]) && !lower.ends_with('?');
     body.starts_with(char::is_alphanumeric) && !(has_break || has_remark || is_described || has_further_wish(body))
 }
 

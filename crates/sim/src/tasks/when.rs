@@ -78,8 +78,7 @@ impl Draw<'_> {
             return self.missed(Miss { fault: Some("is no time, such as 3:05 PM"), ..miss });
         };
         let (hour, minute) = (said.time.hour(), said.time.minute());
-        // With nothing else said, an alarm for 7:30 is for the morning. One called Dinner is not.
-        if said.is_ambiguous && !(is_plain_alarm && (5..10).contains(&hour)) {
+        if said.is_ambiguous {
             return self.missed(Miss { fault: Some("may be before or after noon"), ..miss });
         }
         if !is_alarm && hour < 5 && ["night", "evening", "晚", "夜"].iter().any(|word| lower.contains(word)) {
