@@ -8,8 +8,8 @@ use std::collections::BTreeSet;
 
 use tapwright_agent::{Fault, Language, Task};
 
-use self::hints::{nearest_hint, no_such_value};
-use crate::described::{self, DescribedApp, Plan};
+use self::hints::{is_other_question, nearest_hint, no_such_value, no_template};
+use crate::described::{self, Cause, DescribedApp, Plan, Refusal};
 use crate::instance::{Instance, describe};
 use crate::tasks::free_text::is_quoted;
 use crate::tasks::phrasing::{Filling, Utterance, sentences};
@@ -63,13 +63,26 @@ pub fn recognise_among(
         let names = Vec::from_iter(own().chain(Template::all()).map(|template| vec![template.name().to_owned()]));
         return Err(Unrecognised(format!("no template has that name; try {}", nearest(&name, &names).join(" or "))));
     }
-    let (template, language) = match described::find_task(text, seed, apps) {
-        Some(found) => found.map_err(Unrecognised)?,
-        None => understand(Template::coded(), text, seed).map(|(reading, _)| (reading.template, reading.language))?,
-    };
+    let (template, language) = find_template(text, seed, apps)?;
     let mut task = template.task(seed).in_language(language);
     task.text = Some(text.to_owned());
     Ok(task)
+}
+
+/// Words that name no described app may be for a coded one or for one of the user's `own`, but not for both.
+fn find_template(text: &str, seed: u64, own: &[&'static DescribedApp]) -> Result<(Template, Language), Unrecognised> {
+    let refuse = |refusal: Refusal| Unrecognised(refusal.message);
+    if let Some(found) = described::find_task(text, seed, &described::named_apps(text, own)) {
+        return found.map_err(refuse);
+    }
+    let coded = understand(Template::coded(), text, seed).map(|(reading, _)| (reading.template, reading.language));
+    match (described::find_task(text, seed, own), coded) {
+        (Some(Ok((one, _))), Ok((other, _))) => Err(refuse(Refusal::either(one, other))),
+        (Some(Ok(found)), Err(_)) => Ok(found),
+        (Some(Err(refusal)), Ok(_)) if refusal.cause == Cause::NoSingleTask => Err(refuse(refusal)),
+        (Some(Err(refusal)), Err(_)) if refusal.cause >= Cause::BadValue => Err(refuse(refusal)),
+        (_, coded) => coded,
+    }
 }
 
 /// How the words of a typed task were understood: what is wanted, with each value. `None` if it was not typed.
@@ -97,7 +110,7 @@ fn understand(
     }
     let readings = readings(templates, text);
     let Some(longest) = readings.first() else {
-        return Err(Unrecognised(format!("it matches no template{}", nearest_hint(text, None))));
+        return Err(Unrecognised(no_template(text)));
     };
     let mut misses = Vec::new();
     for equals in readings.chunk_by(|a, b| a.length == b.length) {
@@ -131,6 +144,7 @@ fn understand(
         .min_by_key(|(_, miss)| miss.as_ref().map(|miss| (Reverse(miss.slots_read), miss.is_hopeless)));
     let (Reading { template, language, filling, .. }, miss) = closest.unwrap_or((longest, None));
     Err(Unrecognised(match miss {
+        Some(miss) if is_other_question(text, &miss) => no_template(text),
         // One word in common, as with "Open {app}", says little about what was meant.
         Some(miss) if longest.length < language.pick(2, 3) => {
             no_such_value(*template, miss) + &nearest_hint(text, Some(*template))

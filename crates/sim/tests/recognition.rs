@@ -129,6 +129,10 @@ fn what_may_be_meant_otherwise_is_not_scored() {
         "Text Delia Smith hello",
         "Set the brightness to -20%",
         "Add an event called Dinner tomorrow at 7:30",
+        "Set an alarm for 5:30",
+        "Set an alarm for 7:30 tomorrow",
+        "Rename this phone to null",
+        "把手机改名为空",
         "Add an event called Party tomorrow at midnight",
         "给Delia Marsh发短信说我迟到了，然后打开蓝牙",
         "把照片发给Delia Marsh",
@@ -184,4 +188,15 @@ fn only_a_near_phrasing_is_suggested() {
         "Move the files menu.pdf and menu.pdf from Downloads to Documents",
         &["other \"menu.pdf\"", "no phone can"],
     );
+}
+
+#[test]
+fn a_hint_is_not_about_something_else() {
+    for (text, why) in [
+        ("Don't turn on Wi-Fi", "it says what not to do, and no template does"),
+        ("Wi-Fi off?", "it matches no template"),
+        ("What's Beatriz Salgado's email?", "it matches no template"),
+    ] {
+        assert_eq!(recognise(text, 0).unwrap_err().to_string(), why, "{text}");
+    }
 }

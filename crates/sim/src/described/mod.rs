@@ -29,5 +29,5 @@ pub use resources::{app_from_resources, is_needed_resource, resource_locales};
 pub use spec::AppError;
 pub(crate) use spec::{Item, ItemKind, Spec, Words};
 pub(crate) use state::Described;
-pub use task::{Plan, Request, find_task, named_apps};
+pub use task::{Cause, Plan, Refusal, Request, find_task, named_apps};
 pub use teacher::Teacher;

@@ -1,8 +1,8 @@
 //! Readings that fit a sentence, and yet may not be what was meant.
 
 use crate::instance::Instance;
-use crate::tasks::free_text::is_quoted;
-use crate::tasks::phrasing::{Filling, is_clearly_delimited};
+use crate::tasks::free_text::{is_clearly_delimited, is_quoted};
+use crate::tasks::phrasing::Filling;
 use crate::tasks::words::{is_listed, narrow, words};
 
 /// The slots that hold sentences, and not names or titles.

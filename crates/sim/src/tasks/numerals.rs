@@ -1,6 +1,6 @@
 //! Numbers as people write them, in ASCII digits.
 
-use super::words::{narrow, spelling};
+use super::words::{is_spaced_letter, narrow, spelling};
 
 const DIGITS: &str = "零一二三四五六七八九";
 const UNDER_TWENTY: &str = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen \
@@ -25,6 +25,55 @@ pub fn has_other_sign(given: &str, wordings: &[String]) -> bool {
     let lead = given.strip_prefix(['-', '−', '.']).filter(|rest| rest.starts_with(|it: char| it.is_ascii_digit()));
     let is_other = |sign: char| wordings.iter().all(|words| !words.replace('￥', "¥").contains(sign));
     lead.is_some() && !wordings.contains(&given) || given.chars().filter(|it| "+<>~±$€£¥".contains(*it)).any(is_other)
+}
+
+/// Of the things whose wordings have the same words as `said`, those that also have its signs. A symbol for a unit
+/// may be left out, unless another thing fits exactly.
+pub fn by_signs<'a>(said: &str, wordings: impl IntoIterator<Item = (usize, &'a str)>) -> Vec<usize> {
+    let (own, all) = (signs(said), Vec::from_iter(wordings.into_iter().map(|(at, words)| (at, signs(words)))));
+    let fitting = |fits: &dyn Fn(&str) -> bool| Vec::from_iter(all.iter().filter(|it| fits(&it.1)).map(|it| it.0));
+    let mut found = fitting(&|signs| signs == own);
+    if found.is_empty() && said.contains(char::is_alphanumeric) {
+        found = fitting(&|signs| signs.replace(|it| "$€£¥%°".contains(it), "") == own);
+    }
+    found.dedup();
+    found
+}
+
+/// What [`spelling`] leaves out though it changes the meaning: symbols, and the marks of `-5`, `.5`, `1/2` and `1.05`.
+fn signs(text: &str) -> String {
+    let text = String::from_iter(text.chars().map(narrow)).replace('￥', "¥").replace(['−', '–', '—'], "-");
+    let is_digit = |it: char| it.is_ascii_digit();
+    let is_sign = |&(at, mark): &(usize, char)| {
+        let (before, after) = (&text[..at], &text[at + mark.len_utf8()..]);
+        match mark {
+            '-' if !before.ends_with(is_digit) => {
+                !before.ends_with(is_spaced_letter) && after.trim_start_matches([' ', '$', '.']).starts_with(is_digit)
+            }
+            '.' => after.starts_with(is_digit) && (before.ends_with(is_digit) || !before.ends_with(is_spaced_letter)),
+            '-' | '/' | ':' | ',' => before.ends_with(is_digit) && after.starts_with(is_digit),
+            '0' => before.trim_end_matches('0').ends_with('.'),
+            _ => {
+                !mark.is_alphanumeric()
+                    && !mark.is_whitespace()
+                    && !"!?;#&_'‘’\"“”「」『』《》()[]。、·…".contains(mark)
+            }
+        }
+    };
+    text.char_indices().filter(is_sign).map(|(_, mark)| mark).collect()
+}
+
+/// The number that all of `text`, in lower case, is: `-12`, `12,500`, `twelve` or `十二`.
+pub fn whole_number(text: &str) -> Option<i32> {
+    if let Some((number, "")) = spelt_number(text) {
+        return number.try_into().ok();
+    }
+    if !text.is_empty() && text.chars().all(is_numeral) {
+        return value(text)?.parse().ok();
+    }
+    let is_grouped = text.split(',').skip(1).all(|group| group.len() == 3) && !text.starts_with(',');
+    // "+2" may mean two more.
+    text.replace(',', "").parse().ok().filter(|_| is_grouped && !text.starts_with('+'))
 }
 
 fn digit(character: char) -> Option<u32> {

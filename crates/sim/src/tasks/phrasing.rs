@@ -4,7 +4,6 @@ use std::fmt;
 use std::ops::Range;
 
 use super::courtesy;
-pub use super::free_text::is_clearly_delimited;
 use super::quotations::{Quotation, is_double_quote, quotations};
 use super::words::{Word, is_article, narrow, words};
 
@@ -212,7 +211,7 @@ impl<'a> Reader<'a> {
         let (whole, is_lead) = (&self.text[room], |it| is_mark(it, ".,:;!?'‘’。、)"));
         let (lead, mut text) = whole.split_at(whole.len() - whole.trim_start_matches(is_lead).len());
         // The point of ".5" is no full stop.
-        if lead.ends_with(" .") {
+        if lead.ends_with(" .") || lead.ends_with('.') && text.starts_with(|it: char| it.is_ascii_digit()) {
             text = &whole[lead.len() - 1..];
         }
         text = text.trim_end_matches(|it| is_mark(it, ending));

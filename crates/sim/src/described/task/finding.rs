@@ -1,8 +1,10 @@
 //! Which described app a user's words are about.
 
+use std::cmp::Reverse;
+
 use tapwright_agent::Language;
 
-use super::reading::understand;
+use super::reading::{Cause, Refusal, understand};
 use crate::described::library::{BUILT_IN, DescribedApp};
 use crate::tasks::Template;
 use crate::tasks::quotations::quotations;
@@ -26,18 +28,25 @@ pub fn named_apps(text: &str, own: &[&'static DescribedApp]) -> Vec<&'static Des
     named
 }
 
-/// The template that `text` asks for, and its language. `None` if it names no described app, and is no task of the
-/// user's `own` apps either.
-pub fn find_task(text: &str, seed: u64, own: &[&'static DescribedApp]) -> Option<Result<(Template, Language), String>> {
-    let named = named_apps(text, own);
-    let read = |&app: &&'static DescribedApp| {
-        let understood = understand(app, text, seed)?;
-        Ok((app.template(understood.kind).expect("it has that kind"), understood.language))
-    };
-    let results = Vec::from_iter(if named.is_empty() { own } else { &named }.iter().map(read));
-    match Vec::from_iter(results.iter().flatten())[..] {
-        [] => results.into_iter().next().filter(|_| !named.is_empty()),
-        [&only] => Some(Ok(only)),
-        [(one, _), (other, _), ..] => Some(Err(format!("it may be {} or {}; name the app", one.name(), other.name()))),
+/// The template of one of `apps` that `text` asks for, and its language. `None` if there are no apps.
+pub fn find_task(
+    text: &str,
+    seed: u64,
+    apps: &[&'static DescribedApp],
+) -> Option<Result<(Template, Language), Refusal>> {
+    let (mut found, mut refusals) = (Vec::new(), Vec::new());
+    for &app in apps {
+        match understand(app, text, seed) {
+            Ok(understood) => {
+                found.push((app.template(understood.kind).expect("it has that kind"), understood.language))
+            }
+            Err(refusal) => refusals.push(refusal),
+        }
+    }
+    let refusal = refusals.into_iter().min_by_key(|it| Reverse(it.cause));
+    match found[..] {
+        [(one, _), (other, _), ..] => Some(Err(Refusal::either(one, other))),
+        [only] if refusal.as_ref().is_none_or(|it| it.cause != Cause::NoSingleTask) => Some(Ok(only)),
+        _ => refusal.map(Err),
     }
 }

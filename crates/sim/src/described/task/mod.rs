@@ -8,7 +8,7 @@ mod wish;
 mod wording;
 
 pub use finding::{find_task, named_apps};
-pub use reading::understand;
+pub use reading::{Cause, Refusal, understand};
 use tapwright_agent::{Language, Task};
 pub use wish::{Part, Request, Wish};
 

@@ -28,12 +28,6 @@ pub fn choose(wording: &str, rng: &Rng) -> String {
     pieces.map(|(at, piece)| if at % 2 == 0 { piece } else { rng.pick(&Vec::from_iter(piece.split('/'))) }).collect()
 }
 
-/// Every sentence that the wordings of `key` stand for, with its slots still open.
-pub fn spelled_out(language: Language, key: &str) -> impl Iterator<Item = String> {
-    let all = wordings(language, key).iter().map(|wording| wording.trim_start_matches(STANDALONE));
-    all.flat_map(crate::tasks::phrasing::sentences).map(|sentence| sentence.to_string())
-}
-
 /// In one pass, so that a value's own braces stay as they are.
 pub fn fill(sentence: &str, slots: &[(&str, &str)]) -> String {
     let value = |name: &str| slots.iter().find(|slot| slot.0 == name).map_or("", |slot| slot.1);
@@ -46,6 +40,12 @@ mod tests {
 
     use super::*;
     use crate::described::task::reading::CLAUSES;
+
+    /// Every sentence that the wordings of `key` stand for, with its slots still open.
+    fn spelled_out(language: Language, key: &str) -> impl Iterator<Item = String> {
+        let all = wordings(language, key).iter().map(|wording| wording.trim_start_matches(STANDALONE));
+        all.flat_map(crate::tasks::phrasing::sentences).map(|sentence| sentence.to_string())
+    }
 
     /// An action's own `asks` come on top of its wordings here.
     #[test]
