@@ -3,9 +3,9 @@ use std::collections::BTreeSet;
 use tapwright_agent::Task;
 
 use super::*;
-use crate::described::meaning::RecordId;
 use crate::described::DescribedApp;
 use crate::described::kind::Kind;
+use crate::described::meaning::RecordId;
 use crate::described::task::{Plan, phone_of};
 
 const APP: &str = r#"
