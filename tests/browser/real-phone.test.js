@@ -305,8 +305,8 @@ describe("a task on a phone on USB", () => {
   it("refuses text that it cannot type before the field is touched", async (t) => {
     const phone = await aboutToType(t, "Zoë", ["--fault", "no-adb-keyboard"]);
     const before = await phone.sim.dump();
-    await phone.confirm();
-    await phone.says(/Nothing was typed: without ADBKeyboard.* not 'ë'/);
+    await phone.confirmAll();
+    assert.match(await phone.undone.innerText(), /Nothing was typed: without ADBKeyboard.* not 'ë'/);
     assert.equal(await phone.sim.dump(), before);
   });
 
