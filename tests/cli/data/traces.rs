@@ -89,6 +89,19 @@ fn mobilerl_s_traces_keep_their_reasoning_and_name_elements_in_pixels() {
 }
 
 #[test]
+fn an_episode_that_two_inputs_hold_is_counted_once() {
+    let desk = Desk::new();
+    for folder in ["logs/a/setting_1", "logs/b/setting_1"] {
+        save(&desk, folder, &mobilerl(&desk, folder));
+    }
+    for present in [0, 1] {
+        let counts = desk.run("data import logs --from mobilerl --out set --json").expect(0, &[]).json();
+        assert_eq!((&counts["episodes"], &counts["present"]), (&1.into(), &present.into()));
+        assert_eq!(counts["steps"], desk.episode("set/setting_1.zip").steps.len());
+    }
+}
+
+#[test]
 fn android_lab_s_traces_have_pixels_points_and_a_second_source_of_trees() {
     let desk = Desk::new();
     let steps = [

@@ -62,6 +62,13 @@ pub struct Imported {
     pub damaged: usize,
 }
 
+/// Of one input.
+#[derive(Clone, Copy, Default)]
+struct RecordCounts {
+    new: usize,
+    damaged: usize,
+}
+
 impl Import {
     /// Looks for inputs in and below `paths`. AndroidControl's `splits` file is looked for beside them, unless it is
     /// given.
@@ -114,13 +121,12 @@ impl Import {
         let writer = DatasetWriter::open(out, self.format == ImportFormat::Traces)?;
         let added = self.inputs.par_iter().with_max_len(1).map(|input| self.add(input, &writer, on_progress));
         let (counts, lines): (Vec<_>, Vec<_>) = added.collect::<Result<Vec<_>, _>>()?.into_iter().unzip();
+        let (episodes, steps) = JournalLine::totals(&lines);
         if self.format == ImportFormat::Traces {
             writer.remove_prefixes(self.inputs.iter().map(|input| trace::name(&input.path)).zip(lines).collect())?;
         }
-        Ok(counts.into_iter().fold(Imported::default(), |a, b| {
-            let (episodes, steps) = (a.episodes + b.episodes, a.steps + b.steps);
-            Imported { episodes, steps, present: a.present + b.present, damaged: a.damaged + b.damaged }
-        }))
+        let (new, damaged) = counts.iter().fold((0, 0), |sum, it| (sum.0 + it.new, sum.1 + it.damaged));
+        Ok(Imported { episodes, steps, present: episodes - new, damaged })
     }
 
     fn add(
@@ -128,21 +134,17 @@ impl Import {
         input: &Member,
         writer: &DatasetWriter,
         on_progress: OnProgress,
-    ) -> Result<(Imported, JournalLine), Error> {
+    ) -> Result<(RecordCounts, JournalLine), Error> {
         let screenshots = (self.format == ImportFormat::Traces).then(|| trace::screenshots(&input.path));
         let mut entry = writer.entry(&input.path, screenshots.or(self.splits.as_ref().map(Splits::checksum)));
         if let Some(line) = entry.done() {
-            let (episodes, steps) = (line.episodes(), line.steps());
             on_progress(Progress::Advanced(size(input)));
-            return Ok((Imported { episodes, steps, present: episodes, damaged: 0 }, line));
+            return Ok((RecordCounts::default(), line));
         }
-        let mut counts = Imported::default();
+        let mut counts = RecordCounts::default();
         let mut sink = |record: Result<Converted, BadRecord>| {
             match record {
-                Ok(episode) => {
-                    counts.present += usize::from(entry.store(&episode)? == Stored::Already);
-                    (counts.episodes, counts.steps) = (counts.episodes + 1, counts.steps + episode.steps);
-                }
+                Ok(episode) => counts.new += usize::from(entry.store(&episode)? == Stored::Now),
                 Err(bad_record) => {
                     counts.damaged += 1;
                     on_progress(Progress::Skipped(&bad_record));

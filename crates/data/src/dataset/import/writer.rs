@@ -140,12 +140,13 @@ impl DatasetWriter {
 }
 
 impl JournalLine {
-    pub fn episodes(&self) -> usize {
-        self.files.len()
-    }
-
-    pub fn steps(&self) -> usize {
-        self.files.values().sum()
+    /// The episodes that these lines stand for, and their steps. Several inputs may hold the same episode.
+    pub fn totals(lines: &[Self]) -> (usize, usize) {
+        let mut files = HashMap::<&str, usize>::new();
+        for (file, &steps) in lines.iter().flat_map(|line| &line.files) {
+            files.entry(file).and_modify(|most| *most = steps.max(*most)).or_insert(steps);
+        }
+        (files.len(), files.values().sum())
     }
 }
 
