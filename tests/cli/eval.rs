@@ -101,6 +101,7 @@ fn every_flag_that_changes_results_is_compared_before_anything_is_played() {
             (format!("{line} --validation"), "another --validation"),
             (format!("{line} --needs-pixels"), "another --needs-pixels"),
             (format!("{line} --profile mobilerl"), "another --profile"),
+            (format!("{line} --coordinates screen-pixels"), "another --coordinates (then thousandths, now"),
             (format!("{line} --temperature 0.7"), "another --temperature"),
             (format!("{line} --system-prompt prompt.txt"), "another --system-prompt"),
             (format!("{line} --pool adb"), "another --phone (then sim, now adb)"),
@@ -113,7 +114,8 @@ fn every_flag_that_changes_results_is_compared_before_anything_is_played() {
         ],
     );
     assert_eq!((model.requests().len(), other.requests().len()), (2, 0));
-    lab.run(&format!("{line} --jobs 1 --reply-time 9").replace("hunter2", "changed")).expect(0, &[]);
+    lab.run(&format!("{line} --jobs 1 --reply-time 9 --coordinates thousandths").replace("hunter2", "changed"))
+        .expect(0, &[]);
     assert_eq!(model.requests().len(), 3);
     for file in episodes(&lab.path("saved")).into_values() {
         let mut zip = zip::ZipArchive::new(std::io::Cursor::new(file)).unwrap();

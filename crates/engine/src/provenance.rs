@@ -10,6 +10,7 @@ use serde_json::Value;
 use tapwright_data::Provenance;
 use tapwright_policy::vlm::{ModelFiles, Source};
 use tapwright_queue::checksum;
+use tapwright_served::Served;
 
 use crate::hooks::Hooks;
 use crate::policy::{PolicyConfig, PolicySpec, served};
@@ -62,7 +63,11 @@ pub fn of_policy(config: &PolicyConfig, earlier: Option<&Provenance>, hooks: &Ho
     let (mut policy, settings) = match spec {
         PolicySpec::Nano => (of([("policy", "nano".into()), (WEIGHTS, files)]), Value::Null),
         PolicySpec::Scripted(name) => (of([("policy", name.into())]), Value::Null),
-        PolicySpec::Served { address, settings } => {
+        PolicySpec::Served { address, mut settings } => {
+            // Spelling the default out changes nothing.
+            if let Some(endpoint) = served::endpoint(address.as_ref())? {
+                settings.coordinates = Some(Served::new(endpoint, settings.clone())?.coordinates());
+            }
             let [model, server] = served_model(&address)?;
             (of([("policy", "served".into()), ("model", model), ("server", server)]), serde_json::to_value(settings)?)
         }

@@ -41,6 +41,11 @@ impl Served {
         Ok(Self { endpoint, settings, prompt, threads: ThreadBudget::new(EXTRA_THREADS) })
     }
 
+    /// The coordinates that the model is asked in, whether or not the settings state them.
+    pub fn coordinates(&self) -> Coordinates {
+        self.prompt.coordinates()
+    }
+
     fn decide(&self, turn: &Turn) -> Result<Decision, Error> {
         let request = Request::new(&self.prompt.messages(turn), self.parameters(turn.seed));
         let completion = self.endpoint.complete(&request, Duration::from_secs(self.settings.time_limit))?;
