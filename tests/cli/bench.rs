@@ -1,4 +1,4 @@
-//! `tapwright bench prune` and `sim`. Times depend on the machine and the build, so only sizes are judged here.
+//! `tapwright bench`. Times depend on the machine and the build, so only sizes are judged here.
 
 use serde_json::Value;
 
@@ -34,6 +34,17 @@ fn a_thousand_phones_take_under_a_megabyte_each_and_write_dumps_of_a_real_size()
     assert!(report["described_ratio_xml"].as_f64().unwrap() > 0.0);
     assert!(report["median_xml_bytes"].as_u64().unwrap() >= 15 * 1024, "{report}");
     assert!(["xml", "pixels"].iter().all(|path| report[format!("steps_per_second_{path}")].as_f64().unwrap() > 0.0));
+}
+
+#[test]
+fn every_everyday_wording_has_a_task_that_the_expert_does_and_doing_nothing_does_not() {
+    let file = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/data/everyday.jsonl");
+    for (policy, rate) in [("expert", 1.0), ("noop", 0.0)] {
+        let report = json_of(&["bench", "wordings", file, "--policy", policy, "--json"]);
+        for group in ["en", "zh"].map(|name| &report["groups"][name]) {
+            assert_eq!((&group["episodes"], &group["success_rate"]), (&100.into(), &rate.into()), "{report}");
+        }
+    }
 }
 
 #[test]

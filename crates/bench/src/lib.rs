@@ -15,5 +15,6 @@ pub mod sim;
 pub mod steps;
 pub mod training;
 pub mod vlm;
+pub mod wordings;
 
 pub use figures::{Figures, HeapMeter};

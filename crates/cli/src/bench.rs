@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 use tapwright_agent::{Observation, Turn};
-use tapwright_bench::{grounding, pool, prune, queue, sim, steps, training, vlm};
+use tapwright_bench::{grounding, pool, prune, queue, sim, steps, training, vlm, wordings};
 use tapwright_engine::files::{read_dump, read_screenshot};
 use tapwright_engine::{Hooks, PolicyConfig};
 use tapwright_sim::{Seeds, Split};
@@ -19,6 +19,7 @@ use crate::{heap, input};
 pub enum Command {
     Prune(PruneArgs),
     Grounding(GroundingArgs),
+    Wordings(WordingsArgs),
     Sim(SimArgs),
     Train(TrainArgs),
     Pool(PoolArgs),
@@ -56,6 +57,19 @@ pub struct GroundingArgs {
     /// Leave the screenshots out
     #[arg(long)]
     no_screenshots: bool,
+    /// Print the scores, and every miss, as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+/// Count how often a policy does the simulator's tasks when it is asked in other words, as with `run --say`
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  tapwright bench wordings tests/data/everyday.jsonl --policy runs/first")]
+pub struct WordingsArgs {
+    /// One JSON object a line: task, say, group, and seed if it is not 0
+    file: PathBuf,
+    #[command(flatten)]
+    policy: PolicyFlags,
     /// Print the scores, and every miss, as JSON
     #[arg(long)]
     json: bool,
@@ -194,6 +208,7 @@ pub fn run(command: &Command, hooks: &Hooks) -> Result<()> {
         Command::Grounding(args) => {
             (args.json, grounding::run(&args.tasks, &args.dumps, &args.policy.config(), !args.no_screenshots, hooks)?)
         }
+        Command::Wordings(args) => (args.json, wordings::run(&args.file, &args.policy.config(), hooks)?),
         Command::Sim(args) => (args.json, sim::run(Duration::from_millis(args.millis), heap::peak_during)?),
         Command::Train(args) => (args.json, training::run(&args.python, args.rounds.into(), hooks)?),
         Command::Pool(args) => (args.json, pool::run(args.phones.into(), args.step_time, hooks)?),

@@ -10,6 +10,7 @@
 //! assert_eq!(Evaluation::of(&[outcome(true), outcome(false)]).overall.success_rate, 0.5);
 //! ```
 
+mod calibration;
 mod comparison;
 #[cfg(feature = "native")]
 pub mod dataset;
@@ -23,6 +24,7 @@ mod matching;
 #[cfg(feature = "native")]
 pub mod report;
 
+pub use calibration::calibration_error;
 pub use comparison::PairedDifference;
 pub use episode_file::Provenance;
 pub use episode_file::evaluated::{EpisodeSummary, write_evaluated};

@@ -11,7 +11,7 @@ use rand_chacha::ChaCha8Rng;
 use serde::Serialize;
 use tapwright_agent::{Action, Episode, Policy, parallel_map};
 use tapwright_data::dataset::{DataSplit, Dataset, InstructionLevel, Member};
-use tapwright_data::{StepEvaluation, StepOutcome};
+use tapwright_data::{StepEvaluation, StepOutcome, calibration_error};
 
 use crate::episode::UnreadableReplies;
 use crate::error::{CONCURRENCY, EPISODES, check_range};
@@ -54,6 +54,8 @@ pub struct OfflineReport {
     pub false_finishes: usize,
     /// Steps at which it chose Take Over, and the demonstration did not.
     pub gave_up: usize,
+    /// The [`calibration_error`] of the chosen actions, if the policy gives a probability for each.
+    pub calibration_error: Option<f64>,
     /// How many replies named no action.
     #[serde(flatten)]
     pub unreadable: UnreadableReplies,
@@ -80,6 +82,8 @@ pub struct ScoredStep {
     pub cause: Option<String>,
     /// The policy's action.
     pub action: Action,
+    /// The probability that the policy gave it, if it has probabilities.
+    pub probability: Option<f32>,
     /// The demonstrated action.
     pub expected: Action,
     #[serde(skip)]
@@ -121,10 +125,21 @@ pub fn evaluate_offline(config: &OfflineConfig, hooks: &Hooks) -> Result<Offline
         |is_it: fn(&Action) -> bool| results.iter().filter(|it| is_it(&it.action) && !is_it(&it.expected)).count();
     let false_finishes = only_by_policy(|action| matches!(action, Action::Finish { .. }));
     let gave_up = only_by_policy(|action| matches!(action, Action::TakeOver { .. }));
+    let choices: Option<Vec<_>> = results.iter().map(|step| Some((step.probability?, step.success))).collect();
+    let calibration_error = choices.and_then(|choices| calibration_error(&choices));
     match (evaluation.episodes, config.instructions) {
         (0, InstructionLevel::Low) => bail!("no step of {} has an instruction of its own", folder.display()),
         (0, _) => bail!("every episode of {} is a failure, or damaged", folder.display()),
-        _ => Ok(OfflineReport { evaluation, damaged, left_out, false_finishes, gave_up, unreadable, results }),
+        _ => Ok(OfflineReport {
+            evaluation,
+            damaged,
+            left_out,
+            false_finishes,
+            gave_up,
+            calibration_error,
+            unreadable,
+            results,
+        }),
     }
 }
 
@@ -178,6 +193,7 @@ fn score_steps(
                 Action::Unreadable { cause } => Some(format!("the reply is unreadable: {cause}")),
                 _ => outcome.cause().map(str::to_owned),
             },
+            probability: decision.choices.first().map(|choice| choice.probability),
             action: decision.action,
             expected: step.decision.action.clone(),
             outcome,

@@ -29,6 +29,7 @@ mod os;
 mod phone;
 mod recognition;
 mod rng;
+mod rules;
 mod tasks;
 mod ui;
 
@@ -40,4 +41,5 @@ pub use kit::set_cjk_font;
 pub use os::Perturbation;
 pub use phone::SimPhone;
 pub use recognition::{Unrecognised, reading, recognise, recognise_among};
+pub use rules::Rules;
 pub use tasks::{Split, Template, UnknownSplit};

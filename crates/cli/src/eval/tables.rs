@@ -49,6 +49,7 @@ pub fn of_steps(report: &OfflineReport) -> String {
     ));
     lines.push(format!("Every step right in {flawless:.1}% of {episodes} episodes"));
     lines.push(format!("False finishes {false_finishes}, giving up {gave_up}"));
+    lines.extend(report.calibration_error.map(|error| format!("Calibration error {error:.3}")));
     lines.extend(unreadable.warning());
     if damaged + left_out > 0 {
         lines.push(format!(

@@ -10,7 +10,7 @@ use super::policy::PolicyFlags;
 use super::simulator::SimulatorFlags;
 
 const POLICY_HELP: &str = "`nano` (the shipped checkpoint), `single-step`, `hf:OWNER/NAME`, the folder of a model or a \
-    run, `openai:URL#MODEL`, or on the simulator `expert`, `random`, or `noop` (finish at once)";
+    run, `openai:URL#MODEL`, `rules`, `random`, `noop` (finish at once), or on the simulator `expert`";
 
 #[derive(clap::Args)]
 #[command(mut_arg("policy", |it| it.help(POLICY_HELP)))]

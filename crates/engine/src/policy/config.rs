@@ -22,7 +22,7 @@ use crate::redact::impl_debug;
 #[derive(Clone)]
 pub struct PolicyConfig {
     /// `nano`, `single-step`, `hf:OWNER/NAME`, the folder of a model or a run, `openai:URL#MODEL`, or one of the
-    /// scripted policies `expert`, `random` and `noop`.
+    /// scripted policies `expert`, `rules`, `random` and `noop`.
     pub name: PathBuf,
     /// Where a model runs, unless it is served.
     pub device: DeviceKind,

@@ -8,7 +8,7 @@ use tapwright_agent::{Decision, Fault, Policy, Screenshot, Task, Turn};
 use tapwright_policy::Nano;
 use tapwright_policy::vlm::{self, Vlm};
 use tapwright_served::Served;
-use tapwright_sim::{Expert, Noop, Random, Template};
+use tapwright_sim::{Expert, Noop, Random, Rules, Template};
 
 use crate::error::Cancelled;
 use crate::hooks::{CancelToken, Event, Hooks};
@@ -24,6 +24,8 @@ pub enum LoadedPolicy {
     Served(Arc<Served>, CancelToken),
     /// The simulator's scripted expert.
     Expert,
+    /// Follows a few untuned rules.
+    Rules,
     /// Takes random actions.
     Random,
     /// Finishes at once.
@@ -38,10 +40,14 @@ pub struct EpisodePolicy<'a> {
 }
 
 impl LoadedPolicy {
-    pub(crate) const SCRIPTED: [&str; 3] = ["expert", "random", "noop"];
+    pub(crate) const SCRIPTED: [&str; 4] = ["expert", "rules", "random", "noop"];
 
     pub(crate) fn scripted(name: &str) -> Option<Self> {
-        Self::SCRIPTED.into_iter().zip([Self::Expert, Self::Random, Self::Noop]).find(|it| it.0 == name).map(|it| it.1)
+        Self::SCRIPTED
+            .into_iter()
+            .zip([Self::Expert, Self::Rules, Self::Random, Self::Noop])
+            .find(|it| it.0 == name)
+            .map(|it| it.1)
     }
 
     pub(crate) fn served(model: Served, hooks: &Hooks) -> Self {
@@ -92,7 +98,7 @@ impl Policy for EpisodePolicy<'_> {
             LoadedPolicy::Nano(model) => model.image_side(),
             LoadedPolicy::Pretrained(model) => model.image_side(),
             LoadedPolicy::Served(model, _) => model.image_side(),
-            LoadedPolicy::Expert | LoadedPolicy::Random | LoadedPolicy::Noop => None,
+            LoadedPolicy::Expert | LoadedPolicy::Rules | LoadedPolicy::Random | LoadedPolicy::Noop => None,
         }
     }
 
@@ -106,6 +112,7 @@ impl Policy for EpisodePolicy<'_> {
                 decisions.unwrap_or_else(|| Err(Fault::Policy(Cancelled::Stopped.to_string())))
             }
             LoadedPolicy::Expert => self.expert.as_ref().expect("for_episode made it").act(turns).await,
+            LoadedPolicy::Rules => Rules.act(turns).await,
             LoadedPolicy::Random => Random.act(turns).await,
             LoadedPolicy::Noop => Noop.act(turns).await,
         }

@@ -32,7 +32,7 @@ pub enum PolicySpec {
         /// Its prompt and sampling.
         settings: tapwright_served::Settings,
     },
-    /// `expert`, `random` or `noop`.
+    /// `expert`, `rules`, `random` or `noop`.
     Scripted(String),
 }
 
