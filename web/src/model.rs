@@ -4,9 +4,11 @@ mod promise;
 #[cfg(feature = "webgpu")]
 mod webgpu;
 
+use std::sync::Arc;
+
 pub use promise::promise;
 use serde::Deserialize;
-use tapwright_agent::{Decision, Observation, Screenshot, Turn};
+use tapwright_agent::{Decision, Observation, ScreenSummary, Screenshot, Turn};
 use tapwright_screen::Dump;
 use wasm_bindgen::prelude::*;
 #[cfg(feature = "webgpu")]
@@ -25,6 +27,8 @@ struct Context {
     history: Vec<Decision>,
     /// The dump of the screen before this one.
     previous: Option<String>,
+    #[serde(default)]
+    earlier_screens: Vec<Arc<ScreenSummary>>,
 }
 
 /// `screenshot` is a PNG, JPEG or WebP file, and `size`, such as `1080x2400`, replaces the size that the dump shows.
@@ -42,13 +46,16 @@ pub fn turn(
     if let Some(size) = size {
         dump = dump.with_screen(size.parse()?);
     }
-    let Context { app, apps, history, previous } =
+    let Context { app, apps, history, previous, mut earlier_screens } =
         serde_wasm_bindgen::from_value::<Option<_>>(context)?.unwrap_or_default();
     let previous = previous.as_deref().map(Dump::parse).transpose();
     let previous = previous.map_err(|error| JsError::new(&format!("the previous dump: {error}")))?;
     let previous = previous.map(|earlier| Observation::new(earlier.with_screen(dump.screen()), None));
     let mut turn = Turn::new(task, Observation::new(dump, screenshot));
-    turn.previous = previous;
+    if earlier_screens.is_empty() {
+        earlier_screens.extend(previous.as_ref().map(|it| ScreenSummary::of(&it.dump).into()));
+    }
+    (turn.previous, turn.earlier_screens) = (previous, earlier_screens);
     (turn.observation.app, turn.apps, turn.history) = (app, apps, history);
     Ok(turn)
 }

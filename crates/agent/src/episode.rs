@@ -1,9 +1,11 @@
 //! The episode loop, and the record that it leaves.
 
+use std::sync::Arc;
+
 use crate::loops::ends_in_loop;
 use crate::{
     Action, CauseKind, Decision, Ending, Environment, Fault, Findings, LOOP_ROUNDS, Observation, Phone, Policy,
-    ScreenHash, Task, Turn,
+    ScreenHash, ScreenSummary, Task, Turn,
 };
 
 /// What an agent saw and did, from a task's start to its end.
@@ -134,7 +136,8 @@ impl Episode {
 
     /// What a policy is shown at each step, with the decision that was made there.
     pub fn turns(&self) -> impl Iterator<Item = (Turn, &Decision)> {
-        self.steps.iter().enumerate().map(|(index, step)| {
+        let mut screens = Vec::new();
+        self.steps.iter().enumerate().map(move |(index, step)| {
             let (instruction, earlier) = match &step.instruction {
                 Some(own) if self.is_step_by_step => (own, &[][..]),
                 _ => (&self.instruction, &self.steps[..index]),
@@ -143,6 +146,8 @@ impl Episode {
             turn.previous = earlier.last().map(|step| step.observation.clone());
             turn.history = earlier.iter().map(|step| step.decision.clone()).collect();
             turn.foreground_apps = earlier.iter().map(|step| step.observation.foreground_app()).collect();
+            screens.extend(earlier.last().map(|step| Arc::new(ScreenSummary::of(&step.observation.dump))));
+            turn.earlier_screens.clone_from(&screens);
             turn.apps.clone_from(&self.apps);
             (turn, &step.decision)
         })
@@ -273,6 +278,7 @@ impl Run {
         self.hashes.push(ScreenHash::of(&next));
         self.is_handed_back = false;
         self.turn.foreground_apps.push(self.turn.observation.foreground_app());
+        self.turn.earlier_screens.push(ScreenSummary::of(&self.turn.observation.dump).into());
         let left = std::mem::replace(&mut self.turn.observation, next);
         if let Some(mut older) = self.turn.previous.replace(left) {
             older.screenshot.take_if(|_| !self.settings.keeps_screenshots);

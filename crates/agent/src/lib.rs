@@ -29,6 +29,7 @@ mod prompt;
 mod rationale;
 mod reply;
 mod screenshot;
+mod summary;
 mod traits;
 
 pub use action::{Action, Direction, Distance};
@@ -47,4 +48,5 @@ pub use prompt::{Message, Part, PatchGrid, Prompt, Role, escape_special_tokens};
 pub use rationale::{Cue, Rationale};
 pub use reply::{Reply, ReplyError};
 pub use screenshot::{Screenshot, ScreenshotError};
+pub use summary::ScreenSummary;
 pub use traits::{Environment, Fault, Phone, Policy, Task};

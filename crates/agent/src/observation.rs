@@ -1,8 +1,10 @@
 //! What a policy is shown, and what it is taught.
 
+use std::sync::Arc;
+
 use tapwright_screen::{Dump, Size};
 
-use crate::{Action, Decision, Rationale, Screenshot};
+use crate::{Action, Decision, Rationale, ScreenSummary, Screenshot};
 
 /// How a stand-in for a dump begins. The mark is in the XML, so that stored episodes keep it.
 const NO_DUMP: &str = r#"<hierarchy blank="true">"#;
@@ -76,6 +78,8 @@ pub struct Turn {
     pub history: Vec<Decision>,
     /// The app that each of those was made in.
     pub foreground_apps: Vec<ForegroundApp>,
+    /// The screen that each of those was made on. If there are fewer screens than decisions, they are the latest ones'.
+    pub earlier_screens: Vec<Arc<ScreenSummary>>,
     /// The names of the apps that `Launch` can open.
     pub apps: Vec<String>,
     /// Seeds the sampling of this step. It is derived from the run's seed, so a run can be repeated.
@@ -91,6 +95,7 @@ impl Turn {
             previous: None,
             history: Vec::new(),
             foreground_apps: Vec::new(),
+            earlier_screens: Vec::new(),
             apps: Vec::new(),
             seed: 0,
         }

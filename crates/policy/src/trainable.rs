@@ -21,6 +21,10 @@ pub trait Trainable: Policy + Sync {
     /// Replaces the network in use.
     fn set_network(&mut self, network: Self::Network);
 
+    /// Gives a network from an older checkpoint the inputs and outputs that have been added since, with zero weights.
+    /// A trainer calls this before a run that starts with supervised learning.
+    fn upgrade(&mut self) {}
+
     /// The names and contents of the files that make a folder a checkpoint of this model.
     fn checkpoint_files(&self) -> Vec<(&'static str, Vec<u8>)>;
 

@@ -16,6 +16,8 @@ pub enum Stream {
     Pruning,
     Episode,
     Replay,
+    Chunks,
+    Corrections,
 }
 
 /// `counters` distinguish the generators of one stream: a round and an update, for example.

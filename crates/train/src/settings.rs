@@ -73,6 +73,11 @@ section! {
     Sft at "sft" {
         /// Passes over the demonstrations.
         epochs: usize = 2, if it => (1..=10_000).contains(&it), "from 1 to 10000";
+        /// The most demonstrations in memory. Each epoch is then read and learned in chunks. The default is all.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        chunk_episodes: Option<usize> = None, if it => it != Some(0), "1 or more";
+        /// Episodes that the model plays before each chunk. The teacher corrects their steps, which join the chunk.
+        corrections: usize = 0, if it => it <= 100_000, "at most 100000";
         /// The batch size, in demonstrated steps.
         batch: usize = 32, if it => it > 0, "1 or more";
         /// Single-step examples added to each batch, against catastrophic forgetting.
@@ -91,6 +96,9 @@ section! {
 section! {
     /// Reasoning SFT by rejection sampling. The batch size, weight decay and gradient clipping are those of [`Sft`].
     Reason at "reason" {
+        /// The most demonstrations that this stage uses, since it holds them all in memory. The default is all.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        episodes: Option<usize> = None, if it => it != Some(0), "1 or more";
         /// Answers sampled for each step, by the teacher or by the model.
         candidates: usize = 4, if it => (1..=256).contains(&it), "from 1 to 256";
         /// Rounds in which the model samples, after the teacher's.

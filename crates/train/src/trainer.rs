@@ -38,7 +38,7 @@ impl<'a, Model: Trainable> Trainer<'a, Model> {
         for stage in stages {
             context.stage = stage;
             let iterations = match stage {
-                Stage::Sft => sft::run(&mut context, material).map(|()| 0),
+                Stage::Sft => sft::run(&mut context, material, rollouts).map(|()| 0),
                 Stage::Reason => reason::run(&mut context, material).map(|()| 0),
                 Stage::Rl => rl::run(&mut context, material, rollouts),
             }?;

@@ -6,7 +6,7 @@ use js_sys::Uint8Array;
 use serde::{Deserialize, Serialize};
 use serde_wasm_bindgen::from_value;
 use tapwright_adb::{AdbPhone, Capture, MAX_OUTPUT_BYTES, PhoneError, PhoneSettings, SavedKeyboard, Shell};
-use tapwright_agent::{Decision, LOOP_ROUNDS, Observation, ScreenHash, Screenshot};
+use tapwright_agent::{Decision, LOOP_ROUNDS, Observation, ScreenHash, ScreenSummary, Screenshot};
 use tapwright_screen::{Dump, Rect, Size};
 use wasm_bindgen::prelude::*;
 
@@ -106,6 +106,7 @@ struct CaptureView {
     /// Why the action before this capture did nothing, if that is known.
     no_effect: Option<String>,
     hash: ScreenHash,
+    summary: ScreenSummary,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -117,12 +118,12 @@ struct ScreenshotView {
 
 impl CaptureView {
     fn new(capture: Capture, focused_field: Option<Rect>) -> Self {
-        let hash = ScreenHash::of(&capture.observation);
+        let (hash, summary) = (ScreenHash::of(&capture.observation), ScreenSummary::of(&capture.observation.dump));
         let Observation { dump, screenshot, app, warnings, no_effect, .. } = capture.observation;
         let screenshot =
             capture.png.zip(screenshot).map(|(png, image)| ScreenshotView { png: png[..].into(), size: image.size() });
         let (size, xml) = (dump.screen(), dump.xml().to_owned());
-        Self { size, xml, screenshot, app, focused_field, warnings, no_effect, hash }
+        Self { size, xml, screenshot, app, focused_field, warnings, no_effect, hash, summary }
     }
 
     fn into_observation(self) -> Result<Observation, JsError> {

@@ -2,7 +2,9 @@
 
 use js_sys::Uint8Array;
 use serde::Serialize;
-use tapwright_agent::{Decision, Ending, Episode, Findings, Language, Observation, Screenshot, Step, Turn};
+use tapwright_agent::{
+    Decision, Ending, Episode, Findings, Language, Observation, ScreenSummary, Screenshot, Step, Turn,
+};
 use tapwright_screen::{Element, Format, Options, Rect, Size};
 use tapwright_sim::{Perturbation, SimPhone, reading};
 use wasm_bindgen::JsValue;
@@ -153,6 +155,7 @@ struct Context<'a> {
     history: &'a [Decision],
     /// The dump of the screen before this one.
     previous: Option<&'a str>,
+    earlier_screens: Vec<&'a ScreenSummary>,
 }
 
 impl<'a> TurnView<'a> {
@@ -168,6 +171,7 @@ impl<'a> TurnView<'a> {
                 apps: &turn.apps,
                 history: &turn.history,
                 previous: turn.previous.as_ref().map(|it| it.dump.xml()),
+                earlier_screens: turn.earlier_screens.iter().map(|it| &**it).collect(),
             },
         }
     }

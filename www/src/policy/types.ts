@@ -49,7 +49,12 @@ export interface Context {
   history: Decision[];
   /** The dump of the screen before this one. */
   previous: string | null;
+  /** The screen that each decision of the history was made on. */
+  earlier_screens: ScreenSummary[];
 }
+
+/** Only the bundles read it. */
+export type ScreenSummary = object;
 
 export interface Question {
   dump: string;

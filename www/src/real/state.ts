@@ -1,7 +1,7 @@
 // The phone on USB, and the task that the policy is doing on it.
 
 import { computed, signal } from "@preact/signals-core";
-import type { Action, Choice, Decision } from "../policy/types";
+import type { Action, Choice, Decision, ScreenSummary } from "../policy/types";
 import { alternative, answer, options, picture, source, typedTask } from "../state";
 import type { Capture, RealPhone } from "./driver";
 import type { FingerPath, ScreenHash } from "./types";
@@ -9,7 +9,7 @@ import type { FingerPath, ScreenHash } from "./types";
 export interface Task {
   text: string;
   /** The steps that the user confirmed, oldest first, each with the screen that it was made on. */
-  steps: { decision: Decision; screen: ScreenHash }[];
+  steps: { decision: Decision; screen: ScreenHash; summary: ScreenSummary }[];
   /** The dump of the screen that the last of them was made on. */
   previous: string | null;
   /** How it ended, once it has. */

@@ -26,7 +26,8 @@ export function nextTurn(text: string): Turn | undefined {
   if (!shown) return undefined;
   if (task.value?.text !== text || task.value.ending) task.value = { text, steps: [], previous: null, ending: null };
   const { steps, previous } = task.value;
-  const context = { app: shown.app, apps: apps.value, history: steps.map(({ decision }) => decision), previous };
+  const [history, earlier_screens] = [steps.map(({ decision }) => decision), steps.map(({ summary }) => summary)];
+  const context = { app: shown.app, apps: apps.value, history, previous, earlier_screens };
   return { capture: shown, task: task.value, context };
 }
 
@@ -90,7 +91,7 @@ function record(after: Task): void {
 }
 
 function withStep({ decision, capture, task }: Proposal, no_effect?: string): Task {
-  const steps = [...task.steps, { decision: { ...decision, no_effect }, screen: capture.hash }];
+  const steps = [...task.steps, { decision: { ...decision, no_effect }, screen: capture.hash, summary: capture.summary }];
   return { ...task, steps, previous: capture.xml, ending: endingOf(steps) };
 }
 

@@ -1,7 +1,7 @@
 // What the `phone` bundle exports for a phone on USB: see `web/src/phone/usb.rs`, where each field is explained.
 
 import type { Connection } from "../adb/types";
-import type { Action, Decision } from "../policy/types";
+import type { Action, Decision, ScreenSummary } from "../policy/types";
 import type { Box, Point, Size } from "../pruner/types";
 
 /** Only the bundle reads these two. */
@@ -19,6 +19,7 @@ export interface CaptureView {
   warnings: string[];
   noEffect: string | null;
   hash: ScreenHash;
+  summary: ScreenSummary;
 }
 
 /** What the driver needs of the page, since a worker has neither the chosen USB device nor `localStorage`. */

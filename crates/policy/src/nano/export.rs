@@ -1,6 +1,6 @@
 //! Steps as plain tensors, for the PyTorch port of `nano` that `tapwright bench train` compares it with.
 
-use super::grammar::{SYMBOLS, Slot, allowed_tokens, candidate_index, next_slot, split};
+use super::grammar::{Slot, allowed_tokens, candidate_index, next_slot, split};
 use super::policy::Nano;
 use super::step::Step;
 use crate::checkpoint::ModelWriter;
@@ -22,7 +22,7 @@ impl Nano {
             add("slots", (0..tokens.len()).map(|i| slot(i) as usize as f32).collect());
             add("picks", tokens.iter().map(|&token| candidate_index(token, prompt) as f32).collect());
             add("reasoning", vec![split(tokens).0.len() as f32]);
-            let mut allowed = vec![vec![0.0; SYMBOLS + prompt.len()]; tokens.len()];
+            let mut allowed = vec![vec![0.0; prompt.symbol_count + prompt.len()]; tokens.len()];
             for (i, row) in allowed.iter_mut().enumerate().filter(|(i, _)| slot(*i) != Slot::Cell) {
                 allowed_tokens(&tokens[..i], prompt)
                     .into_iter()

@@ -6,7 +6,7 @@
 //!   Type              a first word, a last word | an element, for its label
 //!   Finish            the same | Nothing
 //!   Swipe             a direction, a distance, an element | Nothing
-//!   Launch            an app
+//!   Launch            an app; or, with no list of apps, a first word, a last word
 //! ```
 //!
 //! Only these sequences can be decoded, so the model cannot give a malformed action.
@@ -27,9 +27,11 @@ const CUES: [Cue; 14] = {
     ]
 };
 const DISTANCES: [Distance; 3] = [Distance::Short, Distance::Medium, Distance::Long];
+const TAKE_OVER_MESSAGE: &str = "I found no way to do this.";
 
 /// The tokens that are no pointers. Their order is that of the rows of a stored table.
-pub const SYMBOLS: usize = 2 + Verb::ALL.len() + DIRECTIONS.len() + DISTANCES.len() + CUES.len();
+pub const SYMBOLS: usize =
+    2 + Verb::BASIC.len() + DIRECTIONS.len() + DISTANCES.len() + CUES.len() + Verb::FURTHER.len();
 pub const SLOTS: usize = Slot::App as usize + 1;
 
 /// An output token: a fixed symbol, or a pointer into the input.
@@ -49,20 +51,21 @@ pub enum Token {
 
 /// Where a token stands among a turn's candidates: the symbols, its input tokens, and then the cells.
 pub fn candidate_index(token: Token, prompt: &PromptFeatures) -> usize {
-    let first_word = SYMBOLS + 1;
+    let first_word = prompt.symbol_count + 1;
     match token {
         Token::Word(index) => first_word + index,
         Token::Element(index) => first_word + prompt.word_count + index,
         Token::App(index) => first_word + prompt.word_count + prompt.affordances.len() + index,
-        Token::Cell(index) => SYMBOLS + prompt.len() + index,
+        Token::Cell(index) => prompt.symbol_count + prompt.len() + index,
         _ => symbol_row(token),
     }
 }
 
 fn symbol_row(token: Token) -> usize {
-    let symbols = [Token::Nothing, Token::Point].into_iter().chain(Verb::ALL.map(Token::Verb));
+    let symbols = [Token::Nothing, Token::Point].into_iter().chain(Verb::BASIC.map(Token::Verb));
     let symbols = symbols.chain(DIRECTIONS.map(Token::Direction)).chain(DISTANCES.map(Token::Distance));
-    symbols.chain(CUES.map(Token::Cue)).position(|symbol| symbol == token).expect("the grammar offers no other symbol")
+    let mut symbols = symbols.chain(CUES.map(Token::Cue)).chain(Verb::FURTHER.map(Token::Verb));
+    symbols.position(|symbol| symbol == token).expect("the grammar offers no other symbol")
 }
 
 /// What the next token decides.
@@ -100,8 +103,8 @@ pub fn next_slot(tokens: &[Token]) -> Option<Slot> {
     Some(match (verb, arguments) {
         (Verb::Tap | Verb::LongPress, []) => Slot::Target,
         (Verb::Tap | Verb::LongPress, [Token::Point]) => Slot::Cell,
-        (Verb::Type | Verb::Finish, []) => Slot::TextStart,
-        (Verb::Type | Verb::Finish, [Token::Word(_)]) => Slot::TextEnd,
+        (Verb::Type | Verb::Finish | Verb::LaunchNamed, []) => Slot::TextStart,
+        (Verb::Type | Verb::Finish | Verb::LaunchNamed, [Token::Word(_)]) => Slot::TextEnd,
         (Verb::Swipe, []) => Slot::Direction,
         (Verb::Swipe, [_]) => Slot::Distance,
         (Verb::Swipe, [_, _]) => Slot::SwipeArea,
@@ -123,6 +126,8 @@ pub fn allowed_tokens(tokens: &[Token], prompt: &PromptFeatures) -> Vec<Token> {
     };
     let targets = || elements(|element| element.takes_touch).chain(prompt.has_image.then_some(Token::Point));
     let possible = |verb: &Verb| match verb {
+        _ if symbol_row(Token::Verb(*verb)) >= prompt.symbol_count => false,
+        Verb::LaunchNamed => prompt.app_count == 0,
         Verb::Tap | Verb::LongPress => targets().next().is_some(),
         Verb::Launch => prompt.app_count > 0,
         _ => true,
@@ -132,9 +137,12 @@ pub fn allowed_tokens(tokens: &[Token], prompt: &PromptFeatures) -> Vec<Token> {
         (Some(Slot::SubjectEnd | Slot::TextEnd), Some(&Token::Word(first))) => words(first).collect(),
         (Some(Slot::SubjectStart | Slot::SubjectEnd | Slot::TextEnd), _) => words(0).chain([Token::Nothing]).collect(),
         (Some(Slot::Cue), _) => CUES.map(Token::Cue).to_vec(),
-        (Some(Slot::Verb), _) => Verb::ALL.into_iter().filter(possible).map(Token::Verb).collect(),
+        (Some(Slot::Verb), _) => {
+            Verb::BASIC.into_iter().chain(Verb::FURTHER).filter(possible).map(Token::Verb).collect()
+        }
         (Some(Slot::Target), _) => targets().collect(),
         (Some(Slot::Cell), _) => (0..CELLS).map(Token::Cell).collect(),
+        (Some(Slot::TextStart), Some(Token::Verb(Verb::LaunchNamed))) => words(0).collect(),
         (Some(Slot::TextStart), verb) => {
             let nothing = (verb == Some(&Token::Verb(Verb::Finish))).then_some(Token::Nothing);
             words(0).chain(elements(|element| element.has_text)).chain(nothing).collect()
@@ -180,6 +188,9 @@ pub fn detokenize(tokens: &[Token], input: &Input) -> (Option<Rationale>, Action
             Action::Swipe { direction, distance, element }
         }
         (Verb::Launch, &[Token::App(index)], ..) => Action::Launch { app: turn.apps[index].clone() },
+        (Verb::LaunchNamed, _, _, Some(app)) => Action::Launch { app },
+        (Verb::Enter, ..) => Action::Enter,
+        (Verb::TakeOver, ..) => Action::TakeOver { message: TAKE_OVER_MESSAGE.to_owned() },
         (Verb::Back, ..) => Action::Back,
         (Verb::Home, ..) => Action::Home,
         (Verb::Wait, ..) => Action::Wait,

@@ -14,6 +14,7 @@ mod policy;
 mod quotes;
 #[cfg(feature = "native")]
 mod sampling;
+mod sizes;
 #[cfg(feature = "native")]
 mod step;
 #[cfg(feature = "native")]

@@ -6,6 +6,7 @@ use super::beam_search::{self, Candidate};
 use super::grammar;
 use super::input::{self, Input, Matcher};
 use super::network::Network;
+use super::sizes::Sizes;
 use crate::checkpoint::ModelFile;
 use crate::embedding::Embedding;
 use crate::{Device, Error};
@@ -35,7 +36,8 @@ impl Nano {
         if weights.embedding_fingerprint() != Some(embedding.fingerprint()) {
             return Err(Error::WrongEmbedding);
         }
-        Ok(Self { matcher: Matcher::new(embedding), network: weights.load_params(Network::new(device), device)? })
+        let network = weights.load_params(Network::new(Sizes::of_file(&weights)?, device), device)?;
+        Ok(Self { matcher: Matcher::new(embedding), network })
     }
 
     /// The checkpoint that comes with this crate.
@@ -48,11 +50,14 @@ impl Nano {
         Ok(self.decide_all(&[turn]).await?.remove(0))
     }
 
+    pub(super) fn input<'a>(&self, turn: &'a Turn) -> Result<Input<'a>, Error> {
+        Input::new(turn, &self.matcher, self.network.sizes())
+    }
+
     async fn decide_all(&self, turns: &[&Turn]) -> Result<Vec<Decision>, Error> {
         let mut decisions = Vec::with_capacity(turns.len());
         for turns in turns.chunks(MAX_BATCH_SIZE) {
-            let inputs: Vec<Input> =
-                turns.iter().map(|turn| Input::new(turn, &self.matcher)).collect::<Result<_, _>>()?;
+            let inputs: Vec<Input> = turns.iter().map(|turn| self.input(turn)).collect::<Result<_, _>>()?;
             let found = beam_search::search(&self.network, &inputs).await?;
             decisions.extend(found.iter().zip(&inputs).map(|(candidates, input)| best_of(candidates, input)));
         }

@@ -30,7 +30,7 @@ pub async fn sample(nano: &Nano, turns: &[&Turn], temperature: f32) -> Result<Ve
     for turn in turns {
         let known = inputs.iter().rposition(|input| has_same_input(input.turn(), turn));
         if known.is_none() {
-            inputs.push(Input::new(turn, &nano.matcher)?);
+            inputs.push(nano.input(turn)?);
         }
         let (input, rng) = (known.unwrap_or(inputs.len() - 1), ChaCha8Rng::seed_from_u64(turn.seed));
         sequences.push(Sequence { input, rng, tokens: Vec::new(), log_probabilities: Vec::new(), entropy: 0.0 });
@@ -94,6 +94,7 @@ fn has_same_input(a: &Turn, b: &Turn) -> bool {
     }
     (&a.instruction, &a.apps) == (&b.instruction, &b.apps)
         && actions(a).eq(actions(b))
+        && a.earlier_screens == b.earlier_screens
         && screen(&a.observation) == screen(&b.observation)
         && a.previous.as_ref().map(screen) == b.previous.as_ref().map(screen)
         && a.observation.screenshot == b.observation.screenshot

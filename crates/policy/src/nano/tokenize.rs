@@ -16,7 +16,10 @@ pub fn tokenize(rationale: Option<&Rationale>, action: &Action, input: &Input) -
         }
         None => vec![Token::Nothing],
     };
-    tokens.push(Token::Verb(Verb::of(action)?));
+    tokens.push(Token::Verb(match Verb::of(action)? {
+        Verb::Launch if input.turn().apps.is_empty() => Verb::LaunchNamed,
+        verb => verb,
+    }));
     tokens.extend(arguments(action, input)?);
     (0..tokens.len()).all(|i| allowed_tokens(&tokens[..i], &input.prompt).contains(&tokens[i])).then_some(tokens)
 }
@@ -42,6 +45,12 @@ fn arguments(action: &Action, input: &Input) -> Option<Vec<Token>> {
         &Action::Swipe { direction, distance, element: area } => {
             let scrolled = |area| last(&|it| it.bounds == area && it.flags.has(Flag::Scrollable));
             vec![Token::Direction(direction), Token::Distance(distance), area.map_or(Some(Token::Nothing), scrolled)?]
+        }
+        // A launch ignores case, and people seldom type an app's name as the app does.
+        Action::Launch { app } if input.turn().apps.is_empty() => {
+            let instruction = &input.turn().instruction;
+            let start = instruction.to_ascii_lowercase().find(&app.to_ascii_lowercase())?;
+            exact_span(&instruction[start..start + app.len()], input)?.into()
         }
         Action::Launch { app } => vec![Token::App(input.turn().apps.iter().position(|name| name == app)?)],
         _ => Vec::new(),

@@ -5,10 +5,11 @@ use burn::tensor::Tensor;
 use tapwright_agent::{Action, Decision, Turn};
 
 use super::grammar::{Token, detokenize, split};
-use super::input::{Input, Matcher, PromptFeatures};
+use super::input::{Matcher, PromptFeatures};
 use super::network::{Network, Prefix};
 use super::policy::{FILE_KIND, Nano};
 use super::sampling::sample;
+use super::sizes::Sizes;
 use super::step::Step;
 use super::tokenize::tokenize;
 use crate::batching::unique;
@@ -26,7 +27,7 @@ impl Nano {
     /// A model with random weights, on the bytes of an embedding file.
     pub fn untrained(embedding: &[u8], seed: u64, device: &Device) -> Result<Self, Error> {
         device.seed(seed);
-        let network = Network::new(device);
+        let network = Network::new(Sizes::LATEST, device);
         // Parameters are initialised lazily. Visiting them now fixes the order, whatever threads do later.
         network.visit(&mut ModelWriter::default());
         Ok(Self { matcher: Matcher::new(Embedding::load(embedding)?), network })
@@ -35,7 +36,7 @@ impl Nano {
     /// `action` as the output heads would give it on this turn, or `None` if they cannot. A touch on no element
     /// becomes one on the nearest cell of the screenshot; anything else comes back as it is.
     pub fn nearest_action(&self, turn: &Turn, action: &Action) -> Option<Action> {
-        let input = Input::new(turn, &self.matcher).ok()?;
+        let input = self.input(turn).ok()?;
         Some(detokenize(&tokenize(None, action, &input)?, &input).1)
     }
 
@@ -66,6 +67,10 @@ impl Trainable for Nano {
         self.network = network;
     }
 
+    fn upgrade(&mut self) {
+        self.network = self.network.clone().grown(Sizes::LATEST);
+    }
+
     fn checkpoint_files(&self) -> Vec<(&'static str, Vec<u8>)> {
         self.files_with(self.weights())
     }
@@ -75,7 +80,7 @@ impl Trainable for Nano {
     }
 
     fn prepare(&self, turn: &Turn, answer: &Decision) -> Result<Step, Error> {
-        let input = Input::new(turn, &self.matcher)?;
+        let input = self.input(turn)?;
         let tokens = tokenize(answer.rationale.as_ref(), &answer.action, &input)
             .ok_or_else(|| Error::Inexpressible(format!("{:?} for \"{}\"", answer.action, turn.instruction)))?;
         Ok(Step::new(&input, tokens))

@@ -16,15 +16,21 @@ pub enum Verb {
     Home,
     Wait,
     Finish,
+    Enter,
+    TakeOver,
+    /// Launch with words of the task, where the turn has no list of apps.
+    LaunchNamed,
 }
 
 impl Verb {
-    pub const ALL: [Self; 9] = {
+    /// MobileRL's actions, which every checkpoint has.
+    pub const BASIC: [Self; 9] = {
         use Verb::*;
         [Tap, LongPress, Type, Swipe, Launch, Back, Home, Wait, Finish]
     };
+    pub const FURTHER: [Self; 3] = [Self::Enter, Self::TakeOver, Self::LaunchNamed];
 
-    /// `None` for an action outside MobileRL's nine.
+    /// `None` for an action that `nano` does not have.
     pub fn of(action: &Action) -> Option<Self> {
         Some(match action {
             Action::Tap { .. } => Self::Tap,
@@ -36,6 +42,8 @@ impl Verb {
             Action::Home => Self::Home,
             Action::Wait => Self::Wait,
             Action::Finish { .. } => Self::Finish,
+            Action::Enter => Self::Enter,
+            Action::TakeOver { .. } => Self::TakeOver,
             _ => return None,
         })
     }

@@ -58,8 +58,18 @@ impl<'a, Model: Trainable> Context<'a, Model> {
         is_cancelled: &'a dyn Fn() -> bool,
         on_event: &'a dyn Fn(ProgressEvent),
     ) -> Result<Self, Error> {
-        let (path, optimizer) = (folder.path().join(checkpoint::FILE), AdamW::for_model(&model));
-        let (checkpoint, saved_stage_state) = match Checkpoint::read(&path)? {
+        let path = folder.path().join(checkpoint::FILE);
+        let saved = Checkpoint::read(&path)?;
+        // A run keeps the sizes that it started with. RL alone would have nobody to show what new outputs are for.
+        let needs_upgrade = match &saved {
+            Some((saved, _)) => saved.optimizer.parameters.len() > AdamW::for_model(&model).parameters.len(),
+            None => folder.stages.iter().any(|stage| *stage != Stage::Rl),
+        };
+        if needs_upgrade {
+            model.upgrade();
+        }
+        let optimizer = AdamW::for_model(&model);
+        let (checkpoint, saved_stage_state) = match saved {
             Some((saved, _)) if saved.optimizer.parameters.len() != optimizer.parameters.len() => {
                 return Err(Error::corrupt(&path, "it belongs to another model"));
             }

@@ -1,6 +1,8 @@
 //! Turns demonstrations and rehearsal examples into the model's steps.
 
-use rand::Rng;
+use rand::seq::index;
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 use serde::Serialize;
 use tapwright_agent::{Decision, Episode};
@@ -15,21 +17,35 @@ use crate::run::Context;
 /// Demonstrations that each core loads between two chances to checkpoint. Their screenshots take most of the memory.
 const EPISODES_PER_CORE: usize = 16;
 
-/// Calls `map` in parallel with the model, the index and the episode of every demonstration in the split. A checkpoint
-/// that is saved meanwhile stores `stage_state`.
+/// With a limit on the demonstrations for training, this many times fewer give the held-out loss.
+const TRAINING_PER_VALIDATION: usize = 10;
+
+/// The indices of a split's demonstrations: all of them, or with a `limit` a fixed sample.
+pub fn sample_of(material: &impl Material, split: Purpose, limit: Option<usize>) -> Vec<usize> {
+    let limit = limit.map(|it| if split == Purpose::Training { it } else { it.div_ceil(TRAINING_PER_VALIDATION) });
+    let count = material.count(split);
+    match limit.filter(|&limit| limit < count) {
+        // A stride could meet the same few templates again and again.
+        Some(limit) => index::sample(&mut ChaCha8Rng::seed_from_u64(0), count, limit).into_vec(),
+        None => (0..count).collect(),
+    }
+}
+
+/// Calls `map` in parallel for the demonstrations of the split that `indices` name, with the model, the position among
+/// `indices` and the episode. A checkpoint that is saved meanwhile stores `stage_state`.
 pub fn map_demonstrations<Model: Trainable, T: Send>(
     context: &mut Context<Model>,
-    (material, split): (&impl Material, Purpose),
+    (material, split, indices): (&impl Material, Purpose, &[usize]),
     activity: &str,
     stage_state: &impl Serialize,
     map: impl Fn(&Model, usize, &Episode) -> Result<T, Error> + Sync,
 ) -> Result<Vec<T>, Error> {
-    let (count, mut results) = (material.count(split), Vec::new());
+    let (count, mut results) = (indices.len(), Vec::new());
     while results.len() < count {
         context.progress(activity, results.len(), count);
         let (model, end) =
             (&context.model, count.min(results.len() + EPISODES_PER_CORE * rayon::current_num_threads()));
-        let load = |index| map(model, index, &material.demonstration(split, index).map_err(Error::Material)?);
+        let load = |at: usize| map(model, at, &material.demonstration(split, indices[at]).map_err(Error::Material)?);
         results.extend((results.len()..end).into_par_iter().with_max_len(1).map(load).collect::<Result<Vec<_>, _>>()?);
         context.maybe_checkpoint(stage_state)?;
     }
@@ -42,11 +58,19 @@ pub struct Dataset<Step> {
     pub rejected: Vec<tapwright_policy::Error>,
 }
 
-/// Encodes a split. `targets` gives the answers to train on for one demonstrated step, from the index of its episode,
+impl<Step> Dataset<Step> {
+    pub fn extend(&mut self, encoded: impl IntoIterator<Item = Result<Step, tapwright_policy::Error>>) {
+        for step in encoded {
+            step.map_or_else(|error| self.rejected.push(error), |step| self.steps.push(step));
+        }
+    }
+}
+
+/// Encodes demonstrations. `targets` gives the answers to train on for one step, from the position of its episode,
 /// its index in that episode, and the demonstrated action without reasoning.
 pub fn load_dataset<Model: Trainable>(
     context: &mut Context<Model>,
-    source: (&impl Material, Purpose),
+    source: (&impl Material, Purpose, &[usize]),
     stage_state: &impl Serialize,
     targets: impl Fn(usize, usize, Decision) -> Vec<Decision> + Sync,
 ) -> Result<Dataset<Model::Step>, Error> {
@@ -60,9 +84,7 @@ pub fn load_dataset<Model: Trainable>(
             Ok(encoded)
         })?;
     let mut dataset = Dataset { steps: Vec::new(), rejected: Vec::new() };
-    for step in encoded.into_iter().flatten() {
-        step.map_or_else(|error| dataset.rejected.push(error), |step| dataset.steps.push(step));
-    }
+    dataset.extend(encoded.into_iter().flatten());
     Ok(dataset)
 }
 

@@ -2,6 +2,7 @@
 //!
 //! A stage keeps all that it needs to resume in one serialisable state, which it hands to `maybe_checkpoint`.
 
+mod corrections;
 mod dataset;
 pub mod reason;
 pub mod rl;

@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 use tapwright_agent::{Decision, Episode, Policy, Reply, Step, Turn};
 use tapwright_policy::{Sample, Trainable};
 
-use super::dataset::{load_dataset, map_demonstrations};
-use super::sft_loop::{LoopState, SftLoop};
+use super::dataset::{load_dataset, map_demonstrations, sample_of};
+use super::sft_loop::{Chunk, LoopState, SftLoop};
 use crate::error::Error;
 use crate::material::Material;
 use crate::metrics::Event;
@@ -51,7 +51,8 @@ pub fn run<Model: Trainable>(context: &mut Context<Model>, material: &impl Mater
         }
         let State { round, ref training, ref validation, .. } = state;
         let mut load = |split, targets: &Targets| {
-            load_dataset(context, (material, split), &state, |episode, step, demonstrated| {
+            let indices = sample_of(material, split, settings.reason.episodes);
+            load_dataset(context, (material, split, &indices), &state, |episode, step, demonstrated| {
                 let kept = targets.get(episode).and_then(|it| it.get(step).cloned()).unwrap_or_default();
                 // Every validation step counts, or a teacher that gets only the easy ones would give the lowest loss.
                 if kept.is_empty() && split == Purpose::Validation { vec![demonstrated] } else { kept }
@@ -59,7 +60,8 @@ pub fn run<Model: Trainable>(context: &mut Context<Model>, material: &impl Mater
         };
         let sft_loop = SftLoop {
             train_set: load(Purpose::Training, training)?,
-            validation_set: load(Purpose::Validation, validation)?,
+            validation_set: &load(Purpose::Validation, validation)?,
+            chunk: Chunk::WHOLE,
             epochs: settings.reason.epochs,
             optimizer: OptimizerConfig { peak_lr: settings.reason.learning_rate, ..settings.sft.optimizer() },
             round,
@@ -96,7 +98,10 @@ fn sample_targets<Model: Trainable>(
             candidates.chunks(settings.candidates).zip(steps).map(|(it, step)| keep_best::<Model>(it, step)).collect()
         })
     };
-    let mut sample = |split| map_demonstrations(context, (material, split), "sampling reasoning", state, select);
+    let mut sample = |split| {
+        let indices = sample_of(material, split, settings.episodes);
+        map_demonstrations(context, (material, split, &indices), "sampling reasoning", state, select)
+    };
     let targets = |selections: Vec<Vec<Selection>>| -> Targets {
         selections.into_iter().map(|steps| steps.into_iter().map(|step| step.targets).collect()).collect()
     };

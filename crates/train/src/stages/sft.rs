@@ -1,24 +1,52 @@
 //! Reasoning-free SFT: behaviour cloning of the demonstrated actions.
 
+use rand::seq::SliceRandom;
 use tapwright_policy::Trainable;
 
-use super::dataset::load_dataset;
-use super::sft_loop::{LoopState, SftLoop};
+use super::corrections::add_corrections;
+use super::dataset::{load_dataset, sample_of};
+use super::sft_loop::{Chunk, LoopState, SftLoop};
 use crate::error::Error;
 use crate::material::Material;
-use crate::rollouts::Purpose;
+use crate::rng::{Stream, derive_rng};
+use crate::rollouts::{Purpose, Rollouts};
 use crate::run::Context;
+use crate::stage::Stage;
 
-pub fn run<Model: Trainable>(context: &mut Context<Model>, material: &impl Material) -> Result<(), Error> {
-    let (state, settings) = (context.take_stage_state::<LoopState>()?.unwrap_or_default(), &context.settings.sft);
-    let mut load = |split| load_dataset(context, (material, split), &state, |_, _, demonstrated| vec![demonstrated]);
-    let sft_loop = SftLoop {
-        train_set: load(Purpose::Training)?,
-        validation_set: load(Purpose::Validation)?,
-        epochs: settings.epochs,
-        optimizer: settings.optimizer(),
-        round: 0,
-        error_if_empty: "the demonstrations have no steps",
+pub fn run<Model: Trainable>(
+    context: &mut Context<Model>,
+    material: &impl Material,
+    rollouts: &impl Rollouts<Model>,
+) -> Result<(), Error> {
+    let (mut state, settings) = (context.take_stage_state::<LoopState>()?.unwrap_or_default(), &context.settings.sft);
+    let (count, seed) = (material.count(Purpose::Training), context.settings.seed);
+    let per_epoch = settings.chunk_episodes.map_or(1, |size| count.div_ceil(size).max(1));
+    // Data that fits in memory and stays the same is read once for all epochs.
+    let epochs = if per_epoch == 1 && settings.corrections == 0 { settings.epochs } else { 1 };
+    let chunk = Chunk { per_epoch, total: per_epoch * settings.epochs / epochs };
+    let load = |context: &mut Context<Model>, split, indices: &[usize], state: &LoopState| {
+        load_dataset(context, (material, split, indices), state, |_, _, demonstrated| vec![demonstrated])
     };
-    sft_loop.run(context, material, state, |state| state)
+    let held_out = sample_of(material, Purpose::Validation, settings.chunk_episodes);
+    let validation_set = load(context, Purpose::Validation, &held_out, &state)?;
+    while state.chunks < chunk.total {
+        let (mut indices, part) = (Vec::from_iter(0..count), state.chunks % per_epoch);
+        if per_epoch > 1 {
+            indices.shuffle(&mut derive_rng(seed, Stage::Sft, Stream::Chunks, [(state.chunks / per_epoch) as u64, 0]));
+        }
+        let indices = &indices[part * count / per_epoch..(part + 1) * count / per_epoch];
+        let mut train_set = load(context, Purpose::Training, indices, &state)?;
+        add_corrections(context, material, rollouts, &state, &mut train_set)?;
+        let sft_loop = SftLoop {
+            train_set,
+            validation_set: &validation_set,
+            chunk,
+            epochs,
+            optimizer: settings.optimizer(),
+            round: state.chunks,
+            error_if_empty: "the demonstrations have no steps",
+        };
+        state = sft_loop.run(context, material, state, |state| state)?;
+    }
+    Ok(())
 }

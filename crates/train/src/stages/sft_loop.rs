@@ -20,14 +20,37 @@ const LOG_INTERVAL: usize = 20;
 pub struct LoopState {
     /// The number of updates so far, over all epochs.
     update: usize,
+    /// The chunks that are finished, and the updates that they took. `update` leaves those out.
+    #[serde(default)]
+    pub chunks: usize,
+    #[serde(default)]
+    earlier_updates: usize,
     /// This and `skipped` count since the last log record.
     losses: LossSums,
     skipped: usize,
 }
 
-pub struct SftLoop<Step> {
+impl LoopState {
+    pub fn is_at_start_of_chunk(&self) -> bool {
+        self.update == 0
+    }
+}
+
+/// How a stage's data is divided, where one loop runs over only a part of it.
+#[derive(Clone, Copy)]
+pub struct Chunk {
+    pub per_epoch: usize,
+    pub total: usize,
+}
+
+impl Chunk {
+    pub const WHOLE: Self = Self { per_epoch: 1, total: 1 };
+}
+
+pub struct SftLoop<'a, Step> {
     pub train_set: Dataset<Step>,
-    pub validation_set: Dataset<Step>,
+    pub validation_set: &'a Dataset<Step>,
+    pub chunk: Chunk,
     pub epochs: usize,
     pub optimizer: OptimizerConfig,
     /// Gives each round of a stage its own random numbers.
@@ -35,15 +58,16 @@ pub struct SftLoop<Step> {
     pub error_if_empty: &'static str,
 }
 
-impl<Step: Sync> SftLoop<Step> {
-    /// Trains from `state` to the end. `stage_state` wraps the loop's state in the stage's, for a checkpoint.
+impl<Step: Sync> SftLoop<'_, Step> {
+    /// Trains from `state` to the end, and gives the state that the next chunk starts with. `stage_state`
+    /// wraps the loop's state in the stage's, for a checkpoint.
     pub fn run<Model: Trainable<Step = Step>, StageState: Serialize>(
         &self,
         context: &mut Context<Model>,
         material: &impl Material,
         mut state: LoopState,
         stage_state: impl Fn(LoopState) -> StageState,
-    ) -> Result<(), Error> {
+    ) -> Result<LoopState, Error> {
         let (Dataset { steps, rejected }, settings) = (&self.train_set, context.settings);
         if steps.is_empty() {
             let cause = rejected.first().map_or(self.error_if_empty.to_owned(), ToString::to_string);
@@ -51,6 +75,8 @@ impl<Step: Sync> SftLoop<Step> {
         }
         if state.update == 0 {
             context.log(Event::Examples { steps: steps.len(), inexpressible: rejected.len() })?;
+        }
+        if state.update + state.earlier_updates == 0 {
             self.log_validation_loss(context, 0, 0)?;
         }
         let updates_per_epoch = steps.len().div_ceil(settings.sft.batch);
@@ -59,15 +85,24 @@ impl<Step: Sync> SftLoop<Step> {
             let (mut shuffled, counters) = (Vec::from_iter(steps), [self.round as u64, epoch as u64]);
             shuffled.shuffle(&mut derive_rng(settings.seed, context.stage, Stream::Shuffle, counters));
             for batch in shuffled.chunks(settings.sft.batch).skip(state.update % updates_per_epoch) {
-                context.progress("tuning", state.update, total_updates);
+                context.progress(
+                    "tuning",
+                    state.chunks * total_updates + state.update,
+                    self.chunk.total * total_updates,
+                );
                 self.update(context, material, batch, &mut state, total_updates)?;
                 if state.update.is_multiple_of(updates_per_epoch) {
-                    self.log_validation_loss(context, epoch + 1, state.update)?;
+                    let epoch = state.chunks / self.chunk.per_epoch + epoch + 1;
+                    self.log_validation_loss(context, epoch, state.earlier_updates + state.update)?;
                 }
                 context.maybe_checkpoint(&stage_state(state))?;
             }
         }
-        Ok(())
+        Ok(LoopState {
+            chunks: state.chunks + 1,
+            earlier_updates: state.earlier_updates + state.update,
+            ..LoopState::default()
+        })
     }
 
     fn update<Model: Trainable<Step = Step>>(
@@ -83,7 +118,8 @@ impl<Step: Sync> SftLoop<Step> {
         let batch: Vec<&Step> = batch.iter().copied().chain(&rehearsal).collect();
         let mut grads = context.zero_grad();
         let losses = nll_backward(&mut grads, &context.model, &batch, 1.0, settings.reason.reasoning_weight);
-        let progress = (state.update as f64 + 0.5) / total_updates as f64;
+        let progress =
+            (state.chunks as f64 + (state.update as f64 + 0.5) / total_updates as f64) / self.chunk.total as f64;
         match context.optimizer_step(&grads, &self.optimizer, progress)? {
             Some(_) => state.losses = [state.losses, losses].into_iter().sum(),
             None => state.skipped += 1,
@@ -92,7 +128,7 @@ impl<Step: Sync> SftLoop<Step> {
         if state.update.is_multiple_of(LOG_INTERVAL) || state.update == total_updates {
             let losses = std::mem::take(&mut state.losses);
             context.log(Event::Updates {
-                update: state.update,
+                update: state.earlier_updates + state.update,
                 learning_rate: self.optimizer.lr_at(progress),
                 action_loss: losses.mean(losses.action_nll),
                 reasoning_loss: losses.mean(losses.reasoning_nll),

@@ -78,6 +78,53 @@ fn a_run_that_resumes_after_every_update_matches_an_uninterrupted_one() {
 }
 
 #[test]
+fn chunks_with_corrections_cover_every_demonstration_and_resume_exactly() {
+    let ([uninterrupted, interrupted], mut settings) = ([(); 2].map(|()| TempDir::new().unwrap()), settings());
+    let (stages, tasks) = ([Stage::Sft, Stage::Reason], ["plum", "apple"]);
+    (settings.sft.chunk_episodes, settings.sft.batch, settings.reason.episodes) = (Some(3), 2, Some(5));
+    let steps = |folder: &TempDir| {
+        let chunks = events(folder.path(), "examples").into_iter().filter(|it| it["stage"] == "sft");
+        Vec::from_iter(chunks.map(|it| it["steps"].as_u64().unwrap()))
+    };
+    let plain = TempDir::new().unwrap();
+    train(plain.path(), &stages, &settings, &tasks, None).unwrap();
+    // Two epochs over eight demonstrations of two steps.
+    assert_eq!(steps(&plain), [4, 6, 6, 4, 6, 6]);
+    assert_eq!(events(plain.path(), "candidates")[0]["steps"], 10);
+
+    settings.sft.corrections = 2;
+    let expected = train(uninterrupted.path(), &stages, &settings, &tasks, None).unwrap();
+    assert!(steps(&uninterrupted).iter().zip(steps(&plain)).all(|(&with, without)| with >= without + 2));
+    let resumed = loop {
+        match train(interrupted.path(), &stages, &settings, &tasks, Some(1)) {
+            Err(Error::Cancelled) => {}
+            result => break result.unwrap(),
+        }
+    };
+    assert!(resumed.weights() == expected.weights());
+    assert_eq!(events(interrupted.path(), ""), events(uninterrupted.path(), ""));
+}
+
+#[test]
+fn an_older_model_is_upgraded_for_supervised_stages_and_resumes_with_its_run_s_sizes() {
+    let shipped = || Nano::shipped(&tapwright_policy::Device::flex()).unwrap();
+    let (settings, rollouts) =
+        (settings(), LocalRollouts(Orchard::<true> { tasks: vec!["plum"], ..Orchard::default() }));
+    for (stage, size) in [(Stage::Sft, untrained().weights().len()), (Stage::Rl, shipped().weights().len())] {
+        let folder = TempDir::new().unwrap();
+        let run = |folder, is_cancelled: bool| {
+            Trainer::new(shipped(), &settings, folder, &|| is_cancelled, &|_| {})?.run(
+                stage,
+                &Demonstrations,
+                &rollouts,
+            )
+        };
+        assert!(matches!(run(RunFolder::create(folder.path(), &[stage], "").unwrap(), true), Err(Error::Cancelled)));
+        assert_eq!(run(RunFolder::open(folder.path(), None).unwrap(), false).unwrap().weights().len(), size);
+    }
+}
+
+#[test]
 fn reasoning_is_kept_only_where_it_leads_to_the_demonstrated_action() {
     let (folder, mut settings) = (TempDir::new().unwrap(), settings());
     (settings.reason.epochs, settings.reason.learning_rate, settings.reason.rounds) = (20, 2e-3, 2);

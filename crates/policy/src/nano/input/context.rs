@@ -7,6 +7,7 @@ use tapwright_screen::{Element, Flag, Size};
 
 use super::layout::{is_control, same_row};
 use super::matcher::{Matcher, Task};
+use super::memory::Memory;
 use super::pixels::ScreenImage;
 use super::progress::Progress;
 use super::shortlist;
@@ -22,6 +23,7 @@ pub struct TurnContext<'a> {
     pub screen: Size,
     pub image: Option<ScreenImage>,
     pub progress: Progress<'a>,
+    pub memory: Memory<'a>,
     /// Every element of the screen that a touch can reach.
     pub all_elements: Vec<Element>,
     /// Those that become tokens.
@@ -57,11 +59,13 @@ impl<'a> TurnContext<'a> {
             let counted = || elements.iter().zip(&similarities).filter(|(element, _)| include(element));
             std::array::from_fn(|score| best(counted().map(|(_, similarity)| similarity.scores[score])))
         };
+        let progress = Progress::new(turn, &task, matcher);
         Ok(Self {
             turn,
             screen,
             image: turn.observation.screenshot.as_ref().map(|screenshot| ScreenImage::new(screenshot, screen)),
-            progress: Progress::new(turn, &task, matcher),
+            memory: Memory::new(turn, &all_elements, &progress, &task, matcher),
+            progress,
             toggled: elements.iter().map(|element| toggled(element, &elements)).collect(),
             apps: turn.apps.iter().map(|app| compare_text(app)).collect(),
             app: compare_text(turn.observation.app.as_deref().unwrap_or("")),

@@ -17,6 +17,16 @@ impl FeatureBuffer {
         (0..count).for_each(|i| self.flag(i == index));
     }
 
+    /// Keeps the first `kept` numbers of each row.
+    pub fn narrow(mut self, columns: usize, kept: usize) -> Self {
+        let rows = self.0.len() / columns;
+        if kept < columns {
+            (1..rows).for_each(|row| self.0.copy_within(row * columns..row * columns + kept, row * kept));
+            self.0.truncate(rows * kept);
+        }
+        self
+    }
+
     pub fn zeros(&mut self, count: usize) {
         self.0.resize(self.0.len() + count, 0.0);
     }

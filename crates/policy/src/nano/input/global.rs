@@ -6,13 +6,15 @@ use super::comparison::COMPARISONS;
 use super::context::TurnContext;
 use super::features::FeatureBuffer;
 use super::layout::{has, is_control};
+use super::memory::OVERALL_MEMORY;
 use super::progress::OVERALL_PROGRESS;
 use super::similarity::{SCORES, best};
 use crate::embedding::WIDTH;
 
 const SHOWN_FLAGS: [Flag; 5] = [Flag::Focused, Flag::Editable, Flag::Scrollable, Flag::Checkable, Flag::Disabled];
 
-pub const GLOBAL_FEATURES: usize = OVERALL_PROGRESS + SHOWN_FLAGS.len() + 7 + 4 + 3 * SCORES + WIDTH + 3 * COMPARISONS;
+pub const GLOBAL_FEATURES: usize =
+    OVERALL_PROGRESS + SHOWN_FLAGS.len() + 7 + 4 + 3 * SCORES + WIDTH + 3 * COMPARISONS + OVERALL_MEMORY;
 
 pub fn featurize(context: &TurnContext) -> FeatureBuffer {
     let mut features = FeatureBuffer::default();
@@ -49,6 +51,7 @@ pub fn featurize(context: &TurnContext) -> FeatureBuffer {
         let counted = context.similarities_where(|element, _| include(element));
         features.extend((0..COMPARISONS).map(|i| 2.0 * best(counted.iter().map(|it| it.comparisons[i]))));
     }
+    context.memory.featurize_overall(&context.progress, &mut features);
     assert_eq!(features.0.len(), GLOBAL_FEATURES);
     features
 }

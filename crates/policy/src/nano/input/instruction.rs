@@ -5,13 +5,14 @@ use tapwright_screen::{Element, Flag};
 use super::context::TurnContext;
 use super::features::FeatureBuffer;
 use super::layout::{has, is_control};
+use super::memory::WORD_MEMORY;
 use super::progress::WORD_PROGRESS;
 use super::similarity::{Similarity, WORD_SCORES, best};
 use crate::embedding::{Embedding, Script, WIDTH};
 
 /// The kinds of place where a word may show up.
 const PLACES: usize = 11;
-pub const WORD_FEATURES: usize = WIDTH + WORD_SCORES + 25 + 2 * PLACES + 1 + 4 + 4 + WORD_PROGRESS;
+pub const WORD_FEATURES: usize = WIDTH + WORD_SCORES + 25 + 2 * PLACES + 1 + 4 + 4 + WORD_PROGRESS + WORD_MEMORY;
 
 const QUOTE_MARKS: &str = "\"'`“”‘’«»「」『』„";
 
@@ -59,6 +60,7 @@ pub fn featurize(context: &TurnContext, embedding: &Embedding) -> FeatureBuffer 
         features.one_hot(times.iter().position(|time| time.words.contains(&index)).unwrap_or(usize::MAX), 2);
         features.one_hot(dates.iter().position(|date| date.words.contains(&index)).unwrap_or(usize::MAX), 2);
         context.progress.featurize_word(index, &mut features);
+        context.memory.featurize_word(index, &context.progress, &mut features);
     }
     assert_eq!(features.0.len(), count * WORD_FEATURES);
     features

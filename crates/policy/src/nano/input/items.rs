@@ -6,6 +6,7 @@ use super::comparison::{self, COMPARISONS, LabelQuantities, QUANTITY_FEATURES};
 use super::context::TurnContext;
 use super::features::FeatureBuffer;
 use super::layout::{self, has, is_control};
+use super::memory::{ELEMENT_MEMORY, OUTCOME_FEATURES};
 use super::pixels::PIXEL_FEATURES;
 use super::progress::{ACTION_FEATURES, ELEMENT_PROGRESS, featurize_action};
 use super::similarity::{SCORES, Similarity, best};
@@ -40,8 +41,15 @@ const ELEMENT_FEATURES: usize =
     FLAGS.len() + CLASS_WORDS.len() + 8 + layout::RANK_FEATURES + QUANTITY_FEATURES + ELEMENT_PROGRESS;
 const APP_FEATURES: usize = 3;
 const PAST_FEATURES: usize = ACTION_FEATURES + PAST_TOKENS;
-pub const ITEM_FEATURES: usize =
-    LABEL_FEATURES + layout::BOX_FEATURES + KINDS + PIXEL_FEATURES + ELEMENT_FEATURES + APP_FEATURES + PAST_FEATURES;
+pub const ITEM_FEATURES: usize = LABEL_FEATURES
+    + layout::BOX_FEATURES
+    + KINDS
+    + PIXEL_FEATURES
+    + ELEMENT_FEATURES
+    + APP_FEATURES
+    + PAST_FEATURES
+    + ELEMENT_MEMORY
+    + OUTCOME_FEATURES;
 
 pub struct Item<'a> {
     kind: Kind,
@@ -107,6 +115,15 @@ pub fn featurize(items: &[Item], context: &TurnContext) -> FeatureBuffer {
             features.one_hot(steps_ago, PAST_TOKENS);
         } else {
             features.zeros(PAST_FEATURES);
+        }
+        or_zeros(element, ELEMENT_MEMORY, &mut features, |index, features| {
+            context.memory.featurize_element(&context.elements[index], &context.progress, features);
+        });
+        match kind {
+            Kind::PastAction { steps_ago } => {
+                context.memory.featurize_outcome(steps_ago, &context.progress, &mut features)
+            }
+            _ => features.zeros(OUTCOME_FEATURES),
         }
     }
     assert_eq!(features.0.len(), items.len() * ITEM_FEATURES);

@@ -11,7 +11,7 @@ use crate::embedding::Embedding;
 
 const MAX_TASK_CHARS: usize = 500;
 const MAX_TASKS: usize = 128;
-const MAX_LABELS_PER_TASK: usize = 512;
+const MAX_LABELS_PER_TASK: usize = 1024;
 
 pub struct Matcher {
     pub embedding: Embedding,

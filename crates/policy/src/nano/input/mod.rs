@@ -12,6 +12,7 @@ mod instruction;
 mod items;
 mod layout;
 mod matcher;
+mod memory;
 mod pixels;
 mod progress;
 mod prompt;
@@ -37,6 +38,7 @@ pub use similarity::WORD_SCORES;
 use tapwright_agent::Turn;
 use tapwright_screen::{Element, Flag};
 
+use super::sizes::Sizes;
 use crate::Error;
 
 /// A turn's features, with the words and elements that they stand for.
@@ -47,7 +49,7 @@ pub struct Input<'a> {
 }
 
 impl<'a> Input<'a> {
-    pub fn new(turn: &'a Turn, matcher: &Matcher) -> Result<Self, Error> {
+    pub fn new(turn: &'a Turn, matcher: &Matcher, sizes: Sizes) -> Result<Self, Error> {
         let context = TurnContext::new(turn, matcher)?;
         let items = items::list(&context);
         let word_count = context.task.text.words.len();
@@ -59,15 +61,17 @@ impl<'a> Input<'a> {
             true => layout::neighbours(index, &context.elements).map(|neighbour| neighbour.map(|it| it as u16)),
             false => [None; RELATIONS],
         });
+        let words = instruction::featurize(&context, &matcher.embedding);
         let prompt = PromptFeatures {
-            global: F16Vec::new(&global::featurize(&context).0),
-            words: F16Vec::new(&instruction::featurize(&context, &matcher.embedding).0),
-            items: F16Vec::new(&items::featurize(&items, &context).0),
+            global: F16Vec::new(&global::featurize(&context).narrow(GLOBAL_FEATURES, sizes.global_features).0),
+            words: F16Vec::new(&words.narrow(WORD_FEATURES, sizes.word_features).0),
+            items: F16Vec::new(&items::featurize(&items, &context).narrow(ITEM_FEATURES, sizes.item_features).0),
             by_word: F16Vec::new(&by_word.0),
             neighbours: neighbours.collect(),
             affordances: context.elements.iter().map(affordances).collect(),
             word_count,
             app_count: turn.apps.len(),
+            symbol_count: sizes.symbols,
             has_image: context.image.is_some(),
             fingerprint: 0,
         };

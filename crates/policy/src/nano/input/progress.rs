@@ -21,8 +21,8 @@ const MAX_HISTORY: usize = 50;
 
 pub const WORD_PROGRESS: usize = 8;
 pub const ELEMENT_PROGRESS: usize = 14;
-pub const ACTION_FEATURES: usize = Verb::ALL.len() + DIRECTIONS.len();
-pub const OVERALL_PROGRESS: usize = 2 * ACTION_FEATURES + Verb::ALL.len() + 4 + 7 + 9;
+pub const ACTION_FEATURES: usize = Verb::BASIC.len() + DIRECTIONS.len();
+pub const OVERALL_PROGRESS: usize = 2 * ACTION_FEATURES + Verb::BASIC.len() + 4 + 7 + 9;
 
 /// An earlier action.
 pub struct PastAction<'a> {
@@ -36,7 +36,7 @@ pub struct Progress<'a> {
     /// Newest first.
     pub past: Vec<PastAction<'a>>,
     /// For each word of the instruction, how many steps ago it was typed.
-    typed: Vec<Option<usize>>,
+    pub typed: Vec<Option<usize>>,
     /// Each word's weight, as far as no action has used it.
     pub pending: Vec<f32>,
     pending_share: f32,
@@ -47,7 +47,7 @@ pub struct Progress<'a> {
 }
 
 impl PastAction<'_> {
-    fn is_touch(&self) -> bool {
+    pub fn is_touch(&self) -> bool {
         matches!(self.action, Action::Tap { .. } | Action::LongPress { .. } | Action::DoubleTap { .. })
     }
 
@@ -142,7 +142,7 @@ impl<'a> Progress<'a> {
     pub fn featurize_overall(&self, now: &[Element], features: &mut FeatureBuffer) {
         (0..2).for_each(|ago| featurize_action(self.past.get(ago).map(|past| past.action), features));
         let verbs = || self.past.iter().map(|past| Verb::of(past.action));
-        Verb::ALL.into_iter().for_each(|verb| features.flag(verbs().any(|done| done == Some(verb))));
+        Verb::BASIC.into_iter().for_each(|verb| features.flag(verbs().any(|done| done == Some(verb))));
 
         let last = self.past.first();
         let is_last = |past: &&PastAction| last.is_some_and(|last| last.action == past.action);
@@ -165,7 +165,7 @@ impl<'a> Progress<'a> {
 }
 
 pub fn featurize_action(action: Option<&Action>, features: &mut FeatureBuffer) {
-    features.one_hot(action.and_then(Verb::of).map_or(usize::MAX, |verb| verb as usize), Verb::ALL.len());
+    features.one_hot(action.and_then(Verb::of).map_or(usize::MAX, |verb| verb as usize), Verb::BASIC.len());
     for way in DIRECTIONS {
         features.flag(matches!(action, Some(&Action::Swipe { direction, .. }) if direction == way));
     }
@@ -176,6 +176,7 @@ fn digit(label: &str) -> Option<char> {
     title(label).parse().ok().filter(char::is_ascii_digit)
 }
 
-fn title(label: &str) -> &str {
+/// The first part of a label.
+pub fn title(label: &str) -> &str {
     label.split(" | ").next().unwrap_or(label)
 }

@@ -7,15 +7,16 @@ use half::slice::HalfFloatSliceExt;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::layout::RELATIONS;
+use crate::nano::sizes::Sizes;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct PromptFeatures {
-    /// `[GLOBAL_FEATURES]`
+    /// `[global features]`
     #[serde(rename = "situation")]
     pub global: F16Vec,
-    /// `[word_count, WORD_FEATURES]`
+    /// `[word_count, word features]`
     pub words: F16Vec,
-    /// `[items, ITEM_FEATURES]`: the elements, then the apps, then the rest.
+    /// `[items, item features]`: the elements, then the apps, then the rest.
     pub items: F16Vec,
     /// `[items, WORD_SCORES, word_count]`
     pub by_word: F16Vec,
@@ -26,10 +27,17 @@ pub struct PromptFeatures {
     pub affordances: Vec<Affordances>,
     pub word_count: usize,
     pub app_count: usize,
+    /// That of the network, whose other sizes are the lengths of the rows above.
+    #[serde(default = "first_symbol_count")]
+    pub symbol_count: usize,
     #[serde(rename = "has_picture")]
     pub has_image: bool,
     /// Equal for equal features, so that the network encodes those once.
     pub fingerprint: u64,
+}
+
+fn first_symbol_count() -> usize {
+    Sizes::FIRST.symbols
 }
 
 /// What an answer may do with an element.

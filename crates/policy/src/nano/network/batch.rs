@@ -5,17 +5,18 @@ use std::sync::Arc;
 
 use burn::tensor::{Device, Tensor};
 
-use crate::nano::input::{F16Vec, GLOBAL_FEATURES, ITEM_FEATURES, PromptFeatures, WORD_FEATURES, WORD_SCORES};
+use crate::nano::input::{F16Vec, PromptFeatures, WORD_SCORES};
+use crate::nano::sizes::Sizes;
 use crate::ops::{Segment, SparseMatrix};
 use crate::tensors::upload;
 
 /// The rows of all turns follow each other, and each sparse matrix names rows of the same turn.
 pub struct Batch {
-    /// `[turns, GLOBAL_FEATURES]`
+    /// `[turns, global features]`
     pub globals: Tensor<2>,
-    /// `[words, WORD_FEATURES]`
+    /// `[words, word features]`
     pub words: Tensor<2>,
-    /// `[items, ITEM_FEATURES]`
+    /// `[items, item features]`
     pub items: Tensor<2>,
     /// For each word, its turn.
     pub turn_of_word: Arc<SparseMatrix>,
@@ -40,7 +41,7 @@ pub struct Batch {
 }
 
 impl Batch {
-    pub fn new(turns: &[&PromptFeatures], device: &Device) -> Self {
+    pub fn new(turns: &[&PromptFeatures], sizes: Sizes, device: &Device) -> Self {
         let (words, items) = (spans(turns, |it| it.word_count), spans(turns, PromptFeatures::item_count));
         let turn_index = |spans: &[Range<usize>]| {
             SparseMatrix::gather(spans.iter().enumerate().flat_map(|(turn, span)| span.clone().map(move |_| turn)))
@@ -71,9 +72,9 @@ impl Batch {
             }
         }
         Self {
-            globals: stack_features(turns.iter().map(|it| &it.global), GLOBAL_FEATURES, device),
-            words: stack_features(turns.iter().map(|it| &it.words), WORD_FEATURES, device),
-            items: stack_features(turns.iter().map(|it| &it.items), ITEM_FEATURES, device),
+            globals: stack_features(turns.iter().map(|it| &it.global), sizes.global_features, device),
+            words: stack_features(turns.iter().map(|it| &it.words), sizes.word_features, device),
+            items: stack_features(turns.iter().map(|it| &it.items), sizes.item_features, device),
             turn_of_word: turn_index(&words),
             turn_of_item: turn_index(&items),
             words_of_turn: words_of_turn.into(),

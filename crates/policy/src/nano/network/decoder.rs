@@ -13,7 +13,7 @@ use burn::tensor::{Device, Tensor};
 
 use super::batch::stack_features;
 use super::block::{Block, WIDTH, norm};
-use crate::nano::grammar::{SLOTS, SYMBOLS, Slot, Token, allowed_tokens, candidate_index, next_slot};
+use crate::nano::grammar::{SLOTS, Slot, Token, allowed_tokens, candidate_index, next_slot};
 use crate::nano::input::{CELL_FEATURES, CELLS, F16Vec, Input, PromptFeatures};
 use crate::ops::{Segment, SparseMatrix, linear_add, linear_relu, pointer_log_softmax, sparse_matmul};
 
@@ -21,8 +21,8 @@ const CELL_WIDTH: usize = 48;
 
 #[derive(Module, Debug)]
 pub struct Decoder {
-    /// `[SYMBOLS, WIDTH]`
-    symbols: Param<Tensor<2>>,
+    /// `[symbols, WIDTH]`
+    pub(super) symbols: Param<Tensor<2>>,
     /// `[SLOTS, WIDTH]`: the query for each thing that the next token can decide.
     slots: Param<Tensor<2>>,
     prefix: Linear,
@@ -37,7 +37,7 @@ pub struct Memory<'a> {
     turns: Vec<&'a PromptFeatures>,
     /// The rows of each turn's input tokens.
     segments: Arc<[Segment]>,
-    /// `[SYMBOLS + input tokens, WIDTH]`
+    /// `[symbols + input tokens, WIDTH]`
     candidates: Tensor<2>,
     /// `[input tokens, 2 * WIDTH]`
     kv: Tensor<2>,
@@ -61,11 +61,11 @@ pub struct Scores {
 }
 
 impl Decoder {
-    pub fn new(device: &Device) -> Self {
+    pub fn new(symbols: usize, device: &Device) -> Self {
         let linear = |inputs: usize, outputs: usize| LinearConfig::new(inputs, outputs).init(device);
         let unit_normal = || Initializer::Normal { mean: 0.0, std: 1.0 };
         Self {
-            symbols: unit_normal().init([SYMBOLS, WIDTH], device),
+            symbols: unit_normal().init([symbols, WIDTH], device),
             slots: unit_normal().init([SLOTS, WIDTH], device),
             prefix: LinearConfig::new(3 * WIDTH, WIDTH).with_bias(false).init(device),
             block: Block::new(device),
@@ -73,6 +73,10 @@ impl Decoder {
             cell: linear(CELL_FEATURES, CELL_WIDTH),
             cell_pointer: linear(WIDTH, CELL_WIDTH),
         }
+    }
+
+    pub fn symbol_count(&self) -> usize {
+        self.symbols.dims()[0]
     }
 
     /// `encoded` is the encoder's output for `turns`, whose rows `segments` gives.
@@ -129,7 +133,7 @@ impl Decoder {
             pooled.push(tokens.iter().map(|&token| (memory.row(turn, token), 0.5)));
             pooled.push_sum(tokens.last().map(|&token| memory.row(turn, token)));
             // The global token.
-            pooled.push_sum([SYMBOLS + keys.start]);
+            pooled.push_sum([memory.turns[turn].symbol_count + keys.start]);
             match segments.last_mut().filter(|last| last.keys == *keys) {
                 Some(last) => last.queries.end += 1,
                 None => segments.push(Segment { queries: row..row + 1, keys: keys.clone() }),
@@ -154,6 +158,6 @@ impl Memory<'_> {
     /// Where a token other than a cell stands among the candidates.
     fn row(&self, turn: usize, token: Token) -> usize {
         let row = candidate_index(token, self.turns[turn]);
-        if row < SYMBOLS { row } else { row + self.segments[turn].keys.start }
+        if row < self.turns[turn].symbol_count { row } else { row + self.segments[turn].keys.start }
     }
 }

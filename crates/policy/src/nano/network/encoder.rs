@@ -7,7 +7,8 @@ use burn::tensor::{Device, Tensor};
 
 use super::batch::Batch;
 use super::block::{Block, WIDTH, norm};
-use crate::nano::input::{GLOBAL_FEATURES, ITEM_FEATURES, RELATIONS, SHARED_FEATURES, WORD_FEATURES, WORD_SCORES};
+use crate::nano::input::{RELATIONS, SHARED_FEATURES, WORD_SCORES};
+use crate::nano::sizes::Sizes;
 use crate::ops::{linear_add, sparse_matmul};
 
 /// The heads of attention pooling over the words. One can pick out the target, and another a landmark beside it.
@@ -27,8 +28,8 @@ const JOINT_LAYERS: usize = 2;
 #[derive(Module, Debug)]
 pub struct Encoder {
     /// Embeds the global token.
-    situation: Linear,
-    word: Linear,
+    pub(super) situation: Linear,
+    pub(super) word: Linear,
     word_pair: Linear,
     word_block: Block,
     word_role: Linear,
@@ -36,7 +37,7 @@ pub struct Encoder {
     readings: Linear,
     /// A gate for the item itself and for each of its neighbours.
     sides: Linear,
-    item: Linear,
+    pub(super) item: Linear,
     item_around: Linear,
     item_side: Linear,
     item_role: Linear,
@@ -46,18 +47,18 @@ pub struct Encoder {
 }
 
 impl Encoder {
-    pub fn new(device: &Device) -> Self {
+    pub fn new(sizes: Sizes, device: &Device) -> Self {
         let linear = |inputs: usize, outputs: usize| LinearConfig::new(inputs, outputs).init(device);
         let no_bias = |inputs: usize, outputs: usize| LinearConfig::new(inputs, outputs).with_bias(false).init(device);
         Self {
-            situation: linear(GLOBAL_FEATURES, WIDTH),
-            word: no_bias(WORD_FEATURES, WIDTH),
+            situation: linear(sizes.global_features, WIDTH),
+            word: no_bias(sizes.word_features, WIDTH),
             word_pair: no_bias(2 * WIDTH, WIDTH),
             word_block: Block::new(device),
             word_role: no_bias(WIDTH, WORD_ROLE),
             readings: no_bias(WIDTH, POOLING_HEADS),
             sides: linear(TASK, SIDES),
-            item: no_bias(ITEM_FEATURES, ITEM_HIDDEN),
+            item: no_bias(sizes.item_features, ITEM_HIDDEN),
             item_around: no_bias(SIDES * SHARED, ITEM_HIDDEN),
             item_side: no_bias(SHARED, ITEM_HIDDEN),
             item_role: no_bias(WORD_ROLE, ITEM_HIDDEN),
@@ -65,6 +66,11 @@ impl Encoder {
             item_output: no_bias(ITEM_HIDDEN, WIDTH),
             joint: (0..JOINT_LAYERS).map(|_| Block::new(device)).collect(),
         }
+    }
+
+    /// The features of the global token, of a word and of an item.
+    pub fn input_sizes(&self) -> [usize; 3] {
+        [&self.situation, &self.word, &self.item].map(|layer| layer.weight.dims()[0])
     }
 
     /// `[input tokens, WIDTH]`, normed, turn by turn.

@@ -6,6 +6,8 @@ mod batch;
 mod block;
 mod decoder;
 mod encoder;
+#[cfg(feature = "native")]
+mod growth;
 
 use batch::Batch;
 use burn::module::Module;
@@ -15,6 +17,7 @@ pub use decoder::{Memory, Prefix, Scores};
 use encoder::Encoder;
 
 use super::input::PromptFeatures;
+use super::sizes::Sizes;
 use crate::Error;
 use crate::tensors::download;
 
@@ -26,12 +29,17 @@ pub struct Network {
 }
 
 impl Network {
-    pub(super) fn new(device: &Device) -> Self {
-        Self { encoder: Encoder::new(device), decoder: Decoder::new(device) }
+    pub(super) fn new(sizes: Sizes, device: &Device) -> Self {
+        Self { encoder: Encoder::new(sizes, device), decoder: Decoder::new(sizes.symbols, device) }
+    }
+
+    pub(super) fn sizes(&self) -> Sizes {
+        let [global_features, word_features, item_features] = self.encoder.input_sizes();
+        Sizes { global_features, word_features, item_features, symbols: self.decoder.symbol_count() }
     }
 
     pub(super) fn encode<'a>(&self, turns: &[&'a PromptFeatures]) -> Memory<'a> {
-        let batch = Batch::new(turns, &self.devices()[0]);
+        let batch = Batch::new(turns, self.sizes(), &self.devices()[0]);
         let encoded = self.encoder.forward(&batch);
         self.decoder.memory(turns, batch.segments, encoded)
     }

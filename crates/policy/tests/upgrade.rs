@@ -1,0 +1,76 @@
+//! A checkpoint of the first sizes, before and after it gains the inputs and outputs that came later.
+#![cfg(feature = "native")]
+
+use tapwright_agent::{Action, Decision, Observation, ScreenSummary, Turn};
+use tapwright_policy::{Device, Nano, Trainable};
+use tapwright_screen::{Dump, Rect};
+
+const SOUND: Action = Action::Tap { element: Rect::new(0, 400, 1000, 600) };
+
+fn page(title: &str) -> Dump {
+    let xml = format!(
+        r#"<hierarchy><node bounds="[0,0][1000,2000]"><node text="{title}" bounds="[0,0][1000,200]"/>
+        <node text="Battery" clickable="true" bounds="[0,200][1000,400]"/>
+        <node text="Sound" clickable="true" bounds="[0,400][1000,600]"/></node></hierarchy>"#
+    );
+    Dump::parse(&xml).unwrap()
+}
+
+/// It has tapped "Sound" and come back.
+fn turn() -> Turn {
+    let mut turn = Turn::new("open the battery settings in pocket tools", Observation::new(page("Settings"), None));
+    turn.history = [SOUND, Action::Back].map(|action| Decision::new("", action, &page("Settings"))).into();
+    let other = ScreenSummary { title: "Sound".into(), labels: vec!["Sound".into(), "Volume".into()], state: 0 };
+    turn.earlier_screens = vec![ScreenSummary::of(&page("Settings")).into(), other.into()];
+    turn
+}
+
+fn before_and_after() -> [Nano; 2] {
+    let [old, mut new] = [(); 2].map(|()| Nano::shipped(&Device::flex()).unwrap());
+    new.upgrade();
+    [old, new]
+}
+
+fn log_probabilities(nano: &Nano, turn: &Turn) -> Vec<f32> {
+    let step = nano.prepare(turn, &Decision::new("", SOUND, &turn.observation.dump)).unwrap();
+    Nano::log_probabilities(nano.network(), &[&step], 1.0).into_data().iter().collect()
+}
+
+#[test]
+fn only_the_choice_of_verb_changes_and_the_new_sizes_are_saved() {
+    let [old, new] = before_and_after();
+    let reloaded = Nano::load(Nano::SHIPPED_EMBEDDING, &new.weights(), &Device::flex()).unwrap();
+    assert!(reloaded.weights() == new.weights() && new.weights().len() > old.weights().len());
+    let [before, after] = [&old, &reloaded].map(|nano| log_probabilities(nano, &turn()));
+    let ([rationale, verb, element], [same_rationale, rarer_verb, same_element]) =
+        (before[..].try_into().unwrap(), after[..].try_into().unwrap());
+    let is_close = |a: f32, b: f32| (a - b).abs() < 1e-3;
+    assert!(is_close(rationale, same_rationale) && is_close(element, same_element), "{before:?} {after:?}");
+    assert!(rarer_verb <= verb + 1e-3, "{before:?} {after:?}");
+}
+
+#[test]
+fn enter_take_over_and_launch_by_name_come_with_the_upgrade() {
+    let [old, new] = before_and_after();
+    let take_over = |message: &str| Action::TakeOver { message: message.into() };
+    let launch = |app: &str| Action::Launch { app: app.into() };
+    for (shown, expressed) in [
+        (Action::Enter, Action::Enter),
+        (take_over("Please log in."), take_over("I found no way to do this.")),
+        (launch("Pocket Tools"), launch("pocket tools")),
+    ] {
+        assert_eq!([&old, &new].map(|nano| nano.nearest_action(&turn(), &shown)), [None, Some(expressed)]);
+    }
+    let mut with_a_list = turn();
+    with_a_list.apps = vec!["Clock".into()];
+    assert_eq!(new.nearest_action(&with_a_list, &launch("Pocket Tools")), None);
+}
+
+#[test]
+fn earlier_screens_matter_only_to_a_network_that_has_inputs_for_them() {
+    let mut forgetful = turn();
+    forgetful.earlier_screens.clear();
+    let differs = |nano: &Nano| log_probabilities(nano, &turn()) != log_probabilities(nano, &forgetful);
+    assert!(!differs(&Nano::shipped(&Device::flex()).unwrap()));
+    assert!(differs(&Nano::untrained(Nano::SHIPPED_EMBEDDING, 0, &Device::flex()).unwrap()));
+}
