@@ -51,6 +51,14 @@ pub struct Choice {
 }
 
 impl Decision {
+    /// Below this probability, a policy is [unsure](Self::is_unsure) of its action.
+    pub const SURE: f32 = 0.5;
+
+    /// Whether the policy has probabilities, and thinks its best choice more likely wrong than right.
+    pub fn is_unsure(&self) -> bool {
+        !self.choices.is_empty() && self.log_probability < Self::SURE.ln()
+    }
+
     /// The decision to do `action` on `screen`, for the reason `thought`, which may be empty.
     pub fn new(thought: impl Into<String>, action: Action, screen: &Dump) -> Self {
         let target = Target::of(&action, screen);

@@ -22,6 +22,7 @@ mod findings;
 mod language;
 mod loops;
 pub mod no_effect;
+pub mod numerals;
 mod observation;
 mod parallel;
 mod profile;

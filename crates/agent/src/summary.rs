@@ -13,7 +13,7 @@ const MAX_LABELS: usize = 256;
 pub struct ScreenSummary {
     /// The first text that is no control, which is usually the name of the page. It may be empty.
     pub title: String,
-    /// The distinct labels of the elements that are not covered, in the screen's order.
+    /// The distinct labels of the app's elements, in the screen's order.
     pub labels: Vec<String>,
     /// Equal for screens whose elements have the same labels, boxes and states.
     pub state: u32,
@@ -22,27 +22,21 @@ pub struct ScreenSummary {
 impl ScreenSummary {
     /// Summarises the elements of `dump`.
     pub fn of(dump: &Dump) -> Self {
-        Self::of_elements(&dump.elements())
+        Self::of_elements(&dump.app_elements())
     }
 
-    /// The same from [`Dump::elements`], for a caller that has them already.
+    /// The same from [`Dump::app_elements`], for a caller that has them already.
     pub fn of_elements(elements: &[Element]) -> Self {
-        let shown = || elements.iter().filter(|it| !it.flags.has(Flag::Covered) && !it.bounds.is_empty());
         let mut state = crc32fast::Hasher::new();
-        for Element { text, bounds, flags, .. } in shown() {
+        for Element { text, bounds, flags, .. } in elements {
             state.update(text.as_bytes());
             state.update([bounds.left, bounds.top, bounds.right, bounds.bottom].map(i32::to_le_bytes).as_flattened());
             state.update(&[Flag::Checked, Flag::Selected, Flag::Focused].map(|flag| u8::from(flags.has(flag))));
         }
-        let labelled = || shown().filter(|it| !it.text.is_empty());
-        let is_plain = |it: &&Element| {
-            ![Flag::Clickable, Flag::LongClickable, Flag::Checkable, Flag::Editable]
-                .iter()
-                .any(|&flag| it.flags.has(flag))
-        };
+        let labelled = || elements.iter().filter(|it| !it.text.is_empty());
         let mut seen = HashSet::new();
         Self {
-            title: labelled().find(is_plain).map(|it| it.text.clone()).unwrap_or_default(),
+            title: labelled().find(|it| !it.is_control()).map(|it| it.text.clone()).unwrap_or_default(),
             labels: labelled().filter(|it| seen.insert(&it.text)).take(MAX_LABELS).map(|it| it.text.clone()).collect(),
             state: state.finalize(),
         }

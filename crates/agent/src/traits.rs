@@ -77,12 +77,16 @@ pub struct Task {
     /// The TOML that describes the template's app, if that is a user's own and so not built into the simulator.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub app_file: Option<Arc<str>>,
+    /// Whether the simulator varies it further than it does for evaluation: in its words, its goal and what the phone
+    /// tells. This is for training.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_varied: bool,
 }
 
 impl Task {
     /// The instance of `template` that `seed` draws.
     pub fn new(template: impl Into<String>, seed: u64) -> Self {
-        Self { template: template.into(), seed, text: None, language: Language::En, app_file: None }
+        Self { template: template.into(), seed, text: None, language: Language::En, app_file: None, is_varied: false }
     }
 
     /// The same task in another language.

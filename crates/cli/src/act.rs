@@ -72,6 +72,15 @@ fn show(out: &mut impl Write, decision: &Decision) -> io::Result<()> {
         let line = format!("{:5.1}%  {call}  {}", 100.0 * probability, label.as_deref().unwrap_or(""));
         writeln!(out, "{}", line.trim_end())?;
     }
+    match decision.action {
+        Action::TakeOver { .. } if !decision.choices.is_empty() => {
+            writeln!(out, "\nThe policy gives up on this screen.")?
+        }
+        _ if decision.is_unsure() => {
+            writeln!(out, "\nThe policy is unsure: its best choice is more likely wrong than right.")?
+        }
+        _ => {}
+    }
     Ok(())
 }
 

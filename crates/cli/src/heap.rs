@@ -31,6 +31,16 @@ pub fn expect_many_threads() {
     EXPECTS_MANY_THREADS.store(true, Relaxed);
 }
 
+/// A trainer frees a chunk of steps and then fills the next. Were that memory given back in between, the kernel would
+/// spend a tenth of the run on clearing it.
+pub fn keep_freed_memory() {
+    /// `mi_option_purge_delay`, for which the bindings have no name.
+    const PURGE_DELAY: libmimalloc_sys::mi_option_t = 15;
+    const MILLISECONDS: std::ffi::c_long = 20_000;
+    // SAFETY: it stores a number, and no other thread sets options.
+    unsafe { libmimalloc_sys::mi_option_set(PURGE_DELAY, MILLISECONDS) };
+}
+
 /// The most bytes that the heap grew by while `work` ran, on all threads together.
 pub fn peak_during(work: &mut dyn FnMut()) -> usize {
     LIVE.store(0, Relaxed);

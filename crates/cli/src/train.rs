@@ -97,6 +97,7 @@ pub fn run(args: &Args, hooks: &Hooks) -> Result<()> {
         return print(config.settings_as_toml(hooks)?.trim_end());
     }
     let is_local = config.queue.is_none() && config.phones.phone == PhoneChoice::Sim;
+    crate::heap::keep_freed_memory();
     match train(&config, hooks) {
         Err(error) if is_local && error.downcast_ref() == Some(&Cancelled::Saved) => {
             let out = config.out.to_string_lossy();

@@ -41,4 +41,6 @@ pub use embedding::build::{Corpus, Meaning, build_embedding};
 pub use error::Error;
 pub use nano::Nano;
 #[cfg(feature = "native")]
+pub use nano::{IconExample, train_icon_reader};
+#[cfg(feature = "native")]
 pub use trainable::{Sample, TokenCounts, Trainable};

@@ -56,6 +56,11 @@ impl Dump {
         select::select(&self.tree, self.screen, false).elements
     }
 
+    /// The last part of the resource id of one of its [`elements`](Self::elements), whether or not that has a label.
+    pub fn resource_name(&self, element: &Element) -> String {
+        select::resource_name(self.tree.str(self.tree.nodes[element.node].resource_id))
+    }
+
     /// The pruned screen as text. Every line ends with a line feed.
     pub fn render(&self, format: Format, options: &Options) -> String {
         self.print(format, options).text

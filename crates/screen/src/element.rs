@@ -38,6 +38,18 @@ pub struct Element {
     pub node: usize,
 }
 
+impl Element {
+    /// Whether it answers a touch or takes text.
+    pub fn is_control(&self) -> bool {
+        [Flag::Clickable, Flag::LongClickable, Flag::Checkable, Flag::Editable].iter().any(|&flag| self.flags.has(flag))
+    }
+
+    /// Whether a touch can reach it.
+    pub fn is_reachable(&self) -> bool {
+        !self.flags.has(Flag::Covered) && !self.bounds.is_empty()
+    }
+}
+
 /// One ability or state of an [`Element`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]

@@ -33,6 +33,7 @@ mod input;
 mod label;
 mod select;
 mod survey;
+mod system_ui;
 mod touch;
 mod trace;
 mod tree;

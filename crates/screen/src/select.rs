@@ -130,7 +130,7 @@ fn owns(seen: &[Seen], control: usize, labels: &[(usize, usize)], screen: Rect) 
 }
 
 /// `add_note` from `org.example:id/add_note`.
-fn resource_name(resource_id: &str) -> String {
+pub fn resource_name(resource_id: &str) -> String {
     let name = resource_id.rsplit('/').next().unwrap_or_default();
     // What Android's resource shrinker leaves in place of a name.
     if name.contains("obfuscated") { String::new() } else { label::one_word(name).into_owned() }

@@ -9,6 +9,7 @@ use crate::os::System;
 use crate::rng::{Rng, derive_seed};
 use crate::tasks::phrasing::{Filling, sentences};
 use crate::tasks::{Draw, Goal, Miss, Split, Template, phrasebook};
+use crate::varied::{self, Withheld};
 
 /// How many phones are tried for one that suits a task.
 const MOST_PHONES: u32 = 200;
@@ -25,6 +26,16 @@ pub struct Instance {
     #[cfg(test)]
     pub drawn: (u64, Filling),
     pub free_texts: Vec<String>,
+    pub withheld: Withheld,
+}
+
+/// Where the instruction of a coded template comes from.
+#[derive(Clone, Copy)]
+pub enum Wording<'a> {
+    Ordinary,
+    Varied,
+    /// A user's own, with the words of each slot.
+    Given(&'a str, &'a Filling),
 }
 
 impl Instance {
@@ -38,20 +49,16 @@ impl Instance {
             #[cfg(test)]
             drawn: Default::default(),
             free_texts: Vec::new(),
+            withheld: Withheld::default(),
         }
     }
 
     /// The task on the first phone that has what it needs, and does not fulfil it already. Failing that, which of a
     /// user's words the phone that came closest lacked.
-    pub fn search(
-        template: &Template,
-        seed: u64,
-        language: Language,
-        given: Option<(&str, &Filling)>,
-    ) -> Result<Self, Option<Miss>> {
+    pub fn search(template: &Template, seed: u64, language: Language, wording: Wording) -> Result<Self, Option<Miss>> {
         let mut misses = Vec::new();
         for phone in 0..MOST_PHONES {
-            match Self::on_phone(template, derive_seed(seed, &phone.to_string()), language, given, None) {
+            match Self::on_phone(template, derive_seed(seed, &phone.to_string()), language, wording, None) {
                 Ok(instance) => return Ok(instance),
                 Err(miss) => misses.push(miss),
             }
@@ -71,7 +78,7 @@ impl Instance {
         template: &Template,
         seed: u64,
         language: Language,
-        given: Option<(&str, &Filling)>,
+        wording: Wording,
         rerolled: Option<&str>,
     ) -> Result<Self, Option<Miss>> {
         let rng = Rng::new(derive_seed(seed, "task"));
@@ -80,12 +87,15 @@ impl Instance {
             start.front = rng.randint(1..=start.world.0.len() - 1);
         }
 
-        let draw = Draw { rerolled, language, ..Draw::new(&start, seed, given.map(|(_, filling)| filling)) };
+        let given = if let Wording::Given(text, filling) = wording { Some((text, filling)) } else { None };
+        let varied = matches!(wording, Wording::Varied).then_some(template.name());
+        let draw = Draw { rerolled, language, varied, ..Draw::new(&start, seed, given.map(|(_, filling)| filling)) };
         let drawn = template.draw(&draw);
         let miss = draw.miss.take();
         if drawn.is_none() || miss.is_some() {
             return Err(miss);
         }
+        let everyday = varied.filter(|_| rng.bernoulli(0.9)).and_then(|name| varied::instruction(name, &draw, &rng));
         let (said, mut goal, free_texts) = (draw.said.take(), draw.goal.into_inner(), draw.free_texts.take());
         let ask = |goal: &mut Goal, instruction: &str| {
             goal.question.iter_mut().for_each(|(_, answer)| instruction.clone_into(&mut answer.question));
@@ -96,8 +106,10 @@ impl Instance {
         if goal.is_met(&start, &instruction) {
             return Err(None);
         }
-        if given.is_none() && !language.is_english() {
-            instruction = phrase(template, language, &draw.said_in_chinese.take(), &rng);
+        let is_translated = given.is_none() && !language.is_english();
+        let translated = is_translated.then(|| phrase(template, language, &draw.said_in_chinese.take(), &rng));
+        if let Some(other) = everyday.or(translated) {
+            instruction = other;
             ask(&mut goal, &instruction);
         }
         let reading = describe(template, &draw.meant.take());
@@ -109,6 +121,7 @@ impl Instance {
             #[cfg(test)]
             drawn: (seed, said),
             free_texts,
+            withheld: Withheld::default(),
         })
     }
 }

@@ -32,6 +32,7 @@ mod rng;
 mod rules;
 mod tasks;
 mod ui;
+mod varied;
 
 pub use baselines::{Noop, Random};
 pub use catalogue::Seeds;

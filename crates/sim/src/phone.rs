@@ -12,6 +12,7 @@ use crate::instance::Instance;
 use crate::os::{Device, DeviceConfig, System, World};
 use crate::tasks::Goal;
 use crate::tasks::words::has_chinese;
+use crate::varied::Withheld;
 
 /// A simulated Android phone. The same seed or task and the same actions always give the same screens.
 pub struct SimPhone {
@@ -22,6 +23,7 @@ pub struct SimPhone {
     /// The message of `Finish`.
     answer: String,
     has_given_up: bool,
+    withheld: Withheld,
 }
 
 enum Origin {
@@ -60,11 +62,15 @@ impl SimPhone {
     }
 
     pub(crate) fn set_up(instance: Instance, task: &Task) -> Self {
-        Self::of(instance.start, Origin::Task(task.clone()), Some(instance.goal))
+        Self {
+            withheld: instance.withheld,
+            ..Self::of(instance.start, Origin::Task(task.clone()), Some(instance.goal))
+        }
     }
 
     fn of(start: System, origin: Origin, goal: Option<Goal>) -> Self {
-        Self { device: Device::new(start), origin, goal, answer: String::new(), has_given_up: false }
+        let (answer, has_given_up, withheld) = Default::default();
+        Self { device: Device::new(start), origin, goal, answer, has_given_up, withheld }
     }
 
     pub(crate) fn goal(&self) -> Result<&Goal, Fault> {
@@ -118,9 +124,9 @@ impl Phone for SimPhone {
         let size = self.screen_size();
         // A dialog's dump does not tell the size of the screen.
         let dump = Dump::parse(&self.xml()).map_err(|error| Fault::Phone(error.to_string()))?.with_screen(size);
-        let screenshot = image_side.map(|side| self.screenshot(side));
+        let screenshot = image_side.filter(|_| !self.withheld.screenshots).map(|side| self.screenshot(side));
         let mut observation = Observation::new(dump, screenshot);
-        observation.app = Some(self.device.system.process().info.name.to_owned());
+        observation.app = (!self.withheld.apps).then(|| self.device.system.process().info.name.to_owned());
         observation.no_effect = self.device.no_effect.clone();
         Ok(observation)
     }
@@ -131,11 +137,12 @@ impl Phone for SimPhone {
         }
         self.has_given_up = matches!(action, Action::TakeOver { .. });
         self.device.act(action);
+        self.goal.iter_mut().for_each(|goal| goal.advance(&self.device.system));
         Ok(())
     }
 
     async fn apps(&mut self) -> Result<Vec<String>, Fault> {
-        Ok(self.device.system.world.apps().map(|app| app.name.to_owned()).collect())
+        Ok(self.device.system.world.apps().filter(|_| !self.withheld.apps).map(|app| app.name.to_owned()).collect())
     }
 }
 

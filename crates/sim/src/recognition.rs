@@ -10,7 +10,7 @@ use tapwright_agent::{Fault, Language, Task};
 
 use self::hints::{is_other_question, nearest_hint, no_such_value, no_template};
 use crate::described::{self, Cause, DescribedApp, Plan, Refusal};
-use crate::instance::{Instance, describe};
+use crate::instance::{Instance, Wording, describe};
 use crate::tasks::free_text::is_quoted;
 use crate::tasks::phrasing::{Filling, Utterance, sentences};
 use crate::tasks::slots::nearest;
@@ -116,7 +116,7 @@ fn understand(
     for equals in readings.chunk_by(|a, b| a.length == b.length) {
         let mut suited = Vec::new();
         for reading @ Reading { length, template, language, filling } in equals {
-            match Instance::search(template, seed, *language, Some((text, filling))) {
+            match Instance::search(template, seed, *language, Wording::Given(text, filling)) {
                 // Where a longer sentence fits and fails, a shorter one must not swallow the rest as text to type.
                 Ok(instance) if *length < longest.length && !instance.free_texts.is_empty() => {}
                 Ok(instance) if unquoted_length(&instance) == 0 => {
@@ -200,11 +200,15 @@ impl Instance {
     pub fn new(task: &Task) -> Result<Self, Fault> {
         let name = &task.template;
         let template = Template::of(task).ok_or_else(|| Fault::Task(format!("there is no template \"{name}\"")))?;
+        if task.is_varied && !crate::varied::is_available() {
+            return Err(Fault::Task("varied tasks are for training, which this build cannot do".to_owned()));
+        }
         if let Origin::Described { app, kind } = template.origin {
             return Plan::new(app, kind, task).map(Plan::set_up).map_err(|why| Fault::Task(format!("{name}: {why}")));
         }
         let Some(text) = &task.text else {
-            let instance = Self::search(&template, task.seed, task.language, None);
+            let wording = if task.is_varied { Wording::Varied } else { Wording::Ordinary };
+            let instance = Self::search(&template, task.seed, task.language, wording);
             return instance.map_err(|_| Fault::Task(format!("no phone of seed {} suits {name}", task.seed)));
         };
         let (_, instance) = understand([template], text, task.seed)

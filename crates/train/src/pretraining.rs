@@ -12,7 +12,7 @@ const BATCH_SIZE: usize = 48;
 /// The examples of this many batches are generated in parallel.
 const BATCHES_PER_CHUNK: usize = 16;
 const OPTIMIZER: OptimizerConfig =
-    OptimizerConfig { peak_lr: 2e-3, min_lr_ratio: 0.02, weight_decay: 0.05, max_grad_norm: 1.0 };
+    OptimizerConfig { peak_lr: 2e-3, min_lr_ratio: 0.02, weight_decay: 0.05, max_grad_norm: 1.0, uses_muon: false };
 
 /// How far pretraining has come. The losses are means over the latest examples, before the model trained on them.
 #[derive(Clone, Debug, Default)]

@@ -86,6 +86,8 @@ section! {
         learning_rate: f64 = 1e-3, if it => is_positive_fraction(it), "above 0 and at most 1";
         /// The final learning rate, as a fraction of `learning_rate`.
         final_rate: f64 = 0.1, if it => is_fraction(it), "from 0 to 1";
+        /// Whether Muon takes AdamW's place for the larger weight matrices.
+        muon: bool = false;
         /// AdamW's decoupled weight decay.
         weight_decay: f64 = 0.05, if it => is_fraction(it), "from 0 to 1";
         /// Gradients are clipped to this global norm.
@@ -96,7 +98,8 @@ section! {
 section! {
     /// Reasoning SFT by rejection sampling. The batch size, weight decay and gradient clipping are those of [`Sft`].
     Reason at "reason" {
-        /// The most demonstrations that this stage uses, since it holds them all in memory. The default is all.
+        /// The most demonstrations that this stage uses, since it holds the reasoning for all of them in memory. The
+        /// default is all.
         #[serde(skip_serializing_if = "Option::is_none")]
         episodes: Option<usize> = None, if it => it != Some(0), "1 or more";
         /// Answers sampled for each step, by the teacher or by the model.
@@ -221,7 +224,7 @@ impl Settings {
 impl Sft {
     pub(crate) fn optimizer(&self) -> OptimizerConfig {
         let Self { learning_rate: peak_lr, final_rate: min_lr_ratio, weight_decay, gradient_limit, .. } = *self;
-        OptimizerConfig { peak_lr, min_lr_ratio, weight_decay, max_grad_norm: gradient_limit }
+        OptimizerConfig { peak_lr, min_lr_ratio, weight_decay, max_grad_norm: gradient_limit, uses_muon: self.muon }
     }
 }
 
@@ -235,7 +238,7 @@ impl Rl {
 
     pub(crate) fn optimizer(&self) -> OptimizerConfig {
         let Self { learning_rate: peak_lr, final_rate: min_lr_ratio, gradient_limit: max_grad_norm, .. } = *self;
-        OptimizerConfig { peak_lr, min_lr_ratio, weight_decay: 0.0, max_grad_norm }
+        OptimizerConfig { peak_lr, min_lr_ratio, weight_decay: 0.0, max_grad_norm, uses_muon: false }
     }
 }
 

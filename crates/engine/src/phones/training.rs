@@ -2,7 +2,7 @@
 
 use tapwright_agent::{Fault, Language, Task};
 use tapwright_pool::{PoolPhone, TaskList};
-use tapwright_sim::{Seeds, SimPhone, Template};
+use tapwright_sim::{Seeds, SimPhone, Split, Template};
 use tapwright_train::{Phones, Purpose};
 
 use super::pool::EnvironmentPool;
@@ -13,19 +13,33 @@ pub struct SimPhones {
     pub(crate) templates: Vec<Template>,
     /// Never empty. Each task's seed draws one.
     pub(crate) languages: Vec<Language>,
+    /// The share of the training tasks that are [varied](Task::is_varied).
+    pub(crate) varied: f64,
+    /// How many times as often a template of a coded app is drawn for training as one of a described app.
+    pub(crate) coded_weight: usize,
 }
 
 impl SimPhones {
     /// With all tasks in English.
     pub fn new(templates: Vec<Template>) -> Self {
-        Self { templates, languages: vec![Language::En] }
+        Self { templates, languages: vec![Language::En], varied: 0.0, coded_weight: 1 }
+    }
+
+    pub(crate) fn weight(&self, template: &Template) -> usize {
+        match template.split() {
+            Split::Instance => self.coded_weight,
+            _ if self.varied > 0.0 => template.popularity(),
+            _ => 1,
+        }
     }
 
     /// The task of `template` that `number` draws.
     pub(crate) fn draw(&self, template: &Template, purpose: Purpose, number: u64) -> Task {
         let task = seeds(purpose).task(template, number);
         let language = self.languages[(task.seed % self.languages.len() as u64) as usize];
-        task.in_language(language)
+        let mut task = task.in_language(language);
+        task.is_varied = purpose == Purpose::Training && ((task.seed >> 8) % 1000) < (1000.0 * self.varied) as u64;
+        task
     }
 }
 
@@ -39,8 +53,11 @@ impl Phones for SimPhones {
     }
 
     fn tasks(&self, purpose: Purpose) -> Vec<String> {
-        let counts = |template: &&Template| purpose == Purpose::Training || !template.is_dead_end();
-        self.templates.iter().filter(counts).map(|template| template.name().to_owned()).collect()
+        let count = |template: &Template| match purpose {
+            Purpose::Training => self.weight(template),
+            Purpose::Validation => usize::from(!template.is_dead_end()),
+        };
+        self.templates.iter().flat_map(|it| std::iter::repeat_n(it.name().to_owned(), count(it))).collect()
     }
 
     fn task(&self, name: &str, purpose: Purpose, seed: u64) -> Result<Task, Fault> {

@@ -139,11 +139,15 @@ fn by_the_expert(TrainSettings { seed, tasks, .. }: &TrainSettings) -> Result<[V
     templates.retain(|template| !template.is_dead_end());
     templates.shuffle(&mut ChaCha8Rng::seed_from_u64((*seed).into()));
     templates.truncate((templates.len() as f64 * tasks.demonstrated).ceil() as usize);
-    let count = tasks.episodes_per_template * templates.len();
+    let copies = Vec::from_iter(templates.iter().flat_map(|it| (0..phones.weight(it)).map(move |copy| (it, copy))));
+    let count = tasks.episodes_per_template * copies.len();
     Ok([(Purpose::Training, count), (Purpose::Validation, count.div_ceil(VALIDATION_EVERY))].map(|(purpose, count)| {
-        let numbers = (0..tasks.episodes_per_template as u64).map(|index| u64::from(*seed) << 32 | index);
-        let of_each = |number| templates.iter().map(move |it| Source::Expert(phones.draw(it, purpose, number)));
-        numbers.flat_map(of_each).take(count).collect()
+        let draw = |index: usize, &(template, copy): &(_, usize)| {
+            let number = u64::from(*seed) << 32 | (copy * tasks.episodes_per_template + index) as u64;
+            Source::Expert(phones.draw(template, purpose, number))
+        };
+        let of_each = |index| copies.iter().map(move |copy| draw(index, copy));
+        (0..tasks.episodes_per_template).flat_map(of_each).take(count).collect()
     }))
 }
 

@@ -31,6 +31,10 @@ pub struct TaskSettings {
     templates: Vec<String>,
     #[serde(deserialize_with = "one_or_more")]
     languages: Vec<String>,
+    /// The share of the training tasks that have everyday words and further kinds of goal.
+    varied: f64,
+    /// How many times as often a template of a coded app is drawn as one of a described app.
+    coded_weight: usize,
     /// The share of the templates that the expert demonstrates.
     pub demonstrated: f64,
     pub episodes_per_template: usize,
@@ -49,6 +53,8 @@ impl Default for TaskSettings {
             locale: None,
             templates: Vec::new(),
             languages: vec![Language::En.to_string()],
+            varied: 0.0,
+            coded_weight: 1,
             demonstrated: 0.5,
             episodes_per_template: 20,
             demonstrations: None,
@@ -73,7 +79,9 @@ impl TaskSettings {
         let languages = self.languages.iter().map(|code| code.parse()).collect::<Result<Vec<_>, _>>();
         let languages = languages.context("tasks.languages")?;
         ensure!(!languages.is_empty(), "tasks.languages is empty");
-        Ok(SimPhones { templates: self.templates()?, languages })
+        ensure!((0.0..=1.0).contains(&self.varied), "tasks.varied must be from 0 to 1");
+        ensure!((1..=1000).contains(&self.coded_weight), "tasks.coded_weight must be from 1 to 1000");
+        Ok(SimPhones { templates: self.templates()?, languages, varied: self.varied, coded_weight: self.coded_weight })
     }
 
     fn templates(&self) -> Result<Vec<Template>> {

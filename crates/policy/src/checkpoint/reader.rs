@@ -92,6 +92,10 @@ impl<'bytes> ModelFile<'bytes> {
         self.tensors.tensor(name).map_err(|cause| self.damaged(cause))
     }
 
+    pub fn has_tensor_under(&self, path: &str) -> bool {
+        self.tensors.names().iter().any(|name| name.starts_with(path))
+    }
+
     /// The finite numbers of the tensor `name`, which must have this shape.
     pub fn floats(&self, name: &str, shape: &[usize]) -> Result<Vec<f32>, Error> {
         let tensor = self.tensor(name)?;

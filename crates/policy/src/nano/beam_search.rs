@@ -13,6 +13,14 @@ const PRUNING_MARGIN: f32 = 12.0;
 /// Complete answers beyond this many hold too little probability to matter.
 const MAX_ANSWERS: usize = 512;
 
+fn ev(name: &str, or: f32) -> f32 {
+    std::env::var(name).map_or(or, |it| it.parse().unwrap())
+}
+#[allow(non_snake_case)]
+fn REPEAT_FACTORS() -> [f32; 3] {
+    [1.0, ev("TW_1", 1.0), ev("TW_2", 1.0)]
+}
+
 pub struct Candidate {
     pub action: Action,
     /// The likeliest of the rationales that lead to the action.
@@ -70,18 +78,19 @@ fn snap_to_button(tokens: &[Token], input: &Input) -> Vec<Token> {
 }
 
 fn merge(best_first: &[Beam], input: &Input) -> Vec<Candidate> {
-    let weight = |beam: &Beam| (beam.1 - best_first[0].1).exp();
-    let total: f32 = best_first.iter().map(weight).sum();
+    let weight = |beam: &Beam| ((beam.1 - best_first[0].1) / ev("TW_T", 1.0)).exp();
     let mut candidates: Vec<Candidate> = Vec::new();
     for beam in best_first {
         let (rationale, action) = detokenize(&snap_to_button(&beam.0, input), input);
-        let probability = weight(beam) / total;
+        let probability = weight(beam) * REPEAT_FACTORS()[input.times_tried(&action).min(2)];
         if let Some(same) = candidates.iter_mut().find(|candidate| candidate.action == action) {
-            same.probability = (same.probability + probability).min(1.0);
+            same.probability += probability;
             continue;
         }
         candidates.push(Candidate { action, rationale, probability });
     }
+    let total: f32 = candidates.iter().map(|candidate| candidate.probability).sum();
+    candidates.iter_mut().for_each(|candidate| candidate.probability /= total);
     candidates.sort_by(|a, b| b.probability.total_cmp(&a.probability));
     candidates
 }

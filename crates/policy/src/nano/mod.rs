@@ -8,6 +8,7 @@ mod beam_search;
 #[cfg(feature = "native")]
 mod export;
 mod grammar;
+mod icons;
 mod input;
 mod network;
 mod policy;
@@ -23,4 +24,6 @@ mod tokenize;
 mod training;
 mod verb;
 
+#[cfg(feature = "native")]
+pub use icons::{IconExample, train_icon_reader};
 pub use policy::Nano;

@@ -10,6 +10,7 @@ mod order;
 
 use free::Search;
 use index::{Index, NOWHERE};
+pub(crate) use order::KEYBOARDS;
 use order::Place;
 
 use crate::survey::{Role, Seen, survey};

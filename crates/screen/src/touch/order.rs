@@ -2,10 +2,11 @@
 
 use crate::Rect;
 use crate::survey::Seen;
+use crate::system_ui::SYSTEM_UI;
 use crate::tree::{Node, Tree, Window};
 
 /// Parts of the package names of keyboard apps.
-const KEYBOARDS: [&str; 7] = ["input", "keyboard", "honeyboard", "swiftkey", "wetype", ".ime", "fleksy"];
+pub const KEYBOARDS: [&str; 7] = ["input", "keyboard", "honeyboard", "swiftkey", "wetype", ".ime", "fleksy"];
 /// A real hierarchy with more nodes than this has a layout below its root.
 const MOST_WITHOUT_LAYOUTS: usize = 8;
 /// A sort key holds a window's kind above this many bits for its area.
@@ -120,7 +121,7 @@ fn stacking(tree: &Tree, window: &Window, nodes: &[Seen], screen: Rect) -> (usiz
     // Without layers the dump's order means nothing. Android leaves out a window that is wholly hidden, so of two
     // windows of a kind the smaller is on top.
     let key = window.layer.map(|layer| layer as usize).unwrap_or_else(|| {
-        let kind = if package == "com.android.systemui" { 2 } else { usize::from(is_keyboard) };
+        let kind = if package == SYSTEM_UI { 2 } else { usize::from(is_keyboard) };
         (kind << 1 | usize::from(solid.is_some())) << AREA_BITS | face.map_or(0, smallness)
     });
     (key, shield)

@@ -86,6 +86,11 @@ impl Data {
         RecordId { collection, id: self.next_id }
     }
 
+    /// The id that the next record will get.
+    pub fn next(&self, collection: usize) -> RecordId {
+        RecordId { collection, id: self.next_id + 1 }
+    }
+
     pub fn remove(&mut self, record: RecordId) {
         self.records[record.collection].retain(|it| it.id != record.id);
     }

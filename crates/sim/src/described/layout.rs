@@ -23,6 +23,7 @@ pub struct Demands {
     /// A group among them is a page of its own.
     pub present: Vec<Feature>,
     pub absent: Option<Feature>,
+    pub is_varied: bool,
 }
 
 pub struct Layout {
@@ -41,6 +42,8 @@ pub struct Layout {
     pub has_sliders: bool,
     pub confirms: bool,
     pub has_adverts: bool,
+    /// Then it has more looks and labels, and its settings end in all the extra pages.
+    pub is_varied: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -89,6 +92,7 @@ pub enum Commit {
     BarButton,
     BottomButton,
     Tick,
+    Fab,
     Enter,
 }
 
@@ -178,6 +182,7 @@ impl Layout {
             settings_entry,
             intro,
             has_adverts,
+            is_varied: demands.is_varied,
             choices: rng.categorical(&[
                 (4.0, ChoiceStyle::Dialog),
                 (2.5, ChoiceStyle::DialogWithOk),
@@ -194,6 +199,10 @@ impl Layout {
                 .collect(),
             placements: placements(spec, demands, rng),
         }
+    }
+
+    pub fn has_profile(&self) -> bool {
+        self.navigation == Navigation::BottomBar || self.settings_entry == SettingsEntry::Profile
     }
 }
 
@@ -244,6 +253,7 @@ fn placements(spec: &Spec, demands: &Demands, rng: &Rng) -> Vec<Placement> {
 impl ListLayout {
     fn draw(at: usize, collection: &Collection, demands: &Demands, height: f32, rng: &Rng) -> Self {
         let commit = rng.pick(&[Commit::BarButton, Commit::BottomButton, Commit::Tick]);
+        let commit = if demands.is_varied && rng.bernoulli(0.15) { Commit::Fab } else { commit };
         let editing =
             rng.categorical(&[(6.0, Editing::Form(commit)), (2.5, Editing::InPlace), (1.5, Editing::QuickAdd)]);
         let (selects, look) = (

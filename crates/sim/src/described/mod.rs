@@ -4,6 +4,7 @@
 //! from those. A `kind` of `task` follows from the spec, and the `teacher` carries one out from what it sees.
 
 mod data;
+mod extras;
 mod kind;
 mod layout;
 mod library;
@@ -29,5 +30,5 @@ pub use resources::{app_from_resources, is_needed_resource, resource_locales};
 pub use spec::AppError;
 pub(crate) use spec::{Item, ItemKind, Spec, Words};
 pub(crate) use state::Described;
-pub use task::{Cause, Plan, Refusal, Request, find_task, named_apps};
+pub use task::{Cause, Plan, Refusal, Request, choose, fill, find_task, named_apps, with_typo};
 pub use teacher::Teacher;

@@ -5,6 +5,7 @@
 
 mod apps;
 mod language;
+mod leaves;
 mod lexicon;
 mod lexicon_app;
 mod phrases;
@@ -56,7 +57,8 @@ impl Drills {
     pub fn example(&self, seed: u64, image_side: u32) -> Example {
         let rng = Rng::new(seed);
         let (scene, task) = self.generate(&rng);
-        let screenshot = (task.needs_image || rng.bernoulli(0.67)).then(|| image(&scene, image_side, &rng));
+        let screenshot = (task.needs_image || rng.bernoulli(if scene.leaves.is_empty() { 0.67 } else { 0.3 }))
+            .then(|| image(&scene, image_side, &rng));
         Example {
             turn: Turn::new(task.instruction, Observation::new(scene.dump, screenshot)),
             rationale: task.rationale,

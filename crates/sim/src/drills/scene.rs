@@ -5,6 +5,7 @@ use tapwright_screen::{Dump, Element, Flag, Size};
 
 use super::apps::App;
 use super::language::Language;
+use super::leaves::{self, Leaf};
 use super::reading::read_targets;
 use super::target::Target;
 use crate::apps::Launcher;
@@ -24,6 +25,8 @@ pub enum Need {
     /// Controls that have other words.
     Meanings,
     Field,
+    /// A dump that lists only the leaves, and calls each one clickable.
+    Leaves,
 }
 
 pub struct Scene {
@@ -31,6 +34,8 @@ pub struct Scene {
     pub dump: Dump,
     pub elements: Vec<Element>,
     pub targets: Vec<Target<'static>>,
+    /// Empty unless the dump is a list of them, and then there are no `targets`.
+    pub leaves: Vec<Leaf>,
 }
 
 impl Scene {
@@ -55,11 +60,13 @@ impl Scene {
             let other = App::built_in(rng, language);
             apps.extend(apps.iter().all(|it| it.spec.id != other.spec.id).then_some(other));
         }
-        let apps = apps.iter().map(|app| Described::install(app.spec, seed, Demands::default(), &config));
+        let demands = Demands { is_varied: rng.bernoulli(0.5), ..Demands::default() };
+        let apps = apps.iter().map(|app| Described::install(app.spec, seed, demands.clone(), &config));
         let apps = [Process::install::<Launcher>(seed, &config)].into_iter().chain(apps).collect();
         let system = System::new(seed, apps, config);
         match is_home {
             true => Self::of(Device::new(system).screen, None, rng),
+            false if need == Need::Leaves => Self::of_leaves(wander(system, need, rng).window, rng),
             false => Self::of(wander(system, need, rng), Some(app), rng),
         }
     }
@@ -73,7 +80,18 @@ impl Scene {
         }
         let dump = Dump::parse(&screen.window.xml()).expect("the kit writes valid dumps");
         let elements = dump.elements();
-        Self { targets: read_targets(&screen, &elements, app), window: screen.window, dump, elements }
+        Self {
+            targets: read_targets(&screen, &elements, app),
+            leaves: Vec::new(),
+            window: screen.window,
+            dump,
+            elements,
+        }
+    }
+
+    fn of_leaves(window: Window, rng: &Rng) -> Self {
+        let (dump, leaves) = leaves::flatten(&window, rng);
+        Self { elements: dump.elements(), targets: Vec::new(), leaves, window, dump }
     }
 
     /// The largest scrollable element, uncovered if there is such a one.

@@ -13,6 +13,7 @@ use crate::described::Teacher;
 use crate::instance::Instance;
 use crate::navigation::{Move, Navigator, subject};
 use crate::os::Device;
+use crate::tasks::Goal;
 
 /// The expert of one task. It acts through the nine actions alone, and gives a rationale for each.
 ///
@@ -27,6 +28,7 @@ pub struct Expert {
 /// Its own phone, with the actions that this has been through.
 struct Replica {
     device: Device,
+    goal: Goal,
     done: Vec<Action>,
     teacher: Option<Teacher>,
 }
@@ -36,7 +38,7 @@ impl Replica {
         let (device, mut teacher) =
             (Device::new(instance.start.clone()), instance.goal.request.as_ref().map(|_| Teacher::default()));
         teacher.iter_mut().for_each(|teacher| teacher.observe(&device));
-        Self { device, done: Vec::new(), teacher }
+        Self { device, goal: instance.goal.clone(), done: Vec::new(), teacher }
     }
 }
 
@@ -57,16 +59,18 @@ impl Expert {
 
     /// With the instruction's words for the part of the task that they serve.
     fn moves(&self, turn: &Turn) -> (Vec<Move>, String) {
-        let (replica, goal) = (&mut *self.replica.borrow_mut(), &self.instance.goal);
+        let replica = &mut *self.replica.borrow_mut();
         let history = turn.history.iter().map(Decision::input);
         if !history.clone().take(replica.done.len()).eq(replica.done.iter().cloned()) {
             *replica = Replica::new(&self.instance);
         }
         for action in history.skip(replica.done.len()) {
             replica.device.act(&action);
+            replica.goal.advance(&replica.device.system);
             replica.teacher.iter_mut().for_each(|teacher| teacher.observe(&replica.device));
             replica.done.push(action);
         }
+        let goal = &replica.goal;
         match replica.teacher.as_ref().zip(goal.request.as_ref()) {
             Some((teacher, request)) => teacher.moves(goal, request, &replica.device),
             None => {

@@ -74,7 +74,12 @@ impl Window {
     }
 
     pub fn xml(&self) -> String {
-        xml::write(&self.root, &self.package, self.display.size.width > self.display.size.height, self.hints)
+        self.xml_of(&self.root)
+    }
+
+    /// The dump of other views on this screen.
+    pub fn xml_of(&self, root: &View) -> String {
+        xml::write(root, &self.package, self.display.size.width > self.display.size.height, self.hints)
     }
 
     /// The screen, drawn directly at a size whose longer side is `longest_side`.

@@ -21,6 +21,8 @@ pub struct Draw<'a> {
     pub rerolled: Option<&'a str>,
     /// Of the instruction. It changes no draw.
     pub language: Language,
+    /// The name of the template, if the task is varied.
+    pub varied: Option<&'static str>,
     /// The English words of each slot drawn so far, or the user's.
     pub said: RefCell<Filling>,
     /// Their Chinese, if that is the language.
@@ -42,6 +44,7 @@ impl<'a> Draw<'a> {
             given,
             rerolled: None,
             language: Language::En,
+            varied: None,
             said: RefCell::default(),
             said_in_chinese: RefCell::default(),
             meant: RefCell::default(),

@@ -36,12 +36,23 @@ pub struct Goal {
     pub request: Option<Request>,
     /// Why the task cannot be done, if the right end is to give up.
     pub impossible: Option<String>,
+    /// What is wanted once this is met, as in "add it and then delete it", whose end state is the start's.
+    pub sequel: Option<Box<Goal>>,
 }
 
 impl Goal {
     /// The goal of leaving everything as it is.
     pub fn new(world: World) -> Self {
-        Self { world, changed: Vec::new(), page: None, question: None, source: None, request: None, impossible: None }
+        let (changed, page, question, source, request, impossible, sequel) = Default::default();
+        Self { world, changed, page, question, source, request, impossible, sequel }
+    }
+
+    /// Call it after each action. It becomes its sequel when the time has come.
+    pub fn advance(&mut self, system: &System) {
+        let is_due = self.sequel.is_some() && self.has_data(system) && self.unmet_besides_data(system, "").is_none();
+        if let Some(sequel) = self.sequel.take_if(|_| is_due) {
+            *self = *sequel;
+        }
     }
 
     /// The apps of `world` whose data is not as wanted.
@@ -52,7 +63,8 @@ impl Goal {
 
     /// Whether a task is fulfilled that was finished with `message`.
     pub fn is_met(&self, system: &System, message: &str) -> bool {
-        self.impossible.is_none() && self.has_data(system) && self.unmet_besides_data(system, message).is_none()
+        let is_last = self.impossible.is_none() && self.sequel.is_none();
+        is_last && self.has_data(system) && self.unmet_besides_data(system, message).is_none()
     }
 
     /// Whether it is right to give up.

@@ -1,23 +1,8 @@
 //! Numbers as people write them, in ASCII digits.
 
+use tapwright_agent::numerals::{chinese_number, is_numeral, spelt_number};
+
 use super::words::{is_spaced_letter, narrow, spelling};
-
-const DIGITS: &str = "零一二三四五六七八九";
-const UNDER_TWENTY: &str = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen \
-    fifteen sixteen seventeen eighteen nineteen";
-const TENS: &str = "twenty thirty forty fifty sixty seventy eighty ninety";
-
-/// The number below a hundred that `text`, in lower case, begins by spelling in English, and the rest.
-pub fn spelt_number(text: &str) -> Option<(usize, &str)> {
-    fn strip<'a>(names: &str, text: &'a str) -> Option<(usize, &'a str)> {
-        let (word, rest) = text.split_at(text.bytes().take_while(u8::is_ascii_alphabetic).count());
-        Some((names.split_whitespace().position(|name| name == word)?, rest))
-    }
-    let Some((tens, rest)) = strip(TENS, text) else { return strip(UNDER_TWENTY, text) };
-    let ones = rest.strip_prefix([' ', '-']).and_then(|rest| strip(UNDER_TWENTY, rest));
-    let (ones, rest) = ones.filter(|(ones, _)| (1..10).contains(ones)).unwrap_or((0, rest));
-    Some((20 + 10 * tens + ones, rest))
-}
 
 /// Whether `given` has a mark that [`meaning`] leaves out though it changes a number, and that none of `wordings` has.
 pub fn has_other_sign(given: &str, wordings: &[String]) -> bool {
@@ -69,47 +54,11 @@ pub fn whole_number(text: &str) -> Option<i32> {
         return number.try_into().ok();
     }
     if !text.is_empty() && text.chars().all(is_numeral) {
-        return value(text)?.parse().ok();
+        return chinese_number(text)?.parse().ok();
     }
     let is_grouped = text.split(',').skip(1).all(|group| group.len() == 3) && !text.starts_with(',');
     // "+2" may mean two more.
     text.replace(',', "").parse().ok().filter(|_| is_grouped && !text.starts_with('+'))
-}
-
-fn digit(character: char) -> Option<u32> {
-    match character {
-        '〇' => Some(0),
-        '两' => Some(2),
-        _ => (0..).zip(DIGITS.chars()).find(|(_, digit)| *digit == character).map(|(value, _)| value),
-    }
-}
-
-fn power(character: char) -> Option<u32> {
-    [('十', 10), ('百', 100), ('千', 1000)].into_iter().find(|(it, _)| *it == character).map(|(_, power)| power)
-}
-
-fn is_numeral(character: char) -> bool {
-    digit(character).or(power(character)).is_some()
-}
-
-/// `二十五` and `零五`. `None` for a guess such as `两三` or `十一二`.
-fn value(numeral: &str) -> Option<String> {
-    if numeral.starts_with(['零', '〇']) {
-        return numeral.chars().map(|it| char::from_digit(digit(it)?, 10)).collect();
-    }
-    let (mut sum, mut pending, mut last_power) = (0, None, u32::MAX);
-    for character in numeral.chars() {
-        match power(character) {
-            Some(power) if power >= last_power => return None,
-            Some(power) => (sum, last_power) = (sum + pending.take().unwrap_or(1) * power, power),
-            None if pending.is_some() => return None,
-            None if digit(character) == Some(0) => last_power = last_power.min(100) / 10 + 1,
-            None => pending = digit(character),
-        }
-    }
-    // 一百五 is 150.
-    let unit = if matches!(last_power, 100 | 1000) { last_power / 10 } else { 1 };
-    Some((sum + pending.unwrap_or(0) * unit).to_string())
 }
 
 /// `text` with narrow characters, one name for each weekday, and digits for each numeral that `counts` what follows.
@@ -124,7 +73,7 @@ pub fn with_digits(text: &str, counts: impl Fn(&str) -> bool) -> String {
         // The 五 of 周五十点 is the weekday.
         let length = if written.ends_with('周') { 0 } else { rest.len() - rest.trim_start_matches(is_numeral).len() };
         let (piece, after) = rest.split_at(length.max(first.len_utf8()));
-        let digits = (length > 0 && counts(after)).then(|| value(piece)).flatten();
+        let digits = (length > 0 && counts(after)).then(|| chinese_number(piece)).flatten();
         written.push_str(digits.as_deref().unwrap_or(piece));
         rest = after;
     }

@@ -10,6 +10,7 @@ use super::words::{has_chinese, is_article};
 use super::{Draw, phrasebook, times};
 use crate::os::{dates, phone_number};
 use crate::rng::{Rng, derive_seed};
+use crate::varied;
 
 impl Draw<'_> {
     /// One of `options`, in one of its English `wordings` or in the phrasebook's Chinese for them. No two different
@@ -127,7 +128,8 @@ impl Draw<'_> {
 
     /// Text to type: what `make` gives, or anything that a user wrote.
     pub fn text_with(&self, slot: &'static str, make: impl FnOnce(&Rng) -> String) -> String {
-        let text = self.given(slot).map_or_else(|| make(&self.rng(slot)), str::to_owned);
+        let varied = || varied::text_for_slot(self.varied?, slot, self.language, &self.rng(slot));
+        let text = self.given(slot).map(str::to_owned).or_else(varied).unwrap_or_else(|| make(&self.rng(slot)));
         self.free_texts.borrow_mut().push(text.clone());
         self.said_in_chinese.borrow_mut().push((slot, text.clone()));
         self.note(slot, text.clone(), text.clone());

@@ -87,6 +87,16 @@ impl Template {
         self.split
     }
 
+    /// How many times as often as most templates a varied run should draw it. People mostly add things and look for
+    /// pages, and a described app has few templates for that.
+    pub fn popularity(&self) -> usize {
+        match self.origin {
+            Origin::Described { kind: Kind::OpenPage, .. } => 3,
+            Origin::Described { kind: Kind::Add(_), .. } => 2,
+            _ => 1,
+        }
+    }
+
     /// Whether it turns on something that only the screenshot shows.
     pub fn needs_pixels(&self) -> bool {
         self.needs_pixels

@@ -1,7 +1,9 @@
 //! An answer as what it means: its words, numbers, times and dates, each in one form for both languages.
 
 use super::free_text::Shape;
-use super::numerals::{spelt_number, with_digits};
+use tapwright_agent::numerals::spelt_number;
+
+use super::numerals::with_digits;
 use super::times::{self, digits};
 use super::words::{is_cjk, is_spaced_letter};
 use crate::os::dates::Time;

@@ -8,7 +8,7 @@ use super::phrasing::Utterance;
 use super::phrasing::sentences;
 use super::{Goal, Template, phrasebook};
 use crate::catalogue::Seeds;
-use crate::instance::Instance;
+use crate::instance::{Instance, Wording};
 use crate::recognition::recognise;
 use crate::{Expert, Noop, Random, SimPhone};
 
@@ -113,7 +113,10 @@ fn an_expert_with_one_wrong_parameter_fails() {
             let right = Instance::new(&task).unwrap();
             let (seed, said) = &right.drawn;
             for &(slot, _) in said {
-                let Ok(wrong) = Instance::on_phone(&template, *seed, Language::En, None, Some(slot)) else { continue };
+                let Ok(wrong) = Instance::on_phone(&template, *seed, Language::En, Wording::Ordinary, Some(slot))
+                else {
+                    continue;
+                };
                 slots.extend((wrong.drawn.1 != *said).then_some(slot));
                 // Other words may mean the same, and two hotels may cost the same.
                 if !wants_the_same(&right.goal, &wrong.goal) {
@@ -218,7 +221,7 @@ fn an_instruction_is_read_with_the_values_that_it_was_drawn_with() {
             let sentences = phrasebook::drawn(&template, task.language).into_iter().flat_map(sentences);
             let read = sentences.flat_map(|sentence| sentence.read(&Utterance::new(&drawn.instruction))).filter_map(
                 |filling| {
-                    let given = Some((drawn.instruction.as_str(), &filling));
+                    let given = Wording::Given(drawn.instruction.as_str(), &filling);
                     Instance::on_phone(&template, drawn.drawn.0, task.language, given, None).ok()
                 },
             );

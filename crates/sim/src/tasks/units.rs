@@ -1,6 +1,7 @@
 //! Units and currencies, in the words that people have for them.
 
-use super::numerals::spelt_number;
+use tapwright_agent::numerals::spelt_number;
+
 use super::words::{narrow, words};
 
 /// In lower case, with commas between the words.

@@ -85,15 +85,28 @@ impl fmt::Display for Value {
 pub enum Kind {
     Press,
     Submit,
-    Confirm { question: String, verb: &'static str },
+    /// `verb` may be several ways to go ahead, with `|` between them.
+    Confirm {
+        question: String,
+        verb: &'static str,
+    },
     Toggle,
-    Field { enter: Option<Key> },
+    Field {
+        enter: Option<Key>,
+    },
     Prompt,
-    Choice { options: Vec<String> },
+    Choice {
+        options: Vec<String>,
+    },
     Date,
     Time,
-    Number { range: RangeInclusive<i32> },
-    Menu { items: Vec<Key>, look: MenuLook },
+    Number {
+        range: RangeInclusive<i32>,
+    },
+    Menu {
+        items: Vec<Key>,
+        look: MenuLook,
+    },
     Fact,
     SwipeArea,
 }

@@ -76,6 +76,12 @@ impl Composer<'_> {
 
     pub(super) fn confirm_dialog(&self, control: &Control) -> View {
         let Kind::Confirm { question, verb } = &control.kind else { return View::default() };
+        if verb.contains('|') {
+            let row = |way| View::row([self.theme.text(way)]).wide().height(ROW_HEIGHT).padding(24.0, 0.0);
+            let rows = verb.split('|').map(|way| self.tappable(row(way), Touch::Set(control.key, Value::Nothing)));
+            let title = question.split(['?', '？']).next().unwrap_or(question);
+            return self.dialog(title, self.dialog_list(rows.collect()), self.cancel(), None);
+        }
         let no = match cancels(verb) {
             true => self.say("Keep it", "再想想"),
             false => self.cancel(),

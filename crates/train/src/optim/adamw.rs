@@ -12,7 +12,8 @@ use std::f64::consts::PI;
 use rayon::prelude::*;
 use tapwright_policy::Trainable;
 
-use super::parameters::{flat_parameters, with_parameters};
+use super::muon;
+use super::parameters::{flat_parameters, parameter_shapes, with_parameters};
 use crate::error::Error;
 
 const BETAS: [f64; 2] = [0.9, 0.99];
@@ -29,6 +30,8 @@ pub struct OptimizerConfig {
     pub min_lr_ratio: f64,
     pub weight_decay: f64,
     pub max_grad_norm: f64,
+    /// Whether large matrices are updated by [`muon`], with `exp_avg` as its momentum.
+    pub uses_muon: bool,
 }
 
 impl OptimizerConfig {
@@ -74,7 +77,7 @@ impl AdamW {
         config: &OptimizerConfig,
         progress: f64,
     ) -> Result<Option<f64>, Error> {
-        let grad_norm = self.update_parameters(grads, config, progress)?;
+        let grad_norm = self.update_parameters(grads, &parameter_shapes(model.network()), config, progress)?;
         model.set_network(with_parameters(model.network(), &self.parameters));
         Ok(grad_norm)
     }
@@ -82,6 +85,7 @@ impl AdamW {
     fn update_parameters(
         &mut self,
         grads: &[f32],
+        shapes: &[Vec<usize>],
         config: &OptimizerConfig,
         progress: f64,
     ) -> Result<Option<f64>, Error> {
@@ -100,15 +104,26 @@ impl AdamW {
         let decay_factor = (1.0 - lr * config.weight_decay) as f32;
         let (step_size, inv_correction2) = ((lr / bias_correction1) as f32, (1.0 / bias_correction2) as f32);
         let [beta1, beta2] = BETAS.map(|beta| beta as f32);
-        let chunks = (
-            self.parameters.par_chunks_mut(CHUNK),
-            self.exp_avg.par_chunks_mut(CHUNK),
-            self.exp_avg_sq.par_chunks_mut(CHUNK),
-            grads.par_chunks(CHUNK),
-        );
-        chunks.into_par_iter().for_each(|(parameters, exp_avg, exp_avg_sq, grads)| {
+        let (mut parameters, mut exp_avg, mut exp_avg_sq, mut grads) =
+            (&mut self.parameters[..], &mut self.exp_avg[..], &mut self.exp_avg_sq[..], grads);
+        let mut tasks = Vec::new();
+        for shape in shapes {
+            let (matrix, size) =
+                (muon::matrix_shape(shape).filter(|_| config.uses_muon), shape.iter().product::<usize>());
+            let length = if matrix.is_some() { size } else { CHUNK };
+            tasks.extend((0..size).step_by(length).filter_map(|start| {
+                let part = ..length.min(size - start);
+                let state = (exp_avg.split_off_mut(part)?, exp_avg_sq.split_off_mut(part)?);
+                Some((matrix, parameters.split_off_mut(part)?, state, grads.split_off(part)?))
+            }));
+        }
+        tasks.into_par_iter().with_max_len(1).for_each(|(matrix, parameters, (exp_avg, exp_avg_sq), grads)| {
+            let grads = grads.iter().map(|grad| flush_to_zero(grad * clip_coef, 1e-15));
+            if let Some(shape) = matrix {
+                let steps = parameters.iter_mut().zip(muon::update(exp_avg, grads, shape));
+                return steps.for_each(|(parameter, step)| *parameter = decay_factor * *parameter - lr as f32 * step);
+            }
             for (((parameter, m), v), grad) in parameters.iter_mut().zip(exp_avg).zip(exp_avg_sq).zip(grads) {
-                let grad = flush_to_zero(grad * clip_coef, 1e-15);
                 *m = flush_to_zero(beta1 * *m + (1.0 - beta1) * grad, 1e-20);
                 *v = flush_to_zero(beta2 * *v + (1.0 - beta2) * grad * grad, 1e-35);
                 *parameter = decay_factor * *parameter - step_size * *m / ((*v * inv_correction2).sqrt() + EPSILON);
@@ -119,7 +134,7 @@ impl AdamW {
 }
 
 /// The moments of an unused parameter would decay into subnormal numbers, which are very slow to compute with.
-fn flush_to_zero(value: f32, threshold: f32) -> f32 {
+pub fn flush_to_zero(value: f32, threshold: f32) -> f32 {
     if value.abs() < threshold { 0.0 } else { value }
 }
 
@@ -128,7 +143,7 @@ mod tests {
     use super::*;
 
     const CONFIG: OptimizerConfig =
-        OptimizerConfig { peak_lr: 0.1, min_lr_ratio: 0.1, weight_decay: 0.5, max_grad_norm: 5.0 };
+        OptimizerConfig { peak_lr: 0.1, min_lr_ratio: 0.1, weight_decay: 0.5, max_grad_norm: 5.0, uses_muon: false };
 
     #[test]
     fn the_learning_rate_warms_up_and_then_decays_along_a_cosine() {
@@ -141,9 +156,9 @@ mod tests {
     fn two_steps_match_adamw_by_hand() {
         let mut adamw = AdamW::new(vec![1.0, -2.0]);
         // Clipped to [3, -4]. The first step is the learning rate itself, after a decay by 5%.
-        assert_eq!(adamw.update_parameters(&[30.0, -40.0], &CONFIG, WARMUP_RATIO).unwrap(), Some(50.0));
+        assert_eq!(adamw.update_parameters(&[30.0, -40.0], &[vec![2]], &CONFIG, WARMUP_RATIO).unwrap(), Some(50.0));
         assert!((adamw.parameters[0] - 0.85).abs() < 1e-6 && (adamw.parameters[1] + 1.8).abs() < 1e-6);
-        adamw.update_parameters(&[1.0, 0.0], &CONFIG, WARMUP_RATIO).unwrap();
+        adamw.update_parameters(&[1.0, 0.0], &[vec![2]], &CONFIG, WARMUP_RATIO).unwrap();
         // 0.85 * 0.95 - 0.1 * (0.37 / 0.19) / sqrt(0.0991 / 0.0199)
         assert!((adamw.parameters[0] - 0.720_235).abs() < 1e-5, "{}", adamw.parameters[0]);
     }
@@ -152,9 +167,12 @@ mod tests {
     fn non_finite_gradients_are_skipped_until_the_tenth_in_a_row() {
         let mut adamw = AdamW::new(vec![1.0, -2.0]);
         for bad in [f32::NAN, f32::INFINITY, 1e30].repeat(3) {
-            assert_eq!(adamw.update_parameters(&[1.0, bad], &CONFIG, 0.5).unwrap(), None);
+            assert_eq!(adamw.update_parameters(&[1.0, bad], &[vec![2]], &CONFIG, 0.5).unwrap(), None);
         }
         assert_eq!((&adamw.parameters, &adamw.exp_avg), (&vec![1.0, -2.0], &vec![0.0, 0.0]));
-        assert!(matches!(adamw.update_parameters(&[f32::NAN, 0.0], &CONFIG, 0.5), Err(Error::Diverged(10))));
+        assert!(matches!(
+            adamw.update_parameters(&[f32::NAN, 0.0], &[vec![2]], &CONFIG, 0.5),
+            Err(Error::Diverged(10))
+        ));
     }
 }

@@ -2,8 +2,9 @@
 
 mod adamw;
 mod gradient;
+mod muon;
 mod parameters;
 
 pub use adamw::{AdamW, OptimizerConfig};
 pub use gradient::{GradAccumulator, micro_batches};
-pub use parameters::with_parameters;
+pub use parameters::{parameter_count, with_parameters};

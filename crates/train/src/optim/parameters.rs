@@ -9,6 +9,17 @@ pub fn flat_parameters(network: &impl Module) -> Vec<f32> {
     collector.tensors.iter().flat_map(|tensor| tensor.iter::<f32>()).collect()
 }
 
+/// The shape of each trainable parameter, in the order of [`flat_parameters`].
+pub fn parameter_shapes(network: &impl Module) -> Vec<Vec<usize>> {
+    let mut collector = ShapeCollector(Vec::new());
+    network.clone().train().visit(&mut collector);
+    collector.0
+}
+
+pub fn parameter_count(network: &impl Module) -> usize {
+    parameter_shapes(network).iter().map(|shape| shape.iter().product::<usize>()).sum()
+}
+
 /// The gradient of each trainable parameter of a network in training mode, in the order of [`flat_parameters`].
 pub fn parameter_grads(network: &impl Module, gradients: Gradients) -> Vec<TensorData> {
     let mut collector = Collector { gradients: Some(gradients), tensors: Vec::new() };
@@ -38,6 +49,14 @@ impl ModuleVisitor for Collector {
             };
             self.tensors.push(tensor.into_data().convert::<f32>());
         }
+    }
+}
+
+struct ShapeCollector(Vec<Vec<usize>>);
+
+impl ModuleVisitor for ShapeCollector {
+    fn visit_float<const D: usize>(&mut self, param: &Param<Tensor<D>>) {
+        self.0.extend(param.val().is_require_grad().then(|| param.dims().to_vec()));
     }
 }
 

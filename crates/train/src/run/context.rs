@@ -11,7 +11,7 @@ use super::checkpoint::{self, Checkpoint, RunState};
 use super::folder::RunFolder;
 use crate::error::Error;
 use crate::metrics::{Event, Record};
-use crate::optim::{AdamW, GradAccumulator, OptimizerConfig, with_parameters};
+use crate::optim::{AdamW, GradAccumulator, OptimizerConfig, parameter_count, with_parameters};
 use crate::report;
 use crate::settings::Settings;
 use crate::stage::Stage;
@@ -62,7 +62,7 @@ impl<'a, Model: Trainable> Context<'a, Model> {
         let saved = Checkpoint::read(&path)?;
         // A run keeps the sizes that it started with. RL alone would have nobody to show what new outputs are for.
         let needs_upgrade = match &saved {
-            Some((saved, _)) => saved.optimizer.parameters.len() > AdamW::for_model(&model).parameters.len(),
+            Some((saved, _)) => saved.optimizer.parameters.len() > parameter_count(model.network()),
             None => folder.stages.iter().any(|stage| *stage != Stage::Rl),
         };
         if needs_upgrade {

@@ -50,25 +50,34 @@ pub fn run<Model: Trainable>(context: &mut Context<Model>, material: &impl Mater
             context.checkpoint.optimizer.reset_state();
         }
         let State { round, ref training, ref validation, .. } = state;
-        let mut load = |split, targets: &Targets| {
-            let indices = sample_of(material, split, settings.reason.episodes);
-            load_dataset(context, (material, split, &indices), &state, |episode, step, demonstrated| {
+        let stage_state = |loop_state| State { round, sft_loop: Some(loop_state), training, validation };
+        let load = |context: &mut Context<Model>, split, indices: &[usize], targets: &[Vec<Vec<Decision>>], at| {
+            load_dataset(context, (material, split, indices), &stage_state(at), |episode, step, demonstrated| {
                 let kept = targets.get(episode).and_then(|it| it.get(step).cloned()).unwrap_or_default();
                 // Every validation step counts, or a teacher that gets only the easy ones would give the lowest loss.
                 if kept.is_empty() && split == Purpose::Validation { vec![demonstrated] } else { kept }
             })
         };
-        let sft_loop = SftLoop {
-            train_set: load(Purpose::Training, training)?,
-            validation_set: &load(Purpose::Validation, validation)?,
-            chunk: Chunk::WHOLE,
-            epochs: settings.reason.epochs,
-            optimizer: OptimizerConfig { peak_lr: settings.reason.learning_rate, ..settings.sft.optimizer() },
-            round,
-            error_if_empty: "no reasoning of the teacher leads to a demonstrated action",
-        };
-        let stage_state = |loop_state| State { round, sft_loop: Some(loop_state), training, validation };
-        sft_loop.run(context, material, state.sft_loop.unwrap_or_default(), stage_state)?;
+        let [indices, held_out] =
+            [Purpose::Training, Purpose::Validation].map(|split| sample_of(material, split, settings.reason.episodes));
+        let (chunk, epochs) = Chunk::plan(indices.len(), settings.sft.chunk_episodes, settings.reason.epochs, true);
+        let mut at = state.sft_loop.unwrap_or_default();
+        let held_out = &held_out[..held_out.len().div_ceil(chunk.per_epoch)];
+        let validation_set = load(context, Purpose::Validation, held_out, validation, at)?;
+        while at.chunks < chunk.total {
+            let span = chunk.span(&at, indices.len());
+            let targets = training.get(span.start..).unwrap_or_default();
+            let sft_loop = SftLoop {
+                train_set: load(context, Purpose::Training, &indices[span], targets, at)?,
+                validation_set: &validation_set,
+                chunk,
+                epochs,
+                optimizer: OptimizerConfig { peak_lr: settings.reason.learning_rate, ..settings.sft.optimizer() },
+                round: round * chunk.total + at.chunks,
+                error_if_empty: "no reasoning of the teacher leads to a demonstrated action",
+            };
+            at = sft_loop.run(context, material, at, stage_state)?;
+        }
         (state.round, state.sft_loop) = (round + 1, None);
     }
     Ok(())

@@ -172,10 +172,12 @@ impl<Step: Clone> State<Step> {
 
     fn end_epoch(&mut self, tasks: &[String], Settings { rl, .. }: &Settings) -> Event {
         let counts = std::mem::take(&mut self.epoch_counts);
-        let tasks = tasks.iter().map(|task| {
+        // A task may be listed several times, to be drawn more often.
+        let (patience, tasks) = (rl.fcf_patience(tasks.len()), BTreeSet::from_iter(tasks));
+        let tasks = tasks.into_iter().map(|task| {
             let count = counts.get(task).copied().unwrap_or_default();
             if rl.fcf.enabled {
-                self.curriculum.end_epoch(task, count, rl.fcf_patience(tasks.len()), rl.fcf.cooldown);
+                self.curriculum.end_epoch(task, count, patience, rl.fcf.cooldown);
             }
             let (status, weight) = (self.curriculum.status(task), self.curriculum.weight(task));
             (task.clone(), TaskMetrics { success: count.rate(), status, weight })

@@ -20,33 +20,31 @@ pub fn run<Model: Trainable>(
 ) -> Result<(), Error> {
     let (mut state, settings) = (context.take_stage_state::<LoopState>()?.unwrap_or_default(), &context.settings.sft);
     let (count, seed) = (material.count(Purpose::Training), context.settings.seed);
-    let per_epoch = settings.chunk_episodes.map_or(1, |size| count.div_ceil(size).max(1));
-    // Data that fits in memory and stays the same is read once for all epochs.
-    let epochs = if per_epoch == 1 && settings.corrections == 0 { settings.epochs } else { 1 };
-    let chunk = Chunk { per_epoch, total: per_epoch * settings.epochs / epochs };
+    let (chunk, epochs) = Chunk::plan(count, settings.chunk_episodes, settings.epochs, settings.corrections == 0);
     let load = |context: &mut Context<Model>, split, indices: &[usize], state: &LoopState| {
         load_dataset(context, (material, split, indices), state, |_, _, demonstrated| vec![demonstrated])
     };
     let held_out = sample_of(material, Purpose::Validation, settings.chunk_episodes);
     let validation_set = load(context, Purpose::Validation, &held_out, &state)?;
-    while state.chunks < chunk.total {
-        let (mut indices, part) = (Vec::from_iter(0..count), state.chunks % per_epoch);
-        if per_epoch > 1 {
-            indices.shuffle(&mut derive_rng(seed, Stage::Sft, Stream::Chunks, [(state.chunks / per_epoch) as u64, 0]));
+    for epoch in state.chunks / chunk.per_epoch..chunk.total / chunk.per_epoch {
+        let mut indices = Vec::from_iter(0..count);
+        if chunk.per_epoch > 1 {
+            indices.shuffle(&mut derive_rng(seed, Stage::Sft, Stream::Chunks, [epoch as u64, 0]));
         }
-        let indices = &indices[part * count / per_epoch..(part + 1) * count / per_epoch];
-        let mut train_set = load(context, Purpose::Training, indices, &state)?;
-        add_corrections(context, material, rollouts, &state, &mut train_set)?;
-        let sft_loop = SftLoop {
-            train_set,
-            validation_set: &validation_set,
-            chunk,
-            epochs,
-            optimizer: settings.optimizer(),
-            round: state.chunks,
-            error_if_empty: "the demonstrations have no steps",
-        };
-        state = sft_loop.run(context, material, state, |state| state)?;
+        while state.chunks / chunk.per_epoch == epoch {
+            let mut train_set = load(context, Purpose::Training, &indices[chunk.span(&state, count)], &state)?;
+            add_corrections(context, material, rollouts, &state, &mut train_set)?;
+            let sft_loop = SftLoop {
+                train_set,
+                validation_set: &validation_set,
+                chunk,
+                epochs,
+                optimizer: settings.optimizer(),
+                round: state.chunks,
+                error_if_empty: "the demonstrations have no steps",
+            };
+            state = sft_loop.run(context, material, state, |state| state)?;
+        }
     }
     Ok(())
 }

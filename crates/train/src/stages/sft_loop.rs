@@ -1,5 +1,7 @@
 //! The epoch loop that both supervised stages use.
 
+use std::ops::Range;
+
 use rand::seq::SliceRandom;
 use serde::{Deserialize, Serialize};
 use tapwright_policy::Trainable;
@@ -44,7 +46,19 @@ pub struct Chunk {
 }
 
 impl Chunk {
-    pub const WHOLE: Self = Self { per_epoch: 1, total: 1 };
+    /// For `epochs` passes over `count` demonstrations, with the number of passes that each chunk then gets. Data that
+    /// fits in memory and `is_constant` is read once for all of them.
+    pub fn plan(count: usize, size: Option<usize>, epochs: usize, is_constant: bool) -> (Self, usize) {
+        let per_epoch = size.map_or(1, |size| count.div_ceil(size).max(1));
+        let passes = if per_epoch == 1 && is_constant { epochs } else { 1 };
+        (Self { per_epoch, total: per_epoch * epochs / passes }, passes)
+    }
+
+    /// Which of an epoch's `count` demonstrations the next chunk has.
+    pub fn span(self, state: &LoopState, count: usize) -> Range<usize> {
+        let part = state.chunks % self.per_epoch;
+        part * count / self.per_epoch..(part + 1) * count / self.per_epoch
+    }
 }
 
 pub struct SftLoop<'a, Step> {
@@ -69,6 +83,12 @@ impl<Step: Sync> SftLoop<'_, Step> {
         stage_state: impl Fn(LoopState) -> StageState,
     ) -> Result<LoopState, Error> {
         let (Dataset { steps, rejected }, settings) = (&self.train_set, context.settings);
+        let next =
+            LoopState { chunks: state.chunks + 1, earlier_updates: state.earlier_updates, ..LoopState::default() };
+        // A chunk may hold nothing but failed episodes.
+        if steps.is_empty() && (state.earlier_updates > 0 || next.chunks < self.chunk.per_epoch) {
+            return Ok(next);
+        }
         if steps.is_empty() {
             let cause = rejected.first().map_or(self.error_if_empty.to_owned(), ToString::to_string);
             return Err(Error::NoExamples(cause));
@@ -98,11 +118,7 @@ impl<Step: Sync> SftLoop<'_, Step> {
                 context.maybe_checkpoint(&stage_state(state))?;
             }
         }
-        Ok(LoopState {
-            chunks: state.chunks + 1,
-            earlier_updates: state.earlier_updates + state.update,
-            ..LoopState::default()
-        })
+        Ok(LoopState { earlier_updates: state.earlier_updates + state.update, ..next })
     }
 
     fn update<Model: Trainable<Step = Step>>(

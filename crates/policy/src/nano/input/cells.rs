@@ -6,7 +6,6 @@ use tapwright_screen::{Element, Rect, Size};
 
 use super::context::TurnContext;
 use super::features::FeatureBuffer;
-use super::layout::is_control;
 use super::pixels::CELL_COLOURS;
 use super::quantities::Unit;
 use super::similarity::best;
@@ -35,7 +34,7 @@ pub fn featurize(context: &TurnContext) -> FeatureBuffer {
 
         let under =
             || context.elements.iter().zip(&context.similarities).filter(|(element, _)| element.bounds.holds(centre));
-        features.flag(under().any(|(element, _)| is_control(element)));
+        features.flag(under().any(|(element, _)| element.is_control()));
         features.flag(under().any(|(element, _)| !element.text.is_empty()));
         let Some((slider, similarity)) = under().find(|(element, _)| is_slider(&element.class)) else {
             features.zeros(SLIDER_FEATURES);
@@ -64,7 +63,7 @@ pub fn button_at(cell: usize, elements: &[Element], screen: Size) -> Option<usiz
     if elements.iter().any(|element| is_slider(&element.class) && covered(element) > 0) {
         return None;
     }
-    let is_button = |it: &Element| is_control(it) && it.bounds.height() <= 3 * cell.height();
+    let is_button = |it: &Element| it.is_control() && it.bounds.height() <= 3 * cell.height();
     let buttons = elements.iter().enumerate().filter(|(_, it)| is_button(it) && covered(it) > cell.area() / 4);
     buttons.max_by_key(|(_, it)| (covered(it), Reverse(it.bounds.area()))).map(|(index, _)| index)
 }

@@ -5,10 +5,11 @@ use std::sync::Arc;
 use tapwright_agent::Turn;
 use tapwright_screen::{Element, Flag, Size};
 
-use super::layout::{is_control, same_row};
+use super::label::Label;
+use super::layout::same_row;
 use super::matcher::{Matcher, Task};
-use super::memory::Memory;
-use super::pixels::ScreenImage;
+use super::memory::ScreenMemory;
+use super::pixels::{Appearance, ScreenImage};
 use super::progress::Progress;
 use super::shortlist;
 use super::similarity::{SCORES, Similarity, best};
@@ -23,12 +24,15 @@ pub struct TurnContext<'a> {
     pub screen: Size,
     pub image: Option<ScreenImage>,
     pub progress: Progress<'a>,
-    pub memory: Memory<'a>,
-    /// Every element of the screen that a touch can reach.
+    pub memory: ScreenMemory<'a>,
+    /// Every element of the app that a touch can reach.
     pub all_elements: Vec<Element>,
     /// Those that become tokens.
     pub elements: Vec<Element>,
-    /// For each of `elements`.
+    /// This and the next two are for each of `elements`.
+    pub appearances: Vec<Option<Appearance>>,
+    /// How sure the icon reader is of the words that it gave the element; 0 if it gave none.
+    pub icon_probabilities: Vec<f32>,
     pub similarities: Vec<Arc<Similarity>>,
     /// For each of `elements`: whether it is on, or the unlabelled toggle of its row is.
     pub toggled: Vec<Option<bool>>,
@@ -48,13 +52,26 @@ impl<'a> TurnContext<'a> {
             return Err(Error::ManyApps { limit: MAX_APPS });
         }
         let task = matcher.task(&turn.instruction)?;
-        let screen = turn.observation.dump.screen();
+        let (dump, screen) = (&turn.observation.dump, turn.observation.dump.screen());
         let compare = |element: &Element| matcher.compare(&task, &element.text, &element.name);
         let compare_text = |text: &str| matcher.compare(&task, text, "");
-        let mut all_elements = turn.observation.dump.elements();
-        let elements = shortlist::top_k(shortlist::usable(all_elements.clone()), |it| compare(it).overall());
-        all_elements.retain(shortlist::is_reachable);
-        let similarities: Vec<_> = elements.iter().map(compare).collect();
+        // The clock would be taken for the page's title, and the keys for its buttons. Back and Home are actions.
+        let is_asked_for = |element: &Element| {
+            let has_action = ["back", "home"].contains(&&*dump.resource_name(element));
+            element.is_control() && !has_action && compare(element).is_quoted()
+        };
+        let mut all_elements = dump.elements();
+        let elements = shortlist::usable(all_elements.clone(), |it| dump.is_system_ui(it) && !is_asked_for(it));
+        let elements = shortlist::top_k(elements, |it| compare(it).overall());
+        all_elements.retain(|it| it.is_reachable() && !dump.is_system_ui(it));
+
+        let image = turn.observation.screenshot.as_ref().map(|screenshot| ScreenImage::new(screenshot, screen));
+        let appearances = Vec::from_iter(elements.iter().map(|it| Some(image.as_ref()?.appearance(it.bounds))));
+        let read = |(element, appearance): (&Element, &Option<Appearance>)| {
+            let label = Label::of(element, &elements, dump, appearance.as_ref());
+            (compare_text(&label.text), label.icon_probability)
+        };
+        let (similarities, icon_probabilities): (Vec<_>, _) = elements.iter().zip(&appearances).map(read).unzip();
         let best_of = |include: fn(&Element) -> bool| {
             let counted = || elements.iter().zip(&similarities).filter(|(element, _)| include(element));
             std::array::from_fn(|score| best(counted().map(|(_, similarity)| similarity.scores[score])))
@@ -63,15 +80,17 @@ impl<'a> TurnContext<'a> {
         Ok(Self {
             turn,
             screen,
-            image: turn.observation.screenshot.as_ref().map(|screenshot| ScreenImage::new(screenshot, screen)),
-            memory: Memory::new(turn, &all_elements, &progress, &task, matcher),
+            image,
+            appearances,
+            icon_probabilities,
+            memory: ScreenMemory::new(turn, &all_elements, &progress, &task, matcher),
             progress,
             toggled: elements.iter().map(|element| toggled(element, &elements)).collect(),
             apps: turn.apps.iter().map(|app| compare_text(app)).collect(),
             app: compare_text(turn.observation.app.as_deref().unwrap_or("")),
             blank: compare_text(""),
             best_of_all: best_of(|_| true),
-            best_of_controls: best_of(is_control),
+            best_of_controls: best_of(Element::is_control),
             all_elements,
             elements,
             similarities,
@@ -81,7 +100,7 @@ impl<'a> TurnContext<'a> {
 
     /// The index of the first plain text, which is usually the name of the page.
     pub fn title(&self) -> Option<usize> {
-        self.elements.iter().position(|element| !is_control(element) && !element.text.is_empty())
+        self.elements.iter().position(|element| !element.is_control() && !element.text.is_empty())
     }
 
     pub fn is_likeliest_app(&self, similarity: &Similarity) -> bool {

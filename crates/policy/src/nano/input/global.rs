@@ -5,7 +5,7 @@ use tapwright_screen::{Element, Flag};
 use super::comparison::COMPARISONS;
 use super::context::TurnContext;
 use super::features::FeatureBuffer;
-use super::layout::{has, is_control};
+use super::layout::has;
 use super::memory::OVERALL_MEMORY;
 use super::progress::OVERALL_PROGRESS;
 use super::similarity::{SCORES, best};
@@ -24,7 +24,7 @@ pub fn featurize(context: &TurnContext) -> FeatureBuffer {
     context.progress.featurize_overall(&context.all_elements, &mut features);
 
     SHOWN_FLAGS.iter().for_each(|&flag| features.flag(elements.iter().any(|element| has(element, flag))));
-    let controls = elements.iter().filter(|element| is_control(element)).count();
+    let controls = elements.iter().filter(|element| element.is_control()).count();
     features.extend([elements.len(), controls].map(|count| (count as f32).ln_1p() - 2.0));
     // A dialog or a menu leaves the screen's top and sides free.
     let fraction = |edge: fn(&Element) -> i32, side: u32| {
@@ -47,7 +47,7 @@ pub fn featurize(context: &TurnContext) -> FeatureBuffer {
     features.extend([context.best_of_controls, title.scores, last.scores].as_flattened().iter().map(|it| 2.0 * it));
 
     let is_chosen = |element: &Element| element.flags.has(Flag::Checked) || element.flags.has(Flag::Selected);
-    for include in [is_control, |element: &Element| !is_control(element), is_chosen] {
+    for include in [Element::is_control, |element: &Element| !element.is_control(), is_chosen] {
         let counted = context.similarities_where(|element, _| include(element));
         features.extend((0..COMPARISONS).map(|i| 2.0 * best(counted.iter().map(|it| it.comparisons[i]))));
     }

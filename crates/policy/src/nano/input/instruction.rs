@@ -4,7 +4,7 @@ use tapwright_screen::{Element, Flag};
 
 use super::context::TurnContext;
 use super::features::FeatureBuffer;
-use super::layout::{has, is_control};
+use super::layout::has;
 use super::memory::WORD_MEMORY;
 use super::progress::WORD_PROGRESS;
 use super::similarity::{Similarity, WORD_SCORES, best};
@@ -12,7 +12,7 @@ use crate::embedding::{Embedding, Script, WIDTH};
 
 /// The kinds of place where a word may show up.
 const PLACES: usize = 11;
-pub const WORD_FEATURES: usize = WIDTH + WORD_SCORES + 25 + 2 * PLACES + 1 + 4 + 4 + WORD_PROGRESS + WORD_MEMORY;
+pub const WORD_FEATURES: usize = WIDTH + WORD_SCORES + 25 + 2 * PLACES + 1 + 4 + 4 + WORD_PROGRESS + WORD_MEMORY + 7;
 
 const QUOTE_MARKS: &str = "\"'`“”‘’«»「」『』„";
 
@@ -22,6 +22,7 @@ pub fn featurize(context: &TurnContext, embedding: &Embedding) -> FeatureBuffer 
     let (instruction, text) = (context.turn.instruction.as_str(), &context.task.text);
     let (elements, places) = (context.similarities_where(|_, _| true), places(context));
     let count = text.words.len();
+    let has_chinese = text.words.iter().any(|token| token.word.script == Script::Unspaced);
     let mut quote_marks = 0;
     for (index, token) in text.words.iter().enumerate() {
         let word = &token.word;
@@ -61,6 +62,14 @@ pub fn featurize(context: &TurnContext, embedding: &Embedding) -> FeatureBuffer 
         features.one_hot(dates.iter().position(|date| date.words.contains(&index)).unwrap_or(usize::MAX), 2);
         context.progress.featurize_word(index, &mut features);
         context.memory.featurize_word(index, &context.progress, &mut features);
+        // It may also come first: "4 people".
+        features.extend([best((index + 1..count.min(index + 4)).map(|later| shown(&places[0], later, 1)))]);
+        let beside = [index.wrapping_sub(1), index + 1];
+        features.extend(beside.map(|it| if it < count { shown(&places[1], it, 1) } else { 0.0 }));
+        let numbers = &text.quantities.numbers;
+        features.one_hot(numbers.iter().position(|it| it.words.contains(&index)).map_or(usize::MAX, |it| it.min(2)), 3);
+        // In Chinese a name in Latin letters stands out as if it were quoted.
+        features.flag(has_chinese && word.script != Script::Unspaced);
     }
     assert_eq!(features.0.len(), count * WORD_FEATURES);
     features
@@ -75,8 +84,8 @@ fn places<'a>(context: &'a TurnContext) -> [Vec<&'a Similarity>; PLACES] {
         with(Flag::Selected),
         context.similarities_where(|_, index| context.toggled[index] == Some(true)),
         context.similarities_where(|_, index| context.toggled[index] == Some(false)),
-        context.similarities_where(|element, _| !is_control(element)),
-        context.similarities_where(|element, _| is_control(element) && !element.flags.has(Flag::Editable)),
+        context.similarities_where(|element, _| !element.is_control()),
+        context.similarities_where(|element, _| element.is_control() && !element.flags.has(Flag::Editable)),
         context.similarities_where(|element, _| context.progress.is_new(element)),
         context.title().map(|index| &*context.similarities[index]).into_iter().collect(),
         vec![&*context.app],

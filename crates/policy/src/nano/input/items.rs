@@ -5,7 +5,8 @@ use tapwright_screen::{Element, Flag, Rect};
 use super::comparison::{self, COMPARISONS, LabelQuantities, QUANTITY_FEATURES};
 use super::context::TurnContext;
 use super::features::FeatureBuffer;
-use super::layout::{self, has, is_control};
+use super::landmarks::{LANDMARK_FEATURES, Landmarks};
+use super::layout::{self, has};
 use super::memory::{ELEMENT_MEMORY, OUTCOME_FEATURES};
 use super::pixels::PIXEL_FEATURES;
 use super::progress::{ACTION_FEATURES, ELEMENT_PROGRESS, featurize_action};
@@ -49,7 +50,9 @@ pub const ITEM_FEATURES: usize = LABEL_FEATURES
     + APP_FEATURES
     + PAST_FEATURES
     + ELEMENT_MEMORY
-    + OUTCOME_FEATURES;
+    + OUTCOME_FEATURES
+    + 1
+    + LANDMARK_FEATURES;
 
 pub struct Item<'a> {
     kind: Kind,
@@ -82,6 +85,7 @@ pub fn featurize(items: &[Item], context: &TurnContext) -> FeatureBuffer {
     let mut features = FeatureBuffer(Vec::with_capacity(items.len() * ITEM_FEATURES));
     let similarities = context.similarities_where(|_, _| true);
     let quantities: Vec<_> = similarities.iter().map(|similarity| &similarity.quantities).collect();
+    let landmarks = Landmarks::new(&similarities);
     let best_pending = [0, 1].map(|score| best(similarities.iter().map(|it| pending_match(it, score, context))));
     for &Item { kind, similarity } in items {
         let element = if let Kind::Element(index) = kind { Some(index) } else { None };
@@ -98,9 +102,9 @@ pub fn featurize(items: &[Item], context: &TurnContext) -> FeatureBuffer {
         or_zeros(bounds, layout::BOX_FEATURES, &mut features, |it, features| {
             layout::featurize_box(it, context.screen, features);
         });
-        match (kind, bounds.zip(context.image.as_ref())) {
-            (Kind::Element(_), Some((bounds, image))) => image.featurize_element(bounds, &mut features),
-            (Kind::Band(_), Some((bounds, image))) => image.featurize_area(bounds, &mut features),
+        match (kind, &context.image) {
+            (Kind::Element(index), _) if let Some(it) = &context.appearances[index] => it.featurize(&mut features),
+            (Kind::Band(bounds), Some(image)) => image.appearance_of_all(bounds).featurize(&mut features),
             _ => features.zeros(PIXEL_FEATURES),
         }
         or_zeros(element, ELEMENT_FEATURES, &mut features, |it, features| {
@@ -125,6 +129,10 @@ pub fn featurize(items: &[Item], context: &TurnContext) -> FeatureBuffer {
             }
             _ => features.zeros(OUTCOME_FEATURES),
         }
+        features.extend([element.map_or(0.0, |index| 2.0 * context.icon_probabilities[index])]);
+        or_zeros(element, LANDMARK_FEATURES, &mut features, |index, features| {
+            landmarks.featurize(index, &context.elements, context.screen, features);
+        });
     }
     assert_eq!(features.0.len(), items.len() * ITEM_FEATURES);
     features
@@ -144,7 +152,7 @@ fn or_zeros<T>(
 
 fn featurize_state(index: usize, context: &TurnContext, features: &mut FeatureBuffer) {
     let element @ Element { bounds, .. } = &context.elements[index];
-    features.flag(is_control(element));
+    features.flag(element.is_control());
     features.flag(bounds.width() < bounds.height().saturating_mul(2));
     features.extend(
         [Flag::Editable, Flag::Checkable, Flag::Checked, Flag::Focused].map(|it| 2.0 * f32::from(has(element, it))),

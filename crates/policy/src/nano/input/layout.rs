@@ -11,10 +11,6 @@ pub const RELATIONS: usize = 7;
 pub const BOX_FEATURES: usize = 17;
 pub const RANK_FEATURES: usize = 6 * 12 + 9;
 
-pub fn is_control(element: &Element) -> bool {
-    [Flag::Clickable, Flag::LongClickable, Flag::Checkable, Flag::Editable].iter().any(|&flag| element.flags.has(flag))
-}
-
 /// As the network was trained to read flags: only a field counts as focused.
 pub fn has(element: &Element, flag: Flag) -> bool {
     element.flags.has(flag) && (flag != Flag::Focused || element.flags.has(Flag::Editable))
@@ -39,7 +35,7 @@ pub fn same_row(a: Rect, b: Rect) -> bool {
     shared > a.height().min(b.height()) / 2 && a.height().max(b.height()) / 5 < a.height().min(b.height())
 }
 
-fn same_column(a: Rect, b: Rect) -> bool {
+pub fn same_column(a: Rect, b: Rect) -> bool {
     a.right.min(b.right) > a.left.max(b.left)
 }
 
@@ -52,7 +48,7 @@ pub fn featurize_ranks(index: usize, elements: &[Element], screen: Size, feature
     let me = &elements[index];
     let here = me.bounds;
     // The open tab is often the one that is not clickable.
-    let include = |element: &Element| is_control(element) || element.flags.has(Flag::Selected);
+    let include = |element: &Element| element.is_control() || element.flags.has(Flag::Selected);
     let peers = || elements.iter().filter(|other| include(other) == include(me));
     // Some toolkits give everything one class, so what an element does counts too.
     let does_the_same = |other: &Element| {

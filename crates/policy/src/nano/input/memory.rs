@@ -37,10 +37,11 @@ struct Attempt {
     outcome: Outcome,
     is_on_this_page: bool,
     is_in_this_view: bool,
+    is_in_this_state: bool,
 }
 
 #[derive(Default)]
-pub struct Memory<'a> {
+pub struct ScreenMemory<'a> {
     /// Newest first, like [`Progress::past`], of which the oldest may be missing.
     attempts: Vec<Attempt>,
     /// The titles of all labels on earlier screens.
@@ -83,8 +84,8 @@ impl<'a> Screen<'a> {
     }
 }
 
-impl<'a> Memory<'a> {
-    /// `elements` are all those of the screen now.
+impl<'a> ScreenMemory<'a> {
+    /// `elements` are the app's on the screen now.
     pub fn new(turn: &'a Turn, elements: &[Element], progress: &Progress, task: &Task, matcher: &Matcher) -> Self {
         let summary = ScreenSummary::of_elements(elements);
         let known = &turn.earlier_screens[turn.earlier_screens.len().saturating_sub(progress.past.len())..];
@@ -94,6 +95,7 @@ impl<'a> Memory<'a> {
             outcome: pair[0].outcome(&pair[1]),
             is_on_this_page: pair[0].is_same_page(now),
             is_in_this_view: pair[0].overlap(now) >= SAME_VIEW,
+            is_in_this_state: pair[0].summary.state == now.summary.state,
         };
         let mut memory = Self {
             attempts: screens.windows(2).rev().map(attempt).collect(),
@@ -123,6 +125,10 @@ impl<'a> Memory<'a> {
 
     fn with_actions<'b>(&'b self, progress: &'b Progress) -> impl Iterator<Item = (&'b Attempt, &'b PastAction<'b>)> {
         self.attempts.iter().zip(&progress.past)
+    }
+
+    pub fn times_tried(&self, action: &Action, progress: &Progress) -> usize {
+        self.with_actions(progress).filter(|(it, past)| it.is_in_this_state && action.matches(past.action)).count()
     }
 
     /// What came of the action `steps_ago`, and where it was taken.

@@ -10,6 +10,8 @@ mod features;
 mod global;
 mod instruction;
 mod items;
+mod label;
+mod landmarks;
 mod layout;
 mod matcher;
 mod memory;
@@ -32,10 +34,12 @@ pub use instruction::WORD_FEATURES;
 pub use items::{ITEM_FEATURES, SHARED_FEATURES};
 pub use layout::RELATIONS;
 pub use matcher::Matcher;
-pub use pixels::IMAGE_SIDE;
+#[cfg(feature = "native")]
+pub use pixels::ScreenImage;
+pub use pixels::{GLYPH_PIXELS, IMAGE_SIDE};
 pub use prompt::{Affordances, F16Vec, PromptFeatures};
 pub use similarity::WORD_SCORES;
-use tapwright_agent::Turn;
+use tapwright_agent::{Action, Turn};
 use tapwright_screen::{Element, Flag};
 
 use super::sizes::Sizes;
@@ -87,6 +91,11 @@ impl<'a> Input<'a> {
         &self.context.elements
     }
 
+    /// How often the episode has taken `action` on a screen just like this one.
+    pub fn times_tried(&self, action: &Action) -> usize {
+        self.context.memory.times_tried(action, &self.context.progress)
+    }
+
     /// Where each word stands in the instruction.
     pub fn word_ranges(&self) -> impl DoubleEndedIterator<Item = &Range<usize>> + ExactSizeIterator {
         self.context.task.text.words.iter().map(|token| &token.word.range)
@@ -102,5 +111,5 @@ impl<'a> Input<'a> {
 fn affordances(element: &Element) -> Affordances {
     let scrolls = element.flags.has(Flag::Scrollable);
     // Plain text takes one: in lists and web pages, what takes the touch is often missing from the dump.
-    Affordances { takes_touch: layout::is_control(element) || !scrolls, has_text: !element.text.is_empty(), scrolls }
+    Affordances { takes_touch: element.is_control() || !scrolls, has_text: !element.text.is_empty(), scrolls }
 }

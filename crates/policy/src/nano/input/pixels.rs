@@ -11,7 +11,8 @@ use super::features::FeatureBuffer;
 pub const IMAGE_SIDE: u32 = 640;
 
 const GLYPH_SIDE: usize = 12;
-pub const PIXEL_FEATURES: usize = GLYPH_SIDE * GLYPH_SIDE + 12;
+pub const GLYPH_PIXELS: usize = GLYPH_SIDE * GLYPH_SIDE;
+pub const PIXEL_FEATURES: usize = GLYPH_PIXELS + 12;
 pub const CELL_COLOURS: usize = 11;
 
 /// An icon is 24 dp on a screen about 400 dp wide; this share of the short side holds one with a margin.
@@ -26,6 +27,24 @@ type Pixel = [u8; 3];
 struct Region {
     columns: Range<usize>,
     rows: Range<usize>,
+}
+
+/// What a part of the screen looks like.
+pub struct Appearance {
+    /// Its shape, cropped to its ink and measured against its background. So one icon looks the same at any size, in
+    /// any colour, on a light or a dark theme.
+    pub glyph: [f32; GLYPH_PIXELS],
+    colours: [[f32; 3]; 3],
+    contrast: f32,
+    /// Of the ink, as a share of the part.
+    size: f32,
+}
+
+impl Appearance {
+    pub fn featurize(&self, features: &mut FeatureBuffer) {
+        features.extend(self.glyph);
+        features.extend(self.colours.into_iter().flatten().chain([self.contrast, self.size, 1.0]));
+    }
 }
 
 pub struct ScreenImage {
@@ -46,7 +65,7 @@ impl ScreenImage {
     }
 
     /// Describes the icon-sized middle of an element, and the colours of all of it.
-    pub fn featurize_element(&self, bounds: Rect, features: &mut FeatureBuffer) {
+    pub fn appearance(&self, bounds: Rect) -> Appearance {
         let reach = (self.screen.width.min(self.screen.height) as f32 * ICON_SHARE / 2.0) as i32;
         let (x, y) = bounds.centre();
         let middle = Rect::new(
@@ -55,13 +74,13 @@ impl ScreenImage {
             bounds.right.min(x.saturating_add(reach)),
             bounds.bottom.min(y.saturating_add(reach)),
         );
-        self.featurize(&self.region(middle), &self.region(bounds), features);
+        self.look_at(&self.region(middle), &self.region(bounds))
     }
 
     /// Describes a large area as one coarse image.
-    pub fn featurize_area(&self, bounds: Rect, features: &mut FeatureBuffer) {
+    pub fn appearance_of_all(&self, bounds: Rect) -> Appearance {
         let region = self.region(bounds);
-        self.featurize(&region, &region, features);
+        self.look_at(&region, &region)
     }
 
     /// A cell's mean colour, the one that stands out most in it, by how much, and the colour where a touch lands.
@@ -76,18 +95,17 @@ impl ScreenImage {
         features.extend([2.0 * fraction(difference(mean, most_contrasting)), 3.0 * fraction(saturation)]);
     }
 
-    /// The shape is cropped to its ink and measured against its background, so that one icon looks the same
-    /// at any size, in any colour, on a light or a dark theme.
-    fn featurize(&self, shape: &Region, whole: &Region, features: &mut FeatureBuffer) {
+    fn look_at(&self, shape: &Region, whole: &Region) -> Appearance {
         let background = self.border_median(shape);
         let foreground_colour = self.most_contrasting(shape, background);
         let contrast = difference(foreground_colour, background);
         let full_contrast = contrast.max(25);
         let foreground = |pixel: Pixel| f32::from(difference(pixel, background));
+        let faintest_ink = (0.35 * f32::from(full_contrast)) as u8;
 
         let (mut left, mut top, mut right, mut bottom) = (usize::MAX, usize::MAX, 0, 0);
         self.visit(shape, POINTS_PER_SIDE, |x, y, pixel| {
-            if foreground(pixel) > 0.35 * f32::from(full_contrast) {
+            if difference(pixel, background) > faintest_ink {
                 (left, top, right, bottom) = (left.min(x), top.min(y), right.max(x + 1), bottom.max(y + 1));
             }
         });
@@ -107,11 +125,12 @@ impl ScreenImage {
                 glyph[down / 2][across / 2] += x.map_or(0.0, |x| foreground(row[x]));
             }
         }
-        features.extend(glyph.as_flattened().iter().map(|sum| sum / (8.0 * f32::from(full_contrast))));
-        [self.mean(whole), background, foreground_colour]
-            .into_iter()
-            .for_each(|colour| features.extend(opponent_colours(colour)));
-        features.extend([fraction(contrast), side / shape.columns.len().max(shape.rows.len()) as f32, 1.0]);
+        Appearance {
+            glyph: std::array::from_fn(|i| glyph.as_flattened()[i] / (8.0 * f32::from(full_contrast))),
+            colours: [self.mean(whole), background, foreground_colour].map(opponent_colours),
+            contrast: fraction(contrast),
+            size: side / shape.columns.len().max(shape.rows.len()) as f32,
+        }
     }
 
     fn region(&self, bounds: Rect) -> Region {
@@ -156,7 +175,7 @@ impl ScreenImage {
     fn most_contrasting(&self, region: &Region, background: Pixel) -> Pixel {
         let mut best = (0, background);
         self.visit(region, POINTS_PER_SIDE, |_, _, pixel| {
-            if pixel != background && difference(pixel, background) > best.0 {
+            if difference(pixel, background) > best.0 {
                 best = (difference(pixel, background), pixel);
             }
         });

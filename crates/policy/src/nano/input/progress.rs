@@ -10,8 +10,8 @@ use tapwright_agent::{Action, Turn};
 use tapwright_screen::Element;
 
 use super::features::FeatureBuffer;
+use super::label::Label;
 use super::matcher::{Matcher, Task};
-use super::shortlist::is_reachable;
 use super::similarity::{Similarity, best};
 use crate::embedding::Script;
 use crate::nano::verb::{DIRECTIONS, Verb};
@@ -66,7 +66,13 @@ impl<'a> Progress<'a> {
             };
             PastAction { action: &decision.action, label, similarity: matcher.compare(task, label, "") }
         });
-        let past: Vec<PastAction> = past.collect();
+        let mut past: Vec<PastAction> = past.collect();
+        let before = turn.previous.as_ref().map(|previous| previous.dump.app_elements());
+        if let (Some(last), Some(previous), Some(before)) = (past.first_mut(), &turn.previous, &before)
+            && let Some(label) = Label::of_touched_icon(last.action, previous, before)
+        {
+            last.similarity = matcher.compare(task, &label.text, "");
+        }
         let words = &task.text.words;
         let mut typed = vec![None; words.len()];
         for (steps_ago, text) in past.iter().enumerate().rev().filter_map(|(i, past)| Some((i, past.typed()?))) {
@@ -80,12 +86,11 @@ impl<'a> Progress<'a> {
         let pending: Vec<f32> = words.iter().enumerate().map(|(word, token)| token.weight * left(word)).collect();
         let whole: f32 = words.iter().map(|token| token.weight).sum();
         let pending_share = pending.iter().sum::<f32>() / whole.max(1e-3);
-        let before = turn.previous.as_ref().map(|previous| previous.dump.elements());
-        let before = before.map(|elements| elements.into_iter().filter(is_reachable).collect());
         let keys: Vec<char> = past.iter().map_while(|past| digit(past.label).filter(|_| past.is_touch())).collect();
         let keyed: String = keys.iter().rev().collect();
-        let numbers = words.iter().filter(|token| token.word.script == Script::Digits);
-        let next_digits = numbers.filter_map(|token| token.word.text.strip_prefix(&keyed)?.chars().next()).collect();
+        let written = words.iter().filter(|token| token.word.script == Script::Digits).map(|it| it.word.text.clone());
+        let numbers = written.chain(task.text.quantities.numbers.iter().map(|number| number.value.0.to_string()));
+        let next_digits = numbers.filter_map(|number| number.strip_prefix(&keyed)?.chars().next()).collect();
         Self { past, typed, pending, pending_share, next_digits, before }
     }
 

@@ -96,6 +96,16 @@ impl Similarity {
         }
     }
 
+    /// Whether the instruction holds a whole part of the label.
+    pub fn is_quoted(&self) -> bool {
+        self.scores[9] > 0.0
+    }
+
+    /// How much of its best part the instruction spells.
+    pub fn spelled_share(&self) -> f32 {
+        self.scores[8]
+    }
+
     /// One number for meaning and spelling together.
     pub fn overall(&self) -> f32 {
         (self.scores[0] + self.scores[1] + self.scores[2] + self.scores[3]) / 2.0

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use burn::tensor::{Device, Tensor};
 
+use super::context::WINDOW;
 use crate::nano::input::{F16Vec, PromptFeatures, WORD_SCORES};
 use crate::nano::sizes::Sizes;
 use crate::ops::{Segment, SparseMatrix};
@@ -26,6 +27,8 @@ pub struct Batch {
     pub words_of_turn: Arc<SparseMatrix>,
     /// Two rows for each word: the one before it and the one after.
     pub adjacent_words: Arc<SparseMatrix>,
+    /// For each word, a row for each word of its [`WINDOW`].
+    pub word_windows: Arc<SparseMatrix>,
     /// [`WORD_SCORES`] rows for each item: the words, weighted by that score.
     pub by_word: Arc<SparseMatrix>,
     /// For each item, the mean of the words that it spells.
@@ -51,12 +54,15 @@ impl Batch {
             let words = words[turn].clone().map(|word| turns.len() + word);
             [turn].into_iter().chain(words).chain(items[turn].clone().map(move |item| first_item + item))
         });
-        let [mut words_of_turn, mut adjacent_words, mut by_word, mut spelled_words, mut surroundings] =
-            <[SparseMatrix; 5]>::default();
+        let [mut words_of_turn, mut adjacent_words, mut word_windows, mut by_word, mut spelled_words, mut surroundings] =
+            <[SparseMatrix; 6]>::default();
         for ((turn, words), items) in turns.iter().zip(&words).zip(&items) {
             words_of_turn.push_sum(words.clone());
             for neighbour in words.clone().flat_map(|word| [word.wrapping_sub(1), word + 1]) {
                 adjacent_words.push_sum(words.contains(&neighbour).then_some(neighbour));
+            }
+            for near in words.clone().flat_map(|word| WINDOW.map(|offset| word.wrapping_add_signed(offset))) {
+                word_windows.push_sum(words.contains(&near).then_some(near));
             }
             for (row, scores) in turn.by_word.to_vec().chunks(words.len()).enumerate() {
                 let scored = || words.clone().zip(scores.iter().copied()).filter(|&(_, score)| score != 0.0);
@@ -79,6 +85,7 @@ impl Batch {
             turn_of_item: turn_index(&items),
             words_of_turn: words_of_turn.into(),
             adjacent_words: adjacent_words.into(),
+            word_windows: word_windows.into(),
             by_word: by_word.into(),
             spelled_words: spelled_words.into(),
             surroundings: surroundings.into(),

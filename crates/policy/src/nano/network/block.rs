@@ -11,7 +11,7 @@ use crate::ops::{Segment, linear_add, linear_relu, rms_norm, varlen_attention};
 
 pub const WIDTH: usize = 128;
 const HEADS: usize = 4;
-const INTERMEDIATE_SIZE: usize = 256;
+pub const INTERMEDIATE_SIZE: usize = 256;
 const NORM_EPS: f32 = 1e-4;
 
 /// RMS norm without a weight, which the linear layer after it would absorb.
@@ -24,20 +24,20 @@ pub fn norm(x: &Tensor<2>) -> Tensor<2> {
 pub struct Block {
     query: Linear,
     key_and_value: Linear,
-    output: Linear,
+    pub(super) output: Linear,
     widen: Linear,
-    narrow: Linear,
+    pub(super) narrow: Linear,
 }
 
 impl Block {
-    pub fn new(device: &Device) -> Self {
+    pub fn new(intermediate_size: usize, device: &Device) -> Self {
         let no_bias = |inputs, outputs| LinearConfig::new(inputs, outputs).with_bias(false).init(device);
         Self {
             query: no_bias(WIDTH, WIDTH),
             key_and_value: no_bias(WIDTH, 2 * WIDTH),
             output: no_bias(WIDTH, WIDTH),
-            widen: LinearConfig::new(WIDTH, INTERMEDIATE_SIZE).init(device),
-            narrow: no_bias(INTERMEDIATE_SIZE, WIDTH),
+            widen: LinearConfig::new(WIDTH, intermediate_size).init(device),
+            narrow: no_bias(intermediate_size, WIDTH),
         }
     }
 

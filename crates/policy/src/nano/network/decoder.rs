@@ -12,7 +12,7 @@ use burn::nn::{Linear, LinearConfig};
 use burn::tensor::{Device, Tensor};
 
 use super::batch::stack_features;
-use super::block::{Block, WIDTH, norm};
+use super::block::{Block, INTERMEDIATE_SIZE, WIDTH, norm};
 use crate::nano::grammar::{SLOTS, Slot, Token, allowed_tokens, candidate_index, next_slot};
 use crate::nano::input::{CELL_FEATURES, CELLS, F16Vec, Input, PromptFeatures};
 use crate::ops::{Segment, SparseMatrix, linear_add, linear_relu, pointer_log_softmax, sparse_matmul};
@@ -68,7 +68,7 @@ impl Decoder {
             symbols: unit_normal().init([symbols, WIDTH], device),
             slots: unit_normal().init([SLOTS, WIDTH], device),
             prefix: LinearConfig::new(3 * WIDTH, WIDTH).with_bias(false).init(device),
-            block: Block::new(device),
+            block: Block::new(INTERMEDIATE_SIZE, device),
             pointer: linear(WIDTH, WIDTH),
             cell: linear(CELL_FEATURES, CELL_WIDTH),
             cell_pointer: linear(WIDTH, CELL_WIDTH),

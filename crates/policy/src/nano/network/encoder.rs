@@ -6,7 +6,8 @@ use burn::tensor::activation::{relu, sigmoid};
 use burn::tensor::{Device, Tensor};
 
 use super::batch::Batch;
-use super::block::{Block, WIDTH, norm};
+use super::block::{Block, INTERMEDIATE_SIZE, WIDTH, norm};
+use super::context::ContextLayer;
 use crate::nano::input::{RELATIONS, SHARED_FEATURES, WORD_SCORES};
 use crate::nano::sizes::Sizes;
 use crate::ops::{linear_add, sparse_matmul};
@@ -23,7 +24,6 @@ const TASK: usize = (POOLING_HEADS + 1) * WIDTH;
 /// What an item learns of the words that it spells, such as whether they follow "from" or "to".
 const WORD_ROLE: usize = 32;
 const ITEM_HIDDEN: usize = 256;
-const JOINT_LAYERS: usize = 2;
 
 #[derive(Module, Debug)]
 pub struct Encoder {
@@ -43,7 +43,8 @@ pub struct Encoder {
     item_role: Linear,
     item_task: Linear,
     item_output: Linear,
-    joint: Vec<Block>,
+    pub(super) joint: Vec<Block>,
+    pub(super) context: Vec<ContextLayer>,
 }
 
 impl Encoder {
@@ -54,7 +55,7 @@ impl Encoder {
             situation: linear(sizes.global_features, WIDTH),
             word: no_bias(sizes.word_features, WIDTH),
             word_pair: no_bias(2 * WIDTH, WIDTH),
-            word_block: Block::new(device),
+            word_block: Block::new(INTERMEDIATE_SIZE, device),
             word_role: no_bias(WIDTH, WORD_ROLE),
             readings: no_bias(WIDTH, POOLING_HEADS),
             sides: linear(TASK, SIDES),
@@ -64,7 +65,8 @@ impl Encoder {
             item_role: no_bias(WORD_ROLE, ITEM_HIDDEN),
             item_task: linear(TASK, ITEM_HIDDEN),
             item_output: no_bias(ITEM_HIDDEN, WIDTH),
-            joint: (0..JOINT_LAYERS).map(|_| Block::new(device)).collect(),
+            joint: (0..sizes.joint_layers).map(|_| Block::new(INTERMEDIATE_SIZE, device)).collect(),
+            context: (0..sizes.context_layers).map(|_| ContextLayer::new(device)).collect(),
         }
     }
 
@@ -79,6 +81,7 @@ impl Encoder {
         let words = linear_add(&sparse_matmul(&batch.turn_of_word, &globals), &self.word, &batch.words);
         let beside = sparse_matmul(&batch.adjacent_words, &words).reshape([words.dims()[0], 2 * WIDTH]);
         let words = self.word_block.forward(&linear_add(&words, &self.word_pair, &beside), None, &batch.word_segments);
+        let words = self.context.iter().fold(words, |words, layer| layer.forward(&words, batch));
         let items = self.encode_items(batch, &norm(&words), &globals);
         let prompt = sparse_matmul(&batch.by_turn, &Tensor::cat(vec![globals, words, items], 0));
         norm(&self.joint.iter().fold(prompt, |prompt, block| block.forward(&prompt, None, &batch.segments)))

@@ -4,6 +4,7 @@
 
 mod batch;
 mod block;
+mod context;
 mod decoder;
 mod encoder;
 #[cfg(feature = "native")]
@@ -35,7 +36,9 @@ impl Network {
 
     pub(super) fn sizes(&self) -> Sizes {
         let [global_features, word_features, item_features] = self.encoder.input_sizes();
-        Sizes { global_features, word_features, item_features, symbols: self.decoder.symbol_count() }
+        let (context_layers, joint_layers) = (self.encoder.context.len(), self.encoder.joint.len());
+        let symbols = self.decoder.symbol_count();
+        Sizes { global_features, word_features, item_features, symbols, context_layers, joint_layers }
     }
 
     pub(super) fn encode<'a>(&self, turns: &[&'a PromptFeatures]) -> Memory<'a> {

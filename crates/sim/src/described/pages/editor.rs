@@ -46,6 +46,7 @@ impl<'a> Pages<'a> {
         };
         let mut content = Content::new(&title, collection.editable_columns().into_iter().map(input).collect());
         let Editing::Form(commit) = self.layout.lists[id.collection].editing else { return content };
+        let stays_open = self.has_habit("forms stay open", 5);
         self.add_commit(&mut content, commit, !form[0].to_string().trim().is_empty(), move |cx| {
             let mut values = cx.draft.form.clone();
             for value in &mut values {
@@ -58,7 +59,9 @@ impl<'a> Pages<'a> {
                 true => _ = data.add(id.collection, values),
                 false => values.into_iter().enumerate().for_each(|(column, value)| data.set(id, column, value)),
             }
-            cx.close();
+            if !stays_open {
+                cx.close();
+            }
         });
         content
     }

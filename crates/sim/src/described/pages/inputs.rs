@@ -100,9 +100,21 @@ impl<'a> Pages<'a> {
             return Some(self.ui.submit(Meaning::Save.key(), save));
         }
         let handle = self.ui.press(Meaning::Save, save).enabled(is_enabled);
-        let label = self.word(&["Save", "Save", "Done", "Apply", "Confirm"], &["保存", "保存", "完成", "确定"]);
+        let (label, icon) = match self.layout.is_varied {
+            true => (
+                self.word(
+                    &["Save", "Done", "OK", "Submit", "Finish", "Save changes"],
+                    &["保存", "完成", "确定", "提交"],
+                ),
+                self.style.pick("commit icon", &["check", "check", "check", "save", "send"]),
+            ),
+            false => {
+                (self.word(&["Save", "Save", "Done", "Apply", "Confirm"], &["保存", "保存", "完成", "确定"]), "check")
+            }
+        };
         match commit {
-            Commit::Tick => content.actions.push(handle.on(self.icon("check", label))),
+            Commit::Tick => content.actions.push(handle.on(self.icon(icon, label))),
+            Commit::Fab => content.fab = Some(handle.on(self.fab(icon, label))),
             Commit::BottomButton => content.rows.push(self.ui.theme.inset(handle.on(self.main_button(label)))),
             _ => content.actions.push(handle.on(self.button(label, None, Emphasis::Flat))),
         }

@@ -21,11 +21,14 @@ impl<'a> Pages<'a> {
         match list.search {
             Some(Tool::Header) => content.header.push(self.search_box(at)),
             Some(tool) => {
+                let focuses = !self.has_habit("idle search box", 4);
                 let open = ui.press(Meaning::Open(Page::Search(at)), move |cx| {
                     let listing = &mut cx.draft.listings[at];
                     (listing.query, listing.searched) = Default::default();
                     cx.open(Page::Search(at));
-                    cx.focus(Meaning::Query(at));
+                    if focuses {
+                        cx.focus(Meaning::Query(at));
+                    }
                 });
                 self.add_tool(&mut content, tool, open, "search", ui.say("Search", "搜索"));
             }

@@ -2,6 +2,7 @@
 
 use super::inputs::{Bound, Store, is_typed, parse};
 use super::{Content, Pages};
+use crate::described::extras::EXTRAS;
 use crate::described::layout::{ChoiceStyle, Commit, Placement};
 use crate::described::meaning::{Meaning, Page};
 use crate::described::spec::{Item, ItemKind};
@@ -38,7 +39,8 @@ impl<'a> Pages<'a> {
             rows.insert(if is_first { 0 } else { rows.len() }, self.link_row(page));
         }
         if page == Page::Settings {
-            rows.extend(self.extras("settings", 2).map(|page| self.link_row(page)));
+            let count = if self.layout.is_varied { EXTRAS.len() } else { 2 };
+            rows.extend(self.extras("settings", count).map(|page| self.link_row(page)));
         }
         if self.spec.rearrange {
             rows.extend(self.small_print(self.title(page)));
@@ -104,7 +106,12 @@ impl<'a> Pages<'a> {
                 let question =
                     self.language.pick(format!("{name}? This cannot be undone."), format!("确定要{name}吗？"));
                 let verb = self.word(&["OK", "Confirm", "Yes", "Continue"], &["确定", "确认", "继续"]);
-                let verb = if cancels(name) { name } else { verb };
+                let scopes = [["This device|All my devices", "Now|Tonight"], ["仅本机|所有设备", "立即|今晚"]];
+                let verb = match self.has_habit("asks how", 4) {
+                    true => self.word(&scopes[0], &scopes[1]),
+                    false if cancels(name) => name,
+                    false => verb,
+                };
                 let handle = if self.layout.confirms {
                     ui.confirm(bound.control, question, verb, press)
                 } else {

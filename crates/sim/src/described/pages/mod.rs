@@ -120,6 +120,11 @@ impl<'a> Pages<'a> {
         fab.into_iter().fold(scaffold, Scaffold::fab)
     }
 
+    /// Whether the app has this habit, as one in so many varied apps does.
+    fn has_habit(&self, habit: &str, one_in: usize) -> bool {
+        self.layout.is_varied && self.style.pick(habit, &Vec::from_iter(0..one_in)) == 0
+    }
+
     /// The label that this app has chosen among those that apps use.
     fn word(&self, english: &[&'static str], chinese: &[&'static str]) -> &'static str {
         self.style.pick(english[0], self.language.pick(english, chinese))

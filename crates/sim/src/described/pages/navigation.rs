@@ -1,6 +1,7 @@
 //! The ways between an app's main pages: a drawer, a bottom bar, tabs or a hub, and the way to its settings.
 
 use super::{Content, Pages};
+use crate::described::extras::{EXTRAS, ORDINARY_EXTRAS};
 use crate::described::layout::{Navigation, SettingsEntry};
 use crate::described::meaning::{Meaning, Page};
 use crate::described::spec::Icon;
@@ -10,24 +11,15 @@ use crate::os::{Context, Person};
 use crate::rng::Rng;
 use crate::ui::{Handle, MenuLook};
 
-/// Pages that most apps have and no task needs: an icon, and the title in English and Chinese.
-const EXTRAS: [[&str; 3]; 8] = [
-    ["help_outline", "Help & feedback", "帮助与反馈"],
-    ["info", "About", "关于我们"],
-    ["star_rate", "Rate us", "给我们评分"],
-    ["person_add", "Invite friends", "邀请好友"],
-    ["description", "Terms of service", "用户协议"],
-    ["new_releases", "What's new", "版本介绍"],
-    ["code", "Open-source licenses", "开源许可"],
-    ["support_agent", "Contact support", "联系客服"],
-];
-
 impl<'a> Pages<'a> {
     pub(super) fn title(&self, page: Page) -> &'static str {
         match page {
             Page::List(collection) => self.spec.collections[collection].name.label(self.language),
             Page::Item(item) => self.spec.items[item].name.label(self.language),
-            Page::Extra(extra) => self.ui.say(EXTRAS[extra][1], EXTRAS[extra][2]),
+            Page::Extra(extra) if self.layout.is_varied => {
+                self.style.pick(EXTRAS[extra].icon, &Vec::from_iter(EXTRAS[extra].labels(self.language)))
+            }
+            Page::Extra(extra) => EXTRAS[extra].title(self.language),
             Page::Profile => {
                 self.own_word(&["Me", "You", "Profile", "My account", "More"], &["我的", "我", "个人中心"])
             }
@@ -48,12 +40,10 @@ impl<'a> Pages<'a> {
     fn own_word(&self, english: &[&'static str], chinese: &[&'static str]) -> &'static str {
         let words =
             [self.word(english, chinese)].into_iter().chain(self.language.pick(english, chinese).iter().copied());
-        words.clone().find(|word| !self.is_in_spec(word)).unwrap_or_else(|| self.word(english, chinese))
-    }
-
-    fn is_in_spec(&self, label: &str) -> bool {
-        let names = self.spec.items.iter().map(|it| &it.name).chain(self.spec.collections.iter().map(|it| &it.name));
-        names.flat_map(|name| name.all(self.language)).any(|words| words.eq_ignore_ascii_case(label))
+        words
+            .clone()
+            .find(|word| !self.spec.has_name(word, self.language))
+            .unwrap_or_else(|| self.word(english, chinese))
     }
 
     pub(super) fn icon_of(&self, page: Page) -> &'static str {
@@ -61,7 +51,7 @@ impl<'a> Pages<'a> {
         match page {
             Page::List(collection) => or(&self.spec.collections[collection].icon, "list"),
             Page::Item(item) => or(&self.spec.items[item].icon, "dashboard"),
-            Page::Extra(extra) => EXTRAS[extra][0],
+            Page::Extra(extra) => EXTRAS[extra].icon,
             Page::Profile => "account_circle",
             Page::Settings => "settings",
             Page::More => "more_horiz",
@@ -72,8 +62,9 @@ impl<'a> Pages<'a> {
     /// Up to `count` of them, other ones for each `place`.
     pub(super) fn extras(&self, place: &str, count: usize) -> impl Iterator<Item = Page> {
         let first = self.style.pick(place, &[0, 1, 2, 3, 4, 5, 6, 7]);
-        let pages = (first..first + count).map(|extra| Page::Extra(extra % EXTRAS.len()));
-        pages.filter(|&page| self.spec.rearrange && !self.is_in_spec(self.title(page)))
+        let all = if self.layout.is_varied { EXTRAS.len() } else { ORDINARY_EXTRAS };
+        let pages = (first..first + count).map(move |extra| Page::Extra(extra % all));
+        pages.filter(|&page| self.spec.rearrange && !self.spec.has_name(self.title(page), self.language))
     }
 
     /// How many sections the bar or the tabs have room for.

@@ -45,7 +45,8 @@ impl<'a> Pages<'a> {
             Verb::Flag(column) => {
                 let action = collection.action_at(column)?;
                 let is_on = records.iter().all(|&it| self.data.get(it).is_some_and(|it| it.has(column)));
-                (action.icon(), if is_on { action.undo.as_ref()? } else { &action.name }, is_on, action.undo.is_none())
+                let label = if is_on { action.undo.as_ref()? } else { &action.name };
+                (action.icon(), if self.hides_states() { &action.name } else { label }, is_on, action.undo.is_none())
             }
         };
         let (label, count) = (label.label(language), records.len());
@@ -77,8 +78,13 @@ impl<'a> Pages<'a> {
         Some(Act { handle: ui.confirm(key, question, yes, apply), icon, label, is_on })
     }
 
+    /// Then only an icon's colour tells whether a flag is set, and its control keeps one label.
+    fn hides_states(&self) -> bool {
+        self.has_habit("hidden states", 5)
+    }
+
     pub(super) fn act_icon(&self, act: Act) -> View {
-        let mut icon = self.icon(act.icon, act.label).selected(act.is_on);
+        let mut icon = self.icon(act.icon, act.label).selected(act.is_on && !self.hides_states());
         if act.is_on {
             icon.visit_mut(&mut |view| view.set_ink(self.ui.theme.accent));
         }
@@ -100,7 +106,7 @@ impl<'a> Pages<'a> {
         let names = Vec::from_iter(set.map(|(_, action)| action.state.label(self.language)));
         let theme = &self.ui.theme;
         let label = || View::label(&names.join(" · "), theme.text_size - 4.0, theme.accent).max_lines(1);
-        (!names.is_empty()).then(|| label().id(self.style.id("tv", "status")))
+        (!names.is_empty() && !self.hides_states()).then(|| label().id(self.style.id("tv", "status")))
     }
 
     /// Its rows, or in a grid its rows of tiles.

@@ -186,6 +186,12 @@ impl Spec {
         self.settings.iter().copied().filter(|&at| !self.items[at].children.is_empty()).take(MOST_TOPICS)
     }
 
+    /// Whether an item or a collection goes by this name.
+    pub fn has_name(&self, label: &str, language: Language) -> bool {
+        let names = self.items.iter().map(|it| &it.name).chain(self.collections.iter().map(|it| &it.name));
+        names.flat_map(|name| name.all(language)).any(|words| words.eq_ignore_ascii_case(label))
+    }
+
     /// The groups around an item, the nearest first.
     pub fn ancestors(&self, item: usize) -> impl Iterator<Item = usize> {
         std::iter::successors(self.items[item].parent, |&group| self.items[group].parent)

@@ -67,7 +67,7 @@ impl Drawer<'_> {
                     let field = &collection.fields[column - 1];
                     (column, locale.draw_other_than(field, &locale.default(field), rng))
                 });
-                Wish::Add { collection: at, title: title(self.record(at)).to_owned(), field }
+                Wish::Add { collection: at, title: title(self.record(at)).to_owned(), fields: Vec::from_iter(field) }
             }
             Kind::Edit(at) => {
                 let (collection, record) = (&spec.collections[at], self.record(at));

@@ -5,15 +5,18 @@ mod finding;
 mod grammar;
 mod phrase_book;
 mod reading;
+mod variation;
 mod wish;
 mod wording;
 
 pub use finding::{find_task, named_apps};
+pub use phrase_book::{choose, fill};
 pub use reading::{Cause, Refusal, understand};
 use tapwright_agent::{Language, Task};
 pub use wish::{Part, Request, Wish};
+pub use wording::with_typo;
 
-use self::wording::{Naming, Writer};
+use self::wording::{Form, Naming, Writer};
 use super::data::{Data, Record};
 use super::kind::Kind;
 use super::layout::Demands;
@@ -28,6 +31,7 @@ use crate::os::{AnyPage, DeviceConfig, Process, System};
 use crate::rng::{Rng, derive_seed};
 use crate::tasks::{Answer, Fact, Goal, Place, Split};
 use crate::ui::Value;
+use crate::varied::Withheld;
 
 /// Of the tasks with one part, which makes a tenth of all.
 const IMPOSSIBLE_SHARE: f32 = 0.115;
@@ -52,6 +56,7 @@ pub struct Plan {
     config: DeviceConfig,
     /// A user's own words.
     text: Option<String>,
+    is_varied: bool,
 }
 
 impl Plan {
@@ -60,10 +65,14 @@ impl Plan {
         let (seed, config) = phone_of(task.seed, task.language);
         let (locale, rng) =
             (Locale { language: task.language, today: config.today }, Rng::new(derive_seed(seed, &task.template)));
-        let wishes = match &task.text {
+        let mut wishes = match &task.text {
             Some(text) => understand(app, text, task.seed)?.wishes,
             None => draw::wishes(&app.spec, kind, locale, &rng),
         };
+        let is_varied = task.is_varied && task.text.is_none();
+        if let ([wish], true) = (&mut wishes[..], is_varied) {
+            variation::vary(wish, &app.spec, locale, &rng);
+        }
         let missing = match &wishes[..] {
             [wish] if task.text.is_none() && rng.bernoulli(IMPOSSIBLE_SHARE) => rng.weighted([
                 (1.0, Missing::App),
@@ -72,7 +81,8 @@ impl Plan {
             ]),
             _ => None,
         };
-        Ok(Self { wishes, missing, app, kind, template: task.template.clone(), seed, config, text: task.text.clone() })
+        let (template, text) = (task.template.clone(), task.text.clone());
+        Ok(Self { wishes, missing, app, kind, template, seed, config, text, is_varied })
     }
 
     #[cfg(test)]
@@ -81,14 +91,18 @@ impl Plan {
     }
 
     pub fn set_up(self) -> Instance {
-        let Self { wishes, missing, app, kind, template, seed, config, text } = self;
+        let Self { mut wishes, missing, app, kind, template, seed, config, text, is_varied } = self;
         let (spec, rng) = (&app.spec, Rng::new(derive_seed(seed, "task")));
         let locale = Locale { language: config.language, today: config.today };
         let present = Vec::from_iter(wishes.iter().filter_map(Wish::feature));
         let absent = present.first().copied().filter(|_| missing == Some(Missing::Feature));
-        let mut own = Described::install(spec, seed, Demands { present, absent }, &config);
+        let mut own = Described::install(spec, seed, Demands { present, absent, is_varied }, &config);
         let mut apps = others(spec, seed, &config, &rng);
-        let (at, starts_in_app, style) = (rng.randint(1..=apps.len()), rng.bernoulli(0.4), rng.next_seed());
+        let at = rng.randint(1..=apps.len());
+        let (starts_in_app, style) = (rng.bernoulli(if is_varied { 0.75 } else { 0.4 }), rng.next_seed());
+        if wishes == [Wish::Show(Page::Profile)] && !own.state::<Described>().app.layout().has_profile() {
+            wishes = vec![Wish::Show(Page::Settings)];
+        }
         let data = own.state_mut::<Described>().app.data_mut();
         wishes.iter().for_each(|wish| prepare(spec, locale, wish, data, &rng));
         wishes
@@ -96,12 +110,24 @@ impl Plan {
             .filter_map(Wish::record)
             .filter(|_| missing == Some(Missing::Record))
             .for_each(|it| data.remove(it));
+        let sequel = match &wishes[..] {
+            [wish] if is_varied && missing.is_none() => {
+                variation::promote(wish, data, &rng);
+                variation::sequel(wish, spec, data, &rng)
+            }
+            _ => None,
+        };
 
         // A page that the app opens on must not be open already.
-        let shows_page = matches!(wishes[..], [Wish::Show(Page::Item(_) | Page::List(_))]);
+        let shows_page = match wishes[..] {
+            [Wish::Show(Page::Item(item))] => !is_varied || spec.pages.contains(&item),
+            [Wish::Show(Page::List(_))] => true,
+            _ => false,
+        };
         let starts_in_app = missing != Some(Missing::App) && !shows_page && (starts_in_app || text.is_some());
         let reading = Vec::from_iter(wishes.iter().map(|wish| wish.describe(spec, locale))).join(", then ");
         let question = wishes.last().and_then(|wish| question(spec, locale, wish, data, at));
+        let mut is_app_named = false;
         let (instruction, parts) = match text {
             Some(text) => (
                 text.clone(),
@@ -112,14 +138,17 @@ impl Plan {
                 let rng = Rng::new(derive_seed(style, &template));
                 let naming = match rng.randint(0..=9) {
                     0..=5 if starts_in_app => Naming::None,
+                    6..=8 if starts_in_app && is_varied => Naming::None,
                     6..=7 if missing != Some(Missing::App) => Naming::Category,
                     _ => Naming::Name,
                 };
-                Writer::new(spec, locale, data, &rng).instruction(
-                    wishes,
-                    matches!(kind, Kind::DeleteSeveral(_)),
-                    naming,
-                )
+                is_app_named = naming == Naming::Name;
+                let form = match &sequel {
+                    Some(sequel) => Form::WithSequel(sequel),
+                    None if matches!(kind, Kind::DeleteSeveral(_)) => Form::List,
+                    None => Form::Clauses,
+                };
+                Writer::new(spec, locale, data, &rng, is_varied).instruction(wishes, form, naming)
             }
         };
 
@@ -142,8 +171,20 @@ impl Plan {
             goal.question = question;
             goal.question.iter_mut().for_each(|(_, answer)| answer.question.clone_from(&instruction));
         }
+        goal.sequel = sequel.map(|wish| {
+            let mut sequel = goal.clone();
+            wish.apply(spec, locale, sequel.world.0[at].state_mut::<Described>().app.data_mut());
+            sequel.request = Some(Request { app: Some(at), parts: vec![Part { wish, ..parts[0].clone() }] });
+            Box::new(sequel)
+        });
         goal.request = Some(Request { app: is_installed.then_some(at), parts });
-        Instance::of(start, instruction, goal, format!("{name}: {reading}"))
+        // With no list of apps, nobody can tell that one is missing, or which one is of a category.
+        let needs_apps = !is_installed || !(starts_in_app || is_app_named);
+        let withheld = Withheld {
+            apps: is_varied && !needs_apps && rng.bernoulli(0.5),
+            screenshots: is_varied && rng.bernoulli(0.2),
+        };
+        Instance { withheld, ..Instance::of(start, instruction, goal, format!("{name}: {reading}")) }
     }
 }
 

@@ -11,7 +11,7 @@ use crate::rng::Rng;
 pub const STANDALONE: char = '~';
 
 /// Joins a key and the case that its wordings are kept for, as in `choose-noun`.
-const CASE: char = '-';
+pub const CASE: char = '-';
 
 type Lists = BTreeMap<String, Vec<String>>;
 

@@ -1,6 +1,7 @@
 //! What a task wants of a described app.
 
 use crate::described::data::{Data, Record};
+use crate::described::extras::EXTRAS;
 use crate::described::layout::Feature;
 use crate::described::listing::{Order, filter_label, order_label};
 use crate::described::meaning::{Page, RecordId, Verb};
@@ -14,7 +15,7 @@ use crate::ui::Value;
 #[derive(Clone, Debug, PartialEq)]
 pub enum Wish {
     Set { item: usize, value: Value },
-    Add { collection: usize, title: String, field: Option<(usize, Value)> },
+    Add { collection: usize, title: String, fields: Vec<(usize, Value)> },
     Edit { record: RecordId, column: usize, value: Value },
     Delete(RecordId),
     Show(Page),
@@ -91,10 +92,10 @@ impl Wish {
     pub fn apply(&self, spec: &Spec, locale: Locale, data: &mut Data) {
         match self {
             Self::Set { item, value } => data.settings[*item] = value.clone(),
-            Self::Add { collection, title, field } => {
+            Self::Add { collection, title, fields } => {
                 let mut values = Record::defaults(&spec.collections[*collection], locale);
                 values[0] = title.into();
-                field.iter().for_each(|(column, value)| values[*column] = value.clone());
+                fields.iter().for_each(|(column, value)| values[*column] = value.clone());
                 data.add(*collection, values);
             }
             Self::Edit { record, column, value } => data.set(*record, *column, value.clone()),
@@ -132,10 +133,10 @@ impl Wish {
             Self::Set { item: at, value } => {
                 format!("set \"{}\" to \"{}\"", item(*at), locale.show(&spec.items[*at], value))
             }
-            Self::Add { collection, title, field } => {
-                let field =
-                    field.iter().map(|(column, value)| format!(" with {}", setting(*collection, *column, value)));
-                format!("add \"{title}\" to \"{}\"{}", list(*collection), String::from_iter(field))
+            Self::Add { collection, title, fields } => {
+                let fields =
+                    fields.iter().map(|(column, value)| format!(" with {}", setting(*collection, *column, value)));
+                format!("add \"{title}\" to \"{}\"{}", list(*collection), String::from_iter(fields))
             }
             Self::Edit { record, column, value } => match spec.collections[record.collection].action_at(*column) {
                 Some(action) => {
@@ -148,6 +149,9 @@ impl Wish {
             &Self::Show(Page::Details(record)) => format!("open {}", named(record)),
             &Self::Show(Page::Item(at)) => format!("open \"{}\"", item(at)),
             &Self::Show(Page::List(at)) => format!("open \"{}\"", list(at)),
+            &Self::Show(Page::Extra(at)) => format!("open \"{}\"", EXTRAS[at].title(language)),
+            Self::Show(Page::Settings) => "open the settings".to_owned(),
+            Self::Show(Page::Profile) => "open the profile".to_owned(),
             Self::Show(_) => "open the app".to_owned(),
             Self::Search { collection, query } => format!("search \"{}\" for \"{query}\"", list(*collection)),
             &Self::Sort { collection: at, order } => {

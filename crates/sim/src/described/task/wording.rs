@@ -1,11 +1,13 @@
 //! Puts wishes into words as people would: tersely or chattily, in their own words for things, and with typos.
 
 mod mentions;
+mod typos;
+mod varied;
 
-use tapwright_agent::Language;
+pub use typos::with_typo;
 
 use super::grammar::{Grammar, takes_an};
-use super::phrase_book::{STANDALONE, choose, fill, fitting, wordings};
+use super::phrase_book::{STANDALONE, choose, fill, wordings};
 use super::wish::{Part, Wish};
 use crate::described::data::Data;
 use crate::described::listing::{Order, filters};
@@ -14,17 +16,6 @@ use crate::described::spec::{Collection, Item, ItemKind, Spec};
 use crate::described::values::Locale;
 use crate::rng::Rng;
 use crate::ui::Value;
-
-/// What a pinyin keyboard offers by mistake.
-const HOMOPHONES: [(&str, &str); 7] = [
-    ("设置", "设制"),
-    ("删除", "删处"),
-    ("打开", "打来"),
-    ("帮我", "邦我"),
-    ("一下", "一些"),
-    ("修改", "休改"),
-    ("关闭", "关必"),
-];
 
 /// How many wordings are drawn in search of one that repeats nothing.
 const TRIES: usize = 12;
@@ -38,6 +29,16 @@ pub enum Naming {
     Category,
 }
 
+/// How an instruction says its wishes.
+#[derive(Clone, Copy)]
+pub enum Form<'a> {
+    Clauses,
+    /// Several deletions in one clause.
+    List,
+    /// The one wish, and then this one about the same thing.
+    WithSequel(&'a Wish),
+}
+
 pub struct Writer<'a> {
     spec: &'a Spec,
     locale: Locale,
@@ -46,6 +47,7 @@ pub struct Writer<'a> {
     rng: &'a Rng,
     is_careless: bool,
     is_lower_case: bool,
+    is_varied: bool,
 }
 
 struct Clause {
@@ -75,17 +77,18 @@ pub fn order_key(collection: &Collection, order: Order) -> &'static str {
 }
 
 impl<'a> Writer<'a> {
-    pub fn new(spec: &'a Spec, locale: Locale, data: &'a Data, rng: &'a Rng) -> Self {
+    pub fn new(spec: &'a Spec, locale: Locale, data: &'a Data, rng: &'a Rng, is_varied: bool) -> Self {
         let grammar = Grammar::of(locale.language);
-        Self { spec, locale, grammar, data, rng, is_careless: rng.bernoulli(0.1), is_lower_case: rng.bernoulli(0.25) }
+        let (is_careless, is_lower_case) = (rng.bernoulli(0.1), rng.bernoulli(0.25));
+        Self { spec, locale, grammar, data, rng, is_careless, is_lower_case, is_varied }
     }
 
-    /// `as_list` says several deletions in one clause.
-    pub fn instruction(&self, wishes: Vec<Wish>, as_list: bool, naming: Naming) -> (String, Vec<Part>) {
-        let Clause { mut text, is_imperative, subjects } = match &wishes[..] {
-            [wish] => self.clause(wish, true),
-            all if as_list => self.deletions(all),
-            all => {
+    pub fn instruction(&self, wishes: Vec<Wish>, form: Form, naming: Naming) -> (String, Vec<Part>) {
+        let Clause { mut text, is_imperative, subjects } = match (&wishes[..], form) {
+            ([wish], Form::WithSequel(sequel)) => self.with_sequel(wish, sequel),
+            ([wish], _) => self.with_path(wish, self.clause(wish, true)),
+            (all, Form::List) => self.deletions(all),
+            (all, _) => {
                 let clauses = all.iter().map(|wish| self.clause(wish, false));
                 let join = |mut first: Clause, next: Clause| {
                     first.text.extend([self.say("then", &[]), next.text]);
@@ -109,6 +112,8 @@ impl<'a> Writer<'a> {
             text = self.framed("polite", &text, "");
         } else if !text.ends_with(['?', '？']) && self.rng.bernoulli(0.12) {
             text = self.framed("chatty", &text, "");
+        } else if self.is_varied && self.rng.bernoulli(0.5) {
+            text = crate::varied::with_asides(text, self.locale.language, self.rng);
         }
         if !self.is_lower_case {
             let ends_in_subject = wishes.iter().filter_map(typed_text).any(|typed| text.ends_with(&typed));
@@ -165,25 +170,37 @@ impl<'a> Writer<'a> {
             label.cases
         };
         let key = match wish {
-            Wish::Set { item, value } => {
-                let item = &spec.items[*item];
+            Wish::Set { item: at, value } => {
+                let item = &spec.items[*at];
                 slots.extend(["value", "text"].map(|slot| (slot, self.value(item, value))));
                 match (&item.kind, value) {
                     (ItemKind::Button, _) => "press",
                     (_, Value::Flag(true)) => "switch_on",
                     (_, Value::Flag(false)) => "switch_off",
                     _ if item.is_typed() => "enter",
+                    _ if self.is_varied && self.rng.bernoulli(0.12) => {
+                        slots.push(("old", self.value(item, &self.data.settings[*at])));
+                        "choose-from"
+                    }
                     _ => "choose",
                 }
             }
-            Wish::Add { collection, title, field } => {
+            Wish::Add { collection, title, fields } => {
                 let (collection, _) = of_collection(*collection, &mut slots);
                 subject.clone_from(title);
                 slots.push(("text", self.set_off(title, 0.65)));
-                if let Some((column, value)) = field {
-                    cases = of_field(&collection.fields[column - 1], Some(value), &mut slots);
+                match &fields[..] {
+                    [] => "add",
+                    [(column, value)] if !(self.is_varied && self.rng.bernoulli(0.3)) => {
+                        cases = of_field(&collection.fields[column - 1], Some(value), &mut slots);
+                        "add_with"
+                    }
+                    _ => {
+                        let title = self.rng.bernoulli(0.3).then_some(title.as_str());
+                        slots.push(("values", self.named_values(collection, title, fields)));
+                        if title.is_some() { "add_values" } else { "add_many" }
+                    }
                 }
-                if field.is_some() { "add_with" } else { "add" }
             }
             Wish::Edit { record, column, value } => {
                 let collection = &spec.collections[record.collection];
@@ -212,6 +229,9 @@ impl<'a> Writer<'a> {
                     let label = self.records(collection);
                     slots.push(("page", label.text));
                     (subject, cases) = (label.bare, label.cases);
+                } else if let Some(name) = self.usual_page(*page) {
+                    slots.push(("page", name.clone()));
+                    subject = name;
                 }
                 "open_page"
             }
@@ -219,7 +239,11 @@ impl<'a> Writer<'a> {
                 of_collection(*collection, &mut slots);
                 subject.clone_from(query);
                 slots.push(("text", self.set_off(query, 0.6)));
-                "search"
+                match self.is_varied && *collection == 0 {
+                    true if crate::varied::is_address(query) => "search-address",
+                    true if self.rng.bernoulli(0.7) => "search-main",
+                    _ => "search",
+                }
             }
             Wish::Sort { collection: at, order } => {
                 let collection;
@@ -281,14 +305,17 @@ impl<'a> Writer<'a> {
         is_alone: bool,
         subjects: Vec<String>,
     ) -> Clause {
-        let mut all = fitting(self.locale.language, key, cases);
+        let mut all = self.fitting(key, cases);
         all.retain(|it| is_alone || !it.starts_with(STANDALONE));
         let slots = Vec::from_iter(slots.iter().map(|(slot, words)| (*slot, words.as_str())));
         let (wording, mut sentence) = self.around(&all, &fill("{request}{setting}", &slots));
         if takes_an(&fill("{noun}", &slots)) {
             sentence = sentence.replace(" a {noun}", " an {noun}");
         }
-        let text = fill(&self.with_typo(sentence), &slots);
+        let text = fill(
+            &if self.is_careless { with_typo(sentence, self.locale.language, self.rng) } else { sentence },
+            &slots,
+        );
         Clause { text, is_imperative: !wording.starts_with(STANDALONE), subjects }
     }
 
@@ -301,12 +328,12 @@ impl<'a> Writer<'a> {
     }
 
     fn say_for(&self, key: &str, cases: &[&str], slots: &[(&str, &str)]) -> String {
-        self.filled(choose(self.rng.pick(&fitting(self.locale.language, key, cases)), self.rng), slots)
+        self.filled(choose(self.rng.pick(&self.fitting(key, cases)), self.rng), slots)
     }
 
     /// `text` with a courtesy or the app's name around it.
     fn framed(&self, key: &str, text: &str, app: &str) -> String {
-        let (_, frame) = self.around(&fitting(self.locale.language, key, &[]), text);
+        let (_, frame) = self.around(&self.fitting(key, &[]), text);
         self.filled(frame, &[("", text), ("app", app)])
     }
 
@@ -323,36 +350,12 @@ impl<'a> Writer<'a> {
     fn filled(&self, sentence: String, slots: &[(&str, &str)]) -> String {
         fill(&if self.is_lower_case { sentence.to_lowercase() } else { sentence }, slots)
     }
-
-    /// A slip in the sentence's own words. Values stay whole, since some are to be typed.
-    fn with_typo(&self, mut sentence: String) -> String {
-        if !self.is_careless {
-            return sentence;
-        }
-        if self.locale.language == Language::Zh {
-            let slip = HOMOPHONES.iter().find(|(right, _)| sentence.contains(right));
-            return slip.map_or(sentence.clone(), |(right, wrong)| sentence.replacen(right, wrong, 1));
-        }
-        let is_in_slot = |at: usize| sentence[..at].rfind('{') > sentence[..at].rfind('}');
-        let is_inside_word =
-            |&at: &usize| sentence.as_bytes()[at - 2..at + 2].iter().all(u8::is_ascii_lowercase) && !is_in_slot(at);
-        if let Some(&at) =
-            self.rng.choose(&Vec::from_iter((2..sentence.len().saturating_sub(1)).filter(is_inside_word)))
-        {
-            let letter = sentence.remove(at);
-            // It is left out, swapped with the next one, or doubled.
-            let slips = [vec![], vec![at + 1], vec![at, at]];
-            let places = &slips[self.rng.randint(0..=2)];
-            places.iter().for_each(|&place| sentence.insert(place, letter));
-        }
-        sentence
-    }
 }
 
 /// A full stop right after it would seem to belong to it.
 fn typed_text(wish: &Wish) -> Option<String> {
     match wish {
-        Wish::Add { field: Some((_, value @ Value::Text(_))), .. } => Some(value.to_string()),
+        Wish::Add { fields, .. } if let Some((_, Value::Text(text))) = fields.last() => Some(text.clone()),
         Wish::Add { title: text, .. } | Wish::Search { query: text, .. } => Some(text.clone()),
         Wish::Set { value: Value::Text(text), .. } | Wish::Edit { value: Value::Text(text), .. } => Some(text.clone()),
         _ => None,

@@ -46,6 +46,13 @@ impl Leads<'_> {
         leads
     }
 
+    /// Help and the like are at the end of the settings, unless they turn up on the way there.
+    pub fn to_extra(&self) -> Vec<Lead> {
+        let mut leads = self.to_section(Page::Settings);
+        leads[0].is_read = true;
+        leads
+    }
+
     /// Under its topic first, then on the pages whose names say nothing, and last under the other topics.
     pub fn to_item(&self, item: usize) -> Vec<Lead> {
         let top = self.spec.ancestors(item).last().unwrap_or(item);

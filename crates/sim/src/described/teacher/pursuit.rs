@@ -66,6 +66,7 @@ impl Pursuit<'_> {
                 let leads = match page {
                     Page::Details(record) => leads.to_record(record),
                     Page::Item(item) => leads.to_item(item),
+                    Page::Extra(_) => leads.to_extra(),
                     _ => leads.to_section(page),
                 };
                 self.go(page, &leads)

@@ -134,7 +134,7 @@ impl<'a> TaskBuilder<'a> {
 }
 
 /// The space between two boxes, if `other` lies squarely on that side of `anchor`.
-fn gap(anchor: Rect, other: Rect, side: &str) -> Option<i32> {
+pub fn gap(anchor: Rect, other: Rect, side: &str) -> Option<i32> {
     let level = |one: Rect, two: Rect| (two.top..two.bottom).contains(&one.centre().1);
     let plumb = |one: Rect, two: Rect| (two.left..two.right).contains(&one.centre().0);
     let (level, plumb) = (level(anchor, other) || level(other, anchor), plumb(anchor, other) || plumb(other, anchor));

@@ -1,9 +1,12 @@
-//! Tasks that ask for a swipe or for going back.
+//! Tasks that ask for a swipe, for going back, or for sending a form off.
 
 use tapwright_agent::{Action, Cue, Direction, Distance};
 use tapwright_screen::Flag;
 
 use super::{Task, TaskBuilder, only};
+use crate::drills::target::Target;
+
+const CONFIRMING: &str = "OK|Yes|Save|Save changes|Done|Finish|Apply|Confirm|Submit|确定|确认|保存|完成|提交";
 
 impl TaskBuilder<'_> {
     pub(super) fn swipe(&self) -> Option<Task> {
@@ -27,7 +30,29 @@ impl TaskBuilder<'_> {
         }
         let subject = self.say(key, &[])?;
         let instruction = self.say(frame, &[("", &subject)])?;
+        // With no direction it is onwards, whatever else the words name.
+        let about = self.any(self.present().filter(|it| (1..24).contains(&it.label.len()))).map(|it| &it.label);
+        let browsing = about.filter(|_| direction == Direction::Up && self.rng.bernoulli(0.3));
+        if let Some(words) = browsing.and_then(|about| self.say("swipe.through", &[("", &about.to_lowercase())])) {
+            let action = Action::Swipe { direction, distance: Distance::Medium, element };
+            return Some(Task::new(words.clone(), words, Cue::Gesture, action));
+        }
         Some(Task::new(instruction, subject, Cue::Gesture, Action::Swipe { direction, distance, element }))
+    }
+
+    /// By the one button that does it, or else by Enter.
+    pub(super) fn confirm(&self) -> Option<Task> {
+        let confirms = |it: &&Target| {
+            let is_icon = it.label.is_empty() && ["done", "save", "send"].iter().any(|id| it.is(id));
+            is_icon || CONFIRMING.split('|').any(|label| label.eq_ignore_ascii_case(&it.label))
+        };
+        let (has_focus, by_key) = (self.present().any(|it| it.focused), self.rng.bernoulli(0.25));
+        let words = self.say(if by_key { "confirm.key" } else { "confirm.any" }, &[])?;
+        if by_key || !self.present().any(|it| confirms(&it)) {
+            return has_focus.then(|| Task::new(words.clone(), words, Cue::Gesture, Action::Enter));
+        }
+        let button = only(self.present().filter(confirms)).filter(|button| button.tappable)?;
+        Some(Task::tap(words.clone(), words, if button.is_mute() { Cue::Seen } else { Cue::Meant }, button))
     }
 
     pub(super) fn back(&self) -> Option<Task> {

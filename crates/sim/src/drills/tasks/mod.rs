@@ -5,6 +5,7 @@ mod gesture;
 mod meant;
 mod named;
 mod placed;
+mod pointed;
 mod seen;
 mod typing;
 mod wording;
@@ -40,6 +41,9 @@ pub enum Kind {
     Typing,
     Swipe,
     Back,
+    Confirm,
+    Pointed,
+    Absent,
 }
 
 impl Kind {
@@ -57,14 +61,18 @@ impl Kind {
             (4.0, Self::LongPress),
             (9.0, Self::Typing),
             (5.0, Self::Swipe),
-            (3.0, Self::Back),
+            (2.0, Self::Back),
+            (2.5, Self::Confirm),
+            (34.0, Self::Pointed),
+            (2.0, Self::Absent),
         ])
     }
 
     pub fn need(self) -> Need {
         match self {
             Self::Meant => Need::Meanings,
-            Self::Typing => Need::Field,
+            Self::Typing | Self::Confirm => Need::Field,
+            Self::Pointed => Need::Leaves,
             _ => Need::Anything,
         }
     }
@@ -72,7 +80,7 @@ impl Kind {
     pub fn generate(self, scene: &Scene, phrases: &Phrases, rng: &Rng, language: Language) -> Option<Task> {
         let builder = TaskBuilder { scene, phrases, rng, language };
         // Another try on the same scene is far cheaper than another scene.
-        let task = (0..3).find_map(|_| match self {
+        let task = (0..if self == Self::Pointed { 12 } else { 3 }).find_map(|_| match self {
             Self::Named => builder.named(),
             Self::Meant => builder.meant(),
             Self::Ordinal => builder.tap(builder.ordinal()?),
@@ -87,6 +95,9 @@ impl Kind {
             Self::Typing => builder.typing(),
             Self::Swipe => builder.swipe(),
             Self::Back => builder.back(),
+            Self::Confirm => builder.confirm(),
+            Self::Pointed => builder.pointed(),
+            Self::Absent => builder.absent(),
         })?;
         Some(builder.with_noise(task))
     }

@@ -1,11 +1,13 @@
 //! Tasks that use an element's own words.
 
-use tapwright_agent::Cue;
+use tapwright_agent::{Action, Cue, Direction, Distance};
 
 use super::wording::mentions;
 use super::{Reference, Task, TaskBuilder};
+use crate::drills::apps::App;
 use crate::drills::target::Target;
 use crate::drills::widget::Widget;
+use crate::tasks::words::words;
 
 impl<'a> TaskBuilder<'a> {
     pub(super) fn named(&self) -> Option<Task> {
@@ -19,6 +21,23 @@ impl<'a> TaskBuilder<'a> {
             task.instruction = self.with_purpose(target, &task.instruction).unwrap_or(task.instruction);
         }
         Some(task)
+    }
+
+    /// A touch on something of another app. It may be further down, and if the screen does not scroll it is not there.
+    pub(super) fn absent(&self) -> Option<Task> {
+        let item = self.rng.choose(&App::built_in(self.rng, self.language).spec.items)?;
+        let label = item.name.label(self.language.interface());
+        let shown = Vec::from_iter(self.scene.elements.iter().flat_map(|it| words(&it.text)).map(|word| word.text));
+        if words(label).iter().any(|word| shown.contains(&word.text)) {
+            return None;
+        }
+        let subject = self.with_typos(label);
+        let instruction = self.say("touch", &[("", &self.quoted(&subject, 0.3))])?;
+        let (cue, action) = match self.scene.scroller().map(|scroller| scroller.bounds) {
+            None => (Cue::Impossible, Action::TakeOver { message: "I found no way to do this.".to_owned() }),
+            element => (Cue::Hidden, Action::Swipe { direction: Direction::Up, distance: Distance::Long, element }),
+        };
+        Some(Task::new(instruction, subject, cue, action))
     }
 
     /// "Turn on X", said of a toggle or its row.

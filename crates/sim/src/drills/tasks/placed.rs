@@ -1,13 +1,14 @@
 //! Tasks that give a place: in a list, or on the screen.
 
 use tapwright_agent::Cue;
+use tapwright_screen::Rect;
 
 use super::{Reference, TaskBuilder, only};
 use crate::drills::target::Target;
 use crate::drills::widget::Widget;
 
 /// The parts of the screen that have names: a phrase key, and the point that it means, in shares of the screen.
-const REGIONS: [(&str, Option<f32>, Option<f32>); 9] = [
+pub const REGIONS: [(&str, Option<f32>, Option<f32>); 9] = [
     ("region.top_left", Some(0.0), Some(0.05)),
     ("region.top_right", Some(1.0), Some(0.05)),
     ("region.bottom_left", Some(0.0), Some(0.97)),
@@ -96,16 +97,16 @@ impl<'a> TaskBuilder<'a> {
         }
     }
 
-    /// How far the target's centre is from a region's point, in shares of the screen across and down.
-    fn offset(&self, target: &Target, across: Option<f32>, down: Option<f32>) -> (f32, f32) {
-        let (size, (x, y)) = (self.scene.window.display.size, target.bounds.centre());
+    /// How far a box's centre is from a region's point, in shares of the screen across and down.
+    pub(super) fn offset(&self, bounds: Rect, across: Option<f32>, down: Option<f32>) -> (f32, f32) {
+        let (size, (x, y)) = (self.scene.window.display.size, bounds.centre());
         let gap =
             |wanted: Option<f32>, at: i32, side: u32| wanted.map_or(0.0, |it| (at as f32 / side as f32 - it).abs());
         (gap(across, x, size.width), gap(down, y, size.height))
     }
 
     fn lies_in(&self, target: &Target, across: Option<f32>, down: Option<f32>) -> bool {
-        let offset = self.offset(target, across, down);
+        let offset = self.offset(target.bounds, across, down);
         offset.0 < if down.is_none() { 0.4 } else { 0.25 } && offset.1 < 0.17
     }
 
@@ -116,7 +117,7 @@ impl<'a> TaskBuilder<'a> {
         let target = if across.is_some() && down.is_some() && key != "region.centre" {
             // A corner means whatever is clearly nearest to it.
             let distance = |target: &Target| {
-                let offset = self.offset(target, across, down);
+                let offset = self.offset(target.bounds, across, down);
                 offset.0 + 2.0 * offset.1
             };
             let nearest = inside().min_by(|one, other| distance(one).total_cmp(&distance(other)))?;

@@ -61,12 +61,12 @@ impl Reader<'_> {
         Some(vec![match key {
             "open" => Wish::Show(Page::Details(record()?)),
             "search" => Wish::Search { collection: at, query: self.free_text(slots.get("text")?)? },
-            "add" => Wish::Add { collection: at, title: title()?, field: None },
+            "add" => Wish::Add { collection: at, title: title()?, fields: Vec::new() },
             "add_with" => {
                 let column = column()?;
-                Wish::Add { collection: at, title: title()?, field: Some((column, value(column)?)) }
+                Wish::Add { collection: at, title: title()?, fields: vec![(column, value(column)?)] }
             }
-            "add_by_option" => Wish::Add { collection: at, field: Some(by_option()?), title: title()? },
+            "add_by_option" => Wish::Add { collection: at, fields: vec![by_option()?], title: title()? },
             "rename" => {
                 let (record, title) = (record()?, title()?);
                 let is_new = title != collection.records[record.id].label(language);

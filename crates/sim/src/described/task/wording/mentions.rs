@@ -5,6 +5,7 @@ use tapwright_agent::Language;
 use super::{Label, Writer};
 use crate::described::meaning::RecordId;
 use crate::described::spec::{Item, ItemKind, Words};
+use crate::described::task::grammar::takes_an;
 use crate::described::task::phrase_book::{choose, wordings};
 use crate::ui::Value;
 
@@ -13,6 +14,14 @@ impl Writer<'_> {
     pub(super) fn record(&self, record: RecordId, may_count: bool, request: &str) -> (String, String) {
         let (collection, all) = (&self.spec.collections[record.collection], &self.data.records[record.collection]);
         let (noun, ordinals) = (self.any(&collection.noun), wordings(self.locale.language, "ordinals"));
+        let is_first = all.first().is_some_and(|it| it.id == record.id);
+        if self.is_varied && is_first && self.rng.bernoulli(0.45) {
+            let mention =
+                self.say("any_record", &[("noun", &noun), ("records", &self.records(record.collection).text)]);
+            let article = format!("a {noun}");
+            let mention = if takes_an(&noun) { mention.replace(&article, &format!("an {noun}")) } else { mention };
+            return (mention.clone(), mention);
+        }
         let ordinal = match all.iter().position(|it| it.id == record.id) {
             Some(place) if place + 1 == all.len() => ordinals.last(),
             Some(place) => ordinals[..ordinals.len() - 1].get(place),

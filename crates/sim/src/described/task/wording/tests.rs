@@ -2,6 +2,8 @@ use std::collections::BTreeSet;
 
 use tapwright_agent::Task;
 
+use tapwright_agent::Language;
+
 use super::*;
 use crate::described::DescribedApp;
 use crate::described::kind::Kind;
@@ -31,8 +33,8 @@ fn instructions(language: Language, wishes: &[Wish]) -> Vec<String> {
     let write = |seed| {
         let rng = Rng::new(seed);
         let data = Data::draw(&spec, locale, &rng);
-        let writer = Writer { is_careless: false, ..Writer::new(&spec, locale, &data, &rng) };
-        writer.instruction(wishes.to_vec(), false, Naming::Name).0.to_lowercase()
+        let writer = Writer { is_careless: false, ..Writer::new(&spec, locale, &data, &rng, false) };
+        writer.instruction(wishes.to_vec(), Form::Clauses, Naming::Name).0.to_lowercase()
     };
     (0..300).map(write).collect()
 }
