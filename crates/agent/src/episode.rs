@@ -296,6 +296,15 @@ impl Run {
         Ok(&self.turn.history[self.earlier.len()])
     }
 
+    /// Lets `policy` go on to the end, and has `phone` judge that.
+    pub async fn play(mut self, phone: &mut impl Environment, policy: &impl Policy) -> Result<Episode, Fault> {
+        while !self.is_over() {
+            self.step(phone, policy).await?;
+        }
+        let score = self.score(phone).await?;
+        Ok(self.into_episode(Some(score)))
+    }
+
     /// The steps so far, with the [score](Episode::set_score) if there is one.
     pub fn into_episode(self, score: Option<f32>) -> Episode {
         let ended = self.ending();
@@ -317,12 +326,7 @@ pub async fn play(
     task: &Task,
     settings: RunSettings,
 ) -> Result<Episode, Fault> {
-    let mut run = Run::start_task(phone, task, settings).await?;
-    while !run.is_over() {
-        run.step(phone, policy).await?;
-    }
-    let score = run.score(phone).await?;
-    Ok(run.into_episode(Some(score)))
+    Run::start_task(phone, task, settings).await?.play(phone, policy).await
 }
 
 /// SplitMix64, so that neighbouring seeds and steps give unrelated bits.

@@ -52,6 +52,9 @@ class Twin:
     def linear(self, name: str, rows: Tensor) -> Tensor:
         return F.linear(rows, self.weights[f"{name}.weight"].T, self.weights.get(f"{name}.bias"))
 
+    def layers(self, stack: str) -> list[str]:
+        return sorted({".".join(name.split(".")[:3]) for name in self.weights if name.startswith(f"{stack}.")})
+
     def block(self, name: str, state: Tensor, is_key: Tensor, context: Tensor | None = None) -> Tensor:
         normed = norm(state)
         key, value = self.linear(f"{name}.key_and_value", normed if context is None else context).chunk(2, -1)
@@ -68,9 +71,13 @@ class Twin:
         padded = F.pad(words, (0, 0, 1, 1))
         words = words + self.linear("encoder.word_pair", torch.cat([padded[:, :-2], padded[:, 2:]], -1))
         words = self.block("encoder.word_block", words, batch.is_word)
+        for name in self.layers("encoder.context"):
+            padded = F.pad(norm(words) * batch.is_word[..., None], (0, 0, 2, 2))
+            windows = torch.cat([padded[:, start : start + words.shape[1]] for start in (0, 1, 3, 4)], -1)
+            words = self.block(f"{name}.block", words + self.linear(f"{name}.convolution", windows), batch.is_word)
         tokens = torch.cat([situations, words, self.read_items(batch, norm(words), situations)], 1)
-        for layer in range(2):
-            tokens = self.block(f"encoder.joint.{layer}", tokens, batch.is_token)
+        for name in self.layers("encoder.joint"):
+            tokens = self.block(name, tokens, batch.is_token)
         return norm(tokens)
 
     def read_items(self, batch: Batch, words: Tensor, situations: Tensor) -> Tensor:

@@ -3,15 +3,16 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use tapwright_agent::{Action, Observation, Turn};
-use tapwright_engine::files::{read_dump, read_screenshot, read_text};
+use tapwright_engine::files::{read_dump, read_screenshot};
 use tapwright_engine::{Hooks, LoadedPolicy, PolicyConfig};
 use tapwright_screen::Rect;
 
 use crate::figures::Figures;
+use crate::json_lines;
 
 #[derive(Deserialize)]
 struct Task {
@@ -52,7 +53,7 @@ pub fn run(
     with_screenshots: bool,
     hooks: &Hooks,
 ) -> Result<Figures> {
-    let tasks = read_tasks(tasks).with_context(|| tasks.display().to_string())?;
+    let tasks: Vec<Task> = json_lines::read(tasks, "tasks")?;
     let policy = policy.open_model(hooks)?;
     let progress = hooks.counter("tasks", tasks.len());
     let misses =
@@ -76,13 +77,6 @@ fn table(scores: &Scores) -> String {
     };
     let kinds = scores.kinds.iter().map(|(kind, score)| (kind.as_str(), score));
     Vec::from_iter(kinds.chain([("all", &scores.all)]).map(row)).join("\n")
-}
-
-fn read_tasks(path: &Path) -> Result<Vec<Task>> {
-    let text = read_text(path)?;
-    let tasks: Vec<Task> = serde_json::Deserializer::from_str(&text).into_iter().collect::<Result<_, _>>()?;
-    ensure!(!tasks.is_empty(), "it holds no tasks");
-    Ok(tasks)
 }
 
 /// A task is done right by a tap that lands inside its target.

@@ -6,6 +6,7 @@ mod clock;
 mod figures;
 pub mod grounding;
 mod groups;
+mod json_lines;
 mod peer;
 pub mod pool;
 pub mod prune;

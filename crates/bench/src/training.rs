@@ -8,9 +8,9 @@ use anyhow::{Result, ensure};
 use rayon::prelude::*;
 use serde::Serialize;
 use tapwright_agent::{RunSettings, Task, play};
+use tapwright_engine::Hooks;
 use tapwright_engine::files::write_atomic;
-use tapwright_engine::{Hooks, LoadedPolicy, PolicyConfig};
-use tapwright_policy::{Nano, Trainable};
+use tapwright_policy::{Device, Nano, Trainable};
 use tapwright_sim::{Expert, Seeds, SimPhone, Split};
 use tapwright_train::SupervisedTrainer;
 
@@ -43,12 +43,11 @@ struct Speeds {
 
 /// Times training and batched inference `rounds` times, in turns with PyTorch if `python` has it.
 pub fn run(python: &Path, rounds: usize, hooks: &Hooks) -> Result<Figures> {
-    let LoadedPolicy::Nano(nano) = PolicyConfig::named("single-step").open(hooks)? else {
-        unreachable!("it is built in")
-    };
-    let mut nano = *nano;
+    // It has the sizes that a run trains. The peer reads its weights rounded, so this one must too.
+    let weights = Nano::untrained(Nano::SHIPPED_EMBEDDING, 0, &Device::flex())?.weights();
+    let mut nano = Nano::load(Nano::SHIPPED_EMBEDDING, &weights, &Device::flex())?;
     let (steps, folder) = (steps(&nano)?, tempfile::tempdir()?);
-    write_atomic(&folder.path().join(Nano::WEIGHTS_FILE), &nano.weights(), true)?;
+    write_atomic(&folder.path().join(Nano::WEIGHTS_FILE), &weights, true)?;
     write_atomic(&folder.path().join("steps.safetensors"), &Nano::export_steps(&steps), true)?;
     let [batch, threads] = [BATCH, rayon::current_num_threads()].map(|number| number.to_string());
     let peer_args = [folder.path().as_os_str(), batch.as_ref(), threads.as_ref()];

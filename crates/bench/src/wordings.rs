@@ -9,11 +9,11 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use tapwright_agent::{Episode, Run, RunSettings, Task};
 use tapwright_data::{Evaluation, FailureCounts, Metrics, Outcome};
-use tapwright_engine::files::read_text;
 use tapwright_engine::{Hooks, LoadedPolicy, PolicyConfig};
 use tapwright_sim::{SimPhone, recognise};
 
 use crate::figures::Figures;
+use crate::json_lines;
 
 /// The arguments of one `tapwright run TASK --say SAY --seed SEED`.
 #[derive(Deserialize)]
@@ -51,7 +51,7 @@ struct Miss {
 
 /// Scores a policy on the JSON lines of `file`.
 pub fn run(file: &Path, policy: &PolicyConfig, hooks: &Hooks) -> Result<Figures> {
-    let wordings = read(file).with_context(|| file.display().to_string())?;
+    let wordings = with_tasks(json_lines::read(file, "wordings")?).with_context(|| file.display().to_string())?;
     let (policy, progress) = (policy.open(hooks)?, hooks.counter("episodes", wordings.len()));
     let episodes = wordings.par_iter().map(|(wording, task)| play(&policy, wording, task)).inspect(|_| progress.add(1));
     let episodes: Vec<Episode> = episodes.collect::<Result<_>>()?;
@@ -76,10 +76,7 @@ fn table(scores: &Scores) -> String {
     Vec::from_iter(rows).join("\n")
 }
 
-fn read(file: &Path) -> Result<Vec<(Wording, Task)>> {
-    let text = read_text(file)?;
-    let wordings: Vec<Wording> = serde_json::Deserializer::from_str(&text).into_iter().collect::<Result<_, _>>()?;
-    ensure!(!wordings.is_empty(), "it holds no wordings");
+fn with_tasks(wordings: Vec<Wording>) -> Result<Vec<(Wording, Task)>> {
     let with_task = |wording: Wording| {
         let about = || format!("the task {:?}", wording.task);
         ensure!(!wording.say.trim().is_empty(), "{} has an empty `say`", about());
@@ -95,11 +92,8 @@ fn play(policy: &LoadedPolicy, wording: &Wording, task: &Task) -> Result<Episode
     settings.keeps_screenshots = false;
     let mut run = block_on(Run::start_task(&mut phone, task, settings))?;
     run.reword(wording.say.trim());
-    while !run.is_over() {
-        block_on(run.step(&mut phone, &policy)).with_context(|| format!("the wording {:?}", wording.say))?;
-    }
-    let score = block_on(run.score(&mut phone))?;
-    let mut episode = run.into_episode(Some(score));
+    let mut episode =
+        block_on(run.play(&mut phone, &policy)).with_context(|| format!("the wording {:?}", wording.say))?;
     episode.explain(phone.findings());
     Ok(episode)
 }

@@ -62,6 +62,52 @@ fn it_taps_by_words_meaning_and_place() {
     }
 }
 
+#[test]
+fn it_knows_unlabelled_icons_by_their_shape_in_either_theme() {
+    let buttons = [0, 1, 2].map(|at| Rect::new(600 + 150 * at, 100, 750 + 150 * at, 250));
+    let dump = screen(&buttons.map(|button| node("ImageButton", "", "clickable", button)).concat());
+    let shapes: [(&str, &[[i32; 4]]); 3] = [
+        ("open the menu", &[[-27, -20, 27, -13], [-27, -3, 27, 4], [-27, 14, 27, 21]]),
+        ("tap add", &[[-24, -4, 24, 4], [-4, -24, 4, 24]]),
+        ("tap pause", &[[-20, -24, -6, 24], [6, -24, 20, 24]]),
+    ];
+    for (shift, paper, ink) in [(0, [255; 3], [40; 3]), (1, [20; 3], [230; 3]), (2, [30, 80, 200], [255; 3])] {
+        let mut boxes = Vec::new();
+        for (at, (_, strokes)) in shapes.iter().enumerate() {
+            let (x, y) = buttons[(at + shift) % 3].centre();
+            boxes.extend(strokes.iter().map(|it| (Rect::new(x + it[0], y + it[1], x + it[2], y + it[3]), ink)));
+        }
+        boxes.push((SCREEN.to_rect(), paper));
+        for (at, (task, _)) in shapes.iter().enumerate() {
+            let action = try_to_decide(dump.clone(), Some(image(&boxes)), task).unwrap().action;
+            assert_eq!(action, Action::Tap { element: buttons[(at + shift) % 3] }, "{task}, {shift}");
+        }
+    }
+}
+
+#[test]
+fn the_system_s_bars_change_nothing_unless_the_task_names_one_of_their_buttons() {
+    let rows = String::from_iter(
+        ["Battery", "Sound"].iter().zip(0..).map(|(it, i)| node("TextView", it, "clickable", row(i))),
+    );
+    let window = |package: &str, bounds: &str, nodes: &str| {
+        format!(r#"<node package="{package}" bounds="{bounds}">{nodes}</node>"#)
+    };
+    let (app, overview) = (window("org.example", "[0,0][1080,2400]", &rows), Rect::new(700, 2280, 900, 2400));
+    let bars =
+        window("com.android.systemui", "[0,0][1080,80]", &node("TextView", "9:41", "", Rect::new(0, 0, 200, 80)))
+            + &window(
+                "com.android.systemui",
+                "[0,2280][1080,2400]",
+                &node("ImageView", "Overview", "clickable", overview),
+            );
+    let [plain, with_bars] =
+        [app.clone(), bars + &app].map(|it| Dump::parse(&format!("<hierarchy>{it}</hierarchy>")).unwrap());
+    let decide = |dump: &Dump| try_to_decide(dump.clone(), None, "show a summary").unwrap();
+    assert_eq!(decide(&with_bars), decide(&plain));
+    assert_eq!(act(&with_bars, "tap Overview"), Action::Tap { element: overview });
+}
+
 #[cfg(feature = "native")]
 #[test]
 fn a_sampled_decision_has_the_probability_of_its_action_without_the_rationale() {

@@ -25,8 +25,13 @@ fn turn() -> Turn {
     turn
 }
 
+fn of_the_first_sizes() -> Nano {
+    let weights = include_bytes!("../../engine/assets/single-step.safetensors");
+    Nano::load(Nano::SHIPPED_EMBEDDING, weights, &Device::flex()).unwrap()
+}
+
 fn before_and_after() -> [Nano; 2] {
-    let [old, mut new] = [(); 2].map(|()| Nano::shipped(&Device::flex()).unwrap());
+    let [old, mut new] = [(); 2].map(|()| of_the_first_sizes());
     new.upgrade();
     [old, new]
 }
@@ -67,10 +72,26 @@ fn enter_take_over_and_launch_by_name_come_with_the_upgrade() {
 }
 
 #[test]
+fn an_action_that_led_nowhere_twice_gives_way_to_another() {
+    let (nano, screen) = (of_the_first_sizes(), page("Settings"));
+    let mut turn = Turn::new("tap an item", Observation::new(screen.clone(), None));
+    turn.history = [SOUND, Action::Back, SOUND, Action::Back].map(|it| Decision::new("", it, &screen)).into();
+    let odds = |turn: &Turn| {
+        let choices = pollster::block_on(nano.decide(turn)).unwrap().choices;
+        let of_sound = choices.iter().find(|it| it.action == SOUND).map_or(0.0, |it| it.probability);
+        of_sound / (1.0 - of_sound)
+    };
+    let on_other_screens = odds(&turn);
+    turn.earlier_screens =
+        ["Settings", "Sound"].repeat(2).iter().map(|it| ScreenSummary::of(&page(it)).into()).collect();
+    assert!(on_other_screens > 0.0 && odds(&turn) < on_other_screens / 50.0, "{on_other_screens} {}", odds(&turn));
+}
+
+#[test]
 fn earlier_screens_matter_only_to_a_network_that_has_inputs_for_them() {
     let mut forgetful = turn();
     forgetful.earlier_screens.clear();
     let differs = |nano: &Nano| log_probabilities(nano, &turn()) != log_probabilities(nano, &forgetful);
-    assert!(!differs(&Nano::shipped(&Device::flex()).unwrap()));
+    assert!(!differs(&of_the_first_sizes()));
     assert!(differs(&Nano::untrained(Nano::SHIPPED_EMBEDDING, 0, &Device::flex()).unwrap()));
 }

@@ -48,6 +48,11 @@ fn every_answer_can_be_given() {
             Action::Swipe { .. } => {
                 assert!(!elements.iter().any(|element| element.flags.has(Flag::Scrollable)), "{context}");
             }
+            Action::Enter => assert!(elements.iter().any(|element| element.flags.has(Flag::Focused)), "{context}"),
+            Action::TakeOver { .. } => {
+                let could_serve = |it: &Element| it.flags.has(Flag::Scrollable) || it.text == rationale.subject;
+                assert!(!elements.iter().any(could_serve), "{context}");
+            }
             Action::Back => {}
             _ => panic!("{context}"),
         }

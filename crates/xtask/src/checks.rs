@@ -24,8 +24,8 @@ const LIGHT_FEATURES: &str = "tapwright-data/native,tapwright-web/pruner,tapwrig
 /// All but WebGPU.
 const LINTED_FEATURES: &str = "tapwright-web/pruner,tapwright-web/phone,tapwright-web/nano,tapwright-web/vlm";
 
-/// The scripts that compare Tapwright with other programs, and the one that runs the ablation.
-const PYTHON_SCRIPTS: [&str; 4] = ["crates/bench/assets", "tests/data", "tests/pytorch", "docs/ablation.py"];
+/// The scripts that compare Tapwright with other programs, and those that the docs tell to run.
+const PYTHON_SCRIPTS: [&str; 4] = ["crates/bench/assets", "tests/data", "tests/pytorch", "docs"];
 /// Linted, but not type-checked.
 const PYTHON_TESTS: &str = "tests/emulator/emulator.py";
 

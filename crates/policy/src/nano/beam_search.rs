@@ -12,14 +12,8 @@ const BEAM_WIDTH: usize = 24;
 const PRUNING_MARGIN: f32 = 12.0;
 /// Complete answers beyond this many hold too little probability to matter.
 const MAX_ANSWERS: usize = 512;
-
-fn ev(name: &str, or: f32) -> f32 {
-    std::env::var(name).map_or(or, |it| it.parse().unwrap())
-}
-#[allow(non_snake_case)]
-fn REPEAT_FACTORS() -> [f32; 3] {
-    [1.0, ev("TW_1", 1.0), ev("TW_2", 1.0)]
-}
+/// What is left of an action's probability when it has been taken on this very screen never, once, or more often.
+const REPEAT_DISCOUNTS: [f32; 3] = [1.0, 0.3, 0.01];
 
 pub struct Candidate {
     pub action: Action,
@@ -78,19 +72,31 @@ fn snap_to_button(tokens: &[Token], input: &Input) -> Vec<Token> {
 }
 
 fn merge(best_first: &[Beam], input: &Input) -> Vec<Candidate> {
-    let weight = |beam: &Beam| ((beam.1 - best_first[0].1) / ev("TW_T", 1.0)).exp();
+    let weight = |beam: &Beam| (beam.1 - best_first[0].1).exp();
     let mut candidates: Vec<Candidate> = Vec::new();
     for beam in best_first {
         let (rationale, action) = detokenize(&snap_to_button(&beam.0, input), input);
-        let probability = weight(beam) * REPEAT_FACTORS()[input.times_tried(&action).min(2)];
+        let probability = weight(beam);
         if let Some(same) = candidates.iter_mut().find(|candidate| candidate.action == action) {
             same.probability += probability;
             continue;
         }
         candidates.push(Candidate { action, rationale, probability });
     }
+    discount_repeats(&mut candidates, input);
     let total: f32 = candidates.iter().map(|candidate| candidate.probability).sum();
     candidates.iter_mut().for_each(|candidate| candidate.probability /= total);
     candidates.sort_by(|a, b| b.probability.total_cmp(&a.probability));
     candidates
+}
+
+/// Greedy choices go round in circles, where sampled ones would sooner or later try something else.
+fn discount_repeats(candidates: &mut [Candidate], input: &Input) {
+    let discount = |action: &Action| REPEAT_DISCOUNTS[input.times_tried(action).min(REPEAT_DISCOUNTS.len() - 1)];
+    let favourite = candidates.iter().max_by(|a, b| a.probability.total_cmp(&b.probability));
+    // To be stuck is no reason to think the task done.
+    let of_finish = favourite.map_or(1.0, |favourite| discount(&favourite.action));
+    for Candidate { action, probability, .. } in candidates {
+        *probability *= if matches!(action, Action::Finish { .. }) { of_finish } else { discount(action) };
+    }
 }

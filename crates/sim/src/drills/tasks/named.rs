@@ -5,6 +5,7 @@ use tapwright_agent::{Action, Cue, Direction, Distance};
 use super::wording::mentions;
 use super::{Reference, Task, TaskBuilder};
 use crate::drills::apps::App;
+use crate::drills::language::Language;
 use crate::drills::target::Target;
 use crate::drills::widget::Widget;
 use crate::tasks::words::words;
@@ -25,6 +26,10 @@ impl<'a> TaskBuilder<'a> {
 
     /// A touch on something of another app. It may be further down, and if the screen does not scroll it is not there.
     pub(super) fn absent(&self) -> Option<Task> {
+        // The built-in apps are in two languages only.
+        if !matches!(self.language, Language::En | Language::Zh) {
+            return None;
+        }
         let item = self.rng.choose(&App::built_in(self.rng, self.language).spec.items)?;
         let label = item.name.label(self.language.interface());
         let shown = Vec::from_iter(self.scene.elements.iter().flat_map(|it| words(&it.text)).map(|word| word.text));
