@@ -7,7 +7,7 @@ import { dist, launch } from "./support/environment.js";
 import { playNatively } from "./support/episodes.js";
 import { Host, releaseOf } from "./support/host.js";
 import { Hub } from "./support/hub.js";
-import { Inspector, useBrowser } from "./support/inspector.js";
+import { Inspector, savingData, useBrowser } from "./support/inspector.js";
 import { Models, task, tinyModel } from "./support/models.js";
 import { hurry, Phone } from "./support/phone.js";
 
@@ -44,7 +44,7 @@ describe("on a plain static host", () => {
   async function visitor(t, inits = [hurry]) {
     const context = await browser.newContext({ viewport: { width: 1440, height: 900 } });
     context.setDefaultTimeout(60_000);
-    for (const init of inits) await context.addInitScript(init);
+    for (const init of [savingData, ...inits]) await context.addInitScript(init);
     t.after(() => context.close());
     return async (address) => {
       const tab = Object.assign(new Inspector(await context.newPage()), { releases: new Set() });

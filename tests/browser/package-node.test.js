@@ -165,15 +165,14 @@ describe("the package in Node", () => {
     project.write(files);
     const decisions = await project.evaluate(async ({ loadNano, read }, { instruction, apps, steps }) => {
       const nano = await loadNano();
-      const history = [];
-      let previousDump;
+      const [history, dumps] = [[], []];
       for (const step of steps) {
         const seen = { dump: read(step.dump), screenshot: read(step.screenshot), screen: step.screen, app: step.app };
         // As decisions, as choices and as a caller's own steps.
         const forms = [(it) => it, (it) => it.choices[0], ({ action, label }) => ({ action, label })];
-        const steps = history.map((decision, at) => forms[at % forms.length](decision));
-        history.push(await nano.act({ task: instruction, apps, history: steps, previousDump, ...seen }));
-        previousDump = seen.dump;
+        const steps = history.map((decision, at) => ({ ...forms[at % forms.length](decision), dump: dumps[at] }));
+        history.push(await nano.act({ task: instruction, apps, history: steps, ...seen }));
+        dumps.push(seen.dump);
       }
       return history;
     }, index);
@@ -184,11 +183,40 @@ describe("the package in Node", () => {
     }
   });
 
+  it("remembers the screens of the history, back to a step without one", async () => {
+    const page = (title) => screenOf(button(title, "[0,0][1000,200]"), button("Battery", "[0,200][1000,400]"), button("Sound", "[0,400][1000,600]"));
+    const odds = await project.evaluate(async ({ loadNano }, [home, sound]) => {
+      const nano = await loadNano();
+      const ask = async (history, previousDump) =>
+        (await nano.act({ task: "change the ringtone sound", dump: home, history, previousDump })).choices.map((it) => it.probability);
+      // It has tapped "Sound" and come back, twice.
+      const round = [{ action: { name: "Tap", element: [0, 400, 1000, 600] }, dump: home }, { action: { name: "Back" }, dump: sound }];
+      const steps = (...known) => [...round, ...round].map(({ action, dump }, at) => (known.includes(at) ? { action, dump } : { action }));
+      const kept = steps(0, 1, 2, 3);
+      const [all, again] = [await ask(kept), await ask(kept)];
+      for (const step of kept) step.dump = new Blob([sound]);
+      return {
+        all,
+        again,
+        edited: await ask(kept),
+        editedAnew: await ask(kept.map(({ action }) => ({ action, dump: sound }))),
+        lastApart: await ask(steps(0, 1, 2), sound),
+        onlyPrevious: await ask(steps(), sound),
+        withGap: await ask(steps(0, 1, 3)),
+      };
+    }, [page("Settings"), screenOf(button("Volume"))]);
+    assert.notDeepEqual(odds.all, odds.onlyPrevious);
+    assert.notDeepEqual(odds.all, odds.edited);
+    assert.deepEqual([odds.again, odds.lastApart], [odds.all, odds.all]);
+    assert.deepEqual([odds.withGap, odds.edited], [odds.onlyPrevious, odds.editedAnew]);
+  });
+
   it("refuses bad input with its cause, and goes on working", async () => {
     const { refusals, text, decision } = await project.evaluate(
       async ({ prune, loadNano, read }, { task, xml, png }) => {
         const [dump, screenshot, nano] = [read(xml, "utf8"), read(png), await loadNano()];
         const tapOnNothing = { ...(await nano.act({ task, dump })), action: { name: "Tap" } };
+        const backOn = (dump) => ({ action: { name: "Back" }, dump });
         const calls = [
           [/^TypeError: dump must be a string.*got undefined/, () => prune()],
           [/^TypeError: dump must be a string.*got Promise/, () => prune(Promise.resolve(dump))],
@@ -220,6 +248,8 @@ describe("the package in Node", () => {
           ],
           [/^Error: the dump is truncated/, () => nano.act({ task, dump: dump.slice(0, 2000) })],
           [/^Error: the previous dump: the input is empty/, () => nano.act({ task, dump, previousDump: "" })],
+          [/^TypeError: turn.history\[0\].dump must be a string/, () => nano.act({ task, dump, history: [backOn(7)] })],
+          [/^Error: turn.history\[0\].dump: the input is empty/, () => nano.act({ task, dump, history: [backOn("")] })],
           [/^Error: .*500/, () => nano.act({ task: "tap ".repeat(200), dump })],
           [/^Error: .*weights/, () => loadNano({ weights: screenshot })],
         ];
@@ -291,8 +321,10 @@ describe("the package in Node", () => {
         const { elements, screen } = await prune(new Uint8Array(), { format: "compact", noBounds: true });
         const buttons: ScreenElement[] = elements.filter(({ flags }) => flags.includes("clickable"));
         const history: Step[] = [...([] as Decision[]), { action: { name: "Tap", element: [0, 0, 9, 9] } }];
-        const { action } = await nano.act({ task: buttons[0].text, dump: "", screenshot: new Blob(), screen, history });
+        history.push({ action: { name: "Enter" }, dump: new Blob() });
+        const { action, unsure } = await nano.act({ task: buttons[0].text, dump: "", screenshot: new Blob(), screen, history });
         export const box: Box | undefined = action.name === "Tap" ? action.element : undefined;
+        export const doubt: string | boolean | undefined = action.name === "Take Over" ? action.message : unsure;
         export const point: Point = action.name === "Tap" ? action.point : [0, 0];
         export const covers = elements.filter(({ flags }) => flags.includes("covered")).map((it) => it.covered_by);`,
       "wrong.ts": [imports.replaceAll("\n", ""), ...wrongUses].join("\n"),

@@ -3,6 +3,7 @@ import { describe, it } from "node:test";
 import { playNatively, templates } from "./support/episodes.js";
 import { assertNear, useBrowser } from "./support/inspector.js";
 import { hurry, Phone, skippablePauses, usePhone } from "./support/phone.js";
+import { givingUp, unsure, withScript } from "./support/scripted.js";
 import { stillBuilding } from "./support/server.js";
 
 const requested = ({ server }, part) => server.requests.some((request) => request.includes(part));
@@ -181,6 +182,17 @@ describe("the simulated phone", () => {
     assert.deepEqual([saved.index.ended, saved.index.reward], ["loop", 0]);
     await phone.open(saved);
     assert.match(await phone.region("Replay").innerText(), /stopped in a loop/);
+  });
+
+  it("carries out the model's Enter and Take Over, and marks an unsure step, also in the saved file", async (t) => {
+    const phone = await open(t, { init: hurry, intercept: withScript([unsure({ name: "Enter" }), { action: givingUp }]) });
+    const rows = async () => (await phone.rows.allTextContents()).slice(0, -1).map((row) => row.replace(/\s+/g, " "));
+    await phone.policy.selectOption("nano");
+    assert.equal(await phone.runToEnd(), "Failure · reward 0");
+    assert.deepEqual(await rows(), ["1 Enter unsure nano", `2 Take Over ${givingUp.message} nano`]);
+    assert.match(await phone.region("Reply").innerText(), /ended with Take Over after 2 steps/);
+    await phone.open(await phone.save());
+    assert.deepEqual(await rows(), ["1 Enter unsure", `2 Take Over ${givingUp.message}`]);
   });
 
   it("says why its bundle could not be had, and starts the same task at the next try", async (t) => {

@@ -5,6 +5,7 @@ import { assertAccessible, assertFits } from "./support/axe.js";
 import { playNatively } from "./support/episodes.js";
 import { assertNear, useBrowser } from "./support/inspector.js";
 import { useRealPhone } from "./support/real-phone.js";
+import { givingUp, unsure } from "./support/scripted.js";
 
 const step = (name, more) => ({ action: { name, ...more } });
 const tap = step("Tap", { element: [100, 600, 300, 800] });
@@ -364,6 +365,19 @@ describe("a task on a phone on USB", () => {
     await phone.page.evaluate(() => (AbortSignal.timeout = AbortSignal.timeout.bind(AbortSignal, 200)));
     await phone.press("Capture");
     await phone.says(/did not finish cmd package.* in 30 s/);
+  });
+
+  it("presses Enter, leaves the phone alone at Take Over, and marks an unsure step", async (t) => {
+    const phone = await started(t, [unsure({ name: "Enter" }), { action: givingUp }]);
+    const { inspector, cable } = phone;
+    assert.match(await inspector.action.innerText(), /^Enter\s+nano is unsure: its best choice is more likely wrong than right\./);
+    await phone.confirm();
+    await phone.proposes(2);
+    assert.match(await inspector.action.innerText(), /^Take Over.*\s+nano gives up on this task\.\s*$/);
+    await phone.confirm();
+    await phone.says("Finished after 3 steps");
+    assert.deepEqual(cable.actions, ["input keyevent KEYCODE_ENTER && sleep 0.8"]);
+    assert.deepEqual(await phone.steps.filter({ hasText: "unsure" }).locator(".verb").allTextContents(), ["Enter"]);
   });
 
   it("stops a policy that goes round in circles, or whose replies name no action", async (t) => {

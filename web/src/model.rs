@@ -42,10 +42,7 @@ pub fn turn(
 ) -> Result<Turn, JsError> {
     let screenshot = screenshot.as_deref().map(Screenshot::decode).transpose();
     let screenshot = screenshot.map_err(|error| JsError::new(&format!("the screenshot is {error}")))?;
-    let mut dump = Dump::parse(dump)?;
-    if let Some(size) = size {
-        dump = dump.with_screen(size.parse()?);
-    }
+    let dump = parse_dump(dump, size)?;
     let Context { app, apps, history, previous, mut earlier_screens } =
         serde_wasm_bindgen::from_value::<Option<_>>(context)?.unwrap_or_default();
     let previous = previous.as_deref().map(Dump::parse).transpose();
@@ -58,4 +55,13 @@ pub fn turn(
     (turn.previous, turn.earlier_screens) = (previous, earlier_screens);
     (turn.observation.app, turn.apps, turn.history) = (app, apps, history);
     Ok(turn)
+}
+
+/// `size` is as for [`turn`].
+pub fn parse_dump(dump: &str, size: Option<String>) -> Result<Dump, JsError> {
+    let dump = Dump::parse(dump)?;
+    Ok(match size {
+        Some(size) => dump.with_screen(size.parse()?),
+        None => dump,
+    })
 }

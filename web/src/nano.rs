@@ -5,10 +5,17 @@
 use std::rc::Rc;
 
 use js_sys::Promise;
+use tapwright_agent::ScreenSummary;
 use wasm_bindgen::prelude::*;
 
-use crate::model::{device, promise, turn};
+use crate::model::{device, parse_dump, promise, turn};
 use crate::to_js;
+
+/// A screen as one of a context's `earlier_screens`, for the npm package, which has no phone to make them.
+#[wasm_bindgen]
+pub fn summarise(dump: &str, size: Option<String>) -> Result<JsValue, JsError> {
+    to_js(&ScreenSummary::of(&parse_dump(dump, size)?))
+}
 
 /// The policy, ready to act.
 #[wasm_bindgen]

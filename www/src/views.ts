@@ -2,12 +2,15 @@
 
 import { effect } from "@preact/signals-core";
 import { start } from "./phone/episodes";
+import { playOpening } from "./phone/opening";
 import { isSame, setup } from "./phone/state";
 import { view } from "./state";
 import { byId } from "./ui/dom";
 
+let hasShownPhone = false;
+
 export function mountViews(): void {
-  addEventListener("hashchange", followAddress);
+  addEventListener("hashchange", () => followAddress());
   followAddress();
 
   effect(() => {
@@ -25,13 +28,14 @@ export function mountViews(): void {
   });
 }
 
+/** For a file that the view is to show. */
 export function showView(name: typeof view.value): void {
   if (view.value === name) return;
   history.pushState(null, "", byId(`${name}-link`, HTMLAnchorElement).href);
-  followAddress();
+  followAddress({ forFile: true });
 }
 
-function followAddress(): void {
+function followAddress({ forFile = false } = {}): void {
   const [, query] = /^#phone(\?.*|)$/.exec(location.hash) ?? [];
   view.value = query === undefined ? "inspector" : "phone";
   if (query === undefined) return;
@@ -39,5 +43,7 @@ function followAddress(): void {
   const [asked, now] = [new URLSearchParams(query), setup.value];
   const [task, seed] = [asked.get("task")?.trim() ?? now?.task ?? "", asked.get("seed") ?? now?.seed ?? "0"];
   const language = asked.get("language") ?? (asked.has("task") ? undefined : now?.language) ?? "en";
-  if (!isSame({ task, seed, language }, now)) void start({ task, seed, language });
+  const opens = !hasShownPhone && !forFile && !["task", "seed", "language"].some((key) => asked.has(key));
+  hasShownPhone = true;
+  if (!isSame({ task, seed, language }, now)) void (opens ? playOpening : start)({ task, seed, language });
 }

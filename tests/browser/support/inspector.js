@@ -8,12 +8,18 @@ import { serve } from "./server.js";
 /** Only there to end a hung test: a software adapter on a busy machine takes long to compile its shaders. */
 const patience = 180_000;
 
+/** Runs in the page before its script. The phone's opening episode then waits for a click, and the expert is chosen. */
+export function savingData() {
+  Object.defineProperty(navigator.connection, "saveData", { value: true });
+}
+
 export class Inspector {
   /**
    * Serves the page and opens it. `intercept` goes to the server, `init` runs before the page's script, and `prepare`
    * is given the tab before it is opened. Without `serviceWorkers: "allow"` it is a browser that has none.
+   * Without `saveData: false` it is `savingData`.
    */
-  static async open(browser, { intercept, init, prepare, hash = "", ...contextOptions } = {}) {
+  static async open(browser, { intercept, init, prepare, hash = "", saveData = true, ...contextOptions } = {}) {
     const server = await serve(dist(), intercept);
     const context = await browser.newContext({ viewport: { width: 1440, height: 900 }, ...contextOptions });
     context.setDefaultTimeout(patience);
@@ -21,6 +27,7 @@ export class Inspector {
     if (contextOptions.serviceWorkers !== "allow") {
       await context.addInitScript(() => delete Navigator.prototype.serviceWorker);
     }
+    if (saveData) await context.addInitScript(savingData);
     if (init) await context.addInitScript(init);
     const inspector = new Inspector(await context.newPage(), server);
     await prepare?.(inspector.page);

@@ -83,8 +83,10 @@ export function assertSameDecision(actual, expected) {
   const exact = (decision) => ({
     ...decision,
     log_probability: 0,
+    unsure: undefined,
     choices: decision.choices.slice(0, 3).map((choice) => ({ ...choice, probability: 0 })),
   });
   assert.deepEqual(exact(actual), exact(expected));
+  assert.equal(actual.unsure, actual.log_probability < Math.log(0.5) || undefined);
   assertNear(logProbabilities(actual), logProbabilities(expected), 1e-3);
 }

@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
 import { useBrowser } from "./inspector.js";
+import { withScript } from "./scripted.js";
 import { SimPhone } from "./sim-phone.js";
 import { recordSteps } from "./steps.js";
 import { Cable } from "./usb.js";
@@ -79,27 +80,11 @@ export class RealPhone {
   }
 }
 
-/** Runs in the worker, in place of the `nano` bundle. */
-function scriptedModel(decisions) {
-  const act = async (dump, screenshot, task, size, context) => {
-    const history = context?.history.map(({ action }) => action) ?? [];
-    const told = context?.history.map(({ no_effect }) => no_effect ?? null);
-    const shown = { ...context, history, told, dump, task, size, hasScreenshot: screenshot !== undefined };
-    const decision = decisions[history.length] ?? { action: { name: "Finish" } };
-    return { reply: "", label: null, log_probability: 0, choices: [], ...decision, shown };
-  };
-  return { load: async () => ({ act }) };
-}
-
 /** Like `useBrowser`, with a phone plugged in. `script` is the decisions of a model that takes the place of `nano`. */
 export function useRealPhone() {
   const open = useBrowser();
   return async (test, { script, flags = [], ...options } = {}) => {
-    const glue = `export default () => {}; export const Nano = (${scriptedModel})(${JSON.stringify(script)});`;
-    const intercept = (name, response) =>
-      script &&
-      name === "pkg/nano-cpu/tapwright.js" &&
-      response.writeHead(200, { "Content-Type": "text/javascript" }).end(glue);
+    const intercept = script && withScript(script);
     const sim = await SimPhone.start(test, ...flags);
     let cable;
     const prepare = async (page) => (cable = await Cable.plug(page, sim));

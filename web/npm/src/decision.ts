@@ -12,6 +12,8 @@ export interface Decision {
   rationale: { subject: string; cue: string } | null;
   /** The natural logarithm of the action's probability. */
   log_probability: number;
+  /** Set where the action is more likely wrong than right: its probability is below one half. */
+  unsure?: true;
   /** The likeliest actions, best first. The first is the chosen one. */
   choices: Choice[];
 }
@@ -30,7 +32,7 @@ export type AimedAction = Exclude<Action, Touch> | (Touch & { point: Point });
 
 type Touch = Extract<Action, { name: "Tap" | "Long Press" }>;
 
-/** MobileRL's nine actions. One of your own needs no `point`. */
+/** MobileRL's nine actions, `Enter` and `Take Over`. One of your own needs no `point`. */
 export type Action =
   | { name: "Tap"; element: Box; point?: Point }
   | { name: "Long Press"; element: Box; point?: Point }
@@ -52,7 +54,13 @@ export type Action =
   | { name: "Launch"; app: string }
   | { name: "Back" }
   | { name: "Home" }
+  | { name: "Enter" }
   | { name: "Wait" }
+  | {
+      /** The model gives up. There is nothing to carry out. */
+      name: "Take Over";
+      message: string;
+    }
   | {
       name: "Finish";
       /** The answer, where the task was a question. */

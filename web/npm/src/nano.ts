@@ -2,7 +2,8 @@ import { readAsset } from "./assets.js";
 import * as check from "./check.js";
 import type { Action, Decision } from "./decision.js";
 import type { Size } from "./geometry.js";
-import { createGlue, type Model } from "./glue/nano.js";
+import { createGlue, type Glue, type Model } from "./glue/nano.js";
+import { checkStep, earlierScreens } from "./history.js";
 import * as input from "./input.js";
 
 export type { Action, AimedAction, Choice, Decision } from "./decision.js";
@@ -22,6 +23,8 @@ export interface Step {
   action: Action;
   /** The text of the element touched. */
   label?: string | null | undefined;
+  /** The screen that it was made on. From these the model tells what each step changed, and where it has been. */
+  dump?: input.Dump | undefined;
 }
 
 /** All that the model is shown for one step. */
@@ -40,13 +43,13 @@ export interface Turn {
   app?: string | undefined;
   /** The earlier steps of this task, oldest first. */
   history?: readonly Step[] | undefined;
-  /** The screen that the last of them was made on, from which the model tells what that step changed. */
+  /** In place of the last step's `dump`. */
   previousDump?: input.Dump | undefined;
 }
 
 export interface Nano {
   /**
-   * Chooses the next action. The model keeps nothing between calls, and the same turn gives the same decision.
+   * Chooses the next action. The same turn gives the same decision, whatever was asked before.
    *
    * Rejects with a `TypeError` for a wrong argument, and with an `Error` that gives the cause for unreadable input.
    */
@@ -54,19 +57,6 @@ export interface Nano {
 }
 
 const checkOptions = check.members({ weights: check.optional(input.bytes), embedding: check.optional(input.bytes) });
-
-/** As a whole decision, which is what the bundle takes; `nano` reads no more of one than a step has. */
-const checkStep: check.Check<unknown> = (value, name) => {
-  const { action, label } = check.object(value, name);
-  return {
-    // The bundle checks the rest. It gets a plain copy, as an exception from a caller's getter must not cross Rust code.
-    action: JSON.parse(JSON.stringify(check.object(action, `${name}.action`))) as unknown,
-    label: check.optional(check.string)(label ?? undefined, `${name}.label`),
-    reply: "",
-    log_probability: 0,
-    choices: [],
-  };
-};
 
 const checkTurn = check.members({
   task: check.string,
@@ -91,17 +81,18 @@ export async function loadNano(options: NanoOptions = {}): Promise<Nano> {
   const glue = createGlue();
   await glue.default({ module_or_path: module });
   const model = await glue.Nano.load(embedding, weights);
-  return { act: (turn) => act(model, turn) };
+  return { act: (turn) => act(glue, model, turn) };
 }
 
-async function act(model: Model, turn: Turn): Promise<Decision> {
-  const { task, dump, screenshot, screen, apps = [], app, history = [], previousDump } = checkTurn(turn, "turn");
-  const [text, picture, previous] = await Promise.all([
+async function act(glue: Glue, model: Model, turn: Turn): Promise<Decision> {
+  const { task, dump, screenshot, screen, apps = [], app, history: steps = [], previousDump } = checkTurn(turn, "turn");
+  const [text, picture, earlier] = await Promise.all([
     input.readText(dump),
     screenshot && input.readBytes(screenshot),
-    previousDump === undefined ? undefined : input.readText(previousDump),
+    earlierScreens(glue, steps, previousDump, screen),
   ]);
-  return model.act(text, picture, task, screen, { app, apps, history, previous }).catch(blameHistory);
+  const history = steps.map(({ decision }) => decision);
+  return model.act(text, picture, task, screen, { app, apps, history, ...earlier }).catch(blameHistory);
 }
 
 /** The bundle marks a fault in the context's shape with this prefix, and only `history` can still have one. */

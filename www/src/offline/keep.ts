@@ -1,6 +1,7 @@
 // Stores what this browser needs of the site, once the page has nothing better to do.
 
 import { isStored } from "../models/store";
+import { isOpeningLoading } from "../phone/opening";
 import { live, pending } from "../phone/state";
 import { hasGpu } from "../policy/adapter";
 import { pruned } from "../pruner/client";
@@ -43,8 +44,8 @@ async function keepTrying(copy: Copy): Promise<void> {
   await untilAborted(shown, AbortSignal.timeout(patience)).catch(() => undefined);
   await sleep(pause);
   await pruned();
-  // On a slow line, the model would hold up the phone that the visitor is waiting for.
-  await until(() => pending.value === 0);
+  // On a slow line, the model would hold up the phone that the visitor is waiting for, or be downloaded twice.
+  await until(() => pending.value === 0 && !isOpeningLoading.value);
   for (let wait = pause; ; wait = Math.min(2 * wait, longestWait)) {
     const online = nextOnline();
     try {

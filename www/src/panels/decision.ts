@@ -2,8 +2,9 @@
 
 import { batch, effect } from "@preact/signals-core";
 import { draft, hasAnswered } from "../asking";
-import { describeAction } from "../policy/describe";
-import type { Choice } from "../policy/types";
+import { baseName, isPretrained } from "../models/state";
+import { describeAction, describeDoubt } from "../policy/describe";
+import type { Choice, Decision } from "../policy/types";
 import { alternative, answer, chosen, hovered, picked, report, type Answer } from "../state";
 import { byId, element } from "../ui/dom";
 import { percent } from "../ui/text";
@@ -46,9 +47,17 @@ function drawAction(): HTMLElement[] {
   ].filter(Boolean);
   return [
     element("p", "headline", ...describeAction(action, label)),
+    ...(alternative.value ? [] : cautionsOf(answer.value.decision)).map((text) => element("p", "caution", text)),
     ...(notes.length > 0 ? [element("p", "status", notes.join(" "))] : []),
     element("pre", "reply", alternative.value?.call ?? answer.value.decision.reply),
   ];
+}
+
+function cautionsOf({ action, unsure }: Decision): string[] {
+  const who = baseName.value;
+  // A pretrained model also takes this action for a part of the task, such as logging in.
+  const takeOver = isPretrained.value ? "hands the phone to you." : "gives up on this task.";
+  return [...(action.name === "Take Over" ? [`${who} ${takeOver}`] : []), ...(unsure ? [describeDoubt(who)] : [])];
 }
 
 function drawChoice({ decision, nodes }: Answer, choice: Choice) {

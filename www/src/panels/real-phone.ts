@@ -1,7 +1,7 @@
 // The strip under the screen: the phone on USB, and the user's say over each step.
 
 import { effect } from "@preact/signals-core";
-import { describeAction } from "../policy/describe";
+import { describeAction, markUnsure } from "../policy/describe";
 import { capture, connect, disconnect, endTask } from "../real/link";
 import { caution, failure, isTaskEdited, pending, phone, shownCapture, task, work } from "../real/state";
 import { confirm, reachesThePhone, whyUndone } from "../real/steps";
@@ -78,7 +78,7 @@ function drawNotices(): void {
     last ? `The last step did nothing. ${sentence(last)}` : null,
     ...(shownCapture.value?.warnings ?? []).map(sentence),
     question ? `The model wants your consent: ${question}` : null,
-    pending.value?.action.name === "Take Over" ? "The model hands the phone to you. Go on once you are done." : null,
+    pending.value?.action.name === "Take Over" ? "The model hands the phone to you. Go on once you are done, or end the task." : null,
   ];
   showNotices(byId("usb-notices", HTMLElement), [
     { kind: "error", text: failure.value },
@@ -92,7 +92,7 @@ function drawSteps(): void {
   for (const [index, { decision }] of (task.value?.steps ?? []).entries()) {
     const why = whyUndone(decision);
     const words = describeAction({ ...decision.action, cause: undefined }, decision.label);
-    const row = Object.assign(element("li", "", ...words), { value: index + 1 });
+    const row = Object.assign(element("li", "", ...words, ...markUnsure(decision)), { value: index + 1 });
     if (why) row.append(element("p", "dim", sentence(why)));
     (why ? undone : done).push(row);
   }

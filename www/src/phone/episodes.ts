@@ -9,7 +9,7 @@ import { handOver, pause, takeOver } from "./player";
 import { asked, builtInApps, failure, live, loading, lookingAt, ownApps, replay, setAside, setup, type Recording } from "./state";
 import type { Setup } from "./types";
 
-/** Long enough to show what the phone can do. */
+/** Long enough to show what the phone can do. With seed 0 it is the opening episode, which `nano` must solve. */
 const firstTemplate = "contacts.add";
 /** An episode of 50 steps takes a few megabytes. A file is read whole, so a far larger one is refused unread. */
 const largestFile = 500e6;

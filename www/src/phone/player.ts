@@ -32,7 +32,7 @@ let proposedAt = 0;
 let asking: AbortController | undefined;
 
 /** A pretrained model keeps a core busy for a minute a step, so it works only on the steps that it is asked for. */
-const isSlow = () => policy.value === "model" && isPretrained.value;
+export const isSlow = () => policy.value === "model" && isPretrained.value;
 
 /** Gives the phone to the policy for this many more steps. With none, it at most proposes. */
 export function handOver(steps: number): void {

@@ -6,7 +6,7 @@ import { describeProgress, type Status } from "../ui/progress";
 import { clip, duration } from "../ui/text";
 import type { Stage } from "./host";
 import type { Placement, Step } from "./runner";
-import type { Action } from "./types";
+import type { Action, Decision } from "./types";
 
 const backendNames = { cpu: "wasm SIMD", webgpu: "WebGPU" };
 const stageNames = {
@@ -42,4 +42,12 @@ export function describeAction(action: Action, label: string | null): (Node | st
   const target = label ?? (box && `at pixel ${(action.point ?? centre(box)).join(", ")}`);
   const object = [action.direction, action.text, action.app, action.message, action.cause, target].filter(Boolean).join(" · ");
   return [element("span", "verb", action.name), " ", element("bdi", "object", clip(object))];
+}
+
+export const describeDoubt = (who: string) => `${who} is unsure: its best choice is more likely wrong than right.`;
+
+/** For a row in a list of steps. */
+export function markUnsure(decision: Decision | undefined): (Node | string)[] {
+  if (!decision?.unsure) return [];
+  return [" ", Object.assign(element("span", "tag", "unsure"), { title: describeDoubt("The policy") })];
 }

@@ -32,6 +32,8 @@ export interface Decision {
   action: Action;
   label: string | null;
   log_probability: number;
+  /** Set where the policy has probabilities, and thinks its best choice more likely wrong than right. */
+  unsure?: true;
   /** Best first, the chosen one included. */
   choices: Choice[];
   /** Set where the model wants the user's consent first, as before a payment. */

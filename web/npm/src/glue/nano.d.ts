@@ -2,11 +2,16 @@
 
 import type { Decision } from "../decision.js";
 
+/** Only the bundle reads it. */
+export type ScreenSummary = object;
+
 export interface Context {
   app: string | undefined;
   apps: string[];
   history: unknown[];
   previous: string | undefined;
+  /** Of the last steps of the history. */
+  earlier_screens: ScreenSummary[];
 }
 
 export interface Model {
@@ -22,6 +27,7 @@ export interface Model {
 export interface Glue {
   default(options: { module_or_path: Uint8Array }): Promise<unknown>;
   Nano: { load(embedding: Uint8Array, weights: Uint8Array): Promise<Model> };
+  summarise(dump: string, size: string | undefined): ScreenSummary;
 }
 
 export function createGlue(): Glue;

@@ -4,6 +4,7 @@ import { effect } from "@preact/signals-core";
 import { byId } from "../../ui/dom";
 import { showNotices } from "../../ui/notice";
 import { failure, pending } from "../state";
+import { mountExamples } from "./examples";
 import { mountHandset } from "./handset";
 import { mountKeyboard } from "./keyboard";
 import { mountKeys } from "./keys";
@@ -21,6 +22,7 @@ import { mountUnsaved } from "./unsaved";
 
 export function mountPhone(): void {
   mountSetup();
+  mountExamples();
   mountUnsaved();
   mountPlayer();
   mountReplay();

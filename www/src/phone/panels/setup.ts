@@ -50,9 +50,15 @@ export function mountSetup(): void {
     byId("start-label", HTMLElement).textContent = unstarted.value || !setup.value ? "Start" : "Restart";
   });
   const fit = fitToText(instruction);
+  /** The fields that the user has edited while the phone was loading. Its first task leaves them as they are. */
+  const early = new Set<HTMLElement>();
+  for (const field of [seed, instruction, language]) {
+    field.addEventListener("input", () => live.peek() ?? early.add(field));
+  }
   // The panel goes on showing what was asked for, so that Start tries just that again.
   asked.subscribe((wanted) => {
     if (!wanted) return;
+    early.clear();
     seed.value = wanted.seed;
     language.value = wanted.language;
     language.value ||= "en";
@@ -66,10 +72,14 @@ export function mountSetup(): void {
   setup.subscribe((now) => {
     const episode = live.peek();
     if (!now || !episode) return;
-    [instruction.value, seed.value, language.value] = [episode.instruction, now.seed, now.language];
+    for (const [field, value] of [[instruction, episode.instruction], [seed, now.seed], [language, now.language]] as const) {
+      if (!early.has(field) || !field.value) field.value = value;
+    }
     unstarted.value = null;
     fit();
     showTemplate(episode.template);
+    if (early.size > 0) noteEdits();
+    early.clear();
     const reading = episode.reading ? [element("span", "caption", "Read as"), " ", clip(episode.reading)] : [];
     byId("reading", HTMLElement).replaceChildren(...reading);
     const warning = episode.whyUnscored && `This task runs unscored: ${episode.whyUnscored}`;

@@ -1,7 +1,7 @@
 // The list of steps, with the buttons that save and open one.
 
 import { effect, untracked } from "@preact/signals-core";
-import { describeAction } from "../../policy/describe";
+import { describeAction, markUnsure } from "../../policy/describe";
 import { byId, connectPicker, element } from "../../ui/dom";
 import { openEpisode, saveEpisode } from "../episodes";
 import { episode, length, lookAt, position, replay } from "../state";
@@ -29,7 +29,7 @@ function drawStep(index: number): HTMLElement {
   const shown = episode.value;
   const { decision, player } = shown?.steps[index] ?? {};
   const row = element("div", "row step-row", element("span", "number", decision ? String(index + 1) : ""), " ");
-  if (decision) row.append(...describeAction(decision.action, decision.label));
+  if (decision) row.append(...describeAction(decision.action, decision.label), ...markUnsure(decision));
   else row.append(element("span", "verb", endOf(shown)), " ", element("span", "object", verdictOf(shown)));
   if (decision?.no_effect) row.append(" ", element("span", "tag caution", "no effect"));
   if (player) row.append(" ", element("span", player === "user" ? "tag kept" : "tag", player));
