@@ -10,7 +10,7 @@ use serde_json::Value;
 use tapwright_data::Provenance;
 use tapwright_policy::vlm::{ModelFiles, Source};
 use tapwright_queue::checksum;
-use tapwright_served::Served;
+use tapwright_served::{Endpoint, Served};
 
 use crate::hooks::Hooks;
 use crate::policy::{PolicyConfig, PolicySpec, served};
@@ -41,13 +41,16 @@ pub fn hash_of_text(text: &str) -> Value {
 }
 
 /// A served model's name and its server. Two servers may well give one name to different weights.
-fn served_model(address: &str) -> Result<[Value; 2]> {
-    let endpoint = served::endpoint(address.as_ref())?.context("a served model is written openai:URL#MODEL")?;
-    Ok([endpoint.model().into(), hash(endpoint.server())])
+fn endpoint(address: &str) -> Result<Endpoint> {
+    served::endpoint(address.as_ref())?.context("a served model is written openai:URL#MODEL")
+}
+
+fn served_model(endpoint: &Endpoint) -> [Value; 2] {
+    [endpoint.model().into(), hash(endpoint.server())]
 }
 
 pub fn of_judge(address: Option<&str>) -> Result<Provenance> {
-    let judge = address.map(served_model).transpose()?.unwrap_or_default();
+    let judge = address.map(endpoint).transpose()?.as_ref().map(served_model).unwrap_or_default();
     Ok(of(["--judge", "judge's server"].into_iter().zip(judge)))
 }
 
@@ -65,10 +68,9 @@ pub fn of_policy(config: &PolicyConfig, earlier: Option<&Provenance>, hooks: &Ho
         PolicySpec::Scripted(name) => (of([("policy", name.into())]), Value::Null),
         PolicySpec::Served { address, mut settings } => {
             // Spelling the default out changes nothing.
-            if let Some(endpoint) = served::endpoint(address.as_ref())? {
-                settings.coordinates = Some(Served::new(endpoint, settings.clone())?.coordinates());
-            }
-            let [model, server] = served_model(&address)?;
+            let endpoint = endpoint(&address)?;
+            let [model, server] = served_model(&endpoint);
+            settings.coordinates = Some(Served::new(endpoint, settings.clone())?.coordinates());
             (of([("policy", "served".into()), ("model", model), ("server", server)]), serde_json::to_value(settings)?)
         }
         PolicySpec::Pretrained { fingerprint, settings, int8, .. } => {

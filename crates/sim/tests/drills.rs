@@ -120,19 +120,19 @@ fn images_have_the_side_asked_for() {
     for screenshot in EXAMPLES.iter().filter_map(|example| example.turn.observation.screenshot.as_ref()) {
         assert_eq!(screenshot.size().width.max(screenshot.size().height), 96);
     }
-    assert!((0.25..0.36).contains(&share(|example| example.turn.observation.screenshot.is_none())));
+    assert!((0.33..0.45).contains(&share(|example| example.turn.observation.screenshot.is_none())));
 }
 
 #[test]
 fn the_mix_of_tasks_holds() {
     for (cue, expected) in [
-        (Cue::Named, 0.22),
-        (Cue::Meant, 0.31),
-        (Cue::Placed, 0.12),
-        (Cue::Beside, 0.13),
-        (Cue::Seen, 0.08),
-        (Cue::FieldReady, 0.06),
-        (Cue::Gesture, 0.07),
+        (Cue::Named, 0.20),
+        (Cue::Meant, 0.25),
+        (Cue::Placed, 0.14),
+        (Cue::Beside, 0.21),
+        (Cue::Seen, 0.06),
+        (Cue::FieldReady, 0.045),
+        (Cue::Gesture, 0.055),
     ] {
         let found = share(|example| example.rationale.cue == cue);
         assert!((found / expected - 1.0).abs() < 0.3, "{cue:?} is {found}");

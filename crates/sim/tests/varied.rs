@@ -15,7 +15,12 @@ fn by_the_expert(split: Split, count: usize) -> Vec<Episode> {
     });
     let episodes = Vec::from_iter(episodes);
     let failures = episodes.iter().filter(|it| it.success != Some(true) || it.instruction.contains(['{', '[']));
-    assert_eq!(Vec::from_iter(failures.map(|it| (&it.task, &it.instruction, it.ended))), []);
+    let story = |it: &Episode| {
+        let steps =
+            it.steps.iter().map(|step| step.decision.label.clone().unwrap_or(format!("{:?}", step.decision.action)));
+        format!("{:?}: {}: {:?}", it.task, it.instruction, Vec::from_iter(steps))
+    };
+    assert_eq!(Vec::from_iter(failures.map(story)), [""; 0]);
     episodes
 }
 

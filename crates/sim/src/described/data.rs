@@ -26,6 +26,12 @@ pub struct Record {
     pub values: Vec<Value>,
 }
 
+impl RecordId {
+    pub fn is_added(self) -> bool {
+        self.id >= FIRST_ADDED
+    }
+}
+
 impl Record {
     pub fn draw(collection: &Collection, id: usize, locale: Locale, rng: &Rng) -> Self {
         let fields = collection.fields.iter().map(|field| locale.draw(field, rng));

@@ -90,8 +90,10 @@ impl Scene {
     }
 
     fn of_leaves(window: Window, rng: &Rng) -> Self {
-        let (dump, leaves) = leaves::flatten(&window, rng);
-        Self { elements: dump.elements(), targets: Vec::new(), leaves, window, dump }
+        let (dump, mut leaves) = leaves::flatten(&window, rng);
+        let elements = dump.elements();
+        leaves.retain(|leaf| elements.iter().any(|it| it.bounds == leaf.bounds && it.is_reachable()));
+        Self { elements, targets: Vec::new(), leaves, window, dump }
     }
 
     /// The largest scrollable element, uncovered if there is such a one.

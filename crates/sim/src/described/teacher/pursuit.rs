@@ -33,6 +33,14 @@ impl Pursuit<'_> {
         if let Some(moves) = part.wish.record().and_then(|record| self.uncover(record, part.title.as_deref(), &leads)) {
             return moves;
         }
+        // A form may stay open after it is saved, and the list behind it has then changed unseen.
+        if part
+            .wish
+            .record()
+            .is_some_and(|it| it.is_added() && self.page == Page::Editor(RecordId::unsaved(it.collection)))
+        {
+            return self.search.back();
+        }
         match part.wish {
             Wish::Set { item, ref value } => self.set(Meaning::Setting(item).key(), value, &[], leads.to_item(item)),
             Wish::Add { collection, ref title, .. } => {
@@ -270,11 +278,12 @@ impl Pursuit<'_> {
         }
         let has_box = here.has(query);
         let is_typing = top.overlay.is_none() && top.keyboard && top.focus == Some(query);
+        let is_idle = self.page == Page::Search(at) && listing.query.is_empty();
         match title {
             Some(title) if has_box && listing.searched == title => {
                 return Some(self.seek(&[Target::using(details)], &self.here()));
             }
-            Some(title) if has_box && (is_typing || listing.query == title) => {
+            Some(title) if has_box && (is_typing || is_idle || listing.query == title) => {
                 return Some(self.set(query, &title.into(), &[], self.here()));
             }
             _ if has_box && self.page == Page::List(at) && !listing.searched.is_empty() => {

@@ -4,8 +4,10 @@ use tapwright_agent::{Action, Cue};
 
 use super::beside::gap;
 use super::placed::REGIONS;
+use super::wording::mentions;
 use super::{Task, TaskBuilder, only};
 use crate::drills::leaves::{Leaf, Look};
+use crate::navigation::subject;
 
 /// A noun phrase, and the leaf that it means.
 type Pointer<'a> = (String, &'a Leaf);
@@ -20,7 +22,12 @@ impl<'a> TaskBuilder<'a> {
             _ => (self.by_region()?, Cue::Placed),
         };
         let instruction = self.say("tap", &[("", &phrase)])?;
-        Some(Task::new(instruction, phrase, cue, Action::Tap { element: leaf.bounds }))
+        let (subject, cue) = match subject::find(&phrase, &leaf.label) {
+            Some(words) if cue == Cue::Named && leaf.icon.is_none() => (words.to_owned(), cue),
+            _ if cue == Cue::Named => (phrase, Cue::Meant),
+            _ => (phrase, cue),
+        };
+        Some(Task::new(instruction, subject, cue, Action::Tap { element: leaf.bounds }))
     }
 
     /// A noun for some leaf, and all that it covers. Texts are many and seldom pointed at.
@@ -51,7 +58,7 @@ impl<'a> TaskBuilder<'a> {
             let words = self.rng.choose(if self.rng.bernoulli(0.3) { &wording.looks } else { &wording.labels })?;
             return Some((self.say("pictured", &[("", &words.to_lowercase())])?, leaf));
         }
-        let is_unique = others().all(|other| !other.label.eq_ignore_ascii_case(&leaf.label));
+        let is_unique = only(self.scene.elements.iter().filter(|other| mentions(&other.text, &leaf.label))).is_some();
         let words = Some(self.with_typos(&leaf.label)).filter(|it| is_unique && (1..40).contains(&it.len()))?;
         Some((if self.rng.bernoulli(0.6) { words } else { self.say("leaf.worded", &[("", &words)])? }, leaf))
     }
