@@ -50,7 +50,7 @@ fn bad_input_names_its_cause() {
 
 #[test]
 fn pretraining_gives_a_usable_checkpoint_and_the_same_one_on_any_number_of_cores() {
-    let embedding = repository().join("crates/policy/assets/embedding.safetensors");
+    let embedding = repository().join("crates/embedding/embedding.safetensors");
     let folder = TempDir::new().unwrap();
     let args = ["pretrain", "--embedding", text(&embedding), "--examples", "1500", "--out", "mine"];
     let weights = |threads: &str| {

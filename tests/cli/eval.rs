@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 
 use serde_json::{Value, json};
+use tapwright_policy::Nano;
 
 use crate::phones::lab::{Lab, wait_until};
 use crate::phones::model::Mock;
@@ -42,7 +43,10 @@ fn check_refused(lab: &Lab, cases: &[(String, &str)]) {
 #[test]
 fn a_checkpoint_is_known_by_its_weights_and_not_by_its_folder() {
     let lab = Lab::new(0);
-    ["a/run", "b/run", "renamed"].iter().for_each(|folder| copy(&lab, "crates/policy/assets", folder));
+    for folder in ["a/run", "b/run", "renamed"] {
+        copy(&lab, "crates/policy/assets", folder);
+        fs::write(lab.path(folder).join(Nano::EMBEDDING_FILE), Nano::SHIPPED_EMBEDDING).unwrap();
+    }
     fs::copy(repository().join("crates/engine/assets/single-step.safetensors"), lab.path("b/run/weights.safetensors"))
         .unwrap();
     let line =

@@ -4,7 +4,7 @@ use tapwright_agent::{Action, Decision, Direction, Observation, Reply, Screensho
 use tapwright_policy::{Device, Error, Nano};
 use tapwright_screen::{Dump, Rect, Size};
 
-const EMBEDDING: &[u8] = include_bytes!("../assets/embedding.safetensors");
+const EMBEDDING: &[u8] = Nano::SHIPPED_EMBEDDING;
 const WEIGHTS: &[u8] = include_bytes!("../assets/weights.safetensors");
 const SCREEN: Size = Size { width: 1080, height: 2400 };
 
@@ -290,6 +290,7 @@ fn files_of_version_1_open_beside_newer_ones_unless_a_part_of_them_is_zeros() {
 }
 
 #[test]
-fn the_shipped_files_fit_a_published_crate() {
-    assert!(EMBEDDING.len() + WEIGHTS.len() < 9_000_000);
+fn the_shipped_files_fit_their_published_crates() {
+    let icons = include_bytes!("../assets/icons.safetensors");
+    assert!(EMBEDDING.len().max(WEIGHTS.len() + icons.len()) < 9_000_000);
 }

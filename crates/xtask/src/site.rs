@@ -9,7 +9,8 @@ use crate::setup::{Npm, WasmTools};
 use crate::shell::{heading, run};
 use crate::workspace::Workspace;
 
-const MODEL_FILES: [&str; 2] = ["embedding.safetensors", "weights.safetensors"];
+const MODEL_FILES: [(&str, &str); 2] =
+    [("crates/embedding", "embedding.safetensors"), ("crates/policy/assets", "weights.safetensors")];
 /// The one that the simulator has built in natively.
 const FONT: &str = "DroidSansFallback";
 const FONT_NOTICE: &str = "Droid Sans Fallback\nCopyright The Android Open Source Project\n\n";
@@ -92,8 +93,8 @@ impl<'a> Site<'a> {
     pub fn add_model(&self) -> Result<()> {
         let folder = self.workspace.dist().join("model");
         fs::create_dir_all(&folder)?;
-        for name in MODEL_FILES {
-            let source = self.workspace.root.join("crates/policy/assets").join(name);
+        for (place, name) in MODEL_FILES {
+            let source = self.workspace.root.join(place).join(name);
             let bytes = fs::read(&source).with_context(|| format!("cannot read {}", source.display()))?;
             // A page may be downloading the copy that an earlier bundle brought.
             if fs::read(folder.join(name)).ok().as_ref() != Some(&bytes) {

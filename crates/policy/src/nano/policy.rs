@@ -27,7 +27,7 @@ impl Nano {
     pub const IMAGE_SIDE: u32 = input::IMAGE_SIDE;
 
     /// The bytes of the embedding file that comes with this crate.
-    pub const SHIPPED_EMBEDDING: &[u8] = include_bytes!("../../assets/embedding.safetensors");
+    pub const SHIPPED_EMBEDDING: &[u8] = tapwright_embedding::FILE;
 
     /// Loads the bytes of a checkpoint's `embedding.safetensors` and `weights.safetensors`.
     pub fn load(embedding: &[u8], weights: &[u8], device: &Device) -> Result<Self, Error> {
