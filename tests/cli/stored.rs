@@ -40,15 +40,20 @@ fn json_in(file: PathBuf) -> Value {
 /// Its vocabulary has a few words, and its weights repeat 61 random numbers, so that it packs to a few kilobytes.
 #[test]
 fn a_checkpoint_decides_as_it_did() {
-    [1, 2].into_iter().for_each(check_decision);
+    [1, 2].into_iter().for_each(|release| check_decision(release, "checkpoint", stored("decision.json")));
 }
 
-fn check_decision(release: u8) {
+/// It has the larger sizes and a calibration temperature.
+#[test]
+fn an_upgraded_checkpoint_decides_as_it_did() {
+    check_decision(2, "upgraded", stored_by(2, "upgraded.json"));
+}
+
+fn check_decision(release: u8, name: &str, decision: PathBuf) {
     let (folder, screen) = (TempDir::new().unwrap(), stored("screen.xml"));
-    unpack_from(release, "checkpoint", folder.path());
-    let act =
-        ["act", "--policy=checkpoint", "--task=open the Wi-Fi settings", "--json", "--dump", screen.to_str().unwrap()];
-    let (now, then) = (tapwright_in(folder.path(), &act, b"").expect(0, &[]).json(), json_in(stored("decision.json")));
+    unpack_from(release, name, folder.path());
+    let act = ["act", "--policy", name, "--task=open the Wi-Fi settings", "--json", "--dump", screen.to_str().unwrap()];
+    let (now, then) = (tapwright_in(folder.path(), &act, b"").expect(0, &[]).json(), json_in(decision));
     assert_eq!(now["reply"], then["reply"]);
     for (at, choice) in then["choices"].as_array().unwrap().iter().enumerate() {
         let [now, then] = [&now["choices"][at], choice].map(|it| (&it["action"], it["probability"].as_f64().unwrap()));

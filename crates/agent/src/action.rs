@@ -183,6 +183,11 @@ impl<Area> Action<Area> {
         }
     }
 
+    /// Take Over as the simulator's experts and `nano` word it.
+    pub fn give_up() -> Self {
+        Self::TakeOver { message: "I found no way to do this.".to_owned() }
+    }
+
     /// The area of a tap, a long press or a double tap.
     pub fn touched(&self) -> Option<&Area> {
         self.area().filter(|_| !matches!(self, Self::Swipe { .. } | Self::SwipeBetween { .. }))

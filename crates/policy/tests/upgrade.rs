@@ -55,6 +55,23 @@ fn only_the_choice_of_verb_changes_and_the_new_sizes_are_saved() {
 }
 
 #[test]
+fn the_upgrade_stores_a_temperature_that_flattens_the_choices_and_keeps_their_order() {
+    let [_, new] = before_and_after();
+    let with_temperature = |stated: &str| {
+        let (mut weights, key) = (new.weights(), br#"calibration_temperature\":"#);
+        let at = weights.windows(key.len()).position(|it| it == key).unwrap() + key.len();
+        weights[at..at + stated.len()].copy_from_slice(stated.as_bytes());
+        Nano::load(Nano::SHIPPED_EMBEDDING, &weights, &Device::flex())
+    };
+    let [plain, flat] =
+        ["1.0", "4.0"].map(|it| pollster::block_on(with_temperature(it).unwrap().decide(&turn())).unwrap().choices);
+    assert!(plain.iter().map(|it| &it.action).eq(flat.iter().map(|it| &it.action)));
+    let [plain, flat] = [plain, flat].map(|it| (it[0].probability / it[1].probability).ln());
+    assert!(plain > 0.1 && (plain - 4.0 * flat).abs() < 1e-3, "{plain} {flat}");
+    assert!(with_temperature("0.0").err().unwrap().to_string().contains("calibration temperature"));
+}
+
+#[test]
 fn enter_take_over_and_launch_by_name_come_with_the_upgrade() {
     let [old, new] = before_and_after();
     let take_over = |message: &str| Action::TakeOver { message: message.into() };
@@ -69,6 +86,16 @@ fn enter_take_over_and_launch_by_name_come_with_the_upgrade() {
     let mut with_a_list = turn();
     with_a_list.apps = vec!["Clock".into()];
     assert_eq!(new.nearest_action(&with_a_list, &launch("Pocket Tools")), None);
+}
+
+#[test]
+fn an_answer_may_be_the_value_of_a_row_after_the_upgrade() {
+    let [old, new] = before_and_after();
+    let answer = Action::Finish { message: Some("Fri, Jul 3".into()) };
+    for label in ["Due | Fri, Jul 3", "Due&#10;Fri, Jul 3", "Due, Fri, Jul 3"] {
+        let turn = Turn::new("when is it due?", Observation::new(page(label), None));
+        assert_eq!([&old, &new].map(|nano| nano.nearest_action(&turn, &answer)), [None, Some(answer.clone())]);
+    }
 }
 
 #[test]

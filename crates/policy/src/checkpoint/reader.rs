@@ -30,6 +30,8 @@ pub struct Header {
     /// version 1 states the one that it had then.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub embedding: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub calibration_temperature: Option<f32>,
     /// From version 2 on.
     pub checksum: Option<String>,
 }
@@ -82,6 +84,14 @@ impl<'bytes> ModelFile<'bytes> {
 
     pub fn embedding_fingerprint(&self) -> Option<&str> {
         self.header.embedding.as_deref()
+    }
+
+    /// It is 1 in a file that states none.
+    pub fn calibration_temperature(&self) -> Result<f32, Error> {
+        match self.header.calibration_temperature.unwrap_or(1.0) {
+            temperature @ 0.1..=10.0 => Ok(temperature),
+            _ => Err(self.damaged("its calibration temperature is not from 0.1 to 10")),
+        }
     }
 
     pub fn damaged(&self, cause: impl Display) -> Error {

@@ -15,6 +15,7 @@ pub struct ModelWriter {
     tensors: Vec<(String, Dtype, Vec<usize>, Vec<u8>)>,
     path: Vec<String>,
     is_full_precision: bool,
+    pub calibration_temperature: Option<f32>,
 }
 
 impl ModelWriter {
@@ -38,8 +39,13 @@ impl ModelWriter {
 
     pub fn finish(self, kind: &str, embedding: Option<&str>) -> Vec<u8> {
         let checksum = Some(checksum(self.tensors.iter().map(|(name, .., bytes)| (&**name, &**bytes))));
-        let header =
-            Header { version: VERSION, kind: kind.to_owned(), embedding: embedding.map(str::to_owned), checksum };
+        let header = Header {
+            version: VERSION,
+            kind: kind.to_owned(),
+            embedding: embedding.map(str::to_owned),
+            calibration_temperature: self.calibration_temperature,
+            checksum,
+        };
         let header = serde_json::to_string(&header).expect("the header is plain data");
         let views = self.tensors.iter().map(|(name, dtype, shape, bytes)| {
             (name, TensorView::new(*dtype, shape.clone(), bytes).expect("the bytes fill the shape"))

@@ -28,8 +28,8 @@ type Beam = (Vec<Token>, f32);
 /// For each input the actions found, likeliest first; never none.
 ///
 /// An action's probability is summed over its rationales, so that doubt about the wording of a rationale
-/// does not count against it, and is a share of all that the beam found.
-pub async fn search(network: &Network, inputs: &[Input<'_>]) -> Result<Vec<Vec<Candidate>>, Error> {
+/// does not count against it, and is a share of all that the beam found. `temperature` applies to those shares.
+pub async fn search(network: &Network, inputs: &[Input<'_>], temperature: f32) -> Result<Vec<Vec<Candidate>>, Error> {
     let memory = network.encode(&inputs.iter().map(|input| &*input.prompt).collect::<Vec<_>>());
     let mut active: Vec<Vec<Beam>> = vec![vec![(Vec::new(), 0.0)]; inputs.len()];
     let mut complete: Vec<Vec<Beam>> = vec![Vec::new(); inputs.len()];
@@ -53,7 +53,7 @@ pub async fn search(network: &Network, inputs: &[Input<'_>]) -> Result<Vec<Vec<C
             active.retain(|beam| beam.1 > best - PRUNING_MARGIN);
         }
     }
-    Ok(complete.iter().zip(inputs).map(|(beams, input)| merge(beams, input)).collect())
+    Ok(complete.iter().zip(inputs).map(|(beams, input)| merge(beams, input, temperature)).collect())
 }
 
 fn keep_best(beams: &mut Vec<Beam>, count: usize) {
@@ -71,7 +71,7 @@ fn snap_to_button(tokens: &[Token], input: &Input) -> Vec<Token> {
     tokens.to_vec()
 }
 
-fn merge(best_first: &[Beam], input: &Input) -> Vec<Candidate> {
+fn merge(best_first: &[Beam], input: &Input, temperature: f32) -> Vec<Candidate> {
     let weight = |beam: &Beam| (beam.1 - best_first[0].1).exp();
     let mut candidates: Vec<Candidate> = Vec::new();
     for beam in best_first {
@@ -84,6 +84,7 @@ fn merge(best_first: &[Beam], input: &Input) -> Vec<Candidate> {
         candidates.push(Candidate { action, rationale, probability });
     }
     discount_repeats(&mut candidates, input);
+    candidates.iter_mut().for_each(|candidate| candidate.probability = candidate.probability.powf(temperature.recip()));
     let total: f32 = candidates.iter().map(|candidate| candidate.probability).sum();
     candidates.iter_mut().for_each(|candidate| candidate.probability /= total);
     candidates.sort_by(|a, b| b.probability.total_cmp(&a.probability));

@@ -4,7 +4,7 @@
 //! (the subject's first word, its last word, a cue) | Nothing, for no rationale; a verb; then for
 //!   Tap, Long Press   an element | Point, a cell of the screenshot
 //!   Type              a first word, a last word | an element, for its label
-//!   Finish            the same | Nothing
+//!   Finish            the same | Point, an element, for the value in its label | Nothing
 //!   Swipe             a direction, a distance, an element | Nothing
 //!   Launch            an app; or, with no list of apps, a first word, a last word
 //! ```
@@ -14,7 +14,7 @@
 use serde::{Deserialize, Serialize};
 use tapwright_agent::{Action, Cue, Decision, Direction, Distance, Rationale};
 
-use super::input::{Affordances, CELLS, Input, PromptFeatures, cell_bounds};
+use super::input::{Affordances, CELLS, Input, PromptFeatures, cell_bounds, value_of};
 use super::quotes;
 use super::verb::{DIRECTIONS, Verb};
 
@@ -27,7 +27,6 @@ const CUES: [Cue; 14] = {
     ]
 };
 const DISTANCES: [Distance; 3] = [Distance::Short, Distance::Medium, Distance::Long];
-const TAKE_OVER_MESSAGE: &str = "I found no way to do this.";
 
 /// The tokens that are no pointers. Their order is that of the rows of a stored table.
 pub const SYMBOLS: usize =
@@ -38,6 +37,7 @@ pub const SLOTS: usize = Slot::App as usize + 1;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Token {
     Nothing,
+    /// Before a cell to touch, or before an element whose [value](value_of) is the answer.
     Point,
     Verb(Verb),
     Direction(Direction),
@@ -90,6 +90,11 @@ pub fn split(tokens: &[Token]) -> (&[Token], &[Token]) {
     tokens.split_at(tokens.iter().position(|token| matches!(token, Token::Verb(_))).unwrap_or(tokens.len()))
 }
 
+/// Whether a complete answer touches a cell of the screenshot.
+pub fn touches_cell(tokens: &[Token]) -> bool {
+    matches!(tokens.last(), Some(Token::Cell(_)))
+}
+
 /// `None` once the answer is complete.
 pub fn next_slot(tokens: &[Token]) -> Option<Slot> {
     let (_, [Token::Verb(verb), arguments @ ..]) = split(tokens) else {
@@ -103,7 +108,7 @@ pub fn next_slot(tokens: &[Token]) -> Option<Slot> {
     Some(match (verb, arguments) {
         (Verb::Tap | Verb::LongPress, []) => Slot::Target,
         (Verb::Tap | Verb::LongPress, [Token::Point]) => Slot::Cell,
-        (Verb::Type | Verb::Finish | Verb::LaunchNamed, []) => Slot::TextStart,
+        (Verb::Type | Verb::Finish | Verb::LaunchNamed, []) | (Verb::Finish, [Token::Point]) => Slot::TextStart,
         (Verb::Type | Verb::Finish | Verb::LaunchNamed, [Token::Word(_)]) => Slot::TextEnd,
         (Verb::Swipe, []) => Slot::Direction,
         (Verb::Swipe, [_]) => Slot::Distance,
@@ -125,6 +130,7 @@ pub fn allowed_tokens(tokens: &[Token], prompt: &PromptFeatures) -> Vec<Token> {
             .map(|(index, _)| Token::Element(index))
     };
     let targets = || elements(|element| element.takes_touch).chain(prompt.has_image.then_some(Token::Point));
+    let values = || elements(|element| element.has_value);
     let possible = |verb: &Verb| match verb {
         _ if symbol_row(Token::Verb(*verb)) >= prompt.symbol_count => false,
         Verb::LaunchNamed => prompt.app_count == 0,
@@ -143,9 +149,13 @@ pub fn allowed_tokens(tokens: &[Token], prompt: &PromptFeatures) -> Vec<Token> {
         (Some(Slot::Target), _) => targets().collect(),
         (Some(Slot::Cell), _) => (0..CELLS).map(Token::Cell).collect(),
         (Some(Slot::TextStart), Some(Token::Verb(Verb::LaunchNamed))) => words(0).collect(),
+        (Some(Slot::TextStart), Some(Token::Point)) => values().collect(),
         (Some(Slot::TextStart), verb) => {
-            let nothing = (verb == Some(&Token::Verb(Verb::Finish))).then_some(Token::Nothing);
-            words(0).chain(elements(|element| element.has_text)).chain(nothing).collect()
+            let is_answer = verb == Some(&Token::Verb(Verb::Finish));
+            // A checkpoint of the first sizes never learned to point at a value.
+            let offers_value = is_answer && prompt.symbol_count == SYMBOLS && values().next().is_some();
+            let symbols = is_answer.then_some(Token::Nothing).into_iter().chain(offers_value.then_some(Token::Point));
+            words(0).chain(elements(|element| element.has_text)).chain(symbols).collect()
         }
         (Some(Slot::Direction), _) => DIRECTIONS.map(Token::Direction).to_vec(),
         (Some(Slot::Distance), _) => DISTANCES.map(Token::Distance).to_vec(),
@@ -178,6 +188,7 @@ pub fn detokenize(tokens: &[Token], input: &Input) -> (Option<Rationale>, Action
     let text = match *arguments {
         [Token::Word(first), Token::Word(last)] => Some(quotes::copy(&turn.instruction, span(first, last)).to_owned()),
         [Token::Element(index)] => Some(input.elements()[index].text.clone()),
+        [Token::Point, Token::Element(index)] => value_of(&input.elements()[index].text).map(str::to_owned),
         _ => None,
     };
     let action = match (verb, arguments, area, text) {
@@ -190,7 +201,7 @@ pub fn detokenize(tokens: &[Token], input: &Input) -> (Option<Rationale>, Action
         (Verb::Launch, &[Token::App(index)], ..) => Action::Launch { app: turn.apps[index].clone() },
         (Verb::LaunchNamed, _, _, Some(app)) => Action::Launch { app },
         (Verb::Enter, ..) => Action::Enter,
-        (Verb::TakeOver, ..) => Action::TakeOver { message: TAKE_OVER_MESSAGE.to_owned() },
+        (Verb::TakeOver, ..) => Action::give_up(),
         (Verb::Back, ..) => Action::Back,
         (Verb::Home, ..) => Action::Home,
         (Verb::Wait, ..) => Action::Wait,

@@ -20,6 +20,8 @@ const MAX_BATCH_SIZE: usize = 16;
 pub struct Nano {
     pub(super) matcher: Matcher,
     pub(super) network: Network,
+    /// Flattens the probabilities that decisions report. It changes no action, and sampling does not use it.
+    pub(super) calibration_temperature: f32,
 }
 
 impl Nano {
@@ -37,7 +39,11 @@ impl Nano {
             return Err(Error::WrongEmbedding);
         }
         let network = weights.load_params(Network::new(Sizes::of_file(&weights)?, device), device)?;
-        Ok(Self { matcher: Matcher::new(embedding), network })
+        Ok(Self {
+            matcher: Matcher::new(embedding),
+            network,
+            calibration_temperature: weights.calibration_temperature()?,
+        })
     }
 
     /// The checkpoint that comes with this crate.
@@ -58,7 +64,7 @@ impl Nano {
         let mut decisions = Vec::with_capacity(turns.len());
         for turns in turns.chunks(MAX_BATCH_SIZE) {
             let inputs: Vec<Input> = turns.iter().map(|turn| self.input(turn)).collect::<Result<_, _>>()?;
-            let found = beam_search::search(&self.network, &inputs).await?;
+            let found = beam_search::search(&self.network, &inputs, self.calibration_temperature).await?;
             decisions.extend(found.iter().zip(&inputs).map(|(candidates, input)| best_of(candidates, input)));
         }
         Ok(decisions)

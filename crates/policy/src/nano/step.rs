@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::grammar::Token;
+use super::grammar::{Token, touches_cell};
 use super::input::{F16Vec, Input, PromptFeatures};
 
 /// A turn and an answer, as the network reads them.
@@ -20,7 +20,7 @@ pub struct Step {
 
 impl Step {
     pub(super) fn new(input: &Input, tokens: Vec<Token>) -> Self {
-        let cells = if tokens.contains(&Token::Point) { input.cells().clone() } else { F16Vec::new(&[]).into() };
+        let cells = if touches_cell(&tokens) { input.cells().clone() } else { F16Vec::new(&[]).into() };
         Self { prompt: input.prompt.clone(), cells, tokens }
     }
 }

@@ -4,7 +4,7 @@ use tapwright_agent::{Action, Rationale};
 use tapwright_screen::{Element, Flag, Rect};
 
 use super::grammar::{Token, allowed_tokens};
-use super::input::{CELLS, Input, cell_bounds};
+use super::input::{CELLS, Input, cell_bounds, value_of};
 use super::verb::Verb;
 
 /// `None` if the grammar has no such answer.
@@ -40,7 +40,11 @@ fn arguments(action: &Action, input: &Input) -> Option<Vec<Token>> {
     };
     Some(match action {
         Action::Tap { element } | Action::LongPress { element } => touch(*element)?,
-        Action::Type { text } | Action::Finish { message: Some(text) } => copy(text)?,
+        Action::Type { text } => copy(text)?,
+        Action::Finish { message: Some(text) } => {
+            let row = || input.elements().iter().position(|element| value_of(&element.text) == Some(text));
+            copy(text).or_else(|| Some(vec![Token::Point, Token::Element(row()?)]))?
+        }
         Action::Finish { message: None } => vec![Token::Nothing],
         &Action::Swipe { direction, distance, element: area } => {
             let scrolled = |area| last(&|it| it.bounds == area && it.flags.has(Flag::Scrollable));

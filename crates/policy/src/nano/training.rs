@@ -4,7 +4,7 @@ use burn::module::Module;
 use burn::tensor::Tensor;
 use tapwright_agent::{Action, Decision, Turn};
 
-use super::grammar::{Token, detokenize, split};
+use super::grammar::{detokenize, split, touches_cell};
 use super::input::{Matcher, PromptFeatures};
 use super::network::{Network, Prefix};
 use super::policy::{FILE_KIND, Nano};
@@ -18,6 +18,9 @@ use crate::embedding::Embedding;
 use crate::ops::{SparseMatrix, sparse_matmul};
 use crate::{Device, Error, Sample, TokenCounts, Trainable};
 
+/// Training on the simulator makes a network too sure of itself on real screens, by about this much.
+const CALIBRATION_TEMPERATURE: f32 = 1.8;
+
 impl Nano {
     /// The name of a checkpoint's file of word vectors.
     pub const EMBEDDING_FILE: &str = "embedding.safetensors";
@@ -30,7 +33,11 @@ impl Nano {
         let network = Network::new(Sizes::LATEST, device);
         // Parameters are initialised lazily. Visiting them now fixes the order, whatever threads do later.
         network.visit(&mut ModelWriter::default());
-        Ok(Self { matcher: Matcher::new(Embedding::load(embedding)?), network })
+        Ok(Self {
+            matcher: Matcher::new(Embedding::load(embedding)?),
+            network,
+            calibration_temperature: CALIBRATION_TEMPERATURE,
+        })
     }
 
     /// `action` as the output heads would give it on this turn, or `None` if they cannot. A touch on no element
@@ -47,6 +54,7 @@ impl Nano {
 
     fn write_weights(&self, mut writer: ModelWriter) -> Vec<u8> {
         self.network.visit(&mut writer);
+        writer.calibration_temperature = Some(self.calibration_temperature);
         writer.finish(FILE_KIND, Some(self.matcher.embedding.fingerprint()))
     }
 
@@ -68,7 +76,10 @@ impl Trainable for Nano {
     }
 
     fn upgrade(&mut self) {
-        self.network = self.network.clone().grown(Sizes::LATEST);
+        if self.network.sizes() != Sizes::LATEST {
+            self.network = self.network.clone().grown(Sizes::LATEST);
+            self.calibration_temperature = CALIBRATION_TEMPERATURE;
+        }
     }
 
     fn checkpoint_files(&self) -> Vec<(&'static str, Vec<u8>)> {
@@ -107,7 +118,7 @@ impl Trainable for Nano {
         let mut cells = vec![None; prompts.len()];
         for (step, &turn) in steps.iter().zip(&turns) {
             prompt[turn] = &step.prompt;
-            cells[turn] = cells[turn].or(step.tokens.contains(&Token::Point).then_some(&*step.cells));
+            cells[turn] = cells[turn].or(touches_cell(&step.tokens).then_some(&*step.cells));
         }
         let all_prefixes = steps
             .iter()

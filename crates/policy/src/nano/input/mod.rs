@@ -111,5 +111,17 @@ impl<'a> Input<'a> {
 fn affordances(element: &Element) -> Affordances {
     let scrolls = element.flags.has(Flag::Scrollable);
     // Plain text takes one: in lists and web pages, what takes the touch is often missing from the dump.
-    Affordances { takes_touch: element.is_control() || !scrolls, has_text: !element.text.is_empty(), scrolls }
+    Affordances {
+        takes_touch: element.is_control() || !scrolls,
+        has_text: !element.text.is_empty(),
+        has_value: value_of(&element.text).is_some(),
+        scrolls,
+    }
+}
+
+/// What follows the title in a row's label, such as "Mild" in "Spice level | Mild". Rows that are one node part the two
+/// with a line break or a comma.
+pub fn value_of(label: &str) -> Option<&str> {
+    let (_, value) = [" | ", "\n", ", "].iter().find_map(|separator| label.split_once(separator))?;
+    Some(value.trim()).filter(|value| !value.is_empty())
 }

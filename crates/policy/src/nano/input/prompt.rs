@@ -45,6 +45,9 @@ fn first_symbol_count() -> usize {
 pub struct Affordances {
     pub takes_touch: bool,
     pub has_text: bool,
+    /// Steps that the first release stored lack it.
+    #[serde(default)]
+    pub has_value: bool,
     pub scrolls: bool,
 }
 

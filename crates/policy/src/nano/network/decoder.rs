@@ -48,7 +48,7 @@ pub struct Prefix<'a> {
     /// Its index among the encoded turns. Those of one turn should follow each other.
     pub turn: usize,
     pub tokens: &'a [Token],
-    /// The turn's cells, which are needed after `Point` alone.
+    /// The turn's cells, which are needed only to choose one.
     pub cells: Option<&'a F16Vec>,
 }
 
@@ -150,7 +150,7 @@ impl Decoder {
 impl<'a> Prefix<'a> {
     /// `input` is that of `turn`.
     pub fn of(turn: usize, tokens: &'a [Token], input: &'a Input) -> Self {
-        Self { turn, tokens, cells: (tokens.last() == Some(&Token::Point)).then(|| &**input.cells()) }
+        Self { turn, tokens, cells: (next_slot(tokens) == Some(Slot::Cell)).then(|| &**input.cells()) }
     }
 }
 

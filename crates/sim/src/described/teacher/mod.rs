@@ -92,7 +92,7 @@ impl Teacher {
             let moves = self.pursue(app, parts.first()?, &parts, goal, device);
             (!moves.is_empty()).then(|| (moves, parts[0].subject.clone()))
         });
-        let give_up = plain(Action::TakeOver { message: "I found no way to do this.".to_owned() }, Cue::Impossible);
+        let give_up = plain(Action::give_up(), Cue::Impossible);
         moves.unwrap_or_else(|| (vec![give_up], String::new()))
     }
 

@@ -39,7 +39,7 @@ impl<'a> TaskBuilder<'a> {
         let subject = self.with_typos(label);
         let instruction = self.say("touch", &[("", &self.quoted(&subject, 0.3))])?;
         let (cue, action) = match self.scene.scroller().map(|scroller| scroller.bounds) {
-            None => (Cue::Impossible, Action::TakeOver { message: "I found no way to do this.".to_owned() }),
+            None => (Cue::Impossible, Action::give_up()),
             element => (Cue::Hidden, Action::Swipe { direction: Direction::Up, distance: Distance::Long, element }),
         };
         Some(Task::new(instruction, subject, cue, action))
