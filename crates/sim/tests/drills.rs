@@ -130,7 +130,7 @@ fn the_mix_of_tasks_holds() {
         (Cue::Meant, 0.25),
         (Cue::Placed, 0.14),
         (Cue::Beside, 0.21),
-        (Cue::Seen, 0.06),
+        (Cue::Seen, 0.10),
         (Cue::FieldReady, 0.045),
         (Cue::Gesture, 0.055),
     ] {

@@ -57,7 +57,7 @@ impl Kind {
             (8.0, Self::Neighbour),
             (0.8, Self::State),
             (6.0, Self::Icon),
-            (1.0, Self::Colour),
+            (8.0, Self::Colour),
             (4.0, Self::LongPress),
             (9.0, Self::Typing),
             (5.0, Self::Swipe),
