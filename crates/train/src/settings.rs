@@ -102,6 +102,8 @@ section! {
         /// default is all.
         #[serde(skip_serializing_if = "Option::is_none")]
         episodes: Option<usize> = None, if it => it != Some(0), "1 or more";
+        /// Episodes that the model plays before each chunk. The teacher corrects their steps, and gives its reasoning.
+        corrections: usize = 0, if it => it <= 100_000, "at most 100000";
         /// Answers sampled for each step, by the teacher or by the model.
         candidates: usize = 4, if it => (1..=256).contains(&it), "from 1 to 256";
         /// Rounds in which the model samples, after the teacher's.

@@ -39,7 +39,7 @@ impl<'a, Model: Trainable> Trainer<'a, Model> {
             context.stage = stage;
             let iterations = match stage {
                 Stage::Sft => sft::run(&mut context, material, rollouts).map(|()| 0),
-                Stage::Reason => reason::run(&mut context, material).map(|()| 0),
+                Stage::Reason => reason::run(&mut context, material, rollouts).map(|()| 0),
                 Stage::Rl => rl::run(&mut context, material, rollouts),
             }?;
             validation::run(&mut context, rollouts, iterations)?;

@@ -5,6 +5,7 @@
 use rand::Rng;
 use rand::seq::IndexedRandom;
 use rayon::prelude::*;
+use serde::Serialize;
 use tapwright_agent::{Choice, Decision, Episode, Policy, Turn};
 use tapwright_policy::Trainable;
 
@@ -16,6 +17,7 @@ use crate::optim::with_parameters;
 use crate::rng::{Stream, derive_rng};
 use crate::rollouts::{Order, Purpose, Rollouts};
 use crate::run::Context;
+use crate::stage::Stage;
 
 /// Their screenshots are held until they are corrected.
 const EPISODES_PER_BATCH: usize = 64;
@@ -23,15 +25,16 @@ const EPISODES_PER_BATCH: usize = 64;
 const MAX_STEPS: usize = 20;
 const MAX_REPEATS: usize = 2;
 
-/// Adds the corrected steps of `sft.corrections` episodes to a chunk.
+/// Adds the corrected steps of `count` episodes to a chunk. `version` counts the stage's chunks, and a checkpoint that is
+/// saved meanwhile stores `stage_state`.
 pub fn add_corrections<Model: Trainable>(
     context: &mut Context<Model>,
     material: &impl Material,
     rollouts: &impl Rollouts<Model>,
-    state: &LoopState,
+    (count, version): (usize, u64),
+    (state, stage_state): (&LoopState, &impl Serialize),
     dataset: &mut Dataset<Model::Step>,
 ) -> Result<(), Error> {
-    let (count, version) = (context.settings.sft.corrections, state.chunks as u64);
     if count == 0 {
         return Ok(());
     }
@@ -53,10 +56,11 @@ pub fn add_corrections<Model: Trainable>(
         let groups = rollouts.play(&context.model, version, orders);
         context.model.set_network(learner);
         let episodes = groups?.into_iter().flat_map(|group| group.trajectories).filter_map(|it| it.episode);
-        let model = &context.model;
-        let corrected = Vec::from_iter(episodes).into_par_iter().map(|episode| correct(model, material, &episode));
+        let (model, stage) = (&context.model, context.stage);
+        let corrected =
+            Vec::from_iter(episodes).into_par_iter().map(|episode| correct(model, material, &episode, stage));
         dataset.extend(corrected.collect::<Result<Vec<_>, _>>()?.into_iter().flatten());
-        context.maybe_checkpoint(state)?;
+        context.maybe_checkpoint(stage_state)?;
     }
     Ok(())
 }
@@ -65,10 +69,14 @@ fn correct<Model: Trainable>(
     model: &Model,
     material: &impl Material,
     episode: &Episode,
+    stage: Stage,
 ) -> Result<Vec<Result<Model::Step, tapwright_policy::Error>>, Error> {
     let (turns, played): (Vec<_>, Vec<_>) = episode.turns().unzip();
     let taught = pollster::block_on(material.teacher(episode)?.act(&Vec::from_iter(&turns)))?;
     let encode = |((turn, played), taught): ((&Turn, &Decision), Decision)| {
+        if stage == Stage::Reason {
+            return model.prepare(turn, &taught);
+        }
         // Where several actions are right, the model need not give up its own for the teacher's first.
         let is_as_good = |choice: &&Choice| choice.probability >= taught.choices[0].probability;
         let own = taught.choices.iter().filter(is_as_good).find(|choice| played.action.matches(&choice.action));

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use tapwright_agent::{Decision, Episode, Policy, Reply, Step, Turn};
 use tapwright_policy::{Sample, Trainable};
 
+use super::corrections::add_corrections;
 use super::dataset::{load_dataset, map_demonstrations, sample_of};
 use super::sft_loop::{Chunk, LoopState, SftLoop};
 use crate::error::Error;
@@ -16,7 +17,7 @@ use crate::material::Material;
 use crate::metrics::Event;
 use crate::optim::OptimizerConfig;
 use crate::rng::{Stream, derive_rng};
-use crate::rollouts::Purpose;
+use crate::rollouts::{Purpose, Rollouts};
 use crate::run::Context;
 use crate::stage::Stage;
 
@@ -42,7 +43,11 @@ struct Selection {
     targets: Vec<Decision>,
 }
 
-pub fn run<Model: Trainable>(context: &mut Context<Model>, material: &impl Material) -> Result<(), Error> {
+pub fn run<Model: Trainable>(
+    context: &mut Context<Model>,
+    material: &impl Material,
+    rollouts: &impl Rollouts<Model>,
+) -> Result<(), Error> {
     let (mut state, settings) = (context.take_stage_state::<State<Targets>>()?.unwrap_or_default(), context.settings);
     while state.round <= settings.reason.rounds {
         if state.sft_loop.is_none() {
@@ -60,20 +65,32 @@ pub fn run<Model: Trainable>(context: &mut Context<Model>, material: &impl Mater
         };
         let [indices, held_out] =
             [Purpose::Training, Purpose::Validation].map(|split| sample_of(material, split, settings.reason.episodes));
-        let (chunk, epochs) = Chunk::plan(indices.len(), settings.sft.chunk_episodes, settings.reason.epochs, true);
+        let corrections = settings.reason.corrections;
+        let (chunk, epochs) =
+            Chunk::plan(indices.len(), settings.sft.chunk_episodes, settings.reason.epochs, corrections == 0);
         let mut at = state.sft_loop.unwrap_or_default();
         let held_out = &held_out[..held_out.len().div_ceil(chunk.per_epoch)];
         let validation_set = load(context, Purpose::Validation, held_out, validation, at)?;
         while at.chunks < chunk.total {
             let span = chunk.span(&at, indices.len());
             let targets = training.get(span.start..).unwrap_or_default();
+            let mut train_set = load(context, Purpose::Training, &indices[span], targets, at)?;
+            let version = round * chunk.total + at.chunks;
+            add_corrections(
+                context,
+                material,
+                rollouts,
+                (corrections, version as u64),
+                (&at, &stage_state(at)),
+                &mut train_set,
+            )?;
             let sft_loop = SftLoop {
-                train_set: load(context, Purpose::Training, &indices[span], targets, at)?,
+                train_set,
                 validation_set: &validation_set,
                 chunk,
                 epochs,
                 optimizer: OptimizerConfig { peak_lr: settings.reason.learning_rate, ..settings.sft.optimizer() },
-                round: round * chunk.total + at.chunks,
+                round: version,
                 error_if_empty: "no reasoning of the teacher leads to a demonstrated action",
             };
             at = sft_loop.run(context, material, at, stage_state)?;

@@ -82,19 +82,22 @@ fn chunks_with_corrections_cover_every_demonstration_and_resume_exactly() {
     let ([uninterrupted, interrupted], mut settings) = ([(); 2].map(|()| TempDir::new().unwrap()), settings());
     let (stages, tasks) = ([Stage::Sft, Stage::Reason], ["plum", "apple"]);
     (settings.sft.chunk_episodes, settings.sft.batch, settings.reason.episodes) = (Some(3), 2, Some(5));
-    let steps = |folder: &TempDir| {
-        let chunks = events(folder.path(), "examples").into_iter().filter(|it| it["stage"] == "sft");
+    let steps = |folder: &TempDir, stage: &str| {
+        let chunks = events(folder.path(), "examples").into_iter().filter(|it| it["stage"] == stage);
         Vec::from_iter(chunks.map(|it| it["steps"].as_u64().unwrap()))
     };
     let plain = TempDir::new().unwrap();
     train(plain.path(), &stages, &settings, &tasks, None).unwrap();
     // Two epochs over eight demonstrations of two steps.
-    assert_eq!(steps(&plain), [4, 6, 6, 4, 6, 6]);
+    assert_eq!(steps(&plain, "sft"), [4, 6, 6, 4, 6, 6]);
     assert_eq!(events(plain.path(), "candidates")[0]["steps"], 10);
 
-    settings.sft.corrections = 2;
+    (settings.sft.corrections, settings.reason.corrections) = (2, 2);
     let expected = train(uninterrupted.path(), &stages, &settings, &tasks, None).unwrap();
-    assert!(steps(&uninterrupted).iter().zip(steps(&plain)).all(|(&with, without)| with >= without + 2));
+    for stage in ["sft", "reason"] {
+        let [with, without] = [&uninterrupted, &plain].map(|folder| steps(folder, stage));
+        assert!(!with.is_empty() && with.iter().zip(without).all(|(&with, without)| with >= without + 2), "{stage}");
+    }
     let resumed = loop {
         match train(interrupted.path(), &stages, &settings, &tasks, Some(1)) {
             Err(Error::Cancelled) => {}
