@@ -149,3 +149,12 @@ fn the_vocabulary_is_plain_text() {
     );
     assert!(GENERATOR.corpus().iter().any(|words| words == "magnifying glass"));
 }
+
+#[test]
+fn every_colour_is_asked_for() {
+    for colour in ["red", "green", "blue", "purple"] {
+        let names_it = |example: &Example| example.rationale.subject.split(' ').any(|word| word == colour);
+        let found = share(|example| example.rationale.cue == Cue::Seen && names_it(example));
+        assert!(found > 0.002, "{colour} is {found}");
+    }
+}

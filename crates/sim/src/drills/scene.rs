@@ -10,7 +10,7 @@ use super::reading::read_targets;
 use super::target::Target;
 use crate::apps::Launcher;
 use crate::described::{Demands, Described, ItemKind, Meaning, Page, RecordId};
-use crate::kit::{Display, View, Window};
+use crate::kit::{Colour, Content, Display, View, Window};
 use crate::os::{Device, DeviceConfig, PageState, Process, System};
 use crate::rng::Rng;
 use crate::ui::{Key, Kind, Screen};
@@ -25,6 +25,8 @@ pub enum Need {
     /// Controls that have other words.
     Meanings,
     Field,
+    /// Controls of several colours. An app has one accent, so its only vivid button would give the answer away.
+    Colours,
     /// A dump that lists only the leaves, and calls each one clickable.
     Leaves,
 }
@@ -50,7 +52,7 @@ impl Scene {
 
         // The built-in apps are in two languages only.
         let is_translated = !matches!(language, Language::En | Language::Zh);
-        let is_home = !is_translated && need == Need::Anything && rng.bernoulli(0.04);
+        let is_home = !is_translated && matches!(need, Need::Anything | Need::Colours) && rng.bernoulli(0.04);
         let app = match is_translated || !is_home && rng.bernoulli(if need == Need::Meanings { 0.7 } else { 0.2 }) {
             true => App::of_lexicon(rng, language),
             false => App::built_in(rng, language),
@@ -67,6 +69,7 @@ impl Scene {
         match is_home {
             true => Self::of(Device::new(system).screen, None, rng),
             false if need == Need::Leaves => Self::of_leaves(wander(system, need, rng).window, rng),
+            false if need == Need::Colours => Self::of(painted(wander(system, need, rng), rng), Some(app), rng),
             false => Self::of(wander(system, need, rng), Some(app), rng),
         }
     }
@@ -101,6 +104,23 @@ impl Scene {
         let scrollers = self.elements.iter().filter(|element| element.flags.has(Flag::Scrollable));
         scrollers.max_by_key(|it| (!it.flags.has(Flag::Covered), it.bounds.width() * it.bounds.height()))
     }
+}
+
+/// Fills most of the small controls, each with a hue of its own.
+fn painted(mut screen: Screen, rng: &Rng) -> Screen {
+    let (hotspots, tallest) = (&screen.hotspots, screen.window.root.bounds.height() / 8);
+    screen.window.root.visit_mut(&mut |view| {
+        let takes_taps = view.tag.is_some_and(|tag| hotspots[tag].tap.is_some());
+        if takes_taps && view.bounds.height() < tallest && rng.bernoulli(0.7) {
+            view.fill = Some(Colour::hsv(rng.uniform(0.0, 360.0), rng.uniform(0.6, 0.95), rng.uniform(0.55, 0.95)));
+            view.visit_mut(&mut |part| match &mut part.content {
+                Content::Text(text) => text.colour = Colour::WHITE,
+                Content::Icon(_, ink) => *ink = Colour::WHITE,
+                _ => {}
+            });
+        }
+    });
+    screen
 }
 
 /// Opens a page of the phone's one app, and takes a few random steps from there.

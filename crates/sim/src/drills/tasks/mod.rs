@@ -73,6 +73,7 @@ impl Kind {
             Self::Meant => Need::Meanings,
             Self::Typing | Self::Confirm => Need::Field,
             Self::Pointed => Need::Leaves,
+            Self::Colour => Need::Colours,
             _ => Need::Anything,
         }
     }

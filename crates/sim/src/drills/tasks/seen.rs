@@ -39,12 +39,13 @@ impl<'a> TaskBuilder<'a> {
         Some(Task { needs_image: mute, ..task })
     }
 
-    /// The button or the app that alone has its colour.
+    /// The control or the app that alone has its colour, among others that have one too.
     pub(super) fn by_colour(&self) -> Option<Reference<'a>> {
-        let eligible = |it: &&Target| matches!(it.widget, Widget::Button | Widget::Fab) || it.series == Some("app");
-        let sample = self.any(self.tappable().filter(eligible))?;
+        let is_coloured = |it: &&Target| it.colour.is_some() && !it.widget.is_toggle();
         let is_near = |target: &Target, hue, limit| target.colour.is_some_and(|it| degrees_between(it, hue) < limit);
-        let (key, hue) = HUES.into_iter().find(|&(_, hue)| is_near(sample, hue, 16.0))?;
+        let (key, hue) = self.rng.pick(&HUES);
+        let sample = self.any(self.tappable().filter(is_coloured).filter(|it| is_near(it, hue, 16.0)))?;
+        self.tappable().filter(is_coloured).filter(|other| is_alike(sample, other)).nth(1)?;
         // Pale red is pink.
         sample.colour.filter(|colour| key != "colour.red" || colour.0[1] < 100)?;
         let target = only(self.present().filter(|other| is_alike(sample, other) && is_near(other, hue, 55.0)))?;
