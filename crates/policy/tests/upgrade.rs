@@ -92,7 +92,7 @@ fn enter_take_over_and_launch_by_name_come_with_the_upgrade() {
 fn an_answer_may_be_the_value_of_a_row_after_the_upgrade() {
     let [old, new] = before_and_after();
     let answer = Action::Finish { message: Some("Fri, Jul 3".into()) };
-    for label in ["Due | Fri, Jul 3", "Due&#10;Fri, Jul 3", "Due, Fri, Jul 3"] {
+    for label in ["Due | Fri, Jul 3", "Due, Fri, Jul 3"] {
         let turn = Turn::new("when is it due?", Observation::new(page(label), None));
         assert_eq!([&old, &new].map(|nano| nano.nearest_action(&turn, &answer)), [None, Some(answer.clone())]);
     }

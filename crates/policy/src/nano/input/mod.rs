@@ -120,8 +120,8 @@ fn affordances(element: &Element) -> Affordances {
 }
 
 /// What follows the title in a row's label, such as "Mild" in "Spice level | Mild". Rows that are one node part the two
-/// with a line break or a comma.
+/// with a comma.
 pub fn value_of(label: &str) -> Option<&str> {
-    let (_, value) = [" | ", "\n", ", "].iter().find_map(|separator| label.split_once(separator))?;
+    let (_, value) = [" | ", ", "].iter().find_map(|separator| label.split_once(separator))?;
     Some(value.trim()).filter(|value| !value.is_empty())
 }
