@@ -16,6 +16,7 @@ use tapwright_agent::{Action, Cue, Decision, Direction, Distance, Rationale};
 
 use super::input::{Affordances, CELLS, Input, PromptFeatures, cell_bounds, value_of};
 use super::quotes;
+use super::sizes::Sizes;
 use super::verb::{DIRECTIONS, Verb};
 
 #[rustfmt::skip]
@@ -153,7 +154,7 @@ pub fn allowed_tokens(tokens: &[Token], prompt: &PromptFeatures) -> Vec<Token> {
         (Some(Slot::TextStart), verb) => {
             let is_answer = verb == Some(&Token::Verb(Verb::Finish));
             // A checkpoint of the first sizes never learned to point at a value.
-            let offers_value = is_answer && prompt.symbol_count == SYMBOLS && values().next().is_some();
+            let offers_value = is_answer && prompt.symbol_count > Sizes::FIRST.symbols && values().next().is_some();
             let symbols = is_answer.then_some(Token::Nothing).into_iter().chain(offers_value.then_some(Token::Point));
             words(0).chain(elements(|element| element.has_text)).chain(symbols).collect()
         }

@@ -69,8 +69,10 @@ impl Scene {
         match is_home {
             true => Self::of(Device::new(system).screen, None, rng),
             false if need == Need::Leaves => Self::of_leaves(wander(system, need, rng).window, rng),
-            false if need == Need::Colours => Self::of(painted(wander(system, need, rng), rng), Some(app), rng),
-            false => Self::of(wander(system, need, rng), Some(app), rng),
+            false => {
+                let screen = wander(system, need, rng);
+                Self::of(if need == Need::Colours { painted(screen, rng) } else { screen }, Some(app), rng)
+            }
         }
     }
 

@@ -8,8 +8,26 @@ use super::pixels::{Appearance, ScreenImage};
 use super::text::spaced_identifier;
 use crate::nano::icons;
 
+/// Between the parts of a label.
+const SEPARATOR: &str = " | ";
+
+pub fn parts(label: &str) -> impl Iterator<Item = &str> {
+    label.split(SEPARATOR)
+}
+
+/// The first part of a label.
+pub fn title(label: &str) -> &str {
+    parts(label).next().unwrap_or(label)
+}
+
+/// What follows the title in a row's label, such as "Mild" in "Spice level | Mild". Rows that are one node part the two
+/// with a comma.
+pub fn value_of(label: &str) -> Option<&str> {
+    let (_, value) = [SEPARATOR, ", "].iter().find_map(|separator| label.split_once(separator))?;
+    Some(value.trim()).filter(|value| !value.is_empty())
+}
+
 pub struct Label {
-    /// Its parts are joined by " | ".
     pub text: String,
     /// 0 unless the first part is the name of its icon.
     pub icon_probability: f32,
@@ -18,7 +36,7 @@ pub struct Label {
 impl Label {
     /// `element` is one of the `elements` of `dump`.
     pub fn of(element: &Element, elements: &[Element], dump: &Dump, appearance: Option<&Appearance>) -> Self {
-        let join = |parts: &[&str]| Vec::from_iter(parts.iter().copied().filter(|it| !it.is_empty())).join(" | ");
+        let join = |parts: &[&str]| Vec::from_iter(parts.iter().copied().filter(|it| !it.is_empty())).join(SEPARATOR);
         // A field that shows only its value is known by its caption or its id.
         if element.flags.has(Flag::Editable) {
             let caption = caption(element, elements).map_or("", |caption| &caption.text);

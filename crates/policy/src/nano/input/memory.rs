@@ -8,8 +8,9 @@ use tapwright_agent::{Action, ScreenSummary, Turn};
 use tapwright_screen::Element;
 
 use super::features::FeatureBuffer;
+use super::label::title;
 use super::matcher::{Matcher, Task};
-use super::progress::{ACTION_FEATURES, PastAction, Progress, featurize_action, title};
+use super::progress::{ACTION_FEATURES, PastAction, Progress, featurize_action};
 use super::similarity::best;
 use crate::nano::verb::DIRECTIONS;
 

@@ -32,6 +32,7 @@ use features::FeatureBuffer;
 pub use global::GLOBAL_FEATURES;
 pub use instruction::WORD_FEATURES;
 pub use items::{ITEM_FEATURES, SHARED_FEATURES};
+pub use label::value_of;
 pub use layout::RELATIONS;
 pub use matcher::Matcher;
 #[cfg(feature = "native")]
@@ -117,11 +118,4 @@ fn affordances(element: &Element) -> Affordances {
         has_value: value_of(&element.text).is_some(),
         scrolls,
     }
-}
-
-/// What follows the title in a row's label, such as "Mild" in "Spice level | Mild". Rows that are one node part the two
-/// with a comma.
-pub fn value_of(label: &str) -> Option<&str> {
-    let (_, value) = [" | ", ", "].iter().find_map(|separator| label.split_once(separator))?;
-    Some(value.trim()).filter(|value| !value.is_empty())
 }

@@ -10,7 +10,7 @@ use tapwright_agent::{Action, Turn};
 use tapwright_screen::Element;
 
 use super::features::FeatureBuffer;
-use super::label::Label;
+use super::label::{Label, parts, title};
 use super::matcher::{Matcher, Task};
 use super::similarity::{Similarity, best};
 use crate::embedding::Script;
@@ -123,7 +123,7 @@ impl<'a> Progress<'a> {
             // A row keeps its title when its value changes.
             &|past| past.is_touch() && !element.text.is_empty() && title(past.label) == title(label),
             // What was chosen shows up as a page's title or as a row's value.
-            &|past| past.is_touch() && past.label != label && label.split(" | ").any(|it| it == title(past.label)),
+            &|past| past.is_touch() && past.label != label && parts(label).any(|it| it == title(past.label)),
             &|past| past.typed().is_some_and(|text| label.contains(text)),
         ];
         let mut flags = Vec::with_capacity(ELEMENT_PROGRESS);
@@ -179,9 +179,4 @@ pub fn featurize_action(action: Option<&Action>, features: &mut FeatureBuffer) {
 /// That of a key of a keypad.
 fn digit(label: &str) -> Option<char> {
     title(label).parse().ok().filter(char::is_ascii_digit)
-}
-
-/// The first part of a label.
-pub fn title(label: &str) -> &str {
-    label.split(" | ").next().unwrap_or(label)
 }

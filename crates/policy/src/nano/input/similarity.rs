@@ -4,6 +4,7 @@
 //! generated screens to real ones.
 
 use super::comparison::{self, COMPARISONS, LabelQuantities};
+use super::label::parts;
 use super::quantities::same_calendar_word;
 use super::text::{EmbeddedWord, Text, spaced_identifier};
 use crate::cpu::simd::add_scaled;
@@ -31,11 +32,11 @@ pub struct Similarity {
 }
 
 impl Similarity {
-    /// Compares `label`, whose parts are joined by " | ", or the identifier `name` where there is no label.
+    /// Compares `label`, or the identifier `name` where there is no label.
     pub fn new(instruction: &Text, label: &str, name: &str, embedding: &Embedding) -> Self {
         let name = spaced_identifier(name);
         let label = if label.is_empty() { &name } else { label };
-        let parts = label.split(" | ").flat_map(str::lines).take(MAX_PARTS);
+        let parts = parts(label).flat_map(str::lines).take(MAX_PARTS);
         let mut parts: Vec<Text> = parts.map(|part| Text::read(part, MAX_WORDS_PER_PART, embedding)).collect();
         parts.retain(|part| !part.words.is_empty());
 
