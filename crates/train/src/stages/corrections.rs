@@ -10,6 +10,7 @@ use tapwright_agent::{Choice, Decision, Episode, Policy, Turn};
 use tapwright_policy::Trainable;
 
 use super::dataset::Dataset;
+use super::reason::reasoning_of;
 use super::sft_loop::LoopState;
 use crate::error::Error;
 use crate::material::Material;
@@ -17,6 +18,7 @@ use crate::optim::with_parameters;
 use crate::rng::{Stream, derive_rng};
 use crate::rollouts::{Order, Purpose, Rollouts};
 use crate::run::Context;
+use crate::settings::Settings;
 use crate::stage::Stage;
 
 /// Their screenshots are held until they are corrected.
@@ -25,16 +27,19 @@ const EPISODES_PER_BATCH: usize = 64;
 const MAX_STEPS: usize = 20;
 const MAX_REPEATS: usize = 2;
 
-/// Adds the corrected steps of `count` episodes to a chunk. `version` counts the stage's chunks, and a checkpoint that is
-/// saved meanwhile stores `stage_state`.
-pub fn add_corrections<Model: Trainable>(
+/// Adds the corrected steps of the model's own episodes to a chunk. `version` counts the stage's chunks. `stage_state`
+/// wraps the loop's state in the stage's, for a checkpoint.
+pub fn add_corrections<Model: Trainable, StageState: Serialize>(
     context: &mut Context<Model>,
     material: &impl Material,
     rollouts: &impl Rollouts<Model>,
-    (count, version): (usize, u64),
-    (state, stage_state): (&LoopState, &impl Serialize),
+    version: u64,
+    state: LoopState,
+    stage_state: impl Fn(LoopState) -> StageState,
     dataset: &mut Dataset<Model::Step>,
 ) -> Result<(), Error> {
+    let Settings { sft, reason, .. } = context.settings;
+    let count = if context.stage == Stage::Reason { reason.corrections } else { sft.corrections };
     if count == 0 {
         return Ok(());
     }
@@ -60,7 +65,7 @@ pub fn add_corrections<Model: Trainable>(
         let corrected =
             Vec::from_iter(episodes).into_par_iter().map(|episode| correct(model, material, &episode, stage));
         dataset.extend(corrected.collect::<Result<Vec<_>, _>>()?.into_iter().flatten());
-        context.maybe_checkpoint(stage_state)?;
+        context.maybe_checkpoint(&stage_state(state))?;
     }
     Ok(())
 }
@@ -75,13 +80,13 @@ fn correct<Model: Trainable>(
     let taught = pollster::block_on(material.teacher(episode)?.act(&Vec::from_iter(&turns)))?;
     let encode = |((turn, played), taught): ((&Turn, &Decision), Decision)| {
         if stage == Stage::Reason {
-            return model.prepare(turn, &taught);
+            return reasoning_of(&taught).map(|_| model.prepare(turn, &taught));
         }
         // Where several actions are right, the model need not give up its own for the teacher's first.
         let is_as_good = |choice: &&Choice| choice.probability >= taught.choices[0].probability;
         let own = taught.choices.iter().filter(is_as_good).find(|choice| played.action.matches(&choice.action));
         let action = own.map_or(&taught.action, |choice| &choice.action).clone();
-        model.prepare(turn, &Decision::new("", action, &turn.observation.dump))
+        Some(model.prepare(turn, &Decision::new("", action, &turn.observation.dump)))
     };
-    Ok(turns.iter().zip(played).zip(taught).map(encode).collect())
+    Ok(turns.iter().zip(played).zip(taught).filter_map(encode).collect())
 }

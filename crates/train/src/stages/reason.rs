@@ -65,9 +65,9 @@ pub fn run<Model: Trainable>(
         };
         let [indices, held_out] =
             [Purpose::Training, Purpose::Validation].map(|split| sample_of(material, split, settings.reason.episodes));
-        let corrections = settings.reason.corrections;
+        let is_constant = settings.reason.corrections == 0;
         let (chunk, epochs) =
-            Chunk::plan(indices.len(), settings.sft.chunk_episodes, settings.reason.epochs, corrections == 0);
+            Chunk::plan(indices.len(), settings.sft.chunk_episodes, settings.reason.epochs, is_constant);
         let mut at = state.sft_loop.unwrap_or_default();
         let held_out = &held_out[..held_out.len().div_ceil(chunk.per_epoch)];
         let validation_set = load(context, Purpose::Validation, held_out, validation, at)?;
@@ -76,14 +76,7 @@ pub fn run<Model: Trainable>(
             let targets = training.get(span.start..).unwrap_or_default();
             let mut train_set = load(context, Purpose::Training, &indices[span], targets, at)?;
             let version = round * chunk.total + at.chunks;
-            add_corrections(
-                context,
-                material,
-                rollouts,
-                (corrections, version as u64),
-                (&at, &stage_state(at)),
-                &mut train_set,
-            )?;
+            add_corrections(context, material, rollouts, version as u64, at, stage_state, &mut train_set)?;
             let sft_loop = SftLoop {
                 train_set,
                 validation_set: &validation_set,
@@ -172,10 +165,14 @@ fn keep_best<Model: Trainable>(candidates: &[Sample<Model::Step>], demonstrated:
     Selection { accepted, targets: best.into_iter().map(|(_, target)| target).collect() }
 }
 
+pub fn reasoning_of(decision: &Decision) -> Option<String> {
+    Reply::thought_of(&decision.reply).filter(|reasoning| !reasoning.is_empty())
+}
+
 /// If the candidate has reasoning and its action matches, that reasoning followed by the exact demonstrated action.
 fn accept(candidate: &Decision, demonstrated: &Step) -> Option<Decision> {
-    let (reasoning, action) = (Reply::thought_of(&candidate.reply)?, &demonstrated.decision.action);
-    (!reasoning.is_empty() && candidate.action.matches(action)).then(|| {
+    let (reasoning, action) = (reasoning_of(candidate)?, &demonstrated.decision.action);
+    candidate.action.matches(action).then(|| {
         let mut target = Decision::new(reasoning, action.clone(), &demonstrated.observation.dump);
         target.rationale.clone_from(&candidate.rationale);
         target

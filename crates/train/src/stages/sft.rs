@@ -33,8 +33,7 @@ pub fn run<Model: Trainable>(
         }
         while state.chunks / chunk.per_epoch == epoch {
             let mut train_set = load(context, Purpose::Training, &indices[chunk.span(&state, count)], &state)?;
-            let episodes = (settings.corrections, state.chunks as u64);
-            add_corrections(context, material, rollouts, episodes, (&state, &state), &mut train_set)?;
+            add_corrections(context, material, rollouts, state.chunks as u64, state, |state| state, &mut train_set)?;
             let sft_loop = SftLoop {
                 train_set,
                 validation_set: &validation_set,
