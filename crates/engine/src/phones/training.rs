@@ -26,11 +26,8 @@ impl SimPhones {
     }
 
     pub(crate) fn weight(&self, template: &Template) -> usize {
-        match template.split() {
-            Split::Instance => self.coded_weight,
-            _ if self.varied > 0.0 => template.popularity(),
-            _ => 1,
-        }
+        let of_split = if template.split() == Split::Instance { self.coded_weight } else { 1 };
+        of_split * if self.varied > 0.0 { template.popularity() } else { 1 }
     }
 
     /// The task of `template` that `number` draws.

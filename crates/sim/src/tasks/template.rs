@@ -87,12 +87,14 @@ impl Template {
         self.split
     }
 
-    /// How many times as often as most templates a varied run should draw it. People mostly add things and look for
-    /// pages, and a described app has few templates for that.
+    /// How many times as often as most templates a varied run should draw it. People mostly add things, look for
+    /// pages and flip the phone's switches, and there are few templates for that.
     pub fn popularity(&self) -> usize {
         match self.origin {
             Origin::Described { kind: Kind::OpenPage, .. } => 3,
             Origin::Described { kind: Kind::Add(_), .. } => 2,
+            // It stands for twelve switches, each on its own path.
+            _ if self.name() == "settings.switch" => 6,
             _ => 1,
         }
     }
