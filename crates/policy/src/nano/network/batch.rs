@@ -58,12 +58,8 @@ impl Batch {
             <[SparseMatrix; 6]>::default();
         for ((turn, words), items) in turns.iter().zip(&words).zip(&items) {
             words_of_turn.push_sum(words.clone());
-            for neighbour in words.clone().flat_map(|word| [word.wrapping_sub(1), word + 1]) {
-                adjacent_words.push_sum(words.contains(&neighbour).then_some(neighbour));
-            }
-            for near in words.clone().flat_map(|word| WINDOW.map(|offset| word.wrapping_add_signed(offset))) {
-                word_windows.push_sum(words.contains(&near).then_some(near));
-            }
+            push_windows(&mut adjacent_words, words, &[-1, 1]);
+            push_windows(&mut word_windows, words, &WINDOW);
             for (row, scores) in turn.by_word.to_vec().chunks(words.len()).enumerate() {
                 let scored = || words.clone().zip(scores.iter().copied()).filter(|&(_, score)| score != 0.0);
                 by_word.push(scored().map(|(word, score)| (word, 3.0 * score)));
@@ -93,6 +89,13 @@ impl Batch {
             word_segments: self_attention_segments(&words),
             segments: self_attention_segments(&spans(turns, PromptFeatures::len)),
         }
+    }
+}
+
+/// For each of a turn's `words`, a row for the word at each offset. It is empty where that lies outside the turn.
+fn push_windows(matrix: &mut SparseMatrix, words: &Range<usize>, offsets: &[isize]) {
+    for near in words.clone().flat_map(|word| offsets.iter().map(move |&offset| word.wrapping_add_signed(offset))) {
+        matrix.push_sum(words.contains(&near).then_some(near));
     }
 }
 

@@ -11,7 +11,7 @@ use crate::rng::Rng;
 pub const STANDALONE: char = '~';
 
 /// Joins a key and the case that its wordings are kept for, as in `choose-noun`.
-pub const CASE: char = '-';
+const CASE: char = '-';
 
 type Lists = BTreeMap<String, Vec<String>>;
 
@@ -43,8 +43,12 @@ pub fn wordings(language: Language, key: &str) -> &'static [String] {
 
 /// The wordings of `key` that are always right, and those for the given cases.
 pub fn fitting(language: Language, key: &str, cases: &[&str]) -> Vec<&'static str> {
-    let keys = [key.to_owned()].into_iter().chain(cases.iter().map(|case| format!("{key}{CASE}{case}")));
-    keys.filter_map(|key| book(language).as_written.get(&key)).flatten().map(String::as_str).collect()
+    keys(key, cases).filter_map(|key| book(language).as_written.get(&key)).flatten().map(String::as_str).collect()
+}
+
+/// `key` itself, and its form for each of `cases`.
+pub fn keys(key: &str, cases: &[&str]) -> impl Iterator<Item = String> {
+    [key.to_owned()].into_iter().chain(cases.iter().map(move |case| format!("{key}{CASE}{case}")))
 }
 
 /// `wording` with one of each `[a/b]`.

@@ -289,12 +289,19 @@ impl<'a> Writer<'a> {
         let titles = Vec::from_iter(records.iter().map(|&it| self.title(it).label(self.locale.language).to_owned()));
         let needs_quotes = titles.iter().any(|title| self.grammar.is_sentence_like(title));
         let quote = (needs_quotes || self.rng.bernoulli(0.8)).then(|| self.sentence("quote"));
-        let mut named =
-            Vec::from_iter(titles.iter().map(|title| fill(quote.as_deref().unwrap_or("{}"), &[("", title)])));
-        let last = named.pop().unwrap_or_default();
-        let list = [named.join(&self.say("list_comma", &[])), last].join(&self.say("list_and", &[]));
+        let list =
+            self.list(titles.iter().map(|title| fill(quote.as_deref().unwrap_or("{}"), &[("", title)])).collect());
         let name = self.records(records[0].collection).text;
         self.worded("delete_several", &[("list", list), ("records", name)], &[], true, titles)
+    }
+
+    /// As in "a, b and c".
+    fn list(&self, mut items: Vec<String>) -> String {
+        let last = items.pop().unwrap_or_default();
+        if items.is_empty() {
+            return last;
+        }
+        [items.join(&self.say("list_comma", &[])), last].join(&self.say("list_and", &[]))
     }
 
     fn worded(

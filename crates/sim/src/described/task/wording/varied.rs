@@ -4,7 +4,7 @@ use super::{Clause, Writer};
 use crate::described::extras::EXTRAS;
 use crate::described::meaning::Page;
 use crate::described::spec::Collection;
-use crate::described::task::phrase_book::{self, CASE};
+use crate::described::task::phrase_book;
 use crate::described::task::wish::Wish;
 use crate::ui::Value;
 use crate::varied;
@@ -14,7 +14,7 @@ impl Writer<'_> {
     pub(super) fn fitting(&self, key: &str, cases: &[&str]) -> Vec<&'static str> {
         let mut all = phrase_book::fitting(self.locale.language, key, cases);
         if self.is_varied {
-            let keys = [key.to_owned()].into_iter().chain(cases.iter().map(|case| format!("{key}{CASE}{case}")));
+            let keys = phrase_book::keys(key, cases);
             all.extend(keys.flat_map(|key| varied::wordings(self.locale.language, &key)).map(String::as_str));
         }
         all
@@ -63,13 +63,7 @@ impl Writer<'_> {
             (self.item(field).text, self.value(field, value))
         };
         let named = |(field, value): (String, String)| self.say("named_value", &[("field", &field), ("value", &value)]);
-        let mut all = Vec::from_iter(title.into_iter().chain(fields.iter().map(field)).map(named));
-        let last = all.pop().unwrap_or_default();
-        if all.is_empty() {
-            last
-        } else {
-            [all.join(&self.say("list_comma", &[])), last].join(&self.say("list_and", &[]))
-        }
+        self.list(title.into_iter().chain(fields.iter().map(field)).map(named).collect())
     }
 
     /// What people call a page that most apps have.
