@@ -1,5 +1,6 @@
 //! Standard output, standard error, and the one progress bar. In a log, the bar is a line now and then.
 
+use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -19,8 +20,15 @@ static BAR: Mutex<Option<Bar>> = Mutex::new(None);
 struct Bar {
     bar: ProgressBar,
     activity: String,
-    /// When the activity began, and how much of it was done by then.
-    start: (Instant, u64),
+}
+
+/// Of each unfinished activity. It outlives the bar, since training goes back and forth between several.
+static PACES: Mutex<BTreeMap<String, Pace>> = Mutex::new(BTreeMap::new());
+
+struct Pace {
+    start: Instant,
+    done_at_start: u64,
+    done: u64,
 }
 
 /// When the last line of progress went to a log. It outlives the bars, which change often in a training run.
@@ -63,7 +71,7 @@ pub fn show(event: Event) {
     match event {
         Event::Info(line) => note(line),
         Event::Warning(line) => note(format_args!("warning: {line}")),
-        Event::Status(text) => bar().get_or_insert_with(|| Bar::new("{msg}", "", 0)).bar.set_message(text.to_owned()),
+        Event::Status(text) => bar().get_or_insert_with(|| Bar::new("{msg}", "")).bar.set_message(text.to_owned()),
         Event::Progress(progress) => _ = advance(progress, COUNT),
         Event::Download(progress) => {
             let activity = &format!("downloading {}", progress.activity);
@@ -80,12 +88,17 @@ pub fn show(event: Event) {
 fn advance(Progress { activity, done, total }: Progress, template: &str) -> bool {
     let mut slot = bar();
     slot.take_if(|current| done >= total || current.activity != activity || current.bar.position() > done);
+    let mut paces = PACES.lock().unwrap_or_else(PoisonError::into_inner);
     if done >= total {
+        paces.remove(activity);
         return false;
     }
     let is_new = slot.is_none();
-    let Bar { bar, start, .. } = slot.get_or_insert_with(|| Bar::new(template, activity, done));
-    let left = time_left(start.0.elapsed(), done - start.1, total - done);
+    let Bar { bar, .. } = slot.get_or_insert_with(|| Bar::new(template, activity));
+    let now = Instant::now();
+    let pace = paces.entry(activity.to_owned()).or_insert_with(|| Pace::new(now, done));
+    pace.advance(now, done, is_new);
+    let left = pace.time_left(now, total);
     let left = left.map_or(String::new(), |left| format!(", {} left", HumanDuration(left)));
     let mut last_line = LAST_LINE.lock().unwrap_or_else(PoisonError::into_inner);
     if bar.is_hidden() && last_line.get_or_insert_with(Instant::now).elapsed() > BETWEEN_LINES {
@@ -104,20 +117,31 @@ fn bar() -> MutexGuard<'static, Option<Bar>> {
 
 impl Bar {
     /// It clears itself when it is dropped.
-    fn new(template: &str, activity: &str, done: u64) -> Self {
+    fn new(template: &str, activity: &str) -> Self {
         let style = ProgressStyle::with_template(template).expect("the template is valid");
         let bar = ProgressBar::no_length().with_style(style).with_finish(ProgressFinish::AndClear);
-        Self {
-            bar: bar.with_message(activity.to_owned()),
-            activity: activity.to_owned(),
-            start: (Instant::now(), done),
-        }
+        Self { bar: bar.with_message(activity.to_owned()), activity: activity.to_owned() }
     }
 }
 
-/// At the mean pace so far. The bar's own estimate follows the last seconds, and swings by hours over a long run.
-fn time_left(taken: Duration, done: u64, to_do: u64) -> Option<Duration> {
-    Duration::try_from_secs_f64(taken.as_secs_f64() * to_do as f64 / done as f64).ok()
+impl Pace {
+    fn new(start: Instant, done: u64) -> Self {
+        Self { start, done_at_start: done, done }
+    }
+
+    /// An activity that comes back no further than it was has begun anew.
+    fn advance(&mut self, now: Instant, done: u64, comes_back: bool) {
+        if comes_back && done <= self.done {
+            *self = Self::new(now, done);
+        }
+        self.done = done;
+    }
+
+    /// At the mean pace so far. The bar's own estimate follows the last seconds, and swings by hours over a long run.
+    fn time_left(&self, now: Instant, total: u64) -> Option<Duration> {
+        let (done, to_do) = (self.done - self.done_at_start, total - self.done);
+        Duration::try_from_secs_f64((now - self.start).as_secs_f64() * to_do as f64 / done as f64).ok()
+    }
 }
 
 #[cfg(test)]
@@ -125,8 +149,18 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_time_left_follows_the_mean_pace_once_there_is_one() {
-        assert_eq!(time_left(Duration::from_secs(30), 10, 90), Some(Duration::from_secs(270)));
-        assert_eq!(time_left(Duration::from_secs(30), 0, 90), None);
+    fn the_time_left_follows_the_mean_pace_with_its_pauses() {
+        let start = Instant::now();
+        let mut pace = Pace::new(start, 0);
+        let mut seconds_left = |seconds, done, comes_back| {
+            let now = start + Duration::from_secs(seconds);
+            pace.advance(now, done, comes_back);
+            pace.time_left(now, 100).map(|left| left.as_secs())
+        };
+        assert_eq!(seconds_left(10, 0, false), None);
+        assert_eq!(seconds_left(30, 10, false), Some(270));
+        assert_eq!(seconds_left(100, 20, true), Some(400));
+        assert_eq!(seconds_left(110, 0, true), None);
+        assert_eq!(seconds_left(120, 50, false), Some(10));
     }
 }

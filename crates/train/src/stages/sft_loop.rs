@@ -105,11 +105,8 @@ impl<Step: Sync> SftLoop<'_, Step> {
             let (mut shuffled, counters) = (Vec::from_iter(steps), [self.round as u64, epoch as u64]);
             shuffled.shuffle(&mut derive_rng(settings.seed, context.stage, Stream::Shuffle, counters));
             for batch in shuffled.chunks(settings.sft.batch).skip(state.update % updates_per_epoch) {
-                context.progress(
-                    "tuning",
-                    state.chunks * total_updates + state.update,
-                    self.chunk.total * total_updates,
-                );
+                let expected = state.earlier_updates + (self.chunk.total - state.chunks) * total_updates;
+                context.progress("tuning", state.earlier_updates + state.update, expected);
                 self.update(context, material, batch, &mut state, total_updates)?;
                 if state.update.is_multiple_of(updates_per_epoch) {
                     let epoch = state.chunks / self.chunk.per_epoch + epoch + 1;
