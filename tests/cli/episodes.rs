@@ -168,6 +168,14 @@ fn nano_solves_tasks_that_need_pixels_only_while_it_sees_them() {
 }
 
 #[test]
+fn a_run_marks_the_steps_that_its_policy_is_unsure_of() {
+    for (task, is_unsure) in [("Order a pizza", true), ("Turn on Wi-Fi", false)] {
+        let run = tapwright(&["run", task, "--max-steps", "5"]);
+        assert_eq!(run.stdout.contains("  (unsure)\n"), is_unsure, "{}", run.stdout);
+    }
+}
+
+#[test]
 fn bad_input_names_its_cause() {
     tapwright(&["run", "contacts.add", "--say", " "]).expect(1, &["--say is empty"]);
     tapwright(&["run", "contacts.add", "--language", "fr"]).expect(2, &["en and zh"]);

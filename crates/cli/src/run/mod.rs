@@ -20,7 +20,7 @@ use crate::flags::EpisodeFlags;
 #[command(after_help = "Examples:
   tapwright run \"Set an alarm for 7:30 am\" --policy expert
   tapwright run contacts.add --seed 3 --policy expert --out episode.zip
-  tapwright run \"Turn on Wi-Fi\" --say \"get me back online\"
+  tapwright run \"Turn on Wi-Fi\" --say \"switch the wifi on please\"
   tapwright run \"Turn Bluetooth on\" --phone adb --policy openai:http://localhost:8000/v1#MODEL")]
 pub struct Args {
     /// The task in words, or its name: a template of `tapwright tasks`, or a task of --tasks or of AndroidWorld
