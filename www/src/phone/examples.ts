@@ -13,5 +13,5 @@ export const examples: Example[] = [
   { task: "Turn on Morning briefing in Brightwire" },
   { task: "打开蓝牙", translation: "Turn on Bluetooth" },
   { task: "把亮度调到50%", translation: "Set brightness to 50%" },
-  { task: "关掉番港的防剧透", translation: "Show spoilers in Aniharbor" },
+  { task: "关掉番港的模糊未看封面", translation: "Unblur covers in Aniharbor" },
 ];
