@@ -2,18 +2,19 @@
 
     python docs/ablation.py runs/release/reason runs/ablation docs/ablation.svg
 
-It needs matplotlib, and `tapwright` on the PATH. Each run takes one core. Run it again to go on after a stop.
+It needs Python 3.11, matplotlib, and `tapwright` on the PATH. Each run takes one core. Run it again to go on after a stop.
 """
 
 import argparse
 import json
 import os
 import statistics
-import subprocess
+import tomllib
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from matplotlib.figure import Figure
+from program import measure, tapwright
 
 # The parts that each variant switches off.
 VARIANTS = {
@@ -23,23 +24,15 @@ VARIANTS = {
     "no FCF": ["fcf"],
     "plain GRPO": ["spa", "adapr", "fcf"],
 }
-TEST_EPISODES = 525
+EPISODES_PER_LANGUAGE = 360
 
 
-def tapwright(*arguments: object) -> str:
-    command = ["tapwright", *map(str, arguments)]
-    one_core = os.environ | {"RAYON_NUM_THREADS": "1"}
-    return subprocess.run(command, env=one_core, check=True, stdout=subprocess.PIPE, text=True).stdout
-
-
-def evaluate(policy: Path, record: Path) -> dict[str, float]:
-    """The test seeds are played once for each model."""
-    if not record.exists():
-        record.write_text(
-            tapwright("eval", "--split=instance", "--json", "--episodes", TEST_EPISODES, "--policy", policy)
-        )
-    result: dict[str, float] = json.loads(record.read_text())
-    return result
+def evaluate(policy: Path, records: Path) -> dict[str, float]:
+    """The means over both languages, on the test seeds of the apps that the runs train on."""
+    apps = tomllib.loads(tapwright("train", "--config=ablation", "--print-config"))["tasks"]["templates"]
+    flags = ["eval", "--episodes", EPISODES_PER_LANGUAGE, "--policy", policy, "--template", *apps]
+    results = [measure(records / f"test-{it}.json", *flags, "--language", it, one_core=True) for it in ("en", "zh")]
+    return {key: statistics.mean(it[key] for it in results) for key in ("success_rate", "mean_steps")}
 
 
 def folder_of(out: Path, variant: str, seed: int) -> Path:
@@ -49,8 +42,9 @@ def folder_of(out: Path, variant: str, seed: int) -> Path:
 def run(start: Path, out: Path, variant: str, seed: int) -> dict[str, float]:
     folder = folder_of(out, variant, seed)
     changes = [f"--set=seed={seed}", *(f"--set=rl.{part}.enabled=false" for part in VARIANTS[variant])]
-    tapwright("train", "rl", "--config=ablation", "--resume", "--policy", start, "--out", folder, *changes)
-    return evaluate(folder, folder / "test.json")
+    flags = ["--config=ablation", "--resume", "--policy", start, "--out", folder]
+    tapwright("train", "rl", *flags, *changes, one_core=True)
+    return evaluate(folder, folder)
 
 
 def validations(folder: Path) -> dict[int, float]:
@@ -89,7 +83,7 @@ def main() -> None:
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         runs = [(variant, seed) for seed in args.seeds for variant in args.variants]
         jobs = {it: pool.submit(run, args.start, args.out, *it) for it in runs}
-        start = pool.submit(evaluate, args.start, args.out / "start.json").result()
+        start = pool.submit(evaluate, args.start, args.out / "start").result()
     before, tests = 100 * start["success_rate"], {}
     print("| variant | success | lowest | highest | mean steps |\n|---|---|---|---|---|")
     for variant in args.variants:
