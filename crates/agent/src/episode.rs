@@ -166,9 +166,9 @@ pub struct RunSettings {
     pub picture_side: Option<u32>,
     /// Decides each turn's [`Turn::seed`].
     pub seed: u64,
-    /// Whether the episode keeps the screenshots that no turn shows any more, which are most of its size. True by
-    /// default.
-    pub keeps_screenshots: bool,
+    /// Whether the episode keeps the screens that no turn shows any more, which are most of its size. Otherwise they
+    /// are blank. True by default.
+    pub keeps_screens: bool,
 }
 
 impl Default for RunSettings {
@@ -178,7 +178,7 @@ impl Default for RunSettings {
             loop_rounds: LOOP_ROUNDS,
             picture_side: None,
             seed: 0,
-            keeps_screenshots: true,
+            keeps_screens: true,
         }
     }
 }
@@ -267,24 +267,17 @@ impl Run {
     }
 
     /// Carries out `decision`, and looks at the screen again.
-    pub async fn advance(&mut self, phone: &mut impl Phone, mut decision: Decision) -> Result<(), Fault> {
+    pub async fn advance(&mut self, phone: &mut impl Phone, decision: Decision) -> Result<(), Fault> {
         phone.act(&decision.input()).await?;
-        let mut next = match decision.action {
+        let next = match decision.action {
             // It changes nothing, and a look at a real phone takes seconds.
             Action::Finish { .. } => self.turn.observation.clone(),
             _ => phone.observe(self.settings.picture_side).await?,
         };
-        decision.no_effect = next.no_effect.take().or(decision.no_effect);
         self.hashes.push(ScreenHash::of(&next));
         self.is_handed_back = false;
-        self.turn.foreground_apps.push(self.turn.observation.foreground_app());
-        self.turn.earlier_screens.push(ScreenSummary::of(&self.turn.observation.dump).into());
-        let left = std::mem::replace(&mut self.turn.observation, next);
-        if let Some(mut older) = self.turn.previous.replace(left) {
-            older.screenshot.take_if(|_| !self.settings.keeps_screenshots);
-            self.earlier.push(older);
-        }
-        self.turn.history.push(decision);
+        let older = self.turn.advance(decision, next);
+        self.earlier.extend(older.map(|older| if self.settings.keeps_screens { older } else { Observation::blank() }));
         self.turn.seed = splitmix64(self.turn.seed);
         Ok(())
     }

@@ -1,6 +1,7 @@
 //! What a policy is shown, and what it is taught.
 
-use std::sync::Arc;
+use std::mem;
+use std::sync::{Arc, LazyLock};
 
 use tapwright_screen::{Dump, Size};
 
@@ -34,11 +35,13 @@ impl Observation {
 
     /// An observation of a screen that gave no dump. `package` is that of the app in front, if it is known.
     pub fn without_dump(screen: Size, package: Option<&str>, screenshot: Screenshot) -> Self {
-        let is_plain = |name: &&str| name.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '.' | '_'));
-        let package = package.filter(is_plain).unwrap_or_default();
-        let (width, height) = (screen.width.clamp(1, 100_000), screen.height.clamp(1, 100_000));
-        let xml = format!(r#"{NO_DUMP}<node package="{package}" bounds="[0,0][{width},{height}]"/></hierarchy>"#);
-        Self::new(Dump::parse(&xml).expect("one node with a size is a dump").with_screen(screen), Some(screenshot))
+        Self::new(blank_dump(screen, package), Some(screenshot))
+    }
+
+    /// Stands for a screen that is not kept.
+    pub(crate) fn blank() -> Self {
+        static DUMP: LazyLock<Dump> = LazyLock::new(|| blank_dump(Size { width: 1, height: 1 }, None));
+        Self::new(DUMP.clone(), None)
     }
 
     /// The app in front. Its package is that of the dump's first node which has one.
@@ -52,6 +55,14 @@ impl Observation {
     pub fn has_dump(&self) -> bool {
         !self.dump.xml().starts_with(NO_DUMP)
     }
+}
+
+fn blank_dump(screen: Size, package: Option<&str>) -> Dump {
+    let is_plain = |name: &&str| name.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '.' | '_'));
+    let package = package.filter(is_plain).unwrap_or_default();
+    let (width, height) = (screen.width.clamp(1, 100_000), screen.height.clamp(1, 100_000));
+    let xml = format!(r#"{NO_DUMP}<node package="{package}" bounds="[0,0][{width},{height}]"/></hierarchy>"#);
+    Dump::parse(&xml).expect("one node with a size is a dump").with_screen(screen)
 }
 
 /// The app in front, as far as it is known.
@@ -99,6 +110,15 @@ impl Turn {
             apps: Vec::new(),
             seed: 0,
         }
+    }
+
+    /// Becomes the turn after `decision`, which has led to `next`. Gives the screen that it no longer shows.
+    pub fn advance(&mut self, mut decision: Decision, mut next: Observation) -> Option<Observation> {
+        decision.no_effect = next.no_effect.take().or(decision.no_effect);
+        self.history.push(decision);
+        self.foreground_apps.push(self.observation.foreground_app());
+        self.earlier_screens.push(ScreenSummary::of(&self.observation.dump).into());
+        self.previous.replace(mem::replace(&mut self.observation, next))
     }
 }
 

@@ -28,7 +28,7 @@ pub use self::text::escape_special_tokens;
 pub(crate) use self::text::restore;
 use self::truncation::{MOST_LINES, Truncation, largest_fitting};
 use crate::Profile;
-use crate::{Action, Decision, Reply, Turn};
+use crate::{Action, Decision, Observation, Reply, Turn};
 
 impl Prompt {
     /// The messages that ask for the action of `turn`. After a step that did nothing they say why.
@@ -36,9 +36,18 @@ impl Prompt {
         self.messages_with(turn, Truncation::default())
     }
 
+    /// The first of the messages, which tells the model how to reply.
+    pub fn system_prompt(&self) -> String {
+        self.system.clone().unwrap_or_else(|| wording::system(self))
+    }
+
+    /// The screen's elements as the messages list them, in the coordinates that a reply has.
+    pub fn screen(&self, observation: &Observation) -> String {
+        list::render(&observation.dump, self.space(observation))
+    }
+
     fn messages_with(&self, turn: &Turn, truncation: Truncation) -> Vec<Message> {
-        let system = self.system.clone().unwrap_or_else(|| wording::system(self));
-        let mut messages = vec![Message::new(Role::System, None, system)];
+        let mut messages = vec![Message::new(Role::System, None, self.system_prompt())];
         match self.profile {
             Profile::General => messages.push(general::message(self, turn, truncation)),
             Profile::MobileRl | Profile::AutoGlm => messages.extend(conversation::messages(self, turn, truncation)),

@@ -22,18 +22,18 @@ pub struct ScreenSummary {
 impl ScreenSummary {
     /// Summarises the elements of `dump`.
     pub fn of(dump: &Dump) -> Self {
-        Self::of_elements(&dump.app_elements())
+        Self::of_elements(Vec::from_iter(dump.iter_app_elements()).into_iter())
     }
 
     /// The same from [`Dump::app_elements`], for a caller that has them already.
-    pub fn of_elements(elements: &[Element]) -> Self {
+    pub fn of_elements<'a>(elements: impl Iterator<Item = &'a Element> + Clone) -> Self {
         let mut state = crc32fast::Hasher::new();
-        for Element { text, bounds, flags, .. } in elements {
+        for Element { text, bounds, flags, .. } in elements.clone() {
             state.update(text.as_bytes());
             state.update([bounds.left, bounds.top, bounds.right, bounds.bottom].map(i32::to_le_bytes).as_flattened());
             state.update(&[Flag::Checked, Flag::Selected, Flag::Focused].map(|flag| u8::from(flags.has(flag))));
         }
-        let labelled = || elements.iter().filter(|it| !it.text.is_empty());
+        let labelled = || elements.clone().filter(|it| !it.text.is_empty());
         let mut seen = HashSet::new();
         Self {
             title: labelled().find(|it| !it.is_control()).map(|it| it.text.clone()).unwrap_or_default(),

@@ -89,7 +89,7 @@ fn with_tasks(wordings: Vec<Wording>) -> Result<Vec<(Wording, Task)>> {
 fn play(policy: &LoadedPolicy, wording: &Wording, task: &Task) -> Result<Episode> {
     let (policy, mut phone) = (policy.for_episode(Some(task))?, SimPhone::new(0));
     let mut settings = RunSettings::for_policy(&policy, wording.seed);
-    settings.keeps_screenshots = false;
+    settings.keeps_screens = false;
     let mut run = block_on(Run::start_task(&mut phone, task, settings))?;
     run.reword(wording.say.trim());
     let mut episode =

@@ -8,6 +8,8 @@ use std::time::Duration;
 pub const CONCURRENCY: RangeInclusive<usize> = 1..=1024;
 /// How many episodes an evaluation may have.
 pub const EPISODES: RangeInclusive<usize> = 1..=1_000_000;
+/// The longer side of screenshots. None is enlarged beyond its screen.
+pub const IMAGE_SIDES: RangeInclusive<u32> = 16..=8192;
 /// The longest wait that a setting may ask for.
 pub const DAY: Duration = Duration::from_secs(86_400);
 

@@ -4,6 +4,8 @@
 //! and a [`CancelToken`]. `run` also takes a [`User`]. They block until the work is done. They print nothing and keep
 //! no global state, so a program may call several at once.
 //!
+//! To step phones from a trainer or an agent of your own, see [`gym`].
+//!
 //! The crate is not on crates.io, so depend on a checkout:
 //!
 //! ```toml
@@ -71,6 +73,7 @@ mod episode;
 mod error;
 mod eval;
 pub mod files;
+pub mod gym;
 mod hooks;
 mod merge;
 mod offline;
@@ -94,8 +97,8 @@ pub use merge::{MergeConfig, merge};
 pub use offline::{OfflineConfig, OfflineReport, ScoredStep, evaluate_offline};
 pub use phones::{PhoneChoice, PhoneConfig, SimPhones};
 pub use policy::{
-    DeviceKind, EpisodePolicy, LoadedPolicy, NamedFiles, PolicyConfig, PolicySpec, PretrainedConfig, PromptConfig,
-    ServedConfig,
+    CustomPolicy, DeviceKind, EpisodePolicy, LoadedPolicy, NamedFiles, PolicyConfig, PolicySpec, PretrainedConfig,
+    PromptConfig, ServedConfig,
 };
 pub use pretrain::{PretrainConfig, pretrain};
 pub use remote::QueueConfig;

@@ -56,6 +56,9 @@ pub fn of_judge(address: Option<&str>) -> Result<Provenance> {
 
 /// No pretrained model is loaded, and no served one is asked. `earlier` may spare reading gigabytes.
 pub fn of_policy(config: &PolicyConfig, earlier: Option<&Provenance>, hooks: &Hooks) -> Result<Provenance> {
+    if let Some(policy) = &config.custom {
+        return Ok(policy.provenance(config.public_name()));
+    }
     let (spec, files) = config.spec(hooks)?;
     // Without the headers, which change with the format's version.
     let content = |(name, bytes): &(&str, Vec<u8>)| {

@@ -1,20 +1,26 @@
 //! One screen, read once and printed in any format.
 
+use std::borrow::Cow;
+use std::sync::{Arc, OnceLock};
+
 use roxmltree::Document;
 
 use crate::format::Output;
+use crate::select::Selection;
 use crate::tree::{Tree, bit};
 use crate::{Element, Error, Format, Options, Position, Rect, Size, Warning, extent, select, tree};
 
-/// The unpruned nodes of one screen.
+/// The unpruned nodes of one screen. Clones share them.
 #[derive(Clone, Debug)]
 pub struct Dump {
-    pub(crate) tree: Tree,
+    pub(crate) tree: Arc<Tree>,
     pub(crate) input_bytes: usize,
-    xml: String,
+    xml: Arc<str>,
     screen: Size,
     measured_screen: Size,
     warnings: Vec<Warning>,
+    /// One step of an episode needs the elements several times: to print them, to read a reply, and to aim a touch.
+    selection: OnceLock<Arc<Selection>>,
 }
 
 impl Dump {
@@ -22,7 +28,7 @@ impl Dump {
     #[must_use]
     pub fn with_screen(mut self, screen: Size) -> Self {
         let measured = self.measured_screen;
-        self.screen = screen;
+        (self.screen, self.selection) = (screen, OnceLock::new());
         self.warnings.retain(|warning| !matches!(warning, Warning::ScreenGuessed(_) | Warning::ScreenTooSmall(_)));
         // Such as the size of a scaled screenshot. One that only leaves out the system's bars is within a fifth.
         let is_short = |given: u32, measured: u32| given < measured - measured / 5;
@@ -53,7 +59,23 @@ impl Dump {
 
     /// Everything that a person could see and use: the elements of [`Format::Compact`].
     pub fn elements(&self) -> Vec<Element> {
-        select::select(&self.tree, self.screen, false).elements
+        self.as_elements().to_vec()
+    }
+
+    /// The same without a copy.
+    pub fn as_elements(&self) -> &[Element] {
+        &self.usual_selection().elements
+    }
+
+    fn usual_selection(&self) -> &Selection {
+        self.selection.get_or_init(|| select::select(&self.tree, self.screen, false).into())
+    }
+
+    pub(crate) fn selection(&self, options: &Options) -> Cow<'_, Selection> {
+        match options.remain_nodes {
+            true => Cow::Owned(select::select(&self.tree, self.screen, true)),
+            false => Cow::Borrowed(self.usual_selection()),
+        }
     }
 
     /// The last part of the resource id of one of its [`elements`](Self::elements), whether or not that has a label.
@@ -67,7 +89,7 @@ impl Dump {
     }
 
     pub(crate) fn print(&self, format: Format, options: &Options) -> Output {
-        format.print(&self.tree, self.screen, &self.warnings, options)
+        format.print(self, options)
     }
 
     pub(crate) fn from_document(document: &Document<'_>) -> Result<Self, Error> {
@@ -96,7 +118,8 @@ impl Dump {
         ];
         let warnings = warnings.into_iter().flatten().collect();
         let (screen, measured_screen) = (extent.size, extent.size);
-        Ok(Self { tree, input_bytes: xml.len(), xml: xml.to_owned(), screen, measured_screen, warnings })
+        let (tree, selection) = (tree.into(), OnceLock::new());
+        Ok(Self { tree, input_bytes: xml.len(), xml: xml.into(), screen, measured_screen, warnings, selection })
     }
 
     pub(crate) fn warn(&mut self, warning: Warning) {

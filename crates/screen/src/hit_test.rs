@@ -1,14 +1,13 @@
 //! Where to touch an element, and which element a touch reaches.
 
-use crate::select::{id_of, select_from};
+use crate::select::id_of;
 use crate::touch::{Layers, Purpose};
 use crate::{Dump, Element, Rect};
 
 /// Answers several questions about touches on one screen, which it analyses only once. See [`Dump::hit_test`].
 pub struct HitTest<'a> {
     layers: Layers<'a>,
-    /// Selected when they are first needed.
-    elements: Option<Vec<Element>>,
+    dump: &'a Dump,
 }
 
 impl HitTest<'_> {
@@ -29,8 +28,8 @@ impl HitTest<'_> {
     }
 
     /// See [`Dump::elements`].
-    pub fn elements(&mut self) -> &[Element] {
-        self.elements.get_or_insert_with(|| select_from(&mut self.layers).elements)
+    pub fn elements(&self) -> &[Element] {
+        self.dump.as_elements()
     }
 }
 
@@ -56,6 +55,6 @@ impl Dump {
 
     /// For more than one of these questions, each of which would otherwise analyse the screen again.
     pub fn hit_test(&self) -> HitTest<'_> {
-        HitTest { layers: Layers::new(&self.tree, self.screen().to_rect(), false), elements: None }
+        HitTest { layers: Layers::new(&self.tree, self.screen().to_rect(), false), dump: self }
     }
 }

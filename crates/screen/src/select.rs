@@ -12,6 +12,7 @@ const MAX_LABELS: usize = 8;
 /// A web page often puts one click handler around many links.
 const MAX_WEB_LABELS: usize = 2;
 
+#[derive(Clone, Debug)]
 pub(crate) struct Selection {
     pub elements: Vec<Element>,
     /// The fate of each node. The `line` of a kept node is its element's id.
@@ -19,11 +20,8 @@ pub(crate) struct Selection {
 }
 
 pub(crate) fn select(tree: &Tree, screen: Size, remain_nodes: bool) -> Selection {
-    select_from(&mut Layers::new(tree, screen.to_rect(), remain_nodes))
-}
-
-pub(crate) fn select_from(layers: &mut Layers) -> Selection {
-    let (tree, seen, screen) = (layers.tree, &layers.seen, layers.screen);
+    let layers = &mut Layers::new(tree, screen.to_rect(), remain_nodes);
+    let (seen, screen) = (&layers.seen, layers.screen);
 
     // Each control's candidate labels, side by side in one list.
     let mut claims: Vec<(usize, usize)> = Vec::with_capacity(seen.len());

@@ -35,9 +35,12 @@ impl Dump {
     /// The [`elements`](Self::elements) that are reachable and not [the system's](Self::is_system_ui). They keep their
     /// ids.
     pub fn app_elements(&self) -> Vec<Element> {
-        let mut elements = self.elements();
-        elements.retain(|element| element.is_reachable() && !self.is_system_ui(element));
-        elements
+        self.iter_app_elements().cloned().collect()
+    }
+
+    /// The same without a copy.
+    pub fn iter_app_elements(&self) -> impl Iterator<Item = &Element> + Clone {
+        self.as_elements().iter().filter(|element| element.is_reachable() && !self.is_system_ui(element))
     }
 }
 

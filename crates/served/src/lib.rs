@@ -28,3 +28,4 @@ pub use error::Error;
 pub use judge::Judge;
 pub use policy::Served;
 pub use settings::Settings;
+pub use wire::chat_messages;

@@ -15,7 +15,7 @@ pub struct Request {
 
 impl Request {
     pub fn new(messages: &[Message], parameters: Parameters) -> Self {
-        Self { messages: messages.iter().map(message).collect(), parameters }
+        Self { messages: chat_messages(messages), parameters }
     }
 
     /// The body for `model`, with `parameters` in place of the request's own.
@@ -26,6 +26,11 @@ impl Request {
         }
         body
     }
+}
+
+/// The `messages` of a request for a chat completion, with the images as data URLs.
+pub fn chat_messages(messages: &[Message]) -> Value {
+    messages.iter().map(message).collect()
 }
 
 fn message(message: &Message) -> Value {

@@ -15,6 +15,7 @@ use crate::tasks::words::has_chinese;
 use crate::varied::Withheld;
 
 /// A simulated Android phone. The same seed or task and the same actions always give the same screens.
+#[derive(Clone)]
 pub struct SimPhone {
     device: Device,
     /// What it started from, which is cheaper to keep than that state.
@@ -26,6 +27,7 @@ pub struct SimPhone {
     withheld: Withheld,
 }
 
+#[derive(Clone)]
 enum Origin {
     Seed(u64, Language, Vec<&'static DescribedApp>),
     Task(Task),
@@ -59,6 +61,13 @@ impl SimPhone {
         let built_in = named_apps(text, own).into_iter().filter(|app| app.file().is_none());
         let language = if has_chinese(text) { Language::Zh } else { language };
         Self::with_apps(seed, language, built_in.chain(own.iter().copied()).collect())
+    }
+
+    /// A phone in the first state of `task`, and the task's instruction.
+    pub fn for_task(task: &Task) -> Result<(Self, String), Fault> {
+        let instance = Instance::new(task)?;
+        let instruction = instance.instruction.clone();
+        Ok((Self::set_up(instance, task), instruction))
     }
 
     pub(crate) fn set_up(instance: Instance, task: &Task) -> Self {
@@ -148,9 +157,8 @@ impl Phone for SimPhone {
 
 impl Environment for SimPhone {
     async fn reset(&mut self, task: &Task) -> Result<String, Fault> {
-        let instance = Instance::new(task)?;
-        let instruction = instance.instruction.clone();
-        *self = Self::set_up(instance, task);
+        let instruction;
+        (*self, instruction) = Self::for_task(task)?;
         Ok(instruction)
     }
 

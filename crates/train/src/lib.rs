@@ -47,7 +47,7 @@
 
 #![cfg(feature = "native")]
 
-mod adagrpo;
+pub mod adagrpo;
 mod error;
 mod material;
 mod metrics;

@@ -45,7 +45,8 @@ macro_rules! section {
         }
 
         impl $name {
-            fn check(&self) -> Result<(), Error> {
+            /// Fails with the first of its own fields that is out of range.
+            pub fn check(&self) -> Result<(), Error> {
                 $($(
                     let $value = self.$field;
                     require($test, concat!($prefix, ".", stringify!($field)), $requirement)?;

@@ -26,7 +26,7 @@ pub fn render(dump: &Dump, space: Space) -> String {
         // A toast has no box.
         _ => format!("{line}\n"),
     };
-    list.lines().zip(dump.elements().into_iter().map(|element| element.bounds)).map(line).collect()
+    list.lines().zip(dump.as_elements().iter().map(|element| element.bounds)).map(line).collect()
 }
 
 /// The pixels of the element that the list shows with just these numbers, which rounding would lose.
@@ -47,7 +47,7 @@ pub fn copied(numbers: Numbers, dump: &Dump, space: Space) -> Option<Rect> {
         let found = tree(dump).into_iter().rev().find_map(|(line, bounds)| bounds.filter(|it| shows(&line, it)));
         found?.intersection(space.screen.to_rect())
     };
-    let in_compact = || dump.elements().into_iter().map(|element| element.bounds).rfind(is_it);
+    let in_compact = || dump.as_elements().iter().map(|element| element.bounds).rfind(is_it);
     (space.profile == Profile::MobileRl).then(in_tree).flatten().or_else(in_compact)
 }
 

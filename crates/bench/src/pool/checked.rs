@@ -23,7 +23,7 @@ pub struct CheckedPool<'a> {
 
 /// A pool's phone, and one in this process that does the same.
 pub struct Shadowed<'a> {
-    phone: PoolPhone<'a>,
+    phone: PoolPhone,
     shadow: SimPhone,
     counts: &'a Counts,
 }

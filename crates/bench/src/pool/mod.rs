@@ -123,7 +123,7 @@ fn play_at_random(checked: CheckedPool, count: usize) -> Result<()> {
     let played = parallel_map(&tasks, count, |task| {
         let mut settings = RunSettings::default();
         (settings.seed, settings.max_steps) = (task.seed, MAX_STEPS);
-        (settings.picture_side, settings.keeps_screenshots) = (Some(Nano::IMAGE_SIDE), false);
+        (settings.picture_side, settings.keeps_screens) = (Some(Nano::IMAGE_SIDE), false);
         block_on(play(&mut checked.phone(), &Random, task, settings)).map(drop)
     });
     Ok(played.into_iter().collect::<Result<(), _>>()?)

@@ -97,6 +97,7 @@ impl PolicyFlags {
             prompt: self.prompt.config(),
             pretrained: self.pretrained.config(),
             served: ServedConfig { temperature, max_tokens, reply_time },
+            custom: None,
         }
     }
 }
@@ -114,7 +115,7 @@ impl DeviceFlag {
 impl PromptFlags {
     pub fn config(&self) -> PromptConfig {
         let Self { profile, coordinates, system_prompt, text_only, max_pixels } = self.clone();
-        PromptConfig { profile, coordinates, system_prompt, text_only, max_pixels }
+        PromptConfig { profile, coordinates, system_prompt, system_text: None, text_only, max_pixels }
     }
 }
 

@@ -13,7 +13,7 @@ use crate::policy::PolicyConfig;
 use crate::redact::impl_debug;
 
 /// The longer side of saved screenshots, where the policy reads none. Small text is still legible.
-const SAVED_IMAGE_SIDE: u32 = 1280;
+pub const SAVED_IMAGE_SIDE: u32 = 1280;
 
 /// What [`run`](crate::run) and [`evaluate`](crate::evaluate) share. The default is `nano` on the simulator.
 #[derive(Clone)]

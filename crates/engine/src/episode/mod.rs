@@ -6,7 +6,7 @@ mod request;
 mod unreadable;
 
 pub use config::EpisodeConfig;
-pub(crate) use config::run_settings;
+pub(crate) use config::{SAVED_IMAGE_SIDE, run_settings};
 pub(crate) use findings::findings_from_outside;
 pub use request::{EpisodeRequest, EpisodeResult};
 pub use unreadable::UnreadableReplies;

@@ -61,7 +61,7 @@ impl EpisodeRequest {
         let Self { task, max_steps, blank_screenshots, saved_as, provenance } = self;
         let policy = policy.for_episode(Some(task)).map_err(|error| Fault::Policy(format!("{error:#}")))?;
         let mut settings = run_settings(&policy, task.seed, *max_steps, saved_as.is_some());
-        settings.keeps_screenshots = saved_as.is_some();
+        settings.keeps_screens = saved_as.is_some();
         let mut episode = match blank_screenshots {
             true => block_on(play(&mut phone, &BlankScreenshots(policy), task, settings)),
             false => block_on(play(&mut phone, &policy, task, settings)),

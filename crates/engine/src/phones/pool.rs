@@ -91,15 +91,19 @@ impl EnvironmentPool {
         self.pool.usable()
     }
 
+    pub fn leased(&self) -> usize {
+        self.pool.leased()
+    }
+
     pub fn fingerprint(&self) -> Result<DeviceFingerprint> {
         Ok(self.pool.fingerprint()?)
     }
 
-    pub fn phone(&self) -> PoolPhone<'_> {
+    pub fn phone(&self) -> PoolPhone {
         self.phone_for(&self.tasks)
     }
 
-    pub fn phone_for<'a>(&'a self, tasks: &'a Tasks) -> PoolPhone<'a> {
+    pub fn phone_for(&self, tasks: &Tasks) -> PoolPhone {
         self.pool.phone(tasks)
     }
 }

@@ -93,12 +93,12 @@ pub struct PoolPhones<'a> {
     pub tasks: TaskSet,
 }
 
-impl<'a> Phones for PoolPhones<'a> {
-    type Phone = PoolPhone<'a>;
+impl Phones for PoolPhones<'_> {
+    type Phone = PoolPhone;
 
     const IS_DETERMINISTIC: bool = false;
 
-    fn phone(&self) -> PoolPhone<'a> {
+    fn phone(&self) -> PoolPhone {
         self.pool.phone()
     }
 

@@ -7,6 +7,7 @@ use tapwright_policy::Trainable;
 use tapwright_policy::vlm::{self, ModelFiles, Source};
 use tapwright_served::{Endpoint, Served};
 
+use super::custom::CustomPolicy;
 use super::device::DeviceKind;
 use super::loaded::LoadedPolicy;
 use super::nano::{self, SINGLE_STEP};
@@ -14,7 +15,7 @@ use super::pretrained::{self, PretrainedConfig};
 use super::prompt::PromptConfig;
 use super::served::{self, ServedConfig};
 use super::spec::{NamedFiles, PolicySpec};
-use crate::error::{UsageError, check_range};
+use crate::error::UsageError;
 use crate::hooks::Hooks;
 use crate::redact::impl_debug;
 
@@ -32,9 +33,11 @@ pub struct PolicyConfig {
     pub pretrained: PretrainedConfig,
     /// For a served model.
     pub served: ServedConfig,
+    /// A policy of your own. `name` is then only what saved episodes call it.
+    pub custom: Option<CustomPolicy>,
 }
 
-impl_debug!(PolicyConfig, redacted: [name], plain: [device, prompt, pretrained, served]);
+impl_debug!(PolicyConfig, redacted: [name], plain: [device, prompt, pretrained, served, custom]);
 
 impl Default for PolicyConfig {
     fn default() -> Self {
@@ -46,7 +49,7 @@ impl PolicyConfig {
     /// That policy, with its default settings.
     pub fn named(name: impl Into<PathBuf>) -> Self {
         let (device, prompt, pretrained, served) = Default::default();
-        Self { name: name.into(), device, prompt, pretrained, served }
+        Self { name: name.into(), device, prompt, pretrained, served, custom: None }
     }
 
     /// Loads the policy, which may download a pretrained model.
@@ -82,6 +85,7 @@ impl PolicyConfig {
 
     /// What a worker needs to build the same policy. A pretrained model is not loaded for it.
     pub(crate) fn spec(&self, hooks: &Hooks) -> Result<(PolicySpec, NamedFiles)> {
+        ensure!(self.custom.is_none(), UsageError::new("a policy of your own cannot be sent to workers"));
         if is_pretrained(&self.name) {
             self.check()?;
             let (files, settings) = self.pretrained_files(hooks)?;
@@ -100,6 +104,9 @@ impl PolicyConfig {
     }
 
     fn open_among(&self, scripted: &[&str], hooks: &Hooks) -> Result<LoadedPolicy> {
+        if let Some(policy) = &self.custom {
+            return Ok(LoadedPolicy::Custom(policy.clone()));
+        }
         self.check()?;
         if let Some(endpoint) = self.endpoint(hooks)? {
             return Ok(LoadedPolicy::served(Served::new(endpoint, self.served.settings(&self.prompt)?)?, hooks));
@@ -125,7 +132,7 @@ impl PolicyConfig {
     }
 
     fn check(&self) -> Result<()> {
-        check_range("max_pixels", self.prompt.max_pixels, 1..=u32::MAX)?;
+        self.prompt.check()?;
         ensure!(
             served::endpoint(&self.name)?.is_some() || self.served == ServedConfig::default(),
             UsageError::new("--temperature, --max-tokens and --reply-time need --policy openai:URL#MODEL")

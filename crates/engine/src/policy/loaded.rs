@@ -10,6 +10,7 @@ use tapwright_policy::vlm::{self, Vlm};
 use tapwright_served::Served;
 use tapwright_sim::{Expert, Noop, Random, Rules, Template};
 
+use super::custom::CustomPolicy;
 use crate::error::Cancelled;
 use crate::hooks::{CancelToken, Event, Hooks};
 
@@ -22,6 +23,8 @@ pub enum LoadedPolicy {
     Pretrained(Box<Vlm>),
     /// A model behind an OpenAI-compatible server. The token ends a wait for its reply.
     Served(Arc<Served>, CancelToken),
+    /// The caller's own.
+    Custom(CustomPolicy),
     /// The simulator's scripted expert.
     Expert,
     /// Follows a few untuned rules.
@@ -98,6 +101,7 @@ impl Policy for EpisodePolicy<'_> {
             LoadedPolicy::Nano(model) => model.image_side(),
             LoadedPolicy::Pretrained(model) => model.image_side(),
             LoadedPolicy::Served(model, _) => model.image_side(),
+            LoadedPolicy::Custom(policy) => policy.image_side(),
             LoadedPolicy::Expert | LoadedPolicy::Rules | LoadedPolicy::Random | LoadedPolicy::Noop => None,
         }
     }
@@ -111,6 +115,7 @@ impl Policy for EpisodePolicy<'_> {
                 let decisions = cancel.unless_cancelled(move || block_on(model.act(&Vec::from_iter(&turns))));
                 decisions.unwrap_or_else(|| Err(Fault::Policy(Cancelled::Stopped.to_string())))
             }
+            LoadedPolicy::Custom(policy) => policy.act(turns).await,
             LoadedPolicy::Expert => self.expert.as_ref().expect("for_episode made it").act(turns).await,
             LoadedPolicy::Rules => Rules.act(turns).await,
             LoadedPolicy::Random => Random.act(turns).await,

@@ -1,6 +1,7 @@
 //! Opens a policy by name.
 
 mod config;
+mod custom;
 mod device;
 mod loaded;
 pub(crate) mod nano;
@@ -11,6 +12,7 @@ mod spec;
 
 pub use config::PolicyConfig;
 pub(crate) use config::{is_built_in, is_pretrained};
+pub use custom::CustomPolicy;
 pub use device::DeviceKind;
 pub(crate) use loaded::BlankScreenshots;
 pub use loaded::{EpisodePolicy, LoadedPolicy};

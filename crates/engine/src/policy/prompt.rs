@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use tapwright_agent::{Coordinates, Profile, Prompt};
 
+use crate::error::{UsageError, check_range};
 use crate::files::read_text;
 
 /// Changes to the prompt. What is left unset comes from the profile, or from what the model was trained with.
@@ -16,6 +17,8 @@ pub struct PromptConfig {
     pub coordinates: Option<Coordinates>,
     /// A text file that replaces the profile's system prompt.
     pub system_prompt: Option<PathBuf>,
+    /// The same as a text, where there is no file.
+    pub system_text: Option<String>,
     /// Shows the model no screenshots.
     pub text_only: bool,
     /// Larger screenshots are scaled down.
@@ -25,6 +28,7 @@ pub struct PromptConfig {
 impl PromptConfig {
     /// The prompt itself, with the system prompt read from its file.
     pub fn prompt(&self) -> Result<Prompt> {
+        self.check()?;
         let mut prompt = Prompt::default();
         (prompt.profile, prompt.system) = (self.profile.unwrap_or_default(), self.read_system_prompt()?);
         (prompt.text_only, prompt.max_pixels) = (self.text_only, self.max_pixels);
@@ -32,8 +36,13 @@ impl PromptConfig {
         Ok(prompt)
     }
 
+    pub(crate) fn check(&self) -> Result<(), UsageError> {
+        check_range("max_pixels", self.max_pixels, 1..=u32::MAX)
+    }
+
     pub(crate) fn read_system_prompt(&self) -> Result<Option<String>> {
         // Editors differ in whether they end a file with a newline.
-        self.system_prompt.as_deref().map(|file| Ok(read_text(file)?.trim_end().to_owned())).transpose()
+        let of_file = self.system_prompt.as_deref().map(read_text).transpose()?;
+        Ok(of_file.map(|text| text.trim_end().to_owned()).or_else(|| self.system_text.clone()))
     }
 }

@@ -69,7 +69,7 @@ pub struct JobPhones<'a> {
 }
 
 impl<'a> JobPhones<'a> {
-    fn phone(self) -> SlotGuard<'a, PoolPhone<'a>> {
+    fn phone(self) -> SlotGuard<'a, PoolPhone> {
         self.reservation.occupy(self.tasks.map_or_else(|| self.pool.phone(), |tasks| self.pool.phone_for(tasks)))
     }
 }

@@ -11,6 +11,8 @@ use crate::phone::AdbPhone;
 pub struct IdleList {
     state: Mutex<State>,
     waiters: Condvar,
+    /// For the clients that do not wait for leased phones. Each new lease may end their wait, and no other's.
+    impatient_waiters: Condvar,
     /// One for each supervisor, so that a returned phone wakes only its own.
     supervisors: Vec<Condvar>,
     log: Box<dyn Fn(&str) + Send + Sync>,
@@ -20,6 +22,7 @@ struct State {
     /// The fingerprint that every phone must have. Nothing is leased before it is known.
     reference: Option<DeviceFingerprint>,
     idle: VecDeque<(usize, AdbPhone)>,
+    is_leased: Vec<bool>,
     released: Vec<Option<Release>>,
     /// For each phone that is refused or in quarantine, why.
     unavailable: Vec<Option<Error>>,
@@ -40,13 +43,15 @@ impl IdleList {
         let state = State {
             reference: None,
             idle: VecDeque::new(),
+            is_leased: vec![false; size],
             released: (0..size).map(|_| None).collect(),
             unavailable: vec![None; size],
             logged: HashSet::new(),
             is_closed: false,
         };
         let supervisors = (0..size).map(|_| Condvar::new()).collect();
-        Self { state: Mutex::new(state), waiters: Condvar::new(), supervisors, log: Box::new(log) }
+        let (waiters, impatient_waiters) = Default::default();
+        Self { state: Mutex::new(state), waiters, impatient_waiters, supervisors, log: Box::new(log) }
     }
 
     pub fn size(&self) -> usize {
@@ -55,6 +60,10 @@ impl IdleList {
 
     pub fn usable(&self) -> usize {
         self.state().unavailable.iter().filter(|why| why.is_none()).count()
+    }
+
+    pub fn leased(&self) -> usize {
+        self.state().is_leased.iter().filter(|&&is_leased| is_leased).count()
     }
 
     pub fn log(&self, line: &str) {
@@ -84,18 +93,28 @@ impl IdleList {
         self.state().is_closed
     }
 
-    /// Waits for the phone that has been free the longest. It is an error if all are out of the pool.
-    pub fn acquire(&self) -> Result<(usize, AdbPhone), Error> {
-        let should_wait = |state: &mut State| state.idle.is_empty() && state.unavailable.iter().any(Option::is_none);
-        let mut state = self.waiters.wait_while(self.state(), should_wait).unwrap_or_else(PoisonError::into_inner);
-        state.idle.pop_front().ok_or_else(|| {
-            let why = state.unavailable.iter().flatten().next().map(ToString::to_string).unwrap_or_default();
-            Error::Choice(format!("no phone is left in the pool: {why}"))
-        })
+    /// Waits for the phone that has been free the longest. It is an error if all are out of the pool, or else leased
+    /// and not waited for.
+    pub fn acquire(&self, waits_for_leased: bool) -> Result<(usize, AdbPhone), Error> {
+        let may_come = |(why, &is_leased): (&Option<Error>, &bool)| why.is_none() && (waits_for_leased || !is_leased);
+        let should_wait = |it: &mut State| {
+            !it.is_closed && it.idle.is_empty() && it.unavailable.iter().zip(&it.is_leased).any(may_come)
+        };
+        let waiters = if waits_for_leased { &self.waiters } else { &self.impatient_waiters };
+        let mut state = waiters.wait_while(self.state(), should_wait).unwrap_or_else(PoisonError::into_inner);
+        let Some((index, phone)) = state.idle.pop_front() else {
+            let why = state.unavailable.iter().flatten().next().map(ToString::to_string);
+            let why = why.as_deref().unwrap_or("all are in use");
+            return Err(Error::Choice(format!("no phone is left in the pool: {why}")));
+        };
+        state.is_leased[index] = true;
+        self.impatient_waiters.notify_all();
+        Ok((index, phone))
     }
 
     pub fn release(&self, index: usize, how: Release) {
-        self.state().released[index] = Some(how);
+        let mut state = self.state();
+        (state.released[index], state.is_leased[index]) = (Some(how), false);
         self.supervisors[index].notify_one();
     }
 
@@ -109,6 +128,7 @@ impl IdleList {
         self.set_unavailable(index, None);
         self.state().idle.push_back((index, phone));
         self.waiters.notify_one();
+        self.impatient_waiters.notify_one();
         loop {
             let mut state = self.wait(index, timeout, |state| state.released[index].is_some())?;
             let unused = state.idle.iter().position(|(other, _)| *other == index);
@@ -125,6 +145,7 @@ impl IdleList {
         self.state().unavailable[index] = why;
         if wakes {
             self.waiters.notify_all();
+            self.impatient_waiters.notify_all();
         }
     }
 

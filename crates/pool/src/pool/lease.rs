@@ -1,5 +1,7 @@
 //! A lease on one of a pool's phones, for the length of one episode.
 
+use std::sync::Arc;
+
 use tapwright_agent::{Action, Decision, Environment, Episode, Fault, Observation, Phone, Step, Task};
 
 use super::idle_list::{IdleList, Release};
@@ -8,9 +10,10 @@ use crate::phone::AdbPhone;
 use crate::tasks::Tasks;
 
 /// An [`Environment`] on whichever phone of a [`Pool`](crate::Pool) is free. Each reset takes a fresh one.
-pub struct PoolPhone<'a> {
-    idle_list: &'a IdleList,
-    tasks: &'a Tasks,
+pub struct PoolPhone {
+    idle_list: Arc<IdleList>,
+    tasks: Tasks,
+    waits_for_others: bool,
     lease: Option<(usize, AdbPhone)>,
     episode: Option<EpisodeState>,
 }
@@ -30,9 +33,16 @@ struct EpisodeState {
     failed_check: Option<String>,
 }
 
-impl<'a> PoolPhone<'a> {
-    pub(super) fn new(idle_list: &'a IdleList, tasks: &'a Tasks) -> Self {
-        Self { idle_list, tasks, lease: None, episode: None }
+impl PoolPhone {
+    pub(super) fn new(idle_list: Arc<IdleList>, tasks: Tasks) -> Self {
+        Self { idle_list, tasks, waits_for_others: true, lease: None, episode: None }
+    }
+
+    /// Makes it fail where it would wait for another episode to end, for a caller that may hold that episode itself.
+    #[must_use]
+    pub fn without_waiting_for_others(mut self) -> Self {
+        self.waits_for_others = false;
+        self
     }
 
     /// Does `work` on the phone, which goes back at once if it is to blame for an error.
@@ -40,7 +50,7 @@ impl<'a> PoolPhone<'a> {
         let (_, phone) = match &mut self.lease {
             Some(lease) => lease,
             None if self.episode.is_some() => return Err(Error::Choice("the episode has lost its phone".to_owned())),
-            none => none.insert(self.idle_list.acquire()?),
+            none => none.insert(self.idle_list.acquire(self.waits_for_others)?),
         };
         let result = work(phone);
         if let Err(error) = &result
@@ -67,13 +77,13 @@ impl<'a> PoolPhone<'a> {
     }
 }
 
-impl Drop for PoolPhone<'_> {
+impl Drop for PoolPhone {
     fn drop(&mut self) {
         self.release();
     }
 }
 
-impl Phone for PoolPhone<'_> {
+impl Phone for PoolPhone {
     async fn observe(&mut self, image_side: Option<u32>) -> Result<Observation, Fault> {
         let judge_image_side = self.episode.as_ref().and_then(|episode| episode.judge_image_side);
         let mut seen = self.with_phone(|phone| phone.capture(image_side.max(judge_image_side)))?;
@@ -114,10 +124,10 @@ impl Phone for PoolPhone<'_> {
     }
 }
 
-impl Environment for PoolPhone<'_> {
+impl Environment for PoolPhone {
     async fn reset(&mut self, task: &Task) -> Result<String, Fault> {
         self.release();
-        let tasks = self.tasks;
+        let tasks = self.tasks.clone();
         let instruction =
             self.with_phone(|phone| tasks.set_up(phone, task).inspect(|_| phone.forget())).inspect_err(|error| {
                 if let Error::Task(why) = error {
@@ -140,7 +150,7 @@ impl Environment for PoolPhone<'_> {
     }
 
     async fn score(&mut self) -> Result<f32, Fault> {
-        let (tasks, task, answer) = (self.tasks, self.episode()?.task.clone(), self.episode()?.answer.clone());
+        let (tasks, task, answer) = (self.tasks.clone(), self.episode()?.task.clone(), self.episode()?.answer.clone());
         let (score, failed_check) = self.with_phone(|phone| tasks.verdict(phone, &task, answer.as_deref()))?;
         self.episode()?.failed_check = failed_check;
         let Some(judge) = tasks.judge(&task).filter(|_| score > 0.0) else { return Ok(score) };
@@ -154,7 +164,7 @@ impl Environment for PoolPhone<'_> {
     }
 
     async fn score_giving_up(&mut self) -> Result<f32, Fault> {
-        let (tasks, task) = (self.tasks, self.episode()?.task.clone());
+        let (tasks, task) = (self.tasks.clone(), self.episode()?.task.clone());
         Ok(self.with_phone(|phone| tasks.score_giving_up(phone, &task))?)
     }
 

@@ -105,21 +105,26 @@ impl Pool {
         self.idle_list.usable()
     }
 
+    /// How many of them are in episodes.
+    pub fn leased(&self) -> usize {
+        self.idle_list.leased()
+    }
+
     /// What its phones have in common.
     pub fn fingerprint(&self) -> Result<DeviceFingerprint, Error> {
         if self.size() > 1 {
             return Ok(self.idle_list.reference(0).expect("a pool is open from its start until it is dropped"));
         }
         // A phone by itself has not been compared with any.
-        let (index, phone) = self.idle_list.acquire()?;
+        let (index, phone) = self.idle_list.acquire(true)?;
         let fingerprint = DeviceFingerprint::of(&phone);
         self.idle_list.release(index, Release::Unused(phone));
         fingerprint
     }
 
     /// A phone for one episode. It waits for a free one when it is first used, and gives that back when it is dropped.
-    pub fn phone<'a>(&'a self, tasks: &'a Tasks) -> PoolPhone<'a> {
-        PoolPhone::new(&self.idle_list, tasks)
+    pub fn phone(&self, tasks: &Tasks) -> PoolPhone {
+        PoolPhone::new(self.idle_list.clone(), tasks.clone())
     }
 }
 

@@ -3,17 +3,15 @@
 //! The label comes last and holds no line break, so it needs no escaping and cannot pose as a field or an element.
 
 use super::output::{MAX_INDENT, Output};
-use crate::select::select;
-use crate::tree::Tree;
+use crate::select::Selection;
 use crate::{Element, Flag, Options, Size};
 
 /// Widgets whose use the flags do not tell. An app's own subclass goes by the name here.
 const TELLING_CLASSES: [&str; 9] =
     ["Switch", "CheckBox", "RadioButton", "SeekBar", "RatingBar", "Slider", "Spinner", "NumberPicker", "WebView"];
 
-pub(super) fn print(tree: &Tree, screen: Size, options: &Options) -> Output {
-    let selection = select(tree, screen, options.remain_nodes);
-    let mut output = Output::new(selection.fates);
+pub(super) fn print(selection: &Selection, screen: Size, options: &Options) -> Output {
+    let mut output = Output::new(selection.fates.clone());
     let mut levels: Vec<usize> = Vec::with_capacity(selection.elements.len());
     for element in &selection.elements {
         let level = element.parent.map_or(0, |parent| levels[parent] + 1);

@@ -3,13 +3,11 @@
 use serde::Serialize;
 
 use super::Output;
-use crate::select::select;
-use crate::tree::Tree;
-use crate::{Options, Size, Warning};
+use crate::select::Selection;
+use crate::{Size, Warning};
 
-pub(super) fn print(tree: &Tree, screen: Size, warnings: &[Warning], options: &Options) -> Output {
-    let selection = select(tree, screen, options.remain_nodes);
-    let mut output = Output::new(selection.fates);
+pub(super) fn print(selection: &Selection, screen: Size, warnings: &[Warning]) -> Output {
+    let mut output = Output::new(selection.fates.clone());
     output.push(&format!(r#"{{"screen":{},"elements":["#, json(&screen)));
     output.end_line(None);
     for element in &selection.elements {

@@ -16,8 +16,7 @@ use std::str::FromStr;
 pub use options::Options;
 pub(crate) use output::Output;
 
-use crate::tree::Tree;
-use crate::{Size, Step, Warning};
+use crate::{Dump, Step};
 
 /// A way to print a pruned screen.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -66,13 +65,14 @@ impl Format {
         }
     }
 
-    pub(crate) fn print(self, tree: &Tree, screen: Size, warnings: &[Warning], options: &Options) -> Output {
+    pub(crate) fn print(self, dump: &Dump, options: &Options) -> Output {
+        let (tree, screen) = (&*dump.tree, dump.screen());
         match self {
             Self::Paper => paper::print(tree, screen, options),
-            Self::Compact => compact::print(tree, screen, options),
+            Self::Compact => compact::print(&dump.selection(options), screen, options),
             Self::MobileRl => mobilerl::print(tree, screen),
             Self::AndroidLab => androidlab::print(tree),
-            Self::Json => json::print(tree, screen, warnings, options),
+            Self::Json => json::print(&dump.selection(options), screen, dump.warnings()),
         }
     }
 }

@@ -21,6 +21,13 @@ pub struct Device {
     pub dropped_tap: bool,
 }
 
+/// A screen's handlers cannot be copied, but the same system always gives the same screen.
+impl Clone for Device {
+    fn clone(&self) -> Self {
+        Self { no_effect: self.no_effect.clone(), dropped_tap: self.dropped_tap, ..Self::new(self.system.clone()) }
+    }
+}
+
 impl Device {
     pub fn new(mut system: System) -> Self {
         Self { screen: Screen::of(&mut system), system, no_effect: None, dropped_tap: false }

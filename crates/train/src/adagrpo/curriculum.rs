@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 /// Each task's history of failures. A task with no entry has none.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Curriculum {
-    pub tasks: BTreeMap<String, FailureHistory>,
+    pub(crate) tasks: BTreeMap<String, FailureHistory>,
 }
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -23,34 +23,43 @@ pub struct FailureHistory {
     status: TaskStatus,
 }
 
+/// How often a task is sampled.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum TaskStatus {
+    /// Always.
     #[default]
     Active,
+    /// Less often with each failed epoch.
     Cooldown,
+    /// Never.
     Removed,
 }
 
 /// Counts scored episodes; those that a fault cut short are left out.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct SuccessCount {
+    /// All of them.
     pub episodes: usize,
+    /// Those with the full score.
     pub successes: usize,
 }
 
 impl SuccessCount {
+    /// Counts one episode.
     pub fn add(&mut self, success: bool) {
         self.episodes += 1;
         self.successes += usize::from(success);
     }
 
+    /// `None` without episodes.
     pub fn rate(&self) -> Option<f64> {
         (self.episodes > 0).then(|| self.successes as f64 / self.episodes as f64)
     }
 }
 
 impl Curriculum {
+    /// A task that it has never met is active.
     pub fn status(&self, task: &str) -> TaskStatus {
         self.tasks.get(task).map_or(TaskStatus::Active, |history| history.status)
     }

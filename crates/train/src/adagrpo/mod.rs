@@ -1,4 +1,4 @@
-//! The arithmetic of AdaGRPO, as plain functions over numbers.
+//! The arithmetic of AdaGRPO, as plain functions over numbers, which any trainer can use.
 
 mod advantage;
 mod curriculum;
@@ -7,5 +7,5 @@ mod replay;
 
 pub use advantage::{advantages, rewards};
 pub use curriculum::{Curriculum, SuccessCount, TaskStatus};
-pub use objective::{Objective, StepInputs};
-pub use replay::{ReplayBuffer, prune_negatives};
+pub(crate) use objective::{Objective, StepInputs};
+pub use replay::{Mixed, ReplayBuffer};

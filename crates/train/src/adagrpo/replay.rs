@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::settings::Adapr;
 
+/// Recent trajectories with high advantages.
 #[derive(Serialize, Deserialize)]
 pub struct ReplayBuffer<T> {
     /// The newest batch first, and within a batch the highest advantage.
@@ -19,6 +20,15 @@ struct Entry<T> {
     trajectory: T,
 }
 
+/// What [`ReplayBuffer::mix`] has done to a batch.
+#[derive(Clone, Copy, Debug)]
+pub struct Mixed {
+    /// How many trajectories it has added.
+    pub replayed: usize,
+    /// How many negatives it has dropped.
+    pub pruned: usize,
+}
+
 impl<T> Default for ReplayBuffer<T> {
     fn default() -> Self {
         Self { entries: Vec::new() }
@@ -26,15 +36,32 @@ impl<T> Default for ReplayBuffer<T> {
 }
 
 impl<T: Clone> ReplayBuffer<T> {
-    pub fn len(&self) -> usize {
-        self.entries.len()
+    /// The trajectories that it holds, the newest batch first.
+    pub fn trajectories(&self) -> impl ExactSizeIterator<Item = &T> {
+        self.entries.iter().map(|entry| &entry.trajectory)
+    }
+
+    /// One iteration of AdaPR. It stores the best of `batch`, which comes from `num_rollouts` fresh trajectories, adds
+    /// replays of earlier ones to it, and prunes its negatives.
+    pub fn mix(
+        &mut self,
+        batch: &mut Vec<(f64, T)>,
+        num_rollouts: usize,
+        settings: &Adapr,
+        [mut replay_rng, mut pruning_rng]: [impl Rng; 2],
+    ) -> Mixed {
+        let mut replays = self.sample(num_rollouts, settings, &mut replay_rng);
+        self.insert_best(batch, num_rollouts, settings);
+        let replayed = replays.len();
+        batch.append(&mut replays);
+        Mixed { replayed, pruned: prune_negatives(batch, settings.negatives_per_positive, &mut pruning_rng) }
     }
 
     /// The replays for a batch of `num_rollouts` fresh trajectories: up to `gamma * kappa * num_rollouts`.
     ///
     /// Sampling is prioritised by advantage. With gamma at 1 a trajectory is replayed about once, as in the paper, and
     /// more often where successes are rare.
-    pub fn sample(&mut self, num_rollouts: usize, settings: &Adapr, rng: &mut impl Rng) -> Vec<(f64, T)> {
+    fn sample(&mut self, num_rollouts: usize, settings: &Adapr, rng: &mut impl Rng) -> Vec<(f64, T)> {
         // Efraimidis and Spirakis: the largest of these keys are a weighted sample without replacement.
         let keyed = self.entries.iter_mut().map(|entry| (rng.random::<f64>().ln() / entry.advantage, entry));
         let mut drawn: Vec<_> = keyed.collect();
@@ -50,7 +77,7 @@ impl<T: Clone> ReplayBuffer<T> {
 
     /// Stores the `kappa * num_rollouts` trajectories of `fresh` with the highest advantages, if those are positive. A
     /// full buffer evicts its oldest, which are the furthest off-policy.
-    pub fn insert_best(&mut self, fresh: &[(f64, T)], num_rollouts: usize, settings: &Adapr) {
+    fn insert_best(&mut self, fresh: &[(f64, T)], num_rollouts: usize, settings: &Adapr) {
         let mut best: Vec<_> = fresh.iter().filter(|(advantage, _)| *advantage > 0.0).collect();
         best.sort_by(|a, b| b.0.total_cmp(&a.0));
         best.truncate((settings.kappa * num_rollouts as f64).ceil() as usize);
@@ -65,7 +92,7 @@ impl<T: Clone> ReplayBuffer<T> {
 }
 
 /// Drops negatives at random until there are at most `per_positive` for each positive, and returns how many it dropped.
-pub fn prune_negatives<T>(batch: &mut Vec<(f64, T)>, per_positive: f64, rng: &mut impl Rng) -> usize {
+fn prune_negatives<T>(batch: &mut Vec<(f64, T)>, per_positive: f64, rng: &mut impl Rng) -> usize {
     let count = |is_counted: fn(f64) -> bool| batch.iter().filter(|(advantage, _)| is_counted(*advantage)).count();
     let (positives, negatives) = (count(|it| it > 0.0), count(|it| it < 0.0));
     let excess = negatives.saturating_sub((per_positive * positives as f64) as usize);
@@ -87,7 +114,7 @@ mod tests {
     }
 
     fn contents(buffer: &ReplayBuffer<char>) -> String {
-        buffer.entries.iter().map(|entry| entry.trajectory).collect()
+        buffer.trajectories().collect()
     }
 
     #[test]
@@ -113,7 +140,7 @@ mod tests {
         let iteration = |now: usize| {
             let replayed = buffer.sample(256, settings, &mut rng);
             buffer.insert_best(&vec![(1.0, now); positives], 256, settings);
-            (replayed.into_iter().map(|(_, inserted)| now - inserted).collect(), buffer.len())
+            (replayed.into_iter().map(|(_, inserted)| now - inserted).collect(), buffer.entries.len())
         };
         (0..20).map(iteration).collect()
     }

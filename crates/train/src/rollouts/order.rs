@@ -58,7 +58,7 @@ impl Order {
         let mut settings = RunSettings::default();
         settings.seed = derive_rng(self.seed, Stage::Rl, Stream::Episode, [index as u64, 0]).next_u64();
         (settings.max_steps, settings.picture_side) = (self.max_steps, image_side);
-        (settings.loop_rounds, settings.keeps_screenshots) = (self.max_repeats, self.keeps_episodes);
+        (settings.loop_rounds, settings.keeps_screens) = (self.max_repeats, self.keeps_episodes);
         settings
     }
 }

@@ -9,7 +9,7 @@ use tapwright_policy::Trainable;
 
 use super::rl_update::{TrainingTrajectory, update_policy};
 use super::validation;
-use crate::adagrpo::{Curriculum, ReplayBuffer, SuccessCount, TaskStatus, advantages, prune_negatives, rewards};
+use crate::adagrpo::{Curriculum, ReplayBuffer, SuccessCount, TaskStatus, advantages, rewards};
 use crate::error::Error;
 use crate::material::Material;
 use crate::metrics::{Event, IterationMetrics, TaskMetrics};
@@ -158,11 +158,10 @@ impl<Step: Clone> State<Step> {
         }
         if rl.adapr.enabled {
             let rng = |stream| derive_rng(*seed, Stage::Rl, stream, [self.iteration as u64, 0]);
-            let replayed = self.buffer.sample(metrics.episodes, &rl.adapr, &mut rng(Stream::Replay));
-            self.buffer.insert_best(&batch, metrics.episodes, &rl.adapr);
-            (metrics.replayed, metrics.buffer) = (replayed.len(), self.buffer.len());
-            batch.extend(replayed);
-            metrics.pruned = prune_negatives(&mut batch, rl.adapr.negatives_per_positive, &mut rng(Stream::Pruning));
+            let rngs = [Stream::Replay, Stream::Pruning].map(rng);
+            let mixed = self.buffer.mix(&mut batch, metrics.episodes, &rl.adapr, rngs);
+            (metrics.replayed, metrics.pruned) = (mixed.replayed, mixed.pruned);
+            metrics.buffer = self.buffer.trajectories().len();
         }
         metrics.positives = batch.iter().filter(|(advantage, _)| *advantage > 0.0).count();
         metrics.negatives = batch.iter().filter(|(advantage, _)| *advantage < 0.0).count();

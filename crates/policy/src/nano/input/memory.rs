@@ -88,7 +88,7 @@ impl<'a> Screen<'a> {
 impl<'a> ScreenMemory<'a> {
     /// `elements` are the app's on the screen now.
     pub fn new(turn: &'a Turn, elements: &[Element], progress: &Progress, task: &Task, matcher: &Matcher) -> Self {
-        let summary = ScreenSummary::of_elements(elements);
+        let summary = ScreenSummary::of_elements(elements.iter());
         let known = &turn.earlier_screens[turn.earlier_screens.len().saturating_sub(progress.past.len())..];
         let screens = Vec::from_iter(known.iter().map(|it| &**it).chain([&summary]).map(Screen::new));
         let now = &screens[known.len()];
