@@ -10,6 +10,7 @@ mod json_lines;
 mod peer;
 pub mod pool;
 pub mod prune;
+pub mod python;
 pub mod queue;
 mod screens;
 pub mod sim;

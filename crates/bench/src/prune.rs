@@ -68,7 +68,7 @@ pub fn run(files: &[PathBuf], budget: Duration, meter: HeapMeter, hooks: &Hooks)
 }
 
 /// The files that both contestants read, since a parse that fails early is no yardstick.
-fn corpus(files: &[PathBuf], hooks: &Hooks) -> Result<Vec<String>> {
+pub(crate) fn corpus(files: &[PathBuf], hooks: &Hooks) -> Result<Vec<String>> {
     if files.is_empty() {
         return Ok([20, 60, 200].into_iter().flat_map(|nodes| [screens::flat(nodes), screens::deep(nodes)]).collect());
     }
@@ -85,7 +85,7 @@ fn corpus(files: &[PathBuf], hooks: &Hooks) -> Result<Vec<String>> {
     Ok(texts)
 }
 
-fn prune(text: &str, format: Format) {
+pub(crate) fn prune(text: &str, format: Format) {
     drop(black_box(Dump::parse(black_box(text)).map(|dump| dump.render(format, &Options::default()))));
 }
 

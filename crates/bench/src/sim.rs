@@ -92,8 +92,12 @@ fn script(template: Template) -> Result<Script> {
     })
 }
 
-fn step(phone: &mut SimPhone, action: &Action, image_side: Option<u32>) -> Result<()> {
+pub(crate) fn step(phone: &mut SimPhone, action: &Action, image_side: Option<u32>) -> Result<()> {
     block_on(phone.act(action))?;
+    look(phone, image_side)
+}
+
+pub(crate) fn look(phone: &mut SimPhone, image_side: Option<u32>) -> Result<()> {
     let observation = block_on(phone.observe(image_side))?;
     black_box((observation.dump.render(Format::Compact, &Options::default()), observation.screenshot));
     Ok(())

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 use tapwright_agent::{Observation, Turn};
-use tapwright_bench::{grounding, pool, prune, queue, sim, steps, training, vlm, wordings};
+use tapwright_bench::{grounding, pool, prune, python, queue, sim, steps, training, vlm, wordings};
 use tapwright_engine::files::{read_dump, read_screenshot};
 use tapwright_engine::{Hooks, PolicyConfig};
 use tapwright_sim::{Seeds, Split};
@@ -21,6 +21,7 @@ pub enum Command {
     Grounding(GroundingArgs),
     Wordings(WordingsArgs),
     Sim(SimArgs),
+    Python(PythonArgs),
     Train(TrainArgs),
     Pool(PoolArgs),
     Queue(QueueArgs),
@@ -83,6 +84,24 @@ pub struct SimArgs {
     /// How long each of the four timings runs at least, in milliseconds
     #[arg(long, default_value_t = 3000, value_name = "N")]
     millis: u64,
+    /// Print the figures as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+/// Time the Python package beside the same work done natively: pruning, one phone, and many phones on all cores
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  tapwright bench python dumps/ --python .venv/bin/python")]
+pub struct PythonArgs {
+    /// Dumps to time, or folders of them [default: generated screens]
+    #[arg(value_name = "FILE|DIR")]
+    inputs: Vec<PathBuf>,
+    /// A Python that has the package
+    #[arg(long, value_name = "FILE", default_value = "python3")]
+    python: PathBuf,
+    /// How often each side does its work, in turns. The medians are reported
+    #[arg(long, value_name = "N", default_value_t = 7, value_parser = clap::value_parser!(u16).range(1..))]
+    rounds: u16,
     /// Print the figures as JSON
     #[arg(long)]
     json: bool,
@@ -201,15 +220,18 @@ pub fn run(command: &Command, hooks: &Hooks) -> Result<()> {
         heap::expect_many_threads();
     }
     let (json, figures) = match command {
-        Command::Prune(args) => {
-            let files = Vec::from_iter(input::sources(&args.inputs)?.into_iter().map(|source| source.path));
-            (args.json, prune::run(&files, Duration::from_millis(args.millis), heap::peak_during, hooks)?)
-        }
+        Command::Prune(args) => (
+            args.json,
+            prune::run(&dumps(&args.inputs)?, Duration::from_millis(args.millis), heap::peak_during, hooks)?,
+        ),
         Command::Grounding(args) => {
             (args.json, grounding::run(&args.tasks, &args.dumps, &args.policy.config(), !args.no_screenshots, hooks)?)
         }
         Command::Wordings(args) => (args.json, wordings::run(&args.file, &args.policy.config(), hooks)?),
         Command::Sim(args) => (args.json, sim::run(Duration::from_millis(args.millis), heap::peak_during)?),
+        Command::Python(args) => {
+            (args.json, python::run(&args.python, &dumps(&args.inputs)?, args.rounds.into(), hooks)?)
+        }
         Command::Train(args) => (args.json, training::run(&args.python, args.rounds.into(), hooks)?),
         Command::Pool(args) => (args.json, pool::run(args.phones.into(), args.step_time, hooks)?),
         Command::Queue(args) => {
@@ -229,6 +251,10 @@ pub fn run(command: &Command, hooks: &Hooks) -> Result<()> {
     };
     print(if json { figures.json } else { figures.table })?;
     figures.failure.map_or(Ok(()), |why| bail!(why))
+}
+
+fn dumps(inputs: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    Ok(input::sources(inputs)?.into_iter().map(|source| source.path).collect())
 }
 
 impl VlmArgs {

@@ -86,7 +86,7 @@ fn main() -> ExitCode {
         Command::Data(command) => data::run(&command, hooks),
         Command::Merge(args) => merge::run(&args, hooks),
         Command::Pretrain(args) => pretrain::run(&args, hooks),
-        Command::Sim(command) => sim::run(&command),
+        Command::Sim(command) => sim::run(&command, hooks),
         Command::Doctor(args) => doctor::run(&args, hooks),
         Command::Bench(command) => bench::run(&command, hooks),
         Command::Completions(args) => completions::run(&args, Command::command()),

@@ -14,7 +14,7 @@ use crate::bundle::Bundle;
 use crate::setup::{self, Npm, WasmTools};
 use crate::shell::{command, heading, run};
 use crate::workspace::Workspace;
-use crate::{install, package, site};
+use crate::{install, package, site, wheel};
 
 /// These are tested without optimisation, and so with overflow checks. The other crates' tests together turn on just
 /// the features that `cargo build --release` does, so the two share their compiled libraries.
@@ -24,10 +24,11 @@ const LIGHT_FEATURES: &str = "tapwright-data/native,tapwright-web/pruner,tapwrig
 /// All but WebGPU.
 const LINTED_FEATURES: &str = "tapwright-web/pruner,tapwright-web/phone,tapwright-web/nano,tapwright-web/vlm";
 
-/// The scripts that compare Tapwright with other programs, and those that the docs tell to run.
-const PYTHON_SCRIPTS: [&str; 4] = ["crates/bench/assets", "tests/data", "tests/pytorch", "docs"];
+/// The package, the scripts that compare Tapwright with other programs, and those that the docs tell to run.
+const PYTHON_SOURCES: [&str; 5] =
+    ["crates/python/python", "crates/bench/assets", "tests/data", "tests/pytorch", "docs"];
 /// Linted, but not type-checked.
-const PYTHON_TESTS: &str = "tests/emulator/emulator.py";
+const PYTHON_TESTS: [&str; 2] = ["tests/emulator/emulator.py", "tests/python"];
 
 /// In the names of the ignored tests that are quick and download nothing.
 const ONLY_NEED_PYTHON: &str = "agree_with_transformers";
@@ -99,7 +100,8 @@ impl Checks<'_> {
             let lint =
                 ["clippy", "--release", "--locked", "--workspace", "--all-targets", "--features", LINTED_FEATURES];
             run(workspace.command("cargo").args(lint).args(["--", "--deny", "warnings"]))?;
-            self.test_rust(full)
+            self.test_rust(full)?;
+            wheel::check(workspace, full)
         })?;
 
         heading("Compiling the trainer for WebAssembly");
@@ -137,14 +139,14 @@ impl Checks<'_> {
         run(npm.command(&self.browser_tests()).args(["run", "lint"]))?;
         package::check(workspace, npm)?;
 
-        heading("Linting and type-checking the Python scripts");
+        heading("Linting and type-checking the Python code");
         let python = setup::python_linters(workspace)?;
         let check = |tool: &[&str]| {
-            run(command(&python).current_dir(&workspace.root).arg("-m").args(tool).args(PYTHON_SCRIPTS))
+            run(command(&python).current_dir(&workspace.root).arg("-m").args(tool).args(PYTHON_SOURCES))
         };
-        check(&["ruff", "check", "--no-cache", "--line-length=120", "--extend-select=B,I,UP", PYTHON_TESTS])?;
-        check(&["ruff", "format", "--no-cache", "--line-length=120", "--check", PYTHON_TESTS])?;
-        check(&["mypy", "--strict", "--ignore-missing-imports", "--cache-dir=/dev/null"])
+        check(&[&["ruff", "check", "--no-cache"][..], &PYTHON_TESTS].concat())?;
+        check(&[&["ruff", "format", "--no-cache", "--check"][..], &PYTHON_TESTS].concat())?;
+        check(&["mypy", "--cache-dir=/dev/null"])
     }
 
     fn test_rust(&self, full: bool) -> Result<()> {
@@ -177,7 +179,7 @@ impl Checks<'_> {
 
         heading("Testing the program and the model, optimised");
         run(workspace.command("cargo").args(["build", "--release"]))?;
-        let others = ["--release", "--workspace", "--exclude", "tapwright-fuzz"];
+        let others = ["--release", "--workspace", "--exclude", "tapwright-fuzz", "--exclude", "tapwright-python"];
         test(&[&others, LIGHT_CRATES.map(|name| ["--exclude", name]).as_flattened()].concat())
     }
 

@@ -1,4 +1,4 @@
-//! Installs the program in the two ways that users do, and tries it far from the checkout.
+//! Installs the program and the Python package in the ways that users do, and tries them far from the checkout.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -16,7 +16,7 @@ const DUMP: &str = r#"<hierarchy><node bounds="[0,0][1000,2000]">
     <node text="Bluetooth" clickable="true" bounds="[0,400][1000,600]"/>
 </node></hierarchy>"#;
 
-/// Both use the locked dependencies, which are compiled already. The first installs the last commit.
+/// All use the locked dependencies, which are compiled already. A git URL gives the last commit.
 pub fn check(workspace: &Workspace) -> Result<()> {
     let folder = tempfile::tempdir()?;
     let install = |name: &str| {
@@ -36,13 +36,22 @@ pub fn check(workspace: &Workspace) -> Result<()> {
     let program = unpack_packages(workspace, &unpacked)?;
     run(install("packages").current_dir(&program).args(["--path", "."]))?;
     fs::remove_dir_all(&unpacked)?;
-    try_out(&folder.path().join("packages"))
+    try_out(&folder.path().join("packages"))?;
+
+    heading("Installing the Python package from a git URL");
+    let (venv, url) = (folder.path().join("venv"), format!("git+file://{}", workspace.root.display()));
+    run(command("python3").args(["-m", "venv"]).arg(&venv))?;
+    let mut pip = workspace.command(venv.join("bin/pip"));
+    run(pip.current_dir(&folder).env("RUSTC_WORKSPACE_WRAPPER", "env").args(["install", &url]))?;
+    let script = "import tapwright; assert tapwright.evaluate('nano', template='launcher.open')['success_rate'] > 0.5";
+    run(command(venv.join("bin/python")).current_dir(&folder).args(["-c", script]))
 }
 
 /// Gives the program's folder, in which the other packages stand in for a registry.
 fn unpack_packages(workspace: &Workspace, folder: &Path) -> Result<PathBuf> {
     let (packed, version) = (folder.join("package"), workspace.locked_version("tapwright")?);
-    let private = ["xtask", "tapwright-web", "tapwright-fuzz"].map(|package| ["--exclude", package]);
+    let private =
+        ["xtask", "tapwright-web", "tapwright-fuzz", "tapwright-python"].map(|package| ["--exclude", package]);
     let mut package = workspace.command("cargo");
     package.args(["package", "--workspace", "--no-verify", "--allow-dirty", "--target-dir"]).arg(folder);
     run(package.args(private.as_flattened()))?;

@@ -10,6 +10,7 @@ mod serve;
 mod setup;
 mod shell;
 mod site;
+mod wheel;
 mod workspace;
 
 use std::process::ExitCode;
@@ -38,6 +39,8 @@ enum Task {
     },
     /// Build the npm package as a tarball in target/npm
     Package,
+    /// Build the Python package as a wheel in target/wheels
+    Wheel,
     /// Lint, type-check and run the tests
     Test {
         /// Check the WebGPU bundles instead, for which burn is compiled once more
@@ -47,7 +50,13 @@ enum Task {
         #[arg(long)]
         full: bool,
     },
-    /// Install the program from a git URL and from its packages, and try both; `test --full` does that too
+    /// Test the Python package alone; `test` does that too
+    TestWheel {
+        /// Also test it with TRL, verl and OpenEnv
+        #[arg(long)]
+        full: bool,
+    },
+    /// Install the program and the Python package in each way that users do, and try them; `test --full` does that too
     TestInstall,
     /// Fuzz the parsers, until an input fails or the time is up
     Fuzz {
@@ -83,6 +92,14 @@ fn run(task: Task) -> Result<()> {
         Task::Package => {
             println!("{}", package::build(&workspace)?.display());
             Ok(())
+        }
+        Task::Wheel => {
+            println!("{}", wheel::build(&workspace)?.display());
+            Ok(())
+        }
+        Task::TestWheel { full } => {
+            shell::run(workspace.command("cargo").args(["build", "--release"]))?;
+            wheel::check(&workspace, full)
         }
         Task::Test { webgpu: true, .. } => checks::run_scope(&workspace, Scope::WebGpu),
         Task::Test { full, .. } => checks::run_scope(&workspace, if full { Scope::Full } else { Scope::Standard }),

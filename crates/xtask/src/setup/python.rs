@@ -1,4 +1,4 @@
-//! Python's linter and type checker, and the packages that tests compare with.
+//! Python's linter, type checker and wheel builder, and the packages that tests compare with.
 
 use std::path::{Path, PathBuf};
 
@@ -8,13 +8,34 @@ use super::{micromamba, obtain};
 use crate::shell::{command, read, run};
 use crate::workspace::Workspace;
 
-/// A Python that has ruff and mypy.
+/// A Python that has ruff and mypy, and the typed packages that the wheel needs.
 pub fn python_linters(workspace: &Workspace) -> Result<PathBuf> {
     let folder = workspace.cache.join("python-linters");
+    let packages = ["ruff", "mypy", "gymnasium", "pillow"];
     python_with(
         &folder,
-        &["ruff", "mypy"],
-        &[&|| pip(&folder, &["ruff", "mypy"]), &|| micromamba(&folder, &["ruff", "mypy"])],
+        &["ruff", "mypy", "gymnasium", "PIL"],
+        &[&|| pip(&folder, &packages), &|| micromamba(&folder, &packages)],
+    )
+}
+
+/// A Python that has maturin.
+pub fn maturin(workspace: &Workspace) -> Result<PathBuf> {
+    let folder = workspace.cache.join("maturin");
+    python_with(&folder, &["maturin"], &[&|| pip(&folder, &["maturin>=1.9.4,<2"])])
+}
+
+/// A Python of our own that has PyTorch, into which the wheel's extras can be installed. verl needs 3.12 or older.
+pub fn trainers(workspace: &Workspace) -> Result<PathBuf> {
+    let folder = workspace.cache.join("trainers");
+    let python = folder.join("bin/python");
+    obtain(
+        "Python with torch",
+        "install micromamba, or Python 3.11 or 3.12 as python3",
+        || read(command(&python).args(["-c", "import torch, torchvision"])).map(|_| python.clone()),
+        &[&|| micromamba(&folder, &["python=3.12", "pytorch-cpu", "torchvision", "pip"]), &|| {
+            pip(&folder, &["torch", "torchvision"])
+        }],
     )
 }
 
