@@ -18,19 +18,13 @@ use crate::varied::Withheld;
 #[derive(Clone)]
 pub struct SimPhone {
     device: Device,
-    /// What it started from, which is cheaper to keep than that state.
-    origin: Origin,
+    /// The apps as they were at first.
+    start: World,
     goal: Option<Goal>,
     /// The message of `Finish`.
     answer: String,
     has_given_up: bool,
     withheld: Withheld,
-}
-
-#[derive(Clone)]
-enum Origin {
-    Seed(u64, Language, Vec<&'static DescribedApp>),
-    Task(Task),
 }
 
 /// The described apps come first, so that Launch prefers them to a coded app of the same name.
@@ -52,7 +46,7 @@ impl SimPhone {
 
     /// The same with described `apps` too, whose interface is in `language`.
     pub fn with_apps(seed: u64, language: Language, apps: Vec<&'static DescribedApp>) -> Self {
-        Self::of(boot(seed, language, &apps), Origin::Seed(seed, language, apps), None)
+        Self::of(boot(seed, language, &apps), None)
     }
 
     /// For `text` that is no task: with the user's `own` apps, and the described apps that the text names. They are in
@@ -67,19 +61,16 @@ impl SimPhone {
     pub fn for_task(task: &Task) -> Result<(Self, String), Fault> {
         let instance = Instance::new(task)?;
         let instruction = instance.instruction.clone();
-        Ok((Self::set_up(instance, task), instruction))
+        Ok((Self::set_up(instance), instruction))
     }
 
-    pub(crate) fn set_up(instance: Instance, task: &Task) -> Self {
-        Self {
-            withheld: instance.withheld,
-            ..Self::of(instance.start, Origin::Task(task.clone()), Some(instance.goal))
-        }
+    pub(crate) fn set_up(instance: Instance) -> Self {
+        Self { withheld: instance.withheld, ..Self::of(instance.start, Some(instance.goal)) }
     }
 
-    fn of(start: System, origin: Origin, goal: Option<Goal>) -> Self {
+    fn of(start: System, goal: Option<Goal>) -> Self {
         let (answer, has_given_up, withheld) = Default::default();
-        Self { device: Device::new(start), origin, goal, answer, has_given_up, withheld }
+        Self { start: start.world.clone(), device: Device::new(start), goal, answer, has_given_up, withheld }
     }
 
     pub(crate) fn goal(&self) -> Result<&Goal, Fault> {

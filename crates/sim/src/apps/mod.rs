@@ -16,6 +16,8 @@ mod settings;
 mod shop;
 mod todo;
 
+use std::sync::Arc;
+
 pub use across::ACROSS;
 pub use launcher::Launcher;
 use tapwright_agent::Language;
@@ -45,7 +47,7 @@ pub const ALL: &[Package] = &[
 pub struct Package {
     pub info: AppInfo,
     pub templates: &'static [Template],
-    pub install: fn(u64, &DeviceConfig) -> Process,
+    pub install: fn(u64, Arc<DeviceConfig>) -> Process,
     routes: Routes,
 }
 
@@ -62,7 +64,8 @@ pub fn routes(process: &Process) -> &'static Routes {
 pub fn boot(seed: u64, with_held_out_apps: bool) -> System {
     let config = DeviceConfig::new(seed, Language::En);
     let apps = ALL.iter().filter(|app| with_held_out_apps || !app.info.held_out);
-    System::new(seed, apps.map(|app| (app.install)(seed, &config)).collect(), config)
+    let shared = Arc::new(config.clone());
+    System::new(seed, apps.map(|app| (app.install)(seed, shared.clone())).collect(), config)
 }
 
 /// What every app needs.

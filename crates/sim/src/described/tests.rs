@@ -160,7 +160,7 @@ fn the_teacher_acts_only_on_what_it_has_seen() {
         let mut whole = plan(task);
         whole.missing = None;
         let [with, without] = [whole, plan(task)].map(|plan| {
-            let mut phone = SimPhone::set_up(plan.clone().set_up(), task);
+            let mut phone = SimPhone::set_up(plan.clone().set_up());
             let (instance, settings) = (plan.set_up(), settings(task));
             let mut run = block_on(Run::start(&mut phone, &instance.instruction, settings)).unwrap();
             let expert = Expert::of(instance);

@@ -64,7 +64,7 @@ impl Scene {
         }
         let demands = Demands { is_varied: rng.bernoulli(0.5), ..Demands::default() };
         let apps = apps.iter().map(|app| Described::install(app.spec, seed, demands.clone(), &config));
-        let apps = [Process::install::<Launcher>(seed, &config)].into_iter().chain(apps).collect();
+        let apps = [Process::install::<Launcher>(seed, config.clone().into())].into_iter().chain(apps).collect();
         let system = System::new(seed, apps, config);
         match is_home {
             true => Self::of(Device::new(system).screen, None, rng),

@@ -23,11 +23,14 @@ pub struct AppInfo {
 
 /// An app. The type itself is the app's saved data, all of which is judged: a task fails if it differs in any way
 /// from what the task wants. So whatever changes by merely looking around belongs in [`App::Draft`].
-pub trait App: Clone + PartialEq + Send + 'static {
+pub trait App: Clone + PartialEq + Send + Sync + 'static {
     /// Which page is open, and about what. The default is the first page.
     type Page: Clone + PartialEq + Debug + Default + Send + Sync;
     /// What is not saved and not judged: half-filled forms, search text, the open tab.
-    type Draft: Clone + Default + Send;
+    type Draft: Clone + Default + Send + Sync;
+
+    /// Whether to ask [`App::has_switched_on`]. Asking every app would build the data of each.
+    const HAS_PHONE_SETTINGS: bool = false;
 
     /// Builds `page`. `None` closes it, as when its subject was deleted.
     fn page(&self, page: &Self::Page, ui: &Ui<Self>) -> Option<Scaffold>;

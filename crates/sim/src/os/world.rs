@@ -1,7 +1,8 @@
 //! The installed apps, with their types erased.
 
 use std::any::Any;
-use std::sync::Arc;
+use std::ops::Deref;
+use std::sync::{Arc, LazyLock};
 
 use super::{App, AppInfo, CodedApp, DeviceConfig, Entry, PageState};
 use crate::rng::{Rng, derive_seed};
@@ -22,7 +23,7 @@ impl AnyPage {
 }
 
 /// [`App`] for any app.
-pub trait DynApp: Any + Send {
+pub trait DynApp: Any + Send + Sync {
     fn duplicate(&self) -> Box<dyn DynApp>;
     fn has_data_of(&self, other: &dyn DynApp) -> bool;
     fn has_switched_on(&self, setting: &'static str) -> bool;
@@ -67,22 +68,62 @@ impl<A: App> DynApp for AppState<A> {
     }
 }
 
+type Build = Box<dyn FnOnce() -> Box<dyn DynApp> + Send>;
+
+/// An app's state. An episode opens few of its phone's apps, so this is built when it is first needed, and copies
+/// share it until they change it.
+#[derive(Clone)]
+pub struct Program(Arc<LazyLock<Box<dyn DynApp>, Build>>);
+
+impl Program {
+    fn new(build: impl FnOnce() -> Box<dyn DynApp> + Send + 'static) -> Self {
+        Self(Arc::new(LazyLock::new(Box::new(build))))
+    }
+
+    pub fn has_data_of(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0) || DynApp::has_data_of(&**self, &**other)
+    }
+
+    fn make_mut(&mut self) -> &mut dyn DynApp {
+        if Arc::get_mut(&mut self.0).is_none() {
+            let own = self.duplicate();
+            *self = Self::new(|| own);
+        }
+        &mut ***Arc::get_mut(&mut self.0).expect("it is not shared")
+    }
+}
+
+impl Deref for Program {
+    type Target = dyn DynApp;
+
+    fn deref(&self) -> &Self::Target {
+        &***self.0
+    }
+}
+
 /// An installed app.
+#[derive(Clone)]
 pub struct Process {
     pub info: AppInfo,
-    pub program: Box<dyn DynApp>,
+    pub program: Program,
+    has_phone_settings: bool,
     /// The back stack, with the app's first page at the bottom. It is never empty.
     pub stack: Vec<PageState>,
 }
 
 impl Process {
     pub fn new<A: App>(info: AppInfo, app: A) -> Self {
-        let program = Box::new(AppState { app, draft: A::Draft::default() });
-        Self { info, program, stack: vec![PageState::new::<A>(A::Page::default())] }
+        Self::lazy(info, || app)
     }
 
-    pub fn install<A: CodedApp>(seed: u64, config: &DeviceConfig) -> Self {
-        Self::new(A::INFO, A::new(&Rng::new(derive_seed(seed, A::INFO.package)), config))
+    pub fn install<A: CodedApp>(seed: u64, config: Arc<DeviceConfig>) -> Self {
+        Self::lazy(A::INFO, move || A::new(&Rng::new(derive_seed(seed, A::INFO.package)), &config))
+    }
+
+    fn lazy<A: App>(info: AppInfo, app: impl FnOnce() -> A + Send + 'static) -> Self {
+        let program = Program::new(|| Box::new(AppState { app: app(), draft: A::Draft::default() }));
+        let stack = vec![PageState::new::<A>(A::Page::default())];
+        Self { info, program, has_phone_settings: A::HAS_PHONE_SETTINGS, stack }
     }
 
     pub fn state<A: App>(&self) -> &AppState<A> {
@@ -90,13 +131,7 @@ impl Process {
     }
 
     pub fn state_mut<A: App>(&mut self) -> &mut AppState<A> {
-        (&mut *self.program as &mut dyn Any).downcast_mut().expect("an app is named by its own type")
-    }
-}
-
-impl Clone for Process {
-    fn clone(&self) -> Self {
-        Self { info: self.info, program: self.program.duplicate(), stack: self.stack.clone() }
+        (self.program.make_mut() as &mut dyn Any).downcast_mut().expect("an app is named by its own type")
     }
 }
 
@@ -107,7 +142,7 @@ pub struct World(pub Vec<Process>);
 impl World {
     /// Whether a setting of the whole phone is on.
     pub fn is_on(&self, setting: &'static str) -> bool {
-        self.0.iter().any(|process| process.program.has_switched_on(setting))
+        self.0.iter().any(|process| process.has_phone_settings && process.program.has_switched_on(setting))
     }
 
     pub const LAUNCHER: usize = 0;

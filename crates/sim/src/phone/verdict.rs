@@ -2,9 +2,7 @@
 
 use tapwright_agent::{CauseKind, Findings};
 
-use super::{Origin, SimPhone, boot};
-use crate::instance::Instance;
-use crate::os::World;
+use super::SimPhone;
 use crate::tasks::Goal;
 use crate::tasks::differences::{Mismatch, changes};
 
@@ -14,10 +12,10 @@ const MOST_MISMATCHES: usize = 3;
 impl SimPhone {
     /// All that [`Episode::explain`](tapwright_agent::Episode::explain) records.
     pub fn findings(&self) -> Findings {
-        let (start, now) = (self.start(), &self.device.system.world);
-        let mismatches = self.goal.as_ref().map(|goal| goal.mismatches(&start, now)).unwrap_or_default();
+        let (start, now) = (&self.start, &self.device.system.world);
+        let mismatches = self.goal.as_ref().map(|goal| goal.mismatches(start, now)).unwrap_or_default();
         Findings {
-            changes: changes(&start, now),
+            changes: changes(start, now),
             has_damage: mismatches.iter().any(|mismatch| mismatch.kind == CauseKind::Damage),
             unmet_goal: self.goal.as_ref().and_then(|goal| self.cause(goal, mismatches)),
         }
@@ -60,13 +58,6 @@ impl SimPhone {
             }
         }
         Some((parts.first()?.kind, Vec::from_iter(parts.into_iter().map(|part| part.text)).join("; ")))
-    }
-
-    fn start(&self) -> World {
-        match &self.origin {
-            Origin::Seed(seed, language, apps) => boot(*seed, *language, apps).world,
-            Origin::Task(task) => Instance::new(task).expect("it was set up before").start.world,
-        }
     }
 }
 

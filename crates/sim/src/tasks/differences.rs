@@ -20,7 +20,7 @@ pub struct Mismatch {
 /// What has happened to the data between `start` and `now`.
 pub fn changes(start: &World, now: &World) -> Vec<String> {
     let mut changes = Vec::new();
-    for app in (0..now.0.len()).filter(|&app| !now.0[app].program.has_data_of(&*start.0[app].program)) {
+    for app in (0..now.0.len()).filter(|&app| !now.0[app].program.has_data_of(&start.0[app].program)) {
         let (name, [before, after]) = (now.0[app].info.name, [start, now].map(|world| world.0[app].program.entries()));
         let differences = differences(&before, &after, &before);
         changes.extend(differences.is_empty().then(|| format!("{name}: the order of its records changed")));

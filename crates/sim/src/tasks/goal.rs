@@ -57,7 +57,7 @@ impl Goal {
 
     /// The apps of `world` whose data is not as wanted.
     pub fn apps_to_change(&self, world: &World) -> impl Iterator<Item = usize> {
-        let differs = |&app: &usize| !world.0[app].program.has_data_of(&*self.world.0[app].program);
+        let differs = |&app: &usize| !world.0[app].program.has_data_of(&self.world.0[app].program);
         self.changed.iter().copied().chain(0..world.0.len()).filter(differs)
     }
 
@@ -78,7 +78,7 @@ impl Goal {
 
     /// Where the data of `now` is not as wanted.
     pub fn mismatches(&self, start: &World, now: &World) -> Vec<Mismatch> {
-        let differs = |&app: &usize| !now.0[app].program.has_data_of(&*self.world.0[app].program);
+        let differs = |&app: &usize| !now.0[app].program.has_data_of(&self.world.0[app].program);
         (0..now.0.len()).filter(differs).flat_map(|app| mismatches(app, [start, &self.world, now])).collect()
     }
 

@@ -23,6 +23,8 @@ impl App for Settings {
     type Page = Page;
     type Draft = Draft;
 
+    const HAS_PHONE_SETTINGS: bool = true;
+
     fn page(&self, &page: &Page, ui: &Ui<Self>) -> Option<Scaffold> {
         Some(match page {
             Page::Main => pages::main(self, ui),

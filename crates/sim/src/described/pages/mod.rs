@@ -26,6 +26,8 @@ impl App for Described {
     type Page = Page;
     type Draft = Draft;
 
+    const HAS_PHONE_SETTINGS: bool = true;
+
     fn page(&self, &page: &Page, ui: &Ui<Self>) -> Option<Scaffold> {
         Pages::new(self, ui).page(page)
     }

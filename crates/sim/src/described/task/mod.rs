@@ -210,7 +210,7 @@ fn others(spec: &'static Spec, seed: u64, config: &DeviceConfig, rng: &Rng) -> V
         }
     }
     let apps = chosen[1..].iter().map(|spec| Described::install(spec, seed, Demands::default(), config));
-    [Process::install::<Launcher>(seed, config)].into_iter().chain(apps).collect()
+    [Process::install::<Launcher>(seed, config.clone().into())].into_iter().chain(apps).collect()
 }
 
 /// Gives the app the record that a wish is about, and makes sure that the wish is not met already.
