@@ -74,7 +74,9 @@ def main() -> None:
     }
     for name, side in [("xml", None), ("pixels", IMAGE_SIDE)]:
         jobs[f"one {name}"] = partial(play_one, gymnasium.make("tapwright/Phone-v0", image_side=side), replies)
-        jobs[f"all {name}"] = partial(play_all, gymnasium.make_vec("tapwright/Phone-v0", PHONES, image_side=side), replies)
+        jobs[f"all {name}"] = partial(
+            play_all, gymnasium.make_vec("tapwright/Phone-v0", PHONES, image_side=side), replies
+        )
     print(json.dumps({"phones": PHONES, "image_side": IMAGE_SIDE, "episodes": episodes}), flush=True)
     for line in map(str.strip, sys.stdin):
         if script := {"memory": MEMORY, "import": IMPORT}.get(line):

@@ -17,13 +17,14 @@ use serde_json::{Value, json};
 use tapwright_engine::gym::{Gym, View};
 use tokio::sync::Semaphore;
 use tokio::task::block_in_place;
-use tokio::time::timeout;
+use tokio::time::{sleep, timeout};
 
 use crate::session::{Code, Failure, Session, json_rpc};
 
 const MAX_MESSAGE_BYTES: usize = View::MAX_REPLY_BYTES;
 /// A silent client is pinged this often. That fails if its machine is gone, and so frees its phone.
 const PING_INTERVAL: Duration = Duration::from_secs(60);
+const LINGER_TIME: Duration = Duration::from_secs(1);
 const SCHEMA: &str = include_str!("../assets/schema.json");
 const DESCRIPTION: &str = "An Android phone with tasks that are judged by its state";
 
@@ -121,12 +122,18 @@ async fn upgrade(State(app): State<App>, request: WebSocketUpgrade) -> Response 
                 Some(Failure::new(Code::CapacityReached, full))
             }
         };
+        let is_broken = matches!(last_words, Some(Failure { code: Code::SessionError, .. }));
         if let Some(failure) = last_words {
             _ = socket.send(failure.to_message().to_string().into()).await;
         }
         _ = socket.send(Message::Close(None)).await;
         // Closing a socket that has unread data would reset it, and the client would lose the last message.
-        _ = timeout(Duration::from_secs(1), async { while let Some(Ok(_)) = socket.recv().await {} }).await;
+        // A broken one cannot be read any more.
+        if is_broken {
+            sleep(LINGER_TIME).await;
+        } else {
+            _ = timeout(LINGER_TIME, async { while let Some(Ok(_)) = socket.recv().await {} }).await;
+        }
     })
 }
 

@@ -184,7 +184,7 @@ impl Step {
 pub fn read_episode<'py>(py: Python<'py>, path: PathBuf, settings: Option<&Bound<'py, PyDict>>) -> PyResult<Episode> {
     let view = Keywords::read(py, settings, Keywords::view)?;
     let read = || {
-        let bytes = tapwright_data::files::read_file(&path, 1500 << 20);
+        let bytes = tapwright_data::files::read_file(&path, tapwright_data::MAX_EPISODE_BYTES);
         let bytes = bytes.with_context(|| format!("cannot read {}", path.display()))?;
         tapwright_data::read_episode(&bytes).with_context(|| path.display().to_string())
     };

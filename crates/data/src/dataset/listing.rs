@@ -12,11 +12,8 @@ use walkdir::WalkDir;
 use super::identity::{Fingerprint, Identity, identify};
 use super::split::DataSplit;
 use super::{BadRecord, Error};
-use crate::episode_file::read::{self, Decoder};
+use crate::episode_file::read::{self, Decoder, MAX_EPISODE_BYTES};
 use crate::files::read_file;
-
-/// No episode that can be read is larger.
-const LARGEST_FILE: usize = 1500 << 20;
 
 /// The episodes in and below a folder, in the order of their paths.
 pub struct Dataset {
@@ -111,7 +108,7 @@ impl Member {
     }
 
     pub(super) fn bytes(&self) -> Result<Vec<u8>, BadRecord> {
-        read_file(&self.path, LARGEST_FILE).map_err(|cause| BadRecord::new(self.path.display(), cause))
+        read_file(&self.path, MAX_EPISODE_BYTES).map_err(|cause| BadRecord::new(self.path.display(), cause))
     }
 }
 
@@ -152,7 +149,8 @@ pub fn finished(mut episode: Episode) -> Episode {
 
 pub fn members_below(path: &Path) -> Result<Vec<Member>, Error> {
     let member = |file: PathBuf| {
-        let opened = File::open(&file).ok().filter(|it| it.metadata().is_ok_and(|it| it.len() <= LARGEST_FILE as u64));
+        let opened =
+            File::open(&file).ok().filter(|it| it.metadata().is_ok_and(|it| it.len() <= MAX_EPISODE_BYTES as u64));
         let identity = opened.and_then(identify);
         let stated = identity.as_ref().map(|it| it.split);
         // Only below `path`, since anybody may work in a folder named `test`.

@@ -6,5 +6,5 @@ pub(crate) mod read;
 pub(crate) mod write;
 
 pub use index::Provenance;
-pub use read::{EpisodeError, read_episode};
+pub use read::{EpisodeError, MAX_EPISODE_BYTES, read_episode};
 pub use write::write_episode;

@@ -11,8 +11,8 @@ use zip::ZipArchive;
 use super::index::{FORMAT, Header, INDEX_FILE, Index, StoredScreen, VERSION, folder_in, stored_score};
 use crate::read_limited;
 
-/// Twice what 50 full-size screenshots of a large phone take. It bounds what a small file can unpack to.
-const MOST_UNPACKED_BYTES: usize = 1500 << 20;
+/// Twice what 50 full-size screenshots of a large phone take. It bounds a file, and what that unpacks to.
+pub const MAX_EPISODE_BYTES: usize = 1500 << 20;
 
 /// Why bytes are no episode.
 #[derive(Debug, thiserror::Error)]
@@ -33,7 +33,7 @@ pub enum EpisodeError {
         cause: String,
     },
     /// It would take too much memory.
-    #[error("the episode unpacks to more than {} MB, or a file in it to more than {} MB", MOST_UNPACKED_BYTES >> 20, MAX_BYTES >> 20)]
+    #[error("the episode unpacks to more than {} MB, or a file in it to more than {} MB", MAX_EPISODE_BYTES >> 20, MAX_BYTES >> 20)]
     TooLarge,
 }
 
@@ -123,7 +123,7 @@ impl<File: Read + Seek> Archive<File> {
 
     fn count(&mut self, bytes: usize) -> Result<(), EpisodeError> {
         self.unpacked_bytes += bytes;
-        if self.unpacked_bytes > MOST_UNPACKED_BYTES { Err(EpisodeError::TooLarge) } else { Ok(()) }
+        if self.unpacked_bytes > MAX_EPISODE_BYTES { Err(EpisodeError::TooLarge) } else { Ok(()) }
     }
 }
 

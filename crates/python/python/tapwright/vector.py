@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -58,10 +58,10 @@ class PhoneVectorEnv(VectorEnv[Observations, Sequence[str], NDArray[Any]]):
                 seed start alike, as those of a group must.
             options: As for `PhoneEnv.reset`. They hold for these episodes alone.
         """
-        if np.ndim(seed) == 0:
-            seeds = [seed if seed is None else seed + index for index in range(self.num_envs)]  # type: ignore[operator]
-        else:
+        if isinstance(seed, Sized):
             seeds = self._one_for_each("seed", seed)
+        else:
+            seeds = [None if seed is None else seed + index for index in range(self.num_envs)]
         results = _native.reset_all(list(zip(self._natives, map(checked_seed, seeds), strict=True)), options)
         self._is_reset = self._is_reset or not all(isinstance(result, Exception) for result in results)
         observations, _, _, _, infos = self._batched(results)
