@@ -45,7 +45,9 @@ def test_wrong_calls_are_refused():
 
 def test_a_thousand_phones_take_under_a_gigabyte():
     script = """
-import resource, sys, tapwright
+import os, resource, sys, tapwright
+if os.fork():  # On Linux a process inherits the peak of the one that has started it, and a fork does not.
+    sys.exit(os.waitstatus_to_exitcode(os.wait()[1]))
 envs = tapwright.PhoneVectorEnv(1000)
 envs.reset(seed=0)
 for _ in range(10):

@@ -21,7 +21,9 @@ import tapwright
 PHONES, STEPS, IMAGE_SIDE = 64, 40, 640
 # The peak of a fresh process that has 1,000 phones, each of which has played for 50 steps.
 MEMORY = """
-import resource, sys, tapwright
+import os, resource, sys, tapwright
+if os.fork():  # On Linux a process inherits the peak of the one that has started it, and a fork does not.
+    sys.exit(os.waitstatus_to_exitcode(os.wait()[1]))
 phones = tapwright.PhoneVectorEnv(1000)
 phones.reset(seed=0)
 for _ in range(50):

@@ -10,7 +10,7 @@ use std::time::Instant;
 use anyhow::Result;
 use pollster::block_on;
 use serde::{Deserialize, Serialize};
-use tapwright_agent::{Action, Completion, Phone, Profile, Task};
+use tapwright_agent::{Action, Completion, Phone, Profile, Task, parallel_map};
 use tapwright_engine::Hooks;
 use tapwright_screen::Format;
 use tapwright_sim::SimPhone;
@@ -58,6 +58,21 @@ struct Rates {
     python_on_all_cores: f64,
     python_to_native: f64,
     all_cores_to_one: f64,
+    /// What the machine's cores give at best: the native work in independent shares, against one core.
+    native_all_cores_to_one: f64,
+}
+
+/// One thread's part of the native work.
+#[derive(Clone, Copy)]
+struct Share {
+    index: usize,
+    threads: usize,
+}
+
+impl Share {
+    fn of<T>(self, items: &[T]) -> impl Iterator<Item = &T> {
+        items.iter().skip(self.index).step_by(self.threads)
+    }
 }
 
 /// Times pruning on `files`, or on generated screens if there are none, and the expert's episodes on the simulator.
@@ -75,35 +90,39 @@ pub fn run(python: &Path, files: &[PathBuf], rounds: usize, hooks: &Hooks) -> Re
     let scripts: Vec<_> = episodes.into_iter().map(script).collect::<Result<_>>()?;
     let steps = scripts.iter().map(|(_, actions)| actions.len()).sum::<usize>() as f64;
 
-    let progress = hooks.counter("rounds", 3 * rounds);
-    let mut compare = |amount: f64, native: &dyn Fn() -> Result<()>, jobs: [&str; 2]| {
+    let (progress, cores) = (hooks.counter("rounds", 3 * rounds), rayon::current_num_threads());
+    let mut compare = |amount: f64, native: &(dyn Fn(Share) -> Result<()> + Sync), jobs: [&str; 2]| {
         let mut all = Vec::new();
         for _ in 0..rounds {
-            let start = Instant::now();
-            native()?;
-            all.push([start.elapsed().as_secs_f64(), peer.ask(jobs[0])?, peer.ask(jobs[1])?].map(|it| amount / it));
+            let seconds = [timed(native, 1)?, peer.ask(jobs[0])?, peer.ask(jobs[1])?, timed(native, cores)?];
+            all.push(seconds.map(|it| amount / it));
             progress.add(1);
         }
-        let of = |figure: fn(&[f64; 3]) -> f64| median(all.iter().map(figure)).expect("there is a round");
+        let of = |figure: fn(&[f64; 4]) -> f64| median(all.iter().map(figure)).expect("there is a round");
         anyhow::Ok(Rates {
             native: of(|it| it[0]),
             python: of(|it| it[1]),
             python_on_all_cores: of(|it| it[2]),
             python_to_native: of(|it| it[1] / it[0]),
             all_cores_to_one: of(|it| it[2] / it[1]),
+            native_all_cores_to_one: of(|it| it[3] / it[0]),
         })
     };
-    let prune_all = || {
-        dumps.iter().for_each(|dump| prune::prune(dump, Format::Compact));
+    let prune_all = |share: Share| {
+        share.of(&dumps).for_each(|dump| prune::prune(dump, Format::Compact));
         Ok(())
     };
     let report = Report {
-        cores: rayon::current_num_threads(),
+        cores,
         phones,
         image_side,
         prune_mb_per_second: compare(bytes as f64 / 1e6, &prune_all, ["prune", "batch"])?,
-        steps_per_second_xml: compare(steps, &|| play(&scripts, None), ["one xml", "all xml"])?,
-        steps_per_second_pixels: compare(steps, &|| play(&scripts, Some(image_side)), ["one pixels", "all pixels"])?,
+        steps_per_second_xml: compare(steps, &|share| play(share.of(&scripts), None), ["one xml", "all xml"])?,
+        steps_per_second_pixels: compare(
+            steps,
+            &|share| play(share.of(&scripts), Some(image_side)),
+            ["one pixels", "all pixels"],
+        )?,
         bytes_for_1000_phones: peer.ask("memory")?,
         import_seconds: median((0..rounds).map(|_| peer.ask("import")).collect::<Result<Vec<_>>>()?)
             .unwrap_or_default(),
@@ -123,8 +142,14 @@ fn script(Recorded { template, seed, replies }: Recorded) -> Result<(Task, Vec<A
     Ok((task, replies.into_iter().map(read).collect::<Result<_>>()?))
 }
 
-fn play(scripts: &[(Task, Vec<Action>)], image_side: Option<u32>) -> Result<()> {
-    scripts.iter().try_for_each(|(task, actions)| {
+fn timed(work: &(dyn Fn(Share) -> Result<()> + Sync), threads: usize) -> Result<f64> {
+    let (shares, start) = (Vec::from_iter((0..threads).map(|index| Share { index, threads })), Instant::now());
+    parallel_map(&shares, threads, |&share| work(share)).into_iter().collect::<Result<()>>()?;
+    Ok(start.elapsed().as_secs_f64())
+}
+
+fn play<'a>(mut scripts: impl Iterator<Item = &'a (Task, Vec<Action>)>, image_side: Option<u32>) -> Result<()> {
+    scripts.try_for_each(|(task, actions)| {
         let (mut phone, _) = SimPhone::for_task(task)?;
         sim::look(&mut phone, image_side)?;
         actions.iter().try_for_each(|action| sim::step(&mut phone, action, image_side))
@@ -133,11 +158,12 @@ fn play(scripts: &[(Task, Vec<Action>)], image_side: Option<u32>) -> Result<()> 
 
 fn table(report: &Report) -> String {
     let row = |rates: &Rates, what: &str| {
-        let Rates { native, python, python_on_all_cores: all, python_to_native, all_cores_to_one } = rates;
-        format!("{native:7.0}  {python:7.0}  {python_to_native:5.2}  {all:9.0}  {all_cores_to_one:5.2}  {what}")
+        let Rates { native, python, python_on_all_cores: all, python_to_native, all_cores_to_one, .. } = rates;
+        let on_all = format!("{all:9.0}  {all_cores_to_one:5.2}  {:12.2}", rates.native_all_cores_to_one);
+        format!("{native:7.0}  {python:7.0}  {python_to_native:5.2}  {on_all}  {what}")
     };
     [
-        " native   Python  ratio  all cores  ratio".to_owned(),
+        " native   Python  ratio  all cores  ratio  native ratio".to_owned(),
         row(&report.prune_mb_per_second, "MB a second, pruned to compact"),
         row(&report.steps_per_second_xml, "steps a second"),
         row(&report.steps_per_second_pixels, &format!("with a screenshot of {} pixels", report.image_side)),
