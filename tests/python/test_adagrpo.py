@@ -28,6 +28,7 @@ def test_advantages_use_the_population_s_deviation():
         lambda: tapwright.spa_rewards([2], [1]),
         lambda: tapwright.group_advantages([math.nan]),
         lambda: tapwright.ReplayBuffer(kappa=2),
+        lambda: tapwright.Curriculum(["a", "a"]),
         lambda: tapwright.Curriculum(["a"]).record("b", True),
     ],
 )

@@ -28,6 +28,12 @@ def test_gymnasium_knows_it_in_any_order_of_imports(imports):
     )
 
 
+@pytest.mark.parametrize("extra", ["trl", "verl"])
+def test_a_missing_extra_is_named(extra):
+    with pytest.raises(ModuleNotFoundError, match=rf"\[{extra}\]"):
+        importlib.import_module(f"tapwright.{extra}")
+
+
 def test_the_stubs_agree_with_the_module(tmp_path):
     assert importlib.resources.files("tapwright").joinpath("py.typed").is_file()
     # PyO3 adds these two, and a type checker needs neither.

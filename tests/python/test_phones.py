@@ -66,6 +66,9 @@ def test_one_phone_s_fault_keeps_the_others_steps(lab):
 
 def test_a_task_file_is_judged_by_its_checks(lab, tmp_path):
     tasks = tmp_path / "tasks.toml"
+    tasks.write_text('[[task]]\nname = "sum"\n')
+    with pytest.raises(tapwright.UsageError, match="instruction"):
+        PhoneEnv(phone="adb:all", tasks=tasks)
     tasks.write_text('[[task]]\nname = "sum"\ninstruction = "What is 2 + 2?"\ncheck.answer = "4"\n')
     with PhoneEnv(phone="adb:all", tasks=tasks, settle=0) as env:
         assert env.reset()[0]["task"] == "What is 2 + 2?"

@@ -2,6 +2,7 @@
 
 import json
 
+import numpy as np
 import pytest
 from support import SAMPLES, SETTINGS, program
 
@@ -77,5 +78,6 @@ def test_a_reply_is_parsed_and_printed_again():
     reply = tapwright.parse_reply('<think>It is first.</think><answer>do(action="Tap", element=[1,2,30,40])</answer>')
     assert (reply.thought, reply.action) == ("It is first.", {"name": "Tap", "element": [1, 2, 30, 40]})
     assert tapwright.parse_reply(str(reply)) == reply
+    assert tapwright.format_action({"name": "Tap", "element": np.array([1, 2, 30, 40])}) in str(reply)
     typing = {"name": "Type", "text": 'a") \\ \n finish() 你好 😀'}
     assert tapwright.parse_reply(tapwright.format_action(typing)).action == typing

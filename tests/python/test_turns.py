@@ -3,6 +3,7 @@
 import base64
 import io
 import json
+import pickle
 import re
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
@@ -71,8 +72,9 @@ def test_a_screenshot_may_come_in_any_usual_form():
     image = Image.open(path).convert("RGB")
     for form in [path, str(path), path.read_bytes(), image, image.convert("RGBA"), np.asfortranarray(image)]:
         assert np.array_equal(Turn("Open Wi-Fi", SETTINGS, form).screenshot, image)
-    with pytest.raises(tapwright.ScreenshotError):
-        Turn("Open Wi-Fi", SETTINGS, b"no image")
+    for broken in [b"no image", Image.open(io.BytesIO(path.read_bytes()[:2000]))]:
+        with pytest.raises(tapwright.ScreenshotError):
+            Turn("Open Wi-Fi", SETTINGS, broken)
 
 
 def test_a_task_cannot_speak_as_another_role():
@@ -91,7 +93,9 @@ def test_messages_are_cut_until_they_fit():
 
 
 def test_nano_decides_as_in_the_program():
-    theirs = program("act", "--dump", SETTINGS, "--task", "Open Wi-Fi", "--screenshot", SAMPLES / "settings.png", "--json")
+    theirs = program(
+        "act", "--dump", SETTINGS, "--task", "Open Wi-Fi", "--screenshot", SAMPLES / "settings.png", "--json"
+    )
     assert tapwright.Policy().decide(Turn("Open Wi-Fi", SETTINGS, SAMPLES / "settings.png")) == json.loads(theirs)
 
 
@@ -101,7 +105,7 @@ def test_an_episode_of_own_turns_is_saved_whole_and_never_over_another(tmp_path)
     assert (first.history, second.history) == ([], [TAP])
     path = tmp_path / "own" / "episode.zip"
     tapwright.Episode([(first, TAP), (second, FINISH)], score=1).save(path)
-    with pytest.raises(tapwright.Error, match="overwrite"):
+    with pytest.raises(tapwright.FileError, match="overwrite"):
         tapwright.Episode([(first, FINISH)]).save(path)
     read = tapwright.read_episode(path)
     assert (read.task, read.success, read.ended) == ("Open Wi-Fi", True, "finished")
@@ -127,3 +131,27 @@ def test_the_first_release_s_episodes_open():
     assert episode.success and episode.steps[-1].decision["action"]["name"] == "Finish"
     with pytest.raises(tapwright.EpisodeError, match="settings.xml"):
         tapwright.read_episode(SETTINGS)
+
+
+@pytest.mark.parametrize("size", [(1080, 2400), (540, 1200)])
+def test_the_screen_grows_by_a_bar_that_only_the_screenshot_shows(size, tmp_path):
+    Image.new("RGB", size).save(tmp_path / "screen.png")
+    turn = Turn("Open Wi-Fi", SETTINGS, tmp_path / "screen.png")
+    assert (Turn("Open Wi-Fi", SETTINGS).size, turn.size) == ((1080, 2280), (1080, 2400))
+    assert Turn("Open Wi-Fi", SETTINGS, tmp_path / "screen.png", screen=(1080, 2280)).size == (1080, 2280)
+    theirs = program("act", "--dump", SETTINGS, "--task", turn.task, "--screenshot", tmp_path / "screen.png", "--json")
+    assert tapwright.Policy().decide(turn) == json.loads(theirs)
+    with pytest.warns(tapwright.DumpWarning, match="another shape"):
+        assert Turn("Open Wi-Fi", SETTINGS, Image.new("RGB", size[::-1])).size == (1080, 2280)
+
+
+def test_a_text_only_episode_keeps_its_prompts_in_a_pickle_and_a_file(tmp_path, monkeypatch):
+    settings, shown = {"profile": "mobilerl", "coordinates": "screen-pixels", "system_prompt": "Act."}, []
+    env = PhoneEnv(template="contacts.add", **settings)
+    env.reset(seed=3)
+    play(env, lambda turn: shown.append(turn.messages()) or env.expert_reply())
+    monkeypatch.setenv("HOME", str(tmp_path))
+    env.episode().save("~/episode.zip")
+    read = tapwright.read_episode(tmp_path / "episode.zip", text_only=True, **settings)
+    for episode in (env.episode(), read, pickle.loads(pickle.dumps(env.episode()))):
+        assert episode.success and [step.turn.messages() for step in episode.steps] == shown

@@ -39,6 +39,9 @@ def test_wrong_calls_are_refused():
     for replies in ([WAIT], "ab"):
         with pytest.raises(tapwright.UsageError, match="each of the 2"):
             envs.step(replies)
+    with pytest.raises(tapwright.UsageError, match="limit"):
+        envs.step([FINISH, "x" * (2 << 20)])
+    assert envs.step([FINISH, WAIT])[2].tolist() == [True, False]
     with pytest.raises(tapwright.UsageError, match="1 or more"):
         tapwright.PhoneVectorEnv(0)
 

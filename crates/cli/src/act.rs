@@ -4,9 +4,9 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
-use tapwright_agent::{Action, Choice, Decision, Observation, Screenshot, Turn};
+use tapwright_agent::{Action, Choice, Decision, Turn};
 use tapwright_engine::Hooks;
-use tapwright_engine::files::{display_name, read_dump, read_screenshot};
+use tapwright_engine::files::{display_name, read_dump, read_screenshot, saved_screen};
 use tapwright_screen::Size;
 
 use crate::console::clear_bar;
@@ -41,14 +41,9 @@ pub fn run(args: &Args, hooks: &Hooks) -> Result<()> {
         hooks.warn(format_args!("{}: {warning}", display_name(&args.dump)));
     }
     let screenshot = args.screenshot.as_deref().map(read_screenshot).transpose()?;
-    if let Some(image) = screenshot.as_ref().map(Screenshot::size).filter(|&size| !same_shape(size, dump.screen())) {
-        let screen = dump.screen();
-        hooks.warn(format_args!(
-            "the screenshot ({}x{}) has another shape than the screen ({}x{}); is it of the same screen?",
-            image.width, image.height, screen.width, screen.height
-        ));
-    }
-    let turn = Turn::new(&args.task, Observation::new(dump, screenshot));
+    let (observation, mismatch) = saved_screen(dump, args.screen.is_some(), screenshot);
+    mismatch.into_iter().for_each(|warning| hooks.warn(warning));
+    let turn = Turn::new(&args.task, observation);
     let decision = args.policy.config().open_model(hooks)?.decide(&turn, hooks)?;
     clear_bar();
 
@@ -82,10 +77,4 @@ fn show(out: &mut impl Write, decision: &Decision) -> io::Result<()> {
         _ => {}
     }
     Ok(())
-}
-
-/// Dumps often leave out the system bars, which are up to a tenth of the height.
-fn same_shape(a: Size, b: Size) -> bool {
-    let ratio = |size: Size| f64::from(size.width) / f64::from(size.height);
-    (ratio(a) / ratio(b)).ln().abs() < 0.15
 }

@@ -7,9 +7,9 @@ use std::io;
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use tapwright_agent::Screenshot;
+use tapwright_agent::{Observation, Screenshot};
 use tapwright_data::files::{AtomicFile, FolderLock, read_file, read_file_limited};
-use tapwright_screen::{Dump, Error, MAX_BYTES, Size};
+use tapwright_screen::{Dump, Error, MAX_BYTES, Size, Warning};
 
 /// A whole file. No dump, image, text or checkpoint of `nano` comes near the limit.
 pub fn read(path: &Path) -> Result<Vec<u8>> {
@@ -47,6 +47,33 @@ pub fn read_dump(path: &Path, screen: Option<Size>) -> Result<Dump> {
 /// A PNG, JPEG or WebP file.
 pub fn read_screenshot(path: &Path) -> Result<Screenshot> {
     Screenshot::decode(&read(path)?).with_context(|| path.display().to_string())
+}
+
+/// A saved screen, and a warning if the screenshot seems to show another one.
+///
+/// A plain dump may leave out the navigation bar, which the screenshot shows. So unless the dump's size `is_given`, it
+/// grows to the screenshot's shape, and a point then means the same in both.
+pub fn saved_screen(mut dump: Dump, is_given: bool, screenshot: Option<Screenshot>) -> (Observation, Option<String>) {
+    /// Shapes that are closer than this differ only by the rounding of a scaled image.
+    const SAME: f64 = 0.005;
+    /// The system's bars take less of a screen.
+    const BARS: f64 = 0.15;
+    let mut warning = None;
+    if let Some(image) = screenshot.as_ref().map(Screenshot::size) {
+        let Size { width, height } = dump.screen();
+        let ratio = f64::from(image.height) / f64::from(image.width) * f64::from(width) / f64::from(height);
+        let is_floating = dump.warnings().iter().any(|warning| matches!(warning, Warning::ScreenGuessed(_)));
+        if ratio.ln().abs() >= BARS {
+            let (image, screen) = (format!("{}x{}", image.width, image.height), format!("{width}x{height}"));
+            warning = Some(format!(
+                "the screenshot ({image}) has another shape than the screen ({screen}); is it of the same screen?"
+            ));
+        } else if ratio.ln().abs() > SAME && !is_given && !is_floating {
+            let grown = |side: u32, factor: f64| (f64::from(side) * factor.max(1.0)).round() as u32;
+            dump = dump.with_screen(Size { width: grown(width, ratio.recip()), height: grown(height, ratio) });
+        }
+    }
+    (Observation::new(dump, screenshot), warning)
 }
 
 /// Whether the path is `-`.

@@ -186,7 +186,8 @@ impl Curriculum {
         let mut settings = Fcf::default();
         (settings.failures, settings.cooldown) = (Some(failures), cooldown);
         settings.check().map_err(exception)?;
-        let counts = tasks.iter().map(|task| (task.clone(), SuccessCount::default())).collect();
+        let counts = BTreeMap::from_iter(tasks.iter().map(|task| (task.clone(), SuccessCount::default())));
+        require(counts.len() == tasks.len(), "`tasks` has a name twice")?;
         let state = CurriculumState { curriculum: adagrpo::Curriculum::default(), counts, calls: 0 };
         Ok(Self { tasks, failures, cooldown, seed, state })
     }

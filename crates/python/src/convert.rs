@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 use std::ops::Deref;
+use std::path::PathBuf;
 use std::str::FromStr;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -36,6 +37,17 @@ impl Deref for Text {
             Self::Shared(text) => text,
             Self::Mended(text) => text,
         }
+    }
+}
+
+/// A path in which `~` is the home folder, as in a shell. Otherwise saving would make a folder of that name.
+pub struct UserPath(pub PathBuf);
+
+impl FromPyObject<'_, '_> for UserPath {
+    type Error = PyErr;
+
+    fn extract(object: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
+        object.py().import("os.path")?.call_method1("expanduser", (object,))?.extract().map(Self)
     }
 }
 

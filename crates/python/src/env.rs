@@ -7,12 +7,12 @@ use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use tapwright_agent::parallel_map;
 use tapwright_engine::UsageError;
-use tapwright_engine::gym::{Gym, PhoneEnv, ResetOptions, Transition};
+use tapwright_engine::gym::{Gym, PhoneEnv, ResetOptions, Transition, View};
 use tapwright_openenv::{Server, ServerConfig};
 
 use crate::convert::{Text, from_json, lock, to_json};
 use crate::episode::Episode;
-use crate::errors::{exception, settings_exception};
+use crate::errors::{exception, opening_exception};
 use crate::events::Events;
 use crate::images::Pixels;
 use crate::settings::Keywords;
@@ -46,7 +46,7 @@ impl Env {
     fn new(settings: &Bound<'_, PyDict>) -> PyResult<Self> {
         let (py, events) = (settings.py(), Arc::new(Events::new(None)));
         let config = Keywords::read(py, Some(settings), Keywords::gym)?;
-        let gym = events.run(py, |hooks| Gym::open(&config, hooks))?.map_err(settings_exception)?;
+        let gym = events.run(py, |hooks| Gym::open(&config, hooks))?.map_err(|it| opening_exception(py, it))?;
         let (concurrency, has_screenshots) = (gym.concurrency(), config.screenshot);
         Ok(Self { inner: Some(gym.env()).into(), events, concurrency, has_screenshots })
     }
@@ -186,6 +186,8 @@ pub fn reset_all<'py>(
 /// Steps each phone with its reply, or resets it if its episode is over. Gives its five values or its exception.
 #[pyfunction]
 pub fn step_all(py: Python<'_>, jobs: Vec<(Py<Env>, Text)>) -> PyResult<Vec<Py<PyAny>>> {
+    // Before any phone steps, so that a refusal loses no other phone's reward.
+    jobs.iter().try_for_each(|(_, reply)| View::check_reply(reply)).map_err(exception)?;
     let options = ResetOptions::default();
     let step =
         |env: &mut PhoneEnv, reply: &Text| if env.is_under_way() { env.step(reply) } else { env.reset(&options) };
@@ -227,7 +229,7 @@ impl OpenEnvServer {
             Ok((ServerConfig { host, port, max_connections }, keywords.gym()?))
         })?;
         let started = Events::new(None).run(py, |hooks| Server::start(Gym::open(&gym, hooks)?, server))?;
-        let server = started.map_err(settings_exception)?;
+        let server = started.map_err(|it| opening_exception(py, it))?;
         Ok(Self { url: server.url(), server: Some(server).into() })
     }
 

@@ -1,16 +1,14 @@
 //! Episodes, and their files.
 
-use std::path::PathBuf;
-
 use anyhow::Context;
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyString};
+use pyo3::types::{PyDict, PyString, PyType};
 use tapwright_agent::{Decision, Ending};
 use tapwright_engine::files;
 use tapwright_engine::gym::View;
 
-use crate::convert::{Text, plain};
-use crate::errors::{UsageError, exception};
+use crate::convert::{Text, UserPath, plain};
+use crate::errors::{UsageError, exception, file_exception};
 use crate::settings::Keywords;
 use crate::turn::Turn;
 
@@ -27,6 +25,9 @@ pub struct Episode {
     pub inner: tapwright_agent::Episode,
     pub view: View,
 }
+
+/// The episode's file, `text_only` and the other settings.
+type Pickled<'py> = (Vec<u8>, bool, Bound<'py, PyDict>);
 
 /// One screen, and what was done on it.
 #[pyclass(frozen, module = "tapwright")]
@@ -57,7 +58,9 @@ impl Episode {
         inner.ended =
             inner.has_finished().then_some(Ending::Finished).or(inner.has_given_up().then_some(Ending::GaveUp));
         score.inspect(|&score| inner.set_score(score));
-        Ok(Self { inner, view: last.view.clone() })
+        let mut view = last.view.clone();
+        view.prompt.text_only = false;
+        Ok(Self { inner, view })
     }
 
     /// The instruction.
@@ -127,12 +130,37 @@ impl Episode {
     ///
     /// The file is written whole or not at all, and one that exists is only replaced with `overwrite`.
     #[pyo3(signature = (path, *, overwrite = false))]
-    fn save(&self, py: Python<'_>, path: PathBuf, overwrite: bool) -> PyResult<()> {
+    fn save(&self, py: Python<'_>, path: UserPath, overwrite: bool) -> PyResult<()> {
+        let UserPath(path) = path;
         let write = || {
             files::prepare_output(&path, overwrite)?;
             files::write_atomic(&path, &tapwright_data::write_episode(&self.inner), overwrite)
         };
-        py.detach(write).map_err(exception)
+        py.detach(write).map_err(file_exception)
+    }
+
+    /// A pickle holds the episode's file, so it opens in every later release.
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>, Pickled<'py>)> {
+        let (View { prompt, format }, settings) = (&self.view, PyDict::new(py));
+        settings.set_item("profile", prompt.profile.name())?;
+        settings.set_item("coordinates", prompt.coordinates.map(|it| it.name()))?;
+        settings.set_item("system_prompt", &prompt.system)?;
+        settings.set_item("max_pixels", prompt.max_pixels)?;
+        settings.set_item("format", format.map(|it| it.name()))?;
+        let file = py.detach(|| tapwright_data::write_episode(&self.inner));
+        Ok((py.get_type::<Self>().getattr("_unpickle")?, (file, prompt.text_only, settings)))
+    }
+
+    #[classmethod]
+    fn _unpickle<'py>(
+        class: &Bound<'py, PyType>,
+        file: &[u8],
+        text_only: bool,
+        settings: &Bound<'py, PyDict>,
+    ) -> PyResult<Self> {
+        let mut view = Keywords::read(class.py(), Some(settings), Keywords::view)?;
+        view.prompt.text_only = text_only;
+        Ok(Self { inner: class.py().detach(|| tapwright_data::read_episode(file)).map_err(exception)?, view })
     }
 
     fn __repr__(&self, py: Python<'_>) -> PyResult<String> {
@@ -144,7 +172,7 @@ impl Episode {
 impl Episode {
     fn turn(&self, inner: tapwright_agent::Turn) -> Turn {
         let mut view = self.view.clone();
-        view.prompt.text_only = inner.observation.screenshot.is_none();
+        view.prompt.text_only |= inner.observation.screenshot.is_none();
         Turn { inner, view }
     }
 }
@@ -175,14 +203,21 @@ impl Step {
 ///
 /// Args:
 ///     path: The file.
+///     text_only: Leaves the screenshots out of its turns' messages, for a model that reads only text.
 ///     **settings: `profile`, `coordinates`, `system_prompt`, `max_pixels` and `format`, for its turns.
 ///
 /// Raises:
 ///     EpisodeError: The file is no episode, or is damaged.
 #[pyfunction]
-#[pyo3(signature = (path, **settings))]
-pub fn read_episode<'py>(py: Python<'py>, path: PathBuf, settings: Option<&Bound<'py, PyDict>>) -> PyResult<Episode> {
-    let view = Keywords::read(py, settings, Keywords::view)?;
+#[pyo3(signature = (path, *, text_only = false, **settings))]
+pub fn read_episode<'py>(
+    py: Python<'py>,
+    path: UserPath,
+    text_only: bool,
+    settings: Option<&Bound<'py, PyDict>>,
+) -> PyResult<Episode> {
+    let (UserPath(path), mut view) = (path, Keywords::read(py, settings, Keywords::view)?);
+    view.prompt.text_only = text_only;
     let read = || {
         let bytes = tapwright_data::files::read_file(&path, tapwright_data::MAX_EPISODE_BYTES);
         let bytes = bytes.with_context(|| format!("cannot read {}", path.display()))?;

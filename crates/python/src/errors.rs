@@ -31,6 +31,19 @@ pub fn settings_exception(error: anyhow::Error) -> PyErr {
     exception_or(&error, UsageError::new_err)
 }
 
+/// For opening a gym, which sets no task up yet. A task's fault is then a mistake in its file, which no retry mends.
+pub fn opening_exception(py: Python<'_>, error: anyhow::Error) -> PyErr {
+    let message = format!("{error:#}");
+    Some(settings_exception(error))
+        .filter(|it| !it.is_instance_of::<TaskFault>(py))
+        .unwrap_or(UsageError::new_err(message))
+}
+
+/// For work that only writes a file.
+pub fn file_exception(error: anyhow::Error) -> PyErr {
+    exception_or(&error, FileError::new_err)
+}
+
 fn exception_or(error: &anyhow::Error, otherwise: Constructor) -> PyErr {
     error.chain().find_map(kind).unwrap_or(otherwise)(format!("{error:#}"))
 }

@@ -9,7 +9,7 @@ use pyo3::types::PyDict;
 use tapwright_agent::Fault;
 use tapwright_engine::{CustomPolicy, EvalConfig, OfflineConfig, PolicyConfig, evaluate_offline};
 
-use crate::convert::{Text, plain};
+use crate::convert::{Text, UserPath, plain};
 use crate::errors::{UsageError, exception, settings_exception};
 use crate::events::Events;
 use crate::policy::Policy;
@@ -56,7 +56,7 @@ fn config<'py>(policy: &Bound<'py, PyAny>, keywords: &mut Keywords<'py>, events:
     let (mut jobs, resume, mut episode) = (keywords.take("jobs")?, keywords.or_default("resume")?, keywords.episode()?);
     episode.policy = policy_config(policy, keywords, &mut jobs, resume, events)?;
     episode.overwrite = keywords.or_default("overwrite")?;
-    let out: Option<PathBuf> = keywords.take("out")?;
+    let out = keywords.take("out")?.map(|UserPath(path)| path);
     if resume && (out.is_none() || episode.overwrite) {
         return Err(UsageError::new_err("`resume` needs `out`, and cannot go with `overwrite`"));
     }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use pyo3::exceptions::PyTypeError;
+use pyo3::exceptions::{PyOSError, PyTypeError};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use pyo3::sync::PyOnceLock;
@@ -69,7 +69,12 @@ pub fn screenshot(image: &Bound<'_, PyAny>) -> PyResult<Screenshot> {
         let kinds = "a screenshot is a file's path or bytes, a Pillow image or an array";
         return Err(PyTypeError::new_err(format!("{kinds}, and not {}", image.get_type().name()?)));
     }
-    let rgb = if image.hasattr("convert")? { image.call_method1("convert", ("RGB",))? } else { image.clone() };
+    // Pillow decodes a file only now.
+    let rgb = if image.hasattr("convert")? { image.call_method1("convert", ("RGB",)) } else { Ok(image.clone()) };
+    let rgb = rgb.map_err(|error| match error.is_instance_of::<PyOSError>(py) {
+        true => ScreenshotError::new_err(error.value(py).to_string()),
+        false => error,
+    })?;
     let array = as_array(py)?.call1((rgb,))?;
     let (shape, dtype) = (array.getattr("shape")?, array.getattr("dtype")?);
     let screenshot = match shape.extract() {

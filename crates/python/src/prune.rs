@@ -1,5 +1,6 @@
 //! Dumps in, pruned screens and elements out.
 
+use std::fmt::Display;
 use std::path::PathBuf;
 use std::sync::LazyLock;
 use std::thread;
@@ -63,7 +64,7 @@ impl FromPyObject<'_, '_> for Screen {
     }
 }
 
-pub fn warn(py: Python<'_>, prefix: &str, warnings: &[Warning]) -> PyResult<()> {
+pub fn warn(py: Python<'_>, prefix: &str, warnings: &[impl Display]) -> PyResult<()> {
     warnings.iter().try_for_each(|warning| {
         py.import("warnings")?.call_method1("warn", (format!("{prefix}{warning}"), py.get_type::<DumpWarning>()))?;
         Ok(())

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use pyo3::prelude::*;
-use pyo3::types::PyString;
+use pyo3::types::{IntoPyDict, PyString};
 use tapwright_agent::Action;
 use tapwright_screen::{RelativeRect, Size};
 
@@ -61,7 +61,10 @@ pub fn parse_reply(py: Python<'_>, text: Text) -> PyResult<Reply> {
 ///     ReplyError: It is no action.
 #[pyfunction]
 pub fn format_action(action: &Bound<'_, PyAny>) -> PyResult<String> {
-    let json: Text = action.py().import("json")?.call_method1("dumps", (action,))?.extract()?;
+    let py = action.py();
+    // For NumPy's arrays and numbers.
+    let options = [("default", py.import("operator")?.call_method1("methodcaller", ("tolist",))?)].into_py_dict(py)?;
+    let json: Text = py.import("json")?.call_method("dumps", (action,), Some(&options))?.extract()?;
     let refusal = |cause: String| ReplyError::new_err(format!("not an action: {cause}"));
     // By way of a value, so that an error names no place in a text that the user has never seen.
     let read = serde_json::from_str(&json).and_then(serde_json::from_value::<Action<Vec<u16>>>);

@@ -6,6 +6,7 @@ use pyo3::exceptions::PyKeyError;
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyDict, PyString};
 use tapwright_agent::{Decision, Message, Observation, Part};
+use tapwright_engine::files::saved_screen;
 use tapwright_engine::gym::View;
 
 use crate::convert::{Text, from_json, plain, to_json};
@@ -23,7 +24,7 @@ use crate::settings::Keywords;
 ///     task: The instruction.
 ///     xml: The screen's dump, as for `prune`.
 ///     screenshot: The path or the bytes of an image file, a Pillow image, or an array.
-///     screen: The screen's (width, height) in pixels. By default it is measured from the dump.
+///     screen: The screen's (width, height) in pixels. By default it is measured from the dump and the screenshot.
 ///     app: The name of the app in front.
 ///     apps: The names of the apps that `Launch` can open.
 ///     **settings: `profile`, `coordinates`, `system_prompt`, `max_pixels` and `format`, as for `PhoneEnv`.
@@ -191,7 +192,9 @@ fn observation(
 ) -> PyResult<Observation> {
     let dump = py.detach(|| xml.read(screen)).map_err(exception)?;
     warn(py, "", dump.warnings())?;
-    let mut observation = Observation::new(dump, screenshot.map(images::screenshot).transpose()?);
+    let screenshot = screenshot.map(images::screenshot).transpose()?;
+    let (mut observation, mismatch) = saved_screen(dump, screen.is_some(), screenshot);
+    warn(py, "", mismatch.as_slice())?;
     observation.app = app;
     Ok(observation)
 }

@@ -27,10 +27,16 @@ impl View {
         }
     }
 
-    /// What `reply` decides on that screen. One that names no action is no error, but an unreadable action.
-    pub fn decision(&self, reply: &str, observation: &Observation) -> Result<Decision> {
+    /// Refuses a reply that is over the limit.
+    pub fn check_reply(reply: &str) -> Result<()> {
         let too_long = || format!("the reply has {} bytes, and the limit is {}", reply.len(), Self::MAX_REPLY_BYTES);
         ensure!(reply.len() <= Self::MAX_REPLY_BYTES, UsageError::new(too_long()));
+        Ok(())
+    }
+
+    /// What `reply` decides on that screen. One that names no action is no error, but an unreadable action.
+    pub fn decision(&self, reply: &str, observation: &Observation) -> Result<Decision> {
+        Self::check_reply(reply)?;
         Ok(self.prompt.decision(&Completion::new(reply), observation))
     }
 }

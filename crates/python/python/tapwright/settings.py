@@ -34,7 +34,11 @@ class PolicySettings(PromptSettings, total=False):
 
 
 class PhoneSettings(ViewSettings, total=False):
-    """The phones, their tasks, and what is shown of them. Times are in seconds."""
+    """The phones, their tasks, and what is shown of them.
+
+    `PhoneEnv` explains the usual ones, and `tapwright eval --help` the rest. `phone` is both `--phone` and `--pool`.
+    Times are in seconds.
+    """
 
     template: str | Iterable[str] | None
     split: str | None

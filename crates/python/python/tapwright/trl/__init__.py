@@ -4,6 +4,10 @@
 not. Both take their tasks from `make_dataset`, and `phone_reward` scores both.
 """
 
+from tapwright._extras import require
+
+require("trl")
+
 from .episode import Outcome, make_dataset, phone_reward
 from .rollout import PhoneRollout
 from .tools import PhoneTools

@@ -3,3 +3,7 @@
 ``loop`` plays the episodes, ``tasks`` draws the tasks by FCF, ``trainer`` applies SPA and the paper's objective, and
 ``paper.yaml`` holds the settings. docs/verl.md is the manual.
 """
+
+from tapwright._extras import require
+
+require("verl")
