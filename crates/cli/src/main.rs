@@ -13,9 +13,11 @@ mod flags;
 mod heap;
 mod input;
 mod interrupt;
+mod mcp;
 mod merge;
 mod pretrain;
 mod prune;
+mod replay;
 mod run;
 mod sim;
 mod status;
@@ -48,6 +50,8 @@ enum Command {
     Capture(capture::Args),
     Act(act::Args),
     Run(run::Args),
+    Replay(replay::Args),
+    Mcp(mcp::Args),
     Eval(eval::Args),
     Compare(compare::Args),
     Tasks(tasks::Args),
@@ -77,6 +81,8 @@ fn main() -> ExitCode {
         Command::Capture(args) => capture::run(&args, hooks),
         Command::Act(args) => act::run(&args, hooks),
         Command::Run(args) => run::run(&args, hooks),
+        Command::Replay(args) => replay::run(&args, hooks),
+        Command::Mcp(args) => mcp::run(&args, hooks),
         Command::Eval(args) => eval::run(&args, hooks),
         Command::Compare(args) => compare::run(&args, hooks),
         Command::Tasks(args) => tasks::run(&args),

@@ -69,6 +69,7 @@
 
 mod catalogue;
 mod contamination;
+pub mod drive;
 mod episode;
 mod error;
 mod eval;
@@ -80,9 +81,11 @@ mod offline;
 mod phones;
 mod policy;
 mod pretrain;
+pub mod probe;
 mod provenance;
 mod redact;
 pub mod remote;
+pub mod replay;
 mod run;
 mod train;
 mod worker;

@@ -1,0 +1,1 @@
+//! A phone that a caller drives action by action.

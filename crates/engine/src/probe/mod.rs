@@ -1,0 +1,1 @@
+//! Tries a model on screens whose answers are known.

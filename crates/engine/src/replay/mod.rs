@@ -1,0 +1,1 @@
+//! Repeats a saved episode.
