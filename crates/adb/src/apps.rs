@@ -30,7 +30,7 @@ impl Apps {
             return Ok(apps);
         }
         // Before Android 7 there is no `cmd`.
-        let listing = runner.read("pm list packages").await?;
+        let listing = runner.read("pm list packages --user 0").await?;
         Ok(Self::parse(listing.lines().filter_map(|line| line.trim().strip_prefix("package:"))))
     }
 
@@ -98,7 +98,12 @@ impl Apps {
                 }
             }
         }
-        Err(format!("{}; Launch also takes a package", no_such_app(wanted)))
+        // Tasks say "the Broccoli app", and models repeat that.
+        let is_app = |word: &str| word.eq_ignore_ascii_case("app");
+        match wanted.trim().rsplit_once(' ') {
+            Some((name, last)) if is_app(last) && !name.split(' ').any(is_app) => self.package_of(name),
+            _ => Err(format!("{}; Launch also takes a package", no_such_app(wanted))),
+        }
     }
 }
 
@@ -156,6 +161,33 @@ mod tests {
         assert!(apps.package_of("Calendar").unwrap_err().contains("any of com.daymere.calendar, com.simplemobile"));
         let opened: Vec<&str> = apps.names().iter().map(|name| apps.package_of(name).unwrap()).collect();
         assert_eq!(opened, apps.packages);
+    }
+
+    #[test]
+    fn the_names_that_the_released_checkpoints_write_open_their_apps() {
+        let named = [
+            ("快手", "com.smile.gifmaker"),
+            ("铁路12306", "com.MobileTicket"),
+            ("QQ", "com.tencent.mobileqq"),
+            ("QQ音乐", "com.tencent.qqmusic"),
+            ("崩坏：星穹铁道", "com.miHoYo.hkrpg"),
+            ("keep", "com.gotokeep.keep"),
+            ("GoogleKeep", "com.google.android.keep"),
+            ("Android-System-Settings", "com.android.settings"),
+            ("Simple Calendar", "com.simplemobiletools.calendar.pro"),
+            ("simple sms", "com.simplemobiletools.smsmessenger"),
+            ("Broccoli app", "com.flauschcode.broccoli"),
+            ("VLC player", "org.videolan.vlc"),
+            ("tasks app", "org.tasks"),
+            ("Google-Tasks", "com.google.android.apps.tasks"),
+            ("Audio Recorder", "com.dimowner.audiorecorder"),
+            ("Sound Recorder", "com.android.soundrecorder"),
+        ];
+        let apps = Apps::parse(named.iter().map(|(_, package)| *package));
+        for (name, package) in named {
+            assert_eq!(apps.package_of(name), Ok(package));
+        }
+        assert!(["app", "Mail app"].iter().all(|name| apps.package_of(name).is_err()));
     }
 
     #[test]

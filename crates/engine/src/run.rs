@@ -115,7 +115,12 @@ pub fn run(config: &RunConfig, user: &mut dyn User, hooks: &Hooks) -> Result<Run
 }
 
 /// What the phone is reset to, if anything. On a real phone only a task's name does that, and words never do.
-fn task_of(config: &RunConfig, catalogue: &Catalogue, plan: Option<&PoolPlan>, hooks: &Hooks) -> Result<Option<Task>> {
+pub(crate) fn task_of(
+    config: &RunConfig,
+    catalogue: &Catalogue,
+    plan: Option<&PoolPlan>,
+    hooks: &Hooks,
+) -> Result<Option<Task>> {
     let (text, seed, language) = (config.text.trim(), config.seed, config.episode.language);
     let recognised = || recognise_among(text, seed, language, &catalogue.apps);
     Ok(match plan.map(|plan| &plan.task_list) {
