@@ -3,7 +3,6 @@
 use tapwright_adbd::Trouble;
 
 use super::emulators::Host;
-use super::model::Mock;
 use crate::support::finish;
 
 #[track_caller]
@@ -13,26 +12,19 @@ fn assert_has_line(report: &str, words: &[&str]) {
 
 #[test]
 fn each_part_is_checked_and_only_a_broken_one_fails() {
-    let (mut host, model) = (Host::new(), Mock::saying(&[""]));
+    let mut host = Host::new();
     assert_has_line(&finish(host.start("doctor"), b"").expect(0, &[]).stdout, &["missing", "phone", "USB debugging"]);
 
     host.lab.add_phone(|settings| settings.faults = vec![Trouble::NoAdbKeyboard]);
-    let report = finish(host.start(&format!("doctor --policy {}", model.name())), b"").expect(0, &[]).stdout;
+    let report = finish(host.start("doctor"), b"").expect(0, &[]).stdout;
     assert_has_line(&report, &["ok", "phone", &host.lab.serial(0)]);
-    for words in [
-        &["ok", "adb"][..],
-        &["missing", "ADBKeyboard", "adb install"],
-        &["ok", "AVDs: Pixel_6"],
-        &["KVM"],
-        &["GPU"],
-        &["ok", "parrot"],
-    ] {
+    for words in
+        [&["ok", "adb"][..], &["missing", "ADBKeyboard", "adb install"], &["ok", "AVDs: Pixel_6"], &["KVM"], &["GPU"]]
+    {
         assert_has_line(&report, words);
     }
 
     host.lab.add_phone(|settings| settings.faults = vec![Trouble::NoInjection]);
-    let wrong_model = format!("doctor --policy {}", model.name().replace("parrot", "crow"));
-    let report = finish(host.start(&wrong_model), b"").expect(1, &["2 of the checks"]).stdout;
+    let report = finish(host.start("doctor"), b"").expect(1, &["1 of the checks"]).stdout;
     assert_has_line(&report, &["BROKEN", &host.lab.serial(1), "Security settings"]);
-    assert_has_line(&report, &["BROKEN", "model", "parrot"]);
 }

@@ -1,12 +1,13 @@
 //! `tapwright doctor`: what works on this machine, and how to mend the rest.
 
+mod model;
+
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
-use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use tapwright_agent::{Phone, parallel_map};
-use tapwright_engine::{DeviceKind, Event, Hooks, PolicyConfig};
+use tapwright_engine::{DeviceKind, Event, Hooks};
 use tapwright_pool::{Adb, AdbPhone, Avd, PhoneSettings};
 
 const PHONES_AT_ONCE: usize = 16;
@@ -16,9 +17,8 @@ const PHONES_AT_ONCE: usize = 16;
 #[command(after_help = "The exit code is 1 if something is broken, and 0 if things are only missing.\n\n\
     Example:\n  tapwright doctor --policy openai:http://localhost:8000/v1#MobileRL-9B")]
 pub struct Args {
-    /// A served model to check too
-    #[arg(long, value_name = "openai:URL#MODEL")]
-    policy: Option<PathBuf>,
+    #[command(flatten)]
+    model: model::Args,
 }
 
 #[derive(PartialEq)]
@@ -60,7 +60,7 @@ pub fn run(args: &Args, hooks: &Hooks) -> Result<()> {
     report("emulator", emulator())?;
     report("KVM", kvm())?;
     report("GPU", gpu())?;
-    report("model", model(args, hooks))?;
+    model::check(&args.model, hooks).into_iter().try_for_each(|(subject, finding)| report(subject, finding))?;
     ensure!(broken == 0, "{broken} of the checks found something broken");
     Ok(())
 }
@@ -124,18 +124,5 @@ fn gpu() -> Finding {
         None => Missing(
             "this build trains on the CPU; for a GPU, build with `--features wgpu` or `--features cuda`".to_owned(),
         ),
-    }
-}
-
-fn model(args: &Args, hooks: &Hooks) -> Finding {
-    let checked = |policy: &Path| -> Result<Option<String>> {
-        let Some(endpoint) = PolicyConfig::named(policy).endpoint(hooks)? else { return Ok(None) };
-        endpoint.check()?;
-        Ok(Some(endpoint.model().to_owned()))
-    };
-    match args.policy.as_deref().map_or(Ok(None), checked) {
-        Ok(Some(name)) => Works(format!("the server has {name}")),
-        Ok(None) => Missing("to check a served model, give --policy openai:URL#MODEL".to_owned()),
-        Err(error) => Broken(format!("{error:#}")),
     }
 }
