@@ -76,7 +76,7 @@ impl Connection {
             return Err(malformed("a stream needs an id"));
         }
         self.streams.retain(|_, stream| stream.strong_count() > 0);
-        let service = Service::named(String::from_utf8_lossy(request).trim_end_matches('\0'));
+        let service = Service::named(String::from_utf8_lossy(request).trim_end_matches('\0'), &self.machine);
         let Some(service) = service.filter(|_| self.streams.len() < MOST_STREAMS) else {
             return self.link.send(Kind::Close, [0, host_id], &[]);
         };

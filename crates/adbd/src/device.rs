@@ -46,6 +46,12 @@ impl SimDevice {
         }
     }
 
+    /// The start of each of the last 256 command lines since the last call, oldest first. A call of uiautomator2's
+    /// server is listed as `jsonrpc METHOD`.
+    pub fn take_history(&self) -> Vec<String> {
+        self.machine.take_history()
+    }
+
     /// Ends every fault, and answers the hosts that are kept waiting. A command that hangs goes on hanging.
     pub fn mend(&self) {
         self.machine.mend();

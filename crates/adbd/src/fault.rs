@@ -15,7 +15,7 @@ pub enum Trouble {
     BlackScreenshot,
     /// `screencap` fails and writes no image, as for a secure window before that.
     RefusedScreenshot,
-    /// `screencap` warns of several displays ahead of its image.
+    /// There are two displays. Without `-d`, `screencap` warns of that and takes the one that is off.
     Foldable,
     /// `input` and `monkey` lack the permission to inject events.
     NoInjection,
@@ -33,6 +33,18 @@ pub enum Trouble {
     NoAdbKeyboard,
     /// The `ro.build` properties are those of another version of Android.
     OtherVersion,
+    /// After an action the screen stays as it was for 0.6 s, and then slides into place for 0.9 s.
+    Slow,
+    /// The app's dump is one node without a size, as WeChat's is.
+    HiddenTree,
+    /// ADBKeyboard does not listen for broadcasts, like a release before v2.5-dev on Android 16.
+    DeafAdbKeyboard,
+    /// `pm list packages` without a user fails on Samsung's Secure Folder.
+    SecureFolder,
+    /// Another automation client is connected, so `uiautomator` is killed and uiautomator2's server does not start.
+    OtherClient,
+    /// `ro.hardware` is that of a physical phone.
+    Physical,
 }
 
 impl Trouble {
@@ -51,6 +63,12 @@ impl Trouble {
         Self::Hang,
         Self::NoAdbKeyboard,
         Self::OtherVersion,
+        Self::Slow,
+        Self::HiddenTree,
+        Self::DeafAdbKeyboard,
+        Self::SecureFolder,
+        Self::OtherClient,
+        Self::Physical,
     ];
 
     /// As `sim fault` takes it.
@@ -69,6 +87,12 @@ impl Trouble {
             Self::Hang => "hang",
             Self::NoAdbKeyboard => "no-adb-keyboard",
             Self::OtherVersion => "other-version",
+            Self::Slow => "slow",
+            Self::HiddenTree => "hidden-tree",
+            Self::DeafAdbKeyboard => "deaf-adb-keyboard",
+            Self::SecureFolder => "secure-folder",
+            Self::OtherClient => "other-client",
+            Self::Physical => "physical",
         }
     }
 

@@ -7,6 +7,7 @@ use tapwright_agent::Action;
 use super::apps::{LAUNCHER, activity_of};
 use super::intent::Intent;
 use super::keys::Key;
+use crate::Trouble;
 use crate::call::{Call, Failure, Outcome};
 use crate::machine::{ADB_KEYBOARD, Edit};
 
@@ -40,6 +41,7 @@ fn start(intent: &Intent, call: &mut Call) -> Outcome {
     };
     call.act(&if package == LAUNCHER { Action::Home } else { Action::Launch { app: package.to_owned() } });
     if intent.flags.contains(&"-W") {
+        call.machine.input_adapter().wait_for_first_frame();
         call.say(format_args!("Status: ok\nActivity: {package}/{}\nComplete", activity_of(package)));
     }
     Ok(())
@@ -48,14 +50,18 @@ fn start(intent: &Intent, call: &mut Call) -> Outcome {
 /// Its output is the same whether or not anything hears it.
 fn broadcast(intent: &Intent, call: &mut Call) {
     call.say(format_args!("Broadcasting: {intent}"));
-    let is_installed = call.machine.keyboards().contains(&ADB_KEYBOARD);
-    let is_heard = is_installed
-        && call.machine.preferences().keyboard() == Some(ADB_KEYBOARD)
-        && intent.package.is_none_or(|package| package == "com.android.adbkeyboard");
+    let is_heard =
+        adb_keyboard_listens(call) && intent.package.is_none_or(|package| package == "com.android.adbkeyboard");
     if let Some(key) = typed_by(intent).filter(|_| is_heard) {
         key.press(call);
     }
     call.say("Broadcast completed: result=0");
+}
+
+pub fn adb_keyboard_listens(call: &Call) -> bool {
+    let is_installed = call.machine.keyboards().contains(&ADB_KEYBOARD);
+    let is_selected = is_installed && call.machine.preferences().keyboard() == Some(ADB_KEYBOARD);
+    is_selected && !call.machine.triggers(Trouble::DeafAdbKeyboard)
 }
 
 fn typed_by(intent: &Intent) -> Option<Key> {

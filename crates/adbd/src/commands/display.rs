@@ -1,9 +1,10 @@
-//! `wm` and `dumpsys`: the screen's size, its rotation and the window in front.
+//! `wm` and `dumpsys`: the displays, the window in front and who listens for broadcasts.
 
 use tapwright_screen::Size;
 
+use super::am::adb_keyboard_listens;
 use super::apps::activity_of;
-use super::screencap::DISPLAY_ID;
+use super::screencap::panels;
 use crate::Trouble;
 use crate::call::{Call, Failure, Outcome};
 
@@ -66,7 +67,12 @@ pub fn dumpsys(arguments: &[&str], call: &mut Call) -> Outcome {
             let heading = "ACTIVITY MANAGER ACTIVITIES (dumpsys activity activities)";
             format!("{heading}\n    topResumedActivity={0}\n  ResumedActivity: {0}\n", record(front()))
         }
-        ["SurfaceFlinger", "--display-id"] => format!("Display {DISPLAY_ID} (HWC display 0): port=0\n"),
+        ["SurfaceFlinger", "--display-id"] => {
+            let line = |(port, id)| format!("Display {id} (HWC display {port}): port={port}\n");
+            panels(call).iter().enumerate().map(line).collect()
+        }
+        ["display"] => viewports(&Display::of(call), panels(call)),
+        ["activity", "broadcasts"] => receivers(adb_keyboard_listens(call)),
         _ => return Err(Failure::unsupported("dumpsys", arguments)),
     };
     call.write(report);
@@ -86,6 +92,39 @@ fn displays(display: &Display) -> String {
     mCurrentRotation=ROTATION_{degrees}
 "
     )
+}
+
+/// The last of the `panels` is the one in use, and so the logical display 0.
+fn viewports(display: &Display, panels: &[&str]) -> String {
+    let (Size { width, height }, turns) = (display.current, display.quarter_turns);
+    let (mut viewports, mut devices) = (Vec::new(), String::new());
+    for (port, id) in panels.iter().enumerate() {
+        let number = panels.len() - 1 - port;
+        let (is_active, state) = (number == 0, if number == 0 { "ON" } else { "OFF" });
+        viewports.push(format!(
+            "DisplayViewport{{type=INTERNAL, valid=true, isActive={is_active}, displayId={number}, \
+             uniqueId='local:{id}', physicalPort={port}, orientation={turns}, \
+             logicalFrame=Rect(0, 0 - {width}, {height}), deviceWidth={width}, deviceHeight={height}}}"
+        ));
+        devices += &format!("  DisplayDeviceInfo{{\"Built-in Screen\": uniqueId=\"local:{id}\", state {state}}}\n");
+    }
+    let (viewports, count) = (viewports.join(", "), panels.len());
+    format!("DISPLAY MANAGER (dumpsys display)\n  mViewports=[{viewports}]\n\nDisplay Devices: size={count}\n{devices}")
+}
+
+fn receivers(with_adb_keyboard: bool) -> String {
+    let receiver = |process: &str, actions: &[&str]| {
+        let actions = String::from_iter(actions.iter().map(|action| format!("      Action: \"{action}\"\n")));
+        format!("  * ReceiverList{{3c1f0d2 {process}}}\n    Filter #0: BroadcastFilter{{8a2e6b1}}\n{actions}")
+    };
+    let mut report =
+        "ACTIVITY MANAGER BROADCAST STATE (dumpsys activity broadcasts)\n  Registered Receivers:\n".to_owned();
+    report += &receiver("system/1000/u0", &["android.intent.action.SCREEN_ON", "android.intent.action.SCREEN_OFF"]);
+    if with_adb_keyboard {
+        let actions = ["ADB_INPUT_TEXT", "ADB_INPUT_CODE", "ADB_INPUT_B64", "ADB_CLEAR_TEXT"];
+        report += &receiver("com.android.adbkeyboard/10207/u0", &actions);
+    }
+    report
 }
 
 fn windows(package: &str) -> String {

@@ -8,6 +8,8 @@ pub fn getprop(arguments: &[&str], call: &mut Call) -> Outcome {
     let is_other = asks_for_build && call.machine.triggers(Trouble::OtherVersion);
     let (release, sdk, id) = if is_other { ("13", "33", "TW13.1") } else { ("14", "34", "TW14.1") };
     let fingerprint = format!("tapwright/tapwright/tapwright:{release}/{id}/1:user/release-keys");
+    let is_physical =
+        arguments.first().is_none_or(|key| *key == "ro.hardware") && call.machine.triggers(Trouble::Physical);
     let properties = [
         ("dev.bootcomplete", "1"),
         ("init.svc.bootanim", "stopped"),
@@ -16,7 +18,7 @@ pub fn getprop(arguments: &[&str], call: &mut Call) -> Outcome {
         ("ro.build.type", "user"),
         ("ro.build.version.release", release),
         ("ro.build.version.sdk", sdk),
-        ("ro.hardware", "tapwright"),
+        ("ro.hardware", if is_physical { "qcom" } else { "tapwright" }),
         ("ro.product.brand", "tapwright"),
         ("ro.product.device", "tapwright"),
         ("ro.product.locale", "en-US"),

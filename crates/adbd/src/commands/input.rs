@@ -11,11 +11,8 @@ use crate::machine::Edit;
 pub const NO_PERMISSION: &str = "java.lang.SecurityException: Injecting input events requires the caller (or the \
     source of the instrumentation, if any) to have the INJECT_EVENTS permission.";
 const SOURCES: [&str; 7] = ["touchscreen", "keyboard", "mouse", "touchpad", "stylus", "dpad", "gamepad"];
-/// Android's thresholds, in seconds.
+/// Android's threshold, in seconds.
 const LONG_PRESS: f64 = 0.4;
-const DOUBLE_TAP: f64 = 0.3;
-/// The time that the simulator's `Wait` stands for.
-const WAIT: f64 = 3.0;
 /// Far beyond any screen, and far from where the simulator's arithmetic would overflow.
 const FARTHEST: f64 = 100_000.0;
 
@@ -25,12 +22,16 @@ pub fn input(arguments: &[&str], call: &mut Call) -> Outcome {
         _ => arguments,
     };
     let [command, arguments @ ..] = arguments.strip_prefix(&["-d", "0"]).unwrap_or(arguments) else {
-        return Err(Failure::new(SERVICE_FAILED, "Usage: input [<source>] tap|swipe|keyevent|text <arg>..."));
+        return Err(Failure::new(
+            SERVICE_FAILED,
+            "Usage: input [<source>] tap|swipe|keyevent|keycombination|text <arg>...",
+        ));
     };
     let send = match *command {
         "tap" => tap,
         "swipe" => swipe,
         "keyevent" => keyevent,
+        "keycombination" => keycombination,
         "text" => text,
         _ => return Err(Failure::new(SERVICE_FAILED, format_args!("Unknown command: {command}"))),
     };
@@ -89,6 +90,18 @@ fn keyevent(arguments: &[&str], call: &mut Call) -> Result<(), Exception> {
     Ok(())
 }
 
+/// Only Ctrl-A means something to the simulator.
+fn keycombination(arguments: &[&str], call: &mut Call) -> Result<(), Exception> {
+    match Vec::from_iter(arguments.iter().map(|name| name.trim_start_matches("KEYCODE_")))[..] {
+        [] | [_] => {
+            return Err("java.lang.IllegalArgumentException: keycombination requires at least 2 keycodes".into());
+        }
+        ["113" | "114" | "CTRL_LEFT" | "CTRL_RIGHT", "29" | "A"] => call.edit(&Edit::SelectAll),
+        _ => {}
+    }
+    Ok(())
+}
+
 /// Android ignores any argument after the first, so an unquoted space cuts the text short.
 fn text(arguments: &[&str], call: &mut Call) -> Result<(), Exception> {
     let text = arguments.first().ok_or_else(missing_argument)?;
@@ -105,11 +118,10 @@ pub fn sleep(arguments: &[&str], call: &mut Call) -> Outcome {
         [length] => number(length.strip_suffix('s').unwrap_or(length)).ok(),
         _ => None,
     };
-    match seconds.ok_or_else(|| Failure::new(1, "sleep: Needs a number of seconds"))? {
-        WAIT.. => call.act(&Action::Wait),
-        DOUBLE_TAP.. => call.machine.input_adapter().end_tap(),
-        0.0 => call.machine.input_adapter().reset_captures(),
-        _ => {}
+    let seconds = seconds.ok_or_else(|| Failure::new(1, "sleep: Needs a number of seconds"))?;
+    let is_an_action = call.machine.input_adapter().sleep(seconds);
+    if is_an_action {
+        call.take_step_time();
     }
     Ok(())
 }

@@ -11,6 +11,8 @@ const FIRST_LETTER: u8 = 29;
 pub enum Key {
     Action(Action),
     Edit(Edit),
+    /// A line break or an action, as the field decides.
+    Enter,
 }
 
 impl Key {
@@ -22,7 +24,7 @@ impl Key {
         Some(match (code, if code.is_some() { "" } else { name }) {
             (Some(3), _) | (_, "HOME") => Self::Action(Action::Home),
             (Some(4), _) | (_, "BACK") => Self::Action(Action::Back),
-            (Some(66 | 160), _) | (_, "ENTER" | "NUMPAD_ENTER") => Self::Action(Action::Enter),
+            (Some(66 | 160), _) | (_, "ENTER" | "NUMPAD_ENTER") => Self::Enter,
             (Some(21), _) | (_, "DPAD_LEFT") => Self::Edit(Edit::Left),
             (Some(22), _) | (_, "DPAD_RIGHT") => Self::Edit(Edit::Right),
             (Some(67), _) | (_, "DEL") => Self::Edit(Edit::DeleteBefore),
@@ -43,6 +45,12 @@ impl Key {
         match self {
             Self::Action(action) => call.act(action),
             Self::Edit(edit) => call.edit(edit),
+            Self::Enter => {
+                let is_a_line_break = call.machine.input_adapter().break_line();
+                if !is_a_line_break {
+                    call.act(&Action::Enter);
+                }
+            }
         }
     }
 }

@@ -1,6 +1,7 @@
 //! The programs on the phone. Their output has the wording of Android's.
 
 mod am;
+mod app_process;
 mod apps;
 mod basics;
 mod display;
@@ -20,6 +21,8 @@ mod screencap;
 mod settings;
 mod sim;
 mod uiautomator;
+
+pub use app_process::app_process;
 
 use crate::call::{Call, Failure, Outcome};
 

@@ -3,11 +3,16 @@
 use super::apps::{LAUNCHER, activity_of, launchable};
 use super::intent::Intent;
 use super::options::Options;
+use crate::Trouble;
 use crate::call::{Call, Failure, Outcome};
 
 pub fn pm(arguments: &[&str], call: &mut Call) -> Outcome {
     match arguments {
-        ["list", "packages", rest @ ..] => list(rest.strip_prefix(&["--user", "0"]).unwrap_or(rest), call)?,
+        ["list", "packages", "--user", "0", rest @ ..] => list(rest, call)?,
+        ["list", "packages", ..] if call.machine.triggers(Trouble::SecureFolder) => {
+            call.warn("Error: java.lang.SecurityException: Shell does not have permission to access user 150");
+        }
+        ["list", "packages", rest @ ..] => list(rest, call)?,
         ["path", package] if installed(call).contains(package) => call.say(format_args!("package:{}", apk(package))),
         ["path", _] => return Err(Failure::silent(1)),
         ["query-activities", intent @ ..] => query(&Intent::read(intent)?, call),

@@ -4,11 +4,13 @@ use super::Shell;
 use super::run::{exit_with, parse_line};
 use super::syntax::leading_name;
 use crate::call::{Call, Failure, Outcome};
+use crate::commands::app_process;
 
 impl Shell {
     /// `None` if there is none of that name.
     pub(super) fn builtin(&mut self, name: &str, arguments: &[&str], call: &mut Call) -> Option<Outcome> {
         Some(match name {
+            "app_process" => app_process(self.variables.get("CLASSPATH").map(|it| it.value.as_str()), arguments, call),
             "exit" => self.exit(arguments),
             "export" => arguments.iter().try_for_each(|argument| self.export(argument)),
             "sh" => self.sh(arguments, call),

@@ -40,6 +40,7 @@ impl Shell {
     }
 
     pub fn run(&mut self, line: &str, machine: &Machine, host: &mut dyn Host) {
+        machine.record(line);
         let script = parse_line(line);
         // The whole line decides, so that `sim mend; echo $?` gets through.
         if !script.as_ref().is_ok_and(calls_sim) && machine.triggers(Trouble::Hang) {

@@ -46,8 +46,13 @@ fn screenshots_are_black_or_refused_or_come_after_a_warning() {
 
     rig.device().inject(Trouble::Foldable);
     let output = rig.exec_out("sleep 0; screencap -p");
-    assert!(output.starts_with(b"[Warning] Multiple displays were found") && output[347..] == png);
-    let id = rig.ok("dumpsys SurfaceFlinger --display-id").split(' ').nth(1).unwrap().to_owned();
+    assert!(
+        output.starts_with(b"[Warning] Multiple displays were found")
+            && Screenshot::decode(&output[347..]).unwrap() == black
+    );
+    let panels = rig.ok("dumpsys SurfaceFlinger --display-id");
+    let id = panels.lines().nth(1).unwrap().split(' ').nth(1).unwrap();
+    assert!(rig.ok("dumpsys display").contains(&format!("isActive=true, displayId=0, uniqueId='local:{id}'")));
     assert!(rig.exec_out(&format!("sleep 0; screencap -p -d {id}")) == png);
 }
 
