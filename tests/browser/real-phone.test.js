@@ -176,7 +176,7 @@ describe("a task on a phone on USB", () => {
 
     await phone.press("End task");
     await phone.says("You ended the task");
-    assert.deepEqual(cable.actions, ["input tap 200 700 && sleep 0.8", "input keyevent KEYCODE_HOME && sleep 0.8"]);
+    assert.deepEqual(cable.actions, ["input tap 200 700", "input keyevent KEYCODE_HOME"]);
     assert.equal(await page.evaluate(() => document.activeElement.textContent), "Capture");
   });
 
@@ -251,7 +251,7 @@ describe("a task on a phone on USB", () => {
     await phone.says("had changed, so that step was not carried out");
     assert.deepEqual(phone.cable.actions, []);
     await phone.confirmAll();
-    assert.deepEqual(phone.cable.actions, ["input tap 200 700 && sleep 0.8"]);
+    assert.deepEqual(phone.cable.actions, ["input tap 200 700"]);
   });
 
   it("types any text, lists it as text, and shows the model the screens before and after", async (t) => {
@@ -376,7 +376,7 @@ describe("a task on a phone on USB", () => {
     assert.match(await inspector.action.innerText(), /^Take Over.*\s+nano gives up on this task\.\s*$/);
     await phone.confirm();
     await phone.says("Finished after 3 steps");
-    assert.deepEqual(cable.actions, ["input keyevent KEYCODE_ENTER && sleep 0.8"]);
+    assert.deepEqual(cable.actions, ["input keyevent KEYCODE_ENTER"]);
     assert.deepEqual(await phone.steps.filter({ hasText: "unsure" }).locator(".verb").allTextContents(), ["Enter"]);
   });
 

@@ -33,13 +33,13 @@ pub fn screen_changed(before: &Observation, now: &Observation, decision: &Decisi
         };
         Rect::new(edge(x, -1.0), edge(y, -1.0), edge(x, 1.0), edge(y, 1.0))
     });
-    let differs = |region: Rect| differing_pixels(old, new, region) as f64 > TOLERANCE * region.area() as f64;
-    region.intersection(whole).is_none_or(differs)
+    region.intersection(whole).is_none_or(|region| differing_share(old, new, region) > TOLERANCE)
 }
 
-fn differing_pixels(old: &Screenshot, new: &Screenshot, region: Rect) -> usize {
+/// Of the pixels in `region`, in two screenshots of one size.
+pub fn differing_share(old: &Screenshot, new: &Screenshot, region: Rect) -> f64 {
     let (width, old, new) = (old.size().width as usize, old.rgb().as_chunks::<3>().0, new.rgb().as_chunks::<3>().0);
     let rows = (region.top..region.bottom).map(|y| y as usize * width);
     let pixels = rows.flat_map(|row| row + region.left as usize..row + region.right as usize);
-    pixels.filter(|&at| old[at] != new[at]).count()
+    pixels.filter(|&at| old[at] != new[at]).count() as f64 / region.area() as f64
 }

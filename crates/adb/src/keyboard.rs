@@ -1,19 +1,20 @@
-//! Typing: any text through ADBKeyboard, and plain ASCII through `input` without it.
+//! Typing: any text through ADBKeyboard, or else what keys can type.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 
 use crate::error::PhoneError;
+use crate::keys::{self, MAX_TEXT_CHARS, chunks};
 use crate::shell::{Runner, SavedKeyboard, Shell, quoted};
 
 const ADB_KEYBOARD: &str = "com.android.adbkeyboard/.AdbIME";
 const GET_DEFAULT_IME: &str = "settings get secure default_input_method";
 /// `ime set` returns before the keyboard has started and has been handed the field.
 const SWITCH_SECONDS: f32 = 1.0;
-const MAX_TEXT_CHARS: usize = 10_000;
-/// Characters or keys in one command, which keeps it within the 4 KB that old phones take.
-const CHUNK_SIZE: usize = 400;
-/// MobileRL's number, for a field whose text is not known.
-const DEFAULT_DELETIONS: usize = 100;
+/// Some part of Android always listens for the second, so a list without either was not understood.
+const LIST_RECEIVERS: &str =
+    r#"dumpsys activity broadcasts | grep -E 'Action: "(ADB_INPUT_B64|android.intent.action.SCREEN_OFF)"'"#;
+const MISSING: &str = "without ADBKeyboard (github.com/senzhk/ADBKeyBoard, v2.5-dev or later)";
+const NOT_LISTENING: &str = "until its ADBKeyboard, which does not listen, is updated to v2.5-dev or later";
 
 #[derive(Default)]
 pub struct Keyboard {
@@ -22,29 +23,26 @@ pub struct Keyboard {
 }
 
 impl Keyboard {
-    /// Replaces the focused field's text, which has `old_length` UTF-16 units if that is known. The inner error
-    /// says why the phone cannot take this text, and then the field is as it was.
+    /// Replaces the focused field's text, which is `old` if that is known. The inner error says
+    /// why the phone cannot take this text, and then the field is as it was.
     pub async fn replace_text<S: Shell>(
         &mut self,
         runner: &Runner<S>,
-        old_length: Option<usize>,
+        old: Option<&str>,
         text: &str,
     ) -> Result<Result<(), String>, S::Error> {
         if text.chars().count() > MAX_TEXT_CHARS {
             return Ok(Err(format!("nothing was typed, since the text has over {MAX_TEXT_CHARS} characters")));
         }
         if !is_installed(runner).await? {
-            return match key_commands(old_length, text) {
-                Ok(commands) => run_all(runner, commands).await.map(Ok),
-                Err(why) => Ok(Err(why)),
-            };
+            return type_by_keys(runner, old, text, MISSING).await;
         }
         let _until_restored = runner.shell.defer_exit();
         let typed = match self.select_adb_keyboard(runner).await {
-            Ok(()) => run_all(runner, broadcast_commands(text)).await,
-            failure => failure,
+            Ok(()) => type_with_adb_keyboard(runner, old, text).await,
+            Err(failure) => Err(failure),
         };
-        self.restore(runner).await.and(typed).map(Ok)
+        self.restore(runner).await.and(typed)
     }
 
     /// Restores the keyboard of a phone that was lost while typing. One that its owner has chosen since then stays.
@@ -96,6 +94,34 @@ async fn is_listed<S: Shell>(runner: &Runner<S>, command: &str) -> Result<bool, 
     Ok(runner.run(command).await?.text().lines().any(|line| line.trim() == ADB_KEYBOARD))
 }
 
+/// Before v2.5-dev, ADBKeyboard listens only once it has been shown, which on Android 16 it never is. A broadcast that
+/// nobody hears still succeeds, so Android is asked who listens.
+async fn type_with_adb_keyboard<S: Shell>(
+    runner: &Runner<S>,
+    old: Option<&str>,
+    text: &str,
+) -> Result<Result<(), String>, S::Error> {
+    for pause in [String::new(), format!("sleep {SWITCH_SECONDS}; ")] {
+        let receivers = runner.run(&format!("{pause}{LIST_RECEIVERS}")).await?;
+        if receivers.text().contains("ADB_INPUT_B64") || !receivers.text().contains("SCREEN_OFF") {
+            return run_all(runner, broadcast_commands(text)).await.map(Ok);
+        }
+    }
+    type_by_keys(runner, old, text, NOT_LISTENING).await
+}
+
+async fn type_by_keys<S: Shell>(
+    runner: &Runner<S>,
+    old: Option<&str>,
+    text: &str,
+    why: &str,
+) -> Result<Result<(), String>, S::Error> {
+    match keys::typing(text) {
+        Ok(typing) => run_all(runner, [keys::clearing(runner, old).await?, typing].concat()).await.map(Ok),
+        Err(letter) => Ok(Err(format!("nothing was typed: {why}, this phone takes only ASCII, and not {letter:?}"))),
+    }
+}
+
 async fn run_all<S: Shell>(runner: &Runner<S>, commands: Vec<String>) -> Result<(), S::Error> {
     for command in commands {
         runner.read(&command).await?;
@@ -118,56 +144,4 @@ fn broadcast_commands(text: &str) -> Vec<String> {
 pub fn shows(label: &str, typed: &str) -> bool {
     let letters = |text: &str| text.chars().filter(|c| c.is_alphanumeric() && c.len_utf16() == 1).collect::<String>();
     letters(label).contains(&letters(typed))
-}
-
-fn key_commands(old_length: Option<usize>, text: &str) -> Result<Vec<String>, String> {
-    if let Some(letter) = text.chars().find(|letter| !(' '..='~').contains(letter)) {
-        return Err(format!(
-            "nothing was typed: without ADBKeyboard (github.com/senzhk/ADBKeyBoard), \
-             this phone takes only ASCII on one line, and not {letter:?}"
-        ));
-    }
-    // To the end of the line, then deletions both ways, as the field may have more lines. Its label may lack spaces.
-    let deletions = old_length.map_or(DEFAULT_DELETIONS, |length| (length + length / 4 + 2).min(MAX_TEXT_CHARS));
-    let keys = [vec!["123"], vec!["67"; deletions], vec!["112"; deletions]].concat();
-    let mut commands: Vec<String> =
-        keys.chunks(CHUNK_SIZE).map(|keys| format!("input keyevent {}", keys.join(" "))).collect();
-    // `input` reads `%s` as a space and has no escape for it, so no chunk goes on after a `%`.
-    for chunk in text.split_inclusive('%').flat_map(chunks) {
-        commands.push(format!("input text {}", quoted(&chunk.replace(' ', "%s"))));
-    }
-    Ok(commands)
-}
-
-fn chunks(text: &str) -> Vec<String> {
-    text.chars().collect::<Vec<_>>().chunks(CHUNK_SIZE).map(String::from_iter).collect()
-}
-
-#[cfg(test)]
-mod tests {
-    use std::process::Command;
-
-    use super::*;
-
-    /// What a real shell hands to `input text`, read as Android reads it.
-    fn typed_by(commands: &[String]) -> String {
-        let input = r#"input() { if [ "$1" = text ]; then [ $# = 2 ] && printf '%s\n' "$2"; fi; }"#;
-        let output = Command::new("sh").arg("-c").arg(format!("{input}\n{}", commands.join("\n"))).output().unwrap();
-        String::from_utf8(output.stdout).unwrap().lines().map(|chunk| chunk.replace("%s", " ")).collect()
-    }
-
-    #[test]
-    fn ascii_passes_a_real_shell_intact() {
-        let all: String = (' '..='~').collect();
-        for text in [
-            "100%s of %%s 5% sure",
-            "$(echo no) `id` $HOME",
-            "it's \"so\" \\ ; & | #",
-            "-n",
-            "a  b <img src=x>",
-            &all.repeat(12),
-        ] {
-            assert_eq!(typed_by(&key_commands(Some(0), text).unwrap()), text);
-        }
-    }
 }

@@ -8,6 +8,7 @@ mod apps;
 mod change;
 mod error;
 mod keyboard;
+mod keys;
 mod phone;
 mod screen;
 mod screen_state;

@@ -9,7 +9,7 @@ use tapwright_screen::Rect;
 use crate::apps::{self, Apps};
 use crate::error::PhoneError;
 use crate::keyboard::{self, Keyboard};
-use crate::screen::{self, Capture};
+use crate::screen::{Capture, ScreenReader};
 use crate::screen_state::ScreenState;
 use crate::shell::{Runner, SavedKeyboard, Shell};
 
@@ -17,7 +17,7 @@ use crate::shell::{Runner, SavedKeyboard, Shell};
 const WAIT: Duration = Duration::from_secs(3);
 const HEALTH_TIMEOUT: Duration = Duration::from_secs(10);
 const LONG_PRESS_MILLISECONDS: u32 = 1000;
-const SWIPE_MILLISECONDS: u32 = 400;
+const SWIPE_MILLISECONDS: i64 = 400;
 
 /// How a phone is driven.
 #[derive(Clone, Copy, Debug)]
@@ -25,16 +25,27 @@ const SWIPE_MILLISECONDS: u32 = 400;
 pub struct PhoneSettings {
     /// For each command. 30 s by default, since a dump may wait 10 s for a still screen.
     pub timeout: Duration,
-    /// The pause after each action, so that the screenshot shows no animation. 0.8 s by default.
+    /// A pause after each action, for an app that reacts late. None by default, since each capture waits for the
+    /// screen to settle.
     pub settle: Duration,
     /// Whether it is a fault if the phone gives no dump of a still screen. By default the screenshot alone will do, but
     /// an episode that is scored would then blame the policy for the phone.
     pub require_dump: bool,
+    /// Whether a capture with a screenshot leaves the dump out, for a model that reads none.
+    pub skip_dump: bool,
+    /// Whether a swipe takes 1 to 2 s, as AutoGLM's do, so that a list hardly flings. By default it takes 0.4 s.
+    pub slow_swipes: bool,
 }
 
 impl Default for PhoneSettings {
     fn default() -> Self {
-        Self { timeout: Duration::from_secs(30), settle: Duration::from_millis(800), require_dump: false }
+        Self {
+            timeout: Duration::from_secs(30),
+            settle: Duration::ZERO,
+            require_dump: false,
+            skip_dump: false,
+            slow_swipes: false,
+        }
     }
 }
 
@@ -42,6 +53,7 @@ impl Default for PhoneSettings {
 pub struct AdbPhone<S> {
     runner: Runner<S>,
     settings: PhoneSettings,
+    screen: ScreenReader,
     keyboard: Keyboard,
     apps: Option<Apps>,
     last_screen: Option<ScreenState>,
@@ -54,10 +66,16 @@ pub struct AdbPhone<S> {
 impl<S: Shell> AdbPhone<S> {
     /// The phone behind `shell`, once it has passed [`check_health`](Self::check_health).
     pub async fn open(shell: S, settings: PhoneSettings) -> Result<Self, S::Error> {
-        let (runner, keyboard) = (Runner { shell, timeout: settings.timeout }, Keyboard::default());
-        let phone = Self { runner, settings, keyboard, apps: None, last_screen: None, typed: None, no_effect: None };
+        let (runner, (screen, keyboard)) = (Runner { shell, timeout: settings.timeout }, Default::default());
+        let phone =
+            Self { runner, settings, screen, keyboard, apps: None, last_screen: None, typed: None, no_effect: None };
         phone.check_health().await?;
         Ok(phone)
+    }
+
+    /// Sets [`PhoneSettings::skip_dump`] and [`PhoneSettings::slow_swipes`] for the model that plays next.
+    pub fn suit_model(&mut self, skip_dump: bool, slow_swipes: bool) {
+        (self.settings.skip_dump, self.settings.slow_swipes) = (skip_dump, slow_swipes);
     }
 
     /// Fails unless the phone answers and has booted.
@@ -76,7 +94,7 @@ impl<S: Shell> AdbPhone<S> {
         self.runner.read("input keyevent KEYCODE_UNKNOWN").await.map(drop)
     }
 
-    /// Whether ADBKeyboard is installed, without which only ASCII on one line can be typed.
+    /// Whether ADBKeyboard is installed, without which only ASCII can be typed.
     pub async fn has_adb_keyboard(&self) -> Result<bool, S::Error> {
         keyboard::is_installed(&self.runner).await
     }
@@ -91,11 +109,12 @@ impl<S: Shell> AdbPhone<S> {
     /// Drops the cached apps and screen, for a phone that something else has changed.
     pub fn forget(&mut self) {
         (self.apps, self.last_screen, self.typed, self.no_effect) = (None, None, None, None);
+        self.screen.expect_change();
     }
 
-    /// Reads the screen, as [`Phone::observe`] does.
+    /// Reads the screen once it has settled, as [`Phone::observe`] does.
     pub async fn capture(&mut self, image_side: Option<u32>) -> Result<Capture, S::Error> {
-        let mut capture = screen::capture(&self.runner, image_side, self.settings.require_dump).await?;
+        let mut capture = self.screen.capture(&self.runner, image_side, &self.settings).await?;
         let observation = &mut capture.observation;
         observation.app = observation.foreground_app().package.as_deref().map(apps::name_of);
         let (before, now) = (self.last_screen.take(), ScreenState::of(observation));
@@ -128,14 +147,17 @@ impl<S: Shell> AdbPhone<S> {
             Action::DoubleTap { element } => Ok(format!("input tap {0} & sleep 0.1; input tap {0}", at(element))),
             Action::Swipe { .. } | Action::SwipeBetween { .. } => {
                 let [start, end] = action.finger_path(self.last_screen().await?.screen).expect("a swipe has a path");
-                Ok(format!("input swipe {} {} {} {} {SWIPE_MILLISECONDS}", start.0, start.1, end.0, end.1))
+                let milliseconds = if self.settings.slow_swipes { slow_swipe(start, end) } else { SWIPE_MILLISECONDS };
+                Ok(format!("input swipe {} {} {} {} {milliseconds}", start.0, start.1, end.0, end.1))
             }
             Action::Type { text } => {
-                let old_length = self.last_screen().await?.field.as_ref().map(|old| old.encode_utf16().count());
-                self.keyboard.replace_text(&self.runner, old_length, text).await?.map(|()| {
+                let old = self.last_screen().await?.field.clone();
+                self.no_effect = self.keyboard.replace_text(&self.runner, old.as_deref(), text).await?.err();
+                if self.no_effect.is_none() {
                     self.typed = Some(text.clone());
-                    "true".to_owned()
-                })
+                    self.after_input().await?;
+                }
+                return Ok(self.no_effect.clone());
             }
             Action::Launch { app } => {
                 // The episode may have installed it.
@@ -145,23 +167,30 @@ impl<S: Shell> AdbPhone<S> {
             Action::Back => Ok("input keyevent KEYCODE_BACK".to_owned()),
             Action::Home => Ok("input keyevent KEYCODE_HOME".to_owned()),
             Action::Enter => Ok("input keyevent KEYCODE_ENTER".to_owned()),
-            // Pauses run on the phone, so that a simulated one need not spend the time.
-            Action::Wait => {
-                self.runner.read_within(&format!("sleep {}", WAIT.as_secs()), self.settings.timeout + WAIT).await?;
-                return Ok(None);
-            }
+            Action::Wait => return self.pause(WAIT).await.map(|()| None),
             _ => return Ok(None),
         };
         if let Ok(command) = &command {
-            self.runner.read(&format!("{command} && sleep {}", self.settings.settle.as_secs_f32())).await?;
+            self.runner.read(command).await?;
+            self.after_input().await?;
         }
         self.no_effect = command.err();
         Ok(self.no_effect.clone())
     }
 
+    /// Lets `time` pass. The pause runs on the phone, so that a simulated one need not spend the time.
+    pub async fn pause(&self, time: Duration) -> Result<(), S::Error> {
+        self.runner.read_within(&format!("sleep {}", time.as_secs_f32()), self.settings.timeout + time).await.map(drop)
+    }
+
     /// The names of the apps that `Launch` can open.
     pub async fn app_names(&mut self) -> Result<Vec<String>, S::Error> {
         Ok(self.installed().await?.names())
+    }
+
+    async fn after_input(&mut self) -> Result<(), S::Error> {
+        self.screen.expect_change();
+        if self.settings.settle.is_zero() { Ok(()) } else { self.pause(self.settings.settle).await }
     }
 
     async fn last_screen(&mut self) -> Result<&ScreenState, S::Error> {
@@ -177,6 +206,12 @@ impl<S: Shell> AdbPhone<S> {
             none => Ok(none.insert(Apps::list(&self.runner).await?)),
         }
     }
+}
+
+/// AutoGLM's time for a swipe in milliseconds: a thousandth of the square of its length, from 1 to 2 s.
+fn slow_swipe(start: (i32, i32), end: (i32, i32)) -> i64 {
+    let square = |from: i32, to: i32| i64::from(from.abs_diff(to).min(10_000)).pow(2);
+    ((square(start.0, end.0) + square(start.1, end.1)) / 1000).clamp(1000, 2000)
 }
 
 impl<S: Shell<Error: Into<Fault>>> Phone for AdbPhone<S> {

@@ -12,13 +12,14 @@ pub struct ScreenState {
     pub field: Option<String>,
     /// The bounds of the focused field.
     pub field_bounds: Option<Rect>,
+    /// The app's own, since the status bar changes by itself.
     elements: Vec<Element>,
 }
 
 impl ScreenState {
     pub fn of(observation: &Observation) -> Self {
-        let elements = observation.dump.elements();
-        let focused = elements.iter().find(|it| it.flags.has(Flag::Focused) && it.class.ends_with("EditText"));
+        let (all, elements) = (observation.dump.as_elements(), observation.dump.app_elements());
+        let focused = all.iter().find(|it| it.flags.has(Flag::Focused) && it.flags.has(Flag::Editable));
         let field = focused.filter(|field| !field.flags.has(Flag::Password)).and_then(|field| field.value.clone());
         Self { screen: observation.dump.screen(), field, field_bounds: focused.map(|field| field.bounds), elements }
     }
@@ -29,10 +30,9 @@ impl ScreenState {
         if self.elements != before.elements || self.elements.iter().all(|it| it.text.is_empty()) {
             return None;
         }
-        let has_focus = self.elements.iter().any(|it| it.flags.has(Flag::Focused) && it.flags.has(Flag::Editable));
         match &self.field {
             Some(field) if !keyboard::shows(field, typed) => Some("the field did not take the text".to_owned()),
-            _ => (!has_focus).then(|| NO_FOCUS.to_owned()),
+            _ => self.field_bounds.is_none().then(|| NO_FOCUS.to_owned()),
         }
     }
 }
@@ -54,6 +54,8 @@ mod tests {
         assert_eq!(why(r#"text="Cities""#, r#"text="Cities""#).as_deref(), Some(NO_FOCUS));
         assert_eq!(why(&field("12"), &field("12")).as_deref(), Some("the field did not take the text"));
         assert_eq!(why(&field("Oslo"), &field("Oslo")), None);
+        let completing = field("12").replace("EditText", "AutoCompleteTextView");
+        assert_eq!(why(&completing, &completing).as_deref(), Some("the field did not take the text"));
         assert_eq!(why(r#"text="Enter your code""#, r#"text="Welcome""#), None);
         assert_eq!(why(r#"class="SurfaceView""#, r#"class="SurfaceView""#), None);
     }

@@ -25,6 +25,12 @@ pub trait Shell {
     /// Turns a failure that the driver found into this connection's error.
     fn error(&self, error: PhoneError) -> Self::Error;
 
+    /// A dump of the screen as it is now, from a source that answers at once, such as a server on the phone. It may
+    /// hold all windows. With `None`, the driver runs `uiautomator dump`.
+    async fn live_dump(&self) -> Result<Option<String>, Self::Error> {
+        Ok(None)
+    }
+
     /// A guard that the driver holds while the phone has a temporary file or a changed keyboard. A program can use it
     /// to put off its exit.
     fn defer_exit(&self) -> impl Sized {}

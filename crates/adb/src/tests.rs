@@ -26,6 +26,8 @@ struct ScriptedShell {
     replies: RefCell<VecDeque<Option<Vec<u8>>>>,
     /// The commands, and among them each call of `save_keyboard`.
     log: RefCell<Vec<String>>,
+    /// While there are some, `uiautomator dump` is not needed.
+    live_dumps: RefCell<VecDeque<String>>,
 }
 
 impl ScriptedShell {
@@ -66,6 +68,10 @@ impl Shell for &ScriptedShell {
         error
     }
 
+    async fn live_dump(&self) -> Result<Option<String>, PhoneError> {
+        Ok(self.live_dumps.borrow_mut().pop_front())
+    }
+
     async fn save_keyboard(&self, keyboard: Option<&SavedKeyboard>) {
         self.log.borrow_mut().push(format!("(saved: {})", keyboard.map_or("none", |it| &it.default_ime)));
     }
@@ -91,11 +97,12 @@ fn output(before: &str, png: &[u8], after: &str) -> Vec<u8> {
 fn capture_of(outputs: &[&[u8]], require_dump: bool) -> Result<Capture, PhoneError> {
     let shell = ScriptedShell::default();
     let mut phone = shell.open(PhoneSettings { require_dump, ..PhoneSettings::default() });
+    shell.prints("  mViewports=[DisplayViewport{type=INTERNAL, displayId=0, uniqueId='local:7'}]");
     for output in outputs {
         shell.prints(output);
     }
     let capture = block_on(phone.capture(Some(u32::MAX)));
-    assert_eq!(shell.log.take().len(), outputs.len());
+    assert_eq!(shell.log.take().len(), 1 + outputs.len());
     capture
 }
 
@@ -120,7 +127,7 @@ fn each_action_is_one_exact_command() {
         (Action::Enter, "input keyevent KEYCODE_ENTER"),
     ] {
         assert_eq!(block_on(phone.perform(&action)), Ok(None));
-        assert_eq!(shell.log.take(), [format!("{command} && sleep 0.8")]);
+        assert_eq!(shell.log.take(), [command]);
     }
     for action in [Action::Wait, Action::Note { message: "$(reboot)".to_owned() }, Action::Finish { message: None }] {
         assert_eq!(block_on(phone.perform(&action)), Ok(None));
@@ -139,8 +146,8 @@ fn launch_starts_a_listed_activity_and_an_unknown_name_reaches_no_shell() {
         block_on(phone.perform(&Action::Launch { app: app.to_owned() })).unwrap()
     };
     assert_eq!(launch("settings"), None);
-    let start = format!("am start {intent} -f 0x10200000 -n com.android.settings/.Main && sleep 0.8");
-    assert_eq!(shell.log.take(), [list.as_str(), &start]);
+    let start = format!("am start {intent} -f 0x10200000 -n com.android.settings/.Main");
+    assert_eq!(shell.log.take().join("\n").replace(" -W", ""), format!("{list}\n{start}"));
 
     let refusal = launch("x; reboot");
     assert!(refusal.as_ref().unwrap().starts_with("no app is called \"x; reboot\""));
@@ -163,12 +170,12 @@ fn the_users_keyboard_is_saved_before_typing_and_restored_after_it() {
             "ime list -s",
             &format!("(saved: {USER_IME})"),
             &format!("ime enable {ADB_IME} && ime set {ADB_IME} && sleep 1"),
+            r#"dumpsys activity broadcasts | grep -E 'Action: "(ADB_INPUT_B64|android.intent.action.SCREEN_OFF)"'"#,
             "am broadcast -a ADB_CLEAR_TEXT",
             &format!("am broadcast -a ADB_INPUT_B64 --es msg {}", "5aW9".repeat(400)),
             "am broadcast -a ADB_INPUT_B64 --es msg CvCfmIA=",
             &format!("ime set {USER_IME} && ime disable {ADB_IME}"),
             "(saved: none)",
-            "true && sleep 0.8",
         ]
     );
 }
@@ -177,7 +184,7 @@ fn the_users_keyboard_is_saved_before_typing_and_restored_after_it() {
 fn a_keyboard_that_cannot_be_restored_is_reported_and_stays_saved() {
     let shell = ScriptedShell::default();
     let mut phone = shell.showing(FIELD);
-    shell.prints(ADB_IME).prints(USER_IME).prints(ADB_IME).prints("").exits(1, "").exits(1, "").exits(1, "");
+    shell.prints(ADB_IME).prints(USER_IME).prints(ADB_IME).prints("").prints("").exits(1, "").exits(1, "").exits(1, "");
     let Err(PhoneError::KeyboardNotRestored { command, .. }) = type_text(&mut phone, "a") else { panic!("no fault") };
     assert_eq!(command, format!("ime set {USER_IME}"));
     assert!(shell.log.take().ends_with(&[command.clone(), command.clone()]));
@@ -206,11 +213,100 @@ fn without_adb_keyboard_ascii_is_typed_and_other_text_leaves_the_field_alone() {
     assert!(type_text(&mut phone, &"a".repeat(10_001)).unwrap().unwrap().ends_with("over 10000 characters"));
     assert_eq!(shell.log.take(), ["ime list -a -s"]);
 
-    let clear = "input keyevent 123 67 67 67 67 67 112 112 112 112 112";
+    let clear = "input keyevent 122 112 112 112";
     assert_eq!(type_text(&mut phone, "a 5%s;"), Ok(None));
-    assert_eq!(shell.log.take()[1..], [clear, "input text 'a%s5%'", "input text 's;'", "true && sleep 0.8"]);
+    assert_eq!(shell.log.take()[1..], [clear, "input text 'a%s5%'", "input text 's;'"]);
     assert_eq!(type_text(&mut phone, ""), Ok(None));
-    assert_eq!(shell.log.take()[1..], [clear, "true && sleep 0.8"]);
+    assert_eq!(shell.log.take()[1..], [clear]);
+}
+
+#[test]
+fn backspace_is_pressed_only_where_nothing_else_clears_a_field() {
+    let field =
+        |attributes: &str| format!(r#"class="android.widget.MultiAutoCompleteTextView" focused="true" {attributes}"#);
+    let two_lines = r#"text="a&#10;b""#;
+    for (attributes, sdk, clearing) in [
+        (r#"text="To" hint="To""#, "30", ""),
+        (r#"text="To""#, "30", "input keyevent 122 112 112"),
+        (two_lines, "33", "input keycombination 113 29; input keyevent 112"),
+        (r#"password="true""#, "35", "input keycombination 113 29; input keyevent 112"),
+        (two_lines, "32", "input keyevent 123 67 67 67 112 112 112"),
+    ] {
+        let shell = ScriptedShell::default();
+        let mut phone = shell.showing(&field(attributes));
+        shell.prints("").prints(sdk);
+        assert_eq!(type_text(&mut phone, ""), Ok(None));
+        let inputs = Vec::from_iter(shell.log.take().into_iter().filter(|command| command.starts_with("input ")));
+        assert_eq!(inputs.join("; "), clearing, "{attributes} on {sdk}");
+    }
+}
+
+#[test]
+fn autoglms_swipes_take_one_to_two_seconds_and_a_pause_is_added_on_request() {
+    let shell = ScriptedShell::default();
+    let mut phone = shell.open(PhoneSettings { settle: Duration::from_millis(1500), ..PhoneSettings::default() });
+    shell.prints(SIZE_LINE.to_owned() + &xml(LABEL));
+    phone.suit_model(false, true);
+    for (y, milliseconds) in [(600, 1000), (1900, 1440), (2900, 2000)] {
+        block_on(phone.perform(&Action::SwipeBetween { start: BUTTON, end: Rect::new(200, y, 200, y) })).unwrap();
+        let swipe = format!("input swipe 200 700 200 {y} {milliseconds}");
+        assert!(shell.log.take().ends_with(&[swipe, "sleep 1.5".to_owned()]), "{y}");
+    }
+}
+
+fn window(package: &str, label: &str, more: &str) -> String {
+    let bounds = if package.ends_with("systemui") { "[0,0][1000,50]" } else { "[0,0][1000,2000]" };
+    format!(r#"<node package="{package}" {more} bounds="{bounds}"><node text="{label}" bounds="{bounds}"/></node>"#)
+}
+
+/// The capture after an action, on a phone whose server gives a status bar that ticks and each of these labels in
+/// turn, and then the last again. An empty one stands for no window. Also gives the number of readings.
+fn settled(before: &str, labels: &[&str]) -> (Observation, usize) {
+    let shell = ScriptedShell::default();
+    let mut phone = shell.open(PhoneSettings::default());
+    let mut capture = |labels: &[&str]| {
+        let screens =
+            labels.iter().chain(labels.last().into_iter().cycle()).take(40).enumerate().map(|(tick, label)| {
+                let app = if label.is_empty() { String::new() } else { window("org.app", label, "") };
+                format!("<hierarchy>{}{app}</hierarchy>", window("com.android.systemui", &tick.to_string(), ""))
+            });
+        shell.live_dumps.replace(screens.collect());
+        shell.replies.take();
+        (0..40).for_each(|_| _ = shell.prints(SIZE_LINE));
+        block_on(phone.perform(&Action::Back)).unwrap();
+        (block_on(phone.capture(None)).unwrap().observation, 40 - shell.live_dumps.take().len())
+    };
+    capture(&[before]);
+    capture(labels)
+}
+
+#[test]
+fn a_live_dump_is_polled_until_the_app_has_reacted_and_is_still() {
+    for (labels, readings) in [
+        (&["new"][..], 3),
+        (&["old"], 5),
+        (&["old", "old", "old", "old", "new"], 7),
+        (&["splash", "splash", "", "", "", "", "new"], 9),
+    ] {
+        let (seen, count) = settled("old", labels);
+        assert_eq!((&*seen.dump.app_elements()[0].text, count), (labels[labels.len() - 1], readings), "{labels:?}");
+        assert_eq!((seen.foreground_app().package.as_deref(), seen.warnings.len()), (Some("org.app"), 0));
+    }
+    let (seen, count) = settled("old", &["0:01", "0:02"].repeat(20));
+    assert!(seen.has_dump() && count == 17 && seen.warnings[0].contains("keeps changing"), "{count}");
+}
+
+#[test]
+fn the_focused_app_comes_first_and_other_displays_are_left_out() {
+    let shell = ScriptedShell::default();
+    let mut phone = shell.open(PhoneSettings::default());
+    let windows = [("com.android.systemui", 0), ("org.cover", 1), ("org.bubble", 0), ("org.app", 0)]
+        .map(|(package, display)| window(package, package, &format!(r#"display-id="{display}""#)));
+    shell.live_dumps.replace(vec![format!("<hierarchy>{}</hierarchy>", windows.concat()); 3].into());
+    shell.prints("").prints(format!("{SIZE_LINE}  mCurrentFocus=Window{{1a u0 org.app/.Main}}\n"));
+    let seen = block_on(phone.capture(None)).unwrap().observation;
+    let labels = Vec::from_iter(seen.dump.xml().split(" text=\"").skip(1).filter_map(|it| it.split('"').next()));
+    assert_eq!(labels, ["org.app", "org.bubble", "com.android.systemui"]);
 }
 
 #[test]
@@ -226,7 +322,7 @@ fn the_next_capture_tells_that_typing_reached_no_field() {
 
 #[test]
 fn each_failure_of_a_command_has_its_own_error() {
-    let command = "input keyevent KEYCODE_BACK && sleep 0.8".to_owned();
+    let command = "input keyevent KEYCODE_BACK".to_owned();
     let shell = ScriptedShell::default();
     let mut phone = shell.open(PhoneSettings::default());
     for (reply, error) in [

@@ -31,6 +31,7 @@
 //! ```
 
 mod adb;
+mod dumps;
 mod emulator;
 mod error;
 mod phone;
@@ -40,6 +41,7 @@ mod tasks;
 mod threads;
 
 pub use adb::{Adb, DeviceEntry, PrivateServer};
+pub use dumps::DumpMethod;
 pub use emulator::Avd;
 pub use error::Error;
 pub use phone::{AdbPhone, PhoneSettings};

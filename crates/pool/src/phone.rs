@@ -1,10 +1,13 @@
 //! The driver of `tapwright-adb` over the adb server's socket, for threads that block.
 
+use std::time::Duration;
+
 use pollster::block_on;
 pub use tapwright_adb::PhoneSettings;
 use tapwright_agent::{Action, Fault, Observation, Phone};
 
 use crate::adb::{Adb, Shell};
+use crate::dumps::{DumpMethod, DumpSource};
 use crate::error::Error;
 
 /// A phone that the adb server reaches. It installs nothing, and leaves no file and no changed setting.
@@ -17,11 +20,30 @@ impl AdbPhone {
     /// The phone with this serial, once it has answered.
     pub fn open(adb: &Adb, serial: &str, settings: PhoneSettings) -> Result<Self, Error> {
         adb.ensure_server()?;
-        let shell = Shell { adb: adb.clone(), serial: serial.to_owned(), timeout: settings.timeout };
+        let shell = Shell {
+            adb: adb.clone(),
+            serial: serial.to_owned(),
+            timeout: settings.timeout,
+            dumps: DumpSource::default(),
+        };
         Ok(Self { driver: block_on(tapwright_adb::AdbPhone::open(shell.clone(), settings))?, shell })
     }
 
-    /// Whether ADBKeyboard is installed, without which only ASCII on one line can be typed.
+    /// From now on takes its dumps from `source` alone, for a phone whose accessibility services must stay bound:
+    /// `uiautomator dump` and uiautomator2's server both unbind them.
+    ///
+    /// `source` gives the screen at once, as uiautomator's XML, or an empty text between two windows. It is polled
+    /// until the screen has settled.
+    pub fn read_dumps_from(&mut self, source: impl Fn() -> Result<String, Error> + Send + Sync + 'static) {
+        self.shell.dumps.replace(&self.shell, Box::new(source));
+    }
+
+    /// How the last dump was taken.
+    pub fn dump_method(&self) -> DumpMethod {
+        self.shell.dumps.method()
+    }
+
+    /// Whether ADBKeyboard is installed, without which only ASCII can be typed.
     pub fn has_adb_keyboard(&self) -> Result<bool, Error> {
         block_on(self.driver.has_adb_keyboard())
     }
@@ -45,7 +67,17 @@ impl AdbPhone {
     }
 
     pub(crate) fn capture(&mut self, image_side: Option<u32>) -> Result<Observation, Error> {
-        Ok(block_on(self.driver.capture(image_side))?.observation)
+        let mut observation = block_on(self.driver.capture(image_side))?.observation;
+        observation.warnings.extend(self.shell.dumps.take_warning());
+        Ok(observation)
+    }
+
+    pub(crate) fn suit_model(&mut self, skip_dump: bool, slow_swipes: bool) {
+        self.driver.suit_model(skip_dump, slow_swipes);
+    }
+
+    pub(crate) fn pause(&self, time: Duration) -> Result<(), Error> {
+        block_on(self.driver.pause(time))
     }
 
     pub(crate) fn perform(&mut self, action: &Action) -> Result<(), Error> {
@@ -67,12 +99,13 @@ impl Drop for AdbPhone {
     /// A last try, for a phone that was out of reach. The first failure has told the user what to do.
     fn drop(&mut self) {
         let _ = block_on(self.driver.restore_keyboard(None));
+        self.shell.dumps.stop_server(&self.shell);
     }
 }
 
 impl Phone for AdbPhone {
     async fn observe(&mut self, image_side: Option<u32>) -> Result<Observation, Fault> {
-        self.driver.observe(image_side).await
+        Ok(self.capture(image_side)?)
     }
 
     async fn act(&mut self, action: &Action) -> Result<(), Fault> {

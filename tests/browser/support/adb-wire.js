@@ -30,4 +30,4 @@ export function commandOf({ kind, payload }) {
 }
 
 /** Whether a command does more than read. */
-export const acts = (command) => /^(input|am|monkey|sleep 3|ime (enable|set|disable)|true)\b/.test(command);
+export const acts = (command) => /^(input|am|monkey|sleep 3|ime (enable|set|disable))\b/.test(command);

@@ -18,9 +18,14 @@ fn each_part_is_checked_and_only_a_broken_one_fails() {
     host.lab.add_phone(|settings| settings.faults = vec![Trouble::NoAdbKeyboard]);
     let report = finish(host.start("doctor"), b"").expect(0, &[]).stdout;
     assert_has_line(&report, &["ok", "phone", &host.lab.serial(0)]);
-    for words in
-        [&["ok", "adb"][..], &["missing", "ADBKeyboard", "adb install"], &["ok", "AVDs: Pixel_6"], &["KVM"], &["GPU"]]
-    {
+    for words in [
+        &["ok", "adb"][..],
+        &["missing", "ADBKeyboard", "adb install", "v2.5-dev"],
+        &["dumps", "`uiautomator dump`", "a look takes"],
+        &["ok", "AVDs: Pixel_6"],
+        &["KVM"],
+        &["GPU"],
+    ] {
         assert_has_line(&report, words);
     }
 

@@ -109,3 +109,21 @@ fn a_hung_command_ends_the_run_with_no_verdict() {
     let run = lab.run(&format!("run notes.add --phone adb --yes --json --phone-time 3 --policy {}", model.name()));
     assert!(run.expect(1, &["did not finish `input keyevent KEYCODE_BACK", "in 3 s"]).json()["success"].is_null());
 }
+
+#[test]
+fn an_app_that_hides_its_elements_is_no_fault_of_the_phone() {
+    let lab = troubled(Trouble::HiddenTree);
+    lab.run("capture").expect(0, &["hides its elements", "screenshot alone"]);
+    assert_eq!(lab.phones[0].take_history().iter().filter(|line| line.contains("uiautomator dump")).count(), 1);
+    let report =
+        lab.run("eval --pool adb --template notes.add --episodes 1 --policy noop --json").expect(0, &[]).json();
+    assert_eq!((&report["faults"], report["results"].as_array().unwrap().len()), (&0.into(), 1));
+}
+
+#[test]
+fn a_secure_folder_does_not_set_a_phone_apart() {
+    let lab = Lab::new(3);
+    lab.phones[1].inject(Trouble::SecureFolder);
+    let run = lab.run("eval --pool adb:all --template notes.add --episodes 12 --policy noop --json").expect(0, &[]);
+    assert!(!run.stderr.contains("refused"), "{}", run.stderr);
+}

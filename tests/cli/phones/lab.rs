@@ -1,6 +1,7 @@
 //! An adb server, simulated phones connected to it, and a folder to work in.
 
 use std::fs;
+use std::net::SocketAddrV4;
 use std::path::PathBuf;
 use std::process::{Child, Command};
 use std::thread::sleep;
@@ -38,6 +39,10 @@ impl Lab {
         format!("127.0.0.1:{}", self.phones[phone].port())
     }
 
+    pub fn adb_address(&self) -> SocketAddrV4 {
+        self.server.adb().address()
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
         self.folder.path().join(name)
     }
@@ -48,8 +53,10 @@ impl Lab {
 
     /// Points `command` at this lab alone.
     pub fn inside<'a>(&self, command: &'a mut Command) -> &'a mut Command {
-        let port = self.server.adb().address().port().to_string();
+        let port = self.adb_address().port().to_string();
         command.env("ANDROID_ADB_SERVER_PORT", port).env("HOME", self.folder.path());
+        // Or the results would depend on what this machine's Python has.
+        command.env("TAPWRIGHT_UIAUTOMATOR2", "off");
         [
             "ANDROID_SERIAL",
             "ANDROID_ADB_SERVER_ADDRESS",

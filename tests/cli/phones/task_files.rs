@@ -188,3 +188,13 @@ fn the_guides_task_is_not_done_by_opening_settings() {
     let report = lab.run("eval --phone adb --tasks tasks.toml --policy noop --json").expect(0, &[]).json();
     assert_eq!(report["results"][0]["cause_kind"], "failed_check");
 }
+
+#[test]
+fn a_check_waits_for_the_set_up_and_for_the_result() {
+    // The state changes by itself: it reads as solved twice after the set-up, and then not until its sixth reading.
+    let check = "echo >> /sdcard/n; wc -l < /sdcard/n | grep -qE '^[126]$'";
+    let lab = Lab::new(1);
+    lab.write("tasks.toml", format!("[[task]]\nname = 'a'\ninstruction = 'Do it'\ncheck.shell = \"{check}\""));
+    let report = lab.run("run a --phone adb --tasks tasks.toml --policy noop --json").expect(0, &[]).json();
+    assert_eq!((&report["success"], lab.shell("wc -l < /sdcard/n")), (&true.into(), "6".to_owned()));
+}

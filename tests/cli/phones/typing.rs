@@ -12,6 +12,8 @@ use super::model::Mock;
 const ASCII: [&str; 4] = ["100%s of 5% 'a' \"b\"", "$(input keyevent 3) `rm x` ; & | > \\ #", "-n  x", ""];
 const OTHER: [&str; 3] = ["你好，世界", "👩‍👩‍👧 café", "two\nlines\tand a tab"];
 
+const LINES: &str = "one\n\nthree 5%\nfour";
+
 /// Leaves the phone in an editor, whose focused field has text.
 fn focus_a_field(lab: &Lab) {
     lab.run("run contacts.add --seed 3 --policy expert --phone adb --yes --max-steps 4").expect(0, &[]);
@@ -61,7 +63,20 @@ fn without_it_ascii_arrives_and_other_text_is_refused_untyped() {
         assert!(report["steps"][0]["no_effect"].as_str().unwrap().starts_with("nothing was typed"));
         assert_eq!(field(&lab), "Freya Fontaine");
     }
-    [&*"long ".repeat(200)].into_iter().chain(ASCII).for_each(|text| assert_arrives(&lab, text));
+    [&*"long ".repeat(200)].into_iter().chain([LINES]).chain(ASCII).for_each(|text| assert_arrives(&lab, text));
+}
+
+#[test]
+fn an_adb_keyboard_that_does_not_listen_is_not_relied_on() {
+    let lab = Lab::new(1);
+    focus_a_field(&lab);
+    lab.phones[0].inject(Trouble::DeafAdbKeyboard);
+    let before = keyboards(&lab);
+    let report = lab.run(&(typing("你好").playing() + " --yes --json")).expect(0, &["v2.5-dev"]).json();
+    assert!(report["steps"][0]["no_effect"].as_str().unwrap().starts_with("nothing was typed"));
+    assert_eq!(field(&lab), "Freya Fontaine");
+    assert_arrives(&lab, LINES);
+    assert_eq!(keyboards(&lab), before);
 }
 
 #[test]

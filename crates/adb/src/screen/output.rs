@@ -1,81 +1,36 @@
-//! A phone's dump and screenshot, taken in parallel.
+//! What the commands of a capture print, taken apart.
 
 use memchr::memmem;
 use tapwright_agent::no_effect::excerpt;
 use tapwright_agent::{Observation, Screenshot};
 use tapwright_screen::{Dump, Size};
 
+use super::Capture;
 use crate::error::PhoneError;
-use crate::shell::{Runner, Shell};
 
-const DUMP_FILE: &str = "/data/local/tmp/tapwright-dump.xml";
-/// Takes uiautomator's messages, which must not land in the middle of the screenshot.
-const LOG_FILE: &str = "/data/local/tmp/tapwright-dump.log";
-/// A dump fails for a moment between two windows.
-const DUMP_ATTEMPTS: usize = 3;
 const OTHER_CLIENT: &str = "uiautomator ends at once, as it does beside another automation client such as Appium";
 /// Neither is UTF-8, so no text can pass for them.
 const PNG_START: &[u8] = b"\x89PNG\r\n\x1a\n";
 const PNG_END: &[u8] = b"IEND\xae\x42\x60\x82";
 
-/// One reading of a phone's screen.
-#[derive(Debug)]
-#[non_exhaustive]
-pub struct Capture {
-    /// What a policy is shown.
-    pub observation: Observation,
-    /// The observation's screenshot as the phone sent it: a PNG file at full size.
-    pub png: Option<Vec<u8>>,
+/// Why there is no dump. Only `Failed` is the phone's fault, and worth another try.
+pub enum DumpFailure {
+    /// uiautomator has waited 10 s for a video, a timer or an animation.
+    Restless,
+    /// The app gives one node without a size, as WeChat does.
+    Hidden,
+    Failed(String),
 }
 
-pub async fn capture<S: Shell>(
-    runner: &Runner<S>,
-    image_side: Option<u32>,
-    require_dump: bool,
-) -> Result<Capture, S::Error> {
-    // The size is read each time, since a foldable changes it.
-    let display = if image_side.is_some() { "wm size; screencap -p" } else { "wm size" };
-    // A failed dump exits with 0 and leaves any older file in place, so that goes first.
-    let remove = format!("rm -f {DUMP_FILE} {LOG_FILE}");
-    let command = format!(
-        "{remove}; uiautomator dump {DUMP_FILE} >{LOG_FILE} 2>&1 & {display}; wait; \
-         cat {LOG_FILE} {DUMP_FILE} 2>/dev/null; {remove}"
-    );
-    let mut failure = String::new();
-    for attempt in 0..DUMP_ATTEMPTS {
-        let output = run(runner, &format!("{}{command}", if attempt == 0 { "" } else { "sleep 0.5; " })).await?;
-        // uiautomator has waited 10 s for a video, a timer or an animation, so it is no use to try again.
-        if output.messages.contains("could not get idle state") {
-            return capture_without_dump(runner, image_side, "the screen never settles, so there is no dump").await;
-        }
-        match output.dump() {
-            Ok(dump) => return output.with_dump(dump, image_side).map_err(|error| runner.shell.error(error)),
-            Err(cause) => failure = cause,
-        }
-    }
-    if require_dump {
-        return Err(runner.shell.error(PhoneError::NoDump(failure)));
-    }
-    capture_without_dump(runner, image_side, &format!("the dump failed ({failure})")).await
+pub fn parse_dump(xml: &str) -> Result<Dump, DumpFailure> {
+    Dump::parse(xml).map_err(|error| match error {
+        tapwright_screen::Error::NoBounds => DumpFailure::Hidden,
+        error => DumpFailure::Failed(error.to_string()),
+    })
 }
 
-async fn capture_without_dump<S: Shell>(
-    runner: &Runner<S>,
-    image_side: Option<u32>,
-    why: &str,
-) -> Result<Capture, S::Error> {
-    // The first screenshot is as old as the failed dump took.
-    let output = run(runner, "wm size; screencap -p; dumpsys window | grep -E 'mCurrentFocus|mFocusedApp'").await?;
-    output.without_dump(image_side.unwrap_or(u32::MAX), why).map_err(|error| runner.shell.error(error))
-}
-
-async fn run<S: Shell>(runner: &Runner<S>, command: &str) -> Result<CaptureOutput, S::Error> {
-    let _until_the_files_are_gone = runner.shell.defer_exit();
-    Ok(CaptureOutput::parse(runner.run(command).await?.bytes))
-}
-
-/// A capture command's output, taken apart. Each part may be empty.
-struct CaptureOutput {
+/// Each part may be empty.
+pub struct CaptureOutput {
     /// All else, such as the warning that foldables print ahead of the screenshot. No text of the screen is in it.
     messages: String,
     png: Vec<u8>,
@@ -83,7 +38,7 @@ struct CaptureOutput {
 }
 
 impl CaptureOutput {
-    fn parse(mut bytes: Vec<u8>) -> Self {
+    pub fn parse(mut bytes: Vec<u8>) -> Self {
         let png = match (memmem::find(&bytes, PNG_START), memmem::rfind(&bytes, PNG_END)) {
             (Some(start), Some(end)) if start < end => bytes.drain(start..end + PNG_END.len()).collect(),
             _ => Vec::new(),
@@ -94,25 +49,33 @@ impl CaptureOutput {
         Self { messages, png, xml }
     }
 
-    /// The dump, or why there is none.
-    fn dump(&self) -> Result<Dump, String> {
+    pub fn dump(&self) -> Result<Dump, DumpFailure> {
         let line_with = |words: &str| self.messages.lines().find(|line| line.contains(words));
         if line_with("Killed").or(line_with("already registered")).is_some() {
-            return Err(OTHER_CLIENT.to_owned());
+            return Err(DumpFailure::Failed(OTHER_CLIENT.to_owned()));
         }
         // Where the old file could not be removed, it follows the error.
         match line_with("ERROR:") {
-            Some(error) => Err(excerpt(error)),
+            Some(error) if error.contains("could not get idle state") => Err(DumpFailure::Restless),
+            Some(error) => Err(DumpFailure::Failed(excerpt(error))),
             None if self.xml.is_empty() => {
-                let rest = excerpt(last_size(&self.messages).map_or(&self.messages, |(_, rest)| rest));
-                // The shell does not report that a job in the background was killed.
-                Err(if rest.is_empty() { OTHER_CLIENT.to_owned() } else { rest })
+                let said = excerpt(self.messages.split("Physical size: ").next().unwrap_or_default());
+                // Not every shell reports that a command was killed.
+                Err(DumpFailure::Failed(if said.is_empty() { OTHER_CLIENT.to_owned() } else { said }))
             }
-            None => Dump::parse(&self.xml).map_err(|error| error.to_string()),
+            None => parse_dump(&self.xml),
         }
     }
 
-    fn with_dump(self, dump: Dump, image_side: Option<u32>) -> Result<Capture, PhoneError> {
+    pub fn warns_of_several_displays(&self) -> bool {
+        self.messages.contains("Multiple displays")
+    }
+
+    pub fn focused_package(&self) -> Option<&str> {
+        focused_package(&self.messages)
+    }
+
+    pub fn with_dump(self, dump: Dump, image_side: Option<u32>) -> Result<Capture, PhoneError> {
         let screen = rotated(self.natural_size()?, is_sideways(dump.xml()));
         let mut observation = Observation::new(dump.with_screen(screen), None);
         match image_side.map(|side| self.screenshot(side)) {
@@ -123,19 +86,19 @@ impl CaptureOutput {
         Ok(Capture { png: observation.screenshot.is_some().then_some(self.png), observation })
     }
 
-    fn without_dump(self, image_side: u32, why: &str) -> Result<Capture, PhoneError> {
+    /// `why` there is no dump is for the error.
+    pub fn without_dump(self, image_side: u32, why: &str) -> Result<Capture, PhoneError> {
         let no_screen = |screenshot| PhoneError::NoScreen { dump: why.to_owned(), screenshot };
         let screenshot = self.screenshot(image_side).map_err(no_screen)?;
         let (natural, is_wide) = (self.natural_size()?, |size: Size| size.width > size.height);
         let screen = rotated(natural, is_wide(natural) != is_wide(screenshot.size()));
-        let mut observation = Observation::without_dump(screen, focused_package(&self.messages), screenshot);
-        observation.warnings.push(format!("{why}; going on with the screenshot alone"));
+        let observation = Observation::without_dump(screen, self.focused_package(), screenshot);
         Ok(Capture { observation, png: Some(self.png) })
     }
 
     /// The screen's size before any rotation.
     fn natural_size(&self) -> Result<Size, PhoneError> {
-        last_size(&self.messages).map(|(size, _)| size).ok_or_else(|| PhoneError::NoScreenSize(excerpt(&self.messages)))
+        last_size(&self.messages).ok_or_else(|| PhoneError::NoScreenSize(excerpt(&self.messages)))
     }
 
     /// The screenshot, or why there is none.
@@ -155,12 +118,11 @@ impl CaptureOutput {
 
 // These three parse by hand, because a regex engine would weigh on the page's download.
 
-/// The last size that `wm size` printed, and the text after it. An override comes last, and touches and dumps go by it.
-fn last_size(messages: &str) -> Option<(Size, &str)> {
+/// The last size that `wm size` printed. An override comes last, and touches and dumps go by it.
+fn last_size(messages: &str) -> Option<Size> {
     ["Override size: ", "Physical size: "].into_iter().find_map(|label| {
         let (_, rest) = messages.rsplit_once(label)?;
-        let (size, rest) = rest.split_at(rest.find(|c: char| !c.is_ascii_digit() && c != 'x').unwrap_or(rest.len()));
-        Some((size.parse().ok()?, rest))
+        rest.split(|c: char| !c.is_ascii_digit() && c != 'x').next()?.parse().ok()
     })
 }
 

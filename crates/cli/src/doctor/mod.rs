@@ -4,15 +4,16 @@ mod model;
 
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
+use std::time::Instant;
 
 use anyhow::{Result, ensure};
 use tapwright_agent::{Phone, parallel_map};
 use tapwright_engine::{DeviceKind, Event, Hooks};
-use tapwright_pool::{Adb, AdbPhone, Avd, PhoneSettings};
+use tapwright_pool::{Adb, AdbPhone, Avd, DumpMethod, PhoneSettings};
 
 const PHONES_AT_ONCE: usize = 16;
 
-/// Check adb, phones, keyboard, emulator, KVM, GPU and a served model, and say how to mend each
+/// Check adb, phones, keyboard, dumps, emulator, KVM, GPU and a served model, and say how to mend each
 #[derive(clap::Args)]
 #[command(after_help = "The exit code is 1 if something is broken, and 0 if things are only missing.\n\n\
     Example:\n  tapwright doctor --policy openai:http://localhost:8000/v1#MobileRL-9B")]
@@ -70,7 +71,7 @@ fn phone(adb: &Adb, serial: &str) -> Result<Vec<(&'static str, Finding)>> {
     phone.check_input()?;
     let seen = pollster::block_on(phone.observe(Some(64)))?;
     let size = seen.dump.screen();
-    let screen = match seen.warnings.first() {
+    let screen = match seen.warnings.first().filter(|_| !seen.has_dump() || seen.screenshot.is_none()) {
         None => {
             Works(format!("{serial} takes input, and gives its dump and screenshot, {}x{}", size.width, size.height))
         }
@@ -82,10 +83,25 @@ fn phone(adb: &Adb, serial: &str) -> Result<Vec<(&'static str, Finding)>> {
     let keyboard = match phone.has_adb_keyboard()? {
         true => Works(format!("{serial} has ADBKeyboard, so any text can be typed")),
         false => Missing(format!(
-            "{serial} has no ADBKeyboard, so only ASCII can be typed; `adb install` it from github.com/senzhk/ADBKeyBoard"
+            "{serial} has no ADBKeyboard, so only ASCII can be typed; `adb install` v2.5-dev or later from \
+             github.com/senzhk/ADBKeyBoard"
         )),
     };
-    Ok(vec![("phone", screen), ("keyboard", keyboard)])
+    let dumps = seen.has_dump().then(|| dumps(&mut phone, serial)).transpose()?.map(|finding| ("dumps", finding));
+    Ok([("phone", screen), ("keyboard", keyboard)].into_iter().chain(dumps).collect())
+}
+
+/// Times a second look, since the first may have started a server.
+fn dumps(phone: &mut AdbPhone, serial: &str) -> Result<Finding> {
+    let start = Instant::now();
+    pollster::block_on(phone.observe(Some(64)))?;
+    let time = format!("a look takes {:.2} s", start.elapsed().as_secs_f32());
+    Ok(match phone.dump_method() {
+        DumpMethod::Plain { why } => {
+            Missing(format!("{serial} is read with `uiautomator dump`, and {time}; uiautomator2 is faster, but {why}"))
+        }
+        _ => Works(format!("{serial} is read through uiautomator2's server, and {time}")),
+    })
 }
 
 fn emulator() -> Finding {

@@ -35,7 +35,7 @@ pub struct PhoneFlags {
     /// How long one command on a phone may take [default: 30]
     #[arg(long, value_name = "SECONDS", value_parser = time_limit)]
     phone_time: Option<Duration>,
-    /// The pause after each action, for animations to end [default: 0.8]
+    /// A pause after each action, before the wait for the screen to settle [default: 0]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     settle: Option<Duration>,
 }

@@ -86,7 +86,7 @@ pub struct PhoneConfig {
     pub emulator_flags: Option<String>,
     /// How long one command on a phone may take.
     pub phone_time: Option<Duration>,
-    /// The pause after each action, for animations to end.
+    /// A pause after each action, before the wait for the screen to settle.
     pub settle: Option<Duration>,
 }
 

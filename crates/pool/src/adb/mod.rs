@@ -1,6 +1,7 @@
 //! The adb server, and the shells of its phones.
 
 mod private;
+mod request;
 mod server;
 mod shell;
 

@@ -1,16 +1,17 @@
 //! The adb server: where it is, and which phones it has.
 
 use std::env;
-use std::io::Write;
+use std::io::ErrorKind;
 use std::net::{Ipv4Addr, SocketAddr, SocketAddrV4, TcpStream, ToSocketAddrs};
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::sync::{Arc, Mutex, PoisonError, RwLock, RwLockReadGuard};
 use std::time::Duration;
 
-use adb_client::RustADBError;
-use adb_client::server::{ADBServer, DeviceState};
+use adb_client::server::ADBServer;
 
+use super::request::{Connection, RequestError};
+use crate::dumps::Uiautomator2;
 use crate::error::{Error, excerpt};
 use crate::threads::within;
 
@@ -25,6 +26,7 @@ pub struct Adb {
     /// Read-locked by work that must not be cut short.
     exit_lock: Arc<RwLock<()>>,
     starting: Arc<Mutex<()>>,
+    uiautomator2: Uiautomator2,
 }
 
 /// A line of `adb devices`.
@@ -38,25 +40,19 @@ pub struct DeviceEntry {
 }
 
 impl Adb {
-    /// The server that the `adb` program would use, by `ANDROID_ADB_SERVER_PORT` and `ANDROID_ADB_SERVER_ADDRESS`.
-    /// One on this machine is started when it is first needed.
+    /// The server that the `adb` program would use: that of `ADB_SERVER_SOCKET`, or else of `ANDROID_ADB_SERVER_PORT`
+    /// and `ANDROID_ADB_SERVER_ADDRESS`. One on this machine is started when it is first needed.
+    ///
+    /// `TAPWRIGHT_UIAUTOMATOR2` says on which of its phones uiautomator2's server is used.
     pub fn from_env() -> Result<Self, Error> {
-        let port = match env_var("ANDROID_ADB_SERVER_PORT") {
-            Some(text) => text.parse().ok().filter(|&port| port > 0).ok_or_else(|| {
-                Error::Server(format!("ANDROID_ADB_SERVER_PORT is {text:?}; it must be a port from 1 to 65535"))
-            })?,
-            None => DEFAULT_PORT,
-        };
-        let Some(host) = env_var("ANDROID_ADB_SERVER_ADDRESS") else { return Ok(Self::on_port(port)) };
-        let address = ipv4((host.as_str(), port)).ok_or_else(|| {
-            Error::Server(format!("ANDROID_ADB_SERVER_ADDRESS is {host:?}, which has no IPv4 address"))
-        })?;
-        Ok(Self { address, ..Self::on_port(port) })
+        let address = env_var("ADB_SERVER_SOCKET").map_or_else(address_from_env, |it| socket_address(&it))?;
+        let uiautomator2 = Uiautomator2::parse(env_var(Uiautomator2::VARIABLE).as_deref())?;
+        Ok(Self { address, uiautomator2, ..Self::on_port(address.port()) })
     }
 
     pub(super) fn on_port(port: u16) -> Self {
         let address = SocketAddrV4::new(Ipv4Addr::LOCALHOST, port);
-        Self { address, exit_lock: Arc::default(), starting: Arc::default() }
+        Self { address, exit_lock: Arc::default(), starting: Arc::default(), uiautomator2: Uiautomator2::Off }
     }
 
     /// Where the server listens.
@@ -64,13 +60,18 @@ impl Adb {
         self.address
     }
 
+    pub(crate) fn uiautomator2(&self) -> &Uiautomator2 {
+        &self.uiautomator2
+    }
+
     /// Every phone that the server knows, usable or not.
     pub fn phones(&self) -> Result<Vec<DeviceEntry>, Error> {
-        let entry = |device: adb_client::server::DeviceShort| DeviceEntry {
-            serial: device.identifier,
-            problem: (device.state != DeviceState::Device).then(|| state_problem(&device.state.to_string())),
+        // A wireless phone's serial may have spaces, and so has the state `no permissions`.
+        let entry = |(serial, state): (&str, &str)| DeviceEntry {
+            serial: serial.to_owned(),
+            problem: (state != "device").then(|| state_problem(state)),
         };
-        Ok(self.request(ADBServer::devices)?.into_iter().map(entry).collect())
+        Ok(self.request("host:devices")?.lines().filter_map(|line| line.split_once('\t')).map(entry).collect())
     }
 
     /// The phone that `adb` would pick without `-s`: that of `ANDROID_SERIAL`, or else the only one.
@@ -99,8 +100,13 @@ impl Adb {
 
     /// `adb connect`, if `serial` is a host and a port.
     pub fn connect(&self, serial: &str) -> Result<(), Error> {
-        let Ok(address) = serial.parse() else { return Ok(()) };
-        self.request(move |server| server.connect_device(address))
+        if serial.rsplit_once(':').is_none_or(|(_, port)| port.parse::<u16>().is_err()) {
+            return Ok(());
+        }
+        match self.request(&format!("host:connect:{serial}"))? {
+            answer if answer.starts_with("connected to") || answer.starts_with("already connected to") => Ok(()),
+            answer => Err(Error::Server(format!("adb: {}", excerpt(&answer)))),
+        }
     }
 
     /// Waits until no phone has a changed keyboard or a temporary file, and keeps it so. Call it before exiting.
@@ -115,10 +121,14 @@ impl Adb {
 
     /// Tells the server of an emulator, as emulators do when they start. By itself it finds only the first 16.
     pub(crate) fn announce_emulator(&self, adb_port: u16) {
-        let request = format!("host:emulator:{adb_port}");
         // The request has no answer, and the wait for the phone reports any failure.
-        let _ = TcpStream::connect_timeout(&self.address.into(), SERVER_TIMEOUT)
-            .and_then(|mut server| server.write_all(format!("{:04x}{request}", request.len()).as_bytes()));
+        let _ = Connection::open(self.address, SERVER_TIMEOUT)
+            .and_then(|mut server| server.send(&format!("host:emulator:{adb_port}")));
+    }
+
+    /// A stream to one of a phone's services. `timeout` is for each read and write.
+    pub(crate) fn service(&self, serial: &str, service: &str, timeout: Duration) -> Result<TcpStream, RequestError> {
+        Connection::open(self.address, timeout)?.into_service(serial, service)
     }
 
     /// Starts a local server that is not running. The client crate would too, but on the default port.
@@ -139,24 +149,16 @@ impl Adb {
         }
     }
 
-    fn request<T: Send + 'static>(
-        &self,
-        request: impl FnOnce(&mut ADBServer) -> Result<T, RustADBError> + Send + 'static,
-    ) -> Result<T, Error> {
+    fn request(&self, request: &str) -> Result<String, Error> {
         self.ensure_server()?;
-        let mut server = ADBServer::new(self.address);
-        match within(SERVER_TIMEOUT, move || request(&mut server)) {
-            Some(Ok(answer)) => Ok(answer),
-            Some(Err(RustADBError::ADBRequestFailed(reason))) => {
-                Err(Error::Server(format!("adb: {}", excerpt(&reason))))
+        let server = Connection::open(self.address, SERVER_TIMEOUT).map_err(|error| self.failure(error))?;
+        server.ask(request).map_err(|error| match error {
+            RequestError::Refused(reason) => Error::Server(format!("adb: {}", excerpt(&reason))),
+            RequestError::Io(error) if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::TimedOut) => {
+                self.failure("it does not answer")
             }
-            // The only state of several words, which the client crate cannot read.
-            Some(Err(RustADBError::RegexParsingError)) => {
-                Err(Error::Choice(format!("a phone {}", state_problem("no permissions"))))
-            }
-            Some(Err(error)) => Err(self.failure(error)),
-            None => Err(self.failure("it does not answer")),
-        }
+            RequestError::Io(error) => self.failure(error),
+        })
     }
 
     pub(super) fn failure(&self, cause: impl std::fmt::Display) -> Error {
@@ -185,6 +187,33 @@ pub(crate) fn sdk_program(folder: &str, name: &str) -> PathBuf {
     let sdks = ["ANDROID_HOME", "ANDROID_SDK_ROOT"].into_iter().filter_map(env_var);
     let folders = on_path.chain(sdks.map(|sdk| PathBuf::from(sdk).join(folder)));
     folders.map(|folder| folder.join(name)).find(|path| path.is_file()).unwrap_or_else(|| name.into())
+}
+
+/// `spec` is `tcp:PORT` or `tcp:HOST:PORT`.
+fn socket_address(spec: &str) -> Result<SocketAddrV4, Error> {
+    let address = spec.strip_prefix("tcp:").and_then(|rest| {
+        let (host, port) = rest.rsplit_once(':').unwrap_or(("", rest));
+        ipv4((if host.is_empty() { "127.0.0.1" } else { host }, parse_port(port)?))
+    });
+    address.ok_or_else(|| {
+        Error::Server(format!("ADB_SERVER_SOCKET is {spec:?}; it must be tcp:PORT or tcp:HOST:PORT, with an IPv4 host"))
+    })
+}
+
+fn address_from_env() -> Result<SocketAddrV4, Error> {
+    let port = match env_var("ANDROID_ADB_SERVER_PORT") {
+        Some(text) => parse_port(&text).ok_or_else(|| {
+            Error::Server(format!("ANDROID_ADB_SERVER_PORT is {text:?}; it must be a port from 1 to 65535"))
+        })?,
+        None => DEFAULT_PORT,
+    };
+    let host = env_var("ANDROID_ADB_SERVER_ADDRESS").unwrap_or_else(|| Ipv4Addr::LOCALHOST.to_string());
+    ipv4((host.as_str(), port))
+        .ok_or_else(|| Error::Server(format!("ANDROID_ADB_SERVER_ADDRESS is {host:?}, which has no IPv4 address")))
+}
+
+fn parse_port(text: &str) -> Option<u16> {
+    text.parse().ok().filter(|&port| port > 0)
 }
 
 fn env_var(name: &str) -> Option<String> {

@@ -1,6 +1,8 @@
 //! A phone's shell through the adb server.
 
+use std::fs::File;
 use std::io::{self, Read, Write};
+use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError, mpsc};
 use std::time::Duration;
 
@@ -10,6 +12,7 @@ use pollster::block_on;
 use tapwright_adb::{MAX_OUTPUT_BYTES, Output, PhoneError, Runner, quoted};
 
 use super::server::{Adb, state_problem};
+use crate::dumps::DumpSource;
 use crate::error::{Error, excerpt};
 use crate::threads::within;
 
@@ -22,6 +25,7 @@ pub struct Shell {
     pub adb: Adb,
     pub serial: String,
     pub timeout: Duration,
+    pub dumps: DumpSource,
 }
 
 impl Shell {
@@ -35,8 +39,20 @@ impl Shell {
         block_on(self.runner().read(command))
     }
 
+    /// Copies a file to the phone, or says why it cannot.
+    pub fn push(&self, file: &Path, to: &'static str) -> Result<(), String> {
+        let failure = |cause: &dyn std::fmt::Display| format!("cannot push {}: {cause}", file.display());
+        let (content, device) = (File::open(file).map_err(|error| failure(&error))?, self.device());
+        let pushed = within(self.timeout, move || device.push(content, to));
+        pushed.ok_or_else(|| failure(&"it takes too long"))?.map_err(|error| failure(&error))
+    }
+
     pub fn problem(&self, problem: impl ToString) -> Error {
         Error::Phone { serial: self.serial.clone(), problem: problem.to_string() }
+    }
+
+    fn device(&self) -> ADBServerDevice {
+        ADBServerDevice::new(self.serial.clone(), Some(self.adb.address()))
     }
 
     fn runner(&self) -> Runner<Self> {
@@ -51,7 +67,7 @@ impl tapwright_adb::Shell for Shell {
         if line.len() > MAX_COMMAND_BYTES {
             return Err(Error::Task(format!("a command has over {MAX_COMMAND_BYTES} bytes: {}", excerpt(line))));
         }
-        let device = ADBServerDevice::new(self.serial.clone(), Some(self.adb.address()));
+        let device = self.device();
         let (line, output) = (line.to_owned(), SharedBuffer::default());
         let (_cancels_on_return, input) = mpsc::channel();
         let writer = Box::new(output.clone());
@@ -78,6 +94,10 @@ impl tapwright_adb::Shell for Shell {
             (_, Some(advice)) => self.problem(format_args!("{error}; {advice}")),
             (_, None) => self.problem(error),
         }
+    }
+
+    async fn live_dump(&self) -> Result<Option<String>, Error> {
+        self.dumps.read(self)
     }
 
     fn defer_exit(&self) -> impl Sized {

@@ -34,11 +34,16 @@ impl DeviceFingerprint {
             // Its screen and its apps are still those of its last task.
             read("sim reset")?;
         }
+        // Without a user, `pm` also tries Samsung's Secure Folder, and fails there.
+        let packages = read("pm list packages --user 0")?;
         Ok(Self {
             is_simulated,
             system: excerpt(&read("getprop ro.build.version.release; getprop ro.build.fingerprint")?),
             screen: excerpt(&read("wm size; wm density")?),
-            packages: read("pm list packages")?.lines().map(|line| line.trim().replace("package:", "")).collect(),
+            packages: packages
+                .lines()
+                .filter_map(|line| Some(line.trim().strip_prefix("package:")?.to_owned()))
+                .collect(),
         })
     }
 

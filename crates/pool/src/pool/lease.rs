@@ -14,6 +14,8 @@ pub struct PoolPhone {
     idle_list: Arc<IdleList>,
     tasks: Tasks,
     waits_for_others: bool,
+    skip_dump: bool,
+    slow_swipes: bool,
     lease: Option<(usize, AdbPhone)>,
     episode: Option<EpisodeState>,
 }
@@ -35,13 +37,35 @@ struct EpisodeState {
 
 impl PoolPhone {
     pub(super) fn new(idle_list: Arc<IdleList>, tasks: Tasks) -> Self {
-        Self { idle_list, tasks, waits_for_others: true, lease: None, episode: None }
+        Self {
+            idle_list,
+            tasks,
+            waits_for_others: true,
+            skip_dump: false,
+            slow_swipes: false,
+            lease: None,
+            episode: None,
+        }
     }
 
     /// Makes it fail where it would wait for another episode to end, for a caller that may hold that episode itself.
     #[must_use]
     pub fn without_waiting_for_others(mut self) -> Self {
         self.waits_for_others = false;
+        self
+    }
+
+    /// Leaves the dump out of each look that has a screenshot, for a model that reads none. A judge still gets it.
+    #[must_use]
+    pub fn without_dumps(mut self) -> Self {
+        self.skip_dump = true;
+        self
+    }
+
+    /// See [`PhoneSettings::slow_swipes`](crate::PhoneSettings::slow_swipes).
+    #[must_use]
+    pub fn with_slow_swipes(mut self) -> Self {
+        self.slow_swipes = true;
         self
     }
 
@@ -52,6 +76,8 @@ impl PoolPhone {
             None if self.episode.is_some() => return Err(Error::Choice("the episode has lost its phone".to_owned())),
             none => none.insert(self.idle_list.acquire(self.waits_for_others)?),
         };
+        let is_judged = self.episode.as_ref().is_some_and(|episode| episode.judge_image_side.is_some());
+        phone.suit_model(self.skip_dump && !is_judged, self.slow_swipes);
         let result = work(phone);
         if let Err(error) = &result
             && let Some((index, _)) = self.lease.take_if(|_| error.is_the_phones())

@@ -1,5 +1,7 @@
 //! The check of a task from a file: by a command, by the screen, or by the answer.
 
+use std::time::Duration;
+
 use serde::Deserialize;
 
 use crate::adb::{Output, quoted};
@@ -8,6 +10,8 @@ use crate::phone::AdbPhone;
 
 /// In bytes. A longer answer would not fit into a command.
 const MAX_ANSWER_BYTES: usize = 4000;
+/// Between the tries of a check. An app may save its data, or a radio turn off, after the screen has settled.
+const PAUSES: [Duration; 2] = [Duration::from_secs(1), Duration::from_secs(2)];
 
 /// All parts that are given must hold.
 #[derive(Debug, Default, Deserialize)]
@@ -67,8 +71,36 @@ impl Check {
         }
     }
 
-    /// Which parts do not hold, each by its key. The judge's is not among them.
+    /// Which parts do not hold, each by its key, once the phone has had some seconds to make them hold. The judge's is
+    /// not among them.
     pub fn failure(&self, phone: &mut AdbPhone, seed: u64, answer: &str) -> Result<Option<String>, Error> {
+        let is_hopeless = self.answer_failure(answer).is_some();
+        self.retry(phone, seed, answer, |failure| failure.is_none() || is_hopeless)
+    }
+
+    /// Whether it holds with no answer, even after the set-up has had some seconds to take effect.
+    pub fn holds_from_the_start(&self, phone: &mut AdbPhone, seed: u64) -> Result<bool, Error> {
+        Ok(self.retry(phone, seed, "", Option::is_some)?.is_none())
+    }
+
+    fn retry(
+        &self,
+        phone: &mut AdbPhone,
+        seed: u64,
+        answer: &str,
+        is_final: impl Fn(&Option<String>) -> bool,
+    ) -> Result<Option<String>, Error> {
+        for pause in PAUSES {
+            let failure = self.failure_now(phone, seed, answer)?;
+            if is_final(&failure) {
+                return Ok(failure);
+            }
+            phone.pause(pause)?;
+        }
+        self.failure_now(phone, seed, answer)
+    }
+
+    fn failure_now(&self, phone: &mut AdbPhone, seed: u64, answer: &str) -> Result<Option<String>, Error> {
         let parts =
             Vec::from_iter(self.shell_failure(phone, seed, answer)?.into_iter().chain(self.answer_failure(answer)));
         // A look at the screen takes seconds and may fail, so it is only taken where it decides.
@@ -129,6 +161,10 @@ pub fn run(phone: &AdbPhone, shell: &str, command: &str, seed: u64, answer: &str
     // Android's shell counts in 32 bits.
     let (seed, command) = (seed % (1 << 31), command.replace("\r\n", "\n"));
     let line = format!("export SEED={seed} ANSWER={}; {shell} -c {}", quoted(truncated(answer)), quoted(&command));
+    if command.contains("uiautomator") {
+        // Android takes one automation client at a time.
+        phone.shell.dumps.stop_server(&phone.shell);
+    }
     let mut output = phone.shell.run(&line)?;
     // A pipeline has the exit code of its last command, whatever became of the others.
     if output

@@ -158,7 +158,7 @@ impl TaskDefinition {
         }
         // A judge has no steps to look at yet.
         match !self.check.judge
-            && self.check.failure(phone, seed, "").map_err(|error| as_setup_error(name, error))?.is_none()
+            && self.check.holds_from_the_start(phone, seed).map_err(|error| as_setup_error(name, error))?
         {
             true => Err(Error::Task(format!("{name} is already solved at reset"))),
             false => Ok(self.instruction.trim().to_owned()),
