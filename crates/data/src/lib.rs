@@ -28,6 +28,7 @@ pub use calibration::calibration_error;
 pub use comparison::PairedDifference;
 pub use episode_file::Provenance;
 pub use episode_file::evaluated::{EpisodeSummary, write_evaluated};
+pub use episode_file::write::write_with_images;
 pub use episode_file::{EpisodeError, read_episode, write_episode};
 pub use evaluation::{Evaluation, Metrics, Outcome};
 pub use failures::FailureCounts;

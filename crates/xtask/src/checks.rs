@@ -28,12 +28,15 @@ const LINTED_FEATURES: &str = "tapwright-web/pruner,tapwright-web/phone,tapwrigh
 const PYTHON_SOURCES: [&str; 5] =
     ["crates/python/python", "crates/bench/assets", "tests/data", "tests/pytorch", "docs"];
 /// Linted, but not type-checked.
-const PYTHON_TESTS: [&str; 2] = ["tests/emulator/emulator.py", "tests/python"];
+const PYTHON_TESTS: [&str; 3] = ["tests/emulator/emulator.py", "tests/mcp", "tests/python"];
 
 /// In the names of the ignored tests that are quick and download nothing.
-const ONLY_NEED_PYTHON: &str = "agree_with_transformers";
+const ONLY_NEED_PYTHON: [&str; 3] =
+    ["agree_with_transformers", "agree_with_the_official_client", "agree_with_uiautomator2"];
 /// In the names of the ignored tests that read `../shared`.
 const NEED_SHARED: &str = "from_shared";
+/// In the name of the ignored test that reads the checkout which `ANDROID_WORLD` names.
+const NEEDS_ANDROID_WORLD: &str = "on_a_checkout_of_android_world";
 
 /// Which checks to run.
 #[derive(Clone, Copy, PartialEq)]
@@ -151,7 +154,11 @@ impl Checks<'_> {
 
     fn test_rust(&self, full: bool) -> Result<()> {
         let workspace = self.workspace;
-        let mut pythons = vec![("PYTHON", setup::pytorch(workspace)?)];
+        let mut pythons = vec![
+            ("PYTHON", setup::pytorch(workspace)?),
+            ("MCP_PYTHON", setup::mcp_client(workspace)?),
+            ("UIAUTOMATOR2_PYTHON", setup::uiautomator2(workspace)?),
+        ];
         if full {
             pythons.push(("TENSORFLOW_PYTHON", setup::tensorflow(workspace)?));
             pythons.push(("LLAMAFACTORY_PYTHON", setup::llamafactory(workspace)?));
@@ -206,13 +213,14 @@ impl Checks<'_> {
 }
 
 /// The test harness's arguments that choose among the ignored tests.
-fn ignored_filter(full: bool, has_shared: bool) -> &'static [&'static str] {
-    match (full, has_shared) {
-        (true, true) => &[],
-        (true, false) => &["--skip", NEED_SHARED],
-        (false, true) => &[ONLY_NEED_PYTHON, NEED_SHARED],
-        (false, false) => &[ONLY_NEED_PYTHON, "--skip", NEED_SHARED],
+fn ignored_filter(full: bool, has_shared: bool) -> Vec<&'static str> {
+    let mut filter = if full { Vec::new() } else { [&ONLY_NEED_PYTHON[..], &[NEED_SHARED]].concat() };
+    for (name, can_run) in [(NEED_SHARED, has_shared), (NEEDS_ANDROID_WORLD, env::var_os("ANDROID_WORLD").is_some())] {
+        if !can_run {
+            filter.extend(["--skip", name]);
+        }
     }
+    filter
 }
 
 /// Builds the site without its WebGPU bundles beside `work`, since each has long stretches that use a single core.

@@ -25,6 +25,19 @@ pub fn maturin(workspace: &Workspace) -> Result<PathBuf> {
     python_with(&folder, &["maturin"], &[&|| pip(&folder, &["maturin>=1.9.4,<2"])])
 }
 
+/// A Python that has the official MCP client.
+pub fn mcp_client(workspace: &Workspace) -> Result<PathBuf> {
+    let folder = workspace.cache.join("mcp");
+    // The first major version has no `mcp.client.client`.
+    python_with(&folder, &["mcp.client.client", "jsonschema"], &[&|| pip(&folder, &["mcp>=2.4,<3", "jsonschema"])])
+}
+
+/// A Python that has uiautomator2, whose client and jar the simulated phone is tried with.
+pub fn uiautomator2(workspace: &Workspace) -> Result<PathBuf> {
+    let folder = workspace.cache.join("uiautomator2");
+    python_with(&folder, &["uiautomator2"], &[&|| pip(&folder, &["uiautomator2>=3.7,<4"])])
+}
+
 /// A Python of our own that has PyTorch, into which the wheel's extras can be installed. verl needs 3.12 or older.
 pub fn trainers(workspace: &Workspace) -> Result<PathBuf> {
     let folder = workspace.cache.join("trainers");
@@ -81,7 +94,8 @@ pub fn smolvlm(workspace: &Workspace) -> Result<PathBuf> {
 fn python_with(folder: &Path, modules: &[&str], installers: &[&dyn Fn() -> Result<()>]) -> Result<PathBuf> {
     let (names, pythons) = (modules.join(", "), [PathBuf::from("python3"), folder.join("bin/python")]);
     let has_them = |python: &&PathBuf| read(command(python).args(["-c", &format!("import {names}")])).is_some();
-    let advice = format!("run `python3 -m pip install {}`", modules.join(" "));
+    let packages = Vec::from_iter(modules.iter().filter_map(|module| module.split('.').next()));
+    let advice = format!("run `python3 -m pip install {}`", packages.join(" "));
     obtain(&format!("Python with {names}"), &advice, || pythons.iter().find(has_them).cloned(), installers)
 }
 
