@@ -28,11 +28,15 @@ const LINTED_FEATURES: &str = "tapwright-web/pruner,tapwright-web/phone,tapwrigh
 const PYTHON_SOURCES: [&str; 5] =
     ["crates/python/python", "crates/bench/assets", "tests/data", "tests/pytorch", "docs"];
 /// Linted, but not type-checked.
-const PYTHON_TESTS: [&str; 3] = ["tests/emulator/emulator.py", "tests/mcp", "tests/python"];
+const PYTHON_TESTS: [&str; 4] = ["tests/emulator/emulator.py", "tests/mcp", "tests/python", "tests/uiautomator2"];
 
 /// In the names of the ignored tests that are quick and download nothing.
-const ONLY_NEED_PYTHON: [&str; 3] =
-    ["agree_with_transformers", "agree_with_the_official_client", "agree_with_uiautomator2"];
+const ONLY_NEED_PYTHON: [&str; 4] = [
+    "agree_with_transformers",
+    "agree_with_the_official_client",
+    "agree_with_uiautomator2",
+    "the_wrapper_runs_on_a_stand_in",
+];
 /// In the names of the ignored tests that read `../shared`.
 const NEED_SHARED: &str = "from_shared";
 /// In the name of the ignored test that reads the checkout which `ANDROID_WORLD` names.
@@ -156,6 +160,7 @@ impl Checks<'_> {
         let workspace = self.workspace;
         let mut pythons = vec![
             ("PYTHON", setup::pytorch(workspace)?),
+            ("FASTAPI_PYTHON", setup::fastapi(workspace)?),
             ("MCP_PYTHON", setup::mcp_client(workspace)?),
             ("UIAUTOMATOR2_PYTHON", setup::uiautomator2(workspace)?),
         ];

@@ -18,7 +18,7 @@ pub use self::adb::adb;
 pub use self::chromium::chromium;
 pub use self::node::Npm;
 pub use self::python::{
-    llamafactory, maturin, mcp_client, python_linters, pytorch, smolvlm, tensorflow, trainers, uiautomator2,
+    fastapi, llamafactory, maturin, mcp_client, python_linters, pytorch, smolvlm, tensorflow, trainers, uiautomator2,
 };
 pub use self::redis::redis;
 pub use self::vulkan::vulkan_driver;

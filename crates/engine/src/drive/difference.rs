@@ -14,10 +14,16 @@ pub fn difference(before: &Dump, after: &Dump) -> String {
     let (before, after) = (Entry::all(before), Entry::all(after));
     let pairs = pairs(&before, &after);
     let kept: HashSet<_> = pairs.iter().flatten().collect();
-    let gone = before.iter().enumerate().filter(|(at, _)| !kept.contains(at));
-    let rest = after.iter().zip(&pairs).filter_map(|(Entry { description, .. }, pair)| {
-        let Some(old) = pair.map(|at| &before[at].description) else { return Some(format!("+ {description}\n")) };
-        (old != description).then(|| format!("~ {description} (was: {old})\n"))
-    });
-    gone.map(|(_, entry)| format!("- {}\n", entry.description)).chain(rest).collect()
+    let mut gone = Vec::from_iter((0..before.len()).filter(|at| !kept.contains(at)).map(|at| &before[at].description));
+    let mut rest = String::new();
+    for (Entry { description, .. }, pair) in after.iter().zip(&pairs) {
+        match (pair.map(|at| &before[at].description), gone.iter().position(|old| *old == description)) {
+            (Some(old), _) if old == description => {}
+            (Some(old), _) => rest += &format!("~ {description} (was: {old})\n"),
+            // Which of several look-alikes it is does not matter to a reader.
+            (None, Some(at)) => _ = gone.remove(at),
+            (None, None) => rest += &format!("+ {description}\n"),
+        }
+    }
+    gone.iter().map(|description| format!("- {description}\n")).chain([rest]).collect()
 }

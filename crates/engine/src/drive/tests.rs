@@ -105,7 +105,7 @@ fn a_difference_has_what_went_changed_and_came() {
         difference(&before, &after),
         "- click \"Old\"\n~ checked \"Dark\" (was: unchecked \"Dark\")\n+ \"New\"\n"
     );
-    assert_eq!(difference(&screen(&["A", "B"]), &screen(&["B", "A"])), "");
+    assert_eq!(difference(&screen(&["A", "[x]", "B", "[x]"]), &screen(&["B", "[x]", "A", "[x]"])), "");
 }
 
 #[test]

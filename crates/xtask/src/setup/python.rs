@@ -38,6 +38,12 @@ pub fn uiautomator2(workspace: &Workspace) -> Result<PathBuf> {
     python_with(&folder, &["uiautomator2"], &[&|| pip(&folder, &["uiautomator2>=3.7,<4"])])
 }
 
+/// A Python that can run the wrapper for AndroidWorld's server.
+pub fn fastapi(workspace: &Workspace) -> Result<PathBuf> {
+    let (folder, packages) = (workspace.cache.join("fastapi"), ["fastapi", "uvicorn"]);
+    python_with(&folder, &packages, &[&|| pip(&folder, &packages)])
+}
+
 /// A Python of our own that has PyTorch, into which the wheel's extras can be installed. verl needs 3.12 or older.
 pub fn trainers(workspace: &Workspace) -> Result<PathBuf> {
     let folder = workspace.cache.join("trainers");
