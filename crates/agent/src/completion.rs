@@ -4,7 +4,7 @@ use tapwright_screen::{Dump, Rect};
 
 use crate::prompt::{copied, restore};
 use crate::reply::space::Space;
-use crate::reply::{arguments, frame, quoting};
+use crate::reply::{Intent, arguments, quoting};
 use crate::{Action, Decision, Observation, Profile, Prompt};
 
 const CUT_OFF: &str = "the reply was stopped, by the token limit or a filter, before its call was complete";
@@ -32,14 +32,18 @@ impl Completion {
     /// This never fails: a reply that names no action gives [`Action::Unreadable`]. The decision's `reply` is the
     /// model's own text, with separate reasoning put back as its think block.
     pub fn decision(&self, profile: Profile, screen: &Dump) -> Decision {
-        self.decision_in(Space::new(profile, profile.coordinates(), screen.screen(), || None), screen)
+        self.decision_in(Space::new(profile, profile.coordinates(), screen.screen(), None), screen)
     }
 
     fn decision_in(&self, space: Space, screen: &Dump) -> Decision {
         let reply = self.whole_text();
-        let (action, question) =
-            self.read(&reply, space, screen).unwrap_or_else(|cause| (Action::Unreadable { cause }, None));
-        Decision { reply, question, ..Decision::unless_covered(action, screen) }
+        match self.read(&reply, space, screen) {
+            Ok((action, Intent { question, presses_enter, no_effect, .. })) => {
+                let decision = Decision::unless_covered(action, screen);
+                Decision { reply, question, presses_enter, no_effect: no_effect.or(decision.no_effect), ..decision }
+            }
+            Err(cause) => Decision { reply, ..Decision::new("", Action::Unreadable { cause }, screen) },
+        }
     }
 
     fn whole_text(&self) -> String {
@@ -50,16 +54,16 @@ impl Completion {
         format!("<think>\n{}\n</think>\n{text}", quoting::escape_thought(reasoning))
     }
 
-    fn read(&self, reply: &str, space: Space, screen: &Dump) -> Result<(Action, Option<String>), String> {
-        let call = match frame::read(reply) {
-            Ok(split) if split.is_settled || !self.is_cut_off => split.call,
+    /// The action in pixels, and all that the call asks for.
+    fn read(&self, reply: &str, space: Space, screen: &Dump) -> Result<(Action, Intent), String> {
+        let intent = match space.profile.syntax().read(reply) {
+            Ok(parsed) if parsed.is_settled || !self.is_cut_off => parsed.intent.map_err(|error| error.to_string())?,
             Err(_) if reply.trim().is_empty() && !self.is_cut_off => return Err("the reply is empty".to_owned()),
             Err(error) if !self.is_cut_off => return Err(error.to_string()),
             _ => return Err(CUT_OFF.to_owned()),
         };
         let size = screen.screen();
-        let action = arguments::action(&call).map_err(|error| error.to_string())?;
-        let action = action.map_areas(|numbers| (numbers, copied(numbers, screen, space)));
+        let action = intent.action.clone().map_areas(|numbers| (numbers, copied(numbers, screen, space)));
         for (name, (numbers, _)) in arguments::areas(&action).filter(|(_, (_, element))| element.is_none()) {
             space.check(name, *numbers).map_err(|error| error.to_string())?;
         }
@@ -71,9 +75,12 @@ impl Completion {
         let action = match action.map_areas(on_screen) {
             Action::Type { text } => Action::Type { text: restore(&text) },
             Action::Finish { message } => Action::Finish { message: message.as_deref().map(restore) },
+            Action::Launch { app } => Action::Launch { app: restore(&app) },
+            Action::TakeOver { message } => Action::TakeOver { message: restore(&message) },
+            Action::Note { message } => Action::Note { message: restore(&message) },
             other => other,
         };
-        Ok((action, arguments::question(&call).map_err(|error| error.to_string())?))
+        Ok((action, intent))
     }
 }
 

@@ -4,17 +4,19 @@ mod json;
 
 use tapwright_screen::{Dump, Element, Flag, Rect};
 
-use crate::{Action, Rationale, Reply, no_effect};
+use crate::{Action, Fault, Phone, Rationale, Reply, no_effect};
 
 /// The chosen action, and the ones that came close.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Decision {
     /// The reasoning and the action in MobileRL's reply format, with boxes in 0-999. From a language model it is the
-    /// model's own text, in the [`Coordinates`](crate::Coordinates) that it was asked in.
+    /// model's own text, in the form and the [`Coordinates`](crate::Coordinates) that it was asked in.
     pub reply: String,
     /// The action, with boxes in pixels.
     pub action: Action,
+    /// Whether Enter follows a `Type` in the same step, which is how UI-TARS submits a text.
+    pub presses_enter: bool,
     /// Where a touch lands: a pixel that reaches its element, which the box's centre may not. In JSON it is
     /// `action.point`.
     pub point: Option<(i32, i32)>,
@@ -72,6 +74,7 @@ impl Decision {
             point,
             label,
             action,
+            presses_enter: false,
             rationale: None,
             log_probability: 0.0,
             choices: Vec::new(),
@@ -110,6 +113,19 @@ impl Decision {
             Some(point @ (x, y)) if area.holds(point) && point != area.centre() => Rect::new(x, y, x, y),
             _ => area,
         })
+    }
+
+    /// All that a phone is to do: the [input](Self::input), and Enter if that follows.
+    pub fn inputs(&self) -> impl Iterator<Item = Action> + use<> {
+        [self.input()].into_iter().chain(self.presses_enter.then_some(Action::Enter))
+    }
+
+    /// Gives `phone` the [inputs](Self::inputs).
+    pub async fn perform(&self, phone: &mut impl Phone) -> Result<(), Fault> {
+        for input in self.inputs() {
+            phone.act(&input).await?;
+        }
+        Ok(())
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::loops::ends_in_loop;
 use crate::{
     Action, CauseKind, Decision, Ending, Environment, Fault, Findings, LOOP_ROUNDS, Observation, Phone, Policy,
-    ScreenHash, ScreenSummary, Task, Turn,
+    Profile, ScreenHash, ScreenSummary, Task, Turn,
 };
 
 /// What an agent saw and did, from a task's start to its end.
@@ -144,6 +144,8 @@ impl Episode {
             };
             let mut turn = Turn::new(instruction, step.observation.clone());
             turn.previous = earlier.last().map(|step| step.observation.clone());
+            let older = &earlier[..earlier.len().saturating_sub(1)];
+            older.iter().for_each(|step| turn.remember(&step.observation, Profile::MOST_SCREENSHOTS));
             turn.history = earlier.iter().map(|step| step.decision.clone()).collect();
             turn.foreground_apps = earlier.iter().map(|step| step.observation.foreground_app()).collect();
             screens.extend(earlier.last().map(|step| Arc::new(ScreenSummary::of(&step.observation.dump))));
@@ -164,6 +166,8 @@ pub struct RunSettings {
     pub loop_rounds: usize,
     /// The longer side of the screenshots. By default none are taken.
     pub picture_side: Option<u32>,
+    /// How many of the latest screenshots a turn has, and at least the default of two.
+    pub screenshots: usize,
     /// Decides each turn's [`Turn::seed`].
     pub seed: u64,
     /// Whether the episode keeps the screens that no turn shows any more, which are most of its size. Otherwise they
@@ -177,6 +181,7 @@ impl Default for RunSettings {
             max_steps: Episode::MAX_STEPS,
             loop_rounds: LOOP_ROUNDS,
             picture_side: None,
+            screenshots: 2,
             seed: 0,
             keeps_screens: true,
         }
@@ -186,7 +191,7 @@ impl Default for RunSettings {
 impl RunSettings {
     /// The defaults, with the screenshots that `policy` reads.
     pub fn for_policy(policy: &impl Policy, seed: u64) -> Self {
-        Self { picture_side: policy.image_side(), seed, ..Self::default() }
+        Self { picture_side: policy.image_side(), screenshots: policy.screenshots(), seed, ..Self::default() }
     }
 }
 
@@ -268,7 +273,7 @@ impl Run {
 
     /// Carries out `decision`, and looks at the screen again.
     pub async fn advance(&mut self, phone: &mut impl Phone, decision: Decision) -> Result<(), Fault> {
-        phone.act(&decision.input()).await?;
+        decision.perform(phone).await?;
         let next = match decision.action {
             // It changes nothing, and a look at a real phone takes seconds.
             Action::Finish { .. } => self.turn.observation.clone(),
@@ -277,6 +282,7 @@ impl Run {
         self.hashes.push(ScreenHash::of(&next));
         self.is_handed_back = false;
         let older = self.turn.advance(decision, next);
+        older.iter().for_each(|older| self.turn.remember(older, self.settings.screenshots));
         self.earlier.extend(older.map(|older| if self.settings.keeps_screens { older } else { Observation::blank() }));
         self.turn.seed = splitmix64(self.turn.seed);
         Ok(())

@@ -85,6 +85,8 @@ pub struct Turn {
     pub observation: Observation,
     /// The screen that the last decision was made on, from which a policy can tell what that changed.
     pub previous: Option<Observation>,
+    /// The screenshots of the steps before that one, oldest first, as far back as the policy reads them.
+    pub older_screenshots: Vec<Option<Screenshot>>,
     /// The earlier decisions of this episode, oldest first.
     pub history: Vec<Decision>,
     /// The app that each of those was made in.
@@ -104,6 +106,7 @@ impl Turn {
             instruction: instruction.into(),
             observation,
             previous: None,
+            older_screenshots: Vec::new(),
             history: Vec::new(),
             foreground_apps: Vec::new(),
             earlier_screens: Vec::new(),
@@ -119,6 +122,23 @@ impl Turn {
         self.foreground_apps.push(self.observation.foreground_app());
         self.earlier_screens.push(ScreenSummary::of(&self.observation.dump).into());
         self.previous.replace(mem::replace(&mut self.observation, next))
+    }
+
+    /// Keeps the screenshot of `older`, the screen before [`Turn::previous`], for a policy that reads the latest
+    /// `screenshots`.
+    pub fn remember(&mut self, older: &Observation, screenshots: usize) {
+        self.older_screenshots.push(older.screenshot.clone());
+        let surplus = self.older_screenshots.len().saturating_sub(screenshots.saturating_sub(2));
+        self.older_screenshots.drain(..surplus);
+    }
+
+    /// The screenshot that the decision with this index was made on, if the turn still has it.
+    pub fn screenshot_at(&self, step: usize) -> Option<&Screenshot> {
+        match self.history.len().checked_sub(step)? {
+            0 => self.observation.screenshot.as_ref(),
+            1 => self.previous.as_ref()?.screenshot.as_ref(),
+            age => self.older_screenshots.iter().nth_back(age - 2)?.as_ref(),
+        }
     }
 }
 

@@ -1,7 +1,8 @@
 //! What a language model is shown of a turn: messages of text and images, in no server's format.
 //!
 //! `general` lays out one message. `conversation` lays out the whole episode as the released checkpoints know it, with
-//! the app names of `apps`. `list` gives the screen's elements and `answers` the replies, both in the prompt's
+//! the app names of `apps`. `visual` has the layouts of the models that go by screenshots alone, and `instructions`
+//! their system prompts. `list` gives the screen's elements and `answers` the replies, both in the prompt's
 //! coordinates (`rescale`). `wording` holds what is said in our own voice, and `text` keeps everyone else's words from
 //! being taken for structure. `truncation` shortens a prompt that is too long.
 
@@ -11,13 +12,17 @@ mod config;
 mod conversation;
 mod general;
 mod grid;
+mod instructions;
 mod list;
 mod message;
 mod rescale;
 #[cfg(test)]
 mod tests;
+#[cfg(test)]
+mod tests_of_visual;
 mod text;
 mod truncation;
+mod visual;
 mod wording;
 
 pub use self::config::Prompt;
@@ -25,7 +30,7 @@ pub use self::grid::PatchGrid;
 pub(crate) use self::list::copied;
 pub use self::message::{Message, Part, Role};
 pub use self::text::escape_special_tokens;
-pub(crate) use self::text::restore;
+pub(crate) use self::text::{break_tags, restore};
 use self::truncation::{MOST_LINES, Truncation, largest_fitting};
 use crate::Profile;
 use crate::{Action, Decision, Observation, Reply, Turn};
@@ -36,7 +41,7 @@ impl Prompt {
         self.messages_with(turn, Truncation::default())
     }
 
-    /// The first of the messages, which tells the model how to reply.
+    /// The text at the start of the messages, which tells the model how to reply.
     pub fn system_prompt(&self) -> String {
         self.system.clone().unwrap_or_else(|| wording::system(self))
     }
@@ -47,12 +52,12 @@ impl Prompt {
     }
 
     fn messages_with(&self, turn: &Turn, truncation: Truncation) -> Vec<Message> {
-        let mut messages = vec![Message::new(Role::System, None, self.system_prompt())];
-        match self.profile {
-            Profile::General => messages.push(general::message(self, turn, truncation)),
-            Profile::MobileRl | Profile::AutoGlm => messages.extend(conversation::messages(self, turn, truncation)),
-        }
-        messages
+        let rest = match self.profile {
+            Profile::General => vec![general::message(self, turn, truncation)],
+            Profile::MobileRl | Profile::AutoGlm => conversation::messages(self, turn, truncation),
+            _ => return visual::messages(self, turn, truncation),
+        };
+        [Message::new(Role::System, None, self.system_prompt())].into_iter().chain(rest).collect()
     }
 
     /// How a model that is asked in this way should answer `turn`, if it is to make `decision`.

@@ -1,6 +1,9 @@
-//! A model's reply in MobileRL's grammar: a thought, then one call.
+//! A model's reply: a thought, then one call.
 //!
-//! Reading goes from the outside in: `frame` parts the reply at its `tags`, `call` reads the Python syntax of each
+//! `syntax` chooses among three readers. `tool_call` reads tool calls, whose arguments `mobile_use` knows, and `ui_tars`
+//! reads that model's calls; both part the reply at its `labels`.
+//!
+//! MobileRL's grammar is read from the outside in: `frame` parts the reply at its `tags`, `call` reads the Python syntax of each
 //! call, `candidates` and `prose` say which is the answer, `arguments` makes an action of it, and `space` pixels of its
 //! numbers. Nothing is ever evaluated. `print` goes the other way, and `quoting` keeps free text from
 //! being taken for structure in either direction.
@@ -9,12 +12,14 @@ pub(crate) mod arguments;
 mod call;
 mod candidates;
 mod error;
-mod foreign;
-pub(crate) mod frame;
+mod frame;
+pub(crate) mod labels;
+pub(crate) mod mobile_use;
 mod print;
 mod prose;
 pub(crate) mod quoting;
 pub(crate) mod space;
+mod syntax;
 pub(crate) mod tags;
 #[cfg(test)]
 mod tests;
@@ -22,6 +27,10 @@ mod tests;
 mod tests_of_coordinates;
 #[cfg(test)]
 mod tests_of_prose;
+#[cfg(test)]
+mod tests_of_syntax;
+pub(crate) mod tool_call;
+pub(crate) mod ui_tars;
 
 use tapwright_screen::{RelativeRect, Size};
 
@@ -29,7 +38,8 @@ pub(crate) use self::arguments::areas;
 pub use self::error::ReplyError;
 pub(crate) use self::print::tagged;
 use self::space::Space;
-use crate::Action;
+pub(crate) use self::syntax::{Intent, Parsed, Syntax};
+use crate::{Action, Profile};
 
 /// What a policy says at one step. It prints as MobileRL's models write it, and parses back to the same value.
 ///
@@ -61,15 +71,21 @@ impl Reply {
     /// A touch whose `message` asks for the user's consent reads as the plain touch. To act on a model's reply, use
     /// [`Completion::decision`](crate::Completion::decision), which keeps the question.
     pub fn parse(text: &str, screen: Size) -> Result<Self, ReplyError> {
-        let frame::SplitReply { thought, call, .. } = frame::read(text)?;
-        let action = arguments::action(&call)?;
+        let Parsed { thought, intent, .. } = Syntax::Do.read(text)?;
+        let action = intent?.action;
         areas(&action).try_for_each(|(name, numbers)| Space::relative(screen).check(name, *numbers))?;
         let action = action.map_areas(|numbers| RelativeRect(numbers.map(|number| (number.round() as u16).min(999))));
         Ok(Self { thought: quoting::unescape_thought(&thought), action })
     }
 
-    /// The reasoning of a reply that has a call, whatever coordinates that is in.
+    /// The reasoning of a reply that has a call, whatever profile and coordinates that is in.
     pub fn thought_of(text: &str) -> Option<String> {
-        frame::read(text).ok().map(|split| quoting::unescape_thought(&split.thought))
+        Syntax::Do.read_any(text).map(|parsed| parsed.reasoning())
+    }
+
+    /// The profile whose models write a reply like this one; `None` if it has no call. Every `do(...)` counts as
+    /// [`Profile::General`].
+    pub fn profile_of(text: &str) -> Option<Profile> {
+        Syntax::Do.read_any(text).map(|parsed| parsed.profile)
     }
 }

@@ -65,13 +65,19 @@ impl Screenshot {
     /// The image with at most `max_pixels`, scaled as MobileRL does it: bicubic, with both sides truncated.
     #[must_use]
     pub fn with_max_pixels(&self, max_pixels: u32) -> Self {
-        let Size { width, height } = self.size();
-        let factor = (f64::from(max_pixels) / (f64::from(width) * f64::from(height))).sqrt();
-        if factor >= 1.0 {
+        let size @ Size { width, height } = self.size_with_max_pixels(max_pixels);
+        if size == self.size() {
             return self.clone();
         }
-        let scale = |side: u32| ((f64::from(side) * factor) as u32).max(1);
-        Self(imageops::resize(&*self.0, scale(width), scale(height), FilterType::CatmullRom).into())
+        Self(imageops::resize(&*self.0, width, height, FilterType::CatmullRom).into())
+    }
+
+    /// The size that [`Screenshot::with_max_pixels`] gives.
+    pub(crate) fn size_with_max_pixels(&self, max_pixels: u32) -> Size {
+        let Size { width, height } = self.size();
+        let factor = (f64::from(max_pixels) / (f64::from(width) * f64::from(height))).sqrt().min(1.0);
+        let [width, height] = [width, height].map(|side| ((f64::from(side) * factor) as u32).max(1));
+        Size { width, height }
     }
 
     /// The image as a PNG file.

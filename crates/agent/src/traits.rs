@@ -121,6 +121,11 @@ pub trait Policy {
     /// The longer side of the largest screenshot that it reads; `None` if it reads none.
     fn image_side(&self) -> Option<u32>;
 
+    /// How many of the latest screenshots it reads, with that of the screen now. A turn always has two.
+    fn screenshots(&self) -> usize {
+        2
+    }
+
     /// One decision for each turn, in their order.
     async fn act(&self, turns: &[&Turn]) -> Result<Vec<Decision>, Fault>;
 }

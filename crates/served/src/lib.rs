@@ -16,8 +16,8 @@
 mod endpoint;
 mod error;
 mod judge;
+mod names;
 mod policy;
-mod qwen;
 mod settings;
 #[cfg(test)]
 mod tests;
@@ -26,6 +26,7 @@ mod wire;
 pub use endpoint::Endpoint;
 pub use error::Error;
 pub use judge::Judge;
+pub use names::profile_of_model;
 pub use policy::Served;
 pub use settings::Settings;
 pub use wire::chat_messages;

@@ -6,7 +6,7 @@ use serde_json::json;
 use tapwright_agent::{Coordinates, Decision, Fault, Policy, Profile, Prompt, ThreadBudget, Turn};
 
 use crate::wire::{Parameters, Request};
-use crate::{Endpoint, Error, Settings, qwen};
+use crate::{Endpoint, Error, Settings, names};
 
 /// With its caller's own thread, a batch has up to 16 requests under way.
 const EXTRA_THREADS: usize = 15;
@@ -29,10 +29,9 @@ impl Served {
         settings.check()?;
         let mut prompt = Prompt::default();
         prompt.profile = settings.profile;
-        let has_its_own =
-            settings.profile == Profile::General && !settings.text_only && qwen::is_released(endpoint.model());
-        prompt.coordinates = settings.coordinates.or(has_its_own.then_some(Coordinates::ImagePixels));
-        prompt.grid = qwen::grid(endpoint.model());
+        prompt.coordinates =
+            settings.coordinates.or(names::coordinates(endpoint.model(), settings.profile, settings.text_only));
+        prompt.grid = names::grid(endpoint.model());
         prompt.system.clone_from(&settings.system_prompt);
         prompt.text_only = settings.text_only;
         prompt.max_pixels = settings.max_pixels;
@@ -46,6 +45,11 @@ impl Served {
         self.prompt.coordinates()
     }
 
+    /// How the model is asked.
+    pub fn prompt(&self) -> &Prompt {
+        &self.prompt
+    }
+
     fn decide(&self, turn: &Turn) -> Result<Decision, Error> {
         let request = Request::new(&self.prompt.messages(turn), self.parameters(turn.seed));
         let completion = self.endpoint.complete(&request, Duration::from_secs(self.settings.time_limit))?;
@@ -57,6 +61,10 @@ impl Served {
         let (max_tokens, mut parameters) = match self.settings.profile {
             Profile::MobileRl => (4096, vec![("stop", json!(["<|user|>", "<|observation|>", "</answer>"]))]),
             Profile::AutoGlm => (3000, vec![("top_p", json!(0.85)), ("frequency_penalty", json!(0.2))]),
+            // Its reasoning stands after `Thought:`, where the history keeps it.
+            Profile::Qwen35 => (4096, vec![("chat_template_kwargs", json!({ "enable_thinking": false }))]),
+            Profile::MaiUi => (2048, Vec::new()),
+            Profile::UiTars => (1000, Vec::new()),
             _ => (4096, Vec::new()),
         };
         let temperature = self.settings.temperature.unwrap_or(0.0);
@@ -73,6 +81,10 @@ impl Served {
 impl Policy for Served {
     fn image_side(&self) -> Option<u32> {
         self.prompt.image_side()
+    }
+
+    fn screenshots(&self) -> usize {
+        self.prompt.profile.screenshots()
     }
 
     async fn act(&self, turns: &[&Turn]) -> Result<Vec<Decision>, Fault> {

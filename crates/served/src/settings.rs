@@ -16,8 +16,8 @@ const FEWEST_PIXELS: u32 = 784;
 pub struct Settings {
     /// The layout of the messages, and the defaults of the settings below.
     pub profile: Profile,
-    /// What boxes and points count. `None` is the profile's, but under the general profile a model that has the name
-    /// of a released Qwen2.5-VL gets its own, the screenshot's pixels.
+    /// What boxes and points count. `None` is the profile's, unless the model has the name of a released one that
+    /// counts otherwise, such as Qwen2.5-VL.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub coordinates: Option<Coordinates>,
     /// A text that takes the place of the profile's system prompt.

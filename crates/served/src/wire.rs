@@ -66,8 +66,8 @@ pub fn completion(response: &Value) -> Option<Completion> {
     // A server's tool parser has taken these out of the text. They go back as Qwen's models write them.
     let calls = message["tool_calls"].as_array().into_iter().flatten().map(|call| &call["function"]);
     for call in calls.chain([&message["function_call"]]).filter(|call| call.is_object()) {
-        let arguments = call["arguments"].as_str().and_then(|json| serde_json::from_str::<Value>(json).ok());
-        let (name, arguments) = (&call["name"], arguments.as_ref().unwrap_or(&call["arguments"]));
+        let json = call["arguments"].as_str().filter(|json| serde_json::from_str::<Value>(json).is_ok());
+        let (name, arguments) = (&call["name"], json.map_or_else(|| call["arguments"].to_string(), str::to_owned));
         text += if text.is_empty() { "" } else { "\n" };
         text += &format!("<tool_call>\n{{\"name\": {name}, \"arguments\": {arguments}}}\n</tool_call>");
     }

@@ -3,7 +3,7 @@
 use std::fs;
 
 use serde_json::{Value, json};
-use tapwright_agent::{Profile, Screenshot};
+use tapwright_agent::{Action, Profile, Screenshot};
 use tapwright_screen::Size;
 
 use super::lab::Lab;
@@ -18,7 +18,8 @@ const SCREEN: &str = r#"<hierarchy><node bounds="[0,0][1080,2400]">
 fn last_words(body: &str) -> String {
     let body: Value = serde_json::from_str(body).unwrap();
     let content = &body["messages"].as_array().unwrap().last().unwrap()["content"];
-    content.as_str().or(content[1]["text"].as_str()).unwrap().to_owned()
+    let of_parts = || content.as_array().unwrap().iter().filter_map(|part| part["text"].as_str()).collect();
+    content.as_str().map_or_else(of_parts, str::to_owned)
 }
 
 #[test]
@@ -54,7 +55,12 @@ fn every_profile_is_told_that_no_app_was_opened() {
     let lab = Lab::new(1);
     for profile in Profile::ALL {
         for flags in ["--text-only", "--max-pixels 9000", "--text-only --phone adb --yes --settle 0"] {
-            let model = Mock::saying(&[r#"do(action="Launch", app="Fernleaf")"#, r#"do(action="Wait")"#]);
+            // The layouts differ, and the phones' words are the same for all of them.
+            if flags.contains("adb") && crate::profiles::VISUAL.contains(profile) {
+                continue;
+            }
+            let actions = [Action::Launch { app: "Fernleaf".into() }, Action::Wait, Action::Finish { message: None }];
+            let model = Mock::saying(&actions.map(|action| crate::profiles::reply(*profile, action)));
             lab.run(&format!("run x --profile {profile} {flags} --policy {}", model.name())).expect(0, &[]);
             let told = |at: usize| {
                 last_words(&model.requests()[at].body)

@@ -18,6 +18,10 @@ pub fn seeds() -> Vec<Vec<u8>> {
         "<thinking>do(action=\"Back\")</thinking> **finish(message='''It's 7''')**。",
         "do(action=\"Tap\", element=[5,5], message=\"Pay?\")\ndo(action=\"Launch\", app=\"时钟\")",
         "do(action=\"Take_over\", message=\"Log in\") do(action=\"Long Press\", element=\"[1,2][3,4]\")",
+        "Thought: A.\nAction: \"B\"\n<tool_call>\n{\"name\": \"mobile_use\", \"arguments\": {\"action\": \"click\", \"coordinate\": [5, 6]}}\n</tool_call>",
+        "a</think><tool_call>\n<function=mobile_use>\n<parameter=action>\ntype\n</parameter>\n<parameter=text>\né\n</parameter>\n</function>",
+        "Thought: A.\nAction: drag(start_box='<|box_start|>(1,20)<|box_end|>', end_point='<point>3 4</point>')",
+        "Action: type(content='it's\\n')",
     ];
     replies.map(Vec::from).into()
 }
@@ -29,7 +33,7 @@ pub fn run(input: &[u8]) {
     }
     let mut completion = Completion::new(text);
     completion.is_cut_off = input.len().is_multiple_of(7);
-    for profile in [Profile::General, Profile::MobileRl, Profile::AutoGlm] {
+    for &profile in Profile::ALL {
         let (mut turn, mut prompt) = (Turn::new("Task", Observation::new(SCREEN.clone(), None)), Prompt::default());
         turn.history.push(completion.decision(profile, &SCREEN));
         turn.history[0].action.finger_path(SCREEN.screen());

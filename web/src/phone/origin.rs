@@ -77,7 +77,7 @@ impl Origin {
     pub fn preview(&self, decisions: &[Decision], next: &Decision) -> Result<(String, Option<Screenshot>), Fault> {
         let (mut phone, _) = self.replay(&[], SMALL_SIDE)?;
         for decision in decisions.iter().chain([next]) {
-            block_on(phone.act(&decision.input()))?;
+            block_on(decision.perform(&mut phone))?;
         }
         Ok((phone.xml(), block_on(phone.observe(Some(SMALL_SIDE)))?.screenshot))
     }
@@ -91,7 +91,7 @@ pub fn findings_of(episode: &Episode) -> Option<Findings> {
         if phone.xml().trim() != step.observation.dump.xml().trim() {
             return None;
         }
-        block_on(phone.act(&step.decision.input())).ok()?;
+        block_on(step.decision.perform(&mut phone)).ok()?;
     }
     (phone.xml().trim() == episode.end.dump.xml().trim()).then(|| phone.findings())
 }

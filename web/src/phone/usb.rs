@@ -83,7 +83,12 @@ impl UsbPhone {
 
     /// Performs a decision's action. If the phone cannot, this returns the reason in words for the model.
     pub async fn perform(&mut self, decision: JsValue) -> Result<Option<String>, JsError> {
-        self.0.perform(&from_value::<Decision>(decision)?.input()).await.map_err(js_error)
+        for input in from_value::<Decision>(decision)?.inputs() {
+            if let Some(why) = self.0.perform(&input).await.map_err(js_error)? {
+                return Ok(Some(why));
+            }
+        }
+        Ok(None)
     }
 }
 

@@ -17,6 +17,8 @@ struct Aimed {
 struct DecisionJson {
     reply: String,
     action: Aimed,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    presses_enter: bool,
     label: Option<String>,
     rationale: Option<Rationale>,
     log_probability: f32,
@@ -61,7 +63,8 @@ macro_rules! serialise_as {
 }
 
 serialise_as!(
-    Decision, DecisionJson: reply, label, rationale, log_probability, choices, question, warnings, no_effect;
+    Decision, DecisionJson:
+    reply, presses_enter, label, rationale, log_probability, choices, question, warnings, no_effect;
     unsure = Decision::is_unsure
 );
 serialise_as!(Choice, ChoiceJson: call, label, probability);

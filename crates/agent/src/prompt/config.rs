@@ -3,7 +3,7 @@
 use super::grid::PatchGrid;
 use crate::profile::Profile;
 use crate::reply::space::Space;
-use crate::{Coordinates, Observation, Screenshot};
+use crate::{Coordinates, Observation, Screenshot, Turn};
 
 /// How turns are put to a model.
 ///
@@ -31,7 +31,7 @@ pub struct Prompt {
     pub max_pixels: Option<u32>,
     /// Today's date in words, which the system prompt of [`Profile::AutoGlm`] states if it is given.
     pub today: Option<String>,
-    /// How the model resizes the images that it is given, where that is known.
+    /// How the model resizes the images that it is given, where that is known; `None` for the profile's way.
     pub grid: Option<PatchGrid>,
 }
 
@@ -47,12 +47,10 @@ impl Prompt {
     }
 
     pub(crate) fn space(&self, observation: &Observation) -> Space {
-        self.space_with(observation, || self.image(observation))
-    }
-
-    pub(crate) fn space_with(&self, observation: &Observation, image: impl FnOnce() -> Option<Screenshot>) -> Space {
-        let seen = |image: Screenshot| self.grid.map_or(image.size(), |grid| grid.smart_resize(image.size()));
-        Space::new(self.profile, self.coordinates(), observation.dump.screen(), || image().map(seen))
+        let screenshot = observation.screenshot.as_ref().filter(|_| !self.text_only);
+        let sent = screenshot.map(|it| it.size_with_max_pixels(self.pixel_bound().unwrap_or(u32::MAX)));
+        let seen = |sent| self.grid.or(self.profile.grid()).map_or(sent, |grid| grid.smart_resize(sent));
+        Space::new(self.profile, self.coordinates(), observation.dump.screen(), sent.map(seen))
     }
 
     /// The longer side of the screenshots that a phone should take; `None` if no image is shown.
@@ -64,14 +62,27 @@ impl Prompt {
         })
     }
 
+    /// Whether the model is shown the screen's elements whenever there are any. Otherwise a phone need take no dump.
+    pub fn reads_dump(&self) -> bool {
+        self.text_only || self.profile.reads_dump()
+    }
+
     fn pixel_bound(&self) -> Option<u32> {
         self.max_pixels.or(self.profile.max_pixels())
     }
 
     /// The screenshot of `observation`, as the model gets it.
     pub fn image(&self, observation: &Observation) -> Option<Screenshot> {
-        let screenshot = observation.screenshot.as_ref().filter(|_| !self.text_only)?;
-        Some(screenshot.with_max_pixels(self.pixel_bound().unwrap_or(u32::MAX)))
+        self.as_shown(observation.screenshot.as_ref()?)
+    }
+
+    /// The screenshot that an earlier step of `turn` was decided on, if the profile still shows it.
+    pub(crate) fn earlier_image(&self, turn: &Turn, step: usize) -> Option<Screenshot> {
+        self.as_shown(turn.screenshot_at(step).filter(|_| step + self.profile.screenshots() > turn.history.len())?)
+    }
+
+    fn as_shown(&self, screenshot: &Screenshot) -> Option<Screenshot> {
+        (!self.text_only).then(|| screenshot.with_max_pixels(self.pixel_bound().unwrap_or(u32::MAX)))
     }
 }
 

@@ -15,7 +15,7 @@ const LABEL_LENGTH: usize = 80;
 
 pub fn message(prompt: &Prompt, turn: &Turn, truncation: Truncation) -> Message {
     let image = prompt.image(&turn.observation);
-    let space = prompt.space_with(&turn.observation, || image.clone());
+    let space = prompt.space(&turn.observation);
     let mut sections = vec![format!("Task: {}", turn.instruction)];
     if !turn.apps.is_empty() {
         sections.push(format!("Apps: {}", one_line(&turn.apps.join(", "), usize::MAX)));

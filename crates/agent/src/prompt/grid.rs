@@ -14,6 +14,9 @@ pub struct PatchGrid {
 }
 
 impl PatchGrid {
+    /// As the `preprocessor_config.json` of the released Qwen2.5-VL has it, and so of the models that were tuned from it.
+    pub const QWEN2_5_VL: Self = Self { side: 28, min_pixels: 3136, max_pixels: 12_845_056 };
+
     /// The size that keeps the image's shape best.
     pub fn smart_resize(self, size: Size) -> Size {
         let (sides, unit) = ([size.width, size.height].map(f64::from), f64::from(self.side));

@@ -5,14 +5,16 @@ use std::mem::discriminant;
 use tapwright_screen::Rect;
 
 use crate::reply::space::{Space, Written};
-use crate::reply::{arguments, frame};
-use crate::{Action, Decision};
+use crate::reply::{Parsed, arguments};
+use crate::{Action, Decision, Profile};
 
 pub struct Rescaled<'a> {
     /// Still escaped.
     pub thought: String,
+    /// The reply's sentence on its action, or nothing. Still escaped.
+    pub summary: String,
     pub action: Action<Written>,
-    /// The call as the reply has it, if its numbers are of this space already.
+    /// The call as the reply has it, if its syntax and its numbers are those of this space already.
     pub own_call: Option<&'a str>,
     /// As the phone was held then.
     pub space: Space,
@@ -21,9 +23,12 @@ pub struct Rescaled<'a> {
 impl<'a> Rescaled<'a> {
     /// `space` is that of the screen now. The phone may have been turned since the decision.
     pub fn new(decision: &'a Decision, space: Space) -> Self {
-        let (thought, call) = frame::read(&decision.reply).ok().map(|it| (it.thought, it.call)).unzip();
-        let (thought, done) = (thought.unwrap_or_default(), &decision.action);
-        let said = call.and_then(|call| Some((arguments::action(&call).ok()?, call.source)));
+        let (parsed, done) = (space.profile.syntax().read_any(&decision.reply), &decision.action);
+        let (thought, summary) = parsed.as_ref().map(|it| (it.thought.clone(), it.summary.clone())).unwrap_or_default();
+        let form = |profile: Profile| (profile.syntax(), profile == Profile::Qwen35);
+        let said = parsed.and_then(|Parsed { intent, source, profile, .. }| {
+            Some((intent.ok()?.action, (form(profile) == form(space.profile)).then_some(source)))
+        });
         let said = said
             .filter(|(action, _)| discriminant(&action.clone().map_areas(|_| Rect::default())) == discriminant(done));
         let is_in = |space: Space| {
@@ -31,13 +36,13 @@ impl<'a> Rescaled<'a> {
                 arguments::areas(action).zip(arguments::areas(done)).all(|(said, done)| space.means(*said.1, *done.1))
             })
         };
-        if let Some(((action, source), space)) =
+        if let Some(((action, own_call), space)) =
             said.clone().zip([space, space.turned()].into_iter().find(|it| is_in(*it)))
         {
-            return Self { thought, action: action.map_areas(Written::nearest), own_call: Some(source), space };
+            return Self { thought, summary, action: action.map_areas(Written::nearest), own_call, space };
         }
         let relative = Space::relative(space.screen);
         let space = if !is_in(relative) && is_in(relative.turned()) { space.turned() } else { space };
-        Self { thought, action: done.clone().map_areas(|area| space.write(area)), own_call: None, space }
+        Self { thought, summary, action: done.clone().map_areas(|area| space.write(area)), own_call: None, space }
     }
 }

@@ -1,5 +1,6 @@
 //! Other people's words inside a prompt.
 
+use crate::reply::quoting::opens_tag;
 use crate::reply::tags::mark_at;
 
 /// A `<` and a zero-width space: it reads the same, and starts no token.
@@ -25,7 +26,13 @@ pub fn escape_special_tokens_except(words: &str, kept: &[&str]) -> String {
     text
 }
 
-/// Undoes [`escape_special_tokens`] in words that a model has copied.
+/// `words` with all that could start a tag made plain text, for XML that has no escapes.
+pub fn break_tags(words: &str) -> String {
+    let is_tag = |at: usize| opens_tag(&words[at..]) || mark_at(&words[at..]).is_some();
+    words.char_indices().map(|(at, c)| if is_tag(at) { BROKEN_OPENER } else { &words[at..at + c.len_utf8()] }).collect()
+}
+
+/// Undoes [`escape_special_tokens`] and [`break_tags`] in words that a model has copied.
 pub fn restore(copied: &str) -> String {
     copied.replace(BROKEN_OPENER, "<")
 }

@@ -1,12 +1,12 @@
 //! From a call's arguments to an action. Arguments that the action has no use for are ignored, as MobileRL does.
 
 use super::ReplyError::{self, BadArgument, MissingArgument};
-use super::call::{Call, Function, Value};
+use super::call::{Call, Value};
 use super::space::Numbers;
 use crate::{Action, Direction, Distance};
 
 // What the user is told when the model asks for help and does not say with what.
-const TAKE_OVER: &str = "Do the next step yourself.";
+pub const TAKE_OVER: &str = "Do the next step yourself.";
 const INTERACT: &str = "Several options fit. Choose one.";
 
 /// Each area of `action`, with the name of its argument.
@@ -28,7 +28,7 @@ pub fn question(call: &Call) -> Result<Option<String>, ReplyError> {
 
 /// The action that `call` asks for.
 pub fn action(call: &Call) -> Result<Action<Numbers>, ReplyError> {
-    if call.function == Function::Finish {
+    if call.finishes() {
         return Ok(Action::Finish { message: text(call, "message")? });
     }
     let name = required(call, "action", text)?;
@@ -55,13 +55,7 @@ fn swipe(call: &Call) -> Result<Action<Numbers>, ReplyError> {
     if area(call, "start")?.or(area(call, "end")?).is_some() {
         return Ok(Action::SwipeBetween { start: required(call, "start", area)?, end: required(call, "end", area)? });
     }
-    let direction = match required(call, "direction", text)?.as_str() {
-        "up" => Direction::Up,
-        "down" => Direction::Down,
-        "left" => Direction::Left,
-        "right" => Direction::Right,
-        _ => return Err(BadArgument { name: "direction", expected: "up, down, left or right" }),
-    };
+    let direction = direction(&required(call, "direction", text)?)?;
     let distance = match text(call, "dist")?.as_deref() {
         Some("short") => Distance::Short,
         Some("medium") | None => Distance::Medium,
@@ -71,7 +65,13 @@ fn swipe(call: &Call) -> Result<Action<Numbers>, ReplyError> {
     Ok(Action::Swipe { direction, distance, element: area(call, "element")? })
 }
 
-fn required<T>(
+pub fn direction(word: &str) -> Result<Direction, ReplyError> {
+    let all = [Direction::Up, Direction::Down, Direction::Left, Direction::Right];
+    let found = all.into_iter().find(|direction| direction.name() == word);
+    found.ok_or(BadArgument { name: "direction", expected: "up, down, left or right" })
+}
+
+pub fn required<T>(
     call: &Call,
     name: &'static str,
     read: fn(&Call, &'static str) -> Result<Option<T>, ReplyError>,
@@ -79,7 +79,7 @@ fn required<T>(
     read(call, name)?.ok_or(MissingArgument(name))
 }
 
-fn text(call: &Call, name: &'static str) -> Result<Option<String>, ReplyError> {
+pub fn text(call: &Call, name: &'static str) -> Result<Option<String>, ReplyError> {
     match call.arguments.get(name) {
         None | Some(Value::None) => Ok(None),
         Some(Value::Text(text)) => Ok(Some(text.clone())),
@@ -88,14 +88,25 @@ fn text(call: &Call, name: &'static str) -> Result<Option<String>, ReplyError> {
 }
 
 fn area(call: &Call, name: &'static str) -> Result<Option<Numbers>, ReplyError> {
-    let numbers = match call.arguments.get(name) {
-        None | Some(Value::None) => return Ok(None),
-        Some(Value::Numbers(numbers)) => numbers.as_slice(),
-        Some(Value::Text(_)) => &[],
-    };
+    match call.arguments.get(name) {
+        None | Some(Value::None) => Ok(None),
+        Some(Value::Numbers(numbers)) => area_of(name, numbers).map(Some),
+        Some(Value::Text(_)) => area_of(name, &[]).map(Some),
+    }
+}
+
+/// The point or the box that is the argument `name`.
+pub fn area_of(name: &'static str, numbers: &[f64]) -> Result<Numbers, ReplyError> {
     let edges = match *numbers {
         [x, y] => Some([x, y, x, y]),
         _ => numbers.try_into().ok(),
     };
-    edges.map(Some).ok_or(BadArgument { name, expected: "[x,y] or [x1,y1,x2,y2]" })
+    edges.ok_or(BadArgument { name, expected: "[x,y] or [x1,y1,x2,y2]" })
+}
+
+/// The same from a text of numbers, with any brackets, quotes, commas and spaces between them.
+pub fn area_in(name: &'static str, text: &str) -> Result<Numbers, ReplyError> {
+    let words = text.split(|c: char| c.is_whitespace() || "[]()\",".contains(c)).filter(|word| !word.is_empty());
+    let numbers: Option<Vec<f64>> = words.map(|word| word.parse().ok().filter(|it: &f64| it.is_finite())).collect();
+    area_of(name, &numbers.unwrap_or_default())
 }

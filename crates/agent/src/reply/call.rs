@@ -4,25 +4,19 @@ use std::collections::BTreeMap;
 
 use super::ReplyError;
 use super::quoting::unquote;
+use super::syntax::Syntax;
 use super::tags::{ends_line, ends_reply};
 
 pub const NOTHING_MORE: &str = "nothing after the call";
-pub const A_CALL: &str = "a call, do(...) or finish(...)";
 
 /// A call as it was written.
 pub struct Call<'a> {
-    pub function: Function,
+    pub name: &'a str,
     pub arguments: BTreeMap<&'a str, Value>,
     /// From the function's name to the closing bracket.
     pub source: &'a str,
     /// Whether the end of a text had to be guessed.
     pub has_bare_quotes: bool,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Function {
-    Do,
-    Finish,
 }
 
 pub enum Value {
@@ -36,10 +30,15 @@ pub enum Value {
 type Ending = fn(&str) -> bool;
 
 impl<'a> Call<'a> {
-    /// Whether `text` begins like a call.
+    /// Whether `text` begins like one of MobileRL's calls.
     pub fn starts(text: &str) -> bool {
         let after_name = text.strip_prefix("do").or_else(|| text.strip_prefix("finish"));
         after_name.is_some_and(|rest| rest.trim_start().starts_with('('))
+    }
+
+    /// Whether it is MobileRL's `finish`.
+    pub fn finishes(&self) -> bool {
+        self.name == "finish"
     }
 
     /// Whether `text` begins like a call with a named argument, which prose never does by chance.
@@ -49,7 +48,7 @@ impl<'a> Call<'a> {
     }
 
     /// Reads the call that `text` starts with. Its strings end at their first unescaped quote, or failing that, a
-    /// `text` or `message` runs to the call's last quote.
+    /// free text runs to the call's last quote.
     pub fn read(text: &'a str) -> Result<Self, ReplyError> {
         let strict = Parser::strict(text).call();
         let reach = match strict.as_ref().map(|call| &text[call.source.len()..]) {
@@ -58,7 +57,10 @@ impl<'a> Call<'a> {
             Err(_) => text,
         };
         // A text must not swallow the next call, or the phone would type it.
-        let is_one_call = |call: &Self| ["do(action", "finish(message"].iter().all(|it| !call.source[1..].contains(it));
+        let is_one_call = |call: &Self| {
+            let starts = ["do(action", "finish(message", "type(content", "finished(content", "(start_box", "(point="];
+            starts.iter().all(|it| !call.source[1..].contains(it))
+        };
         let with_bare_quotes =
             |ending| Parser { rest: reach, ending, bare_quotes: true }.call().ok().filter(is_one_call);
         [ends_reply, ends_line].into_iter().find_map(with_bare_quotes).map_or(strict, Ok)
@@ -84,8 +86,11 @@ impl<'a> Parser<'a> {
             let name = match self.keyword() {
                 Some(name) => name,
                 None if !arguments.is_empty() => return Err(self.expected("an argument's name and `=`")),
-                None if function == Function::Do => "action",
-                None => "message",
+                None => match function {
+                    "do" => "action",
+                    "finish" => "message",
+                    _ => "content",
+                },
             };
             if arguments.insert(name, self.value(name)?).is_some() {
                 return Err(ReplyError::RepeatedArgument(name.to_owned()));
@@ -96,18 +101,17 @@ impl<'a> Parser<'a> {
             return Err(self.expected(NOTHING_MORE));
         }
         let source = &start[..start.len() - self.rest.len()];
-        Ok(Call { function, arguments, source, has_bare_quotes: self.bare_quotes })
+        Ok(Call { name: function, arguments, source, has_bare_quotes: self.bare_quotes })
     }
 
-    /// `do(` or `finish(`.
-    fn function(&mut self) -> Result<Function, ReplyError> {
+    /// A name and `(`.
+    fn function(&mut self) -> Result<&'a str, ReplyError> {
         let start = self.rest;
         match (self.take_while(is_name), self.eat("(")) {
-            ("do", true) => Ok(Function::Do),
-            ("finish", true) => Ok(Function::Finish),
+            (name, true) if !name.is_empty() => Ok(name),
             _ => {
                 self.rest = start;
-                Err(self.expected(A_CALL))
+                Err(self.expected(Syntax::Do.calls()))
             }
         }
     }
@@ -125,7 +129,7 @@ impl<'a> Parser<'a> {
 
     fn value(&mut self, name: &str) -> Result<Value, ReplyError> {
         if let Some(quote) = ["\"\"\"", "'''", "\"", "'"].into_iter().find(|quote| self.eat(quote)) {
-            let is_free_text = matches!(name, "text" | "message");
+            let is_free_text = matches!(name, "text" | "message" | "content");
             let end = if self.bare_quotes && is_free_text { self.last_quote(quote) } else { self.first_quote(quote) };
             let (text, rest) = self.rest.split_at(end.ok_or_else(|| self.expected("a text with its closing quote"))?);
             self.rest = &rest[quote.len()..];

@@ -1,7 +1,7 @@
 //! Which of a reply's calls is its answer. In doubt none is, since a retry costs less than a wrong action.
 
 use super::ReplyError;
-use super::call::{Call, Function, NOTHING_MORE};
+use super::call::{Call, NOTHING_MORE};
 use super::prose::continuation;
 
 /// Something outside the thought that starts like a call.
@@ -21,7 +21,7 @@ pub struct Candidate<'a> {
 
 impl Candidate<'_> {
     fn finishes(&self) -> bool {
-        self.call.as_ref().is_ok_and(|call| call.function == Function::Finish)
+        self.call.as_ref().is_ok_and(Call::finishes)
     }
 
     /// Why it is only spoken of, if it is.

@@ -1,8 +1,6 @@
 //! Why a reply names no action.
 
-use crate::Coordinates;
-
-const OUR_CALLS: &str = "the calls here are do(...) and finish(...)";
+use crate::{Coordinates, Profile};
 
 /// Why a reply names no action.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -19,7 +17,7 @@ pub enum ReplyError {
         /// The start of what stands there.
         found: String,
     },
-    /// `do` names an action that no phone here carries out.
+    /// The call names an action that no phone here carries out.
     #[error("there is no action {0:?}")]
     UnknownAction(String),
     /// The action lacks an argument that it needs.
@@ -60,12 +58,19 @@ pub enum ReplyError {
     /// The call is only spoken of, as in "I must not do(...)".
     #[error("the call stands in mid-sentence, so it is no action; it needs a line of its own")]
     MidSentence,
-    /// The model called a tool of this name, as Qwen3-VL does.
-    #[error("the reply is a tool call of {0:?}, which no profile reads; {OUR_CALLS}")]
-    ToolCall(String),
-    /// The model wrote this action in the format of UI-TARS.
-    #[error("the reply is {0}(...) in the format of UI-TARS, which no profile reads; {OUR_CALLS}")]
-    UiTars(String),
+    /// The model called a tool that it does not have.
+    #[error("the reply is a tool call of {0:?}, and there is no such tool")]
+    UnknownTool(String),
+    /// The reply is in the form of another profile.
+    #[error("expected {expected}, found {found}, which --profile {profile} reads")]
+    OtherSyntax {
+        /// What this profile reads.
+        expected: &'static str,
+        /// What the reply is.
+        found: String,
+        /// The profile that it looks like.
+        profile: Profile,
+    },
     /// The reply offers more than one call, and nothing tells which is meant.
     #[error("the reply has several calls, where one is allowed")]
     SeveralCalls,

@@ -1,12 +1,12 @@
 //! One pass over a reply, which parts its thought, its prose and its calls.
 
-use super::call::{A_CALL, Call, is_name};
+use super::call::{Call, is_name};
 use super::candidates::{Candidate, choose};
 use super::tags::{ANSWER_OPENERS, FENCE, STOPS, THOUGHT_CLOSERS, THOUGHT_OPENERS};
-use super::{ReplyError, foreign, prose, tags};
+use super::{ReplyError, Syntax, prose, tags, tool_call};
 
 /// Reading one call may look at all the rest of the reply, so only a bound on their number keeps the pass linear.
-const MOST_CALLS: usize = 64;
+pub const MOST_CALLS: usize = 64;
 
 /// A reply in its parts.
 pub struct SplitReply<'a> {
@@ -22,11 +22,10 @@ pub fn read(reply: &str) -> Result<SplitReply<'_>, ReplyError> {
     while !pass.rest.is_empty() {
         pass.advance()?;
     }
-    if let Some(error) = pass.tool_call.and_then(foreign::tool_call) {
-        return Err(error);
-    }
-    if pass.candidates.is_empty() {
-        return Err(foreign::recognise(pass.answer).unwrap_or_else(|| ReplyError::syntax(A_CALL, pass.answer)));
+    // Beside a tool call, nothing tells which of the two is meant.
+    let tool_call = pass.tool_call.filter(|inside| tool_call::starts(inside));
+    if let Some(found) = tool_call.or(pass.candidates.is_empty().then_some(pass.answer)) {
+        return Err(ReplyError::syntax(Syntax::Do.calls(), found));
     }
     let Candidate { call, after, prose_before, .. } = choose(pass.candidates)?;
     let call = call?;
@@ -96,7 +95,7 @@ impl<'a> Pass<'a> {
         } else if ANSWER_OPENERS.contains(&mark) && !self.is_in_answer {
             self.candidates.clear();
             (self.is_in_answer, self.answer) = (true, self.rest);
-        } else if mark == foreign::TOOL_CALL {
+        } else if mark == tool_call::OPENER {
             self.tool_call.get_or_insert(self.rest);
         } else if STOPS.contains(&mark) && (!self.candidates.is_empty() || mark.starts_with("<|")) {
             self.rest = self.end_of_open_thought().unwrap_or_default();

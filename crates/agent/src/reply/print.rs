@@ -7,7 +7,7 @@ use tapwright_screen::RelativeRect;
 use super::Reply;
 use super::quoting::{escape_thought, quote};
 use super::space::Written;
-use crate::{Action, Direction, Distance};
+use crate::{Action, Distance};
 
 impl Display for Reply {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
@@ -35,7 +35,7 @@ impl Display for Action<Written> {
             Self::DoubleTap { element } => write!(f, r#"do(action="Double Tap", element={element})"#),
             Self::Type { text } => write!(f, r#"do(action="Type", text={})"#, quote(text)),
             Self::Swipe { direction, distance, element } => {
-                let (direction, distance) = (direction_word(*direction), distance_word(*distance));
+                let (direction, distance) = (direction.name(), distance_word(*distance));
                 let element = element.map(|element| format!(", element={element}")).unwrap_or_default();
                 write!(f, r#"do(action="Swipe", direction="{direction}", dist="{distance}"{element})"#)
             }
@@ -67,15 +67,6 @@ impl Display for Written {
 fn point_or_edges(area: &Written) -> String {
     let [left, top, right, bottom] = area.0;
     if (left, top) == (right, bottom) { format!("[{left},{top}]") } else { area.to_string() }
-}
-
-fn direction_word(direction: Direction) -> &'static str {
-    match direction {
-        Direction::Up => "up",
-        Direction::Down => "down",
-        Direction::Left => "left",
-        Direction::Right => "right",
-    }
 }
 
 fn distance_word(distance: Distance) -> &'static str {

@@ -1,12 +1,17 @@
 //! Escapes for free text. A printed reply holds no tags but its own four, so even a reader that only searches for
 //! tags, such as a server's stop sequence, splits it rightly.
 
-/// `text` as a Python string on one line.
+/// `text` as a string on one line, for Python and for JSON.
 pub fn quote(text: &str) -> String {
-    let mut quoted = String::from('"');
+    quote_with(text, '"')
+}
+
+/// `text` as a Python string between two of `mark`.
+pub fn quote_with(text: &str, mark: char) -> String {
+    let mut quoted = String::from(mark);
     for (at, c) in text.char_indices() {
         match c {
-            '"' | '\\' => quoted.extend(['\\', c]),
+            _ if c == mark || c == '\\' => quoted.extend(['\\', c]),
             '\n' => quoted.push_str("\\n"),
             '\r' => quoted.push_str("\\r"),
             '\t' => quoted.push_str("\\t"),
@@ -16,7 +21,8 @@ pub fn quote(text: &str) -> String {
             _ => quoted.push(c),
         }
     }
-    quoted + "\""
+    quoted.push(mark);
+    quoted
 }
 
 /// The text that stands between a Python string's quotes. A backslash that starts no escape is kept.
@@ -76,6 +82,6 @@ pub fn unescape_thought(escaped: &str) -> String {
     escaped.replace("&lt;", "<").replace("&amp;", "&")
 }
 
-fn opens_tag(text: &str) -> bool {
+pub fn opens_tag(text: &str) -> bool {
     matches!(text.as_bytes(), [b'<', next, ..] if next.is_ascii_alphabetic() || matches!(next, b'/' | b'|'))
 }

@@ -26,12 +26,11 @@ pub struct Space {
 }
 
 impl Space {
-    /// `image` gives the size of the screenshot as the model sees it, if it sees one.
-    pub fn new(profile: Profile, coordinates: Coordinates, screen: Size, image: impl FnOnce() -> Option<Size>) -> Self {
+    /// `image` is the size of the screenshot as the model sees it, if it sees one.
+    pub fn new(profile: Profile, coordinates: Coordinates, screen: Size, image: Option<Size>) -> Self {
         let extent = match coordinates {
-            Coordinates::Thousandths if profile == Profile::AutoGlm => Size { width: 1000, height: 1000 },
-            Coordinates::Thousandths => Size { width: 999, height: 999 },
-            Coordinates::ImagePixels => image().unwrap_or(screen),
+            Coordinates::Thousandths => Size { width: profile.far_edge(), height: profile.far_edge() },
+            Coordinates::ImagePixels => image.unwrap_or(screen),
             Coordinates::ScreenPixels => screen,
         };
         Self { profile, coordinates, screen, extent }
@@ -39,7 +38,7 @@ impl Space {
 
     /// That of [`Reply`](super::Reply), and of the pruner's formats.
     pub fn relative(screen: Size) -> Self {
-        Self::new(Profile::General, Coordinates::Thousandths, screen, || None)
+        Self::new(Profile::General, Coordinates::Thousandths, screen, None)
     }
 
     /// The same phone, held the other way.

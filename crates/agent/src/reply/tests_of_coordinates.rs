@@ -1,4 +1,4 @@
-//! The prompt and the reading of a reply, in each profile and each space.
+//! The prompt and the reading of a reply, in each space.
 
 use tapwright_screen::{Dump, Rect, Size};
 
@@ -6,6 +6,8 @@ use super::tests::SCREEN;
 use crate::Coordinates::{self, ImagePixels, ScreenPixels, Thousandths};
 use crate::{Action, Completion, Decision, Observation, Part, PatchGrid, Profile, Prompt, Screenshot, Turn};
 
+/// `tests_of_syntax` has the others.
+const WITH_DO: [Profile; 3] = [Profile::General, Profile::MobileRl, Profile::AutoGlm];
 const ROW: Rect = Rect::new(7, 1680, 1073, 1881);
 
 /// The screenshot has a quarter of the screen's sides.
@@ -23,7 +25,7 @@ fn prompt(profile: Profile, coordinates: Coordinates) -> Prompt {
 }
 
 fn prompts() -> impl Iterator<Item = Prompt> {
-    Profile::ALL.iter().flat_map(|&profile| Coordinates::ALL.iter().map(move |&it| prompt(profile, it)))
+    WITH_DO.into_iter().flat_map(|profile| Coordinates::ALL.iter().map(move |&it| prompt(profile, it)))
 }
 
 fn tap(prompt: &Prompt, observation: &Observation, numbers: &str) -> Decision {
@@ -45,7 +47,7 @@ fn numbers_beside<'a>(word: &str, text: &'a str) -> &'a str {
 fn the_same_numbers_mean_what_is_declared() {
     let centre = |prompt: Prompt| tap(&prompt, &observation(), "[135,300]").action.area().unwrap().centre();
     assert_eq!(centre(prompt(Profile::General, Thousandths)), (146, 721));
-    for &profile in Profile::ALL {
+    for profile in WITH_DO {
         assert_eq!(centre(prompt(profile, ImagePixels)), (540, 1200));
         assert_eq!(centre(prompt(profile, ScreenPixels)), (135, 300));
         assert_eq!(centre(Prompt { text_only: true, ..prompt(profile, ImagePixels) }), (135, 300));
@@ -65,7 +67,7 @@ fn a_thousand_is_an_ordinary_edge() {
     let whole =
         Dump::parse(r#"<hierarchy><node text="A" clickable="true" bounds="[0,680][1080,2400]"/></hierarchy>"#).unwrap();
     let whole = Observation::new(whole.with_screen(SCREEN), None);
-    for &profile in Profile::ALL {
+    for profile in WITH_DO {
         let action = tap(&prompt(profile, Thousandths), &whole, "[0,283,1000,1000]").action;
         assert_eq!(action, Action::Tap { element: Rect::new(0, 680, 1080, 2400) });
     }

@@ -37,12 +37,12 @@ enum Device {
 #[derive(clap::Args, Clone)]
 #[command(next_help_heading = "Prompts of served and pretrained models")]
 pub struct PromptFlags {
-    /// The prompt's layout: `general`, `mobilerl` (MobileRL-9B) or `autoglm` (AutoGLM-Phone) [default: general, or what
-    /// the model was trained with here]
+    /// The prompt's layout: `general`, or that of a model: `mobilerl`, `autoglm`, `qwen3vl`, `qwen35`, `guiowl`, `maiui`
+    /// or `uitars` [default: general, or that of a served phone model's name, or what the model was trained with here]
     #[arg(long, value_name = "NAME")]
     profile: Option<Profile>,
     /// What boxes and points count, in the prompt and in replies: `thousandths`, `image-pixels` (of the screenshot as
-    /// the model sees it) or `screen-pixels` [default: the profile's thousandths, but image-pixels for an untuned
+    /// the model sees it) or `screen-pixels` [default: thousandths, but image-pixels for uitars and for an untuned
     /// Qwen2.5-VL, or what the model was trained with here]
     #[arg(long, value_name = "SPACE")]
     coordinates: Option<Coordinates>,

@@ -25,7 +25,8 @@ pub fn line(event: Event) -> Option<String> {
 
 pub fn step_line(PendingStep { number, decision, screen }: PendingStep) -> String {
     let call = decision.action.clone().map_areas(|area| area.to_relative(screen));
-    let line = format!("{number:>3}  {call}  {}", decision.label.as_deref().unwrap_or(""));
+    let enter = if decision.presses_enter { " and Enter" } else { "" };
+    let line = format!("{number:>3}  {call}{enter}  {}", decision.label.as_deref().unwrap_or(""));
     format!("{}{}", line.trim_end(), if decision.is_unsure() { "  (unsure)" } else { "" })
 }
 

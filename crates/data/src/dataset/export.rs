@@ -173,7 +173,8 @@ impl Export {
                     samples.without_reasoning += usize::from(instructions == InstructionLevel::High);
                     continue;
                 }
-                let decision = Decision::new(thought, shown.action.clone(), &turn.observation.dump);
+                let mut decision = Decision::new(thought, shown.action.clone(), &turn.observation.dump);
+                decision.presses_enter = shown.presses_enter;
                 let Some((turn, answer)) = self.prompt.example(&turn, &decision) else { continue };
                 let mut messages = self.prompt.messages(&turn);
                 messages.push(Message::new(Role::Assistant, None, answer));
@@ -189,20 +190,20 @@ impl Export {
     }
 
     /// Anybody's `<image>` in the text has been made plain by the prompt, so each marker has its image.
+    ///
+    /// LLaMA-Factory drops a sample whose roles do not alternate, as those of MAI-UI and UI-TARS do not. So neighbours of
+    /// one role become one message, with the tokens between them that their chat template would write.
     fn sample(&self, messages: &[Message], out: &Path) -> Result<Value, Error> {
         let (mut said, mut images) = (Vec::new(), Vec::new());
-        for Message { role, parts } in messages {
-            let mut content = String::new();
-            for part in parts {
-                match part {
-                    Part::Text(text) => content += text,
-                    Part::Image(image) => {
-                        content += "<image>";
-                        images.push(store(image, out)?);
-                    }
-                }
-            }
-            said.push(json!({"role": role.name(), "content": content}));
+        let mut written = |part: &Part| match part {
+            Part::Text(text) => Ok(text.clone()),
+            Part::Image(image) => store(image, out).map(|path| images.push(path)).map(|()| "<image>".to_owned()),
+        };
+        for neighbours in messages.chunk_by(|one, next| one.role == next.role) {
+            let contents = neighbours.iter().map(|it| it.parts.iter().map(&mut written).collect::<Result<String, _>>());
+            let role = neighbours[0].role.name();
+            let content = contents.collect::<Result<Vec<_>, _>>()?.join(&format!("<|im_end|>\n<|im_start|>{role}\n"));
+            said.push(json!({"role": role, "content": content}));
         }
         Ok(if self.prompt.text_only { json!({"messages": said}) } else { json!({"messages": said, "images": images}) })
     }

@@ -16,7 +16,7 @@ async fn replay(episode: &Episode) -> Option<Findings> {
     let mut phone = SimPhone::new(0);
     phone.reset(episode.task.as_ref()?).await.ok()?;
     for step in &episode.steps {
-        phone.act(&step.decision.input()).await.ok()?;
+        step.decision.perform(&mut phone).await.ok()?;
     }
     let end = phone.observe(None).await.ok()?;
     // The root's attributes are the display's, such as its rotation.

@@ -85,6 +85,7 @@ impl PhoneEnv {
         let image_side = view.prompt.image_side().map(|side| gym.config.image_side.unwrap_or(side));
         let mut settings = RunSettings::default();
         (settings.max_steps, settings.picture_side) = (gym.config.episode.max_steps, image_side);
+        settings.screenshots = view.prompt.profile.screenshots();
         // The simulator can show its screens again, so a thousand phones need not hold theirs.
         (settings.seed, settings.keeps_screens) = (task.seed, gym.pool.is_some());
         let (run, status) = match &gym.pool {
@@ -230,7 +231,7 @@ async fn show_again(episode: &mut Episode, task: &Task, image_side: u32) -> Resu
     let (mut phone, _) = SimPhone::for_task(task)?;
     for step in &mut episode.steps {
         step.observation = phone.observe(Some(image_side)).await?;
-        phone.act(&step.decision.input()).await?;
+        step.decision.perform(&mut phone).await?;
     }
     episode.end = phone.observe(Some(image_side)).await?;
     Ok(())

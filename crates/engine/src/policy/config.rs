@@ -96,9 +96,13 @@ impl PolicyConfig {
         let name = self.name.to_string_lossy().into_owned();
         Ok(match self.open(hooks)? {
             LoadedPolicy::Nano(nano) => (PolicySpec::Nano, nano.full_precision_files()),
-            LoadedPolicy::Served(..) => {
-                (PolicySpec::Served { address: name, settings: self.served.settings(&self.prompt)? }, Vec::new())
-            }
+            LoadedPolicy::Served(..) => (
+                PolicySpec::Served {
+                    address: name,
+                    settings: self.served.settings(&self.public_name(), &self.prompt)?,
+                },
+                Vec::new(),
+            ),
             _ => (PolicySpec::Scripted(name), Vec::new()),
         })
     }
@@ -109,7 +113,8 @@ impl PolicyConfig {
         }
         self.check()?;
         if let Some(endpoint) = self.endpoint(hooks)? {
-            return Ok(LoadedPolicy::served(Served::new(endpoint, self.served.settings(&self.prompt)?)?, hooks));
+            let settings = self.served.settings(endpoint.model(), &self.prompt)?;
+            return Ok(LoadedPolicy::served(Served::new(endpoint, settings)?, hooks));
         }
         let device = self.device.open()?;
         if is_pretrained(&self.name) {

@@ -60,6 +60,10 @@ impl Policy for CustomPolicy {
         self.image_side
     }
 
+    fn screenshots(&self) -> usize {
+        self.view.prompt.profile.screenshots()
+    }
+
     async fn act(&self, turns: &[&Turn]) -> Result<Vec<Decision>, Fault> {
         let decide = |turn: &&Turn| {
             let decision = self.view.decision(&(self.reply)(turn)?, &turn.observation);

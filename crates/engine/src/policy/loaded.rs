@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use pollster::block_on;
-use tapwright_agent::{Decision, Fault, Policy, Screenshot, Task, Turn};
+use tapwright_agent::{Decision, Fault, Policy, Prompt, RunSettings, Screenshot, Task, Turn};
 use tapwright_policy::Nano;
 use tapwright_policy::vlm::{self, Vlm};
 use tapwright_served::Served;
@@ -62,6 +62,15 @@ impl LoadedPolicy {
         if matches!(self, Self::Served(..)) { 8 } else { rayon::current_num_threads() }
     }
 
+    /// How a language model is asked; `None` for any other policy, and for one of your own.
+    pub fn prompt(&self) -> Option<&Prompt> {
+        match self {
+            Self::Pretrained(model) => Some(model.prompt()),
+            Self::Served(model, _) => Some(model.prompt()),
+            _ => None,
+        }
+    }
+
     /// Chooses an action for one screen, outside an episode. The decision lists alternatives if the policy has them.
     pub fn decide(&self, turn: &Turn, hooks: &Hooks) -> Result<Decision> {
         let status = |text: String| hooks.emit(Event::Status(&text));
@@ -106,6 +115,13 @@ impl Policy for EpisodePolicy<'_> {
         }
     }
 
+    fn screenshots(&self) -> usize {
+        match self.loaded {
+            LoadedPolicy::Custom(policy) => policy.screenshots(),
+            loaded => loaded.prompt().map_or(RunSettings::default().screenshots, |prompt| prompt.profile.screenshots()),
+        }
+    }
+
     async fn act(&self, turns: &[&Turn]) -> Result<Vec<Decision>, Fault> {
         match self.loaded {
             LoadedPolicy::Nano(model) => model.act(turns).await,
@@ -132,11 +148,18 @@ impl<P: Policy> Policy for BlankScreenshots<P> {
         self.0.image_side()
     }
 
+    fn screenshots(&self) -> usize {
+        self.0.screenshots()
+    }
+
     async fn act(&self, turns: &[&Turn]) -> Result<Vec<Decision>, Fault> {
         let mut turns: Vec<Turn> = turns.iter().map(|&turn| turn.clone()).collect();
-        for seen in turns.iter_mut().flat_map(|turn| turn.previous.iter_mut().chain([&mut turn.observation])) {
-            seen.screenshot =
-                seen.screenshot.take().and_then(|it| Screenshot::from_rgb(it.size(), vec![128; it.rgb().len()]));
+        for Turn { observation, previous, older_screenshots, .. } in &mut turns {
+            let latest = previous.iter_mut().chain([observation]).map(|seen| &mut seen.screenshot);
+            for screenshot in latest.chain(older_screenshots) {
+                *screenshot =
+                    screenshot.take().and_then(|it| Screenshot::from_rgb(it.size(), vec![128; it.rgb().len()]));
+            }
         }
         self.0.act(&turns.iter().collect::<Vec<_>>()).await
     }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use tapwright_served::{Endpoint, Judge, Settings};
+use tapwright_served::{Endpoint, Judge, Settings, profile_of_model};
 
 use super::prompt::PromptConfig;
 use crate::hooks::Hooks;
@@ -22,9 +22,11 @@ pub struct ServedConfig {
 }
 
 impl ServedConfig {
-    pub(crate) fn settings(&self, prompt: &PromptConfig) -> Result<Settings> {
+    /// Without a profile, a model that has the name of a phone model gets that one's.
+    pub(crate) fn settings(&self, model: &str, prompt: &PromptConfig) -> Result<Settings> {
         let mut settings = Settings::default();
-        (settings.profile, settings.system_prompt) = (prompt.profile.unwrap_or_default(), prompt.read_system_prompt()?);
+        settings.profile = prompt.profile.or(profile_of_model(model)).unwrap_or_default();
+        settings.system_prompt = prompt.read_system_prompt()?;
         (settings.text_only, settings.temperature) = (prompt.text_only, self.temperature);
         (settings.max_tokens, settings.max_pixels) = (self.max_tokens, prompt.max_pixels);
         settings.coordinates = prompt.coordinates;

@@ -9,20 +9,23 @@ use regex_automata::{Anchored, MatchKind};
 use tapwright_agent::Profile;
 
 use super::files::problem;
+use super::reply_form::ReplyForm;
 use crate::Error;
 
-/// After so many tokens of a call, its text must end. That may take a few more.
-const SOFT_CALL_TOKENS: usize = 224;
 /// The most tokens of a reply beyond those of its thought.
-pub const MAX_CALL_TOKENS: usize = SOFT_CALL_TOKENS + 32;
-const THOUGHT_END: &[u8] = b"</think>";
+pub const MAX_CALL_TOKENS: usize = 256;
 
 /// A DFA that reads a reply byte by byte. State 0 is its start.
 pub struct Grammar {
     /// The bytes of each token.
     bytes: Arc<[Box<[u8]>]>,
     states: Vec<State>,
+    /// The bytes of what the template puts before a reply.
+    prefix_length: usize,
+    thought_end: &'static [u8],
     max_thought_tokens: usize,
+    /// After so many tokens of a call, its text must end. That may take a few more.
+    soft_call_tokens: usize,
 }
 
 struct State {
@@ -66,27 +69,6 @@ pub struct GrammarState {
     is_in_call: bool,
 }
 
-/// Replies as [`Reply`](tapwright_agent::Reply) prints them, after `prefix`. Free text can open no tag.
-///
-/// AutoGLM's have no line breaks between their tags.
-fn pattern(prefix: &str, profile: Profile) -> String {
-    let prefix: String = prefix.chars().map(|c| format!(r"\x{{{:x}}}", u32::from(c))).collect();
-    let text = r#""([^"\\<\p{Cc}\u{2028}\u{2029}]|<[ 0-9=]|\\["\\nrt]|\\u00[0-9a-f]{2})*""#;
-    let coordinates = r"\[N,N(,N,N)?\]".replace('N', "(0|[1-9][0-9]{0,5})");
-    let arguments = [
-        format!(r#"(Tap|Long Press|Double Tap)", element={coordinates}(, message={text})?"#),
-        format!(r#"Type", text={text}"#),
-        format!(r#"Swipe", direction="(up|down|left|right)", dist="(short|medium|long)"(, element={coordinates})?"#),
-        format!(r#"Swipe", start={coordinates}, end={coordinates}"#),
-        format!(r#"Launch", app={text}"#),
-        format!(r#"Take_over", message={text}"#),
-        r#"(Back|Home|Enter|Wait)""#.to_owned(),
-    ];
-    let call = format!(r#"do\(action="({})\)|finish\((message={text})?\)"#, arguments.join("|"));
-    let gap = if profile == Profile::AutoGlm { r"\n?" } else { r"\n" };
-    format!(r"{prefix}<think>{gap}([^<\p{{Cc}}]|\n|<[ 0-9=])*{gap}</think>{gap}<answer>{gap}({call}){gap}</answer>")
-}
-
 impl Grammar {
     /// `bytes` are those of each token, and `prefix` is what every reply starts with.
     pub fn new(
@@ -96,8 +78,9 @@ impl Grammar {
         max_thought_tokens: usize,
     ) -> Result<Self, Error> {
         let config = dense::Config::new().start_kind(StartKind::Anchored).match_kind(MatchKind::All);
-        let dfa =
-            dense::Builder::new().configure(config).build(&pattern(prefix, profile)).expect("the pattern is valid");
+        let ReplyForm { pattern, thought_end, closing_tokens } = ReplyForm::of(profile);
+        let escaped: String = prefix.chars().map(|c| format!(r"\x{{{:x}}}", u32::from(c))).collect();
+        let dfa = dense::Builder::new().configure(config).build(&(escaped + &pattern)).expect("the pattern is valid");
         let start = dfa.start_state(&start::Config::new().anchored(Anchored::Yes)).expect("it is anchored");
         let (mut found, mut numbers, mut states) = (vec![start], HashMap::from([(start, 0)]), Vec::new());
         while let Some(&state) = found.get(states.len()) {
@@ -129,7 +112,14 @@ impl Grammar {
         }
         match states[0].distance {
             usize::MAX => Err(problem("tokenizer.json", "lacks letters that every reply needs")),
-            _ => Ok(Self { bytes, states, max_thought_tokens }),
+            _ => Ok(Self {
+                bytes,
+                states,
+                prefix_length: prefix.len(),
+                thought_end,
+                max_thought_tokens,
+                soft_call_tokens: MAX_CALL_TOKENS - closing_tokens,
+            }),
         }
     }
 
@@ -140,7 +130,7 @@ impl Grammar {
     /// The tokens that may come next. Once the thought or the call is too long, those are the ones that end it.
     pub fn allowed(&self, grammar_state: &GrammarState) -> impl Iterator<Item = u32> + use<'_> {
         let must_end = if grammar_state.is_in_call {
-            grammar_state.call_tokens >= SOFT_CALL_TOKENS
+            grammar_state.call_tokens >= self.soft_call_tokens
         } else {
             grammar_state.thought_tokens >= self.max_thought_tokens
         };
@@ -168,7 +158,7 @@ impl Grammar {
 
     /// A token that is not allowed is still counted, as those of a given answer may be.
     pub fn advance(&self, grammar_state: &mut GrammarState, token: u32) {
-        let unsearched = grammar_state.text.len().saturating_sub(THOUGHT_END.len());
+        let unsearched = grammar_state.text.len().saturating_sub(self.thought_end.len());
         let coordinates = &mut grammar_state.coordinates;
         grammar_state.state = self
             .after(grammar_state.state, token, |byte| *coordinates = coordinates.with(byte).unwrap_or(*coordinates))
@@ -177,7 +167,13 @@ impl Grammar {
         *(if grammar_state.is_in_call { &mut grammar_state.call_tokens } else { &mut grammar_state.thought_tokens }) +=
             1;
         grammar_state.is_in_call |=
-            grammar_state.text[unsearched..].windows(THOUGHT_END.len()).any(|bytes| bytes == THOUGHT_END);
+            grammar_state.text[unsearched..].windows(self.thought_end.len()).any(|bytes| bytes == self.thought_end);
+    }
+
+    /// The reply so far, without what the template puts before it or a letter that is not yet whole.
+    pub fn reply(&self, grammar_state: &GrammarState) -> String {
+        let text = grammar_state.text.get(self.prefix_length..).unwrap_or_default();
+        text.utf8_chunks().map(|chunk| chunk.valid()).collect()
     }
 
     /// The state after `token`. `count` gets those of its bytes that stand inside a box or a point, or close it.
@@ -197,15 +193,19 @@ impl Grammar {
     }
 }
 
-/// Coordinates run from a `[` that nothing else could stand for, unlike one in free text, to the `]`.
+/// Coordinates run from a bracket that only a digit can follow, unlike one in free text, to the closing one.
 fn mark_coordinates(states: &mut [State]) {
     let after = |state: &State, byte: u8| state.next[usize::from(byte)];
-    let openers = states.iter().filter(|state| state.next.iter().flatten().count() == 1);
-    let mut inside: Vec<u16> = openers.filter_map(|state| after(state, b'[')).collect();
+    let takes_only_digits = |i: &u16| {
+        let mut bytes = (0..=u8::MAX).filter(|&byte| after(&states[usize::from(*i)], byte).is_some());
+        bytes.all(|byte| byte.is_ascii_digit())
+    };
+    let opened = states.iter().flat_map(|state| b"[(".iter().filter_map(move |&byte| after(state, byte)));
+    let mut inside: Vec<u16> = opened.filter(takes_only_digits).collect();
     while let Some(i) = inside.pop() {
         let state = &mut states[usize::from(i)];
         if !std::mem::replace(&mut state.is_in_coordinates, true) {
-            inside.extend(b"0123456789,".iter().filter_map(|&byte| after(state, byte)));
+            inside.extend(b"0123456789, ".iter().filter_map(|&byte| after(state, byte)));
         }
     }
 }
@@ -216,7 +216,8 @@ impl CoordinateState {
         let largest = self.largest.max(self.number);
         match byte {
             b',' => Some(Self { done: self.done + 1, largest, number: 0, ..self }),
-            b']' => (largest != 1).then_some(Self { limits: self.limits, ..Self::default() }),
+            b' ' => Some(self),
+            b']' | b')' => (largest != 1).then_some(Self { limits: self.limits, ..Self::default() }),
             // Nothing could follow that 0.
             b'0' if self.done == 3 && self.number == 0 && largest == 1 => None,
             _ => {
@@ -235,12 +236,6 @@ impl GrammarState {
             coordinates: CoordinateState { limits: max_coordinates, ..CoordinateState::default() },
             ..Self::default()
         }
-    }
-
-    /// The reply so far, without what the template puts before it or a letter that is not yet whole.
-    pub fn reply(&self) -> String {
-        let text: String = self.text.utf8_chunks().map(|chunk| chunk.valid()).collect();
-        text.find('<').map_or(String::new(), |start| text[start..].to_owned())
     }
 }
 
@@ -270,6 +265,9 @@ mod tests {
             "99",
             "7,8",
             "1]",
+            "\nAction: ",
+            "\n<tool_call>",
+            "\n{\"action\": \"wait\"}\n",
         ];
         let bytes = (0..=255).map(|byte| [byte].into()).chain(words.map(|word| word.as_bytes().into()));
         Grammar::new(bytes.collect(), " ", profile, max_thought_tokens).unwrap()
@@ -294,7 +292,7 @@ mod tests {
                 grammar.advance(&mut grammar_state, token.unwrap());
                 count += 1;
             }
-            let text = grammar_state.reply();
+            let text = grammar.reply(&grammar_state);
             assert!(count <= 30 + MAX_CALL_TOKENS && text.len() + 1 == grammar_state.text.len(), "{text}");
             let action = |text: &str| prompt.decision(&Completion::new(text), &screen).action;
             assert!(!matches!(action(&text), Action::Unreadable { .. }), "{text}");
@@ -302,6 +300,33 @@ mod tests {
             kinds.insert(std::mem::discriminant(&action(&text)));
         }
         assert_eq!(kinds.len(), 13);
+    }
+
+    #[test]
+    fn any_walk_in_a_published_model_s_form_names_an_action_on_the_screen() {
+        let mut rng = ChaCha8Rng::seed_from_u64(0);
+        let screen = Dump::parse(r#"<hierarchy><node bounds="[0,0][320,2400]"/></hierarchy>"#).unwrap();
+        let screen = Observation::new(screen, None);
+        for profile in [Profile::Qwen3Vl, Profile::Qwen35, Profile::GuiOwl, Profile::MaiUi, Profile::UiTars] {
+            let (grammar, mut prompt) = (grammar(profile, 30), Prompt::default());
+            let mut kinds = std::collections::HashSet::new();
+            prompt.profile = profile;
+            for _ in 0..300 {
+                let (mut grammar_state, mut count) = (GrammarState::new(prompt.max_coordinates(&screen)), 0);
+                while !grammar.is_complete(&grammar_state) {
+                    let word = grammar.allowed(&grammar_state).filter(|&token| token > 255).choose(&mut rng);
+                    let byte = grammar.allowed(&grammar_state).choose(&mut rng);
+                    grammar.advance(&mut grammar_state, word.filter(|_| rng.random_bool(0.1)).or(byte).unwrap());
+                    count += 1;
+                }
+                let text = grammar.reply(&grammar_state);
+                let action = prompt.decision(&Completion::new(&text), &screen).action;
+                assert!(count <= 30 + MAX_CALL_TOKENS, "{count} tokens: {text}");
+                assert!(!matches!(action, Action::Unreadable { .. }), "{text}: {action:?}");
+                kinds.insert(std::mem::discriminant(&action));
+            }
+            assert!(kinds.len() >= 12, "{profile} has {} kinds", kinds.len());
+        }
     }
 
     #[test]
@@ -343,7 +368,7 @@ mod tests {
                 assert!(
                     grammar.allowed(&grammar_state).any(|allowed| allowed == token),
                     "{text} after {}",
-                    grammar_state.reply()
+                    grammar.reply(&grammar_state)
                 );
                 grammar.advance(&mut grammar_state, token);
             }

@@ -130,7 +130,10 @@ impl<'a> Generator<'a> {
             let logits = self.decode(&active).await?;
             for (logits, (_, sequence)) in logits.chunks(logits.len() / active.len()).zip(active) {
                 sequence.sample_token(grammar, logits, temperature)?;
-                on_event(Event::Decode { text: &sequence.grammar_state.reply(), tokens: sequence.tokens.len() });
+                on_event(Event::Decode {
+                    text: &grammar.reply(&sequence.grammar_state),
+                    tokens: sequence.tokens.len(),
+                });
             }
         }
     }

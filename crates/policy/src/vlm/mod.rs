@@ -29,6 +29,7 @@ mod model;
 mod network;
 mod policy;
 mod processor;
+mod reply_form;
 mod settings;
 #[cfg(all(test, feature = "native"))]
 mod tests;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use tapwright_agent::{Completion, Decision, Fault, Policy, Turn};
+use tapwright_agent::{Completion, Decision, Fault, Policy, Prompt, Turn};
 
 use super::constrained_decoding::Grammar;
 use super::files::config::ConfigFile;
@@ -55,7 +55,8 @@ impl Vlm {
         let stored_bytes = shards.iter().filter_map(|shard| files.size(shard)).sum();
         memory::check_model(text, config_file.dtype(), stored_bytes, precision, device)?;
 
-        let (template, tokenizer) = (ChatTemplate::read(files)?, Tokenizer::read(files, text.vocab_size)?);
+        let (template, tokenizer) =
+            (ChatTemplate::read(files)?, Tokenizer::read(files, text.vocab_size, settings.profile.special_tokens())?);
         let grammar = Grammar::new(
             tokenizer.bytes.clone(),
             &template.before_reply,
@@ -87,6 +88,11 @@ impl Vlm {
     /// Sets the callback for prompts that are truncated. It gets the texts of [`Decision::warnings`], in training too.
     pub fn on_warning(&mut self, callback: impl Fn(&str) + Send + Sync + 'static) {
         self.on_warning = Arc::new(callback);
+    }
+
+    /// How it is asked.
+    pub fn prompt(&self) -> &Prompt {
+        &self.network.base.processor.prompt
     }
 
     /// Decodes greedily, so the same turn always gives the same decision.
@@ -134,7 +140,7 @@ impl Vlm {
     }
 
     pub(super) fn decision(&self, sequence: &Sequence, prompt: &TokenizedPrompt, turn: &Turn) -> Decision {
-        let completion = Completion::new(sequence.grammar_state.reply());
+        let completion = Completion::new(self.network.base.grammar.reply(&sequence.grammar_state));
         let mut decision = self.network.base.processor.prompt.decision(&completion, &turn.observation);
         decision.log_probability = sequence.log_probabilities[sequence.grammar_state.thought_tokens..].iter().sum();
         decision.warnings.clone_from(&prompt.warnings);
@@ -145,6 +151,10 @@ impl Vlm {
 impl Policy for Vlm {
     fn image_side(&self) -> Option<u32> {
         (!self.settings.text_only).then(|| self.network.base.processor.image_processor.image_side())
+    }
+
+    fn screenshots(&self) -> usize {
+        self.settings.profile.screenshots()
     }
 
     async fn act(&self, turns: &[&Turn]) -> Result<Vec<Decision>, Fault> {

@@ -125,12 +125,21 @@ fn an_answer_is_learnt_in_the_form_and_the_coordinates_that_the_prompt_asks_for(
     let turn = turn("Open row 2", 3, 0);
     let tap = Action::Tap { element: tapwright_screen::Rect::new(0, 1000, 900, 2000) };
     let boxed = |numbers| format!("<think>\nSo.\n</think>\n<answer>\ndo(action=\"Tap\", element={numbers})\n</answer>");
+    let json = r#"{"name": "mobile_use", "arguments": {"action": "click", "coordinate": [500, 749]}}"#;
+    let json = format!("<tool_call>\n{json}\n</tool_call>");
+    let xml = "<function=mobile_use>\n<parameter=action>\nclick\n</parameter>\n\
+               <parameter=coordinate>\n[500, 750]\n</parameter>\n</function>";
     for (name, profile, expected) in [
         ("smolvlm", Profile::General, boxed("[0,500,999,999]")),
         // It sees the image of 90x200 as 84x196.
         ("qwen", Profile::General, boxed("[0,98,84,196]")),
         ("qwen", Profile::MobileRl, boxed("[0,500,999,999]")),
         ("qwen", Profile::AutoGlm, r#"<think>So.</think><answer>do(action="Tap", element=[500,750])</answer>"#.into()),
+        ("qwen", Profile::Qwen3Vl, format!("Thought: So.\nAction: Tap the screen.\n{json}")),
+        ("smolvlm", Profile::GuiOwl, format!("<think>\nSo.\n</think>\n\nAction: Tap the screen.\n{json}")),
+        ("qwen", Profile::MaiUi, format!("<thinking>\nSo.\n</thinking>\n{}", json.replace(' ', ""))),
+        ("qwen", Profile::Qwen35, format!("Thought: So.\n<tool_call>\n{xml}\n</tool_call>")),
+        ("qwen", Profile::UiTars, "Thought: So.\nAction: click(start_box='(42,147)')".into()),
     ] {
         let model = load_with(name, false, &Settings { profile, ..Settings::default() });
         let step = model.prepare(&turn, &Decision::new("So.", tap.clone(), &turn.observation.dump)).unwrap();
@@ -140,11 +149,11 @@ fn an_answer_is_learnt_in_the_form_and_the_coordinates_that_the_prompt_asks_for(
             assert!(
                 grammar.allowed(&grammar_state).any(|allowed| allowed == token),
                 "{name} {profile}: {}",
-                grammar_state.reply()
+                grammar.reply(&grammar_state)
             );
             grammar.advance(&mut grammar_state, token);
         }
-        assert_eq!((grammar_state.reply(), grammar.is_complete(&grammar_state)), (expected, true));
+        assert_eq!((grammar.reply(&grammar_state), grammar.is_complete(&grammar_state)), (expected, true));
     }
 }
 

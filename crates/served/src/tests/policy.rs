@@ -3,7 +3,7 @@ use std::thread::sleep;
 use std::time::Duration;
 
 use serde_json::json;
-use tapwright_agent::{Action, Coordinates, Profile, Reply};
+use tapwright_agent::{Action, Coordinates, Profile, Prompt, Reply};
 
 use super::mock::{Mock, choice, hasty, image, refuses, says};
 use super::*;
@@ -11,6 +11,7 @@ use super::*;
 #[test]
 fn each_profile_sends_its_own_parameters() {
     let stops = ["<|user|>", "<|observation|>", "</answer>"];
+    let plain = json!({ "enable_thinking": false });
     for (profile, expected) in [
         (Profile::General, json!({ "model": "m", "temperature": 0.0, "max_tokens": 4096 })),
         (Profile::MobileRl, json!({ "model": "m", "temperature": 0.0, "max_tokens": 4096, "stop": stops })),
@@ -18,10 +19,20 @@ fn each_profile_sends_its_own_parameters() {
             Profile::AutoGlm,
             json!({ "model": "m", "temperature": 0.0, "max_tokens": 3000, "top_p": 0.85, "frequency_penalty": 0.2 }),
         ),
+        (Profile::Qwen3Vl, json!({ "model": "m", "temperature": 0.0, "max_tokens": 4096 })),
+        (
+            Profile::Qwen35,
+            json!({ "model": "m", "temperature": 0.0, "max_tokens": 4096, "chat_template_kwargs": plain }),
+        ),
+        (Profile::MaiUi, json!({ "model": "m", "temperature": 0.0, "max_tokens": 2048 })),
+        (Profile::UiTars, json!({ "model": "m", "temperature": 0.0, "max_tokens": 1000 })),
     ] {
-        let mock = Mock::new(|_| says(BACK));
+        let (mut prompt, turn) = (Prompt::default(), turn());
+        prompt.profile = profile;
+        let back = prompt.answer(&turn, &Decision::new("", Action::Back, &turn.observation.dump));
+        let mock = Mock::new(move |_| says(&back));
         assert_eq!(
-            act(mock.endpoint(), Settings { profile, ..Settings::default() }, &turn()).unwrap().action,
+            act(mock.endpoint(), Settings { profile, ..Settings::default() }, &turn).unwrap().action,
             Action::Back
         );
         let mut asked = mock.asked().remove(0);
@@ -103,8 +114,8 @@ fn a_reply_without_an_action_is_a_step_and_the_next_prompt_says_why() {
 }
 
 #[test]
-fn a_tool_call_is_kept_and_named() {
-    let call = json!({ "name": "mobile_use", "arguments": r#"{"name": "x", "text": "Thyme"}"# });
+fn a_tool_call_is_read_by_its_profiles_and_named_by_the_others() {
+    let call = json!({ "name": "mobile_use", "arguments": r#"{"name": "x", "action": "type", "text": "Thyme"}"# });
     for message in [
         json!({ "content": null, "tool_calls": [{ "type": "function", "function": call }] }),
         json!({ "content": "I type it.", "tool_calls": [{ "function": call }] }),
@@ -117,6 +128,10 @@ fn a_tool_call_is_kept_and_named() {
             "{action:?}"
         );
         assert!(reply.contains("Thyme"), "{reply}");
+        for profile in [Profile::Qwen3Vl, Profile::Qwen35, Profile::GuiOwl, Profile::MaiUi] {
+            let action = act(mock.endpoint(), Settings { profile, ..Settings::default() }, &turn()).unwrap().action;
+            assert_eq!(action, Action::Type { text: "Thyme".into() });
+        }
     }
 }
 
@@ -139,6 +154,28 @@ fn a_released_qwen2_5_vl_counts_in_pixels_of_the_image_as_it_sees_it() {
     }
     let in_pixels = || Settings { coordinates: Some(Coordinates::ImagePixels), ..usual() };
     assert_eq!([centre("qwen2.5-vl-7b-sft", in_pixels()), centre("other", in_pixels())], [own, (504, 1176)]);
+}
+
+#[test]
+fn a_phone_model_s_name_gives_its_profile_and_its_coordinates() {
+    use Coordinates::{ImagePixels, Thousandths};
+    for (model, expected) in [
+        ("ByteDance-Seed/UI-TARS-1.5-7B", Some((Profile::UiTars, ImagePixels))),
+        ("ui-tars-7b-dpo:q4_K_M", Some((Profile::UiTars, Thousandths))),
+        ("/models/GUI-Owl-1.5-32B-Instruct/", Some((Profile::GuiOwl, Thousandths))),
+        ("mPLUG/GUI-Owl-32B", Some((Profile::GuiOwl, ImagePixels))),
+        ("Tongyi-MAI/MAI-UI-8B", Some((Profile::MaiUi, Thousandths))),
+        ("OpenMobile-2-9B", Some((Profile::Qwen35, Thousandths))),
+        ("zai-org/AutoGLM-Phone-9B", Some((Profile::AutoGlm, Thousandths))),
+        ("Qwen3-VL-8B-Instruct", None),
+        ("ui-tars/guitars-7b", None),
+    ] {
+        let asked = crate::profile_of_model(model).map(|profile| {
+            let endpoint = Endpoint::with_key(&format!("http://localhost#{model}"), "").unwrap();
+            (profile, Served::new(endpoint, Settings { profile, ..Settings::default() }).unwrap().coordinates())
+        });
+        assert_eq!(asked, expected, "{model}");
+    }
 }
 
 #[test]

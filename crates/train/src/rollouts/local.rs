@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use rayon::prelude::*;
-use tapwright_agent::{Fault, Task, Turn};
+use tapwright_agent::{Fault, RunSettings, Task, Turn};
 use tapwright_policy::{Sample, Trainable};
 
 use super::attempt::{Attempt, Status};
@@ -24,8 +24,8 @@ impl<P: Phones, Model: Trainable> Rollouts<Model> for LocalRollouts<P> {
     }
 
     fn play(&self, model: &Model, policy_version: u64, orders: &[Order]) -> Result<Vec<Group<Model::Step>>, Fault> {
-        let (tasks, image_side) = (resolve_tasks(&self.0, orders)?, model.image_side());
-        let start = |(order, task)| GroupRunner::start(&self.0, order, task, image_side);
+        let (tasks, for_model) = (resolve_tasks(&self.0, orders)?, RunSettings::for_policy(model, 0));
+        let start = |(order, task)| GroupRunner::start(&self.0, order, task, for_model);
         let mut groups: Vec<_> = orders.par_iter().zip(&tasks).map(start).collect();
         loop {
             let mut running: Vec<_> = groups.iter_mut().filter(|group| group.running().next().is_some()).collect();
@@ -60,7 +60,7 @@ struct GroupRunner<'a, P: Phones, Step> {
     phones: &'a P,
     order: &'a Order,
     task: &'a Task,
-    image_side: Option<u32>,
+    for_model: RunSettings,
     cache: SharedCache,
     slots: Vec<EpisodeSlot<'a, P, Step>>,
     faults: Vec<Fault>,
@@ -73,16 +73,16 @@ struct EpisodeSlot<'a, P: Phones, Step> {
 }
 
 impl<'a, P: Phones, Step> GroupRunner<'a, P, Step> {
-    fn start(phones: &'a P, order: &'a Order, task: &'a Task, image_side: Option<u32>) -> Self {
+    fn start(phones: &'a P, order: &'a Order, task: &'a Task, for_model: RunSettings) -> Self {
         let slots = (0..order.episodes).map(|_| EpisodeSlot { attempts: 0, status: None }).collect();
-        let mut group = Self { phones, order, task, image_side, cache: SharedCache::default(), slots, faults: vec![] };
+        let mut group = Self { phones, order, task, for_model, cache: SharedCache::default(), slots, faults: vec![] };
         (0..order.episodes).for_each(|index| group.start_episode(index));
         group
     }
 
     /// Starts the episode from the beginning on a new phone, if it has attempts left.
     fn start_episode(&mut self, index: usize) {
-        let (settings, slot) = (self.order.episode_settings(index, self.image_side), &mut self.slots[index]);
+        let (settings, slot) = (self.order.episode_settings(index, self.for_model), &mut self.slots[index]);
         while slot.status.is_none() && slot.attempts < Fault::MAX_ATTEMPTS {
             slot.attempts += 1;
             let cache = if P::IS_DETERMINISTIC { self.cache.clone() } else { SharedCache::default() };

@@ -53,11 +53,11 @@ impl Order {
         }
     }
 
-    /// The settings of the group's episode number `index`.
-    pub(super) fn episode_settings(&self, index: usize, image_side: Option<u32>) -> RunSettings {
-        let mut settings = RunSettings::default();
+    /// The settings of the group's episode number `index`, from those that give the model its screenshots.
+    pub(super) fn episode_settings(&self, index: usize, for_model: RunSettings) -> RunSettings {
+        let mut settings = for_model;
         settings.seed = derive_rng(self.seed, Stage::Rl, Stream::Episode, [index as u64, 0]).next_u64();
-        (settings.max_steps, settings.picture_side) = (self.max_steps, image_side);
+        settings.max_steps = self.max_steps;
         (settings.loop_rounds, settings.keeps_screens) = (self.max_repeats, self.keeps_episodes);
         settings
     }

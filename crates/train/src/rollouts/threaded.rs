@@ -42,13 +42,13 @@ impl<P: Phones, Model: Trainable> Rollouts<Model> for ThreadedRollouts<P> {
     }
 
     fn play(&self, model: &Model, policy_version: u64, orders: &[Order]) -> Result<Vec<Group<Model::Step>>, Fault> {
-        let (tasks, image_side) = (resolve_tasks(&self.phones, orders)?, model.image_side());
+        let (tasks, for_model) = (resolve_tasks(&self.phones, orders)?, RunSettings::for_policy(model, 0));
         let episodes = orders.iter().enumerate().flat_map(|(group, it)| (0..it.episodes).map(move |i| (group, i)));
         let (episodes, next): (Vec<_>, _) = (episodes.collect(), AtomicUsize::new(0));
         let actor = |requests: Sender<InferenceRequest<Model::Step>>| {
             let mut results = Vec::new();
             while let Some(&(group, index)) = episodes.get(next.fetch_add(1, Ordering::Relaxed)) {
-                let (settings, mut faults) = (orders[group].episode_settings(index, image_side), Vec::new());
+                let (settings, mut faults) = (orders[group].episode_settings(index, for_model), Vec::new());
                 let attempt = || self.attempt(&orders[group], &tasks[group], settings, &requests);
                 let trajectory = Fault::retry(attempt, |fault| faults.push(fault.clone())).ok();
                 results.push(((group, index), trajectory, faults));

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use tokenizers::DecoderWrapper;
+use tokenizers::{AddedToken, DecoderWrapper};
 
 use crate::Error;
 use crate::vlm::files::{ModelFiles, damaged, missing, text};
@@ -18,8 +18,9 @@ pub struct Tokenizer {
 }
 
 impl Tokenizer {
-    /// `vocab_size` is the number of the model's logits.
-    pub fn read(files: &dyn ModelFiles, vocab_size: usize) -> Result<Self, Error> {
+    /// `vocab_size` is the number of the model's logits. The special tokens in `own` count as text, since prompts and
+    /// replies hold them on purpose.
+    pub fn read(files: &dyn ModelFiles, vocab_size: usize, own: &[&str]) -> Result<Self, Error> {
         let mut tokenizer: tokenizers::Tokenizer =
             text(files, FILE)?.ok_or_else(|| missing(FILE))?.parse().map_err(|it| damaged(FILE, it))?;
         tokenizer.with_padding(None).with_truncation(None).map_err(|cause| damaged(FILE, cause))?;
@@ -28,10 +29,11 @@ impl Tokenizer {
         }
         let (added, byte_decoder, mut bytes) =
             (tokenizer.get_added_tokens_decoder(), byte_decoder(), vec![Box::default(); vocab_size]);
+        let is_special = |token: &AddedToken| token.special && !own.contains(&token.content.as_str());
         for (piece, token) in tokenizer.get_vocab(true) {
             let beyond = || damaged(FILE, format_args!("it has the token {token}, and the model only {vocab_size}"));
             *bytes.get_mut(token as usize).ok_or_else(beyond)? = match added.get(&token) {
-                Some(added) if added.special => Box::default(),
+                Some(added) if is_special(added) => Box::default(),
                 Some(added) => added.content.as_bytes().into(),
                 None => piece
                     .chars()
@@ -40,7 +42,7 @@ impl Tokenizer {
                     .unwrap_or_default(),
             };
         }
-        let special = added.into_values().filter(|token| token.special).map(|token| token.content).collect();
+        let special = added.into_values().filter(is_special).map(|token| token.content).collect();
         Ok(Self { inner: tokenizer, bytes: bytes.into(), special })
     }
 
