@@ -1,5 +1,6 @@
 //! The profiles of published models.
 
+mod doctor;
 mod play;
 
 use tapwright_agent::{Action, Decision, Observation, Profile, Prompt, Turn};

@@ -44,6 +44,10 @@ impl Policy for Teacher<'_> {
         self.policy.image_side()
     }
 
+    fn screenshots(&self) -> usize {
+        self.policy.screenshots()
+    }
+
     async fn act(&self, turns: &[&Turn]) -> Result<Vec<Decision>, Fault> {
         if self.is_free_form || !matches!(self.policy.loaded, LoadedPolicy::Served(..) | LoadedPolicy::Pretrained(_)) {
             return self.propose(turns).await;
