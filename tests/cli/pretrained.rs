@@ -206,6 +206,18 @@ fn qwen_counts_in_its_picture_s_pixels_unless_it_was_trained_otherwise() {
 }
 
 #[test]
+fn a_model_keeps_the_form_of_the_published_profile_that_it_was_trained_in() {
+    let folder = workshop();
+    for (profile, mark) in [("uitars", "\nAction: "), ("guiowl", "\n<tool_call>\n{")] {
+        let brief = "--set sft.epochs=1 --set run.validation_episodes=0";
+        let line = format!("train sft --config tiny.toml {brief} --set model.profile={profile} --policy qwen");
+        run(&folder, &format!("{line} --out {profile}")).expect(0, &[]);
+        let decision = printed(act(&folder, profile));
+        assert!(decision["reply"].as_str().unwrap().contains(mark), "{decision}");
+    }
+}
+
+#[test]
 fn a_merge_does_not_round_a_small_change_away() {
     let folder = workshop();
     edit(&folder, "smolvlm-adapter/adapter_config.json", |config| config["lora_alpha"] = json!(1e-4));

@@ -79,15 +79,15 @@ fn it_names_the_flags_that_make_a_model_s_taps_land() {
 
 #[test]
 fn a_model_that_passes_in_another_s_profile_is_told_of_its_own() {
-    let line = verdict(&pointing(GUI_OWL, [1000.0; 2]), "--profile qwen3vl --max-pixels 9000", 0);
+    let line = verdict(&pointing(GUI_OWL, [1000.0; 2]), "--profile qwen3vl --text-only", 0);
     assert!(line.starts_with("ok") && line.contains("like a model of --profile guiowl"), "{line}");
 }
 
 #[test]
 fn no_flags_are_named_for_a_model_that_cannot_point() {
-    let line = verdict(&Mock::model(|_| DO.replace(['X', 'Y'], "30")), "--max-pixels 9000", 1);
+    let line = verdict(&Mock::model(|_| DO.replace(['X', 'Y'], "500")), "--text-only", 1);
     assert!(line.contains("4 of 4 replies parse and 0 of 4 taps land") && line.contains("no other flags"), "{line}");
-    let line = verdict(&Mock::model(|_| "I see a \u{1b}[2J phone.".to_owned()), "--max-pixels 9000", 1);
+    let line = verdict(&Mock::model(|_| "I see a \u{1b}[2J phone.".to_owned()), "--text-only", 1);
     assert!(line.contains("0 of 4 replies parse") && !line.contains('\u{1b}'), "{line}");
 }
 

@@ -9,12 +9,13 @@ use tapwright_sim::SimPhone;
 /// The commonest size. It is far from 1000 by 1000 and from a reduced screenshot, so the coordinates differ clearly.
 const SCREEN: Size = Size { width: 1080, height: 2400 };
 
-/// Each app, and the pixel near which its element is chosen. All coordinates agree at the top left, so none is there.
+/// Each app, and the pixel near which its element is chosen. None is at the top left, where all coordinates agree,
+/// or in the middle, where a model taps that sees nothing.
 const PLACES: [(&str, (i32, i32)); 4] = [
     ("Settings", (540, 1700)),
     ("Orrin Contacts", (540, 900)),
     ("Tickwell Clock", (900, 2250)),
-    ("Stowfold Files", (540, 1200)),
+    ("Stowfold Files", (540, 1950)),
 ];
 
 pub struct Question {

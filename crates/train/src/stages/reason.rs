@@ -175,6 +175,7 @@ fn accept(candidate: &Decision, demonstrated: &Step) -> Option<Decision> {
     candidate.action.matches(action).then(|| {
         let mut target = Decision::new(reasoning, action.clone(), &demonstrated.observation.dump);
         target.rationale.clone_from(&candidate.rationale);
+        target.presses_enter = demonstrated.decision.presses_enter;
         target
     })
 }
