@@ -59,18 +59,25 @@ impl Sink {
     }
 }
 
-/// A command's three descriptors.
+/// A command's three descriptors, and its place in the shell.
 #[derive(Clone)]
 pub struct Io {
     /// `None` for the host's.
     pub input: Option<Buffer>,
     pub output: Sink,
     pub errors: Sink,
+    /// Whether the shell does not wait for it.
+    pub is_background: bool,
 }
 
 impl Io {
     pub fn of_host() -> Self {
-        Self { input: None, output: Sink::Host(Channel::Output), errors: Sink::Host(Channel::Errors) }
+        Self {
+            input: None,
+            output: Sink::Host(Channel::Output),
+            errors: Sink::Host(Channel::Errors),
+            is_background: false,
+        }
     }
 
     pub fn sink(&mut self, descriptor: usize) -> &mut Sink {

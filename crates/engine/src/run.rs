@@ -101,7 +101,7 @@ pub fn run(config: &RunConfig, user: &mut dyn User, hooks: &Hooks) -> Result<Run
             ensure!(plan.size() == 1, UsageError::new("`run` takes one phone; `eval` and `train` take several"));
             hooks.emit(Event::Cancellable("Stopping after this step."));
             let pool = plan.start(false, hooks)?;
-            let mut phone = pool.phone();
+            let mut phone = runner.policy.suit(pool.phone(), config.out.is_some() || config.episode.judge.is_some());
             let report = block_on(runner.play(&mut phone, Some(user)))?;
             let findings = findings_from_outside(&phone, &report.episode);
             report.explained(findings, config.episode.tasks.is_none())

@@ -52,14 +52,20 @@ pub fn run(name: &str, arguments: &[&str], call: &mut Call) -> Option<Outcome> {
         "tail" => lines::tail,
         "test" => basics::test,
         "touch" => files::touch,
-        // What was sent to the background has ended before `wait` runs.
-        "true" | ":" | "wait" => return Some(Ok(())),
+        "true" | ":" => return Some(Ok(())),
         "uiautomator" => uiautomator::uiautomator,
+        "wait" => wait,
         "wc" => lines::wc,
         "wm" => display::wm,
         _ => return None,
     };
     Some(program(arguments, call))
+}
+
+/// What was sent to the background has ended already, but a dump there has not yet taken its time.
+fn wait(_: &[&str], call: &mut Call) -> Outcome {
+    call.machine.input_adapter().wait_until_idle();
+    Ok(())
 }
 
 fn cmd(arguments: &[&str], call: &mut Call) -> Outcome {

@@ -21,8 +21,12 @@ pub fn uiautomator(arguments: &[&str], call: &mut Call) -> Outcome {
         call.warn(message);
         return Ok(());
     }
-    call.machine.input_adapter().wait_until_idle();
+    let transition = call.machine.input_adapter().wait_until_idle();
     let xml = call.machine.dump();
+    if call.io.is_background {
+        // The commands beside it have not waited.
+        call.machine.input_adapter().transition = transition;
+    }
     // The real one only logs a file that it cannot write, and claims success. The misspelling is Android's too.
     _ = call.write_file(path, xml.into_bytes());
     call.say(format_args!("UI hierchary dumped to: {path}"));

@@ -43,7 +43,7 @@ pub struct InputAdapter {
     slept: f64,
     /// Whether actions start a transition.
     pub(super) is_slow: bool,
-    transition: Option<Transition>,
+    pub transition: Option<Transition>,
 }
 
 impl InputAdapter {
@@ -141,9 +141,10 @@ impl InputAdapter {
         self.transition.iter_mut().for_each(Transition::skip_delay);
     }
 
-    pub fn wait_until_idle(&mut self) {
+    /// Gives the transition that it has waited out.
+    pub fn wait_until_idle(&mut self) -> Option<Transition> {
         self.flush();
-        self.transition = None;
+        self.transition.take()
     }
 
     /// The phone, for what no action changes: its screen's size and its apps.

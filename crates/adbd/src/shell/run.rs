@@ -72,7 +72,7 @@ impl Shell {
             if step.condition != skips_after {
                 self.status = match &step.pipeline[..] {
                     [command] if !step.is_background => self.command(command, call),
-                    pipeline => self.pipeline(pipeline, call),
+                    pipeline => self.pipeline(pipeline, step.is_background, call),
                 };
                 let is_tested = script.get(place + 1).is_some_and(|next| next.condition != Condition::Always);
                 self.has_exited |= self.exits_on_failure && self.status != 0 && !is_tested && !step.is_background;
@@ -83,12 +83,13 @@ impl Shell {
         }
     }
 
-    fn pipeline(&self, pipeline: &[Command], call: &mut Call) -> u8 {
+    fn pipeline(&self, pipeline: &[Command], is_background: bool, call: &mut Call) -> u8 {
+        let is_background = is_background || call.io.is_background;
         let (mut input, mut status) = (call.io.input.clone(), 0);
         for (place, command) in (1..).zip(pipeline) {
             let pipe = Buffer::default();
             let output = if place == pipeline.len() { call.io.output.clone() } else { Sink::Buffer(pipe.clone()) };
-            let io = Io { input: input.replace(pipe), output, errors: call.io.errors.clone() };
+            let io = Io { input: input.replace(pipe), output, errors: call.io.errors.clone(), is_background };
             status = self.clone().command(command, &mut call.with(io));
         }
         status

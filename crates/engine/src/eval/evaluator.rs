@@ -57,8 +57,12 @@ impl<'a> Evaluator<'a> {
         let (pending, progress) = self.pending();
         let play = |&(_, task): &(usize, &Task)| {
             let request = (!self.is_stopped()).then(|| self.request(task))?;
-            let attempt =
-                || pool.map_or_else(|| request.play_on_simulator(policy), |pool| request.play_on(pool.phone(), policy));
+            let attempt = || {
+                pool.map_or_else(
+                    || request.play_on_simulator(policy),
+                    |pool| request.play_on(policy.suit(pool.phone(), request.saved_as.is_some()), policy),
+                )
+            };
             let result = Fault::retry(attempt, |fault| self.count(task, fault));
             progress.add(1);
             self.record(task, result)

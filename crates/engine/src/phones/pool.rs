@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
+use tapwright_agent::Profile;
 use tapwright_pool::{
     Adb, DeviceFingerprint, Judge, PhoneSettings, Pool, PoolPhone, Source, TaskFile, TaskList, Tasks,
 };
@@ -11,7 +12,7 @@ use super::config::{PhoneChoice, PhoneConfig};
 use super::task_list::read_tasks;
 use crate::error::UsageError;
 use crate::hooks::{Event, Hooks};
-use crate::policy::served;
+use crate::policy::{LoadedPolicy, served};
 
 /// All that can be known, and refused, before any emulator starts.
 pub struct PoolPlan {
@@ -80,6 +81,17 @@ impl PoolPlan {
 pub fn tasks_of(file: TaskFile, judge: Option<tapwright_served::Judge>) -> Tasks {
     let judge = judge.map(|it| Judge::new(tapwright_served::Judge::IMAGE_SIDE, move |episode| it.verdict(episode)));
     Tasks::file(file, judge)
+}
+
+impl LoadedPolicy {
+    /// Has `phone` driven as this policy expects. `keeps_dumps` is for an episode that is saved or judged.
+    pub(crate) fn suit(&self, mut phone: PoolPhone, keeps_dumps: bool) -> PoolPhone {
+        let Some(prompt) = self.prompt() else { return phone };
+        if !prompt.reads_dump() && !keeps_dumps {
+            phone = phone.without_dumps();
+        }
+        if prompt.profile == Profile::AutoGlm { phone.with_slow_swipes() } else { phone }
+    }
 }
 
 impl EnvironmentPool {

@@ -23,7 +23,10 @@ pub fn episode(
 ) -> Result<JobOutput> {
     let mut faults = Vec::new();
     let attempt = || match phones {
-        Some(phones) => request.play_on(phones.phone(), &run.policy),
+        Some(phones) => {
+            let phone = run.policy.suit(phones.unreserved(), request.saved_as.is_some());
+            request.play_on(reservation.occupy(phone), &run.policy)
+        }
         None => request.play_on_simulator(&run.policy),
     };
     let result = Fault::retry(|| attempt().map_err(|fault| run.explain(fault)), |fault| faults.push(fault.clone()));
@@ -70,7 +73,11 @@ pub struct JobPhones<'a> {
 
 impl<'a> JobPhones<'a> {
     fn phone(self) -> SlotGuard<'a, PoolPhone> {
-        self.reservation.occupy(self.tasks.map_or_else(|| self.pool.phone(), |tasks| self.pool.phone_for(tasks)))
+        self.reservation.occupy(self.unreserved())
+    }
+
+    fn unreserved(self) -> PoolPhone {
+        self.tasks.map_or_else(|| self.pool.phone(), |tasks| self.pool.phone_for(tasks))
     }
 }
 
