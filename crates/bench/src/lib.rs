@@ -12,6 +12,7 @@ pub mod pool;
 pub mod prune;
 pub mod python;
 pub mod queue;
+pub mod replay;
 mod screens;
 pub mod sim;
 pub mod steps;

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 use tapwright_agent::{Observation, Turn};
-use tapwright_bench::{grounding, pool, prune, python, queue, sim, steps, training, vlm, wordings};
+use tapwright_bench::{grounding, pool, prune, python, queue, replay, sim, steps, training, vlm, wordings};
 use tapwright_engine::files::{read_dump, read_screenshot};
 use tapwright_engine::{Hooks, PolicyConfig};
 use tapwright_sim::{Seeds, Split};
@@ -20,6 +20,7 @@ pub enum Command {
     Prune(PruneArgs),
     Grounding(GroundingArgs),
     Wordings(WordingsArgs),
+    Replay(ReplayArgs),
     Sim(SimArgs),
     Python(PythonArgs),
     Train(TrainArgs),
@@ -72,6 +73,21 @@ pub struct WordingsArgs {
     #[command(flatten)]
     policy: PolicyFlags,
     /// Print the scores, and every miss, as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+/// Count how often the expert's episodes replay on a changed phone, and how often they pass on a broken one
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  tapwright bench replay --episodes 50")]
+pub struct ReplayArgs {
+    /// How many episodes of each of the five splits
+    #[arg(long, value_name = "N", default_value_t = 200, value_parser = clap::value_parser!(u32).range(1..=100_000))]
+    episodes: u32,
+    /// Use the validation seeds, which are for choosing settings, and not the test seeds
+    #[arg(long)]
+    validation: bool,
+    /// Print the counts, and every miss, as JSON
     #[arg(long)]
     json: bool,
 }
@@ -228,6 +244,7 @@ pub fn run(command: &Command, hooks: &Hooks) -> Result<()> {
             (args.json, grounding::run(&args.tasks, &args.dumps, &args.policy.config(), !args.no_screenshots, hooks)?)
         }
         Command::Wordings(args) => (args.json, wordings::run(&args.file, &args.policy.config(), hooks)?),
+        Command::Replay(args) => (args.json, replay::run(args.episodes as usize, seeds(args.validation), hooks)?),
         Command::Sim(args) => (args.json, sim::run(Duration::from_millis(args.millis), heap::peak_during)?),
         Command::Python(args) => {
             (args.json, python::run(&args.python, &dumps(&args.inputs)?, args.rounds.into(), hooks)?)
@@ -239,9 +256,8 @@ pub fn run(command: &Command, hooks: &Hooks) -> Result<()> {
             (args.json, queue::run(args.workers.into(), args.phones.into(), args.step_time, server.as_ref(), hooks)?)
         }
         Command::Steps(args) => {
-            let seeds = if args.validation { Seeds::Validation } else { Seeds::Test };
             let policy = args.policy.config().open_model(hooks)?;
-            (args.json, steps::run(&policy, args.split, seeds, args.steps as usize, hooks)?)
+            (args.json, steps::run(&policy, args.split, seeds(args.validation), args.steps as usize, hooks)?)
         }
         Command::Vlm(args) => {
             let (prompt, pretrained) = (args.prompt.config(), args.pretrained.config());
@@ -251,6 +267,10 @@ pub fn run(command: &Command, hooks: &Hooks) -> Result<()> {
     };
     print(if json { figures.json } else { figures.table })?;
     figures.failure.map_or(Ok(()), |why| bail!(why))
+}
+
+fn seeds(is_validation: bool) -> Seeds {
+    if is_validation { Seeds::Validation } else { Seeds::Test }
 }
 
 fn dumps(inputs: &[PathBuf]) -> Result<Vec<PathBuf>> {

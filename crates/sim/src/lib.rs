@@ -36,11 +36,11 @@ mod varied;
 
 pub use baselines::{Noop, Random};
 pub use catalogue::Seeds;
-pub use described::{AppError, DescribedApp, app_from_resources, is_needed_resource, resource_locales};
+pub use described::{AppError, DescribedApp, Missing, app_from_resources, is_needed_resource, resource_locales};
 pub use expert::Expert;
 pub use kit::set_cjk_font;
 pub use os::Perturbation;
-pub use phone::SimPhone;
+pub use phone::{Control, SimPhone};
 pub use recognition::{Unrecognised, reading, recognise, recognise_among};
 pub use rules::Rules;
 pub use tasks::{Split, Template, UnknownSplit};

@@ -1,11 +1,13 @@
 //! The simulator as a [`Phone`] and an [`Environment`].
 
 mod inspect;
+mod variants;
 mod verdict;
 
 use tapwright_agent::{Action, Environment, Fault, Language, Observation, Phone, Screenshot, Task};
 use tapwright_screen::{Dump, Size};
 
+pub use self::variants::Control;
 use crate::apps;
 use crate::described::{DescribedApp, named_apps};
 use crate::instance::Instance;

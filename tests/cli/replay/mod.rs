@@ -1,1 +1,5 @@
 //! `tapwright replay`.
+
+mod adb;
+mod real_screens;
+mod simulator;

@@ -4,8 +4,9 @@ use std::io::{BufReader, Read, Seek};
 
 use serde::Deserialize;
 use tapwright_agent::{Action, CauseKind, Ending, Episode, Screenshot, Task};
+use zip::ZipArchive;
 
-use super::index::{Provenance, stored_score};
+use super::index::{Provenance, folder_in, stored_score};
 use super::read::Archive;
 use super::{EpisodeError, write};
 
@@ -45,6 +46,11 @@ impl EpisodeSummary {
     /// Of an episode's file.
     pub fn read(file: impl Read + Seek) -> Result<Self, EpisodeError> {
         Archive::open(BufReader::new(file), Screenshot::decode)?.index()
+    }
+
+    /// Whether the file is a whole ZIP archive of something else, and so not an episode that was damaged.
+    pub fn is_other_archive(file: impl Read + Seek) -> bool {
+        ZipArchive::new(file).is_ok_and(|zip| folder_in(&zip).is_none())
     }
 
     /// As [`Episode::score`] gives it: 1 is a success. `None` if nothing judged the episode.

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
 
 use include_dir::{Dir, File, include_dir};
+use tapwright_agent::Language;
 
 use super::kind::Kind;
 use super::layout::Demands;
@@ -74,6 +75,17 @@ impl DescribedApp {
     /// The apps that are built in, the held-out ones too.
     pub fn built_in() -> impl Iterator<Item = &'static Self> {
         BUILT_IN.iter().map(BuiltIn::app)
+    }
+
+    /// The built-in app that a phone in `language` calls `name`.
+    pub fn called(name: &str, language: Language) -> Option<&'static Self> {
+        let named = BUILT_IN.iter().filter(|app| app.names().any(|own| own.trim() == name));
+        named.map(BuiltIn::app).find(|app| app.is_called(name, language))
+    }
+
+    /// Whether a phone in `language` calls it `name`.
+    pub fn is_called(&self, name: &str, language: Language) -> bool {
+        self.spec.name.label(language) == name
     }
 
     /// A user's app, from the stem and the text of its file. The stem becomes its id, in lower case and with `_` for

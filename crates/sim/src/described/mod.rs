@@ -19,6 +19,7 @@ mod task;
 mod teacher;
 #[cfg(test)]
 mod tests;
+mod update;
 mod values;
 
 pub use kind::Kind;
@@ -30,5 +31,5 @@ pub use resources::{app_from_resources, is_needed_resource, resource_locales};
 pub use spec::AppError;
 pub(crate) use spec::{Item, ItemKind, Spec, Words};
 pub(crate) use state::Described;
-pub use task::{Cause, Plan, Refusal, Request, choose, fill, find_task, named_apps, with_typo};
+pub use task::{Cause, Missing, Plan, Refusal, Request, choose, fill, find_task, named_apps, with_typo};
 pub use teacher::Teacher;

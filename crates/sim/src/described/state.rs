@@ -8,6 +8,7 @@ use super::listing::Listing;
 use super::meaning::Page;
 use super::spec::{MOST_COLLECTIONS, Spec};
 use super::style::Style;
+use super::update::Update;
 use super::values::Locale;
 use crate::os::{AppInfo, DeviceConfig, Process};
 use crate::rng::{Rng, derive_seed};
@@ -64,6 +65,16 @@ impl Described {
         let permission = || Overlay::Permission(rng.randint(0..=PERMISSIONS.len() - 1));
         process.stack[0].overlay = rng.bernoulli(0.1).then(permission);
         process
+    }
+
+    /// Another version of the app, built from the same seed, with the data that it still has a place for.
+    pub fn updated(&self, spec: &'static Spec) -> Self {
+        let (Build { seed, height, is_dark, .. }, update) = (&*self.build, Update::new(self.spec, spec, self.locale));
+        let demands = update.demands(&self.build.demands);
+        let build = Build { seed: *seed, demands, height: *height, is_dark: *is_dark, parts: OnceLock::new() };
+        let mut app = Self { spec, locale: self.locale, build: build.into(), changed: None };
+        update.migrate(self.data(), app.data_mut(), &Rng::new(*seed));
+        app
     }
 
     fn parts(&self) -> &(Layout, Style, Arc<Data>) {

@@ -24,6 +24,8 @@ pub struct DeviceConfig {
     pub style: u64,
     /// Of the interface.
     pub language: Language,
+    /// Decides themes and the order of items in place of `style`, on a [variant](Self::variant).
+    pub variant: Option<u64>,
 }
 
 /// Pixels across and down, and pixels per dp: from 360 × 640 to 427 × 952 dp.
@@ -51,10 +53,31 @@ impl DeviceConfig {
             hints: rng.bernoulli(0.5),
             style: rng.next_seed(),
             language,
+            variant: None,
         }
     }
 
+    /// Another model of phone, with the same day, people and wording.
+    pub fn variant(&self, seed: u64) -> Self {
+        let rng = Rng::new(derive_seed(derive_seed(seed, "variant"), &self.style.to_string()));
+        let is_other = |&(width, height, _): &(u32, u32, f32)| Size { width, height } != self.display.size;
+        let (width, height, density) = rng.pick(&Vec::from_iter(SCREENS.into_iter().filter(is_other)));
+        Self {
+            display: Display { size: Size { width, height }, density, ..self.display },
+            navigation_keys: rng.bernoulli(0.4),
+            hints: rng.bernoulli(0.5),
+            variant: Some(rng.next_seed()),
+            ..self.clone()
+        }
+    }
+
+    /// The seed of all that `style` decides but the wording.
+    pub fn look(&self) -> u64 {
+        self.variant.unwrap_or(self.style)
+    }
+
     pub fn theme(&self, package: &str, hue: f32, dark: bool) -> Theme {
-        Theme::branded(&Rng::new(derive_seed(self.style, package)), hue, dark)
+        let swaps_dark = self.variant.is_some_and(|seed| seed.is_multiple_of(2));
+        Theme::branded(&Rng::new(derive_seed(self.look(), package)), hue, dark != swaps_dark)
     }
 }

@@ -4,7 +4,7 @@ use super::context::Request;
 use super::perturbations::Perturbations;
 use super::{AnyPage, App, Context, DeviceConfig, Process, World};
 use crate::rng::derive_seed;
-use crate::ui::{Key, Overlay};
+use crate::ui::{Key, Overlay, Touch};
 
 /// A page in a back stack, as the user left it.
 #[derive(Clone)]
@@ -60,6 +60,10 @@ pub struct System {
     /// Where a finger last came down, as shares of the screen. Menus open there.
     pub last_touch: (f32, f32),
     pub(super) perturbations: Perturbations,
+    /// The views that would do this are left out of every screen.
+    pub removed: Option<Touch>,
+    /// Whether apps go through the motions, and save nothing.
+    pub loses_changes: bool,
 }
 
 impl System {
@@ -73,7 +77,15 @@ impl System {
             toast: None,
             last_touch: (0.5, 0.5),
             perturbations: Perturbations::new(derive_seed(seed, "mishaps")),
+            removed: None,
+            loses_changes: false,
         }
+    }
+
+    /// Becomes [another model](DeviceConfig::variant), with other and worse luck.
+    pub fn vary(&mut self, seed: u64) {
+        self.config = self.config.variant(seed);
+        self.perturbations = Perturbations::unlucky(derive_seed(self.config.look(), "mishaps"));
     }
 
     pub fn process(&self) -> &Process {
@@ -97,9 +109,14 @@ impl System {
     pub fn handle<A: App>(&mut self, handler: impl FnOnce(&mut Context<A>)) {
         let DeviceConfig { today, now, .. } = self.config;
         let loaded = self.world.0[self.front].state_mut::<A>();
+        let saved = self.loses_changes.then(|| loaded.app.clone());
         let mut context = Context { app: &mut loaded.app, draft: &mut loaded.draft, today, now, requests: Vec::new() };
         handler(&mut context);
-        for request in context.requests {
+        let requests = context.requests;
+        if let Some(saved) = saved {
+            loaded.app = saved;
+        }
+        for request in requests {
             match request {
                 Request::Open(page) => {
                     self.top_mut().focus(None);

@@ -85,6 +85,11 @@ impl Process {
         Self::new(A::INFO, A::new(&Rng::new(derive_seed(seed, A::INFO.package)), config))
     }
 
+    /// Its saved data, if it is an `A`.
+    pub fn app<A: App>(&self) -> Option<&A> {
+        state(&*self.program).map(|state| &state.app)
+    }
+
     pub fn state<A: App>(&self) -> &AppState<A> {
         state(&*self.program).expect("an app is named by its own type")
     }

@@ -52,13 +52,18 @@ impl<'a> Composer<'a> {
 
     /// Whether this phone is among the half that have `variant`.
     pub fn on_some_phones(&self, variant: &str) -> bool {
-        derive_seed(self.system.config.style, variant).is_multiple_of(2)
+        derive_seed(self.system.config.look(), variant).is_multiple_of(2)
     }
 
     /// `items` in an order that is always the same on one phone.
     pub fn shuffled<T>(&self, mut items: Vec<T>) -> Vec<T> {
-        Rng::new(self.system.config.style).shuffle(&mut items);
+        Rng::new(self.system.config.look()).shuffle(&mut items);
         items
+    }
+
+    /// `items` as they are, but on a variant of the phone in another order.
+    pub fn reordered<T>(&self, items: Vec<T>) -> Vec<T> {
+        if self.system.config.variant.is_some() { self.shuffled(items) } else { items }
     }
 
     /// Rows that scroll up and down. Its key keeps its position apart from that of other lists on the page.
@@ -129,7 +134,7 @@ impl<'a> Composer<'a> {
     }
 
     pub fn menu_as(&self, look: MenuLook, key: impl Into<Key>, items: impl IntoIterator<Item = Key>) -> Handle<'_> {
-        let kind = Kind::Menu { items: items.into_iter().collect(), look };
+        let kind = Kind::Menu { items: self.reordered(items.into_iter().collect()), look };
         self.add(key.into(), kind, Value::Nothing, Box::new(|_, _| {}))
     }
 

@@ -45,7 +45,7 @@ impl Screen {
         let is_editor = scaffold.is_editor;
         let mut page = scaffold.assemble(&composer);
         process.info.toolkit.restyle(&mut page);
-        let (root, behind, layer) = match state.overlay.as_ref().filter(|_| state.loading == 0) {
+        let (mut root, behind, layer) = match state.overlay.as_ref().filter(|_| state.loading == 0) {
             Some(overlay) => match overlay.build(&composer)? {
                 (mut panel, Layer::Activity) => {
                     process.info.toolkit.restyle(&mut panel);
@@ -55,6 +55,11 @@ impl Screen {
             },
             None => (page, None, Layer::Activity),
         };
+        if system.removed.is_some() {
+            let hotspots = composer.hotspots.borrow();
+            let is_removed = |tag: usize| [&hotspots[tag].tap, &hotspots[tag].hold].contains(&&system.removed);
+            root.visit_mut(&mut |view| view.children.retain(|child| !child.tag.is_some_and(is_removed)));
+        }
         let window = Window {
             display: system.config.display,
             theme: composer.theme,

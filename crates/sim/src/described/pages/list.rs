@@ -1,5 +1,7 @@
 //! A collection's page, with its ways to add, search, sort, filter and select.
 
+use std::borrow::Cow;
+
 use super::{Content, Pages};
 use crate::described::data::Record;
 use crate::described::layout::{Editing, Spot, Tool};
@@ -8,6 +10,7 @@ use crate::described::meaning::{Meaning, Page, RecordId};
 use crate::described::state::Described;
 use crate::kit::{Emphasis, View};
 use crate::os::Context;
+use crate::rng::derive_seed;
 use crate::ui::Handle;
 
 impl<'a> Pages<'a> {
@@ -47,7 +50,12 @@ impl<'a> Pages<'a> {
     }
 
     fn rows(&self, at: usize, listing: &Listing, is_selecting: bool) -> Vec<View> {
-        match &listing.apply(&self.spec.collections[at], &self.data.records[at], self.language)[..] {
+        let mut records = Cow::from(&self.data.records[at]);
+        if let Some(seed) = self.ui.system.config.variant {
+            // By their ids, so that the others keep their order when one is added or deleted.
+            records.to_mut().sort_by_key(|it| (!it.is_added()).then(|| derive_seed(seed, &it.id.to_string())));
+        }
+        match &listing.apply(&self.spec.collections[at], &records, self.language)[..] {
             [] => vec![self.ui.empty(
                 "search_off",
                 self.word(&["No results", "Nothing found", "Nothing here"], &["没有找到相关内容", "暂无结果"]),

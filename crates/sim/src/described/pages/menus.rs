@@ -58,6 +58,7 @@ impl<'a> Pages<'a> {
     }
 
     fn add_rows(&self, items: &[usize], rows: &mut Vec<View>) {
+        let items = if self.spec.rearrange { self.ui.reordered(items.to_vec()) } else { items.to_vec() };
         // Rows after a heading would seem to belong to it, unless that is the app's real order.
         let is_late = |at: &&usize| self.spec.rearrange && self.layout.placements[**at] == Placement::Inline;
         for &at in items.iter().filter(|at| !is_late(at)).chain(items.iter().filter(is_late)) {

@@ -39,8 +39,11 @@ const IMPOSSIBLE_SHARE: f32 = 0.115;
 /// Why a task cannot be done.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Missing {
+    /// The app is not installed.
     App,
+    /// The record that the task names does not exist.
     Record,
+    /// The app has no such setting, action or tool.
     Feature,
 }
 
@@ -83,6 +86,17 @@ impl Plan {
         };
         let (template, text) = (task.template.clone(), task.text.clone());
         Ok(Self { wishes, missing, app, kind, template, seed, config, text, is_varied })
+    }
+
+    /// The same task on a phone that lacks something. `None` if the task needs no such thing, or lacks one already.
+    pub fn lacking(self, missing: Missing) -> Option<Self> {
+        let is_needed = self.wishes.iter().any(|wish| match missing {
+            Missing::App => true,
+            Missing::Record => wish.record().is_some(),
+            Missing::Feature => wish.feature().is_some(),
+        });
+        (is_needed && self.wishes.len() == 1 && self.missing.is_none())
+            .then_some(Self { missing: Some(missing), ..self })
     }
 
     #[cfg(test)]

@@ -1,0 +1,60 @@
+//! Sets the simulator in this process up as it was when an episode began.
+
+use anyhow::{Result, bail};
+use pollster::block_on;
+use tapwright_agent::{Episode, Language, Phone};
+use tapwright_sim::{DescribedApp, SimPhone, Template};
+
+use super::ReplayConfig;
+
+/// An episode with no task does not store its phone's seed, so this many are tried for the one with its first screen.
+const SEEDS: u64 = 1000;
+
+/// `apps` are the user's own, which take the place of the versions that were recorded. Also says whether the phone
+/// can check the episode's task.
+pub fn set_up(episode: &Episode, config: &ReplayConfig, apps: &[&'static DescribedApp]) -> Result<(SimPhone, bool)> {
+    let (mut phone, mut has_check) = match &episode.task {
+        Some(task) if Template::of(task).is_none() => {
+            bail!(
+                "the simulator has no task {}; name the phone with --phone, and a file of tasks with --tasks",
+                task.template
+            )
+        }
+        Some(task) => (SimPhone::for_task(task)?.0, true),
+        None => (without_task(episode, config.seed, apps)?, false),
+    };
+    for app in apps {
+        has_check &= !phone.update(app);
+    }
+    config.variant.into_iter().for_each(|seed| phone.vary(seed));
+    Ok((phone, has_check))
+}
+
+fn without_task(episode: &Episode, seed: Option<u64>, own: &[&'static DescribedApp]) -> Result<SimPhone> {
+    let names = |phone: &SimPhone| Vec::from_iter(phone.packages().map(|(name, _)| name));
+    let installed = [Language::En, Language::Zh].into_iter().find_map(|language| {
+        let is_own = |name: &str| own.iter().copied().find(|app| app.is_called(name, language));
+        let described =
+            episode.apps.iter().map_while(|name| is_own(name).or_else(|| DescribedApp::called(name, language)));
+        let apps = Vec::from_iter(described);
+        (names(&SimPhone::with_apps(0, language, apps.clone())) == episode.apps).then_some((language, apps))
+    });
+    let Some((language, apps)) = installed else {
+        bail!(
+            "it was recorded on a phone with other apps than the simulator has; name that phone with --phone, or give \
+             your own apps with --apps"
+        )
+    };
+    let phone_of = |seed| SimPhone::with_apps(seed, language, apps.clone());
+    let first = &episode.steps.first().map_or(&episode.end, |step| &step.observation).dump;
+    let is_it = |phone: &mut SimPhone| {
+        phone.screen_size() == first.screen()
+            && block_on(phone.observe(None)).is_ok_and(|seen| seen.dump.as_elements() == first.as_elements())
+    };
+    match seed.map(phone_of).or_else(|| (0..SEEDS).map(phone_of).find_map(|mut it| is_it(&mut it).then_some(it))) {
+        Some(phone) => Ok(phone),
+        None => {
+            bail!("no seed below {SEEDS} gives the simulator its first screen; give the one that it had with --seed")
+        }
+    }
+}
