@@ -126,6 +126,11 @@ impl Process {
         Self { info, program, has_phone_settings: A::HAS_PHONE_SETTINGS, stack }
     }
 
+    /// Its saved data, if it is an `A`.
+    pub fn app<A: App>(&self) -> Option<&A> {
+        state(&*self.program).map(|state| &state.app)
+    }
+
     pub fn state<A: App>(&self) -> &AppState<A> {
         state(&*self.program).expect("an app is named by its own type")
     }
