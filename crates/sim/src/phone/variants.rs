@@ -29,7 +29,7 @@ impl SimPhone {
     /// thing, has several parts, or cannot be done anyway.
     pub fn lacking(task: &Task, missing: Missing) -> Option<Self> {
         let Origin::Described { app, kind } = Template::of(task)?.origin else { return None };
-        Some(Self::set_up(Plan::new(app, kind, task).ok()?.lacking(missing)?.set_up(), task))
+        Some(Self::set_up(Plan::new(app, kind, task).ok()?.lacking(missing)?.set_up()))
     }
 
     /// The app's control that `action` would use now. A button that only closes a dialog is none.

@@ -80,7 +80,7 @@ mod tests {
             settings.seed = seed;
             let expert = Expert::new(&task).unwrap();
             let mut run = block_on(Run::start_task(&mut phone, &task, settings)).unwrap();
-            let start = Goal::new(phone.start());
+            let start = Goal::new(phone.start.clone());
             for step in 0..40 {
                 match (step + seed) % 16 < 10 {
                     true => block_on(run.step(&mut phone, &expert)).unwrap(),
