@@ -59,6 +59,17 @@ fn a_screen_that_is_never_idle_still_gives_its_dump() {
 }
 
 #[test]
+fn the_status_bar_passes_neither_for_an_apps_elements_nor_for_a_tasks_result() {
+    let lab = lab_with_jar();
+    lab.write("tasks.toml", "[[task]]\nname = 'a'\ninstruction = 'Do it'\ncheck.screen = 'Battery'");
+    let run = run_with(&lab, "u2.jar", "run a --tasks tasks.toml --phone adb --yes --json --policy noop");
+    assert_eq!(run.expect(0, &[]).json()["success"], false);
+
+    lab.phones[0].inject(Trouble::HiddenTree);
+    assert_eq!(run_with(&lab, "u2.jar", "capture").expect(0, &["hides its elements"]).stdout, "./screen-1.png\n");
+}
+
+#[test]
 fn a_server_that_does_not_start_is_reported_once_and_the_plain_dump_is_used() {
     let lab = lab_with_jar();
     lab.write("damaged.jar", "<html>");

@@ -143,8 +143,10 @@ impl Check {
         if !seen.has_dump() {
             return Err(Error::Check(format!("the screen cannot be checked: {}", seen.warnings.join("; "))));
         }
+        // Or the status bar's "Battery" and "Wi-Fi" would count, in a dump of all windows.
+        let elements = seen.dump.elements().into_iter().filter(|it| !seen.dump.is_system_ui(it));
         // A label may hold its field's value in an escaped form.
-        let texts = seen.dump.elements().into_iter().flat_map(|it| it.value.into_iter().chain([it.text]));
+        let texts = elements.flat_map(|it| it.value.into_iter().chain([it.text]));
         let labels: Vec<String> = texts.map(|text| collapse_whitespace(&text)).collect();
         let shows = |text: &String| labels.iter().any(|label| label.contains(&collapse_whitespace(text)));
         let missing = self.screen.0.iter().filter(|text| !shows(text));
