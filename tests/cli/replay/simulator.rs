@@ -1,13 +1,14 @@
 //! Replays on the simulator, and what they leave for CI.
 
 use std::fs;
+use std::io::{BufRead, BufReader, Write};
 use std::process::Stdio;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 use tapwright_agent::Screenshot;
 use tempfile::TempDir;
 
-use crate::support::{Run, command, json_of, repository, tapwright_in};
+use crate::support::{Run, command, finish, json_of, repository, tapwright_in};
 
 const PANTRY: &str = r#"name = "Pantry"
 rearrange = false
@@ -88,6 +89,28 @@ fn what_run_eval_and_earlier_releases_saved_is_replayed() {
     folder.run("replay all/no-task.zip --seed 3 --phone adb:all").expect(2, &["are for --phone sim"]);
     let failed = folder.run("replay all/evaluated.zip").expect(0, &[]).stdout;
     assert!(failed.contains("the recording itself did not fulfil its task"), "{failed}");
+}
+
+#[test]
+fn each_episode_of_a_coding_agents_session_starts_where_the_last_has_left_off() {
+    let folder = Folder::new();
+    let mut server = command(folder.0.path(), &["mcp", "--out", "set", "--seed", "7"]).spawn().unwrap();
+    let mut answers = BufReader::new(server.stdout.as_mut().unwrap()).lines();
+    let mut request = |method: &str, params: Value| {
+        let request = json!({ "jsonrpc": "2.0", "id": params.to_string(), "method": method, "params": params });
+        writeln!(server.stdin.as_mut().unwrap(), "{request}").unwrap();
+        answers.next().unwrap().unwrap();
+    };
+    let client = json!({ "name": "test", "version": "1" });
+    request("initialize", json!({ "protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client }));
+    for app in ["Clock", "Notes", "Settings"] {
+        request("tools/call", json!({ "name": "launch", "arguments": { "app": app } }));
+        request("tools/call", json!({ "name": "finish", "arguments": { "task": format!("Open {app}") } }));
+    }
+    finish(server, b"").expect(0, &[]);
+    assert_eq!(folder.run("replay set --variant 2 --json").expect(0, &[]).json()["passed"], 3);
+    fs::remove_file(folder.0.path().join("set/0001.zip")).unwrap();
+    assert!(folder.run("replay set/0003.zip").expect(1, &[]).stdout.contains("keep the earlier episodes"));
 }
 
 #[test]

@@ -94,7 +94,7 @@ impl Changes {
         let rows = Vec::from_iter(rows.filter(|row| row.list.is_some() && !row.has(Flag::Editable)).map(Item::title));
         let is_still = !since.iter().any(|view| view.is_scroll);
         let is_displaced = |title: &&&str| is_still && after.has_list() && !after.titles().contains(**title);
-        let is_at_top = !views.iter().any(|view| view.is_scroll && is_on_page(view));
+        let is_at_top = is_still && !views.iter().any(|view| view.is_scroll && is_on_page(view));
         let displaced = Vec::from_iter(rows.iter().filter(is_displaced).map(|title| (*title).to_owned()));
         let overtaken = if is_at_top && displaced.is_empty() { overtaken(before, after) } else { Vec::new() };
         Self { outdated, displaced, saved, overtaken }
@@ -159,8 +159,9 @@ fn is_outdated(fact: &Fact, after: &Screen) -> bool {
 fn overtaken(before: &Screen, after: &Screen) -> Vec<[String; 2]> {
     let [mut old, mut new] = [before, after].map(|screen| {
         let is_row = |item: &&Item| item.owner.is_none() && (item.list.is_some() || !screen.has_list());
+        let is_chip = |item: &Item| item.bounds().width() < screen.bounds().width() / 3;
         let rows = screen.distinct().into_iter().filter(is_row).filter(|item| !item.has(Flag::Editable));
-        Vec::from_iter(rows.filter(|item| item.element.is_control()).map(Item::title))
+        Vec::from_iter(rows.filter(|item| item.element.is_control() && !is_chip(item)).map(Item::title))
     });
     // Such as an advert, which keeps its place whatever the order.
     let fixed = Vec::from_iter(old.iter().zip(&new).filter(|(old, new)| old == new).map(|(title, _)| *title));

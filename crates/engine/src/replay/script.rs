@@ -82,7 +82,7 @@ impl Aim {
         }
         let control = screen.observation.dump.element_at(point);
         let control = control.and_then(|it| screen.items.iter().position(|item| item.element.id == it.id));
-        let is_named = |item: &Item| item.bounds() == area && !item.is_list();
+        let is_named = |item: &Item| item.bounds() == area && (item.is_labelled() || !item.is_list());
         let named =
             control.filter(|&at| is_named(&screen.items[at])).or_else(|| screen.items.iter().rposition(is_named));
         match named.or(control.filter(|&at| is_small(&screen.items[at]))).or(under) {

@@ -1,7 +1,7 @@
 //! Finds the episodes among the files and folders that were named.
 
 use std::fs::{self, File};
-use std::path::{Path, PathBuf};
+use std::path::{self, Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use tapwright_agent::Episode;
@@ -25,7 +25,7 @@ pub fn episode_files(paths: &[PathBuf], hooks: &Hooks) -> Result<Vec<PathBuf>> {
         for entry in WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_visible) {
             let entry = entry.with_context(|| format!("cannot read {}", path.display()))?;
             let file = entry.path();
-            if !entry.file_type().is_file() || !file.extension().is_some_and(|it| it.eq_ignore_ascii_case("zip")) {
+            if !is_zip(file) {
                 continue;
             }
             match File::open(file).is_ok_and(EpisodeSummary::is_other_archive) {
@@ -36,6 +36,17 @@ pub fn episode_files(paths: &[PathBuf], hooks: &Hooks) -> Result<Vec<PathBuf>> {
         ensure!(files.len() > count, "{} has no episode in it; `run --out` saves one as a .zip file", path.display());
     }
     Ok(files)
+}
+
+/// The ZIP file beside `file` whose name comes just before. Of numbered names, a shorter one comes first.
+pub fn previous(file: &Path) -> Option<PathBuf> {
+    let order = |path: &Path| path.file_name().map(|name| (name.len(), name.to_owned()));
+    let beside = path::absolute(file).ok()?.parent()?.read_dir().ok()?.filter_map(|entry| Some(entry.ok()?.path()));
+    beside.filter(|other| is_zip(other) && order(other) < order(file)).max_by_key(|other| order(other))
+}
+
+fn is_zip(path: &Path) -> bool {
+    path.extension().is_some_and(|it| it.eq_ignore_ascii_case("zip")) && path.is_file()
 }
 
 pub fn read(path: &Path) -> Result<Episode> {

@@ -162,7 +162,7 @@ impl Suite<'_> {
         let played =
             self.hooks.cancel.check().map_err(Into::into).and_then(|()| sources::read(file)).and_then(|episode| {
                 (replayed.instruction, replayed.steps) = (episode.instruction.clone(), episode.steps.len());
-                pool.map_or_else(|| self.on_simulator(&episode), |pool| self.on_pool(&episode, pool))
+                pool.map_or_else(|| self.on_simulator(&episode, file), |pool| self.on_pool(&episode, pool))
             });
         match played {
             Ok((replay, has_check)) => {
@@ -177,8 +177,8 @@ impl Suite<'_> {
         replayed
     }
 
-    fn on_simulator(&self, episode: &Episode) -> Result<(Replay, bool)> {
-        let (mut phone, has_check) = simulator::set_up(episode, self.config, &self.apps)?;
+    fn on_simulator(&self, episode: &Episode, file: &Path) -> Result<(Replay, bool)> {
+        let (mut phone, has_check) = simulator::set_up((episode, file), self.config, &self.apps)?;
         Ok(block_on(self.play(episode, &mut phone, has_check, |phone| phone.unmet_goal()))?)
     }
 
