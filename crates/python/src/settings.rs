@@ -96,8 +96,8 @@ impl<'py> Keywords<'py> {
 
     /// All but the policy.
     pub fn episode(&mut self) -> PyResult<EpisodeConfig> {
-        let mut config = EpisodeConfig::default();
-        config.language = self.named("language")?.unwrap_or_default();
+        let language = self.named("language")?.unwrap_or_default();
+        let mut config = EpisodeConfig { language, ..EpisodeConfig::default() };
         (config.apps.paths, config.apps.locale) = (self.several("apps")?, self.take("locale")?);
         config.max_steps = self.take("max_steps")?.unwrap_or(config.max_steps);
         (config.tasks, config.judge) = (self.take("tasks")?, self.take("judge")?);
