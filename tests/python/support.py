@@ -11,6 +11,7 @@ from pathlib import Path
 REPOSITORY = Path(__file__).parents[2]
 SAMPLES = REPOSITORY / "www/public/samples"
 SETTINGS = SAMPLES / "settings.xml"
+PROFILES = ["general", "mobilerl", "autoglm", "qwen3vl", "qwen35", "guiowl", "maiui", "uitars"]
 WAIT, FINISH = 'do(action="Wait")', "finish()"
 
 

@@ -7,7 +7,7 @@ import gymnasium
 import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env
-from support import FINISH, REPOSITORY, WAIT, play, program, program_json
+from support import FINISH, PROFILES, REPOSITORY, WAIT, play, program, program_json
 
 import tapwright
 from tapwright import PhoneEnv
@@ -41,11 +41,11 @@ def test_the_expert_s_replies_solve_the_templates(split, language):
         assert play(env)[1] == 1, template
 
 
-@pytest.mark.parametrize("profile", ["general", "mobilerl", "autoglm"])
+@pytest.mark.parametrize("profile", PROFILES)
 @pytest.mark.parametrize("coordinates", ["thousandths", "image-pixels", "screen-pixels"])
 def test_the_expert_writes_each_profile_s_replies(profile, coordinates):
     env = PhoneEnv(profile=profile, coordinates=coordinates, screenshot=True)
-    for seed in range(8):
+    for seed in range(3):
         env.reset(seed=seed)
         assert play(env)[1] == 1
 

@@ -11,7 +11,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import numpy as np
 import pytest
 from PIL import Image
-from support import FINISH, REPOSITORY, SAMPLES, SETTINGS, play, program
+from support import FINISH, PROFILES, REPOSITORY, SAMPLES, SETTINGS, play, program
 
 import tapwright
 from tapwright import PhoneEnv, Turn
@@ -27,7 +27,7 @@ def images_of(messages):
     return [part["image"] for message in messages for part in message["content"] if part["type"] == "image"]
 
 
-@pytest.mark.parametrize("profile", ["general", "mobilerl", "autoglm"])
+@pytest.mark.parametrize("profile", PROFILES)
 def test_messages_are_those_that_the_program_sends(profile):
     env, replies, ours, sent = PhoneEnv(template="settings.switch", profile=profile, screenshot=True), [], [], []
     env.reset(seed=3)

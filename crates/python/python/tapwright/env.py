@@ -37,7 +37,7 @@ class PhoneEnv(gymnasium.Env[Observation, str]):
         validation: Draws from the validation seeds, which training never meets.
         screenshot: Whether observations have a screenshot. By default they have none.
         image_side: The longer side of screenshots. The default is what `tapwright eval` takes for the profile.
-        profile: "general", "mobilerl" or "autoglm": the layout of `messages`, and the form of replies.
+        profile: The layout of `messages` and the form of replies, such as "general", "mobilerl" or "qwen3vl".
         coordinates: "thousandths", "image-pixels" or "screen-pixels". The default is the profile's.
         system_prompt: A text that replaces the profile's system prompt.
         format: The format of "screen", as for `prune`. The default is the list that `messages` shows.
