@@ -43,7 +43,7 @@ impl Reply {
 
 /// Reads a model's reply, with the liberties that models take. Nothing in it is ever evaluated.
 ///
-/// Its boxes must be from 0 to 999. `Turn.read` reads other coordinates, and gives the action in pixels.
+/// It must be a `do(...)` call with boxes from 0 to 999. `Turn.read` reads any profile's reply, and gives pixels.
 ///
 /// Raises:
 ///     ReplyError: The reply names no action.
