@@ -39,6 +39,7 @@ fn finished_tasks_are_trained_on_and_the_others_left_out() {
     assert!(first.steps.iter().all(|step| step.observation.screenshot.is_some()));
     assert_eq!(stored(folder.path().join("set/0002.zip")).ended, None);
 
+    tapwright_in(folder.path(), &["replay", "set/0001.zip"], b"").expect(0, &[]);
     let train =
         "train sft --data set --out run --set sft.epochs=1 --set sft.rehearsal=0 --set run.validation_episodes=0";
     tapwright_in(folder.path(), &Vec::from_iter(train.split(' ')), b"").expect(0, &["are left out: 1 of 2", "Done"]);

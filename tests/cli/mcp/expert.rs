@@ -6,8 +6,8 @@ use std::process::Command;
 use pollster::block_on;
 use serde_json::{Value, json};
 use tapwright_agent::{Action, Episode, RunSettings, Step, play};
-use tapwright_screen::Rect;
-use tapwright_sim::{Expert, SimPhone, Template};
+use tapwright_screen::{Element, Flag, Rect};
+use tapwright_sim::{Expert, SimPhone, Split, Template};
 
 use super::client::Client;
 use crate::support::command;
@@ -17,10 +17,12 @@ const TASKS: usize = 20;
 /// The expert's episodes of templates that are evenly spread over the coded apps, with the seeds 0 to 19.
 pub fn episodes() -> impl Iterator<Item = Episode> {
     let templates = Vec::from_iter(Template::coded().filter(|template| !template.is_dead_end()));
-    (0..TASKS).map(move |number| {
-        let task = templates[number * templates.len() / TASKS].task(number as u64);
-        block_on(play(&mut SimPhone::new(0), &Expert::new(&task).unwrap(), &task, RunSettings::default())).unwrap()
-    })
+    (0..TASKS).map(move |number| played(templates[number * templates.len() / TASKS], number as u64))
+}
+
+fn played(template: Template, seed: u64) -> Episode {
+    let task = template.task(seed);
+    block_on(play(&mut SimPhone::new(0), &Expert::new(&task).unwrap(), &task, RunSettings::default())).unwrap()
 }
 
 pub fn on_the_simulator() -> Command {
@@ -85,4 +87,22 @@ fn twenty_tasks_take_one_call_a_step_and_the_changes_add_up_to_the_screen() {
     }
     assert!(waits > 0 && !answers.iter().any(|answer| answer.contains("Loading…")));
     assert!(answers.iter().filter(|answer| answer.contains("<changes>")).count() >= TASKS);
+}
+
+#[test]
+fn what_lies_under_a_drawer_is_never_touched() {
+    let is_covered = |it: &Element| it.is_control() && it.flags.has(Flag::Covered);
+    let has_drawer = |episode: &Episode| {
+        episode.has_finished() && steps(episode).any(|step| step.observation.dump.as_elements().iter().any(is_covered))
+    };
+    let episode = Split::Described.templates().into_iter().map(|template| played(template, 0)).find(has_drawer);
+    let mut refusals = 0;
+    // The task still succeeds, so none of the taps has gone through.
+    repeat(&episode.unwrap(), on_the_simulator(), |client| {
+        for (id, _) in client.screen.clone().into_iter().filter(|(_, line)| line.contains(" covered")) {
+            client.refused("tap", json!({ "element": format!("@{id}") }), &["is covered", "<candidates>"]);
+            refusals += 1;
+        }
+    });
+    assert!(refusals > 0);
 }

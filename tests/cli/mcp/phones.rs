@@ -3,6 +3,7 @@
 use std::sync::mpsc;
 
 use serde_json::json;
+use tapwright_adbd::Trouble;
 use tapwright_agent::{Action, Episode};
 
 use super::client::Client;
@@ -15,9 +16,18 @@ use crate::phones::model::Mock;
 fn a_task_is_done_and_judged_through_adb() {
     let lab = Lab::new(1);
     let types = |episode: &Episode| episode.steps.iter().any(|it| matches!(it.decision.action, Action::Type { .. }));
-    let server = lab.command(&format!("mcp --phone adb:{} --out e.zip", lab.serial(0)));
-    repeat(&episodes().find(types).unwrap(), server, |_| {});
+    let episode = episodes().find(types).unwrap();
+    let server = || lab.command(&format!("mcp --phone adb:{} --out e.zip", lab.serial(0)));
+    let plain = repeat(&episode, server(), |_| {});
     assert_eq!(stored(lab.path("e.zip")).success, Some(true));
+
+    // These dumps have the status bar and the keyboard too, and this phone reacts late.
+    lab.write("u2.jar", b"PK\x05\x06");
+    lab.phones[0].inject(Trouble::Slow);
+    let mut with_all_windows = server();
+    with_all_windows.arg("--overwrite").env("TAPWRIGHT_UIAUTOMATOR2", "u2.jar");
+    assert_eq!(repeat(&episode, with_all_windows, |_| {}), plain);
+    assert!(stored(lab.path("e.zip")).end.dump.xml().contains("com.android.systemui"));
 }
 
 #[test]

@@ -9,7 +9,7 @@ use tapwright_screen::Flag;
 use super::entry::quoted;
 use super::request::Key;
 use super::session::Session;
-use super::target::{Purpose, Refusal, folded};
+use super::target::{Purpose, Refusal, SCREEN, folded};
 
 /// The length of `Wait`, which passes at once on the simulator.
 const WAIT: Duration = Duration::from_secs(3);
@@ -43,7 +43,7 @@ impl Session {
     }
 
     pub async fn swipe(&mut self, direction: Direction, distance: Distance, name: Option<&str>) -> Result<String> {
-        let element = match name {
+        let element = match name.filter(|name| name.trim() != SCREEN) {
             Some(name) => {
                 self.refresh(None).await?;
                 Some(self.finder().element(name, Purpose::Swipe)?.element.bounds)

@@ -7,7 +7,7 @@ use super::listing::Listing;
 use super::matching::{is_same_but_for_digits, neighbours};
 
 /// Names the whole screen.
-const SCREEN: &str = "@0";
+pub const SCREEN: &str = "@0";
 /// From 0 to 1. A label that is less like the given one is no candidate.
 const LEAST_SIMILARITY: f64 = 0.6;
 

@@ -122,3 +122,29 @@ fn only_a_spinner_on_an_empty_page_is_loading() {
     assert!(!is_loading(&screen(&["Storage", r#"class="android.widget.ProgressBar""#])));
     assert!(!is_loading(&screen(&["Shop", "A", "B", "C", "D", "E", "F", spinner])));
 }
+
+#[test]
+#[ignore = "needs ../shared"]
+fn real_screens_keep_their_ids_and_give_each_label_its_own_element_from_shared() {
+    let shared = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared");
+    let index = std::fs::read_to_string(shared.join("expected/INDEX.tsv")).unwrap();
+    let mut found = 0;
+    for name in index.lines().skip(1).filter_map(|row| row.split('\t').next()) {
+        let screen = Observation::new(crate::files::read_dump(&shared.join("dumps").join(name), None).unwrap(), None);
+        let shown = Listing::default().next(&screen);
+        let now = shown.next(&screen);
+        assert_eq!((now.since(&shown), is_loading(&screen.dump)), (None, false), "{name}");
+        assert_eq!(now.whole().lines().count(), now.entries.len() + 2, "{name}");
+
+        let finder = Finder { dump: &screen.dump, now: &now, shown: &shown };
+        for entry in finder.usable(Purpose::Touch).filter(|it| !it.element.text.is_empty()) {
+            assert!(finder.element(&format!("@{}", entry.id), Purpose::Touch).is_ok(), "{name}: {entry}");
+            match finder.element(&quoted(&entry.element.text), Purpose::Touch) {
+                Ok(named) => assert_eq!(named.id, entry.id, "{name}: {entry}"),
+                Err(refusal) => assert!(refusal.to_string().contains(&format!("\n{entry}\n")), "{name}: {refusal}"),
+            }
+            found += 1;
+        }
+    }
+    assert!(found > 0);
+}
