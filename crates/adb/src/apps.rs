@@ -52,9 +52,10 @@ impl Apps {
     pub fn launch_command(&self, wanted: &str) -> Result<String, String> {
         let package = self.package_of(wanted)?;
         Ok(match self.activities.get(package) {
+            // -W waits for the app's first frame.
             Some(activity) => {
                 format!(
-                    "am start {LAUNCHER_INTENT} -f {LAUNCHER_FLAGS} -n {}",
+                    "am start -W {LAUNCHER_INTENT} -f {LAUNCHER_FLAGS} -n {}",
                     quoted(&format!("{package}/{activity}"))
                 )
             }

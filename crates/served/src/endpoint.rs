@@ -1,10 +1,12 @@
 //! One model on one server.
 //!
 //! `address` reads the URL, `exchange` makes one request, `failure` says what a bad outcome means, `retry` tries again
-//! where that may help, and `secrets` keeps the key out of all that they report.
+//! where that may help, `context` shortens prompts that do not fit, and `secrets` keeps the key out of all that they
+//! report.
 
 mod address;
 mod check;
+mod context;
 mod exchange;
 mod failure;
 mod retry;
@@ -12,7 +14,7 @@ mod secrets;
 
 use std::collections::BTreeSet;
 use std::sync::atomic::AtomicBool;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 use std::{env, fmt};
 
@@ -40,6 +42,8 @@ struct Shared {
     has_responded: AtomicBool,
     /// The parameters that this model turned out not to take.
     unsupported: Mutex<BTreeSet<&'static str>>,
+    /// What the listener is to hear only once, and has heard.
+    told: Mutex<BTreeSet<String>>,
 }
 
 impl Endpoint {
@@ -69,6 +73,7 @@ impl Endpoint {
             connection: Connection::new(Address::parse(url)?, key.trim())?,
             has_responded: AtomicBool::new(false),
             unsupported: Mutex::default(),
+            told: Mutex::default(),
         };
         Ok(Self { shared: Arc::new(shared), listener: Arc::new(|_| ()), first_wait: Duration::from_millis(500) })
     }
@@ -87,6 +92,18 @@ impl Endpoint {
     #[must_use]
     pub fn on_retry(self, listener: impl Fn(&str) + Send + Sync + 'static) -> Self {
         Self { listener: Arc::new(listener), ..self }
+    }
+
+    /// Whether a server's list means this model by `name`. Ollama adds its default tag, and Gemini its collection.
+    fn is_listed_as(&self, name: &str) -> bool {
+        [name, name.trim_end_matches(":latest"), name.trim_start_matches("models/")].contains(&self.model())
+    }
+
+    fn tell_once(&self, what: String) {
+        let line = format!("{self}: {what}");
+        if self.shared.told.lock().unwrap_or_else(PoisonError::into_inner).insert(what) {
+            (self.listener)(&line);
+        }
     }
 
     fn error(&self, cause: impl fmt::Display) -> Error {

@@ -13,7 +13,6 @@ use std::time::Duration;
 use serde_json::json;
 use tapwright_agent::{Completion, Episode, Fault, Message, Role};
 
-use crate::wire::Request;
 use crate::{Endpoint, Settings};
 
 /// Room for an entry on each of 50 steps, after a reasoning model's thought.
@@ -56,8 +55,10 @@ impl Judge {
     }
 
     fn ask(&self, messages: &[Message]) -> Result<Completion, Fault> {
-        let request = Request::new(messages, vec![("temperature", json!(0.0)), ("max_tokens", json!(MAX_TOKENS))]);
+        let parameters = vec![("temperature", json!(0.0)), ("max_tokens", json!(MAX_TOKENS))];
         let time_limit = Duration::from_secs(Settings::default().time_limit);
-        self.endpoint.complete(&request, time_limit).map_err(|error| Fault::Verdict(error.to_string()))
+        self.endpoint
+            .complete_whole(messages, parameters, time_limit)
+            .map_err(|error| Fault::Verdict(error.to_string()))
     }
 }

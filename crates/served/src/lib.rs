@@ -21,6 +21,7 @@ mod policy;
 mod settings;
 #[cfg(test)]
 mod tests;
+mod today;
 mod wire;
 
 pub use endpoint::Endpoint;

@@ -1,11 +1,12 @@
 //! A served model as a [`Policy`].
 
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use serde_json::json;
 use tapwright_agent::{Coordinates, Decision, Fault, Policy, Profile, Prompt, ThreadBudget, Turn};
 
-use crate::wire::{Parameters, Request};
+use crate::today::{today, with_date};
+use crate::wire::Parameters;
 use crate::{Endpoint, Error, Settings, names};
 
 /// With its caller's own thread, a batch has up to 16 requests under way.
@@ -32,11 +33,10 @@ impl Served {
         prompt.coordinates =
             settings.coordinates.or(names::coordinates(endpoint.model(), settings.profile, settings.text_only));
         prompt.grid = names::grid(endpoint.model());
-        prompt.system.clone_from(&settings.system_prompt);
+        prompt.system = settings.system_prompt.as_ref().map(|text| with_date(text, today()));
         prompt.text_only = settings.text_only;
         prompt.max_pixels = settings.max_pixels;
-        // "Sun, 06 Nov 1994 08:49:37 GMT" without its time.
-        prompt.today = httpdate::fmt_http_date(SystemTime::now()).get(..16).map(str::to_owned);
+        prompt.today = Some(today().strftime("%a, %d %b %Y").to_string());
         Ok(Self { endpoint, settings, prompt, threads: ThreadBudget::new(EXTRA_THREADS) })
     }
 
@@ -51,8 +51,8 @@ impl Served {
     }
 
     fn decide(&self, turn: &Turn) -> Result<Decision, Error> {
-        let request = Request::new(&self.prompt.messages(turn), self.parameters(turn.seed));
-        let completion = self.endpoint.complete(&request, Duration::from_secs(self.settings.time_limit))?;
+        let time_limit = Duration::from_secs(self.settings.time_limit);
+        let completion = self.endpoint.complete_turn(&self.prompt, turn, &self.parameters(turn.seed), time_limit)?;
         Ok(self.prompt.decision(&completion, &turn.observation))
     }
 

@@ -1,10 +1,12 @@
 //! The crate against a scripted server on loopback.
 
+mod context;
 mod failures;
 mod judge;
 mod mock;
 mod policy;
 mod secrets;
+mod today;
 
 use tapwright_agent::{Decision, Fault, Observation, Policy, Screenshot, Turn};
 use tapwright_screen::{Dump, Size};

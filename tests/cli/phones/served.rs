@@ -70,12 +70,12 @@ fn one_refusal_costs_one_episode_which_a_resumed_evaluation_plays() {
     let model = Mock::new(move |_| {
         count += 1;
         match count {
-            2 => (400, json!({ "error": { "message": "maximum context length exceeded" } })),
+            2 => (400, json!({ "error": { "message": "the prompt was flagged" } })),
             _ => (200, json!({ "choices": [{ "message": { "content": "finish()" } }] })),
         }
     });
     let line = format!("eval --split app --episodes 5 --jobs 1 --json --out saved --policy {}", model.name());
-    assert_eq!(lab.run(&line).expect(1, &["1 episode(s) have no verdict", "context length"]).json()["episodes"], 4);
+    assert_eq!(lab.run(&line).expect(1, &["1 episode(s) have no verdict", "was flagged"]).json()["episodes"], 4);
     lab.run(&line).expect(1, &["--resume"]);
     assert_eq!(lab.run(&format!("{line} --resume")).expect(0, &[]).json()["episodes"], 5);
     assert_eq!(model.requests().len(), 6);
@@ -137,8 +137,9 @@ fn a_served_model_teaches_reasoning() {
 #[test]
 fn earlier_steps_keep_the_app_that_they_were_taken_in() {
     let model = Mock::saying(&[r#"do(action="Launch", app="notes")"#, r#"do(action="Home")"#, r#"do(action="Wait")"#]);
-    Lab::new(0).run(&format!("run go --profile autoglm --policy {}", model.name())).expect(0, &[]);
+    Lab::new(0).run(&format!("run go --profile mobilerl --policy {}", model.name())).expect(0, &[]);
     let last = model.requests().pop().unwrap().body;
     let apps = last.split(r#"{\"current_app\": \""#).skip(1).filter_map(|rest| rest.split('\\').next());
-    assert!(apps.collect::<Vec<_>>().ends_with(&["System Home", "Jotwren Notes", "System Home", "System Home"]));
+    let home = "Google-Nexus-Launcher";
+    assert!(apps.collect::<Vec<_>>().ends_with(&[home, "Jotwren Notes", home, home]));
 }

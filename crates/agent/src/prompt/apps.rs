@@ -5,38 +5,10 @@ use crate::{ForegroundApp, Profile, Turn};
 const MOBILERL_HOME: &str = "Google-Nexus-Launcher";
 const AUTOGLM_HOME: &str = "System Home";
 
-/// The apps of AndroidWorld and AndroidLab, as MobileRL names them.
-const MOBILERL_NAMES: [(&str, &str); 29] = [
-    ("ca.zgrs.clipper", "clipper"),
-    ("code.name.monkey.retromusic", "retro music"),
-    ("com.Project100Pi.themusicplayer", "Project100Pi-Music-Player"),
-    ("com.aldiko.android", "Aldiko-Book-Reader"),
-    ("com.android.camera2", "camera"),
-    ("com.android.chrome", "google chrome"),
-    ("com.android.settings", "settings"),
-    ("com.arduia.expense", "pro expense"),
-    ("com.dimowner.audiorecorder", "audio recorder"),
-    ("com.flauschcode.broccoli", "broccoli"),
-    ("com.google.android.apps.nexuslauncher", MOBILERL_HOME),
-    ("com.google.android.contacts", "contacts"),
-    ("com.google.android.deskclock", "clock"),
-    ("com.google.android.dialer", "dialer"),
-    ("com.google.android.documentsui", "files"),
-    ("com.mapswithme.maps.pro", "Map.me"),
-    ("com.rammigsoftware.bluecoins", "BlueCoins"),
-    ("com.simplemobiletools.calendar.pro", "simple calendar pro"),
-    ("com.simplemobiletools.draw.pro", "simple draw pro"),
-    ("com.simplemobiletools.gallery.pro", "simple gallery pro"),
-    ("com.simplemobiletools.smsmessenger", "simple sms messenger"),
-    ("com.skuld.calendario", "Calendario-by-Skuld"),
-    ("de.dennisguse.opentracks", "open tracks sports tracker"),
-    ("net.cozic.joplin", "joplin"),
-    ("net.gsantner.markor", "markor"),
-    ("net.osmand", "osmand"),
-    ("org.tasks", "tasks"),
-    ("org.videolan.vlc", "vlc"),
-    ("us.zoom.videomeetings", "Zoom"),
-];
+/// A package and its name on each line: Google's apps, and those of AndroidWorld and AndroidLab.
+const MOBILERL_NAMES: &str = include_str!("mobilerl_apps.tsv");
+/// The same for each app that AutoGLM's client knows.
+const AUTOGLM_NAMES: &str = include_str!("autoglm_apps.tsv");
 
 /// The app in front at each earlier step, and then the one now.
 pub fn at_each_step(profile: Profile, turn: &Turn) -> Vec<String> {
@@ -53,6 +25,36 @@ fn name(profile: Profile, foreground_app: &ForegroundApp) -> Option<&str> {
     if package.is_some_and(|package| package.rsplit('.').next().is_some_and(|last| last.contains("launcher"))) {
         return None;
     }
-    let known = MOBILERL_NAMES.iter().find(|(known, _)| profile == Profile::MobileRl && Some(*known) == package);
-    known.map(|(_, name)| *name).or(foreground_app.name.as_deref()).or(package)
+    let names = if profile == Profile::MobileRl { MOBILERL_NAMES } else { AUTOGLM_NAMES };
+    // A part of an app, such as the settings' search, goes by the app's name unless it has its own.
+    let is_in = |app: &str| package?.strip_prefix(app).map(|rest| rest.is_empty() || rest.starts_with('.'));
+    let known = names.lines().filter_map(|line| line.split_once('\t')).rfind(|(app, _)| is_in(app) == Some(true));
+    // AutoGLM's client says that it is at home in any app that it does not know.
+    let other = foreground_app.name.as_deref().or(package).filter(|_| profile == Profile::MobileRl);
+    known.map(|(_, name)| name).or(other)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_checkpoint_gets_its_authors_names() {
+        for (package, for_mobilerl, for_autoglm) in [
+            ("com.android.settings", "settings", "AndroidSystemSettings"),
+            ("com.android.settings.intelligence", "Android-Settings-Intelligence", "AndroidSystemSettings"),
+            ("com.google.android.apps.docs", "google drive", "Google Drive"),
+            ("com.google.android.apps.docs.editors.docs", "google docs", "GoogleDocs"),
+            ("com.tencent.mm", "Own", "微信"),
+            ("com.MobileTicket", "Own", "铁路12306"),
+        ] {
+            let app = ForegroundApp { name: Some("Own".to_owned()), package: Some(package.to_owned()) };
+            let names = [Profile::MobileRl, Profile::AutoGlm].map(|profile| name(profile, &app));
+            assert_eq!(names, [Some(for_mobilerl), Some(for_autoglm)]);
+        }
+        let unknown = ForegroundApp { name: Some("Own".to_owned()), package: Some("com.tencent.mmx".to_owned()) };
+        assert_eq!([Profile::MobileRl, Profile::AutoGlm].map(|profile| name(profile, &unknown)), [Some("Own"), None]);
+        // The longest package that fits must be the last.
+        assert!([MOBILERL_NAMES, AUTOGLM_NAMES].iter().all(|names| names.lines().is_sorted()));
+    }
 }

@@ -88,7 +88,8 @@ fn mobilerl_has_two_images_one_tree_and_whole_replies() {
 
 #[test]
 fn autoglm_has_one_image_no_tree_and_rewritten_replies() {
-    let notes = "User: ** Screen Info **\n\n{\"current_app\": \"备忘 \\\"2\\\"\"}";
+    // Its client does not know that app.
+    let notes = "User: ** Screen Info **\n\n{\"current_app\": \"System Home\"}";
     let expected = [
         "User: Turn on Wi-Fi\n\n{\"current_app\": \"System Home\"}",
         r#"Assistant: <think>Open it.</think><answer>do(action="Launch", app="notes")</answer>"#,
@@ -96,7 +97,7 @@ fn autoglm_has_one_image_no_tree_and_rewritten_replies() {
         r#"Assistant: <think>Scroll.</think><answer>do(action="Swipe", start=[5, 800], end=[5, 200])</answer>"#,
         notes,
         "Assistant: <think>It is\nhere.</think><answer>do(action=\"Tap\", element=[500, 150])</answer>",
-        "User: [10x20]** Screen Info **\n\n{\"current_app\": \"Settings\"}",
+        "User: [10x20]** Screen Info **\n\n{\"current_app\": \"AndroidSystemSettings\"}",
     ];
     assert_eq!(shown(&prompt(Profile::AutoGlm), &turn(Profile::AutoGlm, &REPLIES)), expected);
 }

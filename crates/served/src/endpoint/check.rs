@@ -42,11 +42,7 @@ impl Endpoint {
             Err(failure) => return Err(self.error(failure.with_advice())),
         };
         let Some(names) = wire::model_names(&response) else { return Ok(false) };
-        // Ollama lists a model with its default tag, and Gemini with its collection.
-        let is_it = |name: &&str| {
-            [*name, name.trim_end_matches(":latest"), name.trim_start_matches("models/")].contains(&self.model())
-        };
-        if names.iter().any(is_it) {
+        if names.iter().any(|name| self.is_listed_as(name)) {
             return Ok(true);
         }
         Err(self.error(match connection.secrets.quote(&names.join(", ")) {

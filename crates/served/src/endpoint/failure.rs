@@ -23,8 +23,16 @@ pub enum Failure {
 }
 
 // Servers agree on neither the status nor the wording of these, and some call them internal errors.
-const TOO_LONG: [&str; 6] =
-    ["context length", "context size", "context window", "model length", "too long", "tokens is too large"];
+const TOO_LONG: [&str; 8] = [
+    "context length",
+    "context size",
+    "context window",
+    "model length",
+    "max_model_len",
+    "maximum allowed length",
+    "too long",
+    "tokens is too large",
+];
 const IMAGES: [&str; 5] = ["image", "multimodal", "multi-modal", "vision", "mmproj"];
 const UNSUPPORTED: [&str; 9] = [
     "unsupported",
@@ -50,6 +58,11 @@ impl Failure {
             Self::Refused { status, .. } => *status > 501,
             Self::Redirected(_) | Self::Unexpected(_) => false,
         }
+    }
+
+    /// Whether the prompt, or it and the token limit together, are more than the model's context holds.
+    pub fn is_too_long(&self) -> bool {
+        !self.is_transient() && self.says(&TOO_LONG)
     }
 
     pub fn status(&self) -> Option<u16> {
@@ -84,11 +97,12 @@ impl Failure {
                 "check the account's credit and limits, or run fewer episodes at once"
             }
             Self::Refused { .. } if self.says(&TOO_LONG) => {
-                "serve the model with a longer context, or lower --max-tokens or --max-pixels"
+                "serve the model with a longer context, or lower a policy's --max-pixels"
             }
             Self::Refused { status: 413, .. } => "send smaller pictures with --max-pixels",
             Self::Refused { .. } if self.says(&IMAGES) => {
-                "serve a vision model that takes two images a request, or run the policy with --text-only"
+                "serve a vision model that takes five images a request (vLLM: --limit-mm-per-prompt), or run the \
+                 policy with --text-only"
             }
             Self::Refused { status: 404 | 405, .. } => "check the URL's path, and the model's name after the #",
             Self::Refused { status: ..500, .. } if self.says(&["model"]) => "check the model's name after the #",

@@ -62,8 +62,6 @@ fn waiting_has_an_end() {
 #[test]
 fn a_refusal_is_final_and_comes_with_advice() {
     for (status, said, advice) in [
-        (400, "'max_tokens' is not allowed past the maximum context length", "longer context"),
-        (400, "request (5000 tokens) exceeds the available context size (4096 tokens)", "longer context"),
         (400, "m is not a multimodal model", "--text-only"),
         (500, "image input is not supported", "--text-only"),
         (400, "Invalid model: m", "model's name"),
