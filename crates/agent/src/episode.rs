@@ -164,6 +164,9 @@ pub struct RunSettings {
     pub max_steps: usize,
     /// An episode fails once it has gone round a cycle this often. [`LOOP_ROUNDS`] by default.
     pub loop_rounds: usize,
+    /// Whether a task's [`Benchmark`](crate::Benchmark) decides how long an episode goes on, in place of the two
+    /// settings above. False by default.
+    pub uses_step_budget: bool,
     /// The longer side of the screenshots. By default none are taken.
     pub picture_side: Option<u32>,
     /// How many of the latest screenshots a turn has, and at least the default of two.
@@ -180,6 +183,7 @@ impl Default for RunSettings {
         Self {
             max_steps: Episode::MAX_STEPS,
             loop_rounds: LOOP_ROUNDS,
+            uses_step_budget: false,
             picture_side: None,
             screenshots: 2,
             seed: 0,
@@ -200,6 +204,8 @@ impl RunSettings {
 pub struct Run {
     settings: RunSettings,
     task: Option<Task>,
+    /// The benchmark's, where the settings follow it.
+    step_budget: Option<usize>,
     turn: Turn,
     /// The screen of each decision in the turn's history, but for the last, which the turn holds.
     earlier: Vec<Observation>,
@@ -216,13 +222,17 @@ impl Run {
         turn.apps = phone.apps().await?;
         turn.seed = splitmix64(settings.seed);
         let hashes = vec![ScreenHash::of(&turn.observation)];
-        Ok(Self { settings, task: None, turn, earlier: Vec::new(), hashes, is_handed_back: false })
+        Ok(Self { settings, task: None, step_budget: None, turn, earlier: Vec::new(), hashes, is_handed_back: false })
     }
 
     /// Resets `phone` to `task`, and starts there.
     pub async fn start_task(phone: &mut impl Environment, task: &Task, settings: RunSettings) -> Result<Self, Fault> {
         let instruction = phone.reset(task).await?;
-        Ok(Self { task: Some(task.clone()), ..Self::start(phone, &instruction, settings).await? })
+        let benchmark = phone.benchmark();
+        let mut run = Self::start(phone, &instruction, settings).await?;
+        (run.task, run.turn.benchmark) = (Some(task.clone()), benchmark.map(|it| it.name));
+        run.step_budget = benchmark.filter(|_| settings.uses_step_budget).map(|it| it.max_steps);
+        Ok(run)
     }
 
     /// Tells the policy other words for the same task.
@@ -242,6 +252,7 @@ impl Run {
         match steps.as_slice() {
             [.., (_, Action::Finish { .. })] => Some(Ending::Finished),
             [.., (_, Action::TakeOver { .. })] if !self.is_handed_back => Some(Ending::GaveUp),
+            _ if let Some(budget) = self.step_budget => (steps.len() >= budget).then_some(Ending::StepLimit),
             [.., (_, Action::Unreadable { .. }), (_, Action::Unreadable { .. })] => Some(Ending::Unreadable),
             _ if ends_in_loop(&steps, self.hashes[steps.len()], self.settings.loop_rounds) => Some(Ending::Loop),
             _ => (steps.len() >= self.settings.max_steps).then_some(Ending::StepLimit),

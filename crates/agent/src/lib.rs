@@ -50,4 +50,4 @@ pub use rationale::{Cue, Rationale};
 pub use reply::{Reply, ReplyError};
 pub use screenshot::{Screenshot, ScreenshotError};
 pub use summary::ScreenSummary;
-pub use traits::{Environment, Fault, Phone, Policy, Task};
+pub use traits::{Benchmark, Environment, Fault, Phone, Policy, Task};

@@ -95,6 +95,8 @@ pub struct Turn {
     pub earlier_screens: Vec<Arc<ScreenSummary>>,
     /// The names of the apps that `Launch` can open.
     pub apps: Vec<String>,
+    /// The [name](crate::Benchmark::name) of the benchmark that the task is from, if any.
+    pub benchmark: Option<&'static str>,
     /// Seeds the sampling of this step. It is derived from the run's seed, so a run can be repeated.
     pub seed: u64,
 }
@@ -111,6 +113,7 @@ impl Turn {
             foreground_apps: Vec::new(),
             earlier_screens: Vec::new(),
             apps: Vec::new(),
+            benchmark: None,
             seed: 0,
         }
     }

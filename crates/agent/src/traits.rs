@@ -96,10 +96,32 @@ impl Task {
     }
 }
 
+/// The rules that a published benchmark sets for one of its tasks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Benchmark {
+    /// Such as `AndroidWorld`.
+    pub name: &'static str,
+    /// The step budget. Nothing else cuts an episode short: neither a loop nor unreadable replies.
+    pub max_steps: usize,
+}
+
+impl Benchmark {
+    /// A task of the benchmark `name`, with this step budget.
+    pub fn new(name: &'static str, max_steps: usize) -> Self {
+        Self { name, max_steps }
+    }
+}
+
 /// A phone that sets tasks up and judges them.
 pub trait Environment: Phone {
     /// Puts the phone into the task's first state, and gives its instruction.
     async fn reset(&mut self, task: &Task) -> Result<String, Fault>;
+
+    /// The rules for the task that was last set up, if it is a benchmark's.
+    fn benchmark(&self) -> Option<Benchmark> {
+        None
+    }
 
     /// How far the phone's state now fulfils the task, from 0 to 1. Only 1 is a success; a score in between is
     /// partial credit.

@@ -1,6 +1,7 @@
 //! The `tapwright` program: flags in, one call of the engine, output.
 
 mod act;
+mod android_world;
 mod bench;
 mod capture;
 mod compare;
@@ -64,6 +65,7 @@ enum Command {
     Pretrain(pretrain::Args),
     #[command(subcommand)]
     Sim(sim::Command),
+    AndroidWorld(android_world::Args),
     Doctor(doctor::Args),
     #[command(subcommand)]
     Bench(bench::Command),
@@ -93,6 +95,7 @@ fn main() -> ExitCode {
         Command::Merge(args) => merge::run(&args, hooks),
         Command::Pretrain(args) => pretrain::run(&args, hooks),
         Command::Sim(command) => sim::run(&command, hooks),
+        Command::AndroidWorld(args) => android_world::run(&args),
         Command::Doctor(args) => doctor::run(&args, hooks),
         Command::Bench(command) => bench::run(&command, hooks),
         Command::Completions(args) => completions::run(&args, Command::command()),

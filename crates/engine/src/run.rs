@@ -160,6 +160,7 @@ impl Runner<'_> {
         let judge = config.judge.as_deref().filter(|_| task.is_none());
         let judge = judge.map(|name| served::judge(name, self.hooks)).transpose()?;
         let mut settings = run_settings(&policy, *seed, config.max_steps, out.is_some());
+        settings.uses_step_budget = config.uses_step_budget;
         settings.picture_side = settings.picture_side.max(judge.as_ref().map(|_| Judge::IMAGE_SIDE));
         let mut run = match task {
             Some(task) => Run::start_task(phone, task, settings).await?,

@@ -25,8 +25,15 @@ const LIGHT_FEATURES: &str = "tapwright-data/native,tapwright-web/pruner,tapwrig
 const LINTED_FEATURES: &str = "tapwright-web/pruner,tapwright-web/phone,tapwright-web/nano,tapwright-web/vlm";
 
 /// The package, the scripts that compare Tapwright with other programs, and those that the docs tell to run.
-const PYTHON_SOURCES: [&str; 5] =
-    ["crates/python/python", "crates/bench/assets", "tests/data", "tests/pytorch", "docs"];
+const PYTHON_SOURCES: [&str; 7] = [
+    "crates/python/python",
+    "crates/bench/assets",
+    "crates/pool/assets",
+    "tests/android_world",
+    "tests/data",
+    "tests/pytorch",
+    "docs",
+];
 /// Linted, but not type-checked.
 const PYTHON_TESTS: [&str; 4] = ["tests/emulator/emulator.py", "tests/mcp", "tests/python", "tests/uiautomator2"];
 

@@ -4,11 +4,14 @@ use super::config::Prompt;
 use super::message::{Message, Role};
 use super::text::escape_special_tokens;
 use super::{Truncation, answers, apps, list, wording};
-use crate::Turn;
+use crate::{Profile, Turn};
 
 pub fn messages(prompt: &Prompt, turn: &Turn, truncation: Truncation) -> Vec<Message> {
     let apps = apps::at_each_step(prompt.profile, turn);
-    let task = turn.instruction.clone() + &truncation.remark_on_steps();
+    // MobileRL was trained and measured with this tag.
+    let is_tagged = prompt.profile == Profile::MobileRl && turn.benchmark == Some("AndroidWorld");
+    let tag = if is_tagged { "[AndroidWorld Benchmark]" } else { "" };
+    let task = format!("{tag}{}{}", turn.instruction, truncation.remark_on_steps());
     let head = |step: usize| {
         let opening = if step == truncation.steps { &task } else { "** Screen Info **" };
         format!("{opening}\n\n{{\"current_app\": {}}}", json_string(&apps[step]))

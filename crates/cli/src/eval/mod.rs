@@ -25,7 +25,7 @@ pub struct Args {
     /// (unseen apps), `described` (new seeds of the described apps) or `described-app` (those that are held out)
     #[arg(long, required_unless_present_any = ["tasks", "phone", "data", "templates", "apps"], conflicts_with = "tasks")]
     split: Option<Split>,
-    /// Only these templates. An app's id, which is the part before the dot, stands for all of its own
+    /// Only these templates, or tasks of AndroidWorld. An app's id, the part before the dot, stands for all of its own
     #[arg(long = "template", value_name = "NAME", num_args = 1.., value_delimiter = ',')]
     #[arg(conflicts_with_all = ["tasks", "data", "instructions"])]
     templates: Vec<String>,

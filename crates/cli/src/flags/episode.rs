@@ -15,10 +15,9 @@ const POLICY_HELP: &str = "`nano` (the shipped checkpoint), `single-step`, `hf:O
 #[derive(clap::Args)]
 #[command(mut_arg("policy", |it| it.help(POLICY_HELP)))]
 pub struct EpisodeFlags {
-    /// An episode that has not finished by then has failed
-    #[arg(long, value_name = "N", default_value_t = Episode::MAX_STEPS as u16)]
-    #[arg(value_parser = clap::value_parser!(u16).range(1..=500))]
-    max_steps: u16,
+    /// An episode that has not finished by then has failed [default: 50; on AndroidWorld each task's own budget]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=500))]
+    max_steps: Option<u16>,
     /// Let --out replace files that exist; for `eval`, all episodes of an earlier evaluation there
     #[arg(long, requires = "out")]
     overwrite: bool,
@@ -45,7 +44,8 @@ impl EpisodeFlags {
             apps: self.simulator.apps.config(),
             language: self.simulator.language,
             judge: self.judge.clone(),
-            max_steps: self.max_steps.into(),
+            max_steps: self.max_steps.map_or(Episode::MAX_STEPS, usize::from),
+            uses_step_budget: self.max_steps.is_none(),
             overwrite: self.overwrite,
         }
     }

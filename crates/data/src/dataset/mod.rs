@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
 pub use export::{Export, Exported};
-pub use import::{Import, ImportFormat, Imported};
+pub use import::{Import, ImportFormat, Imported, forest_xml};
 pub use listing::{Dataset, InstructionLevel, Member};
 use serde::Serialize;
 pub use split::DataSplit;

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use tapwright_agent::{Episode, Language, Policy, RunSettings};
+use tapwright_pool::SuiteInfo;
 
 use crate::catalogue::{AppsConfig, Catalogue};
 use crate::error::{UsageError, check_range};
@@ -32,11 +33,14 @@ pub struct EpisodeConfig {
     pub judge: Option<String>,
     /// The step limit, from 1 to 500. An episode that reaches it without finishing has failed.
     pub max_steps: usize,
+    /// Whether a task that has its own step budget, as AndroidWorld's have, gets that in place of `max_steps`. True by
+    /// default.
+    pub uses_step_budget: bool,
     /// Lets saved episodes replace files that exist.
     pub overwrite: bool,
 }
 
-impl_debug!(EpisodeConfig, redacted: [judge], plain: [policy, phones, tasks, apps, language, max_steps, overwrite]);
+impl_debug!(EpisodeConfig, redacted: [judge], plain: [policy, phones, tasks, apps, language, max_steps, uses_step_budget, overwrite]);
 
 impl Default for EpisodeConfig {
     fn default() -> Self {
@@ -49,6 +53,7 @@ impl Default for EpisodeConfig {
             language,
             judge: None,
             max_steps: Episode::MAX_STEPS,
+            uses_step_budget: true,
             overwrite: false,
         }
     }
@@ -57,6 +62,11 @@ impl Default for EpisodeConfig {
 impl EpisodeConfig {
     pub(crate) fn check(&self) -> Result<(), UsageError> {
         check_range("max_steps", Some(self.max_steps), 1..=500)
+    }
+
+    /// Whether the tasks are a named suite's, here or on workers.
+    pub(crate) fn has_suite(&self) -> bool {
+        self.phones.phone.suite().or_else(|| SuiteInfo::named(self.tasks.as_deref()?)).is_some()
     }
 
     /// The simulator's templates with those of `apps`, unless the phones or the tasks are not for them.

@@ -17,6 +17,8 @@ use crate::policy::{BlankScreenshots, LoadedPolicy};
 pub struct EpisodeRequest {
     pub(crate) task: Task,
     pub(crate) max_steps: usize,
+    #[serde(default)]
+    pub(crate) uses_step_budget: bool,
     #[serde(rename = "is_blindfolded")]
     pub(crate) blank_screenshots: bool,
     /// The policy's name in the episode's file. `None` if no file is wanted.
@@ -58,10 +60,10 @@ impl EpisodeRequest {
         mut phone: P,
         findings: impl Fn(&P, &Episode) -> Findings,
     ) -> Result<EpisodeResult, Fault> {
-        let Self { task, max_steps, blank_screenshots, saved_as, provenance } = self;
+        let Self { task, max_steps, uses_step_budget, blank_screenshots, saved_as, provenance } = self;
         let policy = policy.for_episode(Some(task)).map_err(|error| Fault::Policy(format!("{error:#}")))?;
         let mut settings = run_settings(&policy, task.seed, *max_steps, saved_as.is_some());
-        settings.keeps_screens = saved_as.is_some();
+        (settings.uses_step_budget, settings.keeps_screens) = (*uses_step_budget, saved_as.is_some());
         let mut episode = match blank_screenshots {
             true => block_on(play(&mut phone, &BlankScreenshots(policy), task, settings)),
             false => block_on(play(&mut phone, &policy, task, settings)),

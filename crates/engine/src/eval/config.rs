@@ -63,6 +63,7 @@ impl EvalConfig {
         };
         // Workers that play the simulator's tasks give what the simulator here would.
         let is_remote = self.queue.is_some() && !tasks.is_null();
+        let has_step_budgets = self.episode.uses_step_budget && self.episode.has_suite();
         let templates = Vec::from_iter(BTreeSet::from_iter(self.templates.iter().map(String::as_str))).join(" ");
         let mut all = provenance::of([
             ("release", env!("CARGO_PKG_VERSION").into()),
@@ -74,7 +75,7 @@ impl EvalConfig {
             ("--seed", self.seed.into()),
             ("--validation", self.validation.into()),
             ("--needs-pixels", self.needs_pixels.into()),
-            ("--max-steps", (*max_steps).into()),
+            ("--max-steps", (!has_step_budgets).then_some(*max_steps).into()),
             ("--blank-screenshots", self.blank_screenshots.into()),
         ]);
         all.extend(if is_remote { provenance::of([("--queue", true.into())]) } else { phones.provenance() });

@@ -101,6 +101,7 @@ impl<'a> Evaluator<'a> {
         EpisodeRequest {
             task: task.clone(),
             max_steps: self.config.episode.max_steps,
+            uses_step_budget: self.config.episode.uses_step_budget,
             blank_screenshots: self.config.blank_screenshots,
             saved_as: self.folder.map(|_| self.config.episode.policy.public_name()),
             provenance: self.folder.map(|folder| folder.provenance.clone()).unwrap_or_default(),

@@ -39,6 +39,9 @@ pub fn evaluate(config: &EvalConfig, hooks: &Hooks) -> Result<EvalReport> {
         UsageError::new("--judge is for the tasks of a file; give --tasks")
     );
     let catalogue = config.episode.catalogue()?;
+    if config.episode.has_suite() && !config.episode.uses_step_budget {
+        hooks.warn("--max-steps replaces each task's own step budget, so the figures are not the benchmark's");
+    }
     match &config.queue {
         None => locally(config, &catalogue, hooks),
         Some(queue) => on_workers(config, &catalogue, queue, hooks),

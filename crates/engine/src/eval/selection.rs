@@ -54,18 +54,23 @@ impl Selection {
     }
 
     fn of_list(config: &EvalConfig, seeds: Seeds, list: &TaskList) -> Result<Self> {
-        let owner = config.episode.phones.phone.suite().map_or("--tasks", |suite| suite.title);
+        let suite = config.episode.phones.phone.suite();
+        let owner = suite.map_or("--tasks", |suite| suite.title);
         for (flag, is_unset) in [
             ("--split", config.split.is_none()),
-            ("--template", config.templates.is_empty()),
+            ("--template", config.templates.is_empty() || suite.is_some()),
             ("--needs-pixels", !config.needs_pixels),
         ] {
             ensure!(is_unset, UsageError::new(format!("{flag} is for the simulator's tasks, and {owner} has its own")));
         }
-        let names = if config.validation { &list.validation } else { &list.all };
+        let mut names = if config.validation { &list.validation } else { &list.all }.clone();
+        if let Some(unknown) = config.templates.iter().find(|name| !names.contains(name)) {
+            bail!(UsageError::new(format!("{owner} has no task {unknown}; there are {}", names.join(", "))));
+        }
+        names.retain(|name| config.templates.is_empty() || config.templates.contains(name));
         ensure!(!names.is_empty(), "no task has `validation = true`");
         let round = |round| names.iter().map(move |name| draw_task(list, name, seeds, config.seed.wrapping_add(round)));
-        Ok(Self::of((0..).flat_map(round).take(config.episodes.unwrap_or(names.len())).collect(), names))
+        Ok(Self::of((0..).flat_map(round).take(config.episodes.unwrap_or(names.len())).collect(), &names))
     }
 
     fn of(tasks: Vec<Task>, names: &[impl AsRef<str>]) -> Self {

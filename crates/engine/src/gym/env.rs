@@ -86,6 +86,7 @@ impl PhoneEnv {
         let mut settings = RunSettings::default();
         (settings.max_steps, settings.picture_side) = (gym.config.episode.max_steps, image_side);
         settings.screenshots = view.prompt.profile.screenshots();
+        settings.uses_step_budget = gym.config.episode.uses_step_budget;
         // The simulator can show its screens again, so a thousand phones need not hold theirs.
         (settings.seed, settings.keeps_screens) = (task.seed, gym.pool.is_some());
         let (run, status) = match &gym.pool {

@@ -195,6 +195,9 @@ impl PhoneChoice {
         };
         hooks.emit(Event::UsingAdb(&adb));
         let mut phone = AdbPhone::open(&adb, serial, PhoneSettings::default())?;
+        if let Self::Suite(_, text) = self {
+            Tasks::open(text)?.attach(&mut phone);
+        }
         let observation = pollster::block_on(phone.observe(image_side))?;
         observation.warnings.iter().for_each(|warning| hooks.warn(warning));
         Ok(observation)

@@ -71,10 +71,9 @@ impl PoolPlan {
         if let Source::Avd(avd) = &self.source {
             hooks.info(format_args!("starting {} × {}", avd.count, avd.name));
         }
-        Ok(EnvironmentPool {
-            pool: Pool::start(&self.adb, &self.source, self.settings, hooks.log())?,
-            tasks: self.tasks,
-        })
+        let pool = Pool::start(&self.adb, &self.source, self.settings, hooks.log())?;
+        self.tasks.check_phones(&self.adb, self.settings)?;
+        Ok(EnvironmentPool { pool, tasks: self.tasks })
     }
 }
 

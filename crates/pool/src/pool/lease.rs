@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use tapwright_agent::{Action, Decision, Environment, Episode, Fault, Observation, Phone, Step, Task};
+use tapwright_agent::{Action, Benchmark, Decision, Environment, Episode, Fault, Observation, Phone, Step, Task};
 
 use super::idle_list::{IdleList, Release};
 use crate::error::Error;
@@ -74,7 +74,11 @@ impl PoolPhone {
         let (_, phone) = match &mut self.lease {
             Some(lease) => lease,
             None if self.episode.is_some() => return Err(Error::Choice("the episode has lost its phone".to_owned())),
-            none => none.insert(self.idle_list.acquire(self.waits_for_others)?),
+            none => {
+                let lease = none.insert(self.idle_list.acquire(self.waits_for_others)?);
+                self.tasks.attach(&mut lease.1);
+                lease
+            }
         };
         let is_judged = self.episode.as_ref().is_some_and(|episode| episode.judge_image_side.is_some());
         phone.suit_model(self.skip_dump && !is_judged, self.slow_swipes);
@@ -173,6 +177,10 @@ impl Environment for PoolPhone {
             failed_check: None,
         });
         Ok(instruction)
+    }
+
+    fn benchmark(&self) -> Option<Benchmark> {
+        self.tasks.benchmark(&self.lease.as_ref()?.1)
     }
 
     async fn score(&mut self) -> Result<f32, Fault> {

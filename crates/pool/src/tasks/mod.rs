@@ -29,6 +29,9 @@ const NAMED_SUITES: &[(SuiteInfo, Open)] =
 pub struct Tasks(Arc<dyn TaskSuite>);
 
 impl Tasks {
+    /// The Python script inside which AndroidWorld's server must run.
+    pub const ANDROID_WORLD_WRAPPER: &str = android_world::WRAPPER;
+
     /// Those of a suite of your own.
     pub fn new(suite: impl TaskSuite + 'static) -> Self {
         Self(Arc::new(suite))

@@ -1,17 +1,31 @@
 //! What a suite of tasks must provide.
 
-use tapwright_agent::{Episode, Fault, Task};
+use tapwright_agent::{Benchmark, Episode, Fault, Task};
 
+use crate::adb::Adb;
 use crate::error::Error;
-use crate::phone::AdbPhone;
+use crate::phone::{AdbPhone, PhoneSettings};
 
 /// Tasks that can be set up and scored on a phone. A [`Task`]'s template is its name in the suite.
 pub trait TaskSuite: Send + Sync {
     /// Its tasks; `None` if they are the simulator's templates. This may ask a server.
     fn task_list(&self) -> Result<Option<TaskList>, Error>;
 
+    /// Fails if its phones are wrongly named, which no further try would mend. Called once the pool has started.
+    fn check_phones(&self, _adb: &Adb, _settings: PhoneSettings) -> Result<(), Error> {
+        Ok(())
+    }
+
+    /// Makes `phone` read its screen in the suite's own way, if it has one. Called before a phone is used.
+    fn attach(&self, _phone: &mut AdbPhone) {}
+
     /// Puts `phone` into the task's initial state, and returns the instruction. [`Error::Task`] skips the task.
     fn set_up(&self, phone: &mut AdbPhone, task: &Task) -> Result<String, Error>;
+
+    /// The rules for the task that was last set up on `phone`, if the suite has its own.
+    fn benchmark(&self, _phone: &AdbPhone) -> Option<Benchmark> {
+        None
+    }
 
     /// The package and the name of each app after the set-up, if the suite knows them. adb cannot read an app's label,
     /// so names otherwise come from the packages.

@@ -8,7 +8,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Condvar, Mutex, PoisonError};
 use std::time::Duration;
 
-use tapwright_agent::{Action, Environment, Fault, Observation, Phone, Task};
+use tapwright_agent::{Action, Benchmark, Environment, Fault, Observation, Phone, Task};
 
 use crate::sync::lock;
 
@@ -99,6 +99,10 @@ impl<P: Phone> Phone for SlotGuard<'_, P> {
 impl<P: Environment> Environment for SlotGuard<'_, P> {
     async fn reset(&mut self, task: &Task) -> Result<String, Fault> {
         self.phone.reset(task).await
+    }
+
+    fn benchmark(&self) -> Option<Benchmark> {
+        self.phone.benchmark()
     }
 
     async fn score(&mut self) -> Result<f32, Fault> {

@@ -6,7 +6,7 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use tapwright_agent::{Action, Environment, Fault, Observation, Phone, Task};
+use tapwright_agent::{Action, Benchmark, Environment, Fault, Observation, Phone, Task};
 
 use super::backend::Phones;
 
@@ -24,6 +24,7 @@ struct Cache {
     last_id: StateId,
     observations: HashMap<StateId, Observation>,
     scores: HashMap<StateId, f32>,
+    benchmark: Option<Benchmark>,
 }
 
 impl SharedCache {
@@ -61,7 +62,8 @@ impl<'a, P: Phones> CachedPhone<'a, P> {
             none => {
                 let mut phone = self.phones.phone();
                 let instruction = phone.reset(self.task).await?;
-                self.cache.lock().instruction = Some(instruction);
+                let mut cache = self.cache.lock();
+                (cache.instruction, cache.benchmark) = (Some(instruction), phone.benchmark());
                 none.insert(phone)
             }
         };
@@ -123,6 +125,10 @@ impl<P: Phones> Environment for CachedPhone<'_, P> {
             self.flush().await?;
         }
         Ok(self.cache.lock().instruction.clone().expect("the first reset caches the instruction"))
+    }
+
+    fn benchmark(&self) -> Option<Benchmark> {
+        self.cache.lock().benchmark
     }
 
     async fn score(&mut self) -> Result<f32, Fault> {

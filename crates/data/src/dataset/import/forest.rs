@@ -9,6 +9,15 @@ use tapwright_screen::{MAX_BYTES, Rect, Size};
 /// [`Window::kind`]
 const APPLICATION: i32 = 1;
 const KEYBOARD: i32 = 2;
+/// [`NodeAction::id`]. A view offers it just while it has the focus.
+const CLEAR_FOCUS: i32 = 2;
+
+/// uiautomator's XML of a serialised `AndroidAccessibilityForest`, on a screen of this width and height that is turned
+/// by `rotation` quarters. `None` if no window has a node.
+pub fn forest_xml(forest: &[u8], (width, height): (u32, u32), rotation: u8) -> Result<Option<String>, String> {
+    let forest = Forest::decode(forest).map_err(|error| error.to_string())?;
+    Ok(forest.rotated_xml(Size { width, height }, rotation))
+}
 
 #[derive(Message)]
 pub struct Forest {
@@ -92,17 +101,29 @@ struct Node {
     selected: bool,
     #[prost(bool, tag = "23")]
     visible: bool,
+    #[prost(message, repeated, tag = "24")]
+    actions: Vec<NodeAction>,
     #[prost(int32, repeated, tag = "25")]
     children: Vec<i32>,
     #[prost(string, tag = "31")]
     tooltip: String,
 }
 
+#[derive(Message)]
+struct NodeAction {
+    #[prost(int32, tag = "1")]
+    id: i32,
+}
+
 impl Forest {
     /// The active window, which is all that uiautomator shows, and the menus above it. `None` if no window has a node.
     pub fn xml(&self, screen: Size) -> Option<String> {
+        self.rotated_xml(screen, 0)
+    }
+
+    fn rotated_xml(&self, screen: Size, rotation: u8) -> Option<String> {
         let screen = screen.to_rect();
-        let mut xml = String::from(r#"<hierarchy rotation="0">"#);
+        let mut xml = format!(r#"<hierarchy rotation="{rotation}">"#);
         let mut shown: Vec<&Window> = self.windows.iter().filter(|window| self.shows(window)).collect();
         shown.sort_by_key(|window| window.layer);
         shown.iter().for_each(|window| write_tree(window.nodes(), screen, &mut xml));
@@ -173,7 +194,8 @@ fn open_node(node: &Node, index: usize, screen: Rect, xml: &mut String) {
         ("clickable", node.clickable),
         ("enabled", node.enabled),
         ("focusable", node.focusable),
-        ("focused", node.focused),
+        // android-env's forwarder never sets the flag.
+        ("focused", node.focused || node.actions.iter().any(|action| action.id == CLEAR_FOCUS)),
         ("scrollable", node.scrollable),
         ("long-clickable", node.long_clickable),
         ("password", node.password),
@@ -251,6 +273,18 @@ mod tests {
         assert_eq!(texts(windows), ["dialog", "menu"]);
         assert_eq!(texts(vec![one(3, 5, false, "status bar"), one(APPLICATION, 1, false, "app")]), ["app"]);
         assert_eq!(Forest { windows: vec![window(APPLICATION, 0, true, Vec::new())] }.xml(SCREEN), None);
+    }
+
+    #[test]
+    fn the_focus_is_told_by_the_action_that_clears_it() {
+        let offering = |id, action| Node { actions: vec![NodeAction { id: action }], ..node(id, "", &[]) };
+        let nodes = vec![node(0, "", &[1, 2]), offering(1, 1), offering(2, CLEAR_FOCUS)];
+        let forest = Forest { windows: vec![window(APPLICATION, 0, true, nodes)] }.encode_to_vec();
+        let xml = forest_xml(&forest, (200, 100), 1).unwrap().unwrap();
+        assert!(xml.starts_with(r#"<hierarchy rotation="1">"#));
+        let focused = xml.split("<node").skip(1).map(|node| node.contains(r#" focused="true""#));
+        assert_eq!(Vec::from_iter(focused), [false, false, true]);
+        assert!(forest_xml(&forest[..forest.len() - 1], (200, 100), 1).is_err());
     }
 
     #[test]

@@ -16,6 +16,7 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use android_control::Splits;
+pub use forest::forest_xml;
 use rayon::prelude::*;
 use record::Converted;
 use serde::Serialize;
