@@ -146,8 +146,8 @@ fn launch_starts_a_listed_activity_and_an_unknown_name_reaches_no_shell() {
         block_on(phone.perform(&Action::Launch { app: app.to_owned() })).unwrap()
     };
     assert_eq!(launch("settings"), None);
-    let start = format!("am start {intent} -f 0x10200000 -n com.android.settings/.Main");
-    assert_eq!(shell.log.take().join("\n").replace(" -W", ""), format!("{list}\n{start}"));
+    let start = format!("am start -W {intent} -f 0x10200000 -n com.android.settings/.Main");
+    assert_eq!(shell.log.take(), [list.as_str(), &start]);
 
     let refusal = launch("x; reboot");
     assert!(refusal.as_ref().unwrap().starts_with("no app is called \"x; reboot\""));

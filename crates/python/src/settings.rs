@@ -99,7 +99,8 @@ impl<'py> Keywords<'py> {
         let language = self.named("language")?.unwrap_or_default();
         let mut config = EpisodeConfig { language, ..EpisodeConfig::default() };
         (config.apps.paths, config.apps.locale) = (self.several("apps")?, self.take("locale")?);
-        config.max_steps = self.take("max_steps")?.unwrap_or(config.max_steps);
+        let max_steps = self.take("max_steps")?;
+        (config.max_steps, config.uses_step_budget) = (max_steps.unwrap_or(config.max_steps), max_steps.is_none());
         (config.tasks, config.judge) = (self.take("tasks")?, self.take("judge")?);
         let phones = &mut config.phones;
         phones.phone = self.named("phone")?.unwrap_or_default();
