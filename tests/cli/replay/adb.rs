@@ -41,3 +41,10 @@ fn a_files_task_is_set_up_and_its_check_has_the_last_word() {
     assert!(failed.contains("the task's check fails: check.shell"), "{failed}");
     assert!(lab.run("replay open.zip").expect(1, &[]).stdout.contains("the simulator has no task open"));
 }
+
+#[test]
+fn a_task_in_the_users_own_words_keeps_its_parameters() {
+    let lab = Lab::new(1);
+    lab.run("run 'Set an alarm for 7:30 am' --policy expert --out alarm.zip").expect(0, &[]);
+    assert_eq!(lab.run("replay alarm.zip --phone adb --json").expect(0, &[]).json()["episodes"][0]["checked"], true);
+}

@@ -174,3 +174,31 @@ fn bad_input_is_named() {
     folder.write("shop.zip", fs::read(repository().join("tests/stored/1/imported.zip")).unwrap());
     assert!(folder.run("replay shop.zip").expect(1, &[]).stdout.contains("name that phone with --phone"));
 }
+
+#[test]
+fn an_app_under_another_file_name_does_not_pass_as_the_stored_copy() {
+    let folder = Folder::with_pantry();
+    folder.write("pantry-v2.toml", PANTRY.replace("Units", "Scales"));
+    let output = folder.run("replay units.zip --apps pantry-v2.toml").expect(1, &[]).stdout;
+    assert!(output.contains("no version of the recorded app pantry"), "{output}");
+}
+
+#[test]
+fn an_error_leaves_no_earlier_report() {
+    let folder = Folder::with_pantry();
+    folder.run("replay units.zip --junit report.xml").expect(0, &[]);
+    fs::remove_file(folder.0.path().join("units.zip")).unwrap();
+    folder.run("replay . --junit report.xml").expect(1, &["no episode"]);
+    assert!(!folder.0.path().join("report.xml").exists());
+}
+
+#[test]
+fn a_recording_that_was_broken_off_says_so() {
+    let folder = Folder::with_pantry();
+    let mut episode = tapwright_data::read_episode(&fs::read(folder.0.path().join("units.zip")).unwrap()).unwrap();
+    episode.end = episode.steps.split_off(1).remove(0).observation;
+    (episode.success, episode.ended) = (None, None);
+    fs::write(folder.0.path().join("begun.zip"), tapwright_data::write_episode(&episode)).unwrap();
+    let output = folder.run("replay begun.zip").expect(0, &[]).stdout;
+    assert!(output.contains("stops before its task was finished"), "{output}");
+}

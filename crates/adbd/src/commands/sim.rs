@@ -11,6 +11,7 @@ use crate::machine::InputAdapter;
 
 const USAGE: &str = "\
 sim reset TEMPLATE [SEED [LANGUAGE]]   set a task up, in en or zh, and print its instruction
+sim reset TEMPLATE SEED LANGUAGE TEXT  the same, with the parameters that your own wording gives
 sim reset                              put the phone back as it started, with no task
 sim score [ANSWER]                     print success (exit 0) or failure (exit 1)
 sim give-up                            the same for an agent that says the task cannot be done
@@ -24,10 +25,11 @@ sim help                               print this";
 pub fn sim(arguments: &[&str], call: &mut Call) -> Outcome {
     match arguments {
         ["reset"] => *call.machine.input_adapter() = InputAdapter::new(&call.machine.settings),
-        ["reset", template, rest @ ..] if rest.len() <= 2 => {
+        ["reset", template, rest @ ..] if rest.len() <= 3 => {
             let seed = first(rest, "seed")?.unwrap_or(call.machine.settings.seed);
             let mut own = call.machine.settings.apps.iter().flat_map(|app| app.templates());
-            let task = own.find(|it| it.name() == *template).map_or(Task::new(*template, seed), |it| it.task(seed));
+            let mut task = own.find(|it| it.name() == *template).map_or(Task::new(*template, seed), |it| it.task(seed));
+            task.text = rest.get(2).map(|&text| text.to_owned());
             let language = first(rest.get(1..).unwrap_or_default(), "language: give en or zh")?.unwrap_or_default();
             let instruction = call.machine.input_adapter().reset(&task.in_language(language));
             call.say(instruction.map_err(|fault| Failure::new(1, format_args!("sim: {fault}")))?);

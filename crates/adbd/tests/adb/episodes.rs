@@ -144,7 +144,7 @@ fn a_page_loads_for_an_agent_that_waits_on_the_host() {
         act(&mut reference, action);
     }
     let loading = reference.xml();
-    rig.ok("uiautomator dump; sleep 2.9");
+    rig.ok("sleep 0; uiautomator dump; sleep 2.9");
     assert!(rig.dump() == loading, "a prompt second look is no wait");
     sleep(Duration::from_secs(2));
     rig.ok("sleep 0");
@@ -186,5 +186,5 @@ fn sim_tells_what_is_wrong_with_its_arguments() {
         assert!(reply.1.contains(complaint) && reply.2 == status, "{line}: {reply:?}");
     }
     assert_eq!(rig.ok("sim reset contacts.add"), rig.ok("sim reset contacts.add 5"));
-    assert!(rig.ok("sim help").ends_with("no-adb-keyboard, other-version\n"));
+    assert!(rig.ok("sim help").ends_with("other-client, physical\n"));
 }

@@ -76,12 +76,14 @@ fn phone(adb: &Adb, serial: &str) -> Result<Vec<(&'static str, Finding)>> {
             Works(format!("{serial} takes input, and gives its dump and screenshot, {}x{}", size.width, size.height))
         }
         Some(warning) => Broken(format!(
-            "{serial}: {}; unlock it, go to its home screen and check again",
+            "{serial}: {}; close any other automation client, unlock it, go to its home screen and check again",
             warning.split("; going on").next().unwrap_or(warning)
         )),
     };
     let keyboard = match phone.has_adb_keyboard()? {
-        true => Works(format!("{serial} has ADBKeyboard, so any text can be typed")),
+        true => Works(format!(
+            "{serial} has ADBKeyboard, so any text can be typed; on Android 16 it must be v2.5-dev or later"
+        )),
         false => Missing(format!(
             "{serial} has no ADBKeyboard, so only ASCII can be typed; `adb install` v2.5-dev or later from \
              github.com/senzhk/ADBKeyBoard"

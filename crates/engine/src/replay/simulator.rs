@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use pollster::block_on;
 use tapwright_agent::{Episode, Language, Phone};
 use tapwright_screen::Dump;
@@ -20,6 +20,15 @@ pub fn set_up(
     config: &ReplayConfig,
     apps: &[&'static DescribedApp],
 ) -> Result<(SimPhone, bool)> {
+    // Replaying the stored copy would pass, whatever has become of the user's app.
+    let own_task = episode.task.as_ref().filter(|task| task.app_file.is_some() && !apps.is_empty());
+    if let Some((id, _)) = own_task.and_then(|task| task.template.split_once('.')) {
+        let has_it = apps.iter().any(|app| app.id() == id);
+        ensure!(
+            has_it,
+            "--apps has no version of the recorded app {id}; an app is known by its file's name, {id}.toml"
+        );
+    }
     let (mut phone, mut has_check) = (first_state(episode, file, config.seed, apps)?, episode.task.is_some());
     for app in apps {
         has_check &= !phone.update(app);

@@ -109,6 +109,10 @@ pub fn replay(
     on_done: &(dyn Fn(&ReplayedEpisode) + Sync),
     hooks: &Hooks,
 ) -> Result<ReplayReport> {
+    // CI must not go on showing an earlier run's report after an error.
+    if let Some(path) = config.junit.as_deref().filter(|path| junit::is_report(path)) {
+        std::fs::remove_file(path).with_context(|| format!("cannot replace {}", path.display()))?;
+    }
     config.check()?;
     let (replayer, apps) = (config.replayer(hooks)?, config.apps.read()?);
     let episodes = sources::episode_files(&config.episodes, hooks)?;
@@ -133,7 +137,6 @@ pub fn replay(
                 replayed
             })
         }
-        // CI must not go on showing the report of an earlier run.
         Err(error) => {
             let untried = |file| ReplayedEpisode { file, error: Some(format!("{error:#}")), ..Default::default() };
             episodes.into_iter().map(untried).collect()
@@ -205,9 +208,15 @@ impl Suite<'_> {
         cause: impl Fn(&P) -> Option<String>,
     ) -> Result<(Replay, bool), Fault> {
         let mut replay = self.replayer.play(episode, phone).await?;
-        if episode.success == Some(false) {
-            let text = "the recording itself did not fulfil its task".to_owned();
-            replay.notes.insert(0, Note { step: None, text, probability: None });
+        let shortfall = match episode.success {
+            Some(false) => Some("the recording itself did not fulfil its task"),
+            None if !episode.has_finished() && !episode.has_given_up() => {
+                Some("the recording stops before its task was finished, so only its steps so far are repeated")
+            }
+            _ => None,
+        };
+        if let Some(text) = shortfall {
+            replay.notes.insert(0, Note { step: None, text: text.to_owned(), probability: None });
         }
         let is_open = replay.failure.as_ref().is_none_or(|failure| failure.is_result_hidden);
         if !(has_check && episode.success == Some(true) && is_open) {

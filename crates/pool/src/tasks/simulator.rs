@@ -20,8 +20,12 @@ impl TaskSuite for SimulatorSuite {
             ensure_installed(phone, &task.template, file)?;
         }
         // A phone of an earlier release takes no language.
-        let language = if task.language.is_english() { String::new() } else { format!(" {}", task.language) };
-        Ok(run_sim(phone, &format!("reset {} {}{language}", quoted(&task.template), task.seed), 0)?.0)
+        let rest = match &task.text {
+            Some(text) => format!(" {} {}", task.language, quoted(text)),
+            None if task.language.is_english() => String::new(),
+            None => format!(" {}", task.language),
+        };
+        Ok(run_sim(phone, &format!("reset {} {}{rest}", quoted(&task.template), task.seed), 0)?.0)
     }
 
     fn app_names(&self, phone: &AdbPhone) -> Result<Vec<(String, String)>, Error> {

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
-use tapwright_agent::{Action, Direction, Distance, Reply};
+use tapwright_agent::{Action, Direction, Distance, Profile, Reply};
 use tapwright_screen::{Dump, MAX_BYTES, Rect, Size};
 
 use super::builder::{EpisodeBuilder, Screen, pixel, snapped, spot, target_of};
@@ -124,8 +124,10 @@ impl Line {
             }
             (action, _) => action,
         };
-        // Android-Lab's agents for labelled screenshots end with a line such as `Action: tap(5)`.
-        let thought = self.current_response.as_deref().and_then(Reply::thought_of);
+        // Android-Lab's agents for labelled screenshots end with a line such as `Action: tap(5)`. Some of
+        // those look like UI-TARS's calls.
+        let response = self.current_response.as_deref().filter(|it| Reply::profile_of(it) != Some(Profile::UiTars));
+        let thought = response.and_then(Reply::thought_of);
         let prose = || Some(self.current_response?.rsplit_once("Action:")?.0.trim().to_owned());
         builder.push(screen, &thought.or_else(prose).unwrap_or_default(), action).point = point;
         Ok(())
