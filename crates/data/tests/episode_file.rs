@@ -60,9 +60,16 @@ fn with_index(from: &str, to: &str) -> Vec<u8> {
     repacked(|name, bytes| Some((name.clone(), if name == "episode.json" { edit(bytes) } else { bytes })))
 }
 
+/// A dump holds its elements only once they have been asked for.
+fn in_full(episode: &Episode) -> String {
+    let screens = episode.steps.iter().map(|step| &step.observation).chain([&episode.end]);
+    screens.for_each(|screen| _ = screen.dump.as_elements());
+    format!("{episode:?}")
+}
+
 #[track_caller]
 fn check_whole(bytes: &[u8]) {
-    assert_eq!(format!("{:?}", read_episode(bytes).unwrap()), format!("{:?}", episode()));
+    assert_eq!(in_full(&read_episode(bytes).unwrap()), in_full(&episode()));
 }
 
 #[track_caller]
@@ -96,7 +103,7 @@ fn the_cause_and_the_changes_come_back_and_a_later_kind_of_cause_is_unknown() {
     let (mut episode, changes) = (episode(), vec!["Notes: note \"保存\" was deleted".to_owned()]);
     episode.set_score(0.0);
     episode.explain(Findings { unmet_goal: Some((CauseKind::Damage, "gone".to_owned())), changes, has_damage: true });
-    assert_eq!(format!("{:?}", read_episode(&write_episode(&episode)).unwrap()), format!("{episode:?}"));
+    assert_eq!(in_full(&read_episode(&write_episode(&episode)).unwrap()), in_full(&episode));
     let later = with_index("\"ended\"", "\"cause_kind\": \"other\", \"ended\"");
     assert_eq!(read_episode(&later).unwrap().cause_kind, Some(CauseKind::Unknown));
 }
