@@ -40,6 +40,8 @@ def test_its_exception_is_raised_and_is_no_failure(jobs):
 
 def test_ctrl_c_stops_it_and_a_second_call_resumes(tmp_path):
     calls = []
+    # A shell starts its background jobs with this signal ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
     def policy(turn):
         calls.append(turn.task)

@@ -155,3 +155,9 @@ def test_a_text_only_episode_keeps_its_prompts_in_a_pickle_and_a_file(tmp_path, 
     read = tapwright.read_episode(tmp_path / "episode.zip", text_only=True, **settings)
     for episode in (env.episode(), read, pickle.loads(pickle.dumps(env.episode()))):
         assert episode.success and [step.turn.messages() for step in episode.steps] == shown
+
+
+def test_an_episode_that_a_release_has_pickled_opens():
+    episode = pickle.loads((REPOSITORY / "tests/stored/2/episode.pickle").read_bytes())
+    assert (episode.template, episode.seed, episode.success, len(episode.steps)) == ("launcher.open", 1, True, 2)
+    assert len(images_of(episode.steps[1].turn.messages())) == 2
