@@ -196,7 +196,7 @@ fn an_error_leaves_no_earlier_report() {
 fn a_recording_that_was_broken_off_says_so() {
     let folder = Folder::with_pantry();
     let mut episode = tapwright_data::read_episode(&fs::read(folder.0.path().join("units.zip")).unwrap()).unwrap();
-    episode.end = episode.steps.split_off(1).remove(0).observation;
+    episode.end = episode.steps.split_off(2).remove(0).observation;
     (episode.success, episode.ended) = (None, None);
     fs::write(folder.0.path().join("begun.zip"), tapwright_data::write_episode(&episode)).unwrap();
     let output = folder.run("replay begun.zip").expect(0, &[]).stdout;
