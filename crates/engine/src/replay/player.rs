@@ -199,7 +199,8 @@ impl<P: Phone> Player<'_, P> {
     fn has_worked(&self, step: &Step, action: &Action, before: &Screen) -> bool {
         let now = &self.session.screen;
         let has_ticked = now.differs_in_digits(before) && !step.after.differs_in_digits(&step.before);
-        let has_changed = !has_ticked && !(now.shows_the_same(before) && now.is_unmoved(before));
+        let is_as_before = now.shows_the_same(before) && now.is_unmoved(before);
+        let has_changed = !has_ticked && !is_as_before;
         let point = action.area().map_or_else(Default::default, |area| area.centre());
         match step.effect {
             Effect::Elements => has_changed,
