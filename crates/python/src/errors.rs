@@ -33,10 +33,8 @@ pub fn settings_exception(error: anyhow::Error) -> PyErr {
 
 /// For opening a gym, which sets no task up yet. A task's fault is then a mistake in its file, which no retry mends.
 pub fn opening_exception(py: Python<'_>, error: anyhow::Error) -> PyErr {
-    let message = format!("{error:#}");
-    Some(settings_exception(error))
-        .filter(|it| !it.is_instance_of::<TaskFault>(py))
-        .unwrap_or(UsageError::new_err(message))
+    let raised = settings_exception(error);
+    if raised.is_instance_of::<TaskFault>(py) { UsageError::new_err(raised.value(py).to_string()) } else { raised }
 }
 
 /// For work that only writes a file.

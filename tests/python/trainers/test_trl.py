@@ -3,7 +3,6 @@
 import copy
 import json
 import os
-import re
 import socket
 import subprocess
 import sys
@@ -16,6 +15,7 @@ import pytest
 import torch
 import trl_models as tiny
 from datasets import Dataset
+from support import python_blocks
 from trl import GRPOTrainer
 from trl_models import SEED, TEMPLATE
 
@@ -24,7 +24,7 @@ from tapwright.trl import Outcome, PhoneRollout, PhoneTools, make_dataset, phone
 
 pytestmark = pytest.mark.filterwarnings("ignore:You are using `(rollout_func|environment_factory)`")
 
-MANUAL = Path(__file__).parents[3] / "docs" / "trl.md"
+FIRST_UPDATE, WARM_UP, _ = python_blocks("trl.md")
 
 
 @pytest.fixture(scope="module")
@@ -294,13 +294,9 @@ def test_what_cannot_work_is_refused(replier: Any, env: tapwright.PhoneEnv, tmp_
         Run(replier, tiny.config(tmp_path), rows).trainer.train()
 
 
-def manual_code(heading: str) -> str:
-    return re.findall(r"```python\n(.*?)```", MANUAL.read_text().split(f"## {heading}\n")[1], re.DOTALL)[0]
-
-
 def test_the_manual_s_first_update(tmp_path: Path, monkeypatch: Any) -> None:
     monkeypatch.chdir(tmp_path)
-    code, names = manual_code("Make a first update"), dict[str, Any]()
+    code, names = FIRST_UPDATE, dict[str, Any]()
     assert len(code.splitlines()) < 30
     exec(code, names)
     assert names["trainer"].state.global_step == 1
@@ -309,7 +305,7 @@ def test_the_manual_s_first_update(tmp_path: Path, monkeypatch: Any) -> None:
 
 def test_the_manual_s_demonstrations_match_the_rollouts(replier: Any, tmp_path: Path) -> None:
     names = dict[str, Any]()
-    exec(manual_code("Warm up on the expert"), names)
+    exec(WARM_UP, names)
     env, chat, tokenizer = names["env"], names["demonstrations"][0]["messages"], replier[1]
     trainer = rollout_run(replier, env, tmp_path).trainer
     scripted(trainer, [tokenizer.encode(turn["content"] + tiny.END) for turn in chat[2::2]])

@@ -22,6 +22,7 @@ import torch
 import transfer_queue as tq
 from hydra import compose, initialize_config_module
 from omegaconf import DictConfig
+from support import REPOSITORY
 from transformers import AutoModelForImageTextToText, Qwen2Config
 from verl.trainer.ppo.core_algos import compute_policy_loss_vanilla
 from verl.trainer.ppo.v1.trainer_base import TRAINER_REGISTRY, PPOTrainer
@@ -35,8 +36,7 @@ from verl_rig import LocalManager, Server, Update, set_up_without_gpus
 from tapwright import PhoneEnv, PhoneFault, TaskFault, UsageError, VerdictFault
 from tapwright.verl.trainer import PhoneRunner, PhoneTrainer, check_config
 
-ROOT = Path(__file__).parents[3]
-QWEN = ROOT / "tests/vlm/qwen"
+QWEN = REPOSITORY / "tests/vlm/qwen"
 # Their instructions name what the seed drew, by which the server tells tasks apart.
 NOTE, CONTACT, ALARM = "notes.delete", "contacts.open", "clock.delete_alarm"
 SMALL = [
@@ -79,7 +79,7 @@ def play(loader: Any, batches: int, solved: set[str]) -> list[list[tuple[str, in
 def test_the_config_passes_verl_s_checks_and_has_the_settings_of_the_paper_preset() -> None:
     config = configure()
     check_config(config)
-    preset = pytest.importorskip("tomllib").loads((ROOT / "crates/engine/presets/paper.toml").read_text())
+    preset = pytest.importorskip("tomllib").loads((REPOSITORY / "crates/engine/presets/paper.toml").read_text())
     ours, rl = config.tapwright, preset["rl"]
     actor, rollout = (omega_conf_to_dataclass(config.actor_rollout_ref[it]) for it in ("actor", "rollout"))
     assert f"hf:{config.actor_rollout_ref.model.path}" == preset["start"]
